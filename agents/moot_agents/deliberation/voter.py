@@ -1,0 +1,71 @@
+"""An agent that proposes and states preferences, and the base of the one that also argues."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from moot_agents.deliberation.beliefs import Beliefs, Revision
+from moot_agents.deliberation.brief import Brief
+from moot_agents.strategy import Strategy
+from moot_protocols.deliberation import Dialogue, Move
+from moot_protocols.deliberation.moves import PREFERENCES
+from moot_protocols.logic import Formula, mentions
+
+
+class Voter(Strategy[Dialogue, Brief]):
+    """Proposes what is worth something and states its preferences, but never replies."""
+
+    def setup(self) -> None:
+        self.mind = Beliefs(self.brief, self.terms)
+
+    def beliefs(self) -> Iterator[str]:
+        return iter(self.mind.theory)
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act == "argue" and move.by != self.name:
+            self._report(self.mind.hear_argument(dialogue.nodes[len(dialogue.moves)]))
+        elif move.act == "retract":
+            self._report(self.mind.hear_retraction(dialogue.target(move).move.literal, move.by))
+
+    def _report(self, revision: Revision) -> None:
+        self.gained(revision.gained)
+        self.lost(revision.lost)
+
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
+        if dialogue.turn_moves < self.terms.settings.max_turn_moves:
+            for move in self.intentions(dialogue):
+                if dialogue.is_legal(move) and self.may_say(move, dialogue):
+                    yield move
+
+    def is_public(self, formula: Formula) -> bool:
+        secrets = self.brief.secret_atoms
+        return not secrets or secrets.isdisjoint(mentions(formula))
+
+    def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
+        """What the agent would like to say, the most pressing first, legal or not."""
+        yield from self.proposals(dialogue)
+        yield from self.preferences(dialogue)
+
+    def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
+        if not (dialogue.proposed_this_turn and self.terms.settings.one_proposal):
+            fresh = [option for option in self.brief.options if option not in dialogue.proposals]
+            for option in sorted(fresh, key=self.mind.worth, reverse=True):
+                if self.mind.worth(option) > 0:
+                    yield Move(by=self.name, act="propose", about=option)
+
+    def preferences(self, dialogue: Dialogue) -> Iterator[Move]:
+        """A preference cannot be taken back, so it waits for a turn with nothing else to say."""
+        if dialogue.turn_moves and dialogue.moves[-1].act not in PREFERENCES:
+            return
+        worth, order = self.mind.worth, dialogue.preferences[self.name]
+        can_win_opposed = self.terms.settings.outcome == "vote"
+        ranked = [
+            option
+            for option, status in dialogue.options.items()
+            if status == "justifiable"
+            or (status == "defensible" and (can_win_opposed or worth(option)))
+            if self.is_public(option)
+        ]
+        for a, b in pairwise(sorted(ranked, key=worth, reverse=True)):
+            if not order.at_least(a, b) and not order.at_least(b, a):
+                act = "prefer" if worth(a) > worth(b) else "prefer-equal"
+                yield Move(by=self.name, act=act, about=(a, b))

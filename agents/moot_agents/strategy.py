@@ -1,0 +1,113 @@
+"""What an agent is given, and the class that decides what it says."""
+
+from collections.abc import Awaitable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from moot_protocols import Dialogue, Model, Move, Terms
+from moot_protocols.logic import Formulas, atom_of
+
+
+class Brief(Model):
+    """An agent's own section of a scenario. A protocol's subclass adds what its agents know."""
+
+    strategy: str | None = Field(None, description="The name of a registered strategy.")
+    secret: Formulas = Field((), description="Atoms that no move of this agent may mention.")
+
+    @cached_property
+    def secret_atoms(self) -> frozenset[str]:
+        return frozenset(map(atom_of, self.secret))
+
+    def check(self, name: str, terms: Any) -> None:
+        """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
+
+    def hints(self, name: str, terms: Any, briefs: Any) -> Iterable[str]:
+        """Likely mistakes that do not stop a run. `briefs` maps each agent to its brief."""
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something private that an agent thought after move number `after`. It is never sent."""
+
+    agent: str
+    after: int
+    kind: Literal["gained", "lost", "thought", "fault"]
+    text: str
+    beliefs: tuple[str, ...] = ()
+
+
+D = TypeVar("D", bound=Dialogue[Any, Any])
+B = TypeVar("B", bound=Brief)
+
+
+class Strategy(Generic[D, B]):
+    """Hears every accepted move and chooses its own. Either method may be `async`.
+
+    Only `hear` may change lasting state, and chance must come from `self.random`. Then the same
+    log gives the same choice in one process, over XMPP and after a restart.
+    """
+
+    def __init__(self, name: str, terms: Terms, brief: B, seed: int = 0) -> None:
+        self.name = name
+        self.terms: Any = terms
+        self.brief = brief
+        self.seed = seed
+        self.notes: list[Note] = []
+        self._position = 0
+        self._random: Random | None = None
+        self.setup()
+
+    def setup(self) -> None:
+        """Build the starting beliefs from `self.brief` and `self.terms`."""
+
+    def hear(self, move: Any, dialogue: D) -> Awaitable[None] | None:
+        """Revise beliefs on a move, anyone's, that has just been added to the dialogue."""
+        return None
+
+    def choose(self, dialogue: D) -> Move | Awaitable[Move | None] | None:
+        """The next move, or None to decline. It is asked again for as long as the turn lasts."""
+        return next(self.suggest(dialogue), None)
+
+    def suggest(self, dialogue: D) -> Iterator[Move]:
+        """The moves worth making now, best first. A person in this seat is offered these."""
+        return iter(())
+
+    def beliefs(self) -> Iterable[str]:
+        """What the agent believes now, for a report that the user has asked to include it."""
+        return ()
+
+    @property
+    def random(self) -> Random:
+        """A source of chance that depends only on the seed, the agent and the log's length."""
+        if self._random is None:
+            self._random = Random(f"{self.seed}/{self.name}/{self._position}")
+        return self._random
+
+    def seek(self, position: int) -> None:
+        """Called by the seat, with the length of the log, before each `hear` and `choose`."""
+        self._position, self._random = position, None
+
+    def may_say(self, move: Move, dialogue: D) -> bool:
+        """Whether a move keeps this agent's secrets."""
+        secrets = self.brief.secret_atoms
+        return not secrets or secrets.isdisjoint(dialogue.discloses(move))
+
+    def think(self, text: str) -> None:
+        """Leave a private note, worded to follow the agent's name."""
+        self.notes.append(Note(self.name, self._position, "thought", text))
+
+    def gained(self, beliefs: Iterable[str]) -> None:
+        self._changed("gained", "now believes", tuple(beliefs))
+
+    def lost(self, beliefs: Iterable[str]) -> None:
+        self._changed("lost", "gives up", tuple(beliefs))
+
+    def _changed(self, kind: Literal["gained", "lost"], verb: str, what: tuple[str, ...]) -> None:
+        if what:
+            text = f"{verb} {'; '.join(what)}"
+            self.notes.append(Note(self.name, self._position, kind, text, what))

@@ -1,0 +1,1 @@
+"""Moot's figures. Run them with `python -m benchmarks`."""

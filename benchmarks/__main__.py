@@ -1,0 +1,54 @@
+"""Runs the benchmarks: each module here that has a `measure(options)` which yields rows."""
+
+import argparse
+import importlib
+import os
+import platform
+import random
+import re
+from pathlib import Path
+
+from benchmarks.harness import Options, Row
+
+HERE = Path(__file__).parent
+PAGE = HERE.parent / "docs" / "speed.md"
+HEADER = "| Feature | Through | Size | Moot | Peer | Target | Met |\n|---|---|---|---|---|---|---|"
+
+
+def main() -> None:
+    known = sorted(path.stem for path in HERE.glob("*.py") if "\ndef measure(" in path.read_text())
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--testbed", type=Path, help="a folder of BAIDD's scenarios")
+    parser.add_argument("--write", action="store_true", help=f"put the rows in {PAGE.name}")
+    args = parser.parse_args()
+    options = Options(args.seed, args.testbed)
+    machine = f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}"
+    print(f"Seed {options.seed}, {machine}\n\n{HEADER}")
+    for name in args.names or known:
+        lines = []
+        for row in importlib.import_module(f"benchmarks.{name}").measure(options):
+            lines.append(_line(row))
+            print(lines[-1], flush=True)
+        if args.write:
+            _write(name, [f"| **{name}** | | seed {options.seed} | {machine} | | | |", *lines])
+
+
+def _line(row: Row) -> str:
+    met = {True: "yes", False: "**no**", None: ""}[row.met]
+    cells = (row.feature, row.interface, row.size, row.moot, row.peer, row.target, met)
+    return f"| {' | '.join(cells)} |"
+
+
+def _write(name: str, lines: list[str]) -> None:
+    """Replace one benchmark's rows in the table, and keep the others'."""
+    before, _, rest = PAGE.read_text().partition(HEADER + "\n")
+    table, _, after = ("\n" + rest).partition("\n\n")
+    groups = {g.split("**")[1]: g for g in re.split(r"\n(?=\| \*\*)", table) if g.strip()}
+    groups[name] = "\n".join(lines)
+    rows = "\n".join(groups[key] for key in sorted(groups))
+    PAGE.write_text(f"{before}{HEADER}\n{rows}\n\n{after}")
+
+
+main()

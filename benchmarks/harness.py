@@ -1,0 +1,42 @@
+"""What every benchmark shares: its options, its rows, and a clock."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int
+    """Fresh for each run unless given, so that no input is one that the code was tuned to."""
+    testbed: Path | None = None
+    """A folder of deliberation scenarios from BAIDD's generator."""
+
+
+@dataclass(frozen=True)
+class Row:
+    feature: str
+    interface: str
+    """Python, command line or XMPP."""
+    size: str
+    moot: str
+    peer: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def best_of(runs: int, work: Callable[[], object], clock: Callable[[], float] = time.perf_counter):
+    """The seconds that the quickest of several runs took."""
+    times = []
+    for _ in range(runs):
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def duration(seconds: float) -> str:
+    for unit, scale in (("s", 1), ("ms", 1e3), ("µs", 1e6)):
+        if seconds * scale >= 1 or unit == "µs":
+            return f"{seconds * scale:,.{2 if seconds * scale < 10 else 0}f} {unit}"

@@ -1,0 +1,44 @@
+"""Moot: autonomous agents argue their way to a joint decision, under a referee."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from moot.api import judge as judge
+    from moot.api import run as run
+    from moot.errors import BadFile as BadFile
+    from moot.errors import MootError as MootError
+    from moot.errors import RunFailed as RunFailed
+    from moot.errors import UsageError as UsageError
+    from moot.observer import Observer as Observer
+    from moot.scenario import Scenario as Scenario
+    from moot.scenario import load as load
+    from moot.verdict import Verdict as Verdict
+    from moot_agents import Strategy as Strategy
+
+# Imported on first use, so that `moot --help` starts at once.
+_HOMES = {
+    "BadFile": "moot.errors",
+    "MootError": "moot.errors",
+    "Observer": "moot.observer",
+    "RunFailed": "moot.errors",
+    "Scenario": "moot.scenario",
+    "Strategy": "moot_agents",
+    "UsageError": "moot.errors",
+    "Verdict": "moot.verdict",
+    "judge": "moot.api",
+    "load": "moot.scenario",
+    "run": "moot.api",
+    "study": "moot.studies",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'moot' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,61 @@
+"""The `moot` command. Each subcommand is a module with `arguments(parser)` and `main(args)`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from moot.errors import MootError
+from moot.output import complain
+
+COMMANDS = {
+    "demo": "watch three agents choose where to eat",
+    "run": "let the agents of a scenario talk, and show the verdict",
+    "judge": "replay a written dialogue or a transcript under the rules",
+    "new": "write a starter scenario",
+    "study": "compare strategies over many dialogues",
+    "report": "make a page, picture or export of a dialogue",
+    "play": "take one seat in a dialogue yourself",
+    "protocols": "list the protocols, or show one's acts and rules",
+    "split": "split a scenario into public terms and a private file for each agent",
+    "key": "make a signing key, and print its public half",
+    "broker": "run the embedded XMPP server",
+    "referee": "referee dialogues between agents that run elsewhere",
+    "agent": "run one agent against a referee",
+}
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        args = _parser(argv).parse_args(argv)
+        return int(args.main(args))
+    except MootError as error:
+        complain(error)
+        return error.exit_status
+    except KeyboardInterrupt:
+        complain("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flush fails
+        return 1
+
+
+def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="moot", description="Agents argue their way to a joint decision, under a referee."
+    )
+    if "--version" in argv:
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=f"moot {version('moot')}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name in argv[:1]:  # only the command in use is imported
+            module = import_module(f"moot.commands.{name}")
+            module.arguments(command)
+            command.set_defaults(main=module.main)
+    return parser

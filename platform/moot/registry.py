@@ -1,0 +1,114 @@
+"""Finds protocols, briefs and strategies: by entry point, or in the user's own code."""
+
+import hashlib
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import EntryPoints, entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from moot.errors import UsageError
+from moot_agents import Brief, Strategy
+from moot_agents.seat import StrategyClass
+from moot_protocols import Protocol
+from moot_protocols.model import did_you_mean, unknown
+
+
+def _installed(group: str) -> EntryPoints:
+    return _entry_points().select(group=f"moot.{group}")
+
+
+_entry_points = cache(entry_points)  # one scan of the installed packages serves every group
+
+
+def registered(group: str, name: str) -> list[Any]:
+    """What the installed packages offer for one protocol under the group `moot.<group>`."""
+    return [point.load() for point in _installed(group).select(name=name)]
+
+
+def protocol_names() -> list[str]:
+    return sorted(_installed("protocols").names)
+
+
+@cache
+def protocol(name: str) -> Protocol:
+    for found in registered("protocols", name):
+        assert isinstance(found, Protocol)
+        return found
+    raise UsageError(unknown("protocol", name, protocol_names()))
+
+
+@cache
+def brief_type(protocol_name: str) -> type[Brief]:
+    return next(iter(registered("briefs", protocol_name)), Brief)
+
+
+@cache
+def strategies(protocol_name: str) -> dict[str, StrategyClass]:
+    tables = registered("strategies", protocol_name)
+    return {name: strategy for table in tables for name, strategy in table.items()}
+
+
+def strategy(protocol_name: str, choice: str | StrategyClass) -> StrategyClass:
+    """A strategy from its registered name, `module:Name`, `file.py:Name`, or the class itself."""
+    found: object = choice
+    if isinstance(choice, str):
+        if ":" in choice:
+            found = attribute(choice)
+        elif (found := strategies(protocol_name).get(choice)) is None:
+            known = unknown(f"{protocol_name} strategy", choice, strategies(protocol_name))
+            raise UsageError(f"{known}\nName one of your own as file.py:Name.")
+    if not (isinstance(found, type) and issubclass(found, Strategy)):
+        raise UsageError(f"{choice} is not a subclass of moot.Strategy")
+    return found
+
+
+def attribute(reference: str) -> object:
+    """What `module:name` or `file.py:name` refers to."""
+    home, _, name = reference.rpartition(":")
+    members = vars(load_module(home))
+    if name not in members:
+        raise UsageError(f'{home} defines no "{name}"{did_you_mean(name, members)}')
+    return members[name]
+
+
+def load_module(home: str) -> ModuleType:
+    """Import a module by name, or a Python file by path, once."""
+    if not home.endswith(".py"):
+        with _importing(home):
+            return importlib.import_module(home)
+    path = Path(home).resolve()
+    if not path.is_file():
+        raise UsageError(f"{home}: no such file")
+    # Named after the content too, so that a notebook sees an edit to the file.
+    name = f"moot_user_{hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec and spec.loader
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        try:
+            with _importing(home, path.parent):
+                spec.loader.exec_module(module)
+        except UsageError:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+@contextmanager
+def _importing(home: str, folder: Path | None = None) -> Iterator[None]:
+    """Let the user's code import its neighbours, and turn its failure into one line."""
+    if (neighbours := str(folder or Path.cwd())) not in sys.path:
+        sys.path.append(neighbours)
+    try:
+        yield
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = "" if frame.filename.startswith("<") else f" ({frame.filename}:{frame.lineno})"
+        raise UsageError(f"cannot load {home}: {type(error).__name__}: {error}{where}") from error

@@ -1,0 +1,95 @@
+"""A scenario: the public terms, and each agent's private brief."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from moot import registry
+from moot.document import Document, Place, Source
+from moot.errors import UsageError
+from moot_agents import Brief
+from moot_agents.seat import StrategyClass
+from moot_protocols import Protocol, Terms
+from moot_protocols.model import Misplaced, unknown
+
+StrategyChoice = str | StrategyClass
+Strategies = StrategyChoice | Mapping[str, StrategyChoice] | None
+"""One strategy for every agent, or one for each agent named."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    terms: Terms
+    briefs: Mapping[str, Brief]
+
+    @property
+    def protocol(self) -> Protocol:
+        return registry.protocol(self.terms.protocol)
+
+    def written(self) -> dict[str, Any]:
+        """The scenario as a file would hold it."""
+        briefs = {name: brief.written() for name, brief in self.briefs.items()}
+        return self.terms.written() | {"agents": briefs}
+
+    def cast(self, strategies: Strategies = None) -> dict[str, StrategyChoice]:
+        """Each agent's strategy: the one given here, else its brief's, else the default."""
+        if not isinstance(strategies, Mapping):
+            strategies = dict.fromkeys(self.briefs, strategies) if strategies else {}
+        for name in strategies:
+            if name not in self.briefs:
+                raise UsageError(unknown("agent", name, self.briefs))
+        return {
+            name: strategies.get(name) or brief.strategy or "default"
+            for name, brief in self.briefs.items()
+        }
+
+    def hints(self) -> Iterator[tuple[str, str]]:
+        """Likely mistakes, each with the agent in whose section it stands."""
+        for name, brief in self.briefs.items():
+            for hint in brief.hints(name, self.terms, self.briefs):
+                yield name, hint
+
+
+def load(source: Source | Scenario) -> Scenario:
+    """Read a scenario file, or the same data; raises `BadFile`."""
+    return source if isinstance(source, Scenario) else read_scenario(Document(source))
+
+
+def read_scenario(document: Document) -> Scenario:
+    protocol, data = document.protocol(), document.data
+    if "moves" in data:
+        raise document.error("this is a dialogue, not a scenario; use `moot judge`", ["moves"])
+    sections = data.get("agents", {})
+    if not isinstance(sections, dict):
+        raise document.error('"agents" maps each name to what that agent knows', ["agents"])
+
+    def read() -> tuple[Terms, list[Brief]]:
+        public = data | {"agents": list(sections)} if "agents" in data else data
+        terms = document.validate(protocol.terms, public)
+        return terms, [read_brief(document, s, ["agents", key]) for key, s in sections.items()]
+
+    terms, briefs = document.with_rule_names(read)
+    for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
+        check_brief(document, name, terms, brief, ["agents", key])
+    return Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
+
+
+def read_brief(document: Document, section: object, place: Place) -> Brief:
+    form = registry.brief_type(document.protocol().name)
+    brief: Brief = document.validate(form, {} if section is None else section, place)
+    return brief
+
+
+def check_brief(document: Document, name: str, terms: Terms, brief: Brief, place: Place) -> None:
+    known = registry.strategies(terms.protocol)
+    if brief.strategy is not None and brief.strategy not in known:
+        # A data file never runs code: `file.py:Name` is for the command line.
+        cause = unknown("strategy", brief.strategy, known)
+        own = "; give your own with --strategy" if ":" in brief.strategy else ""
+        raise document.error(cause + own, [*place, "strategy"])
+    try:
+        brief.check(name, terms)
+    except Misplaced as error:
+        raise document.error(str(error), [*place, *error.path], error.line) from None
+    except ValueError as error:
+        raise document.error(str(error), place) from None

@@ -1,0 +1,132 @@
+"""The terminal view: each move as it happens, then the state of the dialogue and the verdict."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from moot.observer import Observer
+from moot.output import printable
+from moot.verdict import Verdict
+from moot_agents import Note
+from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
+
+_AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
+_MARKS = {"in": ("[in] ", "bold green"), "out": ("[out]", "red"), None: ("  -  ", "dim")}
+_NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "~", "fault": "!"}
+_MAX_GUIDES = 12
+_MARGIN = 6
+
+
+class Terminal(Observer):
+    def __init__(self, console: Console | None = None) -> None:
+        self.console = console or Console(highlight=False)
+        self._colours: dict[str, str] = {}
+        self._stage = ""
+
+    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
+        for index, name in enumerate(dialogue.terms.agents):
+            self._colours[name] = _AGENT_COLOURS[index % len(_AGENT_COLOURS)]
+        self._stage = dialogue.stage
+        self.line(f"{dialogue.protocol.name.capitalize()}: {dialogue.view.topic()}", "bold")
+        if processes:
+            listed = ", ".join(f"{role} (pid {pid})" for role, pid in processes.items())
+            self.line(f"Processes, talking over XMPP: {listed}", "dim")
+        self.line("")
+
+    def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        id, move, view = len(dialogue.moves), dialogue.moves[-1], dialogue.view
+        number = f"{id:>{_MARGIN - 2}}  "
+        if move.act == HIDDEN:
+            self.line(f"{move.by} says something to others.", "dim", number)
+        elif view.is_routine(id):
+            self.line(view.sentence(id), "dim", number)
+        else:
+            self.line(view.sentence(id), "", number, speaker=move.by)
+        for remark in () if move.act == HIDDEN else view.remarks():
+            self.line(remark, "bold", " " * _MARGIN + "= ")
+        if dialogue.stage != self._stage and len(dialogue.protocol.stages) > 3:
+            self.line(f"stage: {dialogue.stage}", "bold", " " * _MARGIN + "= ")
+        self._stage = dialogue.stage
+
+    def note(self, note: Note) -> None:
+        style = "red" if note.kind == "fault" else "dim italic"
+        self.line(f"{note.agent} {note.text}", style, f"{' ' * _MARGIN}{_NOTE_SIGNS[note.kind]} ")
+
+    def notice(self, text: str) -> None:
+        self.line(text, "yellow", " " * _MARGIN + "! ")
+
+    def verdict(self, verdict: Verdict) -> None:
+        view = verdict.dialogue.view
+        panels = list(view.panels())
+        if any(isinstance(panel, Tree) for panel in panels):
+            self.line("")
+            self.line("A move is [in] unless a reply that is [in] attacks it.", "dim")
+        for panel in panels:
+            self.line("")
+            if isinstance(panel, Tree):
+                self.tree(panel)
+            else:
+                self.table(panel)
+        self.line("")
+        self.line(verdict.headline(), "bold reverse")
+        for line in view.explanation():
+            text = line.lstrip(" ")
+            self.line(text, "", line[: len(line) - len(text)])
+
+    def tree(self, tree: Tree) -> None:
+        self.line(f"{tree.title}: {tree.status}", "bold")
+        for first, rest, branch in _walk(tree.root):
+            mark, style = _MARKS.get(branch.status, _MARKS[None])
+            lead = Text.assemble((first, "dim"), (mark, style), " ")
+            self.line(f"{branch.move}. {branch.label}", "", lead, hanging=rest)
+
+    def table(self, table: Table) -> None:
+        self.line(table.title, "bold")
+        drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False)
+        for column in table.columns:
+            drawn.add_column(Text(printable(column)), overflow="fold")
+        for row in table.rows:
+            drawn.add_row(*(Text(printable(cell)) for cell in row))
+        self.console.print(drawn)
+
+    def line(
+        self,
+        text: str,
+        style: str = "",
+        lead: str | Text = "",
+        speaker: str = "",
+        hanging: str = "",
+    ) -> None:
+        """Print users' text as text, wrapped under its own start when a person is reading."""
+        text = printable(text)
+        if not self.console.is_terminal:
+            encoding = self.console.encoding
+            plain = f"{lead}{text}".encode(encoding, "backslashreplace").decode(encoding)
+            print(plain, file=self.console.file, flush=True)
+            return
+        body = Text(text)
+        body.stylize(style)
+        if speaker and (named := re.match(re.escape(printable(speaker)), text)):
+            body.stylize(f"bold {self._colours.get(speaker, '')}", 0, named.end())
+        lead = Text(lead, "dim") if isinstance(lead, str) else lead
+        for part in body.wrap(self.console, max(self.console.width - len(lead), 20)):
+            self.console.print(Text.assemble(lead, part), soft_wrap=True)
+            lead = Text(hanging.ljust(len(lead)), "dim")
+
+
+def _walk(root: Branch) -> Iterator[tuple[str, str, Branch]]:
+    """Each branch with the guide lines for its first row and for any further rows."""
+    stack: list[tuple[Branch, tuple[bool, ...]]] = [(root, ())]
+    while stack:
+        branch, last = stack.pop()
+        rest = "".join("   " if ended else "│  " for ended in last)
+        first = rest[:-3] + ("└─ " if last[-1] else "├─ ") if last else ""
+        yield first, rest + ("│" if branch.children else ""), branch
+        kept = last[-(_MAX_GUIDES - 1) :]  # deeper replies stay on the screen
+        for index, child in enumerate(reversed(branch.children)):
+            stack.append((child, (*kept, index == 0)))

@@ -1,0 +1,1 @@
+"""Test your own protocols, strategies and agents."""

@@ -1,0 +1,58 @@
+"""Holds strategies to the turn deadline when they share the referee's process."""
+
+import signal
+import threading
+from collections.abc import Callable
+from time import monotonic
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+
+class Overdue(BaseException):
+    """Not an `Exception`, so that a strategy's own handlers let it pass."""
+
+
+class Watchdog:
+    """Interrupts a late call where the timer signal is free to use: on POSIX, in the main thread.
+
+    Elsewhere a late call runs to its end and is then found late.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._due: float | None = None
+        self._displaced: Any = None
+
+    def __enter__(self) -> Self:
+        in_main = threading.current_thread() is threading.main_thread()
+        if in_main and hasattr(signal, "setitimer") and not signal.getitimer(signal.ITIMER_REAL)[0]:
+            # A steady tick costs a call nothing, where arming a timer for each would.
+            tick = min(max(self._seconds / 10, 0.01), 1)
+            self._displaced = signal.signal(signal.SIGALRM, self._tick) or signal.SIG_DFL
+            signal.setitimer(signal.ITIMER_REAL, tick, tick)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._displaced is not None:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, self._displaced)
+
+    def deadline(self) -> float:
+        return monotonic() + self._seconds
+
+    def call(self, due: float, function: Callable[..., T], *arguments: object) -> T:
+        """The function's result, or `Overdue` if it is not in by the time `due`."""
+        try:
+            self._due = due
+            result = function(*arguments)
+        finally:
+            self._due = None
+        if monotonic() > due:
+            raise Overdue
+        return result
+
+    def _tick(self, *signal_and_frame: object) -> None:
+        if self._due is not None and monotonic() > self._due:
+            self._due = None
+            raise Overdue

@@ -1,0 +1,41 @@
+"""The rules of each dialogue game, and the means to declare a new one.
+
+Nothing here does I/O or knows an agent's private beliefs.
+"""
+
+from moot_protocols.declaration import Act, Protocol, ProtocolRule, rule
+from moot_protocols.dialogue import (
+    HIDDEN,
+    Dialogue,
+    IllegalMove,
+    Move,
+    Opening,
+    Refusal,
+    Settings,
+    Terms,
+)
+from moot_protocols.model import Many, Model, Name
+from moot_protocols.view import Branch, Panel, Table, Tree, View
+
+__all__ = [
+    "HIDDEN",
+    "Act",
+    "Branch",
+    "Dialogue",
+    "IllegalMove",
+    "Many",
+    "Model",
+    "Move",
+    "Name",
+    "Opening",
+    "Panel",
+    "Protocol",
+    "ProtocolRule",
+    "Refusal",
+    "Settings",
+    "Table",
+    "Terms",
+    "Tree",
+    "View",
+    "rule",
+]

@@ -1,0 +1,208 @@
+"""The state of a deliberation: its proposal trees, stated preferences and outcome."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+from typing import Literal as OneOf
+
+import moot_protocols
+from moot_protocols import Opening
+from moot_protocols.deliberation.moves import ATTACKS, PREFERENCES, SURRENDERS, Move, do
+from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.preferences import Preferences
+from moot_protocols.deliberation.syllogism import argument_in_tree
+from moot_protocols.deliberation.terms import Terms
+from moot_protocols.deliberation.tree import Node, reply_key
+from moot_protocols.logic import Argument, Literal, mentions
+from moot_protocols.view import listing
+
+OptionStatus = OneOf["justifiable", "defensible", "invalid"]
+
+MAX_DEPTH = 1_000
+
+
+class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    ANNOTATIONS = frozenset({"status"})
+
+    def setup(self) -> None:
+        self.nodes: dict[int, Node] = {}
+        """The moves that have a status, by id."""
+        self.proposals: dict[Literal, list[Node]] = {}
+        """The root of each option's tree; more than one only if `unique_proposal` is off."""
+        self.dropped: set[Node] = set()
+        self.preferences = {agent: Preferences() for agent in self.terms.agents}
+        self.ordering = self.terms.settings.ordering()
+        self.turn_moves = 0
+        self.proposed_this_turn = False
+        self.status_before: OptionStatus | None = None
+        """Before the latest reply, the status of the option that it concerns."""
+        self._skips = 0
+        self._argued: tuple[Move, Argument] | None = None
+
+    # Options and outcome
+
+    def status(self, option: Literal) -> OptionStatus:
+        roots = self.proposals[option]
+        for root in roots:
+            if root.is_in:
+                return "justifiable"
+        return "invalid" if self.dropped.issuperset(roots) else "defensible"
+
+    @property
+    def options(self) -> dict[Literal, OptionStatus]:
+        """Each option with its status, in the order proposed."""
+        return {option: self.status(option) for option in self.proposals}
+
+    def options_that_are(self, *statuses: OptionStatus) -> list[Literal]:
+        return [option for option in self.proposals if self.status(option) in statuses]
+
+    def margin(self, a: Literal, b: Literal) -> int:
+        """How many more agents have said that they prefer `a` to `b` than the reverse."""
+        return sum(order.compare(a, b) for order in self.preferences.values())
+
+    def winners(self) -> list[Literal]:
+        """The options that tie for first place under the outcome rule, earliest first."""
+        best = set(OUTCOME_RULES[self.terms.settings.outcome](self))
+        return [option for option in self.proposals if option in best]
+
+    def outcome(self) -> Literal | None:
+        return next(iter(self.winners()), None)
+
+    def summary(self) -> dict[str, Any]:
+        winners = self.winners()
+        return {
+            "options": self.options,
+            "outcome_rule": self.terms.settings.outcome,
+            "tied": winners if len(winners) > 1 else [],
+        }
+
+    def annotations(self, move_id: int) -> dict[str, Any]:
+        node = self.nodes.get(move_id)
+        return {"status": node and ("in" if node.is_in else "out")}
+
+    # Replies
+
+    def target(self, move: Move) -> Node:
+        return self.nodes[move.to or 0]
+
+    def argument(self, move: Move) -> Argument:
+        """The argument in an `argue` move; raises `BadArgument`."""
+        if self._argued is None or self._argued[0] is not move:
+            option = self.target(move).option
+            self._argued = move, argument_in_tree(move.literal, move.because, option, self.terms)
+        return self._argued[1]
+
+    def claims_against(self, node: Node) -> list[Literal]:
+        """The claims that an `argue` in reply to this node can have."""
+        if node.argument:
+            return list(node.argument.weak_points)
+        if node.move.act == "why":
+            return [node.move.literal]
+        answers = {"why-propose": [do(node.option)], "why-reject": ["~" + do(node.option)]}
+        return answers.get(node.move.act, [])
+
+    def questionable(self, node: Node) -> tuple[Literal, ...]:
+        """The premises of a node that `why` may ask about."""
+        if node.argument is None or (node.argument.is_bare and self.terms.settings.vouching):
+            return ()
+        return node.argument.premises
+
+    def concedable(self, node: Node) -> list[Literal]:
+        if node.argument is None:
+            return []
+        listed = (formula for formula in node.move.because if formula in node.argument.steps)
+        return list(dict.fromkeys((node.argument.claim, *listed)))
+
+    def candidates(self, act: str) -> Iterator[Move]:
+        by = self.speaker
+        if act == "skip":
+            yield self.decline()
+        elif act in PREFERENCES:
+            for a in self.proposals:
+                yield from (Move(by=by, act=act, about=(a, b)) for b in self.proposals if a != b)
+        elif act != "argue":
+            for node in self._open_to(act):
+                if act in ("why", "concede"):
+                    for about in self.questionable(node) if act == "why" else self.concedable(node):
+                        yield Move(by=by, act=act, to=node.id, about=about)
+                else:
+                    yield Move(by=by, act=act, to=node.id)
+
+    def openings(self) -> Iterator[Opening]:
+        settings = self.terms.settings
+        if self.turn is None or self.turn_moves >= settings.max_turn_moves:
+            return
+        if not (self.proposed_this_turn and settings.one_proposal):
+            yield Opening("propose", {}, "an option")
+        for node in self._open_to("argue"):
+            claims = self.claims_against(node)
+            if claims and self.speaker not in node.given_up_by and node.depth < MAX_DEPTH:
+                fields = {"to": node.id} | ({"about": claims[0]} if len(claims) == 1 else {})
+                yield Opening("argue", fields, f"an argument for {listing(claims, 'or')}")
+
+    def _open_to(self, act: str) -> Iterator[Node]:
+        settings = self.terms.settings
+        for node in list(self.nodes.values()):
+            if (
+                (act in ATTACKS[node.move.act] or act == SURRENDERS.get(node.move.act))
+                and (settings.reply_to_self or node.move.by != self.speaker)
+                and node.attack_is_relevant(settings.relevance)
+            ):
+                yield node
+
+    def decline(self) -> Move:
+        return Move(by=self.speaker, act="skip")
+
+    def discloses(self, move: Move) -> Iterable[str]:
+        about = (move.about,) if isinstance(move.about, str) else move.about or ()
+        return (atom for formula in (*about, *move.because) for atom in mentions(formula))
+
+    # Updates
+
+    def plant(self, move: Move) -> None:
+        """Starts a proposal tree."""
+        root = self.nodes[len(self.moves)] = Node(len(self.moves), move)
+        self.proposals.setdefault(move.literal, []).append(root)
+        self.proposed_this_turn = True
+
+    def attack(self, move: Move) -> None:
+        """Joins the target's tree as an attacker that is in."""
+        target = self._replied_to(move, surrendering=False)
+        argument = self.argument(move) if move.act == "argue" else None
+        node = self.nodes[len(self.moves)] = Node(len(self.moves), move, target, argument)
+        target.attach(node)
+
+    def surrender(self, move: Move) -> None:
+        """Binds the speaker. Once all but its player have surrendered, the target stays in."""
+        target = self._replied_to(move, surrendering=True)
+        target.surrenders.append(len(self.moves))
+        if move.act == "drop-propose" and move.by == target.root.move.by:
+            self.dropped.add(target.root)
+        if move.act != "concede" or move.about == target.move.about:
+            target.given_up_by.add(move.by)
+            others = len(target.given_up_by) - (target.move.by in target.given_up_by)
+            target.surrendered = others == len(self.terms.agents) - 1
+            target.update_status()
+
+    def _replied_to(self, move: Move, surrendering: bool) -> Node:
+        target = self.target(move)
+        target.replies.add(reply_key(move, surrendering))
+        self.status_before = self.status(target.option)
+        return target
+
+    def rank(self, move: Move) -> None:
+        """Extends the speaker's order on the options."""
+        better, worse = move.pair
+        self.preferences[move.by].add(better, worse)
+        if move.act == "prefer-equal":
+            self.preferences[move.by].add(worse, better)
+
+    def advance(self, move: Move) -> None:
+        if move.act == "skip":
+            self._skips += 1
+            self.turn_moves, self.proposed_this_turn = 0, False
+            self.finished = self._skips > len(self.terms.agents)
+            self.pass_turn()
+        else:
+            self._skips = 0
+            self.turn_moves += 1
+        self.stage = "decided" if self.finished else "deliberating" if self.proposals else "opening"

@@ -1,0 +1,77 @@
+"""The rules that pick a winner from the options."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from moot_protocols.logic import Literal
+
+if TYPE_CHECKING:
+    from moot_protocols.deliberation.dialogue import Dialogue
+
+OutcomeRule = Callable[["Dialogue"], Sequence[Literal]]
+"""Gives the options that tie for first place. The earliest proposed of them wins."""
+
+OUTCOME_RULES: dict[str, OutcomeRule] = {}
+
+
+def outcome_rule(name: str) -> Callable[[OutcomeRule], OutcomeRule]:
+    """Register a function for `settings.outcome` to name. Its docstring goes in the verdict."""
+
+    def register(function: OutcomeRule) -> OutcomeRule:
+        OUTCOME_RULES[name] = function
+        return function
+
+    return register
+
+
+@outcome_rule("status")
+def by_status(dialogue: "Dialogue") -> Sequence[Literal]:
+    """The justifiable option that does best in the agents' stated preferences."""
+    return schulze(dialogue, dialogue.options_that_are("justifiable"))
+
+
+@outcome_rule("vote")
+def by_vote(dialogue: "Dialogue") -> Sequence[Literal]:
+    """The option, justifiable or defensible, that does best in the stated preferences."""
+    return schulze(dialogue, dialogue.options_that_are("justifiable", "defensible"))
+
+
+@outcome_rule("unanimous")
+def by_unanimity(dialogue: "Dialogue") -> Sequence[Literal]:
+    """The justifiable option that every agent ranks at least as high as each other one."""
+    options, orders = dialogue.options_that_are("justifiable"), dialogue.preferences.values()
+    return [a for a in options if all(o.at_least(a, b) for o in orders for b in options)]
+
+
+@outcome_rule("authority")
+def by_authority(dialogue: "Dialogue") -> Sequence[Literal]:
+    """The justifiable option that the authority ranks highest."""
+    order = dialogue.preferences[dialogue.terms.settings.authority or ""]
+    options = dialogue.options_that_are("justifiable")
+    ranked = [option for option in options if option in order]
+    return [a for a in options if not any(order.compare(b, a) > 0 for b in ranked)]
+
+
+def schulze(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
+    """The options that no other beats along a stronger path of majorities, by margins."""
+    ranked = [o for o in options if any(o in order for order in dialogue.preferences.values())]
+    wins: dict[int, list[tuple[int, int]]] = {}
+    for (i, a), (j, b) in combinations(enumerate(ranked), 2):
+        if margin := dialogue.margin(a, b):
+            wins.setdefault(abs(margin), []).append((i, j) if margin > 0 else (j, i))
+    # A beats B just if, for some margin, wins at least that wide lead from A to B but not back.
+    reach = [1 << i for i in range(len(ranked))]
+    beaten = 0
+    for margin in sorted(wins, reverse=True):
+        for winner, loser in wins[margin]:
+            reach[winner] |= 1 << loser
+        for via in range(len(ranked)):
+            reach = [row | reach[via] if row >> via & 1 else row for row in reach]
+        mutual: dict[int, int] = {}
+        for i, row in enumerate(reach):
+            mutual[row] = mutual.get(row, 0) | 1 << i
+        for row, members in mutual.items():
+            beaten |= row & ~members
+    losers = {option for i, option in enumerate(ranked) if beaten >> i & 1}
+    return [option for option in options if option not in losers]

@@ -1,0 +1,40 @@
+"""What counts as an argument inside an option's tree, the practical syllogism included."""
+
+from collections.abc import Collection
+
+from moot_protocols.deliberation.moves import do
+from moot_protocols.deliberation.terms import Terms
+from moot_protocols.logic import Argument, BadArgument, Formula, Literal, Rule, assemble, negate
+from moot_protocols.logic.formulas import conclusion_of
+
+
+def is_practical(formula: Formula) -> bool:
+    """Whether a premise or a rule's conclusion says what to do."""
+    return conclusion_of(formula).startswith(("do(", "~do("))
+
+
+def basis_of(claim: Literal, option: Literal, goal: Literal) -> Literal:
+    """What must be derived to make a claim: the goal for `do(option)`, its negation against."""
+    return {do(option): goal, "~" + do(option): negate(goal)}.get(claim, claim)
+
+
+def argument_in_tree(
+    claim: Literal, because: Collection[Formula], option: Literal, terms: Terms
+) -> Argument:
+    """The argument that a move makes; raises `BadArgument`."""
+    if not because:
+        raise BadArgument("an argument lists at least one premise or rule.")
+    for formula in because:
+        if formula == option:
+            raise BadArgument(f"{option} is assumed in its own tree, and is never listed.")
+        if is_practical(formula):
+            raise BadArgument(f"only the practical syllogism concludes {conclusion_of(formula)}.")
+        if isinstance(formula, Rule) and formula.strict and formula not in terms.agreed_rules:
+            raise BadArgument(f"the strict rule {formula} is not agreed; write it with =>.")
+    basis = basis_of(claim, option, terms.goal)
+    argument = assemble(basis, because, (option,), terms.agreed_facts | {option})
+    if basis == claim:
+        return argument
+    if option not in argument.steps:
+        raise BadArgument(f"{basis} follows without {option}, so it is no reason for {claim}.")
+    return argument.extended(Rule((basis,), claim))

@@ -1,0 +1,110 @@
+"""Proposal trees: the status of a move, and whether a reply is relevant (Definitions 3 to 7).
+
+Each node counts its attackers that are in, so every question costs one walk to the root.
+"""
+
+from collections.abc import Hashable, Iterator
+
+from moot_protocols.deliberation.moves import Move
+from moot_protocols.logic import Argument, Literal
+
+
+class Node:
+    """A proposal or an attacking reply."""
+
+    __slots__ = (
+        "argument", "attackers", "attackers_in", "content", "depth", "given_up_by", "id", "is_in",
+        "move", "parent", "replies", "root", "surrendered", "surrenders",
+    )  # fmt: skip
+
+    def __init__(
+        self, id: int, move: Move, parent: "Node | None" = None, argument: Argument | None = None
+    ) -> None:
+        self.id = id
+        self.move = move
+        self.parent = parent
+        self.argument = argument
+        self.content = content_of(move)
+        self.root: Node = parent.root if parent else self
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.is_in = True
+        self.attackers: list[Node] = []
+        self.attackers_in = 0
+        self.surrenders: list[int] = []
+        """The ids of the surrendering replies."""
+        self.given_up_by: set[str] = set()
+        self.surrendered = False
+        self.replies: set[Hashable] = set()
+        """What has been replied already, as `reply_key` gives it."""
+
+    @property
+    def option(self) -> Literal:
+        return self.root.move.literal
+
+    @property
+    def supports_option(self) -> bool:
+        return self.depth % 2 == 0
+
+    def path(self) -> Iterator["Node"]:
+        """This node and its ancestors, up to the root."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def attach(self, attacker: "Node") -> None:
+        self.attackers.append(attacker)
+        self.attackers_in += 1
+        self.update_status()
+
+    def update_status(self) -> None:
+        for node in self.path():
+            is_in = node.surrendered or not node.attackers_in
+            if is_in == node.is_in:
+                return
+            node.is_in = is_in
+            if node.parent:
+                node.parent.attackers_in += 1 if is_in else -1
+
+    def first_unmoved(self) -> "Node | None":
+        """The nearest node whose status a new attack here would leave alone; None if all flip."""
+        change = 1
+        for node in self.path():
+            if node.is_in == (node.surrendered or not node.attackers_in + change):
+                return node
+            change = -change
+        return None
+
+    def on_winning_part(self) -> bool:
+        return all(
+            node.is_in != node.parent.is_in and not node.parent.surrendered
+            for node in self.path()
+            if node.parent
+        )
+
+    def attack_is_relevant(self, relevance: str) -> bool:
+        if relevance == "none" or (unmoved := self.first_unmoved()) is None:
+            return True
+        return relevance == "weak" and not unmoved.surrendered and unmoved.on_winning_part()
+
+    def winning_parts(self, just_one: bool = False) -> Iterator["Node"]:
+        """The nodes of every winning part below this one, or of the earliest, parents first."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            if not node.is_in:
+                standing = [attacker for attacker in node.attackers if attacker.is_in]
+                stack.extend(standing[:1] if just_one else reversed(standing))
+            elif not node.surrendered:
+                stack.extend(reversed(node.attackers))
+
+
+def content_of(move: Move) -> Hashable:
+    """What a move says, whoever says it and in whatever order it lists its reasons."""
+    return move.act, move.about, frozenset(move.because)
+
+
+def reply_key(move: Move, surrendering: bool) -> Hashable:
+    """An attack counts once for everyone, a surrender once for each agent."""
+    return (move.by, move.act, move.about) if surrendering else content_of(move)

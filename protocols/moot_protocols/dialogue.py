@@ -1,0 +1,230 @@
+"""The state of a dialogue: what every protocol offers to referees, agents and viewers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from pydantic import Field, field_validator
+
+from moot_protocols.limits import MAX_AGENTS
+from moot_protocols.model import Many, Misplaced, Model, Name
+
+if TYPE_CHECKING:
+    from moot_protocols.declaration import Protocol
+    from moot_protocols.view import View
+
+HIDDEN = "hidden"
+"""The act of a move as it appears to an agent outside the move's audience."""
+
+
+class Move(Model):
+    """One utterance. A protocol's subclass adds the fields of its acts, each with a default."""
+
+    by: Name
+    act: str
+
+    def to_json(self) -> str:
+        """The move as JSON, the way it travels."""
+        return self.model_dump_json(exclude_defaults=True, by_alias=True)
+
+    def __str__(self) -> str:
+        return f"{self.by}: {self.act}"
+
+
+class Settings(Model):
+    """What any dialogue can be tuned by. A protocol's subclass adds its own settings."""
+
+    max_moves: int = Field(10_000, ge=1, description="Stop, not finished, after this many moves.")
+    turn_seconds: float = Field(60, gt=0, le=1e7, description="The deadline for one turn.")
+
+
+class Terms(Model):
+    """What is public before the first move. Every participant accepts these to be admitted."""
+
+    protocol: str
+    agents: Many[Name] = Field(description="The participants, in the order of their turns.")
+    settings: Settings = Field(default_factory=Settings)
+
+    @field_validator("agents")
+    @classmethod
+    def _distinct_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
+        if not 2 <= len(agents) <= MAX_AGENTS:
+            raise ValueError(f"a dialogue has 2 to {MAX_AGENTS} agents, not {len(agents)}")
+        for index, name in enumerate(agents):
+            if name in agents[:index]:
+                raise Misplaced(f'the agent "{name}" is listed twice', index)
+        return agents
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """Why move number `move` may not be played."""
+
+    move: int
+    rule: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f'move {self.move} breaks the rule "{self.rule}": {self.reason}'
+
+
+class IllegalMove(Exception):
+    """Raised by `Dialogue.play`, which has then changed nothing."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal)
+        self.refusal = refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A family of moves too large to list: `fields` are fixed, and `needs` words the rest."""
+
+    act: str
+    fields: Mapping[str, Any]
+    needs: str
+
+
+T = TypeVar("T", bound=Terms)
+M = TypeVar("M", bound=Move)
+
+
+class Dialogue(ABC, Generic[T, M]):
+    """A dialogue so far. Get one from `Protocol.open`, and change it only through `play`."""
+
+    ANNOTATIONS: ClassVar[frozenset[str]] = frozenset()
+    """The keys that `annotations` adds to a move; they are dropped when a file is read."""
+
+    def __init__(self, protocol: "Protocol", terms: T) -> None:
+        self.protocol = protocol
+        self.terms = terms
+        self._reset()
+
+    def _reset(self) -> None:
+        self.moves: list[M] = []
+        self.speaker = self.terms.agents[0]
+        self.finished = False
+        self.stage = next(iter(self.protocol.stages))
+        self.stages: list[str] = []
+        """The stage after each move."""
+        self._cleared: M | None = None
+        self.setup()
+
+    @property
+    def turn(self) -> str | None:
+        """Who is to move; nobody once the dialogue has finished or met its move limit."""
+        if self.finished or len(self.moves) >= self.terms.settings.max_moves:
+            return None
+        return self.speaker
+
+    @property
+    def view(self) -> "View[Any]":
+        """The dialogue in words and panels."""
+        return self.protocol.view(self)
+
+    def refusal(self, move: M) -> Refusal | None:
+        """The first rule that `move` would break, if any."""
+        if move is not self._cleared:
+            for rule in self.protocol.rules_for(move.act):
+                if reason := rule.check(self, move):
+                    return Refusal(len(self.moves) + 1, rule.name, reason)
+            self._cleared = move  # strategy, seat and referee each ask about the same move
+        return None
+
+    def is_legal(self, move: M) -> bool:
+        return self.refusal(move) is None
+
+    def legal_moves(self, act: str | None = None) -> Iterator[M]:
+        """The legal moves that can be listed, of one act or of all. See also `openings`."""
+        if self.turn is not None:
+            for name in self.protocol.act_named if act is None else (act,):
+                yield from filter(self.is_legal, self.candidates(name))
+
+    def play(self, move: M) -> None:
+        """Add a move, or raise `IllegalMove`."""
+        if refusal := self.refusal(move):
+            raise IllegalMove(refusal)
+        self._add(move)
+
+    def play_hidden(self, by: str) -> None:
+        """Add a move of which only the speaker is known."""
+        self._add(self.protocol.move.model_construct(by=by, act=HIDDEN))
+
+    def _add(self, move: Any) -> None:
+        self._cleared = None
+        self.moves.append(move)
+        if move.act != HIDDEN:
+            for update in self.protocol.act_named[move.act].updates:
+                update(self, move)
+        self.advance(move)
+        self.stages.append(self.stage)
+
+    def rewind(self, length: int) -> None:
+        """Take back every move after the first `length`, by replaying those."""
+        if length < len(self.moves):
+            kept = self.moves[:length]
+            self._reset()
+            for move in kept:
+                self._add(move)
+
+    def copy(self) -> Self:
+        """An independent dialogue with the same moves, to look ahead in."""
+        twin = type(self)(self.protocol, self.terms)
+        for move in self.moves:
+            twin._add(move)
+        return twin
+
+    def pass_turn(self) -> None:
+        """Give the floor to the next agent in listed order."""
+        agents = self.terms.agents
+        self.speaker = agents[(agents.index(self.speaker) + 1) % len(agents)]
+
+    # What a protocol supplies.
+
+    @abstractmethod
+    def setup(self) -> None:
+        """Create the state of an empty dialogue."""
+
+    @abstractmethod
+    def advance(self, move: M) -> None:
+        """Set `speaker`, `stage` and `finished`, after the updates of the move's act have run."""
+
+    @abstractmethod
+    def candidates(self, act: str) -> Iterable[M]:
+        """The speaker's moves of this act that are worth checking; illegal ones do no harm."""
+
+    @abstractmethod
+    def decline(self) -> M:
+        """A move that is always legal, reveals nothing, and ends the turn or the dialogue."""
+
+    @abstractmethod
+    def outcome(self) -> Any:
+        """The result if the dialogue stopped now, as JSON data; None for no result."""
+
+    def forfeit(self) -> M:
+        """The move entered for a speaker that failed or missed its deadline."""
+        return self.decline()
+
+    def openings(self) -> Iterable[Opening]:
+        """The legal moves that `legal_moves` cannot list."""
+        return ()
+
+    def audience(self, move: M) -> Collection[str] | None:
+        """Who may learn the content of a move, its speaker included; None for everyone.
+
+        This must follow from the move and the terms alone.
+        """
+        return None
+
+    def discloses(self, move: M) -> Iterable[str]:
+        """The atoms that a move about to be played mentions, or agrees to in a deal."""
+        return ()
+
+    def summary(self) -> dict[str, Any]:
+        """The protocol's own keys in a verdict."""
+        return {}
+
+    def annotations(self, move_id: int) -> dict[str, Any]:
+        """The protocol's own keys on one move of a verdict."""
+        return {}

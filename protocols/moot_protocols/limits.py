@@ -1,0 +1,12 @@
+"""Limits that hold in every protocol."""
+
+MAX_AGENTS = 200
+
+MAX_MOVE_BYTES = 32_000
+"""One move as UTF-8 JSON. Escaping for XML can make that five times as long."""
+
+MAX_BODY_BYTES = 240_000
+"""One message after escaping. Prosody and ejabberd disconnect at 256 KiB a stanza."""
+
+REFUSALS_PER_TURN = 3
+"""This many refused messages cost an agent its turn."""

@@ -1,0 +1,38 @@
+"""Structured argumentation after Modgil and Prakken's ASPIC+."""
+
+from moot_protocols.logic.arguments import Argument, Attack, BadArgument, assemble
+from moot_protocols.logic.fields import (
+    AtomField,
+    FormulaField,
+    Formulas,
+    LiteralField,
+    RuleNames,
+)
+from moot_protocols.logic.formulas import Formula, Literal, Rule, atom_of, negate
+from moot_protocols.logic.ordering import Ordering, defeats
+from moot_protocols.logic.parser import FormulaError, mentions, parse
+from moot_protocols.logic.theory import Status, Theory
+
+__all__ = [
+    "Argument",
+    "AtomField",
+    "Attack",
+    "BadArgument",
+    "Formula",
+    "FormulaError",
+    "FormulaField",
+    "Formulas",
+    "Literal",
+    "LiteralField",
+    "Ordering",
+    "Rule",
+    "RuleNames",
+    "Status",
+    "Theory",
+    "assemble",
+    "atom_of",
+    "defeats",
+    "mentions",
+    "negate",
+    "parse",
+]

@@ -1,0 +1,131 @@
+"""Arguments as inference trees, and the three ways in which one attacks another."""
+
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal as OneOf
+
+from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
+from moot_protocols.view import listing
+
+
+class BadArgument(ValueError):
+    """A set of formulas that is not an argument for its claim."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    kind: OneOf["undermines", "rebuts", "undercuts"]
+    on: Literal
+    """The conclusion of the sub-argument that is attacked."""
+
+
+class Argument:
+    """A derivation of `claim`, in which each literal has one source.
+
+    `steps` maps each literal to the rule that concludes it, or to itself if it is a premise;
+    conditions come before what they lead to. Premises among `axioms` cannot be attacked.
+    """
+
+    def __init__(
+        self, claim: Literal, steps: Mapping[Literal, Formula], axioms: Container[Literal] = ()
+    ) -> None:
+        self.claim = claim
+        self.steps = steps
+        self.axioms = axioms
+
+    def __repr__(self) -> str:
+        return f"<Argument for {self.claim}: {'; '.join(self.steps.values())}>"
+
+    @cached_property
+    def premises(self) -> tuple[Literal, ...]:
+        """The ordinary premises: those open to attack."""
+        return tuple(
+            source
+            for source in self.steps.values()
+            if not isinstance(source, Rule) and source not in self.axioms
+        )
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the argument is nothing but its claim."""
+        return len(self.steps) == 1
+
+    @cached_property
+    def weak_points(self) -> dict[Literal, list[Attack]]:
+        """Each claim that would attack this argument, with how it would."""
+        points: dict[Literal, list[Attack]] = {}
+        for literal, source in self.steps.items():
+            if not isinstance(source, Rule):
+                if literal not in self.axioms:
+                    points.setdefault(negate(literal), []).append(Attack("undermines", literal))
+            elif not source.strict:
+                points.setdefault(negate(literal), []).append(Attack("rebuts", literal))
+                points.setdefault("~" + source.atom, []).append(Attack("undercuts", literal))
+        return points
+
+    def attacks_on(self, other: "Argument") -> list[Attack]:
+        return other.weak_points.get(self.claim, [])
+
+    def part_for(self, literal: Literal) -> "Argument":
+        """The sub-argument that concludes a literal."""
+        needed, steps = {literal}, []
+        for conclusion, source in reversed(list(self.steps.items())):
+            if conclusion in needed:
+                steps.append((conclusion, source))
+                if isinstance(source, Rule):
+                    needed.update(source.conditions)
+        return Argument(literal, dict(reversed(steps)), self.axioms)
+
+    def extended(self, rule: Rule) -> "Argument":
+        """This argument with one more inference on top."""
+        return Argument(rule.conclusion, {**self.steps, rule.conclusion: rule}, self.axioms)
+
+
+def forward(formulas: Iterable[Formula]) -> dict[Literal, Formula]:
+    """Everything that follows, each with the source that reaches it in the fewest steps."""
+    ready: list[Formula] = []
+    missing: dict[Rule, int] = {}
+    waiting: dict[Literal, list[Rule]] = defaultdict(list)
+    for formula in formulas:
+        if not isinstance(formula, Rule):
+            ready.append(formula)
+        elif formula not in missing:
+            missing[formula] = len(formula.conditions)
+            for condition in formula.conditions:
+                waiting[condition].append(formula)
+    derived: dict[Literal, Formula] = {}
+    for source in ready:  # grows as rules fire
+        literal = conclusion_of(source)
+        if literal not in derived:
+            derived[literal] = source
+            for rule in waiting.get(literal, ()):
+                missing[rule] -= 1
+                if not missing[rule]:
+                    ready.append(rule)
+    return derived
+
+
+def assemble(
+    claim: Literal,
+    because: Collection[Formula],
+    assumed: Collection[Literal] = (),
+    axioms: Container[Literal] = (),
+) -> Argument:
+    """The argument that `because` makes for `claim`; raises `BadArgument`.
+
+    It must derive the claim, have nothing to spare and hold no contradiction. What is `assumed`
+    may be used without being listed.
+    """
+    derived = forward((*assumed, *because))
+    if claim not in derived:
+        raise BadArgument(f"{claim} does not follow from {listing(because)}.")
+    for literal in derived:
+        if literal[0] == "~" and literal[1:] in derived:
+            raise BadArgument(f"it contradicts itself: both {literal[1:]} and {literal} follow.")
+    argument = Argument(claim, derived, axioms).part_for(claim)
+    used = set(argument.steps.values()).difference(assumed)
+    if spare := [formula for formula in because if formula not in used]:
+        raise BadArgument(f"{claim} follows without listing {listing(spare)}.")
+    return argument

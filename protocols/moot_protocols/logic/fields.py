@@ -1,0 +1,134 @@
+"""Formulas as fields of a model, in every form that a file may give them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import PlainSerializer, PlainValidator, ValidationInfo
+
+from moot_protocols.logic.formulas import Formula, Literal, Rule
+from moot_protocols.logic.parser import (
+    MAX_NESTING,
+    FormulaError,
+    is_name,
+    mentions,
+    parse,
+    parse_with_names,
+)
+from moot_protocols.model import Misplaced, as_text
+
+_NAMED = re.compile(r"\s*([^\s:]+)\s*:(.*)", re.DOTALL)
+
+
+class RuleNames:
+    """The names that one file gives to rules; pass it as pydantic's validation context.
+
+    A name may be used above its definition, so a file that has names is validated twice: once
+    to collect them and, after `settle`, once to replace them.
+    """
+
+    def __init__(self) -> None:
+        self._rules: dict[str, Rule] = {}
+        self._atoms: dict[str, Literal] = {}
+        self._open: list[str] = []
+        self._settled = False
+
+    def settle(self) -> bool:
+        """End the collecting, and say whether there is any name to replace."""
+        self._settled = True
+        return bool(self._rules)
+
+    def define(self, name: str, formula: Formula) -> None:
+        if not isinstance(formula, Rule):
+            raise FormulaError(f'"{name}" names {formula}, but only a rule can have a name')
+        if self._rules.setdefault(name, formula).atom != formula.atom:
+            raise FormulaError(f'"{name}" already names another rule, {self._rules[name]}')
+
+    def expand(self, formula: Formula) -> Formula:
+        if not self._settled or self._rules.keys().isdisjoint(mentions(formula)):
+            return formula
+        return parse_with_names(formula, self._atom)
+
+    def _atom(self, name: str) -> Literal:
+        if name in self._rules and name not in self._atoms:
+            if name in self._open or len(self._open) > MAX_NESTING:
+                raise FormulaError(f'the rule "{name}" refers to itself, or names nest too deep')
+            self._open.append(name)
+            try:
+                rule = self.expand(self._rules[name])
+            finally:
+                self._open.pop()
+            assert isinstance(rule, Rule)
+            self._atoms[name] = rule.atom
+        return self._atoms.get(name, name)
+
+
+def read_formula(value: object, info: ValidationInfo) -> Formula:
+    """One formula, perhaps named. YAML reads an unquoted `name: a => c` as a mapping."""
+    if isinstance(value, dict) and len(value) == 1:
+        value = "{}: {}".format(*next(iter(value.items())))
+    text = as_text(value)
+    if not isinstance(text, str):
+        raise FormulaError("expected a formula, such as `a` or `a & b => c`")
+    names = info.context if isinstance(info.context, RuleNames) else None
+    if ":" in text and (named := _NAMED.match(text)) and is_name(named[1]):
+        formula = parse(named[2])
+        (names or RuleNames()).define(unicodedata.normalize("NFC", named[1]), formula)
+    else:
+        formula = parse(text)
+    return names.expand(formula) if names else formula
+
+
+def read_literal(value: object, info: ValidationInfo) -> Literal:
+    formula = read_formula(value, info)
+    if isinstance(formula, Rule):
+        raise FormulaError(f"expected a literal, not the rule {formula}")
+    return formula
+
+
+def read_atom(value: object, info: ValidationInfo) -> Literal:
+    literal = read_literal(value, info)
+    if literal[0] in "~(":
+        raise FormulaError(f"expected a plain name, not {literal}")
+    return literal
+
+
+def _lines(block: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(block.split("\n")):
+        if text := line.partition("#")[0].strip():
+            yield number, text
+
+
+def read_formulas(value: object, info: ValidationInfo) -> tuple[Formula, ...]:
+    """A set of formulas, from a block of text or a list, in the order given."""
+    items: Iterator[tuple[int, object]]
+    if isinstance(value, str):
+        items = _lines(value)
+    elif isinstance(value, list | tuple):
+        items = enumerate(value)
+    elif isinstance(value, set | frozenset):
+        items = enumerate(sorted(value))
+    else:
+        items = enumerate(() if value is None else (value,))
+    formulas: dict[Formula, None] = {}
+    for index, item in items:
+        try:
+            formulas[read_formula(item, info)] = None
+        except FormulaError as error:
+            if isinstance(value, str):
+                raise Misplaced(str(error), line=index) from None
+            raise Misplaced(str(error), index) from None
+    return tuple(formulas)
+
+
+_TEXT = PlainSerializer(str, return_type=str)
+
+FormulaField = Annotated[Formula, PlainValidator(read_formula, json_schema_input_type=str), _TEXT]
+LiteralField = Annotated[Literal, PlainValidator(read_literal, json_schema_input_type=str), _TEXT]
+AtomField = Annotated[Literal, PlainValidator(read_atom, json_schema_input_type=str), _TEXT]
+Formulas = Annotated[
+    tuple[Formula, ...],
+    PlainValidator(read_formulas, json_schema_input_type=str | list[str | dict[str, str]] | None),
+    PlainSerializer(lambda formulas: list(map(str, formulas)), return_type=list[str]),
+]

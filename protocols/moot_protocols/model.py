@@ -1,0 +1,118 @@
+"""The base of everything read from a file or the wire, and the field types they share."""
+
+import re
+import reprlib
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic_core import ErrorDetails
+
+T = TypeVar("T")
+
+MAX_NAME_LENGTH = 100
+
+
+class Model(BaseModel):
+    """An immutable value in which an unknown key is an error."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        defer_build=True,  # a command pays only for the models that it uses
+    )
+
+    def written(self) -> dict[str, Any]:
+        """The value as it stands in a file, less whatever has its default."""
+        return self.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+
+
+class Misplaced(ValueError):
+    """A bad value that lies deeper in the file than the validator that found it.
+
+    `path` leads down from the validated value; `line` counts lines into a block of text.
+    """
+
+    def __init__(self, message: str, *path: str | int, line: int | None = None) -> None:
+        super().__init__(message)
+        self.path = path
+        self.line = line
+
+
+def as_text(value: object) -> object:
+    """Undo YAML's reading of a name such as `true` or `1` as something other than text."""
+    return str(value).lower() if isinstance(value, bool | int | float) else value
+
+
+def _as_list(value: object) -> object:
+    if value is None:
+        return ()
+    return value if isinstance(value, list | tuple) else (value,)
+
+
+def _checked_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise ValueError(f"a name has 1 to {MAX_NAME_LENGTH} characters")
+    if not name.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise ValueError(f"the name {name!r} holds a control character")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_checked_name), BeforeValidator(as_text)]
+"""The name of an agent or the like: free text in any script."""
+
+Many = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+"""A list, where a single value or nothing at all will also do."""
+
+
+def did_you_mean(word: object, known: Iterable[str]) -> str:
+    """A clause to end a message with, or nothing when no known word comes close."""
+    by_fold = {option.casefold(): option for option in known}
+    close = get_close_matches(str(word).casefold(), by_fold, n=1, cutoff=0.7)
+    return f'; did you mean "{by_fold[close[0]]}"?' if close else ""
+
+
+def unknown(kind: str, word: object, known: Iterable[str]) -> str:
+    """The message for a word that should have been one of `known`."""
+    known = list(known)
+    return f'unknown {kind} "{word}" (known: {", ".join(known)}){did_you_mean(word, known)}'
+
+
+_EXPECTED = {
+    "dict_type": "a mapping of keys to values",
+    "model_type": "a mapping of keys to values",
+    "list_type": "a list",
+    "tuple_type": "a list",
+    "string_type": "text",
+    "int_parsing": "a whole number",
+    "int_type": "a whole number",
+    "int_from_float": "a whole number",
+    "float_parsing": "a number",
+    "float_type": "a number",
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+}
+
+
+def cause_of(error: ErrorDetails) -> str:
+    """One of pydantic's errors in a user's words."""
+    kind, context = error["type"], error.get("ctx", {})
+    key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "the value")
+    if kind == "value_error":
+        return str(context["error"])
+    if kind == "extra_forbidden":
+        return f'unknown key "{key}"'
+    if kind == "missing":
+        return f'"{key}" is missing'
+    if kind == "literal_error":
+        return unknown(key, error["input"], re.findall(r"'([^']*)'", context["expected"]))
+    expected = _EXPECTED.get(kind) or error["msg"].removeprefix("Input should be ")
+    found = "empty" if error["input"] is None else reprlib.repr(error["input"])
+    if expected == error["msg"]:
+        return f'"{key}": {expected}'
+    return f'"{key}" should be {expected}, not {found}'
