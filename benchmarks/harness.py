@@ -37,6 +37,5 @@ def best_of(runs: int, work: Callable[[], object], clock: Callable[[], float] = 
 
 
 def duration(seconds: float) -> str:
-    for unit, scale in (("s", 1), ("ms", 1e3), ("µs", 1e6)):
-        if seconds * scale >= 1 or unit == "µs":
-            return f"{seconds * scale:,.{2 if seconds * scale < 10 else 0}f} {unit}"
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    return f"{seconds * scale:,.{2 if seconds * scale < 10 else 0}f} {unit}"
