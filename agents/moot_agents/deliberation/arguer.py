@@ -1,7 +1,7 @@
 """The default deliberating agent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 from itertools import islice
 
 from moot_agents.deliberation.voter import Voter
@@ -18,6 +18,7 @@ class Arguer(Voter):
 
     def setup(self) -> None:
         super().setup()
+        self._public: set[Formula] = set()
         self._spoken: dict[Literal, set[Formula]] = defaultdict(set)
         self._challenges: dict[Literal, list[int]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""
@@ -30,6 +31,7 @@ class Arguer(Voter):
             target = dialogue.target(move)
             option = target.option
             self._replies[option] += 1
+            self._public.update(move.because)
             self._spoken[option].update(move.because)
             if target.move.by == self.name and len(dialogue.moves) in dialogue.nodes:
                 self._challenges[option].append(len(dialogue.moves))
@@ -77,46 +79,69 @@ class Arguer(Voter):
         by, to, option = self.name, node.id, node.option
         if node.move.act == "propose":
             yield Move(by=by, act="why-propose", to=to)
-            if any(self._arguments("~" + do(option), option)):
+            if self._has_case_against(option):
                 yield Move(by=by, act="reject", to=to)
         elif node.move.act == "reject":
             yield Move(by=by, act="why-reject", to=to)
         elif node.attack_is_relevant(self.terms.settings.relevance):
-            for claim in dialogue.claims_against(node):
+            for claim in reversed(dialogue.claims_against(node)):
                 yield from self._argue(claim, node)
             for premise in dialogue.questionable(node):
                 if self.mind.doubts(premise, option):
                     yield Move(by=by, act="why", to=to, about=premise)
 
     def _argue(self, claim: Literal, target: Node) -> Iterator[Move]:
-        """Arguments for a claim. One made here before is pressed again only with fresh reasons."""
-        option, questioned, made = target.option, set(), None
+        """Arguments for a claim, as far as they can move the debate on.
+
+        The protocol forbids only exact repeats, and known reasons can be recombined for ever.
+        So an argument must tell the others something new, unless it is justified, or is the
+        first answer to a question, or the first objection of its kind on this branch.
+        """
+        option, goal = target.option, self.terms.goal
+        basis = basis_of(claim, option, goal)
+        status = self.mind.theory.status(basis, option)
+        if status is Status.OVERRULED:
+            return
+        asked = target.argument is None
+        nearby = target.attackers if asked else (*target.path(), *target.attackers)
+        made = any(n.argument and basis_of(n.move.literal, option, goal) == basis for n in nearby)
+        questioned = set()
         if target.move.act == "why":
-            questioned = {n.move.about for n in target.path() if n.move.act == "why"} - {claim}
-        for argument in self._arguments(claim, option, questioned):
-            because = [self._spoken_form(f) for f in argument.steps.values() if f != option]
-            if made is None:
-                nearby = (*target.path(), *target.attackers)
-                made = any(node.argument and node.move.about == claim for node in nearby)
-            if because and not (made and self._spoken[option].issuperset(because)):
+            questioned = {n.move.literal for n in target.path() if n.move.act == "why"} - {claim}
+        if status is Status.JUSTIFIED:
+            known = self._spoken[option] if made else set()
+            yield from self._moves(claim, target, Status.JUSTIFIED, questioned, known)
+        known = set() if not made and (asked or target.supports_option) else self._public
+        yield from self._moves(claim, target, Status.DEFENSIBLE, questioned, known)
+
+    def _moves(
+        self, claim: Literal, target: Node, status: Status, avoid: set[Literal], known: set[Formula]
+    ) -> Iterator[Move]:
+        for argument in self._arguments(claim, target.option, status, avoid):
+            steps = argument.steps.values()
+            because = tuple(self._spoken_form(f) for f in steps if f != target.option)
+            if not known.issuperset(because):
                 yield Move(by=self.name, act="argue", to=target.id, about=claim, because=because)
 
     def _arguments(
-        self, claim: Literal, option: Literal, without: set[object] | None = None
+        self, claim: Literal, option: Literal, status: Status, avoid: Container[Literal] = ()
     ) -> Iterator[Argument]:
         basis = basis_of(claim, option, self.terms.goal)
 
         def allowed(formula: Formula) -> bool:
-            return self.is_public(formula) and formula not in (without or ())
+            return self.is_public(formula) and formula not in avoid
 
         arguments = self.mind.theory.arguments(
             basis,
             option,
-            at_least=Status.DEFENSIBLE,
+            at_least=status,
             using_assumption=basis != claim,
-            allowed=allowed if without or self.brief.secret else None,
+            allowed=allowed if avoid or self.brief.secret else None,
         )
         return islice(arguments, ARGUMENTS_PER_CLAIM)
+
+    def _has_case_against(self, option: Literal) -> bool:
+        return any(self._arguments("~" + do(option), option, Status.DEFENSIBLE))
 
     def _spoken_form(self, formula: Formula) -> Formula:
         if isinstance(formula, Rule) and formula not in self.terms.agreed_rules:
@@ -128,7 +153,7 @@ class Arguer(Voter):
         theory, option, move = self.mind.theory, node.option, node.move
         if move.act == "why-propose" and self.mind.worth(option) <= 0:
             return Move(by=self.name, act="drop-propose", to=node.id)
-        if move.act == "why-reject" and not any(self._arguments("~" + do(option), option)):
+        if move.act == "why-reject" and not self._has_case_against(option):
             return Move(by=self.name, act="drop-reject", to=node.id)
         if move.act == "why" and theory.status(move.literal, option) is Status.OVERRULED:
             return Move(by=self.name, act="retract", to=node.id)
