@@ -1,0 +1,1 @@
+"""Bargaining: two agents settle several issues by offers and arguments."""
