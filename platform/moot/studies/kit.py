@@ -24,7 +24,7 @@ Register a `Kit` under the entry point group `moot.studies`, by the protocol's n
 
 A generator takes all its chance from `random`, and its parameters have types and defaults. It
 returns a `Scenario`, which is quicker, or the data of a file. It raises `ValueError` on parameters
-that make no sense. The first line of each docstring is shown by `moot study --list`.
+that make no sense. The first sentence of each docstring is shown by `moot study --list`.
 """
 
 from collections.abc import Callable, Mapping, Sequence

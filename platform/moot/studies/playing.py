@@ -1,0 +1,153 @@
+"""Plays a batch of jobs and measures each dialogue. This is all that a worker does."""
+
+import math
+import pickle
+import sys
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from time import monotonic
+from typing import NamedTuple
+
+from moot import api, registry
+from moot.errors import MootError
+from moot.in_process import InProcessRun
+from moot.observer import Observer
+from moot.scenario import Scenario
+from moot.studies.catalogue import Given
+from moot.studies.kit import Run, Value
+from moot.studies.plan import Job, Plan
+from moot.studies.variation import opened_by
+from moot.verdict import Verdict
+from moot_agents.seat import Seat, StrategyClass
+
+SECONDS_A_BATCH = 0.2
+"""A worker then hands back what it has, which bounds the work that an interruption loses."""
+
+
+class Played(NamedTuple):
+    role: str
+    failure: str | None
+    values: Sequence[Value] = ()
+
+
+class Batch(NamedTuple):
+    played: dict[int, list[Played]]
+    code: list[str]
+    """The files of the code that the worker has loaded."""
+
+
+def work(spec: bytes, numbers: Sequence[int], given: Mapping[int, Given]) -> Batch:
+    """`play_batch`, with arguments that any executor can carry."""
+    return play_batch(_plan_of(spec), numbers, given)
+
+
+@lru_cache(maxsize=4)
+def _plan_of(spec: bytes) -> Plan:
+    return Plan(pickle.loads(spec)[0])  # from the process that started the study, never the wire
+
+
+def play_batch(plan: Plan, numbers: Sequence[int], given: Mapping[int, Given]) -> Batch:
+    played: dict[int, list[Played]] = {}
+    due = monotonic() + SECONDS_A_BATCH
+
+    @lru_cache(maxsize=1)
+    def staged(index: int, variant: int) -> dict[str, Scenario]:
+        return stage(plan, index, variant, given.get(index))
+
+    for number in numbers:
+        job = plan.job(number)
+        try:
+            roles = staged(job.scenario, job.variant)
+        except (MootError, ValueError) as error:
+            played[number] = [Played("", str(error))]
+        else:
+            played[number] = [_measured(plan, job, *staging) for staging in roles.items()]
+        if monotonic() > due:
+            break
+    return Batch(played, _loaded_code(len(sys.modules)))
+
+
+def stage(plan: Plan, index: int, variant: int, given: Given | None) -> dict[str, Scenario]:
+    """The scenario as it is played for each role."""
+    scenario = plan.scenario(index, plan.variants[variant], given)
+    if plan.design.against:
+        return dict.fromkeys(plan.roles(scenario), scenario)
+    return {role: opened_by(scenario, role) for role in plan.roles(scenario)}
+
+
+def play(plan: Plan, job: Job, role: str, scenario: Scenario) -> Run:
+    spec, against, seed = plan.spec, plan.design.against, plan.seed(job)
+    focus = (role,) if against else scenario.terms.agents
+    studied = plan.strategies[plan.labels[job.strategy]]
+    chosen = {name: studied if name in focus else against for name in scenario.briefs}
+    choices = scenario.cast({name: choice for name, choice in chosen.items() if choice})
+    cast = {
+        name: plan.classes.get(choice) or registry.strategy(spec.protocol, choice)
+        for name, choice in choices.items()
+    }
+    if not spec.xmpp:
+        table = InProcessRun(scenario, cast, seed, Observer())
+        return Run(scenario, table.play(), focus, lambda: table.seats)
+    verdict = api.run(
+        scenario,
+        strategies=choices,
+        seed=seed,
+        xmpp=True,
+        server=spec.server,
+        ca_file=spec.ca_file,
+        load=spec.load,
+    )
+    return Run(scenario, verdict, focus, lambda: _having_heard(verdict, scenario, cast, seed))
+
+
+def _having_heard(
+    verdict: Verdict, scenario: Scenario, cast: Mapping[str, StrategyClass], seed: int
+) -> dict[str, Seat]:
+    """Only hearing changes a strategy, so the log gives back the state that each ended in."""
+    seats = {}
+    for name, brief in scenario.briefs.items():
+        seat = seats[name] = Seat(name, scenario.terms, brief, cast[name], seed)
+        view = scenario.protocol.open(scenario.terms)
+        for move in verdict.moves:
+            audience = verdict.dialogue.audience(move)
+            if audience is None or name in audience:
+                view.play(move)
+            else:
+                view.play_hidden(move.by)
+            seat.hear(view)
+    return seats
+
+
+def _measured(plan: Plan, job: Job, role: str, scenario: Scenario) -> Played:
+    doing = "the dialogue"
+    try:
+        run = play(plan, job, role, scenario)
+        if faults := run.verdict.faults:
+            return Played(role, faults[0])
+        values = []
+        for name, measure in plan.measures.items():
+            doing = f'the measure "{name}"'
+            values.append(_plain(measure(run)))
+        return Played(role, None, values)
+    except Exception as error:
+        return Played(role, f"{doing} failed: {type(error).__name__}: {error}")
+
+
+def _plain(value: object) -> Value:
+    if hasattr(value, "item"):  # one of numpy's scalars
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, str):
+        return str(value)
+    raise TypeError(f"it gave a {type(value).__name__}, not a number, a truth value or text")
+
+
+@lru_cache(maxsize=1)
+def _loaded_code(modules_loaded: int) -> list[str]:
+    """The caller's `__main__` is left out: what a study uses of it is part of the fingerprint."""
+    ignored = sys.stdlib_module_names | {"__main__", "__mp_main__"}
+    modules = [m for name, m in sys.modules.copy().items() if name.split(".")[0] not in ignored]
+    return [file for m in modules if (file := getattr(m, "__dict__", {}).get("__file__"))]

@@ -1,0 +1,224 @@
+"""What a study found: each dialogue, and each condition in summary."""
+
+import csv
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from moot.studies.catalogue import Given
+from moot.studies.estimates import Estimate, mean_of, share_of
+from moot.studies.plan import Job, Plan
+from moot.studies.playing import Played, play, stage
+from moot.verdict import Verdict
+from moot_protocols.view import counted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Kind = Literal["share", "number", "category"]
+
+
+@dataclass
+class Condition:
+    """One strategy with one value for each key that is varied."""
+
+    strategy: str
+    values: dict[str, Any]
+    runs: int = 0
+    failed: int = 0
+    estimates: dict[str, Estimate] = field(default_factory=dict)
+    differences: dict[str, Estimate] = field(default_factory=dict)
+    """From the first strategy under the same values, paired by scenario."""
+    categories: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For each measure that gives text, the share of each answer, commonest first."""
+    published: dict[str, float] = field(default_factory=dict)
+
+
+class Results:
+    def __init__(
+        self, plan: Plan, given: Sequence[Given], played: Mapping[int, Sequence[Played]]
+    ) -> None:
+        self._plan, self._given = plan, given
+        self._played = [(plan.job(n), run) for n in sorted(played) for run in played[n]]
+        self.design = plan.design
+        self.strategies = plan.labels
+        self.title = plan.design.title or f"A study of {plan.spec.protocol}"
+
+    @cached_property
+    def runs(self) -> list[dict[str, Any]]:
+        """A row for each dialogue, ready for `pandas.DataFrame`."""
+        return [self._row(job, run) for job, run in self._played]
+
+    @property
+    def failures(self) -> list[dict[str, Any]]:
+        """The rows of the dialogues in which a strategy or a measure failed."""
+        return [self._row(job, run) for job, run in self._played if run.failure]
+
+    @cached_property
+    def measures(self) -> dict[str, Kind]:
+        """Each measure, and how it is summed up."""
+        kinds: dict[str, Kind] = {}
+        for index, name in enumerate(self._plan.measures):
+            types = {type(r.values[index]) for _, r in self._played if r.values} - {type(None)}
+            kinds[name] = "category" if str in types else "share" if types == {bool} else "number"
+        return kinds
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        """The summary. Failed dialogues are counted, and left out of every measure."""
+        plan, published = self._plan, self.design.published
+        grouped: dict[tuple[int, int], list[tuple[int, Played]]] = defaultdict(list)
+        for job, run in self._played:
+            # With a single scenario, all that varies is the seed.
+            sample = job.scenario if plan.spec.count > 1 else job.repeat
+            grouped[job.variant, job.strategy].append((sample, run))
+        conditions = []
+        for variant, values in enumerate(plan.variants):
+            baseline: dict[str, dict[int, float]] = {}
+            for strategy, label in enumerate(plan.labels):
+                condition = Condition(label, dict(zip(self.design.vary, values, strict=True)))
+                means = self._sum_up(condition, grouped[variant, strategy], baseline)
+                baseline = baseline if strategy else means
+                for key, figures in published.items():
+                    if key in (label, (label, *values)):
+                        condition.published |= {
+                            m: figures[m] for m in plan.measures if m in figures
+                        }
+                conditions.append(condition)
+        return conditions
+
+    def condition(self, strategy: str | None = None, **values: Any) -> Condition:
+        """The one condition with this strategy and these values."""
+        found = [
+            condition
+            for condition in self.conditions
+            if strategy in (None, condition.strategy) and values.items() <= condition.values.items()
+        ]
+        if len(found) != 1:
+            raise KeyError(f"{len(found)} conditions match {strategy or ''} {values or ''}")
+        return found[0]
+
+    def replay(self, row: Mapping[str, Any]) -> Verdict:
+        """Play the dialogue of one of `runs` or `failures` again, to look into it."""
+        job, run = self._played[self.runs.index(dict(row))]
+        given = self._given[job.scenario] if self._given else None
+        scenario = stage(self._plan, job.scenario, job.variant, given)[run.role]
+        return play(self._plan, job, run.role, scenario).verdict
+
+    @property
+    def caption(self) -> str:
+        design = self.design
+        parts = [counted(self._plan.spec.count, "scenario"), counted(len(self._played), "dialogue")]
+        if design.against:
+            opponent = getattr(design.against, "__name__", design.against)
+            parts.append(f"each seat in turn against {opponent}")
+        parts += [f"{key}={value}" for key, value in design.fix.items()]
+        return ", ".join([*parts, f"seed {design.seed}"])
+
+    def table(self, width: int | None = None) -> str:
+        """The summary as text, in several parts if it would be wider than `width`."""
+        from moot.studies.table import render
+
+        return render(self, width)
+
+    def plot(self, path: str | PathLike[str] | None = None) -> "Figure":
+        """A matplotlib figure, also saved if a path is given."""
+        from moot.studies.plot import draw
+
+        return draw(self, path)
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write a row for each dialogue."""
+        _write_csv(path, self.runs)
+
+    def summary_to_csv(self, path: str | PathLike[str]) -> None:
+        """Write a row for each condition and measure."""
+        _write_csv(path, list(self._summary_rows()))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "protocol": self._plan.spec.protocol,
+            "title": self.title,
+            "seed": self.design.seed,
+            "scenarios": self._plan.spec.count,
+            "dialogues": len(self._played),
+            "measures": self.measures,
+            "conditions": [asdict(condition) for condition in self.conditions],
+            "failures": self.failures,
+        }
+
+    def __repr__(self) -> str:
+        return self.table(shutil.get_terminal_size((120, 0)).columns)
+
+    def _row(self, job: Job, run: Played) -> dict[str, Any]:
+        plan = self._plan
+        return {
+            "scenario": self._given[job.scenario].name if self._given else job.scenario + 1,
+            "strategy": plan.labels[job.strategy],
+            **dict(zip(self.design.vary, plan.variants[job.variant], strict=True)),
+            "role": run.role,
+            "seed": plan.seed(job),
+            **dict(zip(plan.measures, run.values or [None] * len(plan.measures), strict=True)),
+            "failure": run.failure,
+        }
+
+    def _sum_up(
+        self,
+        condition: Condition,
+        runs: Sequence[tuple[int, Played]],
+        baseline: Mapping[str, Mapping[int, float]],
+    ) -> dict[str, dict[int, float]]:
+        """Fill in a condition, and return each measure's mean in each sample."""
+        sound = [(sample, run.values) for sample, run in runs if not run.failure]
+        condition.runs, condition.failed = len(runs), len(runs) - len(sound)
+        means = {}
+        for index, (name, kind) in enumerate(self.measures.items()):
+            samples: dict[int, list[Any]] = defaultdict(list)
+            for sample, values in sound:
+                if values[index] is not None:
+                    samples[sample].append(values[index])
+            if samples and kind == "category":
+                tally = Counter(str(answer) for answers in samples.values() for answer in answers)
+                condition.categories[name] = {a: n / tally.total() for a, n in tally.most_common()}
+            elif samples:
+                own = means[name] = {key: sum(xs) / len(xs) for key, xs in samples.items()}
+                estimate = share_of if kind == "share" else mean_of
+                condition.estimates[name] = estimate(list(own.values()))
+                other = baseline.get(name, {})
+                if paired := [mean - other[key] for key, mean in own.items() if key in other]:
+                    condition.differences[name] = mean_of(paired)
+        return means
+
+    def _summary_rows(self) -> Iterator[dict[str, Any]]:
+        for condition in self.conditions:
+            for name in self.measures:
+                row = {"strategy": condition.strategy, **condition.values, "measure": name}
+                counts = {"runs": condition.runs, "failed": condition.failed}
+                for category, share in condition.categories.get(name, {"": None}).items():
+                    estimate = condition.estimates.get(name)
+                    figures = {
+                        "category": category,
+                        "mean": estimate.mean if estimate else share,
+                        "low": estimate and estimate.low,
+                        "high": estimate and estimate.high,
+                        "published": condition.published.get(name),
+                    }
+                    yield row | figures | counts
+
+
+def _write_csv(path: str | PathLike[str], rows: Sequence[Mapping[str, Any]]) -> None:
+    with Path(path).open("w", newline="", encoding="utf-8", errors="backslashreplace") as file:
+        lines: Iterable[Iterable[object]] = (rows[0], *(row.values() for row in rows))
+        csv.writer(file).writerows(map(_cell, line) for line in lines)
+
+
+def _cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets the apostrophe that marks it as text."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + value
+    return int(value) if isinstance(value, bool) else value

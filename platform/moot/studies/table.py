@@ -1,0 +1,113 @@
+"""A study's summary as text."""
+
+from collections.abc import Iterator, Sequence
+from math import floor, log10
+
+from rich.cells import cell_len
+
+from moot.output import printable
+from moot.studies.estimates import Estimate
+from moot.studies.results import Condition, Results
+
+MAX_ROWS = 150
+CATEGORIES_SHOWN = 3
+_GAP = "  "
+
+Rows = list[list[str]]
+
+
+def render(results: Results, width: int | None) -> str:
+    conditions = results.conditions[:MAX_ROWS]
+    keys = [*results.design.vary, "strategy"]
+    any_failed = any(condition.failed for condition in results.conditions)
+    decimals = {name: _decimals(name, conditions) for name in results.measures}
+
+    def cell(name: str, estimate: Estimate | None, signed: bool = False) -> str:
+        if estimate is None:
+            return "-"
+        if results.measures[name] == "share":
+            return _points(estimate) if signed else _share(estimate)
+        return _number(estimate, decimals[name], signed)
+
+    rows = [[*keys, *results.measures, *["failed"] * any_failed]]
+    gaps = [[*keys, *(name for name, kind in results.measures.items() if kind != "category")]]
+    for c in conditions:
+        label = [*map(str, c.values.values()), c.strategy]
+        cells = [
+            _categories(c.categories[name]) if name in c.categories else cell(name, estimate)
+            for name in results.measures
+            for estimate in [c.estimates.get(name)]
+        ]
+        rows.append([*label, *cells, *[f"{c.failed} of {c.runs}"] * any_failed])
+        if c.published:
+            figures = [_published(c, name, kind) for name, kind in results.measures.items()]
+            rows.append([*[""] * len(c.values), "  published", *figures, *[""] * any_failed])
+        if c.differences:
+            gaps.append(label + [cell(n, c.differences.get(n), True) for n in gaps[0][len(keys) :]])
+
+    lines = [results.title, results.caption, *_laid_out(rows, len(keys), width)]
+    if hidden := len(results.conditions) - len(conditions):
+        lines.append(f"... and {hidden:,} more conditions; see the CSV or the plot")
+    if len(gaps) > 1:
+        lines += ["", f"Difference from {results.strategies[0]}, on the same scenarios"]
+        lines += _laid_out(gaps, len(keys), width)
+    has_intervals = any(e.low is not None for c in conditions for e in c.estimates.values())
+    notes = ["± and [ ] give 95% confidence intervals."] * has_intervals
+    notes += results.design.note.splitlines()
+    return "\n".join(map(printable, [*lines, *[""] * bool(notes), *notes]))
+
+
+def _decimals(name: str, conditions: Sequence[Condition]) -> int:
+    """Enough to give the largest mean of a column three digits."""
+    largest = max(
+        (abs(c.estimates[name].mean) for c in conditions if name in c.estimates), default=0
+    )
+    return max(0, 2 - floor(log10(largest))) if largest else 0
+
+
+def _number(estimate: Estimate, decimals: int, signed: bool) -> str:
+    mean = f"{estimate.mean:{'+' * signed}z.{decimals}f}"
+    if estimate.high is None:
+        return mean
+    return f"{mean} ± {estimate.high - estimate.mean:.{decimals}f}"
+
+
+def _share(estimate: Estimate) -> str:
+    if estimate.low is None or estimate.high is None:
+        return f"{estimate.mean:.0%}"
+    return f"{estimate.mean:.1%} [{estimate.low * 100:.0f}, {estimate.high * 100:.0f}]"
+
+
+def _points(estimate: Estimate) -> str:
+    margin = "" if estimate.high is None else f" ± {(estimate.high - estimate.mean) * 100:.1f}"
+    return f"{estimate.mean:+z.1%}{margin}"
+
+
+def _published(condition: Condition, name: str, kind: str) -> str:
+    if (figure := condition.published.get(name)) is None:
+        return ""
+    return f"{figure * 100:g}%" if kind == "share" else f"{figure:g}"
+
+
+def _categories(shares: dict[str, float]) -> str:
+    if len(shares) == 1:
+        return next(iter(shares))
+    shown = [f"{answer} {share:.0%}" for answer, share in shares.items()][:CATEGORIES_SHOWN]
+    return ", ".join([*shown, *["..."] * (len(shares) > CATEGORIES_SHOWN)])
+
+
+def _laid_out(rows: Rows, keys: int, width: int | None) -> Iterator[str]:
+    """Aligned columns. Those that do not fit go in a further part, which repeats the keys."""
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * size for size in widths])
+    parts = [list(range(keys))]
+    for column in range(keys, len(widths)):
+        needed = sum(widths[c] + len(_GAP) for c in parts[-1]) + widths[column]
+        if width and needed > width and len(parts[-1]) > keys:
+            parts.append(list(range(keys)))
+        parts[-1].append(column)
+    for part in parts:
+        yield ""
+        for row in rows:
+            yield _GAP.join(row[c] + " " * (widths[c] - cell_len(row[c])) for c in part).rstrip()
