@@ -42,7 +42,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("-n", "--count", type=int, metavar="N", help="how many scenarios to generate")
     add("--repeats", type=int, metavar="N", help="how many seeds to play each dialogue with")
     add("--seed", type=int, metavar="N", help="for the scenarios and the agents' choices")
-    add("--no-rotate", action="store_true", help="let only the first agent open")
+    add("--no-rotate", action="store_true", help="do not rotate who opens, or the seat")
     add = parser.add_argument_group("what to write").add_argument
     add("--csv", metavar="FILE", help="a row for each dialogue")
     add("--summary", metavar="FILE", help="a CSV row for each condition and measure")

@@ -120,7 +120,7 @@ class Design:
     note: str = ""
     """Printed under the table, as where the published figures come from."""
     rotate: bool | None = None
-    """Whether each agent opens once, where there is no opponent; by default as the kit says."""
+    """Whether each agent opens once, by default as the kit says; or each seat meets `against`."""
     repeats: int = 1
     """How many seeds to play each dialogue with."""
     seed: int = 0

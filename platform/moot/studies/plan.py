@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from os import PathLike
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -60,7 +60,8 @@ class Plan:
         choices = (*self.strategies.values(), design.against)
         self.classes = {c: registry.strategy(spec.protocol, c) for c in choices if c is not None}
         self.measures = self._measures()
-        self.rotate = self.kit.rotate if design.rotate is None else design.rotate
+        by_default = self.kit.rotate or design.against is not None
+        self._rotate = by_default if design.rotate is None else design.rotate
         self.generator = self._generator() if spec.generated else None
         self._parameters = _parameters(self.generator) if self.generator else {}
         self._edits = {
@@ -110,7 +111,7 @@ class Plan:
     def roles(self, scenario: Scenario) -> Sequence[str]:
         """Who plays the strategy against the opponent, or else who opens."""
         agents = scenario.terms.agents
-        return agents if self.rotate or self.design.against else agents[:1]
+        return agents if self._rotate else agents[:1]
 
     def check(self, given: Given | None) -> None:
         """Try each value on the first scenario, so that a typo stops the study at once."""
@@ -181,9 +182,10 @@ def _function(kind: str, choice: Any, known: Mapping[str, Any]) -> Any:
 
 
 def _parameters(generator: Generator) -> dict[str, TypeAdapter[Any]]:
-    _, *parameters = inspect.signature(generator, eval_str=True).parameters.values()
+    parameters = list(inspect.signature(generator).parameters.values())[1:]
+    try:
+        types = get_type_hints(generator, include_extras=True)
+    except (NameError, TypeError):  # a script's postponed annotations do not reach a worker
+        types = {}
     lenient = ConfigDict(arbitrary_types_allowed=True, defer_build=True)
-    return {
-        p.name: TypeAdapter(Any if p.annotation is p.empty else p.annotation, config=lenient)
-        for p in parameters
-    }
+    return {p.name: TypeAdapter(types.get(p.name, Any), config=lenient) for p in parameters}

@@ -3,7 +3,7 @@
 import math
 import pickle
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from time import monotonic
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Batch(NamedTuple):
 
 def work(spec: bytes, numbers: Sequence[int], given: Mapping[int, Given]) -> Batch:
     """`play_batch`, with arguments that any executor can carry."""
-    return play_batch(_plan_of(spec), numbers, given)
+    return Batch(dict(play_batch(_plan_of(spec), numbers, given)), loaded_code())
 
 
 @lru_cache(maxsize=4)
@@ -46,8 +46,9 @@ def _plan_of(spec: bytes) -> Plan:
     return Plan(pickle.loads(spec)[0])  # from the process that started the study, never the wire
 
 
-def play_batch(plan: Plan, numbers: Sequence[int], given: Mapping[int, Given]) -> Batch:
-    played: dict[int, list[Played]] = {}
+def play_batch(
+    plan: Plan, numbers: Sequence[int], given: Mapping[int, Given]
+) -> Iterator[tuple[int, list[Played]]]:
     due = monotonic() + SECONDS_A_BATCH
 
     @lru_cache(maxsize=1)
@@ -59,12 +60,11 @@ def play_batch(plan: Plan, numbers: Sequence[int], given: Mapping[int, Given]) -
         try:
             roles = staged(job.scenario, job.variant)
         except (MootError, ValueError) as error:
-            played[number] = [Played("", str(error))]
+            yield number, [Played("", str(error))]
         else:
-            played[number] = [_measured(plan, job, *staging) for staging in roles.items()]
+            yield number, [_measured(plan, job, *staging) for staging in roles.items()]
         if monotonic() > due:
             break
-    return Batch(played, _loaded_code(len(sys.modules)))
 
 
 def stage(plan: Plan, index: int, variant: int, given: Given | None) -> dict[str, Scenario]:
@@ -145,8 +145,12 @@ def _plain(value: object) -> Value:
     raise TypeError(f"it gave a {type(value).__name__}, not a number, a truth value or text")
 
 
+def loaded_code() -> list[str]:
+    return _files_of_modules(len(sys.modules))
+
+
 @lru_cache(maxsize=1)
-def _loaded_code(modules_loaded: int) -> list[str]:
+def _files_of_modules(how_many: int) -> list[str]:
     """The caller's `__main__` is left out: what a study uses of it is part of the fingerprint."""
     ignored = sys.stdlib_module_names | {"__main__", "__mp_main__"}
     modules = [m for name, m in sys.modules.copy().items() if name.split(".")[0] not in ignored]

@@ -17,7 +17,6 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 
 from moot.errors import UsageError
 from moot.output import printable
@@ -75,7 +74,7 @@ class _Drawing:
         panels = [(m, s) for m in results.measures for s in (self.strategies if is_map else [""])]
         columns = ceil(len(panels) / ceil(len(panels) / (3 if len(panels) != 4 else 2)))
         rows = ceil(len(panels) / columns)
-        height = 3.4 if self.swept else min(12, 1.1 + 0.19 * max(4, len(results.conditions)))
+        height = 3.4 if self.swept else min(12, 1.1 + 0.15 * max(4, len(results.conditions)))
         self.figure = Figure(
             (2 + 3.3 * max(columns, 1.4), 0.9 + height * rows), layout="constrained"
         )
@@ -108,7 +107,11 @@ class _Drawing:
         for index, (label, conditions) in enumerate(self.by_strategy.items()):
             colour = COLOURS[index % len(COLOURS)]
             for row, condition in enumerate(conditions):
-                y = row + (index - (count - 1) / 2) * 0.6 / count if self.varied else index
+                y = (
+                    row + (index - (count - 1) / 2) * min(0.2, 0.7 / count)
+                    if self.varied
+                    else index
+                )
                 mean, low, high = _span(condition.estimates.get(measure))
                 axes.plot([low, high], [y, y], color=colour)
                 axes.plot(mean, y, "o", color=colour, markersize=4.5)
@@ -122,7 +125,7 @@ class _Drawing:
         _label_rows(axes, names if self.varied else self.strategies)
         axes.grid(axis="x")
         if self.results.measures[measure] == "share":
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            axes.xaxis.set_major_formatter(_percent)
 
     def _lines(self, axes: Axes, measure: str) -> None:
         series = self._series()
@@ -142,7 +145,7 @@ class _Drawing:
         axes.set_xlabel(_text(self.swept[0], 50))
         axes.grid(axis="y")
         if self.results.measures[measure] == "share":
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter(_percent)
 
     def _strips(self, axes: Axes, measure: str) -> None:
         series, (shade, colours) = self._series(), self._palette(axes, measure)
@@ -181,7 +184,7 @@ class _Drawing:
                 axes.barh(row, shares[answer], left=left, color=COLOURS[index])
                 left += shares[answer]
         _label_rows(axes, [self._name(condition) for condition in conditions])
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
 
     def _answers(self, axes: Axes, measure: str) -> dict[str, int]:
         """The colour of each answer, with a legend. Past the last colour, the rest share it."""
@@ -240,6 +243,10 @@ def _span(estimate: Estimate | None) -> tuple[float, float, float]:
 def _label_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks(range(len(names)), list(map(_text, names)))
     axes.set_ylim(len(names) - 0.5, -0.5)
+
+
+def _percent(share: float, position: float) -> str:
+    return f"{share * 100:.4g}%"
 
 
 def _text(text: str, limit: int = 40) -> str:

@@ -13,7 +13,7 @@ import cloudpickle
 from moot.errors import RunFailed, UsageError
 from moot.studies.catalogue import Given
 from moot.studies.plan import Plan
-from moot.studies.playing import Batch, Played, play_batch, stage, work
+from moot.studies.playing import Batch, Played, loaded_code, play_batch, stage, work
 
 ASSUMED_WORKERS = 32
 """An executor does not say how many it has."""
@@ -37,20 +37,26 @@ class Scheduler:
     def run(self, workers: int | None, executor: Executor | None) -> None:
         if executor is not None:
             self._run_on_executor(executor, workers or ASSUMED_WORKERS)
-            return
-        if workers == 1:
-            while self._waiting:
-                jobs = self._take(self._batch_size)
-                self._receive(jobs, play_batch(self._plan, jobs, self._scenarios_for(jobs)))
-            return
-        self._run_on_pool(workers)
+        elif workers == 1:
+            self._run_here()
+        else:
+            self._run_on_pool(workers)
+
+    def _run_here(self) -> None:
+        while self._waiting:
+            jobs = self._take(self._batch_size)
+            played: dict[int, list[Played]] = {}
+            try:
+                played.update(play_batch(self._plan, jobs, self._scenarios_for(jobs)))
+            finally:  # an interruption keeps the part that was played
+                self._receive(jobs, Batch(played, loaded_code()))
 
     def _run_on_executor(self, executor: Executor, workers: int) -> None:
         spec = self._pickled_spec()
         try:
             self._feed(executor, workers, spec)
-        except Exception as error:
-            raise RunFailed(f"the executor failed: {type(error).__name__}: {error}") from error
+        except BrokenExecutor as error:
+            raise RunFailed(f"the executor broke: {error}") from error
         finally:
             for future in self._out:
                 future.cancel()
@@ -82,6 +88,8 @@ class Scheduler:
                     self._waiting.extendleft(reversed(jobs))
                     raise
             for future in wait(self._out, return_when=FIRST_COMPLETED).done:
+                if (error := future.exception()) and not isinstance(error, BrokenExecutor):
+                    raise RunFailed(f"a worker failed: {type(error).__name__}: {error}") from error
                 batch = future.result()
                 self._receive(self._out.pop(future), batch)
 

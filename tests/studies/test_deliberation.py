@@ -1,0 +1,63 @@
+"""The generator and measures of the deliberation study."""
+
+from random import Random
+
+import pytest
+
+import moot
+from moot.studies.deliberation import scattered
+from tests.studies.helpers import Silent, study
+
+# Ann's case for the boat is flawed, and only Ben knows it. Pooled, the boat is worth 1 and 0,
+# and the train 5 and 4.
+TRIP = {
+    "protocol": "deliberation",
+    "goal": "arrive",
+    "agents": {
+        "ann": {
+            "options": "boat",
+            "goals": {"arrive": 5, "view": 1},
+            "beliefs": ["boat => arrive", "boat => view"],
+        },
+        "ben": {
+            "options": "train",
+            "goals": {"arrive": 4},
+            "beliefs": ["storm", "storm => ~(boat => arrive)", "train => arrive"],
+        },
+    },
+}
+
+
+@pytest.mark.parametrize(
+    ("strategy", "utility", "regret", "pareto"),
+    [("vote-only", 1, 8, False), ("default", 9, 0, True), (Silent, 0, 9, False)],
+)
+def test_an_outcome_is_judged_on_pooled_knowledge(strategy, utility, regret, pareto):
+    [row] = study(TRIP, strategies=strategy, rotate=False).runs
+    assert (row["utility"], row["regret"], row["pareto"]) == (utility, regret, pareto)
+    assert row["own_utility"] == utility / 2
+
+
+def test_disclosure_counts_what_its_holder_spoke():
+    results = study(TRIP, strategies=["vote-only", "default"], rotate=False)
+    voting, arguing = results.runs
+    spoken = {formula for move in results.replay(arguing).moves for formula in move.because}
+    assert "storm" in spoken
+    assert "boat => view" not in spoken
+    assert (voting["disclosed"], arguing["disclosed"]) == (0, len(spoken) / 5)
+
+
+def test_sharing_changes_who_knows_what_and_not_what_is_true():
+    def knowledge(shared):
+        briefs = moot.load(scattered(Random(1), shared=shared)).briefs.values()
+        return [set(brief.beliefs) for brief in briefs]
+
+    apart, together = knowledge(0), knowledge(1)
+    everything = set().union(*apart)
+    assert sum(map(len, apart)) == len(everything)
+    assert together == [everything] * 4
+
+
+def test_arguing_pays():
+    results = study(count=200, strategies=["vote-only", "default"], rotate=False, fix={"shared": 0})
+    assert results.condition("default").differences["utility"].low > 0

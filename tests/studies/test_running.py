@@ -1,0 +1,185 @@
+"""Workers, executors, interruption and XMPP, with real processes."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import moot
+from moot_agents.deliberation import Voter
+from tests.studies.helpers import DINNER, EXAMPLES, column, study
+
+SMALL = {"count": 6, "fix": {"agents": 2}}
+
+
+def python(*arguments, folder, **environment):
+    return subprocess.run(
+        [sys.executable, *arguments],
+        cwd=folder,
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def test_results_do_not_depend_on_where_they_are_played():
+    options = {"strategies": ["default", f"{EXAMPLES}/my_strategy.py:Reticent"], **SMALL}
+    alone = study(**options).runs
+    assert moot.study("deliberation", workers=2, **options).runs == alone
+    with ThreadPoolExecutor(3) as threads:
+        assert moot.study("deliberation", executor=threads, **options).runs == alone
+
+
+def test_an_unguarded_script_runs_once_and_its_own_code_reaches_the_workers(tmp_path):
+    (tmp_path / "script.py").write_text("""
+from __future__ import annotations
+import os, sys
+from random import Random
+import moot
+
+print("started")
+
+class Mute(moot.Strategy):
+    pass
+
+def room(random: Random, size: int = 2):
+    return {"protocol": "deliberation", "goal": "g", "agents": dict.fromkeys("abcd"[:size])}
+
+measures = {"pid": lambda run: os.getpid(), "moves": "moves"}
+results = moot.study(
+    "deliberation", generator=room, fix={"size": 3}, strategies=Mute, measures=measures, workers=2
+)
+print(os.getpid() in {row["pid"] for row in results.runs}, {row["moves"] for row in results.runs})
+print("matplotlib" in sys.modules)
+""")
+    result = python("script.py", folder=tmp_path)
+    assert (result.stdout, result.stderr) == ("started\nFalse {4}\nFalse\n", "")
+
+
+def test_a_strategy_that_kills_its_process_fails_only_its_own_runs():
+    class Fatal(Voter):
+        def setup(self):
+            if self.seed == 2:
+                os._exit(9)
+            super().setup()
+
+    results = moot.study("deliberation", strategies=Fatal, workers=2, **SMALL)
+    assert [(row["scenario"], row["failure"]) for row in results.failures] == [
+        (3, "the process that played it died")
+    ] * 2
+    assert len(results.runs) == 12
+
+
+INTERRUPTED = """
+from pathlib import Path
+import moot
+import helper
+
+LETTERS = {"a", "b", "c", "d"}
+
+class Mute(moot.Strategy):
+    def choose(self, dialogue):
+        return None if helper.NAME in LETTERS else 1
+
+def seen(run):
+    seed = run.minds["ann"].seed
+    if seed == 5 and Path("interrupt").exists():
+        raise KeyboardInterrupt
+    print(seed, end=" ")
+    return seed
+
+results = moot.study(
+    "dinner.yaml", strategies=Mute, measures=seen, repeats=8, rotate=False, workers=1
+)
+assert [row["seen"] for row in results.runs] == list(range(8))
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("script.py", "else 1", "else 2"),
+        ("helper.py", "'a'", "'b'  # edited"),
+        ("dinner.yaml", "short_walk: 2", "short_walk: 3"),
+        ("script.py", "import helper", "import helper  # only a comment"),
+    ],
+    ids=["class", "imported module", "scenario", "nothing"],
+)
+def test_a_study_resumes_unless_something_changed(tmp_path, checkpoints, file, old, new):
+    files = {"script.py": INTERRUPTED, "helper.py": "NAME = 'a'", "dinner.yaml": DINNER.read_text()}
+    for name, text in (files | {"interrupt": ""}).items():
+        (tmp_path / name).write_text(text)
+    assert python("script.py", folder=tmp_path, PYTHONHASHSEED="1").stdout == "0 1 2 3 4 "
+    [checkpoint] = checkpoints.iterdir()
+    checkpoint.write_text(checkpoint.read_text() + '\n[{}, {"7": [["an')  # a write cut short
+    (tmp_path / "interrupt").unlink()
+    (tmp_path / file).write_text(files[file].replace(old, new))
+    again = python("script.py", folder=tmp_path, PYTHONHASHSEED="2")
+    assert again.returncode == 0, again.stderr
+    if "comment" in new:
+        assert again.stdout == "5 6 7 "
+        assert again.stderr == "Resuming after 5 dialogues.\n"
+        assert not checkpoint.exists()
+    else:
+        assert again.stdout == "0 1 2 3 4 5 6 7 "
+
+
+def test_ctrl_c_ends_the_command_cleanly_and_the_same_command_resumes(tmp_path):
+    (tmp_path / "slow.py").write_text("""
+import os, signal
+from moot_agents.deliberation import Voter
+
+class Slow(Voter):
+    def setup(self):
+        super().setup()
+        if self.seed == 39 and "STALL" in os.environ:
+            print("stalled", flush=True)
+            signal.pause()
+""")
+    command = ["-m", "moot", "study", "deliberation", "-n", "40", "--workers", "2", "--json"]
+    command += ["--no-rotate", "--strategy", "slow.py:Slow"]
+    with subprocess.Popen(
+        [sys.executable, *command],
+        cwd=tmp_path,
+        env=os.environ | {"STALL": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        assert process.stdout.readline() == "stalled\n"
+        os.killpg(process.pid, signal.SIGINT)
+        _, complaint = process.communicate(timeout=60)  # waits for the workers too: they share it
+    assert (process.returncode, complaint) == (
+        130,
+        "The same command will resume this study.\nInterrupted.\n",
+    )
+    again = python(*command, folder=tmp_path)
+    assert again.stderr.startswith("Resuming after")
+    unbroken = study(count=40, rotate=False, strategies={"Slow": Voter})
+    assert json.loads(again.stdout) == unbroken.to_dict()
+
+
+def test_a_study_runs_where_it_cannot_keep_a_checkpoint(tmp_path, capsys):
+    (tmp_path / "cache").write_text("not a folder")
+    assert len(study(DINNER).runs) == 3
+    assert "cannot be resumed" in capsys.readouterr().err
+
+
+def test_over_xmpp_the_measures_see_the_same_minds():
+    measures = {
+        "beliefs": lambda run: repr({n: sorted(m.beliefs()) for n, m in run.minds.items()}),
+        "signed": lambda run: run.verdict.record is not None,
+        "moves": "moves",
+    }
+    here, there = (study(DINNER, measures=measures, rotate=False, xmpp=x) for x in (False, True))
+    assert column(there, "signed") == [True]
+    assert there.runs == [here.runs[0] | {"signed": True}]
+    briefs = moot.load(DINNER).briefs
+    assert column(there, "beliefs") != [repr({n: sorted(b.beliefs) for n, b in briefs.items()})]
