@@ -1,0 +1,146 @@
+"""What every trading strategy shares: the mental state, Gen, Answer and the making of a proposal."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, ClassVar
+
+from moot_agents.exchange.beliefs import Beliefs
+from moot_agents.exchange.brief import Brief
+from moot_agents.exchange.revision import Base
+from moot_agents.exchange.search import Way
+from moot_agents.strategy import Strategy
+from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
+from moot_protocols.exchange.resources import objects_in
+from moot_protocols.limits import MAX_MOVE_BYTES
+from moot_protocols.logic import mentions
+
+Exchange = tuple[frozenset[Resource], frozenset[Resource]]
+"""What to give, and what to get."""
+
+_ROOM = MAX_MOVE_BYTES - 1_000
+"""For the lists of a move; the rest is for its keys and its speaker."""
+
+
+class Negotiator(Strategy[Dialogue, Brief]):
+    """Accepts any solution, and otherwise makes the first legal move of `proposals`."""
+
+    terms: Terms
+
+    critiques: ClassVar[Sequence[str]] = ("cannot_give", "do_not_have", "not_my_goals")
+    """The kinds of critique that it makes."""
+    first_critique_only: ClassVar[bool] = False
+
+    def setup(self) -> None:
+        first, second = self.terms.agents
+        self.other = second if self.name == first else first
+        self.has = frozenset(self.brief.has)
+        self.own = Base(self.brief.has)
+        self.believed = Beliefs(self.brief)
+        self.tried: set[Exchange] = set()
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act != "propose":
+            return
+        if move.by == self.name:
+            self.tried.add((frozenset(move.give), frozenset(move.get)))
+        else:
+            gained, lost = self.believed.interpret(move, self.wrong_guesses(move, dialogue))
+            self.lost(self._worded(*lost))
+            self.gained(self._worded(*gained))
+
+    def wrong_guesses(self, move: Move, dialogue: Dialogue) -> Iterable[Goal]:
+        """Goals to stop believing in on hearing the other's move, beyond those that it disowns."""
+        return ()
+
+    def beliefs(self) -> list[str]:
+        return self._worded(self.believed.has, self.believed.wants)
+
+    def _worded(self, resources: Iterable[Resource], goals: Iterable[Goal]) -> list[str]:
+        has = [f"{self.other} has {resource}" for resource in resources]
+        return has + [f"{self.other} wants {goal}" for goal in goals]
+
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
+        """Answer (Algorithm 2), which with no proposal on the table is Init."""
+        if (last := dialogue.proposal) and self.is_solution(last.get, last.give):
+            accept = Move(by=self.name, act="accept")
+            if dialogue.is_legal(accept) and self.may_say(accept, dialogue):
+                yield accept
+        for move in self.proposals(dialogue):
+            if dialogue.is_legal(move) and self.may_say(move, dialogue):
+                yield move
+
+    def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
+        """The proposals worth making, best first. With none, the agent withdraws."""
+        return iter(())
+
+    def is_solution(self, give: Collection[Resource], get: Collection[Resource]) -> bool:
+        """Whether the agent can make this exchange, and then reach its goals (Definition 4.5)."""
+        if not self.has.issuperset(give):
+            return False
+        return reaches((self.has - objects_in(give)).union(get), self.brief.goals)
+
+    def ways(self, goal: Goal) -> list[Way]:
+        """Gen (Definition 5.5) for one goal of either agent: a kernel for each plan known.
+
+        What its user holds of a kernel is the support, and the rest is what it must be given.
+        """
+        plans = dict.fromkeys((*self.own.plans_for(goal), *self.believed.has.plans_for(goal)))
+        return [Way((plan, *plan.conditions)) for plan in plans]
+
+    def own_ways(self, goal: Goal) -> list[Way]:
+        """The ways to one of its goals that it can ask for without naming a secret."""
+        ways = self.ways(goal)
+        return [way for way in ways if self.may_name(way - self.has)] if self.brief.secret else ways
+
+    def may_name(self, formulas: Iterable[str]) -> bool:
+        secrets = self.brief.secret_atoms if self.brief.secret else None
+        return not secrets or all(secrets.isdisjoint(mentions(formula)) for formula in formulas)
+
+    def critique(self, last: Move) -> Critique | None:
+        """What it says against a proposal (Definition 4.3)."""
+        faults = {
+            "cannot_give": [resource for resource in last.get if resource not in self.has],
+            "do_not_have": [resource for resource in last.you_use if resource not in self.has],
+            "not_my_goals": [goal for goal in last.your_goals if goal not in self.brief.goals],
+        }
+        said: dict[str, Any] = {}
+        for kind in self.critiques:
+            if denied := fitting([f for f in faults[kind] if self.may_name((f,))], _ROOM // 8):
+                said[kind] = denied
+                if self.first_critique_only:
+                    break
+        return Critique(**said) if said else None
+
+    def proposal(
+        self,
+        dialogue: Dialogue,
+        give: Collection[Resource],
+        get: Collection[Resource],
+        using: Collection[Resource] = (),
+        goals: Collection[Goal] = (),
+        you_use: Collection[Resource] = (),
+        your_goals: Collection[Goal] = (),
+    ) -> Move:
+        """A proposal with its critique, less any reason that is idle or would name a secret."""
+        parts: dict[str, Any] = {"give": give, "get": get}
+        if get and goals and self.may_name((*using, *goals)):
+            parts |= {"using": using, "goals": goals}
+        if give and your_goals and self.may_name((*you_use, *your_goals)):
+            parts |= {"you_use": you_use, "your_goals": your_goals}
+        parts = {key: in_order(part) for key, part in parts.items() if part}
+        if dialogue.proposal and (critique := self.critique(dialogue.proposal)):
+            parts["critique"] = critique
+        return Move(by=self.name, act="propose", **parts)
+
+
+def in_order(resources: Iterable[Resource]) -> list[Resource]:
+    """Objects before plans, each in alphabetical order."""
+    return sorted(sorted(resources), key=Plan.__instancecheck__)
+
+
+def fitting(resources: Sequence[Resource], room: int = _ROOM // 2) -> Sequence[Resource]:
+    """As many from the front as fit in one part of a move."""
+    for count, resource in enumerate(resources):
+        room -= len(resource.encode()) + 3
+        if room < 0:
+            return resources[:count]
+    return resources

@@ -1,0 +1,152 @@
+"""The paper's agent (section 5), and its six communication strategies (section 6)."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
+from typing import ClassVar, TypeVar
+
+from moot_agents.exchange.negotiator import Negotiator, fitting
+from moot_agents.exchange.search import Way, Ways, pairings
+from moot_protocols.exchange import Dialogue, Move, Resource
+
+T = TypeVar("T")
+
+MAX_COMPARED = 200
+"""Kernels multiply with each goal. Past this many, only the most promising are compared."""
+
+
+class Pilotti(Negotiator):
+    """Proposes what it believes to be a deal, else any solution of its own, else asks for help."""
+
+    justifies_demand: ClassVar[bool] = True
+    justifies_offer: ClassVar[bool] = True
+
+    def setup(self) -> None:
+        super().setup()
+        self.asked: set[Resource] = set()
+        self.offered: set[Resource] = set()
+        self.used: set[Resource] = set()
+        self.offerable = [resource for resource in self.brief.has if self.may_name((resource,))]
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        super().hear(move, dialogue)
+        if move.by == self.name:
+            self.asked.update(move.get)
+            self.offered.update(move.give)
+            self.used.update(move.using)
+
+    def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
+        """Init (Algorithm 1)."""
+        itself = {goal: [Way((goal,))] * self.may_name((goal,)) for goal in self.brief.goals}
+        by_plan = [self._ranked(self.own_ways(goal), self._demand_score) for goal in itself]
+        yield from self._believed_deals(dialogue, by_plan)
+        pleas = [*itself.values()]
+        for mine in ([ways or plea for ways, plea in zip(by_plan, pleas, strict=True)], pleas):
+            yield from self._own_solutions(dialogue, mine)
+
+    def _believed_deals(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
+        """Definition 4.8. The offer is just what the other's kernel lacks."""
+        believed, goals = self.believed.has.sentences, [*self.believed.wants]
+        available = self.has.union(believed)
+        mine = [[way for way in ways if way <= available] for ways in mine]
+        if not all(mine):
+            return
+        available = frozenset(self.offerable).union(believed)
+        theirs = [
+            self._ranked(
+                filter(available.issuperset, self.ways(goal)),
+                lambda way: self._offer_score(way.difference(believed)),
+            )
+            for goal in goals
+        ]
+        deals = (
+            (needs, your_needs, your_needs.difference(believed))
+            for needs, your_needs in pairings(mine, theirs, self.has.intersection(believed))
+        )
+        untried = (deal for deal in deals if (deal[2], deal[0] - self.has) not in self.tried)
+        for needs, your_needs, give in self._ranked(
+            islice(untried, MAX_COMPARED),
+            lambda deal: self._demand_score(deal[0]) + self._offer_score(deal[2]),
+        ):
+            offer = (your_needs - give, goals) if self.justifies_offer else ()
+            yield self._proposal(dialogue, give, needs, *offer)
+
+    def _own_solutions(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
+        """Each kernel's demand, for one unused resource or for all of them."""
+        worth = {resource: self._offer_score((resource,)) for resource in self.offerable}
+        singles = self._ranked(worth, worth.__getitem__)
+        candidates = []
+        for needs, _ in pairings(mine, (), self.has):
+            get, demand = needs - self.has, self._demand_score(needs)
+            unused = [resource for resource in singles if resource not in needs]
+            offers = [frozenset(fitting(unused))]
+            for resource in unused:
+                if (single := frozenset((resource,)), get) not in self.tried:
+                    offers.append(single)
+                    break
+            for give in offers:
+                if (give, get) not in self.tried:
+                    candidates.append((demand + self._offer_score(give), give, needs))
+            if len(candidates) >= MAX_COMPARED:
+                break
+        for _, give, needs in self._ranked(candidates, lambda candidate: candidate[0]):
+            yield self._proposal(dialogue, give, needs)
+
+    def _proposal(self, dialogue: Dialogue, give: Way, needs: Way, *offer: Collection[str]) -> Move:
+        goals = self.brief.goals if self.justifies_demand else ()
+        return self.proposal(dialogue, give, needs - self.has, needs & self.has, goals, *offer)
+
+    # The selection function of section 5.3 is the sum of these two scores. It also counts the
+    # goals not yet stated, which are the same for every proposal that is compared.
+
+    def _demand_score(self, needs: Way) -> float:
+        weights, get = self.brief.weights, needs - self.has
+        news = len(get - self.asked)
+        if self.justifies_demand:
+            news += len((needs & self.has) - self.used)
+        return weights.utility * self.terms.cost(get) + weights.information * news
+
+    def _offer_score(self, give: Collection[Resource]) -> float:
+        weights, news = self.brief.weights, len(give) - len(self.offered.intersection(give))
+        return weights.information * news - weights.utility * self.terms.cost(give)
+
+    def _ranked(self, items: Iterable[T], score: Callable[[T], float]) -> list[T]:
+        """The highest score first, with ties in random order."""
+        ranked = list(items)
+        if len(ranked) > 1:
+            chance = self.random.random
+            ranked.sort(key=lambda item: (score(item), chance()), reverse=True)
+        return ranked
+
+
+class FC(Pilotti):
+    """Justifies demand and offer, and makes every critique that it can."""
+
+
+class PC1(FC):
+    """Makes the first critique that it can, of C1, C2 and C3."""
+
+    first_critique_only = True
+
+
+class PC2(PC1):
+    """Makes the first critique that it can, of C3, C1 and C2."""
+
+    critiques = ("not_my_goals", "cannot_give", "do_not_have")
+
+
+class CJ(Pilotti):
+    """Justifies demand and offer, and makes no critique."""
+
+    critiques = ()
+
+
+class PJ(CJ):
+    """Justifies only its demand."""
+
+    justifies_offer = False
+
+
+class NJ(PJ):
+    """Gives no reasons."""
+
+    justifies_demand = False

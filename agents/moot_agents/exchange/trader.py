@@ -1,0 +1,164 @@
+"""The default strategy, which finds a deal whenever there is one.
+
+It guesses at a deal for as long as the replies teach it something. When they do not, or no guess
+is left, it pleads: it asks for its goals themselves, which cannot be accepted, and offers what it
+holds towards either agent's goals. Once both have shown all of that, any deal is plain to both.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
+
+from moot_agents.exchange.negotiator import Negotiator, fitting, in_order
+from moot_agents.exchange.search import Way, Ways, pairings
+from moot_protocols.exchange import Dialogue, Goal, Move, Plan, Resource, Statements
+
+PATIENCE = 20
+"""Moves in a row that may teach it nothing, as when the other gives no reasons or keeps secrets."""
+
+MAX_SKIPPED = 500
+"""Many choices of plans can come to one exchange, so this many tried ones end a search."""
+
+# The doubt that the other holds a resource: roughly -10 ln of the chance, so that doubts add up.
+_BELIEVED, _UNKNOWN, _PER_FUTILE_REQUEST = 2, 5, 3
+
+
+class Trader(Negotiator):
+    """Proposes the likeliest deal, remembers what the other has shown, and shares its plans."""
+
+    def setup(self) -> None:
+        super().setup()
+        self.requests: Counter[Resource] = Counter()
+        self.idle = 0
+        """How many of the other's latest moves said nothing new about it."""
+        self._facts_heard = 0
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        super().hear(move, dialogue)
+        if move.by == self.name:
+            self.requests.update(move.get)
+        else:
+            facts = len(dialogue.said[self.other])
+            self.idle = self.idle + 1 if facts == self._facts_heard and self.tried else 0
+            self._facts_heard = facts
+
+    def wrong_guesses(self, move: Move, dialogue: Dialogue) -> Iterable[Goal]:
+        stated = dialogue.said[self.other].wants
+        return [goal for goal in self.believed.wants if goal not in stated] if stated else ()
+
+    def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
+        they = dialogue.said[self.other]
+        if self.idle:
+            yield from self._deals(dialogue, they, sure=True)
+            yield from self._news(dialogue, they)
+            if self.idle < PATIENCE:
+                yield from self._deals(dialogue, they)
+        else:
+            yield from self._deals(dialogue, they)
+            yield from self._news(dialogue, they)
+        last = dialogue.proposal
+        has_shown_all = self.idle and last and not they.wants.keys().isdisjoint(last.get)
+        if last and not has_shown_all and self.idle < PATIENCE:
+            yield from self._prompts(dialogue, last)
+
+    # Deals
+
+    def _deals(self, dialogue: Dialogue, they: Statements, sure: bool = False) -> Iterator[Move]:
+        """The untried exchanges that may be deals; if `sure`, only those that must be."""
+        mine = [
+            self._likeliest(self.own_ways(goal), they, sure, lambda way: way - self.has)
+            for goal in self.brief.goals
+        ]
+        if not all(mine):
+            return
+        both_have = self.has.intersection(they.has)
+        for theirs, your_goals in self._aims(dialogue, they, sure):
+            for needs, your_needs in islice(pairings(mine, theirs, both_have), MAX_SKIPPED):
+                give, get = (your_needs & self.has) - both_have, needs - self.has
+                if (give, get) not in self.tried:
+                    demand = needs & self.has, self.brief.goals
+                    yield self.proposal(dialogue, give, get, *demand, your_needs - give, your_goals)
+
+    def _aims(
+        self, dialogue: Dialogue, they: Statements, sure: bool
+    ) -> Iterator[tuple[Ways, Sequence[Goal]]]:
+        """What the other may be after: the ways to each part of it, and the goals to name."""
+        last = dialogue.proposal
+        if last and last.get and not last.goals and self.has.issuperset(last.get):
+            yield [[Way(last.get)]], ()
+        goals = [*they.wants] or self._guessed_goals(they)
+        if goals:
+            yield [self._your_ways(goal, they, sure) for goal in goals], goals
+        if not they.wants:
+            yield (), ()
+
+    def _guessed_goals(self, they: Statements) -> list[Goal]:
+        """Those believed; or else the only goal, not its own, that it knows of plans for."""
+        own = self.brief.goals
+        if believed := [goal for goal in self.believed.wants if goal not in own]:
+            return believed
+        known = (*self.own, *self.believed.has)
+        others = {plan.conclusion for plan in known if isinstance(plan, Plan)}
+        others.difference_update(own, they.does_not_want)
+        return [*others] if len(others) == 1 else []
+
+    def _your_ways(self, goal: Goal, they: Statements, sure: bool) -> list[Way]:
+        ways = self.ways(goal) + [Way((goal,))] * (goal in self.has)
+        if self.brief.secret:
+            ways = [way for way in ways if self.may_name((way & self.has).difference(they.has))]
+        return self._likeliest(ways, they, sure, lambda way: way & self.has, -1)
+
+    def _likeliest(
+        self,
+        ways: Iterable[Way],
+        they: Statements,
+        sure: bool,
+        traded: Callable[[Way], Way],
+        sign: int = 1,
+    ) -> list[Way]:
+        """The ways whose other parts the other may hold: by doubt, and then by utility."""
+        ranks = {}
+        for way in ways:
+            doubt = 0
+            for resource in way - self.has:
+                if resource in they.lacks:
+                    break
+                if resource not in they.has:
+                    doubt += _BELIEVED if resource in self.believed.has else _UNKNOWN
+                    doubt += _PER_FUTILE_REQUEST * self.requests.get(resource, 0)
+            else:
+                if not (sure and doubt):
+                    ranks[way] = doubt, -sign * self.terms.cost(traded(way))
+        return sorted(ranks, key=ranks.__getitem__)
+
+    # Pleas
+
+    def _news(self, dialogue: Dialogue, they: Statements) -> Iterator[Move]:
+        """A plea that tells the other something: first its goals, then what it holds."""
+        said = dialogue.said[self.name]
+        if not said.wants and any(self.may_name((goal,)) for goal in self.brief.goals):
+            yield from self._plea(dialogue)
+        ways = [way for goal in (*self.brief.goals, *they.wants) for way in self.ways(goal)]
+        unshown = self.has.intersection(Way().union(*ways)).difference(said.has)
+        if news := [resource for resource in in_order(unshown) if self.may_name((resource,))]:
+            yield from self._plea(dialogue, fitting(news))
+
+    def _prompts(self, dialogue: Dialogue, last: Move) -> Iterator[Move]:
+        """Pleas that only keep the dialogue open. None may be made twice, hence the variety."""
+        yield from self._plea(dialogue)
+        yield from self._plea(dialogue, justified=False)
+        for resource in last.give:
+            if resource not in self.has:
+                yield from self._plea(dialogue, also=(resource,))
+
+    def _plea(
+        self,
+        dialogue: Dialogue,
+        give: Collection[Resource] = (),
+        also: Collection[Resource] = (),
+        justified: bool = True,
+    ) -> Iterator[Move]:
+        goals = [goal for goal in self.brief.goals if self.may_name((goal,))]
+        # With no goal to ask for, the proposal could be accepted, and so it must be a solution.
+        if goals or self.is_solution(give, also):
+            yield self.proposal(dialogue, give, [*goals, *also], (), goals if justified else ())

@@ -1,0 +1,170 @@
+"""The acts and rules of an exchange."""
+
+from collections.abc import Sequence
+
+from moot_protocols import Act, Protocol, ProtocolRule, rule
+from moot_protocols.exchange.dialogue import Dialogue, content_of
+from moot_protocols.exchange.moves import Move
+from moot_protocols.exchange.resources import MAX_GOALS, Goal, Plan, Resource, reaches
+from moot_protocols.exchange.terms import Terms
+from moot_protocols.exchange.view import View, listed
+
+
+@rule("critique", "locution")
+def criticises_last_proposal(dialogue: Dialogue, move: Move) -> str | None:
+    """A critique names only what the last proposal asked for (`cannot_give`), said that the
+    speaker could use (`do_not_have`), or took for the speaker's goals (`not_my_goals`)."""
+    critique, last = move.critique, dialogue.proposal
+    if critique is None:
+        return None
+    for denied, field, deed in (
+        (critique.cannot_give, "get", "ask for {}"),
+        (critique.do_not_have, "you_use", "say that {1} could use {0}"),
+        (critique.not_my_goals, "your_goals", "take {} for a goal of {}'s"),
+    ):
+        if denied and last is None:
+            return "there is no proposal yet to criticise."
+        if denied and (stray := set(denied).difference(getattr(last, field))):
+            return (
+                f"move {len(dialogue.moves)} did not {deed.format(listed(sorted(stray)), move.by)}."
+            )
+    return None
+
+
+def _flaw(
+    received: Sequence[Resource],
+    support: Sequence[Resource],
+    goals: Sequence[Goal],
+    parted_with: Sequence[Resource],
+) -> str | None:
+    """What is wrong with one side's justification. Definition 4.1 asks the same of both."""
+    if not goals:
+        return f"it names {listed(support)} for use, but no goal." if support else None
+    used = {*received, *support}
+    if not reaches(used, goals):
+        return f"{listed(goals)} cannot be achieved with {listed([*received, *support])}."
+    if reaches(set(support), goals):
+        return f"{listed(goals)} can be achieved with {listed(support)} alone."
+    for resource in parted_with:
+        if resource in used and not isinstance(resource, Plan):
+            return f"{resource} cannot be both handed over and used for {listed(goals)}."
+    return None
+
+
+@rule("demand", "locution")
+def demand_is_justified(dialogue: Dialogue, move: Move) -> str | None:
+    """If given, `using` achieves `goals` with `get` and not without, and no object in either is
+    given away (conditions 3, 5 and 7 of Definition 4.1)."""
+    return _flaw(move.get, move.using, move.goals, move.give)
+
+
+@rule("offer", "locution")
+def offer_is_justified(dialogue: Dialogue, move: Move) -> str | None:
+    """If given, `you_use` achieves `your_goals` with `give` and not without, and no object in
+    either is asked for (conditions 4, 6 and 8 of Definition 4.1)."""
+    return _flaw(move.give, move.you_use, move.your_goals, move.get)
+
+
+@rule("consistency", "commitment")
+def consistent(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent never says both that it has a resource (`give`, `using`) and that it lacks it
+    (`get`, `cannot_give`, `do_not_have`), nor both states and disowns a goal."""
+    said = dialogue.said[move.by]
+    owned, lacked, disowned = move.owned, move.lacked, move.disowned
+    for items, opposite_now, opposite_before, claim, opposite in (
+        (owned, lacked, said.lacks, "has", "lacks"),
+        (lacked, (), said.has, "lacks", "has"),
+        (disowned, move.goals, said.wants, "does not want", "wants"),
+        (move.goals, (), said.does_not_want, "wants", "does not want"),
+    ):
+        now = set(opposite_now)
+        for item in items:
+            if item in opposite_before or item in now:
+                when = f"move {opposite_before[item]}" if item in opposite_before else "this move"
+                return f"{move.by} says that it {claim} {item}, but by {when} it {opposite} that."
+    return None
+
+
+@rule("repetition")
+def not_repeated(dialogue: Dialogue, move: Move) -> str | None:
+    """No agent makes the same utterance twice: the same proposal, reasons and critique."""
+    earlier = dialogue.uttered.get(content_of(move))
+    return f"move {earlier} was this very utterance." if earlier else None
+
+
+@rule("goals")
+def few_goals(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent states at most 200 goals in a dialogue."""
+    if len({*dialogue.said[move.by].wants, *move.goals}) > MAX_GOALS:
+        return f"{move.by} would have stated more than {MAX_GOALS} goals."
+    return None
+
+
+@rule("acceptable", "locution")
+def acceptable(dialogue: Dialogue, move: Move) -> str | None:
+    """There is a proposal to accept, and it does not ask for one of its speaker's stated goals."""
+    if (last := dialogue.proposal) is None:
+        return "there is no proposal yet to accept."
+    if goals := [goal for goal in last.get if goal in dialogue.said[last.by].wants]:
+        return f"move {len(dialogue.moves)} asks for {listed(goals)}, and nobody can give a goal."
+    return None
+
+
+@rule("can-give", "commitment")
+def can_give(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent does not agree to give what it has said that it lacks."""
+    lacks = dialogue.said[move.by].lacks
+    for resource in dialogue.proposal.get if dialogue.proposal else ():
+        if resource in lacks:
+            return f"{move.by} would give {resource}, but by move {lacks[resource]} it lacks that."
+    return None
+
+
+PROTOCOL = Protocol(
+    name="exchange",
+    summary="Two agents trade objects and plans, with reasons and critiques.",
+    source="Pilotti, Casali and Chesñevar, Assessing communication strategies in "
+    "argumentation-based negotiation agents equipped with belief revision",
+    terms=Terms,
+    move=Move,
+    dialogue=Dialogue,
+    view=View,
+    stages={"opening": ("negotiating", "closed"), "negotiating": ("closed",), "closed": ()},
+    acts=(
+        Act(
+            "propose",
+            "propose",
+            "I offer this for that, for these reasons; and your proposal got this wrong.",
+            optional=("critique", "give", "get", "using", "goals", "you_use", "your_goals"),
+            preconditions=(
+                criticises_last_proposal,
+                demand_is_justified,
+                offer_is_justified,
+                consistent,
+                not_repeated,
+                few_goals,
+            ),
+            response="propose, accept or withdraw",
+            informs=Dialogue.table,
+            commits=Dialogue.commit,
+        ),
+        Act(
+            "accept",
+            "accept-proposal",
+            "I agree to the last proposal.",
+            preconditions=(acceptable, can_give),
+        ),
+        Act("withdraw", "cancel", "I leave without a deal."),
+    ),
+    rules=(
+        ProtocolRule("participants", "admission", "Two agents alternate; the first listed starts."),
+        ProtocolRule(
+            "outcome",
+            "win-and-loss",
+            "An accepted proposal is the deal: its objects change hands and its plans are copied.",
+        ),
+        ProtocolRule(
+            "end", "termination", "`accept` and `withdraw` end the dialogue. A forfeit withdraws."
+        ),
+    ),
+)

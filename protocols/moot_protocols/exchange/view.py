@@ -1,0 +1,92 @@
+"""An exchange in words."""
+
+from collections.abc import Iterable, Iterator
+
+import moot_protocols
+from moot_protocols import Table
+from moot_protocols.exchange.dialogue import Dialogue
+from moot_protocols.exchange.moves import Critique, Move
+from moot_protocols.exchange.resources import Plan, Resource
+from moot_protocols.view import counted, listing
+
+
+def worded(resource: Resource) -> str:
+    return f"the plan ({resource})" if isinstance(resource, Plan) else resource
+
+
+def listed(resources: Iterable[Resource], conjunction: str = "and") -> str:
+    return listing(map(worded, resources), conjunction)
+
+
+class View(moot_protocols.View[Dialogue]):
+    def topic(self) -> str:
+        return f"{listing(self.dialogue.terms.agents)} look for a trade that serves both."
+
+    def sentence(self, move_id: int) -> str:
+        move = self.dialogue.moves[move_id - 1]
+        hearer = self.dialogue.other(move.by)
+        if move.act == "accept":
+            return f"{move.by} accepts {hearer}'s proposal."
+        if move.act == "withdraw":
+            return f"{move.by} withdraws."
+        sentences = [f"{move.by} offers {listed(move.give)}, and asks for {self._demand(move)}."]
+        if move.critique and (objections := [*_objections(move.critique)]):
+            sentences.insert(0, f"{move.by} {'; '.join(objections)}.")
+        if move.using:
+            sentences.append(
+                f"With {listed(move.using)}, {move.by} can then {_achieve(move.goals)}"
+            )
+        elif not {*move.goals} <= {*move.get}:
+            sentences.append(f"With that, {move.by} can {_achieve(move.goals)}")
+        if move.your_goals:
+            means = listed(move.you_use) if move.you_use else "the offer"
+            sentences.append(f"With {means}, {hearer} could then {_achieve(move.your_goals)}")
+        return " ".join(sentences)
+
+    def _demand(self, move: Move) -> str:
+        return listing(
+            f"the goal {item} itself" if item in move.goals else worded(item) for item in move.get
+        )
+
+    def panels(self) -> Iterator[Table]:
+        rows = [
+            (agent, *(", ".join(store) for store in (said.wants, said.has, said.lacks)))
+            for agent, said in self.dialogue.said.items()
+        ]
+        yield Table("What each has said of itself", ("Agent", "Wants", "Has", "Lacks"), rows)
+
+    def headline(self) -> str:
+        if (deal := self.dialogue.deal) is None:
+            return "no deal"
+        gifts = {deal.by: deal.give, self.dialogue.other(deal.by): deal.get}
+        return "; ".join(f"{name} gives {listed(gifts[name])}" for name in self.dialogue.said)
+
+    def explanation(self) -> Iterator[str]:
+        dialogue = self.dialogue
+        if deal := dialogue.deal:
+            hearer = dialogue.other(deal.by)
+            yield f"{hearer} accepted what {deal.by} proposed in move {len(dialogue.moves) - 1}."
+            for name, gets, gives in (
+                (deal.by, deal.get, deal.give),
+                (hearer, deal.give, deal.get),
+            ):
+                wants = dialogue.said[name].wants
+                worth, price = dialogue.terms.cost(gets), dialogue.terms.cost(gives)
+                who = f"{name}, who wants {listing(wants)}," if wants else name
+                yield f"  {who} gets resources that cost {worth:g} and gives ones that cost {price:g}."
+        elif dialogue.finished:
+            proposals = counted(len(dialogue.moves) - 1, "proposal")
+            yield f"{dialogue.moves[-1].by} withdrew after {proposals}."
+
+
+def _achieve(goals: Iterable[str]) -> str:
+    return f"achieve {listing(goals)}."
+
+
+def _objections(critique: Critique) -> Iterator[str]:
+    if critique.cannot_give:
+        yield f"cannot give {listed(critique.cannot_give, 'or')}"
+    if critique.do_not_have:
+        yield f"does not have {listed(critique.do_not_have, 'or')}"
+    if critique.not_my_goals:
+        yield f"does not want {listed(critique.not_my_goals, 'or')}"
