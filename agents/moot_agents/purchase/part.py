@@ -1,0 +1,41 @@
+"""The part that an agent plays once it is present: one subclass for each role."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from moot_protocols.purchase import Dialogue, Move, Option
+
+if TYPE_CHECKING:
+    from moot_agents.purchase.trader import Trader
+
+
+class Part(ABC):
+    def __init__(self, agent: "Trader") -> None:
+        self.agent, self.name, self.brief = agent, agent.name, agent.brief
+
+    @abstractmethod
+    def hear(self, move: Move, dialogue: Dialogue) -> None: ...
+
+    @abstractmethod
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]: ...
+
+    def say(self, act: str, *audience: str, **fields: Any) -> Move:
+        return Move(by=self.name, act=act, audience=audience, **fields)
+
+    def may_mention(self, option: Option) -> bool:
+        secrets = self.brief.secret_atoms
+        return not secrets or secrets.isdisjoint(option.words())
+
+    def speakable(self, field: str, by_feature: dict[str, Any]) -> dict[str, Any]:
+        """A constraint or criteria, less the features that would mention a secret."""
+        return {
+            name: entry
+            for name, entry in by_feature.items()
+            if self.brief.secret_atoms.isdisjoint(self.say("", **{field: {name: entry}}).words())
+        }
+
+
+def rounded(price: float) -> float:
+    """A price that a person would name."""
+    return float(round(price, 0 if price >= 100 else 2))

@@ -1,0 +1,47 @@
+"""The strategies. Each plays whichever role the terms give it."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from moot_agents import Strategy
+from moot_agents.purchase.adviser import Adviser
+from moot_agents.purchase.brief import Brief
+from moot_agents.purchase.buyer import Buyer
+from moot_agents.purchase.part import Part
+from moot_agents.purchase.seller import Seller
+from moot_protocols.purchase import Dialogue, Move
+
+
+class Trader(Strategy[Dialogue, Brief]):
+    """As a buyer it takes advice, draws up a shortlist and plays the sellers off."""
+
+    PARTS: ClassVar[dict[str, type[Part]]] = {"buyer": Buyer, "seller": Seller, "adviser": Adviser}
+    consults = True
+    """Whether a buyer seeks criteria, and tells sellers what it thinks of their options."""
+    haggles = True
+
+    def setup(self) -> None:
+        self.part = self.PARTS[self.terms.roles[self.name]](self)
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        self.part.hear(move, dialogue)
+
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
+        if self.name not in dialogue.present:
+            yield self.part.say("enter" if dialogue.opened else "open")
+            return
+        for move in self.part.suggest(dialogue):
+            if dialogue.is_legal(move) and self.may_say(move, dialogue):
+                yield move
+
+
+class OffersOnly(Trader):
+    """As a buyer it only bids: it neither seeks criteria nor states preferences."""
+
+    consults = False
+
+
+class ListPrice(OffersOnly):
+    """As a buyer it takes the best first offer that it can afford."""
+
+    haggles = False
