@@ -1,14 +1,16 @@
 """What came of a dialogue."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from moot import registry
 from moot_agents import Note
+from moot_agents.seat import Seat, StrategyClass
 from moot_protocols import HIDDEN, Dialogue, Move, Refusal
 from moot_protocols.forfeit import Forfeit
 from moot_protocols.view import counted
@@ -16,8 +18,31 @@ from moot_protocols.view import counted
 if TYPE_CHECKING:
     from moot_protocols.record import Record
 
+    from moot.scenario import Scenario, Strategies
+
 FORMAT = 1
 """The version of the transcript format."""
+
+
+@dataclass(frozen=True, repr=False)
+class Seating:
+    """Who played a local run, and from which briefs."""
+
+    scenario: "Scenario"
+    cast: Mapping[str, StrategyClass]
+    seed: int
+
+    @classmethod
+    def of(cls, scenario: "Scenario", strategies: "Strategies", seed: int) -> Self:
+        protocol, choices = scenario.terms.protocol, scenario.cast(strategies)
+        cast = {name: registry.strategy(protocol, choice) for name, choice in choices.items()}
+        return cls(scenario, cast, seed)
+
+    def starting_beliefs(self, name: str) -> list[str]:
+        """Asked of a fresh strategy, since the one that played may have been another process."""
+        brief = self.scenario.briefs[name]
+        strategy = Seat(name, self.scenario.terms, brief, self.cast[name], self.seed).strategy
+        return [str(belief) for belief in strategy.beliefs()] if strategy else []
 
 
 @dataclass(repr=False)
@@ -32,6 +57,8 @@ class Verdict:
     signers_verified: bool = False
     notes: Sequence[Note] = field(default_factory=list)
     """The agents' private notes from a local run. No transcript includes them."""
+    seating: Seating | None = None
+    """Known after a local run, and as private as the notes."""
 
     @cached_property
     def outcome(self) -> Any:
@@ -99,6 +126,30 @@ class Verdict:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the transcript, as JSON."""
         Path(path).write_text(self.to_json() + "\n", encoding="utf-8")
+
+    def export(self, format: str, *, private: bool = False, seen_by: str | None = None) -> str:
+        """The dialogue as `html`, `svg`, `aif` or `fipa`, holding only what was public.
+
+        `private` adds the moves that had a limited audience and, to the page of a local run, the
+        agents' beliefs. `seen_by` names an agent, and keeps to what that agent could know.
+        """
+        from moot.exports import Sight, export
+
+        return export(self, format, Sight(private, seen_by))
+
+    def report(
+        self, path: str | PathLike[str], *, private: bool = False, seen_by: str | None = None
+    ) -> None:
+        """Write the export that the path's ending names: .html, .svg, .json (AIF) or .acl."""
+        from moot.exports import format_of
+
+        text = self.export(format_of(path), private=private, seen_by=seen_by)
+        Path(path).write_text(text, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        from moot.page import framed
+
+        return framed(self.export("html"))
 
     def __repr__(self) -> str:
         return f"<Verdict {self.headline()}>"

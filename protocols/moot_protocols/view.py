@@ -1,7 +1,7 @@
 """A dialogue in words and panels, which the terminal and the page both draw. All text is plain."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -24,6 +24,26 @@ class Tree:
     title: str
     status: str
     root: Branch
+
+    def walk(self) -> Iterator[tuple[Branch, Branch | None]]:
+        """Each branch with its parent, in reading order."""
+        stack: list[tuple[Branch, Branch | None]] = [(self.root, None)]
+        while stack:
+            branch, parent = stack.pop()
+            yield branch, parent
+            stack.extend((child, branch) for child in reversed(branch.children))
+
+
+@dataclass(frozen=True, slots=True)
+class Graft:
+    """What one move did to the trees: it hung a branch under its target, or began a tree."""
+
+    branch: Branch
+    title: str
+    status: str
+    """From now on, the status of every tree with this title."""
+    flips: int = 0
+    """How many branches, from the target towards the root, went from in to out or back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +75,10 @@ class View(Generic[D]):
         content = ", ".join(f"{key} {value}" for key, value in fields.items())
         return f"{by} plays {act}{': ' if content else ''}{content}."
 
+    def target(self, move_id: int) -> int | None:
+        """The id of the move that a move replies to."""
+        return None
+
     def remarks(self) -> Iterable[str]:
         """What the latest move changed in public, such as a status or a commitment."""
         return ()
@@ -67,6 +91,14 @@ class View(Generic[D]):
         """The state of the dialogue."""
         return ()
 
+    def graft(self) -> Graft | None:
+        """What the latest move did to the trees, so that a page need not redraw them."""
+        return None
+
+    def redrawn(self) -> Iterable[Panel]:
+        """The panels that `graft` does not keep up to date."""
+        return self.panels()
+
     def headline(self) -> str:
         """The outcome in a few words."""
         outcome = self.dialogue.outcome()
@@ -75,6 +107,10 @@ class View(Generic[D]):
     def explanation(self) -> Iterable[str]:
         """Why the outcome is what it is, a line at a time. Leading spaces indent a line."""
         return ()
+
+    def aif(self) -> dict[str, Any] | None:
+        """The arguments in the Argument Interchange Format, if the protocol has such a form."""
+        return None
 
 
 def listing(items: Iterable[str], conjunction: str = "and") -> str:

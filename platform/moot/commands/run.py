@@ -1,13 +1,16 @@
 """`moot run`."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from moot.api import run
 from moot.commands import common
 from moot.document import Document
 from moot.errors import UsageError
+from moot.observer import Observer
 from moot.output import complain
 from moot.scenario import Scenario, StrategyChoice, read_scenario
+from moot.verdict import Seating, Verdict
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -31,6 +34,13 @@ def add_options(parser: ArgumentParser) -> None:
         help="a registered name, or file.py:Name; for every agent unless one is named",
     )
     parser.add_argument("--out", metavar="FILE", help="write the transcript here, as JSON")
+    parser.add_argument("--report", metavar="FILE", help="write a page here, as `moot report` does")
+    parser.add_argument("--watch", action="store_true", help="follow the run in a browser")
+    parser.add_argument(
+        "--private",
+        action="store_true",
+        help="let --report and --watch show beliefs, and moves with a limited audience",
+    )
     common.add_json(parser)
     common.add_load(parser)
 
@@ -38,7 +48,18 @@ def add_options(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     if args.out and len(args.files) > 1:
         raise UsageError("--out takes one scenario; for several, use --json and redirect it")
+    if (args.report or args.watch) and len(args.files) > 1:
+        raise UsageError("--report and --watch take one scenario")
+    if args.private and not (args.report or args.watch):
+        raise UsageError("--private goes with --report or --watch; no transcript holds beliefs")
     common.check_writable(args.out, args.files)
+    if args.report:
+        from moot.exports import format_of
+
+        format_of(args.report)
+        common.check_writable(args.report, args.files)
+        if args.out and Path(args.out).resolve() == Path(args.report).resolve():
+            raise UsageError("--out and --report name the same file")
     common.load_plugins(args)
     return common.for_each_file(args, lambda file: _run(file, args))
 
@@ -49,18 +70,35 @@ def _run(file: str, args: Namespace) -> int:
     for name, hint in scenario.hints():
         complain(document.error(f"hint: {hint}", ["agents", name]))
     terminal = common.terminal_for(args)
-    verdict = run(
-        scenario,
-        strategies=chosen_strategies(args.strategy, scenario),
-        seed=args.seed,
-        xmpp=not args.in_process,
-        server=args.server,
-        ca_file=args.ca_file,
-        load=args.load,
-        observer=terminal,
-    )
-    common.save(verdict, args.out)
-    common.show(verdict, terminal)
+    strategies = chosen_strategies(args.strategy, scenario)
+
+    def play(observer: Observer | None) -> Verdict:
+        verdict = run(
+            scenario,
+            strategies=strategies,
+            seed=args.seed,
+            xmpp=not args.in_process,
+            server=args.server,
+            ca_file=args.ca_file,
+            load=args.load,
+            observer=observer,
+        )
+        common.save(verdict, args.out)
+        common.show(verdict, terminal)
+        if args.report:
+            from moot.commands.report import write
+            from moot.exports import Sight, format_of
+
+            write(verdict, args.report, format_of(args.report), Sight(args.private))
+        return verdict
+
+    if args.watch:
+        from moot.page.watching import watch
+
+        seating = Seating.of(scenario, strategies, args.seed)
+        verdict = watch(play, terminal or Observer(), seating, private=args.private)
+    else:
+        verdict = play(terminal)
     return 0 if verdict.ok else 1
 
 

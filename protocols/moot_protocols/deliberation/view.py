@@ -1,65 +1,36 @@
-"""A deliberation in words: its moves, its trees, and why the winner won."""
+"""A deliberation as the terminal and the page show it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import moot_protocols
-from moot_protocols import Branch, Panel, Tree
-from moot_protocols.declaration import wording
+from moot_protocols import Branch, Panel, Table, Tree
+from moot_protocols.deliberation.aif import to_aif
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import Move, do
-from moot_protocols.deliberation.outcome import OUTCOME_RULES
-from moot_protocols.deliberation.tree import Node
-from moot_protocols.logic import Literal, defeats
-from moot_protocols.view import listing
-
-_PHRASES = {
-    "propose": "proposes {about}",
-    "why-propose": "asks why {option} should be chosen",
-    "reject": "rejects {option}",
-    "why-reject": "asks why {option} should be rejected",
-    "drop-propose": "drops the proposal of {option}",
-    "drop-reject": "drops the rejection of {option}",
-    "why": "asks why {about}",
-    "concede": "concedes {about}",
-    "retract": "retracts {questioned}",
-    "prefer": "prefers {about[0]} to {about[1]}",
-    "prefer-equal": "finds {about[0]} and {about[1]} equally good",
-    "skip": "ends the turn",
-}
-_MAX_INDENT = 12
+from moot_protocols.deliberation.explanation import Explanation
+from moot_protocols.deliberation.moves import PREFERENCES, Move
+from moot_protocols.deliberation.wording import clause, structure
+from moot_protocols.view import Graft, listing
 
 
 class View(moot_protocols.View[Dialogue]):
+    def __init__(self, dialogue: Dialogue) -> None:
+        super().__init__(dialogue)
+        # A page asks one view for the preferences after every move, so each move is read once.
+        self._moves_read = 0
+        self._rankings: dict[str, tuple[str, str]] = {}
+        """For each agent, its preferences in words and the option on which those end."""
+
     def topic(self) -> str:
         terms = self.dialogue.terms
         return f"{listing(terms.agents)} look for a way to achieve {terms.goal}."
 
     def sentence(self, move_id: int) -> str:
-        move = self.dialogue.moves[move_id - 1]
-        reply = f" (to {move.to})" if move.to else ""
-        return f"{self._clause(move_id)}{reply}."
+        target = self.target(move_id)
+        return f"{clause(self.dialogue, move_id)}{f' (to {target})' if target else ''}."
 
-    def _clause(self, move_id: int) -> str:
-        move = self.dialogue.moves[move_id - 1]
-        if move.act == "argue":
-            return f"{move.by} {self._argues(self.dialogue.nodes[move_id])}"
-        target = self.dialogue.nodes.get(move.to or 0)
-        phrase = _PHRASES[move.act].format(
-            about=move.about,
-            option=target and target.option,
-            questioned=target and target.move.about,
-        )
-        return f"{move.by} {phrase}"
-
-    def _argues(self, node: Node) -> str:
-        assert node.argument and node.parent
-        claim, option = node.move.literal, node.option
-        if node.argument.is_bare:
-            return f"vouches for {claim}"
-        stance = {do(option): f"for {option}", "~" + do(option): f"against {option}"}.get(claim)
-        if stance is None and claim.startswith("~("):
-            stance = f"that the rule {claim[1:]} does not apply"
-        return f"argues {stance or 'that ' + claim}, because {'; '.join(node.move.because)}"
+    def target(self, move_id: int) -> int | None:
+        return self.dialogue.moves[move_id - 1].to
 
     def remarks(self) -> Iterator[str]:
         move: Move = self.dialogue.moves[-1]
@@ -72,85 +43,70 @@ class View(moot_protocols.View[Dialogue]):
         return self.dialogue.moves[move_id - 1].act == "skip"
 
     def panels(self) -> Iterator[Panel]:
-        branches = {
-            id: Branch(id, self._clause(id), "in" if node.is_in else "out", [], self._detail(node))
-            for id, node in self.dialogue.nodes.items()
-        }
+        branches = {id: self._branch(id) for id in self.dialogue.nodes}
         for id, move in enumerate(self.dialogue.moves, 1):
             if move.to:
-                branches[move.to].children.append(branches.get(id) or Branch(id, self._clause(id)))
+                branches[move.to].children.append(branches.get(id) or self._branch(id))
         for option, roots in self.dialogue.proposals.items():
             for root in roots:
                 yield Tree(option, self.dialogue.status(option), branches[root.id])
+        yield from self.redrawn()
 
-    def _detail(self, node: Node) -> list[str]:
-        """The structure of an argument, a step to a line, and where it strikes its target."""
-        if node.argument is None or node.parent is None:
-            return []
-        lines = []
-        for literal, source in node.argument.steps.items():
-            if literal == node.option:
-                lines.append(f"{literal}: assumed in this tree")
-            elif literal == source:
-                lines.append(
-                    f"{literal}: {'agreed' if literal in node.argument.axioms else 'premise'}"
-                )
-            elif literal.removeprefix("~") == do(node.option):
-                lines.append(f"{literal}: by the practical syllogism")
-            else:
-                lines.append(f"{literal}: by {source}")
-        if target := node.parent.argument:
-            for attack in defeats(node.argument, target, self.dialogue.ordering):
-                lines.append(f"It {attack.kind} move {node.parent.id} on {attack.on}.")
-        return lines
+    def graft(self) -> Graft | None:
+        dialogue = self.dialogue
+        id, move = len(dialogue.moves), dialogue.moves[-1]
+        if move.to is None and id not in dialogue.nodes:
+            return None
+        option = dialogue.nodes[move.to or id].option
+        flips = self._flips(id, move) if move.to else 0
+        return Graft(self._branch(id), option, dialogue.status(option), flips)
+
+    def _flips(self, id: int, move: Move) -> int:
+        """How far the latest reply carried, read back from the counts of attackers that are in."""
+        target = self.dialogue.target(move)
+        if id in self.dialogue.nodes:
+            path, flips, came_in = target.path(), 0, True
+        elif self._settles(move) and target.attackers_in:
+            path, flips, came_in = target.parent.path() if target.parent else iter(()), 1, True
+        else:
+            return 0
+        for node in path:
+            if node.surrendered or node.attackers_in != came_in:
+                break
+            flips, came_in = flips + 1, not came_in
+        return flips
+
+    def _settles(self, surrender: Move) -> bool:
+        """Whether this surrender is the one that made its target surrendered."""
+        target = self.dialogue.target(surrender)
+        in_full = surrender.act != "concede" or surrender.about == target.move.about
+        return target.surrendered and in_full and surrender.by != target.move.by
+
+    def _branch(self, id: int) -> Branch:
+        label, node = clause(self.dialogue, id), self.dialogue.nodes.get(id)
+        if node is None:
+            return Branch(id, label)
+        return Branch(id, label, "in" if node.is_in else "out", [], structure(self.dialogue, node))
+
+    def redrawn(self) -> Iterator[Panel]:
+        for move in self.dialogue.moves[self._moves_read :]:
+            if move.act in PREFERENCES:
+                better, worse = move.pair
+                text, last = self._rankings.get(move.by, ("", ""))
+                if better != last:
+                    text = f"{text}; {better}" if text else better
+                sign = ">" if move.act == "prefer" else "="
+                self._rankings[move.by] = f"{text} {sign} {worse}", worse
+        self._moves_read = len(self.dialogue.moves)
+        if self._rankings:
+            rows = [(agent, text) for agent, (text, _) in self._rankings.items()]
+            yield Table("Stated preferences", ("Agent", "Better first"), rows)
 
     def headline(self) -> str:
         return self.dialogue.outcome() or "no decision"
 
-    def explanation(self) -> Iterator[str]:
-        winners, name = self.dialogue.winners(), self.dialogue.terms.settings.outcome
-        yield f'The outcome rule is "{name}". {wording(OUTCOME_RULES[name])}'.rstrip()
-        if not self.dialogue.proposals:
-            yield "Nothing was proposed."
-        elif not winners:
-            yield "No option meets it."
-        else:
-            yield from self._why_it_won(winners)
-        for option in self.dialogue.proposals:
-            if option not in winners[:1]:
-                yield from self._why_it_lost(option, winners)
+    def explanation(self) -> Iterable[str]:
+        return iter(Explanation(self.dialogue))
 
-    def _why_it_won(self, winners: list[Literal]) -> Iterator[str]:
-        winner = winners[0]
-        if len(winners) > 1:
-            yield f"{listing(winners)} tie, and {winner} was proposed first."
-        root = max(self.dialogue.proposals[winner], key=lambda root: root.is_in)
-        if not root.is_in:
-            yield f"{winner} wins although an objection to it stands."
-        elif not root.attackers:
-            yield f"{winner} wins, and nobody objected to it."
-        else:
-            yield f"{winner} wins, and every objection to it was answered:"
-            for node in root.winning_parts(just_one=True):
-                yield "  " * min(node.depth + 1, _MAX_INDENT) + self._numbered(node)
-
-    def _why_it_lost(self, option: Literal, winners: list[Literal]) -> Iterator[str]:
-        status, root = self.dialogue.status(option), self.dialogue.proposals[option][0]
-        if status == "justifiable":
-            yield f"{option} is justifiable too{self._tally(option, winners)}."
-        elif status == "invalid":
-            yield f"{option} is invalid: {root.move.by}, who proposed it, dropped it."
-        else:
-            yield f"{option} is only defensible, for this stands unanswered:"
-            for node in root.winning_parts():
-                if node.is_in and (node.surrendered or not node.attackers):
-                    yield f"  {self._numbered(node)}"
-
-    def _tally(self, option: Literal, winners: list[Literal]) -> str:
-        if not winners:
-            return ""
-        votes = [order.compare(winners[0], option) for order in self.dialogue.preferences.values()]
-        return f"; {votes.count(1)} prefer {winners[0]} to it, and {votes.count(-1)} the reverse"
-
-    def _numbered(self, node: Node) -> str:
-        return f"{node.id}. {self._clause(node.id)}."
+    def aif(self) -> dict[str, Any]:
+        return to_aif(self.dialogue)

@@ -1,0 +1,68 @@
+"""A verdict in the forms that browsers, papers and other programs take."""
+
+import json
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from moot import page
+from moot.errors import UsageError
+from moot.exports.fipa import acl_messages
+from moot.exports.svg import drawing
+from moot.page.sight import Sight
+from moot.verdict import Verdict
+from moot_protocols import Tree
+from moot_protocols.model import unknown
+
+__all__ = ["FORMATS", "Sight", "export", "format_of"]
+
+
+def _svg(verdict: Verdict, sight: Sight) -> str:
+    dialogue = sight.replay(verdict.dialogue)
+    trees = [panel for panel in dialogue.view.panels() if isinstance(panel, Tree)]
+    if not trees:
+        raise UsageError(f"this {dialogue.protocol.name} dialogue has no trees to draw as SVG")
+    return drawing(trees)
+
+
+def _aif(verdict: Verdict, sight: Sight) -> str:
+    graph = sight.replay(verdict.dialogue).view.aif()
+    if graph is None:
+        raise UsageError(f"the {verdict.dialogue.protocol.name} protocol has no AIF form")
+    return json.dumps(graph) + "\n"
+
+
+def _fipa(verdict: Verdict, sight: Sight) -> str:
+    return "".join(f"{message}\n" for message in acl_messages(sight.replay(verdict.dialogue)))
+
+
+FORMATS: dict[str, Callable[[Verdict, Sight], str]] = {
+    "html": page.report,
+    "svg": _svg,
+    "aif": _aif,
+    "fipa": _fipa,
+}
+_ENDINGS = {
+    ".html": "html",
+    ".htm": "html",
+    ".svg": "svg",
+    ".json": "aif",
+    ".aif": "aif",
+    ".acl": "fipa",
+    ".fipa": "fipa",
+}
+
+
+def export(verdict: Verdict, format: str, sight: Sight) -> str:
+    if format not in FORMATS:
+        raise UsageError(unknown("format", format, FORMATS))
+    sight.check(verdict.dialogue.terms)
+    return FORMATS[format](verdict, sight)
+
+
+def format_of(path: str | PathLike[str]) -> str:
+    """The format that a file's name asks for."""
+    ending = Path(path).suffix.lower()
+    if ending not in _ENDINGS:
+        raise UsageError(f"{path}: {unknown('ending', ending, _ENDINGS)}")
+    return _ENDINGS[ending]

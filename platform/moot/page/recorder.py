@@ -1,0 +1,120 @@
+"""Turns a dialogue into the events that the page plays, as it happens or afterwards."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from moot.observer import Observer
+from moot.page.changes import Changes
+from moot.page.sight import Sight
+from moot.verdict import Seating, Verdict
+from moot_agents import Note
+from moot_protocols import HIDDEN, Dialogue, Move
+from moot_protocols.view import counted
+
+Event = dict[str, Any]
+
+
+class Recorder(Observer):
+    """Keeps a dialogue of its own, with only what its `sight` allows, and reads all from that."""
+
+    def __init__(
+        self, emit: Callable[[Event], None], sight: Sight, seating: Seating | None
+    ) -> None:
+        self._emit = emit
+        self._sight = sight
+        self._seating = seating
+
+    def replay(self, verdict: Verdict) -> None:
+        self.begin(verdict.dialogue, {})
+        self.move(verdict.dialogue)
+        for note in verdict.notes:
+            self.note(note)
+        self.end(verdict)
+
+    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
+        protocol, terms = dialogue.protocol, dialogue.terms
+        self._known = protocol.open(terms)
+        self._view = self._known.view
+        self._changes = Changes(self._view)
+        minds = filter(self._sight.reads_mind_of, terms.agents)
+        self._send(
+            "begin",
+            protocol=protocol.name,
+            topic=self._view.topic(),
+            agents=terms.agents,
+            stages=list(protocol.stages),
+            stage=self._known.stage,
+            edits=list(self._changes.redraw()),
+            private=self._sight.private,
+            seenBy=self._sight.agent,
+            beliefs=self._seating and [(a, self._seating.starting_beliefs(a)) for a in minds],
+        )
+
+    def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        for move in dialogue.moves[len(self._known.moves) :]:
+            self._sight.follow(self._known, move)
+            self._send(
+                "move",
+                by=move.by,
+                **self._words(self._known.moves[-1]),
+                stage=self._known.stage,
+                edits=list(self._changes.after_move()),
+                stale=not self._changes.is_current,
+            )
+
+    def _words(self, move: Move) -> Event:
+        id, view = len(self._known.moves), self._view
+        if move.act == HIDDEN:
+            return {"text": f"{move.by} says something to others.", "hidden": True}
+        audience = self._known.audience(move) or self._known.terms.agents
+        hearers = [agent for agent in self._known.terms.agents if agent in audience]
+        return {
+            "text": view.sentence(id),
+            "target": view.target(id),
+            "routine": view.is_routine(id),
+            "remarks": list(view.remarks()),
+            "audience": len(hearers) < len(self._known.terms.agents) and hearers,
+        }
+
+    def note(self, note: Note) -> None:
+        if self._sight.reads_mind_of(note.agent):
+            self._emit({"type": "note", **{key: getattr(note, key) for key in note.__slots__}})
+
+    def end(self, verdict: Verdict) -> None:
+        known = replace(verdict, dialogue=self._known)
+        unheard = sum(move.act == HIDDEN for move in known.moves)
+        who = self._sight.agent or "an onlooker"
+        caveat = f"This is what {who} knows, without {counted(unheard, 'move')} meant for others."
+        self._send(
+            "end",
+            edits=list(self._changes.redraw()),
+            finished=known.finished,
+            outcome=self._view.headline(),
+            headline=known.headline(),
+            caveat=unheard and caveat,
+            explanation=list(self._view.explanation()),
+            faults=[str(forfeit) for forfeit in verdict.forfeits],
+            refusal=self._refusal(verdict),
+        )
+
+    def fail(self, reason: str) -> None:
+        """The run broke off, with no verdict."""
+        self._send("end", headline="The run broke off.", faults=[reason])
+
+    def _refusal(self, verdict: Verdict) -> str | None:
+        refused, move = verdict.refused, verdict.refused_move
+        if refused is None:
+            return None
+        broken = f'breaks the rule "{refused.rule}"'
+        if move is None:
+            return f"Move {refused.move} {broken}: {refused.reason}"
+        if not self._sight.hears(self._known, move):
+            return f"Move {refused.move}, which {move.by} meant for others, {broken}."
+        # The referee's reason may draw on moves that the viewer did not hear.
+        own = self._known.refusal(move)
+        reason = f": {own.reason}" if own and own.rule == refused.rule else "."
+        return f"Move {refused.move} ({move}) {broken}{reason}"
+
+    def _send(self, type: str, **fields: Any) -> None:
+        self._emit({"type": type, **{key: value for key, value in fields.items() if value}})

@@ -1,0 +1,119 @@
+// The list of moves, and the way in which any sentence of the page is set.
+
+const AGENT_COLOURS = 8;
+const NOTE_SIGNS = { gained: "+", lost: "−", thought: "~", fault: "!" };
+
+function agentName(page, name) {
+  return el(`b.agent.a${page.timeline.opening.agents.indexOf(name) % AGENT_COLOURS}`, name);
+}
+
+// A sentence that starts with its speaker's name, with any reasons set apart from the claim.
+function spoken(page, text, speaker) {
+  const named = speaker && text.startsWith(speaker);
+  const rest = named ? text.slice(speaker.length) : text;
+  const split = rest.indexOf(", because ") + 1 || rest.length;
+  return [named && agentName(page, speaker), rest.slice(0, split), el("span.reasons", rest.slice(split))];
+}
+
+function moveLink(page, id, text) {
+  if (!page.timeline.moves[id - 1]) return text;
+  return button("link", `link ${id}`, () => page.locate(id), text);
+}
+
+// Text in which each "move 12" leads to that move.
+function linked(page, text) {
+  return text
+    .split(/\b(move \d+)\b/)
+    .map((part, index) => (index % 2 ? moveLink(page, Number(part.slice(5)), part) : part));
+}
+
+function consequences(move) {
+  return [
+    move.audience && el("span.tag.private", `heard by ${move.audience.join(", ")}`),
+    move.remarks?.map((remark) => el("span.tag", remark)),
+  ];
+}
+
+class MoveList {
+  column = byId("move-list");
+  window = new Window("moves", () => this.draw());
+
+  constructor(page) {
+    this.page = page;
+    for (const id of ["search", "speaker", "kind"]) {
+      byId(id).addEventListener("input", () => {
+        this.window.end = 0;
+        this.draw();
+        this.reveal();
+      });
+    }
+  }
+
+  begin(opening) {
+    byId("speaker").append(...opening.agents.map((name) => new Option(printable(name), name)));
+  }
+
+  // The moves that the filters let through. Stepping and playing visit only these.
+  listed() {
+    const { moves, notes } = this.page.timeline;
+    const sought = byId("search").value.trim().toLowerCase();
+    const [speaker, kind] = [byId("speaker").value, byId("kind").value];
+    const matters = (move) =>
+      move.turning || (kind === "spoken" && (!move.routine || notes.has(move.id)));
+    return moves.filter(
+      (move) =>
+        (kind === "all" || matters(move)) &&
+        (!speaker || move.by === speaker) &&
+        (!sought || String(move.id) === sought || move.text.toLowerCase().includes(sought)),
+    );
+  }
+
+  draw() {
+    const { timeline } = this.page;
+    const listed = this.listed();
+    const focus = Math.max(0, listed.findLastIndex((move) => move.id <= this.page.focus));
+    fill(this.column, [
+      this.notes(0),
+      this.window.draw(listed, focus, (move) => this.row(move)),
+      !listed.length && el("p.empty", timeline.moves.length ? "No move matches." : "No moves."),
+      this.stop(timeline.ending),
+    ]);
+  }
+
+  reveal() {
+    const { timeline, focus } = this.page;
+    if (timeline.atEnd && focus === timeline.step) {
+      this.column.scrollTop = this.column.scrollHeight;
+    } else {
+      const rows = [...this.column.querySelectorAll(".move")];
+      reveal(this.column, rows.findLast((row) => row.dataset.id <= focus) ?? rows[0]);
+    }
+  }
+
+  row(move) {
+    const { page } = this;
+    const { step } = page.timeline;
+    const when = move.id === step ? "current" : move.id > step ? "ahead" : "";
+    const sentence = el("span.sentence", spoken(page, move.text, move.by));
+    const row = button(
+      `move.${when}.${move.routine || move.hidden ? "quiet" : ""}.${move.id === page.focus ? "focus" : ""}`,
+      `move ${move.id}`,
+      () => page.pause().go(move.id),
+      el("span.id", String(move.id)),
+      el("span.words", sentence, consequences(move), this.notes(move.id)),
+    );
+    row.dataset.id = move.id;
+    return [row, move.newStage && el("p.stage", move.stage)];
+  }
+
+  notes(after) {
+    return this.page.timeline.notes.get(after)?.map(({ kind, agent, text }) =>
+      el(`span.note.${kind}`, `${NOTE_SIGNS[kind]} ${agent} ${text}`),
+    );
+  }
+
+  stop(ending) {
+    if (!ending || ending.finished) return null;
+    return el("p.alert", ending.refusal ?? "The dialogue stops here, not finished.");
+  }
+}

@@ -1,0 +1,117 @@
+// The events of a dialogue, and its panels as they stood after any one move.
+
+class Timeline {
+  opening = null;
+  ending = null;
+  moves = [];
+  notes = new Map(); // by the move that they follow
+  step = 0;
+
+  add(event) {
+    if (event.type === "begin") {
+      this.opening = event;
+      this.#rewind();
+    } else if (event.type === "move") {
+      const stageBefore = (this.moves.at(-1) ?? this.opening).stage;
+      event.id = this.moves.push(event);
+      event.newStage = event.stage !== stageBefore;
+      event.turning = Boolean(event.remarks) || event.newStage;
+    } else if (event.type === "note") {
+      if (!this.notes.has(event.after)) this.notes.set(event.after, []);
+      this.notes.get(event.after).push(event);
+    } else {
+      this.ending = event;
+      this.#finish();
+    }
+  }
+
+  get move() {
+    return this.moves[this.step - 1];
+  }
+
+  get stage() {
+    return (this.move ?? this.opening).stage;
+  }
+
+  get atEnd() {
+    return this.step === this.moves.length;
+  }
+
+  // Going back is replaying: edits are small, and this way none needs an inverse.
+  seek(step) {
+    step = Math.max(0, Math.min(step, this.moves.length));
+    if (step < this.step) this.#rewind();
+    while (this.step < step) {
+      const move = this.moves[this.step++];
+      this.#apply(move.edits);
+      if (!move.stale) this.drawnAt = this.step;
+    }
+  }
+
+  // Each agent's beliefs now, with what it has gained and lost since the start.
+  minds() {
+    const minds = new Map();
+    for (const [agent, beliefs] of this.opening.beliefs ?? []) {
+      minds.set(agent, new Map(beliefs.map((belief) => [belief, { kind: "held", after: -1 }])));
+    }
+    for (const [after, notes] of this.notes) {
+      for (const note of after <= this.step ? notes : []) {
+        for (const belief of note.beliefs) minds.get(note.agent)?.set(belief, note);
+      }
+    }
+    return minds;
+  }
+
+  // The closing redraw belongs to the last move, whose panels may have been left stale.
+  #finish() {
+    const last = this.moves.at(-1);
+    if (!last?.stale) return;
+    const step = this.step;
+    Object.assign(last, { stale: false, edits: [...(last.edits ?? []), ...(this.ending.edits ?? [])] });
+    this.#rewind();
+    this.seek(step);
+  }
+
+  #rewind() {
+    this.step = this.drawnAt = 0;
+    this.branches = new Map();
+    this.trees = new Map(); // by title
+    this.tables = new Map();
+    this.#apply(this.opening.edits);
+  }
+
+  #apply(edits = []) {
+    for (const [kind, ...details] of edits) this.#edits[kind](...details);
+  }
+
+  #edits = {
+    branch: (id, parentId, title, label, status, detail) => {
+      if (!this.trees.has(title)) this.trees.set(title, { title, roots: [], size: 0 });
+      if (!this.branches.has(id)) {
+        const [tree, parent] = [this.trees.get(title), this.branches.get(parentId)];
+        const branch = { id, tree, parent, children: [], depth: parent ? parent.depth + 1 : 0 };
+        this.branches.set(id, branch);
+        (parent ? parent.children : tree.roots).push(branch);
+        tree.size += 1;
+      }
+      Object.assign(this.branches.get(id), { label, status, detail, changedAt: this.step });
+    },
+    flip: (id, count) => {
+      for (let branch = this.branches.get(id); count--; branch = branch.parent) {
+        branch.status = branch.status === "in" ? "out" : "in";
+        branch.changedAt = this.step;
+      }
+    },
+    heading: (title, status) => Object.assign(this.trees.get(title), { status, changedAt: this.step }),
+    tables: (titles) => {
+      const table = (title) => this.tables.get(title) ?? { title, columns: [], rows: [] };
+      this.tables = new Map(titles.map((title) => [title, table(title)]));
+    },
+    rows: (title, columns, start, count, added) => {
+      const table = this.tables.get(title);
+      const removed = table.rows.slice(start, start + count);
+      const rows = table.rows.slice(0, start).concat(added, table.rows.slice(start + count));
+      Object.assign(table, { columns, rows, added, removed, changedAt: this.step });
+    },
+  };
+}

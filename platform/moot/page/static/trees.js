@@ -1,0 +1,128 @@
+// The trees: an index of them all, and each as an outline that folds.
+
+const FEW_BRANCHES = 40; // with no more than these in all, every tree starts open
+const MAX_INDENT = 10;
+const MARKS = { in: "✓ in", out: "✕ out" };
+
+class Trees {
+  windows = new Map();
+  expanded = new Set();
+  decisiveOnly = false;
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  draw() {
+    const trees = [...this.page.timeline.trees.values()];
+    if (!trees.length) return null;
+    const toggle = () => {
+      this.decisiveOnly = !this.decisiveOnly;
+      this.windows.clear();
+      this.page.draw();
+    };
+    const filter = button("toggle", "decisive", toggle, "Only what decides");
+    filter.setAttribute("aria-pressed", this.decisiveOnly);
+    return [
+      trees.length > 3 && this.index(trees),
+      el("div.legend", el("span", "A move is in unless a reply that is in attacks it."), filter),
+      trees.map((tree) => this.card(tree)),
+    ];
+  }
+
+  // A row of titles for each status, with the trees that stand first.
+  index(trees) {
+    const rank = (tree) => `${this.tone(tree)} ${tree.status}`;
+    const ranks = [...new Set(trees.map(rank))].sort();
+    const chip = (tree) =>
+      button(`chip.${this.tone(tree)}`, `chip ${tree.title}`, () => this.page.locate(tree.roots[0].id), tree.title);
+    const row = (group) => [el("span.reasons", group[0].status), el("div", group.map(chip))];
+    return el("div.index", ranks.map((each) => row(trees.filter((tree) => rank(tree) === each))));
+  }
+
+  tone(tree) {
+    return tree.roots.some((root) => root.status === "in") ? "in" : "out";
+  }
+
+  card(tree) {
+    const { timeline, folds, focus } = this.page;
+    const chosen = timeline.atEnd && timeline.ending?.outcome === tree.title;
+    const holdsFocus = timeline.branches.get(focus)?.tree === tree;
+    const heading = [
+      el("span.title", tree.title),
+      el(`span.status.${this.tone(tree)}.${tree.changedAt === timeline.step ? "changed" : ""}`, tree.status),
+      chosen && el("span.status.chosen", "★ outcome"),
+      el("span.count", counted(tree.size, "move")),
+    ];
+    const isOpen = timeline.branches.size <= FEW_BRANCHES || holdsFocus || chosen;
+    return folds.card(`tree.${chosen ? "chosen" : ""}`, `tree ${tree.title}`, isOpen, heading, () => {
+      if (!this.windows.has(tree.title)) {
+        this.windows.set(tree.title, new Window(`tree ${tree.title}`, () => this.page.draw()));
+      }
+      const rows = this.outline(tree);
+      const at = Math.max(0, rows.findIndex((row) => row.branch.id === focus));
+      return el("div.outline", this.windows.get(tree.title).draw(rows, at, (row) => this.row(row)));
+    });
+  }
+
+  // The branches in reading order. `guides` says, for each level above, whether its line goes on.
+  outline(tree) {
+    const rows = [];
+    const stack = tree.roots.map((branch) => ({ branch, guides: [] })).reverse();
+    while (stack.length) {
+      const row = stack.pop();
+      const replies = row.branch.children.filter((reply) => this.shows(reply));
+      const above = row.guides.slice(0, MAX_INDENT - 1);
+      rows.push({ ...row, hasReplies: replies.length > 0 });
+      replies.reverse().forEach((branch, index) => stack.push({ branch, guides: [...above, index > 0] }));
+    }
+    return rows;
+  }
+
+  // A reply decides if it is in and its target out, or the other way round.
+  shows(reply) {
+    return !this.decisiveOnly || reply.status !== reply.parent.status;
+  }
+
+  row({ branch, guides, hasReplies }) {
+    const { page } = this;
+    const { id, status, detail } = branch;
+    const open = this.expanded.has(id);
+    const toggle = () => {
+      if (!this.expanded.delete(id)) this.expanded.add(id);
+      page.locate(id);
+    };
+    const changed = branch.changedAt === page.timeline.step ? "changed" : "";
+    const head = button(
+      "head",
+      `branch ${id}`,
+      toggle,
+      el(`span.mark.${changed}`, MARKS[status] ?? status ?? "–"),
+      el(
+        "span.words",
+        el("span.id", String(id)),
+        spoken(page, branch.label, page.timeline.moves[id - 1]?.by),
+        branch.depth > MAX_INDENT && el("span.reasons", ` (to ${branch.parent.id})`),
+      ),
+    );
+    if (detail.length) head.setAttribute("aria-expanded", open);
+    const row = el(
+      `div.branch.${status in MARKS ? status : "plain"}.${id === page.focus ? "focus" : ""}`,
+      guides.map((goesOn, level) =>
+        el(`i.guide.${goesOn ? "through" : ""}.${level === guides.length - 1 ? "elbow" : ""}`),
+      ),
+      el(`div.box.${hasReplies ? "parent" : ""}`, head, open && this.structure(detail)),
+    );
+    row.dataset.id = id;
+    return row;
+  }
+
+  structure(lines) {
+    const step = (line) => {
+      const split = line.indexOf(": ");
+      if (split < 0) return el("li.remark", linked(this.page, line));
+      return el("li", el("code", line.slice(0, split)), el("span.reasons", line.slice(split + 1)));
+    };
+    return lines.length > 0 && el("ol.structure", lines.map(step));
+  }
+}

@@ -1,0 +1,42 @@
+// The verdict and its explanation. Each unindented line is a heading over the lines below it.
+
+const FEW_LINES = 40; // a longer explanation starts with all but its first part folded
+
+function drawVerdict(page) {
+  const { ending } = page.timeline;
+  if (!ending) return fill(byId("verdict"), [el("p.empty", "The verdict comes when the run ends.")]);
+  const lines = ending.explanation ?? [];
+  const parts = [];
+  for (const line of lines) {
+    if (line.startsWith(" ") && parts.length) parts.at(-1).lines.push(line);
+    else parts.push({ heading: line, lines: [] });
+  }
+  const first = parts.find((part) => part.lines.length);
+  const drawPart = (part) => {
+    if (!part.lines.length) return el("p.reason", linked(page, part.heading));
+    const details = el(
+      "details.reason",
+      el("summary", part.heading),
+      part.lines.map((line) => explanationLine(page, line)),
+    );
+    details.open = lines.length <= FEW_LINES || part === first;
+    return details;
+  };
+  fill(byId("verdict"), [
+    el("h2.headline", ending.headline),
+    ending.caveat && el("p.caveat", ending.caveat),
+    [ending.refusal, ending.faults].flat().map((fault) => fault && el("p.alert", fault)),
+    parts.map(drawPart),
+  ]);
+}
+
+function explanationLine(page, line) {
+  const text = line.trimStart();
+  const [, id, sentence] = text.match(/^(\d+)\. (.*)$/s) ?? [];
+  const move = page.timeline.moves[id - 1];
+  const paragraph = move
+    ? el("p.said", moveLink(page, move.id, id), " ", spoken(page, sentence, move.by))
+    : el("p", linked(page, text));
+  paragraph.style.setProperty("--depth", (line.length - text.length) / 2 - 1);
+  return paragraph;
+}

@@ -1,0 +1,139 @@
+"""A deliberation in the Argument Interchange Format, as the JSON that AIFdb and OVA use (xAIF).
+
+Statements are I-nodes, joined by inference (RA), conflict (CA) and preference (PA). Each move is
+a locution (L), tied to its content by its force (YA) and to its target by a transition (TA).
+"""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.moves import PREFERENCES, Move, do
+from moot_protocols.deliberation.tree import Node
+from moot_protocols.deliberation.wording import clause
+from moot_protocols.logic import Literal, Rule, defeats
+
+_FORCES = {
+    "why-propose": "Pure Challenging",
+    "why-reject": "Pure Challenging",
+    "why": "Pure Challenging",
+    "concede": "Agreeing",
+    "retract": "Retracting",
+    "drop-propose": "Retracting",
+    "drop-reject": "Retracting",
+}
+
+
+def to_aif(dialogue: Dialogue) -> dict[str, Any]:
+    graph = _Graph(dialogue)
+    for id, move in enumerate(dialogue.moves, 1):
+        graph.add(id, move)
+    people = {agent: number for number, agent in enumerate(dialogue.terms.agents, 1)}
+    spoken = list(zip(dialogue.moves, graph.locutions, strict=True))
+    spans = (
+        f'<span class="highlighted" id="node{node["nodeID"]}">{escape(node["text"])}</span>'
+        for node in graph.nodes
+        if node["type"] == "L"
+    )
+    return {
+        "AIF": {
+            "nodes": graph.nodes,
+            "edges": graph.edges,
+            "locutions": [{"nodeID": node, "personID": people[move.by]} for move, node in spoken],
+            "participants": [
+                {"participantID": number, "firstname": agent, "surname": ""}
+                for agent, number in people.items()
+            ],
+            "schemefulfillments": [],
+            "descriptorfulfillments": [],
+        },
+        "text": "<br>".join(spans),
+        "dialog": True,
+    }
+
+
+class _Graph:
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
+        self.nodes: list[dict[str, str]] = []
+        self.edges: list[dict[str, str]] = []
+        self.locutions: list[str] = []
+        self._known: dict[tuple[object, ...], str] = {}
+
+    def add(self, id: int, move: Move) -> None:
+        dialogue = self._dialogue
+        locution = self._node("L", f"{move.by}: {clause(dialogue, id)[len(move.by) + 1 :]}", key=id)
+        self.locutions.append(locution)
+        if move.act == "skip":
+            return
+        force = _FORCES.get(move.act, "Asserting")
+        self._node("YA", force, [locution], self._content(move))
+        if move.to:
+            target = self.locutions[move.to - 1]
+            transition = self._node("TA", "Default Transition", [target], locution)
+            if node := dialogue.nodes.get(id):
+                for inference in self._inferences(node):
+                    self._node("YA", "Arguing", [transition], inference)
+                for conflict in self._conflicts(node):
+                    self._node("YA", "Disagreeing", [transition], conflict)
+
+    def _content(self, move: Move) -> str:
+        if move.act in PREFERENCES:
+            better, worse = (self._statement(do(option)) for option in move.pair)
+            text = "Default Preference" if move.act == "prefer" else "Equal Preference"
+            return self._node("PA", text, [better], worse)
+        return self._statement(self._subject(move))
+
+    def _subject(self, move: Move) -> Literal:
+        """The statement that a move asserts, questions or gives up."""
+        if move.act == "propose":
+            return do(move.literal)
+        if move.about:
+            return move.literal
+        target = self._dialogue.target(move)
+        if move.act == "reject":
+            return "~" + do(target.option)
+        return self._subject(target.move)
+
+    def _inferences(self, node: Node) -> list[str]:
+        steps = node.argument.steps.values() if node.argument else ()
+        return [self._inference(step) for step in steps if isinstance(step, Rule)]
+
+    def _conflicts(self, node: Node) -> list[str]:
+        assert node.parent
+        attacked, target = [], node.parent.argument
+        if node.move.act == "reject":
+            attacked.append(self._statement(do(node.option)))
+        elif node.argument and target:
+            for attack in defeats(node.argument, target, self._dialogue.ordering):
+                step = target.steps[attack.on]
+                if attack.kind == "undercuts" and isinstance(step, Rule):
+                    attacked.append(self._inference(step))
+                else:
+                    attacked.append(self._statement(attack.on))
+        claim = self._content(node.move)
+        return [self._node("CA", "Default Conflict", [claim], victim) for victim in attacked]
+
+    def _inference(self, rule: Rule) -> str:
+        conditions = [self._statement(condition) for condition in rule.conditions]
+        text = "Strict Inference" if rule.strict else "Default Inference"
+        return self._node("RA", text, conditions, self._statement(rule.conclusion))
+
+    def _statement(self, literal: Literal) -> str:
+        return self._node("I", literal)
+
+    def _node(
+        self, type: str, text: str, sources: Sequence[str] = (), target: str = "", key: int = 0
+    ) -> str:
+        """The id of a node with its edges in and out, which is added unless it is there."""
+        identity = (type, text, *sources, target, key)
+        if identity not in self._known:
+            id = self._known[identity] = str(len(self.nodes) + 1)
+            self.nodes.append({"nodeID": id, "text": text, "type": type})
+            ends = [(source, id) for source in sources] + [(id, target)] * bool(target)
+            for start, end in ends:
+                self.edges.append(
+                    {"edgeID": str(len(self.edges) + 1), "fromID": start, "toID": end}
+                )
+        return self._known[identity]

@@ -1,0 +1,96 @@
+"""The replies that could still be made, and what all that was said would have justified."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
+from moot_protocols.deliberation.moves import Move, do
+from moot_protocols.deliberation.syllogism import basis_of
+from moot_protocols.deliberation.tree import Node
+from moot_protocols.logic import Formula, Literal, Rule, Status, Theory
+
+ARGUMENTS_PER_CLAIM = 8
+"""A claim can have exponentially many derivations; only the shortest are tried."""
+
+
+def standing(dialogue: Dialogue, option: Literal) -> list[Node]:
+    """The moves that are in and give an option its status: its defence, or the objections."""
+    justifiable = dialogue.status(option) == "justifiable"
+    roots = [root for root in dialogue.proposals[option] if root.is_in == justifiable]
+    return [node for root in roots for node in root.winning_parts() if node.is_in]
+
+
+def is_open(dialogue: Dialogue, node: Node) -> bool:
+    """Whether the rules let an attack on a node count."""
+    relevance = dialogue.terms.settings.relevance
+    return not node.surrendered and node.depth < MAX_DEPTH and node.attack_is_relevant(relevance)
+
+
+def playable(dialogue: Dialogue, node: Node, act: str, **content: Any) -> Move | None:
+    """A reply to an open node, by some agent for whom it would be legal, given the floor."""
+    rules = [
+        rule for rule in dialogue.protocol.act_named[act].preconditions if rule.name != "limit"
+    ]
+    for agent in dialogue.terms.agents:
+        move = Move(by=agent, act=act, to=node.id, **content)
+        broken = next((rule.name for rule in rules if rule.check(dialogue, move)), None)
+        if broken not in ("own-move", "surrendered"):  # no other rule depends on the speaker
+            return None if broken else move
+    return None
+
+
+class Hindsight:
+    """Every premise and rule that was spoken, in any tree, pooled with what was agreed."""
+
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
+        self.first_spoken: dict[Formula, int] = {}
+        for id, node in dialogue.nodes.items():
+            for formula in node.move.because:
+                self.first_spoken.setdefault(formula, id)
+        terms = dialogue.terms
+        agreed_rules = (formula for formula in terms.agreed if isinstance(formula, Rule))
+        self._theory = Theory(
+            (*agreed_rules, *self.first_spoken), terms.agreed_facts, dialogue.ordering
+        )
+
+    def justifies(self, option: Literal) -> bool:
+        """Whether an argument for `do(option)` is in the grounded extension."""
+        goal = self._dialogue.terms.goal
+        undercutter = "~" + Rule((goal,), do(option)).atom
+        return bool(self._theory.consequences(option, [goal])) and (
+            self._theory.status(undercutter, option) is Status.OVERRULED
+        )
+
+    def has_case(self, claim: Literal, option: Literal) -> bool:
+        """Whether there is any argument for a claim, however it fares."""
+        return any(self._reasons(claim, option, Status.OVERRULED))
+
+    def unplayed(self, option: Literal) -> Move | None:
+        """A legal argument against a move on which the option's status rests.
+
+        It must be justified to speak for the option, and not overruled to speak against it.
+        """
+        dialogue = self._dialogue
+        nodes = standing(dialogue, option)
+        least = Status.DEFENSIBLE if nodes[0].supports_option else Status.JUSTIFIED
+        known: dict[Literal, list[tuple[Formula, ...]]] = {}
+        for node in nodes:
+            for claim in dialogue.claims_against(node):
+                if claim not in known:
+                    known[claim] = list(self._reasons(claim, option, least))
+                for because in known[claim] if known[claim] and is_open(dialogue, node) else ():
+                    if move := playable(dialogue, node, "argue", about=claim, because=because):
+                        return move
+        return None
+
+    def _reasons(
+        self, claim: Literal, option: Literal, least: Status
+    ) -> Iterator[tuple[Formula, ...]]:
+        basis = basis_of(claim, option, self._dialogue.terms.goal)
+        found = self._theory.arguments(
+            basis, option, at_least=least, using_assumption=basis != claim
+        )
+        for argument in islice(found, ARGUMENTS_PER_CLAIM):
+            yield tuple(formula for formula in argument.steps.values() if formula != option)

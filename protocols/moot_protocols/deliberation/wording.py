@@ -1,0 +1,78 @@
+"""A move of a deliberation in words, and the structure of its argument."""
+
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.moves import Move, do
+from moot_protocols.deliberation.tree import Node
+from moot_protocols.logic import Literal, defeats
+
+_PHRASES = {
+    "propose": "proposes {about}",
+    "why-propose": "asks why {option} should be chosen",
+    "reject": "rejects {option}",
+    "why-reject": "asks why {option} should be rejected",
+    "drop-propose": "drops the proposal of {option}",
+    "drop-reject": "drops the rejection of {option}",
+    "why": "asks why {about}",
+    "concede": "concedes {about}",
+    "retract": "retracts {questioned}",
+    "prefer": "prefers {about[0]} to {about[1]}",
+    "prefer-equal": "finds {about[0]} and {about[1]} equally good",
+    "skip": "ends the turn",
+}
+
+
+def clause(dialogue: Dialogue, move_id: int) -> str:
+    """A move as a clause that starts with its speaker's name."""
+    move = dialogue.moves[move_id - 1]
+    if move.act == "argue":
+        option = dialogue.target(move).option
+        if is_vouching(move):
+            return f"{move.by} vouches for {move.about}"
+        return f"{move.by} argues {case(move, option)}"
+    target = dialogue.nodes.get(move.to or 0)
+    phrase = _PHRASES[move.act].format(
+        about=move.about,
+        option=target and target.option,
+        questioned=target and target.move.about,
+    )
+    return f"{move.by} {phrase}"
+
+
+def is_vouching(move: Move) -> bool:
+    return move.because == (move.about,)
+
+
+def case(move: Move, option: Literal) -> str:
+    """An argument's claim and reasons, worded to follow "argues"."""
+    return f"{stance(move.literal, option)}, because {'; '.join(move.because)}"
+
+
+def stance(claim: Literal, option: Literal) -> str:
+    """A claim, worded to follow "argues"."""
+    if claim.startswith("~("):
+        return f"that the rule {claim[1:]} does not apply"
+    if claim.startswith("("):
+        return f"that the rule {claim} applies"
+    practical = {do(option): f"for {option}", "~" + do(option): f"against {option}"}
+    return practical.get(claim, f"that {claim}")
+
+
+def structure(dialogue: Dialogue, node: Node) -> list[str]:
+    """An argument, a step to a line, and where it strikes its target."""
+    if node.argument is None or node.parent is None:
+        return []
+    lines = []
+    for literal, source in node.argument.steps.items():
+        if literal == node.option:
+            ground = "assumed in this tree"
+        elif literal == source:
+            ground = "agreed" if literal in node.argument.axioms else "premise"
+        elif literal.removeprefix("~") == do(node.option):
+            ground = "by the practical syllogism"
+        else:
+            ground = f"by {source}"
+        lines.append(f"{literal}: {ground}")
+    if target := node.parent.argument:
+        for attack in defeats(node.argument, target, dialogue.ordering):
+            lines.append(f"It {attack.kind} move {node.parent.id} on {attack.on}.")
+    return lines
