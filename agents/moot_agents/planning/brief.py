@@ -1,0 +1,108 @@
+"""What one planning agent believes, and believes that its partner believes."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field
+
+import moot_agents
+from moot_agents.planning.beliefs import Level, Nest
+from moot_agents.planning.mind import Mind
+from moot_protocols.logic import AtomField, mentions
+from moot_protocols.model import Misplaced, did_you_mean, unknown
+from moot_protocols.planning import Dialogue, Position, Step, Terms
+
+MAX_LEVELS = 9
+UNINFORMED = 0.5
+
+
+def _probability(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError(f"a probability lies between 0 and 1, and {value:g} does not")
+    return value
+
+
+class Brief(moot_agents.Brief):
+    beliefs: dict[int, dict[AtomField, Annotated[float, AfterValidator(_probability)]]] = Field(
+        default_factory=dict,
+        description="By level and fact: 1 is the agent's own beliefs, 2 its probabilities for the "
+        "partner's, 3 the partner's for the agent's, and so on.",
+    )
+
+    @property
+    def depth(self) -> int:
+        """The deepest level that need not repeat the one two above."""
+        return max([3, *self.beliefs])
+
+    def check(self, name: str, terms: Terms) -> None:
+        seat, held = terms.agents.index(name), terms.game.facts.held
+        for number, level in self.beliefs.items():
+            if not 1 <= number <= MAX_LEVELS:
+                raise Misplaced(f"levels run from 1 to {MAX_LEVELS}", "beliefs", number)
+            subject = seat if number % 2 else 1 - seat
+            for fact, value in level.items():
+                cause = None
+                if fact not in terms.facts:
+                    cause = unknown("fact", fact, terms.facts)
+                elif isinstance(terms.facts[fact], bool):
+                    cause = f'"facts" makes {fact} common knowledge, so it takes no belief'
+                elif fact not in held[subject]:
+                    cause = (
+                        f"level {number} is about what {terms.agents[subject]} believes, but only "
+                        f"{terms.agents[1 - subject]} knows {fact}; it belongs on level "
+                        f"{number + 1}{f' or {number - 1}' if number > 1 else ''}"
+                    )
+                elif number == 1 and value not in (0, 1):
+                    cause = f"level 1 is {name}'s own belief, so {fact} is true or false"
+                if cause:
+                    raise Misplaced(cause, "beliefs", number, fact)
+        for fact in held[seat]:
+            if fact not in self.beliefs.get(1, {}):
+                cause = f"{name} knows {fact}, so level 1 must say whether it is true or false"
+                raise Misplaced(cause, "beliefs", 1)
+
+    def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
+        seat, game = terms.agents.index(name), terms.game
+        for fact in game.facts.held[1 - seat]:
+            if fact not in self.beliefs.get(2, {}):
+                yield f"level 2 gives no probability for {fact}, so it is taken as {UNINFORMED}"
+        for variable in game.facts.own(seat):
+            if variable not in game.start.plan.relevant:
+                yield f"no precondition or reward depends on {game.facts.literal(variable)}"
+        for rule in terms.unused_rules if seat == 0 else ():
+            yield f'the rule "{rule}" is in no decomposition of {terms.plan}'
+        known = sorted({atom for term in (*terms.facts, *terms.rules) for atom in mentions(term)})
+        for atom in sorted(self.secret_atoms):
+            if atom.partition("(")[0] not in known:
+                yield f'the secret "{atom}" is no fact or act{did_you_mean(atom, known)}'
+
+    def mind(self, name: str, terms: Terms) -> Mind:
+        """The agent's beliefs before the first move."""
+        seat, facts = terms.agents.index(name), terms.game.facts
+        levels: list[Level] = []
+        for number in range(1, self.depth + 1):
+            held, given = facts.held[seat if number % 2 else 1 - seat], self.beliefs.get(number, {})
+            above = levels[-2] if number > 2 else (UNINFORMED,) * len(held)
+            levels.append(tuple(given.get(fact, p) for fact, p in zip(held, above, strict=True)))
+        own = frozenset(v if p else ~v for v, p in zip(facts.own(seat), levels[0], strict=True))
+
+        def sayable(position: Position, step: Step) -> bool:
+            return self.secret_atoms.isdisjoint(terms.game.mentioned(position, step))
+
+        return Mind(terms.game, own, Nest.of(seat, levels[1:]), sayable if self.secret else None)
+
+    def learn(self, name: str, dialogue: Dialogue, rate: float = 0.1) -> Self:
+        """The brief for the next dialogue: each estimate moves by `rate` to its revised value."""
+        if not 0 <= rate <= 1:
+            raise ValueError(f"the rate of learning lies between 0 and 1, and {rate} does not")
+        mind = self.mind(name, dialogue.terms)
+        old = mind.nest
+        for position, step in dialogue.history:
+            mind.hear(position, step)
+        mind.assume(dialogue.position.told)
+        beliefs = {1: self.beliefs.get(1, {})}
+        for number in range(2, self.depth + 1):
+            held = dialogue.game.facts.held[old.subject(number)]
+            estimates = zip(held, old.level(number), mind.nest.level(number), strict=True)
+            beliefs[number] = {f: round((1 - rate) * p + rate * q, 12) for f, p, q in estimates}
+        return self.model_copy(update={"beliefs": {n: b for n, b in beliefs.items() if b}})

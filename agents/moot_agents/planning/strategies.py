@@ -1,0 +1,102 @@
+"""Strategies that plan."""
+
+from collections.abc import Iterator
+
+from moot_agents.planning.beliefs import Nest
+from moot_agents.planning.brief import Brief
+from moot_agents.strategy import Strategy
+from moot_protocols.planning import Dialogue, Move, Position, Step
+from moot_protocols.planning.dialogue import amount
+from moot_protocols.planning.facts import overwritten
+
+
+class Planner(Strategy[Dialogue, Brief]):
+    """Makes the act with the best expected utility, and explains to itself each act it hears."""
+
+    def setup(self) -> None:
+        self.mind = self.brief.mind(self.name, self.terms)
+        self._facts = self.mind.game.facts
+        self._made = self.mind.game.start.made
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        own, nest = self._own_beliefs(), self._nest()
+        if move.act == "disclose":
+            self.mind.assume(dialogue.position.told)
+        else:
+            position, step = dialogue.history[-1]
+            self.mind.hear(position, step)
+            self._made = dialogue.position.made
+            plain = nest.assuming(overwritten(dialogue.position.told, self._made), self._facts)
+            if move.by != self.name and self._nest() != plain:
+                self.think(f"moves to the nearest beliefs under which {move.by} would {step}")
+        self._note_changes(own, nest)
+
+    def _note_changes(self, own_before: list[str], before: Nest) -> None:
+        own, after = self._own_beliefs(), self._nest()
+        lost = [belief for belief in own_before if belief not in own]
+        gained = [belief for belief in own if belief not in own_before]
+        changes: dict[tuple[int, str], tuple[float, float]] = {}
+        for number in range(2, max(len(before.levels), len(after.levels)) + 2):
+            held = self._facts.held[after.subject(number)]
+            for fact, old, new in zip(held, before.level(number), after.level(number), strict=True):
+                changes[number, fact] = old, new
+                if old != new and changes.get((number - 2, fact)) != (old, new):
+                    lost.append(_estimate(fact, old, number))
+                    gained.append(_estimate(fact, new, number))
+        self.lost(lost)
+        self.gained(gained)
+
+    def choose(self, dialogue: Dialogue) -> Move | None:
+        if dialogue.position.speaker is None:
+            return next(self.suggest(dialogue))
+        utilities = self.weigh(dialogue.position)
+        worth = "; ".join(f"{step} = {amount(round(u, 2))}" for step, u in utilities.items())
+        self.think(f"expects, from here on: {worth}")
+        return dialogue.move_for(next(iter(utilities)))
+
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
+        if dialogue.position.speaker is not None:
+            yield from map(dialogue.move_for, self.weigh(dialogue.position))
+            return
+        owed = (v if v in self.mind.own else ~v for v in dialogue.owed(dialogue.seat))
+        yield dialogue.disclosure(
+            c for c in owed if self.may_say(dialogue.disclosure([c]), dialogue)
+        )
+
+    def weigh(self, position: Position) -> dict[Step, float]:
+        """The acts that the agent considers, best first, each with its expected utility."""
+        return self.mind.weigh(position)
+
+    def beliefs(self) -> Iterator[str]:
+        yield from self._own_beliefs()
+        nest = self._nest()
+        for number, level in enumerate(nest.levels, 2):
+            for fact, probability in zip(
+                self._facts.held[nest.subject(number)], level, strict=True
+            ):
+                yield _estimate(fact, probability, number)
+
+    # What acts have brought about overrules the starting beliefs, at every level.
+
+    def _own_beliefs(self) -> list[str]:
+        claims, partner = overwritten(self.mind.own, self._made), 1 - self.mind.nest.seat
+        return self._facts.literals(c for c in claims if self._facts.holder(c) != partner)
+
+    def _nest(self) -> Nest:
+        return self.mind.nest.assuming(self._made, self._facts)
+
+
+def _estimate(fact: str, probability: float, level: int) -> str:
+    return f"{fact} at {probability:.3g} (level {level})"
+
+
+class Taciturn(Planner):
+    """Plans the domain acts and answers when obliged, but says nothing of its own accord."""
+
+    def weigh(self, position: Position) -> dict[Step, float]:
+        utilities = super().weigh(position)
+        if position.duty or not position.talk:
+            return utilities
+        acts = {step: utility for step, utility in utilities.items() if step.then}
+        silence = {step: utility for step, utility in utilities.items() if step.act == "pass"}
+        return acts or silence or utilities

@@ -1,0 +1,26 @@
+# An omelette uses up the eggs that a pavlova would need. Is it worth asking who has fruit?
+protocol: planning
+plan: dinner
+facts:
+  eggs: true      # both know
+  fruit: partner  # only the partner knows
+rules:
+  dinner:
+    decomposition: [[main_course, dessert]]
+  main_course:
+    decomposition: [[omelette], [fish]]
+  dessert:
+    decomposition: [[pavlova], []]
+  omelette: {by: cook, precondition: eggs, effects: ~eggs, reward: 200}
+  fish: {by: cook, reward: 150}
+  pavlova: {by: partner, precondition: [eggs, fruit], effects: ~eggs, reward: 100}
+settings:
+  acts: [ask-forced]  # the partner speaks only when asked
+agents:
+  cook:
+    beliefs:
+      2: {fruit: 0.5}
+  partner:
+    beliefs:
+      1: {fruit: true}
+      3: {fruit: 0.5}

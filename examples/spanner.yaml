@@ -1,0 +1,32 @@
+# The asker wants one of two spanners. Is it worth saying which, or may the lender just ask?
+protocol: planning
+plan: borrow
+facts:
+  wants_car: asker  # only the asker knows; if false, it wants the bike spanner
+rules:
+  borrow:
+    decomposition: [[ask_clearly, lend], [ask_ambiguously, respond]]
+  ask_clearly:
+    decomposition: [[ask_car_spanner], [ask_bike_spanner]]
+  respond:
+    decomposition: [[lend], [clarify, answer, lend]]
+  answer:
+    decomposition: [[answer_car], [answer_bike]]
+  lend:
+    decomposition: [[lend_car_spanner], [lend_bike_spanner]]
+  ask_car_spanner: {by: asker, precondition: bel(wants_car), cost: 10}
+  ask_bike_spanner: {by: asker, precondition: bel(~wants_car), cost: 10}
+  ask_ambiguously: {by: asker, cost: 5}
+  clarify: {by: lender, cost: 3}
+  answer_car: {by: asker, precondition: bel(wants_car), cost: 1}
+  answer_bike: {by: asker, precondition: bel(~wants_car), cost: 1}
+  lend_car_spanner: {by: lender, cost: 10, reward: {wants_car: 100, ~wants_car: 80}}
+  lend_bike_spanner: {by: lender, cost: 10, reward: {wants_car: 80, ~wants_car: 100}}
+agents:
+  asker:
+    beliefs:
+      1: {wants_car: true}
+      3: {wants_car: 0.5}  # what it takes the lender's estimate to be
+  lender:
+    beliefs:
+      2: {wants_car: 0.5}

@@ -1,0 +1,76 @@
+"""The facts of a domain as numbered variables: one for each agent that holds a belief on it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from moot_protocols.logic import Literal, atom_of, negate
+from moot_protocols.planning.plan_rules import split_term
+
+Claims = frozenset[int]
+"""Values of variables: `v` says that variable number v is true, and `~v` that it is false."""
+
+NOTHING: Claims = frozenset()
+
+
+def variable_of(claim: int) -> int:
+    return max(claim, ~claim)
+
+
+def overwritten(claims: Claims, news: Claims) -> Claims:
+    """The claims, with the news in place of any that it contradicts."""
+    return claims.difference([~claim for claim in news]) | news if news else claims
+
+
+def believed(precondition: Literal) -> Literal:
+    """`~rain` for each of `~rain`, `~bel(rain)` and `bel(not(rain))`."""
+    name, arguments = split_term(atom_of(precondition))
+    if name not in ("bel", "not") or len(arguments) != 1:
+        return precondition
+    inner = believed(arguments[0])
+    return negate(inner) if (name == "not") != precondition.startswith("~") else inner
+
+
+class Facts:
+    def __init__(self, agents: Sequence[str], facts: Mapping[str, bool | Sequence[str]]) -> None:
+        private = {f: holders for f, holders in facts.items() if not isinstance(holders, bool)}
+        self.held = tuple(tuple(f for f in private if agent in private[f]) for agent in agents)
+        """For each agent, by seat, the facts on which it has a private belief."""
+        self.variables: list[tuple[int | None, str]] = [
+            *((seat, fact) for seat, held in enumerate(self.held) for fact in held),
+            *((None, fact) for fact in facts if fact not in private),
+        ]
+        """The holder and the fact of each variable. Common knowledge has no holder."""
+        self._number = {variable: number for number, variable in enumerate(self.variables)}
+        self.given: Claims = frozenset(
+            self.claim(0, fact if value else negate(fact))
+            for fact, value in facts.items()
+            if fact not in private
+        )
+
+    def own(self, seat: int) -> range:
+        """The variables that are one agent's beliefs."""
+        start = seat * len(self.held[0])
+        return range(start, start + len(self.held[seat]))
+
+    def claim(self, seat: int, literal: Literal) -> int:
+        """A literal as the belief of this agent or, if it holds none, of whoever does."""
+        keys = ((holder, atom_of(literal)) for holder in (seat, 1 - seat, None))
+        number = next(self._number[key] for key in keys if key in self._number)
+        return ~number if literal.startswith("~") else number
+
+    def for_all(self, literals: Iterable[Literal]) -> Claims:
+        """Literals as the beliefs of everyone; a later one overrules an earlier one."""
+        claims = NOTHING
+        for literal in literals:
+            claims = overwritten(claims, frozenset(self.claim(seat, literal) for seat in (0, 1)))
+        return claims
+
+    def holder(self, claim: int) -> int | None:
+        return self.variables[variable_of(claim)][0]
+
+    def literal(self, claim: int) -> Literal:
+        fact = self.variables[variable_of(claim)][1]
+        return fact if claim >= 0 else negate(fact)
+
+    def literals(self, claims: Iterable[int]) -> list[Literal]:
+        """The claims as literals, in the order in which the facts were declared."""
+        return list(dict.fromkeys(map(self.literal, sorted(claims, key=variable_of))))

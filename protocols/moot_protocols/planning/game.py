@@ -1,0 +1,182 @@
+"""The public game: which steps are open where. The referee and the planner both walk it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from moot_protocols.logic import mentions
+from moot_protocols.planning.facts import NOTHING, Claims, Facts, believed, overwritten
+from moot_protocols.planning.repertoire import REFUSAL_COST, meaning
+from moot_protocols.planning.steps import Choice, Step
+
+if TYPE_CHECKING:
+    from moot_protocols.planning.terms import Settings
+
+TELLS = ("tell-true", "tell-false")
+ASKS = ("ask-forced", "ask-autonomous")
+
+
+class Position(NamedTuple):
+    """All that is public and bears on what can happen next."""
+
+    plan: Choice
+    speaker: int | None
+    """None once the plan is over."""
+    talk: int
+    """How many negotiation acts may still be made."""
+    told: Claims
+    """What preconditions have revealed of the beliefs that the agents started with."""
+    made: Claims
+    """Common knowledge and the effects of acts, which overrule those beliefs."""
+    duty: Step | None = None
+    """The request or forced question that the speaker must answer."""
+    proposal: Step | None = None
+    """Under `revision: pruning`, the proposal that stands."""
+
+    def shows(self, claim: int) -> bool:
+        """Whether the public record has it that a claim holds now."""
+        return claim in self.made or (claim in self.told and ~claim not in self.made)
+
+    def allows(self, step: Step) -> bool:
+        """Whether the public record leaves room for a step's precondition."""
+        for claim in step.needs:
+            if self.shows(~claim):
+                return False
+        return all(map(self.shows, step.hearsay))
+
+    def has_time_for(self, step: Step) -> bool:
+        """Whether the talk can hold a negotiation act, and its answer if it is a question."""
+        return self.talk > (step.act in ASKS)
+
+    def is_news(self, step: Step) -> bool:
+        return step.topic is None or not (step.topic in self.told or ~step.topic in self.told)
+
+    def is_feasible(self, step: Step) -> bool:
+        """Whether the record allows what a step proposes or asks for."""
+        return not step.content or any(map(self.allows, step.content))
+
+
+class Game:
+    def __init__(self, facts: Facts, plan: Choice, settings: "Settings") -> None:
+        self.facts = facts
+        self.settings = settings
+        self.pruning = settings.revision == "pruning"
+        refusal = settings.costs.get("refuse", REFUSAL_COST)
+        self._refuse = [Step(seat, "refuse", cost=refusal) for seat in (0, 1)]
+        self._stop = [Step(seat, "stop") for seat in (0, 1)]
+        self._plan = plan
+        self.talk: dict[tuple[int, str, str | None], Step] = {}
+        """Every negotiation act by seat, act and subject, in the order that breaks ties."""
+        for act in ("pass", *TELLS, "propose", "request", *ASKS):
+            for seat in (0, 1):
+                for about in self.subjects(seat, act):
+                    self.talk[seat, act, about] = self._negotiation(seat, act, about)
+        self.repertoire = [
+            [step for step in self.talk.values() if step.by == seat and self.is_offered(step)]
+            for seat in (0, 1)
+        ]
+        self.start = self.handed_to(0, Position(plan, 0, settings.lookahead, NOTHING, facts.given))
+
+    def subjects(self, seat: int, act: str) -> list[str | None]:
+        """What one agent's negotiation act can be about."""
+        if act in TELLS or act in ASKS:
+            return list(self.facts.held[seat if act in TELLS else 1 - seat])
+        openings = (s.about for s in self._plan.steps if act == "propose" or s.by != seat)
+        return [None] if act == "pass" else list(dict.fromkeys(openings))
+
+    def is_offered(self, step: Step) -> bool:
+        """Whether the settings let an agent make this negotiation act of its own accord."""
+        return step.act == "pass" or _family(step.act) in self.settings.acts
+
+    def _negotiation(self, seat: int, act: str, about: str | None) -> Step:
+        said, costs = meaning(act), self.settings.costs
+        cost = next(
+            (costs[k] for k in (act, _family(act), said.primitive) if k in costs), said.cost
+        )
+        needs, topic = NOTHING, None
+        if said.beliefs or said.answers:
+            assert about
+            topic = self.facts.claim(seat if said.beliefs else 1 - seat, about)
+            needs = frozenset(topic if believed(p) == "P" else ~topic for p in said.beliefs)
+            content = [self.talk[1 - seat, answer, about] for answer in said.answers]
+        else:
+            content = [step for step in self._plan.steps if step.about == about]
+        binding = said.primitive == "request"
+        content = [step for step in content if step.by != seat or not binding]
+        return Step(
+            seat,
+            act,
+            about,
+            cost,
+            needs,
+            topic=topic,
+            content=tuple(content),
+            binding=binding,
+            intended=said.intended,
+        )
+
+    def size(self, position: Position) -> int:
+        """The leaves of the game tree: lines of talk, times plan nodes, times possible worlds."""
+        lines: int = max(map(len, self.repertoire)) ** position.talk
+        return lines * position.plan.size << sum(map(len, self.facts.held))
+
+    def steps(self, position: Position) -> Iterator[Step]:
+        """What the speaker may do, other than `decline`: domain acts first, then talk."""
+        speaker = position.speaker
+        assert speaker is not None
+        if position.duty:
+            yield from filter(position.allows, position.duty.content)
+            return
+        for step in position.plan.steps:
+            if step.by == speaker and position.allows(step):
+                yield step
+        if position.talk:
+            for step in self.repertoire[speaker]:
+                if (
+                    position.is_news(step)
+                    and position.has_time_for(step)
+                    and position.is_feasible(step)
+                ):
+                    yield step
+
+    def decline(self, position: Position) -> Step:
+        """The step that is always open and reveals nothing."""
+        seat = position.speaker
+        assert seat is not None
+        if position.duty:
+            return self._refuse[seat]
+        return self.talk[seat, "pass", None] if position.talk else self._stop[seat]
+
+    def mentioned(self, position: Position, step: Step) -> Iterator[str]:
+        """The atoms that a step names, or puts on the record as its precondition."""
+        for formula in (step.about, *self.facts.literals(step.needs - position.made)):
+            yield from mentions(formula) if formula else ()
+
+    def after(self, position: Position, step: Step) -> Position:
+        plan, _, talk, told, made, _, proposal = position
+        if step.needs:
+            told = told | (step.needs - made)
+        if step.act == "stop":
+            return Position(plan, None, 0, told, made)
+        if step.then:
+            done = Position(step.then, None, 0, told, overwritten(made, step.effects))
+            return self.handed_to(1 - step.by, done)
+        # A branch of the domain plan that has been pruned does not grow back.
+        if self.pruning and step.content and not step.binding:
+            proposal = proposal if proposal and proposal.act == "propose" else step
+        duty = step if step.binding else None
+        said = Position(plan, 1 - step.by, max(talk - 1, 0), told, made, duty, proposal)
+        return said if said.talk or duty else self.handed_to(1 - step.by, said)
+
+    def handed_to(self, seat: int, position: Position) -> Position:
+        """Give an agent the turn or, if the talk is over and it has no act, its partner."""
+        speaker = seat if position.talk else None
+        for step in () if position.talk else position.plan.steps:
+            if position.allows(step):
+                speaker = step.by
+                if speaker == seat:
+                    break
+        return Position(position.plan, speaker, *position[2:])
+
+
+def _family(act: str) -> str:
+    return "tell" if act in TELLS else act

@@ -1,0 +1,205 @@
+"""The acts and rules of planning."""
+
+from moot_protocols import Act, Protocol, ProtocolRule, rule
+from moot_protocols.declaration import Performative
+from moot_protocols.logic import atom_of
+from moot_protocols.planning.dialogue import Dialogue
+from moot_protocols.planning.game import ASKS, TELLS
+from moot_protocols.planning.moves import Move
+from moot_protocols.planning.steps import Step
+from moot_protocols.planning.terms import Terms
+from moot_protocols.planning.view import View
+from moot_protocols.view import counted, listing
+
+
+def _step(dialogue: Dialogue, move: Move) -> Step:
+    step = dialogue.step(move)
+    assert step, "the rule on the subject or the plan is checked first"
+    return step
+
+
+@rule("closing")
+def closing_comes_last(dialogue: Dialogue, move: Move) -> str | None:
+    """`disclose` is the only move once the plan is over, and is not made before."""
+    over = dialogue.position.speaker is None
+    if over == (move.act == "disclose"):
+        return None
+    return "the plan is over, and only disclose is left." if over else "the plan is not over yet."
+
+
+@rule("duty", "commitment")
+def duty_is_met(dialogue: Dialogue, move: Move) -> str | None:
+    """The move after a `request` is the requested act, and the move after `ask-forced` tells the
+    fact. The only other choice is `refuse`, which answers nothing else."""
+    duty = dialogue.position.duty
+    if duty is None:
+        return "there is no request to refuse." if move.act == "refuse" else None
+    if move.act == "refuse" or dialogue.step(move) in duty.content:
+        return None
+    return f"{move.by} must {listing([*map(str, duty.content), 'refuse'], 'or')}."
+
+
+@rule("subject", "locution")
+def fit_subject(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent tells a fact that it holds and asks about one that its partner holds. It proposes
+    an act that opens the domain plan, and requests such an act of its partner's."""
+    if dialogue.step(move):
+        return None
+    subjects = filter(None, dialogue.game.subjects(dialogue.seat, move.act))
+    return f"{move.by}'s {move.act} can be about {listing(subjects, 'or')}, not {move.about}."
+
+
+@rule("talk")
+def talk_is_open(dialogue: Dialogue, move: Move) -> str | None:
+    """A negotiation act is one of `acts`, unless it is owed as an answer. It comes before the
+    domain plan and within `lookahead` acts, where a question leaves room for its answer."""
+    position, step, settings = dialogue.position, _step(dialogue, move), dialogue.terms.settings
+    if position.duty:
+        return None
+    if not dialogue.game.is_offered(step):
+        return f"the terms offer {listing(dict.fromkeys(('pass', *settings.acts)))} only."
+    if position.has_time_for(step):
+        return None
+    if dialogue.outcome():
+        return "the domain plan has started, so the talk is over."
+    lacking = "an answer" if position.talk else "another"
+    return f"the talk holds {counted(settings.lookahead, 'act')}, with no room for {lacking}."
+
+
+@rule("news")
+def is_news(dialogue: Dialogue, move: Move) -> str | None:
+    """A belief that has been told is not told or asked about again."""
+    if dialogue.position.is_news(_step(dialogue, move)):
+        return None
+    return f"whether {move.about} holds has been told already."
+
+
+@rule("plan", "locution")
+def follows_plan(dialogue: Dialogue, move: Move) -> str | None:
+    """A domain act is the speaker's to do, and comes next in some decomposition of the plan."""
+    if dialogue.step(move):
+        return None
+    own = (step.about or "" for step in dialogue.position.plan.steps if step.by == dialogue.seat)
+    return f"here the plan lets {move.by} do {listing(own, 'or')}, not {move.about}."
+
+
+@rule("precondition", "commitment")
+def precondition_can_hold(dialogue: Dialogue, move: Move) -> str | None:
+    """An act that is done, proposed or requested has no precondition that the public record
+    denies. A precondition on which the actor holds no belief must be on that record."""
+    position, step = dialogue.position, _step(dialogue, move)
+    acts = step.content or (step,)
+    if any(map(position.allows, acts)):
+        return None
+    denied = [claim for claim in acts[0].needs | acts[0].hearsay if position.shows(~claim)]
+    unheard = [claim for claim in acts[0].hearsay if not position.shows(claim)]
+    needs = listing(dialogue.game.facts.literals(denied or unheard))
+    return (
+        f"{move.about} needs {needs}, which the record {'denies' if denied else 'does not show'}."
+    )
+
+
+@rule("stop")
+def talk_is_over(dialogue: Dialogue, move: Move) -> str | None:
+    """`stop` is open once the talk is over."""
+    return "the talk is still open; pass instead." if dialogue.position.talk else None
+
+
+@rule("disclosure", "locution")
+def discloses_what_is_owed(dialogue: Dialogue, move: Move) -> str | None:
+    """A closing move gives one value each for facts that its speaker holds, on which the reward
+    depends and the record is silent. It may leave any out."""
+    owed = dialogue.game.facts.literals(dialogue.owed(dialogue.seat))
+    atoms = list(map(atom_of, move.facts))
+    for literal, atom in zip(move.facts, atoms, strict=True):
+        if atom not in owed:
+            return f"{move.by} is to disclose {listing(owed)}, not {literal}."
+        if atoms.count(atom) > 1:
+            return f"{atom} is given as both true and false."
+    return None
+
+
+def _talk(name: str, performative: Performative, meaning: str, response: str = "") -> Act:
+    content = is_news if name in TELLS or name in ASKS else precondition_can_hold
+    return Act(
+        name,
+        performative,
+        meaning,
+        fields=("about",),
+        preconditions=(fit_subject, talk_is_open, content),
+        response=response,
+        informs=Dialogue.take_step,
+    )
+
+
+PROTOCOL = Protocol(
+    name="planning",
+    summary="Two agents talk, at a price for each act, and then carry out a joint plan.",
+    source="McEleney, A Planner for Efficient Dialogues",
+    terms=Terms,
+    move=Move,
+    dialogue=Dialogue,
+    view=View,
+    stages={"talking": ("acting", "closed"), "acting": ("closed",), "closed": ()},
+    acts=(
+        Act(
+            "pass",
+            "inform",
+            "I have nothing to say.",
+            preconditions=(talk_is_open,),
+            informs=Dialogue.take_step,
+        ),
+        _talk("tell-true", "inform", "I believe this fact."),
+        _talk("tell-false", "inform", "I believe that this fact is false."),
+        _talk("propose", "propose", "I would open the plan with this act."),
+        _talk("request", "request", "Open the plan with this act.", "do or refuse"),
+        _talk("ask-forced", "query-if", "Tell me this fact.", "tell-true, tell-false or refuse"),
+        _talk("ask-autonomous", "query-if", "I would like to be told this fact.", "any move"),
+        Act("refuse", "refuse", "I cannot or will not do as asked.", informs=Dialogue.take_step),
+        Act(
+            "do",
+            "inform",
+            "I carry out this act of the domain plan.",
+            fields=("about",),
+            preconditions=(follows_plan, precondition_can_hold),
+            informs=Dialogue.take_step,
+        ),
+        Act(
+            "stop",
+            "cancel",
+            "The plan ends here, whether or not it is complete.",
+            preconditions=(talk_is_over,),
+            informs=Dialogue.take_step,
+        ),
+        Act(
+            "disclose",
+            "inform",
+            "These are the facts that the reward depends on, as they stood at the start.",
+            optional=("facts",),
+            preconditions=(discloses_what_is_owed,),
+            informs=Dialogue.close,
+        ),
+    ),
+    rules=(
+        ProtocolRule(
+            "participants",
+            "admission",
+            "Two agents take turns, the first listed first. Once the talk is over, the turn "
+            "skips an agent that has no act to do.",
+        ),
+        closing_comes_last,
+        duty_is_met,
+        ProtocolRule(
+            "utility",
+            "win-and-loss",
+            "The agents share the rewards of the acts done, less the cost of every move. A fact "
+            "that is not disclosed counts at its worst.",
+        ),
+        ProtocolRule(
+            "end",
+            "termination",
+            "The plan is over on `stop`, or when the record allows no further act. The dialogue "
+            "ends once each agent with a fact to disclose has made its closing move.",
+        ),
+    ),
+)

@@ -1,0 +1,144 @@
+"""The public terms of a planning dialogue: the domain, and the price of talk."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
+
+from pydantic import (
+    Field,
+    PlainSerializer,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
+
+import moot_protocols
+from moot_protocols import Many, Name
+from moot_protocols.logic import AtomField, atom_of, negate
+from moot_protocols.model import Misplaced, unknown
+from moot_protocols.planning.facts import Facts, believed
+from moot_protocols.planning.game import Game
+from moot_protocols.planning.plan_rules import ALWAYS, Action, Decomposer, PlanRule, Price
+from moot_protocols.planning.steps import plan_tree
+
+MAX_BELIEFS = 10
+MAX_LOOKAHEAD = 8
+MAX_TREE = 500_000_000
+
+Offered = Literal["pass", "tell", "propose", "request", "ask-forced", "ask-autonomous"]
+Priced = Literal[Offered, "tell-true", "tell-false", "refuse"]
+
+
+def _read_holders(value: object, read_names: ValidatorFunctionWrapHandler) -> object:
+    if value is None or value == [] or isinstance(value, dict | float):
+        raise ValueError("name the agent that knows this fact, or write true or false if both do")
+    return value if isinstance(value, bool) else read_names(value)
+
+
+if TYPE_CHECKING:
+    Holders = bool | tuple[str, ...]
+else:
+    Holders = Annotated[
+        Many[Name],
+        WrapValidator(_read_holders, json_schema_input_type=bool | str | list[str]),
+        PlainSerializer(lambda holders: holders, return_type=bool | tuple[str, ...]),
+    ]
+
+
+class Settings(moot_protocols.Settings):
+    lookahead: int = Field(
+        2, ge=0, le=MAX_LOOKAHEAD, description="The most negotiation acts that the talk may hold."
+    )
+    acts: Many[Offered] = Field(
+        get_args(Offered), description="The negotiation acts on offer; `pass` always is."
+    )
+    costs: dict[Priced, Price] = Field(
+        default_factory=dict, description="By act. Otherwise `pass` costs 4 and the others 10."
+    )
+    revision: Literal["dry-land", "pruning"] = Field(
+        "dry-land", description="Whether a hearer explains an act, or just follows a proposal."
+    )
+    grid: float = Field(0.1, ge=0.01, le=1, description="The step of dry land's probability grid.")
+
+    @field_validator("acts")
+    @classmethod
+    def _answerable(cls, acts: tuple[Offered, ...]) -> tuple[Offered, ...]:
+        if "ask-autonomous" in acts and "tell" not in acts:
+            raise ValueError("ask-autonomous is answered by a free tell, so add tell to the acts")
+        return acts
+
+
+class Terms(moot_protocols.Terms):
+    facts: dict[AtomField, Holders] = Field(
+        default_factory=dict,
+        description="For each fact, who has a private belief on it; or its value, if both know it.",
+    )
+    plan: AtomField = Field(description="The rule that the agents are to carry out.")
+    rules: dict[AtomField, PlanRule] = Field(description="The plan rules of the domain, by name.")
+    settings: Settings = Field(default_factory=Settings)
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _bare_acts(cls, rules: object) -> object:
+        if not isinstance(rules, dict):
+            return rules
+        return {name: {} if rule is None else rule for name, rule in rules.items()}
+
+    @cached_property
+    def game(self) -> Game:
+        facts, decomposer = Facts(self.agents, self.facts), Decomposer(self.rules)
+        if len(facts.held[0] + facts.held[1]) > MAX_BELIEFS:
+            cause = f"the tree is too large: the limit is {MAX_BELIEFS} private beliefs in all"
+            raise Misplaced(cause, "facts")
+        plans = decomposer.plans(self.plan, "plan")
+        for name, action in decomposer.used:
+            self._check_rule(name, action)
+        if () in plans:
+            raise Misplaced(f'"{self.plan}" can be empty, but a plan needs an act', "plan")
+        game = Game(facts, plan_tree(plans, self.agents, facts), self.settings)
+        if (size := game.size(game.start)) > MAX_TREE:
+            raise Misplaced(
+                f"the tree is too large: it has {size:,} leaves and the limit is "
+                f"{MAX_TREE:,}; lower `lookahead`, or use fewer acts or facts",
+                *(("settings", "lookahead") if self.settings.lookahead else ("rules",)),
+            )
+        return game
+
+    @cached_property
+    def unused_rules(self) -> list[str]:
+        decomposer = Decomposer(self.rules)
+        decomposer.plans(self.plan)
+        used = {name for name, _ in decomposer.used}
+        return [name for name in self.rules if name not in used]
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if len(self.agents) != 2:
+            raise Misplaced(f"planning takes two agents, not {len(self.agents)}", "agents")
+        for fact, holders in self.facts.items():
+            if fact == ALWAYS or believed(fact) != fact:
+                raise Misplaced(f'"{fact}" has a meaning of its own; rename it', "facts", fact)
+            for holder in () if isinstance(holders, bool) else holders:
+                if holder not in self.agents:
+                    raise Misplaced(unknown("agent", holder, self.agents), "facts", fact)
+        if self.game.start.speaker is None:
+            raise Misplaced(f'the facts allow no first act of "{self.plan}"', "plan")
+        return self
+
+    def _check_rule(self, name: str, action: Action) -> None:
+        if action.by is not None and action.by not in self.agents:
+            raise Misplaced(unknown("agent", action.by, self.agents), "rules", name, "by")
+        conjunctions = [
+            ("precondition", sorted(action.precondition)),
+            ("effects", list(action.effects)),
+            *(("reward", list(when)) for when, _ in action.rewards),
+        ]
+        for field, conjunction in conjunctions:
+            literals = list(map(believed, conjunction))
+            for literal in literals:
+                if atom_of(literal) not in self.facts:
+                    cause = unknown("fact", atom_of(literal), self.facts)
+                    raise Misplaced(cause, "rules", name, field)
+                if negate(literal) in literals:
+                    cause = f"{literal} and {negate(literal)} cannot both hold"
+                    raise Misplaced(cause, "rules", name, field)
