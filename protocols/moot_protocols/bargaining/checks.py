@@ -1,0 +1,233 @@
+"""The rules that a move can break."""
+
+from moot_protocols import rule
+from moot_protocols.bargaining.dialogue import Dialogue
+from moot_protocols.bargaining.domain import fits, misfit, open_issues, worded
+from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
+from moot_protocols.logic import BadArgument, Rule, atom_of, negate
+from moot_protocols.view import counted, listing
+
+
+@rule("opening", "admission")
+def opened(dialogue: Dialogue, move: Move) -> str | None:
+    """The first of the two listed agents opens the negotiation, once, or withdraws. The other
+    enters by its first move. Moves then alternate."""
+    if not dialogue.moves and move.act not in ("open", "withdraw"):
+        return "the negotiation starts with open."
+    return "the negotiation is already open." if dialogue.moves and move.act == "open" else None
+
+
+@rule("domain", "locution")
+def in_domain(dialogue: Dialogue, move: Move) -> str | None:
+    """A proposal names only the issues and values of the terms."""
+    for proposal in (move.proposal or {}, *(move.prefer or ())):
+        if cause := misfit(dialogue.terms.issues, proposal):
+            return cause if cause.endswith("?") else f"{cause}."
+    return None
+
+
+@rule("deal", "commitment")
+def keeps_deal(dialogue: Dialogue, move: Move) -> str | None:
+    """A deal is final: `close` follows it, and nothing else does."""
+    if dialogue.deal and move.act != "close":
+        return "there is a deal, and all that is left is to close."
+    if move.act == "close" and not dialogue.deal:
+        return "there is no deal to close; withdraw to leave without one."
+    return None
+
+
+@rule("challenge", "commitment")
+def answers_challenge(dialogue: Dialogue, move: Move) -> str | None:
+    """The move after a challenge is a support, a retraction or a withdrawal. A claim's support
+    has a `because`, which may be the claim itself, on the speaker's word. A rejection's support
+    is a claim, or a preference for other values over some of those rejected."""
+    challenge = dialogue.demands("challenge")
+    if challenge is None or move.act == "withdraw":
+        return None
+    claim = challenge.about
+    if move.act == "retract" and move.about in (None, claim) and not (move.will or move.prefer):
+        return None
+    if move.act == "assert" and claim and move.about == claim and move.because:
+        return None
+    if move.act == "assert" and not claim:
+        rejected = dialogue.information[challenge.by].offers[-1].proposal
+        if move.prefer and not fits(rejected, move.prefer[1]):
+            return f"the rejected offer did not have {worded(move.prefer[1])}."
+        return None
+    support = 'assert it with a "because"' if claim else "assert a reason"
+    return (
+        f"{challenge.by} has challenged {claim or 'the rejection'}, "
+        f"so {move.by} must {support}, retract it or withdraw."
+    )
+
+
+@rule("response")
+def answers_demand(dialogue: Dialogue, move: Move) -> str | None:
+    """The move after a question asserts the claim or its negation; after a request, it offers
+    the values asked for; after a promise, it accepts. Each may be refused instead."""
+    demand = dialogue.demand
+    if demand is None or demand.act == "challenge":
+        idle = move.act == "refuse"
+        return "there is no request, promise or question to refuse." if idle else None
+    if move.act not in ANSWERS[demand.act]:
+        return f"a {demand.act} is answered by {listing(ANSWERS[demand.act], 'or')}."
+    if move.act == "assert" and atom_of(move.about or "") != atom_of(demand.about or ""):
+        return f"{demand.by} asked whether {demand.about}."
+    if move.act in OFFERS and not fits(move.proposal or {}, demand.proposal or {}):
+        return f"{demand.by} asked for an offer with {worded(dialogue.settled(demand.proposal))}."
+    if move.act == "accept" and (move.about or move.proposal is not None):
+        return f"{demand.by}'s promise is to be accepted or refused first."
+    return None
+
+
+@rule("complete", "locution")
+def is_complete(dialogue: Dialogue, move: Move) -> str | None:
+    """Only a proposal with a value for every issue can be accepted."""
+    if move.about or dialogue.demands("promise"):
+        return None
+    asked = dialogue.demands("request") or dialogue.offer_of(dialogue.terms.other(move.by))
+    for proposal in (asked.proposal if asked else None, move.proposal):
+        if proposal is not None and (missing := open_issues(dialogue.terms.issues, proposal)):
+            return f"the proposal leaves {listing(missing)} open, so it cannot be accepted."
+    return None
+
+
+@rule("table")
+def answers_offer(dialogue: Dialogue, move: Move) -> str | None:
+    """An offer is accepted or rejected by its hearer, while it is on the table. A move that
+    restates the proposal must have it right."""
+    if move.about or dialogue.demand:
+        return None
+    other = dialogue.terms.other(move.by)
+    offer = dialogue.offer_of(other)
+    if offer is None:
+        return f"{other} has no offer on the table."
+    if move.proposal is not None and dialogue.settled(move.proposal) != offer.proposal:
+        return f"the offer on the table is {worded(offer.proposal)}."
+    return None
+
+
+@rule("bound", "commitment")
+def keeps_offer(dialogue: Dialogue, move: Move) -> str | None:
+    """An offer binds its maker until it is answered: it may be repeated, or argued for, but not
+    replaced."""
+    own = dialogue.offer_of(move.by)
+    if own and dialogue.settled(move.proposal) != own.proposal:
+        return f"{move.by} is bound by its offer in move {own.move}, which is still unanswered."
+    return None
+
+
+@rule("rounds", "termination")
+def within_rounds(dialogue: Dialogue, move: Move) -> str | None:
+    """Each agent makes at most `rounds` offers. Repeating an unanswered one does not count."""
+    if dialogue.rounds_left(move.by) or dialogue.offer_of(move.by):
+        return None
+    return f"{move.by} has used its {counted(dialogue.terms.settings.rounds, 'round')}."
+
+
+@rule("content", "locution")
+def has_content(dialogue: Dialogue, move: Move) -> str | None:
+    """An assertion has a claim, a preference between two different proposals, or both. A move
+    accepts or retracts one thing."""
+    if move.act == "assert" and not (move.about or (move.prefer and not move.because)):
+        return 'assert needs a claim under "about", or just a preference under "prefer".'
+    if move.prefer and not (all(pair := move.preference) and pair[0] != pair[1]):
+        return "a preference compares two different proposals, each with a value."
+    named = [field for field in (move.about, move.prefer, move.will, move.proposal) if field]
+    if move.act != "assert" and len(named) > 1:
+        return f"a move can {move.act} only one thing."
+    return None
+
+
+@rule("argument", "locution")
+def is_argument(dialogue: Dialogue, move: Move) -> str | None:
+    """`because` derives the claim by defeasible rules, with nothing to spare, no contradiction,
+    and no premise that the speaker has supported by this very claim."""
+    if not (move.about and move.because):
+        return None
+    for formula in move.because:
+        if isinstance(formula, Rule) and formula.strict:
+            return f"every rule is open to dispute here; write {formula.defeasible()}."
+    try:
+        argument = move.argument
+    except BadArgument as error:
+        return str(error)
+    premises = () if argument.is_bare else argument.premises
+    if premise := dialogue.information[move.by].resting_on(move.about, premises):
+        return f"it is circular: {move.by} has supported {premise} by {move.about}."
+    return None
+
+
+@rule("contradiction", "commitment")
+def is_consistent(dialogue: Dialogue, move: Move) -> str | None:
+    """Nobody asserts or accepts the negation of its own commitment, or a preference that those
+    it has stated reverse. It must retract first."""
+    held = dialogue.commitments.of(move.by, "claim")
+    for claim in move.claims:
+        if contrary := held.get(negate(claim)):
+            return f"{move.by} is committed to {contrary.what}, since move {contrary.made}."
+    if move.prefer:
+        better, worse = move.preference
+        if dialogue.information[move.by].ranks_above((worse, better)):
+            return f"{move.by} is committed to preferring {preference_worded((worse, better))}."
+    return None
+
+
+@rule("held", "commitment")
+def hearer_holds(dialogue: Dialogue, move: Move) -> str | None:
+    """A claim that is accepted or challenged is one of the hearer's commitments, and not yet
+    one of the speaker's."""
+    other = dialogue.terms.other(move.by)
+    if move.about and move.about not in dialogue.commitments.of(other, "claim"):
+        return f"{other} is not committed to {move.about}."
+    if move.about in dialogue.commitments.of(move.by, "claim"):
+        return f"{move.by} is itself committed to {move.about}."
+    return None
+
+
+@rule("grounds")
+def may_be_challenged(dialogue: Dialogue, move: Move) -> str | None:
+    """A challenge is to the rejection just made, or to a claim that has no support yet. A rule
+    is not challenged but undercut."""
+    other = dialogue.terms.other(move.by)
+    if not move.about:
+        just_rejected = dialogue.moves[-1].act == "reject"
+        return (
+            None if just_rejected else 'no offer has just been rejected; name a claim in "about".'
+        )
+    if move.about[0] == "(":
+        return f"a rule is not challenged; assert ~{move.about} instead."
+    if move.about in dialogue.information[other].supports:
+        return f"{other} has supported {move.about}; challenge one of the premises."
+    return None
+
+
+@rule("retraction", "commitment")
+def may_be_retracted(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent retracts what has just been challenged, or a claim, preference or threat of its
+    own. An offer, a reward and a promise cannot be retracted."""
+    if dialogue.demand:
+        return None
+    if move.prefer:
+        held = move.preference in dialogue.information[move.by].preferences
+        return None if held else f"{move.by} is not committed to that preference."
+    if move.will:
+        held = move.will in dialogue.commitments.of(move.by, "threat")
+        return None if held else f"{move.by} is not threatening {move.will}."
+    if move.about:
+        held = move.about in dialogue.commitments.of(move.by, "claim")
+        return None if held else f"{move.by} is not committed to {move.about}."
+    return 'nothing has been challenged; name what is retracted in "about", "prefer" or "will".'
+
+
+@rule("repetition", "termination")
+def not_repeated(dialogue: Dialogue, move: Move) -> str | None:
+    """No agent makes the same assertion, concession, challenge, question, request or promise
+    twice, except as an answer that is due. Nor does it promise a deed that it already owes."""
+    if dialogue.demand or (move.act == "accept" and not move.about):
+        return None
+    if move.will in dialogue.commitments.of(move.by, "promise"):
+        return f"{move.by} has already promised {move.will}."
+    if dialogue.utterance(move) in dialogue.information[move.by].said:
+        return f"{move.by} has said this before."
+    return None

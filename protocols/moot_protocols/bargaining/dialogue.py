@@ -1,0 +1,300 @@
+"""The state of a negotiation: its stores, the offer on the table, its stage and its deal."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+import moot_protocols
+from moot_protocols import Opening
+from moot_protocols.bargaining.domain import Proposal, fixed, worded
+from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
+from moot_protocols.bargaining.stores import CommitmentStores, Fate, InformationStore, Kind, Offer
+from moot_protocols.bargaining.terms import Terms
+from moot_protocols.logic import Literal, Rule, mentions, negate
+
+_NEEDS = {
+    "offer": "a proposal",
+    "appeal": "a proposal, a kind of appeal, and a claim with any support",
+    "reward": "a proposal, and a deed that goes with it",
+    "threaten": "a proposal, and a deed to do if there is no deal",
+    "request": "a proposal with the values to be filled in left open",
+    "promise": "a deed, and any deed wanted in return",
+    "assert": "a claim with any support, or a preference",
+    "question": "a claim",
+}
+
+
+class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    ANNOTATIONS = frozenset({"stage"})
+
+    def setup(self) -> None:
+        self.information = {agent: InformationStore() for agent in self.terms.agents}
+        self.commitments = CommitmentStores()
+        self.table: Offer | None = None
+        """The offer that has yet to be answered."""
+        self.deal: Offer | None = None
+        self.demand: Move | None = None
+        """The latest move, if the next one must answer it."""
+
+    def rounds_left(self, agent: str) -> int:
+        return self.terms.settings.rounds - len(self.information[agent].offers)
+
+    def offer_of(self, agent: str) -> Offer | None:
+        """The offer on the table, if it is this agent's."""
+        return self.table if self.table and self.table.by == agent else None
+
+    def demands(self, act: str) -> Move | None:
+        """The move to be answered, if it has this act."""
+        return self.demand if self.demand and self.demand.act == act else None
+
+    def claims(self, agent: str) -> list[Literal]:
+        """The claims and premises that an agent is committed to, without its rules."""
+        return [claim for claim in self.commitments.of(agent, "claim") if claim[0] != "("]
+
+    def settled(self, proposal: Proposal | None) -> dict[str, str]:
+        """The values that a proposal fixes, in the order of the issues."""
+        values = fixed(proposal or {})
+        return {issue: values[issue] for issue in self.terms.issues if issue in values}
+
+    def utterance(self, move: Move) -> Hashable:
+        """What a move says, however it was written."""
+        values, preference = self.settled(move.proposal), move.prefer and move.preference
+        content = (move.about, frozenset(move.because), move.will, move.wants)
+        if move.act == "challenge" and not move.about:
+            return move.act, len(self.information[move.by].offers)
+        return move.act, tuple(values.items()), preference, *content
+
+    def outcome(self) -> dict[str, Any] | None:
+        if self.deal is None:
+            return None
+        return {
+            "proposal": dict(self.deal.proposal),
+            "rewards": self._deeds("reward"),
+            "promises": self._deeds("promise"),
+        }
+
+    def threats_due(self) -> list[dict[str, str]]:
+        """The threats that stand once the negotiation has ended with no deal."""
+        return self._deeds("threat") if self.finished else []
+
+    def _deeds(self, kind: Kind) -> list[dict[str, str]]:
+        return [
+            {"by": agent, "will": deed}
+            for agent in self.terms.agents
+            for deed in self.commitments.of(agent, kind)
+        ]
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "stage": self.stage,
+            "threats_due": self.threats_due(),
+            "commitments": [asdict(commitment) for commitment in self.commitments.ledger],
+        }
+
+    def annotations(self, move_id: int) -> dict[str, Any]:
+        return {"stage": self.stages[move_id - 1]}
+
+    # The moves that are open
+
+    def candidates(self, act: str) -> Iterator[Move]:
+        by, other = self.speaker, self.terms.other(self.speaker)
+        if act not in _NEEDS:
+            yield Move(by=by, act=act)
+        if act == "offer":
+            yield from (Move(by=by, act=act, proposal=p) for p in self._obvious_proposals())
+        elif act == "request":
+            yield Move(by=by, act=act, proposal={})
+        elif act in ("accept", "challenge"):
+            yield from (Move(by=by, act=act, about=claim) for claim in self.claims(other))
+        elif act == "retract" and not self.demand:
+            yield from (Move(by=by, act=act, about=claim) for claim in self.claims(by))
+            yield from (Move(by=by, act=act, will=d) for d in self.commitments.of(by, "threat"))
+        elif act == "assert" and self.demand and (claim := self.demand.about):
+            yield Move(by=by, act=act, about=claim, because=(claim,))
+            yield Move(by=by, act=act, about=negate(claim))
+
+    def _obvious_proposals(self) -> list[dict[str, str]]:
+        """Each side's latest offer, and the first and the last value of every issue."""
+        latest = [store.offers[-1].proposal for store in self.information.values() if store.offers]
+        ends = [{i: values[end] for i, values in self.terms.issues.items()} for end in (0, -1)]
+        asked = self.settled(self.demand.proposal if self.demand else None)
+        proposals = (self.settled(proposal | asked) for proposal in (*latest, *ends))
+        return list({tuple(proposal.items()): proposal for proposal in proposals}.values())
+
+    def openings(self) -> Iterator[Opening]:
+        if self.turn is None or not self.moves or self.deal:
+            return
+        own = self.offer_of(self.speaker)
+        for act, needs in _NEEDS.items():
+            if self.demand and act not in ANSWERS[self.demand.act]:
+                continue
+            if act == "assert" and self.demand and self.demand.about:
+                yield Opening(act, {"about": self.demand.about}, "the premises and rules for it")
+            elif act not in OFFERS or (not own and self.rounds_left(self.speaker)):
+                yield Opening(act, {}, needs)
+            elif own and act != "offer":
+                yield Opening(act, {"proposal": own.proposal}, needs.removeprefix("a proposal, "))
+
+    def decline(self) -> Move:
+        if self.demand is None:
+            return self.forfeit()
+        return Move(by=self.speaker, act="retract" if self.demands("challenge") else "refuse")
+
+    def forfeit(self) -> Move:
+        return Move(by=self.speaker, act="close" if self.deal else "withdraw")
+
+    def discloses(self, move: Move) -> Iterator[str]:
+        formulas = [move.about, move.will, move.wants, *move.because]
+        proposals = [move.proposal or {}, *(move.prefer or ())]
+        if move.act == "accept" and self.demand:
+            formulas += [self.demand.will, self.demand.wants]
+        elif move.act == "accept" and self.table and not move.about:
+            formulas += self.table.rewards
+            proposals.append(self.table.proposal)
+        for formula in filter(None, formulas):
+            yield from mentions(formula)
+        for proposal in proposals:
+            yield from (*proposal, *proposal.values())
+
+    # Updates to the information stores
+
+    def record(self, move: Move) -> None:
+        """Records what the speaker has asked or said."""
+        self.information[move.by].said.add(self.utterance(move))
+
+    def record_request(self, move: Move) -> None:
+        """Records the request, which counters any offer of the hearer's."""
+        self.record(move)
+        if self.offer_of(self.terms.other(move.by)):
+            self._clear_table("countered")
+
+    def record_offer(self, move: Move) -> None:
+        """Puts the proposal on the table, where it counters any offer of the hearer's."""
+        if not self.offer_of(move.by):
+            self._clear_table("countered")
+            self.table = Offer(len(self.moves), move.by, self.settled(move.proposal))
+            self.information[move.by].offers.append(self.table)
+        if self.table and move.act == "reward" and move.will not in self.table.rewards:
+            self.table.rewards.append(move.will or "")
+        self._record_support(move)
+
+    def record_assertion(self, move: Move) -> None:
+        """Records the claim's support, and the preference with its ground."""
+        self.record(move)
+        self._record_support(move)
+        if move.prefer:
+            self.information[move.by].preferences[move.preference] = move.about
+
+    def _record_support(self, move: Move) -> None:
+        supports = self.information[move.by].supports
+        for literal, source in move.argument.steps.items() if move.because else ():
+            if isinstance(source, Rule):
+                supports[literal] = (*source.conditions, source.atom)
+
+    # Updates to the commitment stores
+
+    def commit_to_offer(self, move: Move) -> None:
+        """Binds the speaker to the proposal, and to any reward, until the offer is answered.
+        An appeal's claims bind it as an assertion's do, and a threat until there is a deal."""
+        self._make(move.by, "offer", worded(self.settled(move.proposal)))
+        self.commit_to_assertion(move)
+        if move.will:
+            self._make(move.by, "reward" if move.act == "reward" else "threat", move.will)
+
+    def commit_to_assertion(self, move: Move) -> None:
+        """Commits the speaker to the claim, to every step of its support and to the preference."""
+        for claim in move.claims:
+            self._make(move.by, "claim", claim)
+        if move.prefer:
+            self._make(move.by, "preference", preference_worded(move.preference))
+
+    def commit_to_promise(self, move: Move) -> None:
+        """Commits the speaker to the deed in any deal, unless the promise is refused."""
+        self._make(move.by, "promise", move.will or "")
+
+    def commit_to_accepted(self, move: Move) -> None:
+        """Commits the speaker to the claim, or to the deed that the promise wants. Accepting an
+        offer commits both agents to the deal and lifts all threats."""
+        if move.about:
+            self._make(move.by, "claim", move.about)
+        elif self.demand:
+            if self.demand.wants:
+                self._make(move.by, "promise", self.demand.wants)
+        elif self.table:
+            self.deal = self.table
+            self._clear_table("accepted")
+            for agent in self.terms.agents:
+                self._lift(agent, "threat")
+                self._make(agent, "deal", worded(self.deal.proposal))
+
+    def release_offer(self, move: Move) -> None:
+        """Frees the hearer from its offer and from the rewards that went with it."""
+        self._clear_table("rejected")
+
+    def release_promise(self, move: Move) -> None:
+        """Frees the hearer from the promise that is refused."""
+        if promise := self.demands("promise"):
+            self._lift(promise.by, "promise", promise.will)
+
+    def release_all(self, move: Move) -> None:
+        """Lifts the offer on the table and every promise. Threats stand, and fall due."""
+        self._clear_table("lapsed")
+        for agent in self.terms.agents:
+            self._lift(agent, "promise")
+
+    def release_retracted(self, move: Move) -> None:
+        """Lifts the threat, the preference or the claim. With a claim go the preferences that it
+        grounds, and what it supported is again open to challenge."""
+        store, claim = self.information[move.by], move.about or (self.demand and self.demand.about)
+        dropped = [move.preference] if move.prefer else []
+        if move.will:
+            self._lift(move.by, "threat", move.will)
+        if claim:
+            self._lift(move.by, "claim", claim)
+            store.supports = {c: s for c, s in store.supports.items() if claim not in (c, *s)}
+            dropped += [pair for pair, ground in store.preferences.items() if ground == claim]
+        for preference in dropped:
+            del store.preferences[preference]
+            self._lift(move.by, "preference", preference_worded(preference))
+
+    def _clear_table(self, fate: Fate) -> None:
+        if offer := self.table:
+            offer.fate, self.table = fate, None
+            self._lift(offer.by, "offer")
+            if fate != "accepted":
+                self._lift(offer.by, "reward")
+
+    def _make(self, by: str, kind: Kind, what: str) -> None:
+        self.commitments.make(len(self.moves), by, kind, what)
+
+    def _lift(self, by: str, kind: Kind, what: str | None = None) -> None:
+        self.commitments.lift(len(self.moves), by, kind, what)
+
+    # Stages
+
+    def advance(self, move: Move) -> None:
+        self.stage = self._stage_after(move)
+        self.finished = self.stage == "closing"
+        self.demand = move if move.act in ANSWERS else None
+        self.pass_turn()
+
+    def _stage_after(self, move: Move) -> str:
+        if move.act in ("close", "withdraw"):
+            return "closing"
+        if self.deal:
+            return "agreement"
+        if move.act == "reject":
+            return "conflict-recognition"
+        challenge = move if move.act == "challenge" else self.demands("challenge")
+        if challenge and not challenge.about:
+            return "diagnosis"
+        return "opening" if self.stage == "opening" and not self._contests(move) else "management"
+
+    def _contests(self, move: Move) -> bool:
+        """Whether a move counters an offer, argues for one, or disputes a claim."""
+        other = self.terms.other(move.by)
+        if move.act == "assert":
+            return any(negate(c) in self.commitments.of(other, "claim") for c in move.claims)
+        if move.act in ("offer", "request"):
+            return bool(self.information[other].offers)
+        return move.act in (*OFFERS, "challenge")

@@ -1,0 +1,84 @@
+"""A move in a negotiation, and which acts answer which."""
+
+from typing import Literal as OneOf
+
+from pydantic import Field, field_validator
+
+import moot_protocols
+from moot_protocols.bargaining.domain import ProposalField, fixed, worded
+from moot_protocols.logic import (
+    Argument,
+    AtomField,
+    Formulas,
+    Literal,
+    LiteralField,
+    Rule,
+    assemble,
+)
+
+Appeal = OneOf["prevailing-practice", "counterexample", "past-promise", "self-interest"]
+"""The four classes of appeal in Kraus et al., weakest first."""
+
+OFFERS = ("offer", "appeal", "reward", "threaten")
+"""The acts that put a proposal on the table."""
+
+ANSWERS = {
+    "challenge": ("assert", "retract", "withdraw"),
+    "question": ("assert", "refuse", "withdraw"),
+    "request": (*OFFERS, "refuse", "withdraw"),
+    "promise": ("accept", "refuse", "withdraw"),
+}
+"""The acts that demand an answer in the very next move, and the acts that give one."""
+
+Values = tuple[tuple[str, str], ...]
+Preference = tuple[Values, Values]
+
+
+class Move(moot_protocols.Move):
+    proposal: ProposalField | None = Field(
+        None, description='A value for each issue; "?", or leaving the issue out, keeps it open.'
+    )
+    about: LiteralField | None = Field(None, description="A claim or a premise.")
+    because: Formulas = Field((), description="The premises and rules that support the claim.")
+    prefer: tuple[ProposalField, ProposalField] | None = Field(
+        None, description="Pref(a, b): two proposals, often partial, the better first."
+    )
+    kind: Appeal | None = Field(None, description="What an appeal appeals to.")
+    will: AtomField | None = Field(None, description="A deed that the speaker undertakes.")
+    wants: AtomField | None = Field(None, description="A deed that a promise asks in return.")
+
+    @field_validator("prefer", mode="before")
+    @classmethod
+    def _a_pair(cls, value: object) -> object:
+        if value is not None and (not isinstance(value, list | tuple) or len(value) != 2):
+            raise ValueError("prefer takes two proposals, such as [{price: 10}, {price: 20}]")
+        return value
+
+    @property
+    def argument(self) -> Argument:
+        """The case for `about`, which may be the bare claim; raises `BadArgument`."""
+        assert self.about
+        return assemble(self.about, self.because or (self.about,))
+
+    @property
+    def claims(self) -> list[Literal]:
+        """What asserting `about` commits to: each step, and that each rule applies."""
+        claims = []
+        for literal, source in self.argument.steps.items() if self.about else ():
+            claims += [source.atom, literal] if isinstance(source, Rule) else [literal]
+        return claims
+
+    @property
+    def preference(self) -> Preference:
+        """`prefer`, in a form that is the same however it was written."""
+        assert self.prefer
+        better, worse = (tuple(sorted(fixed(proposal).items())) for proposal in self.prefer)
+        return better, worse
+
+    def __str__(self) -> str:
+        content = self.about or self.will or (worded(self.proposal) if self.proposal else "")
+        return f"{super().__str__()} {content}".rstrip()
+
+
+def preference_worded(preference: Preference) -> str:
+    return " over ".join(worded(dict(values)) for values in preference)
