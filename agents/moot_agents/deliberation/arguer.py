@@ -1,16 +1,13 @@
 """The default deliberating agent."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterator
-from itertools import islice
+from collections.abc import Hashable, Iterator
 
+from moot_agents.deliberation.repertoire import Repertoire
 from moot_agents.deliberation.voter import Voter
 from moot_protocols.deliberation import Dialogue, Move, Node, do
-from moot_protocols.deliberation.syllogism import basis_of
-from moot_protocols.logic import Argument, Formula, Literal, Rule, Status
-
-ARGUMENTS_PER_CLAIM = 12
-"""A claim can have exponentially many derivations; the agent weighs only the shortest."""
+from moot_protocols.deliberation.syllogism import bases, basis_of
+from moot_protocols.logic import Argument, Literal, Status
 
 
 class Arguer(Voter):
@@ -18,9 +15,8 @@ class Arguer(Voter):
 
     def setup(self) -> None:
         super().setup()
-        self._public: set[Formula] = set()
-        self._spoken: dict[Literal, set[Formula]] = defaultdict(set)
-        self._challenges: dict[Literal, list[int]] = defaultdict(list)
+        self._repertoire = Repertoire(self.mind.theory, self.terms, self.is_public)
+        self._challenges: dict[Literal, list[Node]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""
         self._replies: Counter[Literal] = Counter()
         # This only saves work: it records the state in which a tree left nothing to say.
@@ -28,21 +24,20 @@ class Arguer(Voter):
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.to:
-            target = dialogue.target(move)
-            option = target.option
-            self._replies[option] += 1
-            self._public.update(move.because)
-            self._spoken[option].update(move.because)
-            if target.move.by == self.name and len(dialogue.moves) in dialogue.nodes:
-                self._challenges[option].append(len(dialogue.moves))
-            super().hear(move, dialogue)
+            target = dialogue.nodes[move.to]
+            self._replies[target.option] += 1
+            self._repertoire.hear(move.because, target.option)
+            if target.move.by == self.name != move.by and len(dialogue.moves) in dialogue.nodes:
+                self._challenges[target.option].append(dialogue.nodes[len(dialogue.moves)])
+        super().hear(move, dialogue)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
-        worth = self.mind.worth
-        options = sorted(dialogue.proposals, key=worth, reverse=True)
-        favourite = next((o for o in options if dialogue.status(o) == "justifiable"), None)
-        for option in options:
-            wanted = worth(option) > 0 and not self._threatens(option, favourite, dialogue)
+        ranking = self.mind.ranking(dialogue.proposals)
+        favourite = next((o for o in ranking if dialogue.status(o) == "justifiable"), None)
+        for option, worth in ranking.items():
+            wanted = worth > 0 and not (
+                favourite and worth < ranking[favourite] and _beats(option, favourite, dialogue)
+            )
             roots = dialogue.proposals[option]
             state = (wanted, self.mind.theory.version, self._replies[option], len(roots))
             if self._quiet_trees.get(option) != state:
@@ -55,116 +50,93 @@ class Arguer(Voter):
                     self._quiet_trees[option] = state
         yield from super().intentions(dialogue)
 
-    def _threatens(self, rival: Literal, favourite: Literal | None, dialogue: Dialogue) -> bool:
-        """Whether a lesser option, once justifiable, would beat the best justifiable one."""
-        if favourite is None or self.mind.worth(rival) >= self.mind.worth(favourite):
-            return False
-        if margin := dialogue.margin(rival, favourite):
-            return margin > 0
-        return dialogue.proposals[rival][0].id < dialogue.proposals[favourite][0].id
-
     def _moves_in_tree(self, option: Literal, wanted: bool, dialogue: Dialogue) -> Iterator[Move]:
         for root in dialogue.proposals[option]:
             if root.is_in != wanted:
-                # Deepest first: answer what was said before opening a new line of attack.
-                for node in reversed(list(root.winning_parts())):
-                    if node.is_in and not node.surrendered and node.move.by != self.name:
-                        yield from self._attacks(node, dialogue)
-        for challenge in self._challenges[option]:
-            node = dialogue.nodes[challenge]
-            if self.name not in node.given_up_by and (move := self._surrender(node)):
-                yield move
+                yield from self._attacks(root, dialogue)
+        yield from self._surrenders(option)
 
-    def _attacks(self, node: Node, dialogue: Dialogue) -> Iterator[Move]:
-        by, to, option = self.name, node.id, node.option
-        if node.move.act == "propose":
-            yield Move(by=by, act="why-propose", to=to)
-            if self._has_case_against(option):
-                yield Move(by=by, act="reject", to=to)
-        elif node.move.act == "reject":
-            yield Move(by=by, act="why-reject", to=to)
-        elif node.attack_is_relevant(self.terms.settings.relevance):
+    def _attacks(self, root: Node, dialogue: Dialogue) -> Iterator[Move]:
+        by, option, theory = self.name, root.option, self.mind.theory
+        tenable, justified = theory.tenable_claims(option), theory.conclusions(option)
+        untold, basis_for = self._repertoire.untold, bases(option, self.terms.goal)
+        # The deepest come first: answer what was said before opening a new line of attack.
+        for node in dialogue.targets(root):
+            if node.move.by == by or by in node.given_up_by:
+                continue
+            if node is root:
+                yield from self._objections(root)
+            elif node.move.act == "reject":
+                yield Move(by=by, act="why-reject", to=node.id)
             for claim in reversed(dialogue.claims_against(node)):
-                yield from self._argue(claim, node)
+                basis = basis_for.get(claim, claim)
+                if basis in tenable:
+                    first = _is_first(claim, node)
+                    if first or basis in justified or basis in untold or basis != claim:
+                        yield from self._argue(claim, node, first)
             for premise in dialogue.questionable(node):
-                if self.mind.doubts(premise, option):
-                    yield Move(by=by, act="why", to=to, about=premise)
+                if premise not in node.questioned and self.mind.doubts(premise, option):
+                    yield Move(by=by, act="why", to=node.id, about=premise)
 
-    def _argue(self, claim: Literal, target: Node) -> Iterator[Move]:
-        """Arguments for a claim, as far as they can move the debate on.
+    def _objections(self, root: Node) -> Iterator[Move]:
+        """Asking puts the burden on the others, so only a harmful option is rejected outright."""
+        acts = ["why-propose"]
+        if self._has_case_against(root.option):
+            acts.insert(0 if self.mind.worth(root.option) < 0 else 1, "reject")
+        made = [attacker.move.act for attacker in root.attackers]
+        return (Move(by=self.name, act=act, to=root.id) for act in acts if act not in made)
 
-        The protocol forbids only exact repeats, and known reasons can be recombined for ever.
-        So an argument must tell the others something new, unless it is justified, or is the
-        first answer to a question, or the first objection of its kind on this branch.
-        """
-        option, goal = target.option, self.terms.goal
-        basis = basis_of(claim, option, goal)
-        status = self.mind.theory.status(basis, option)
-        if status is Status.OVERRULED:
-            return
-        asked = target.argument is None
-        nearby = target.attackers if asked else (*target.path(), *target.attackers)
-        made = any(n.argument and basis_of(n.move.literal, option, goal) == basis for n in nearby)
-        questioned = set()
+    def _argue(self, claim: Literal, target: Node, first: bool) -> Iterator[Move]:
+        avoid: frozenset[Literal] = frozenset()
         if target.move.act == "why":
-            questioned = {n.move.literal for n in target.path() if n.move.act == "why"} - {claim}
-        if status is Status.JUSTIFIED:
-            known = self._spoken[option] if made else set()
-            yield from self._moves(claim, target, Status.JUSTIFIED, questioned, known)
-        known = set() if not made and (asked or target.supports_option) else self._public
-        yield from self._moves(claim, target, Status.DEFENSIBLE, questioned, known)
-
-    def _moves(
-        self, claim: Literal, target: Node, status: Status, avoid: set[Literal], known: set[Formula]
-    ) -> Iterator[Move]:
-        for argument in self._arguments(claim, target.option, status, avoid):
-            steps = argument.steps.values()
-            because = tuple(self._spoken_form(f) for f in steps if f != target.option)
-            if not known.issuperset(because):
-                yield Move(by=self.name, act="argue", to=target.id, about=claim, because=because)
-
-    def _arguments(
-        self, claim: Literal, option: Literal, status: Status, avoid: Container[Literal] = ()
-    ) -> Iterator[Argument]:
-        basis = basis_of(claim, option, self.terms.goal)
-
-        def allowed(formula: Formula) -> bool:
-            return self.is_public(formula) and formula not in avoid
-
-        arguments = self.mind.theory.arguments(
-            basis,
-            option,
-            at_least=status,
-            using_assumption=basis != claim,
-            allowed=allowed if avoid or self.brief.secret else None,
-        )
-        return islice(arguments, ARGUMENTS_PER_CLAIM)
+            avoid = frozenset(n.move.literal for n in target.path() if n.move.act == "why")
+            if self.terms.settings.vouching:
+                avoid -= {claim}
+        for because in self._repertoire.reasons(claim, target.option, first, avoid):
+            yield Move(by=self.name, act="argue", to=target.id, about=claim, because=because)
 
     def _has_case_against(self, option: Literal) -> bool:
-        return any(self._arguments("~" + do(option), option, Status.DEFENSIBLE))
+        return self._repertoire.has_case("~" + do(option), option)
 
-    def _spoken_form(self, formula: Formula) -> Formula:
-        if isinstance(formula, Rule) and formula not in self.terms.agreed_rules:
-            return formula.defeasible()
-        return formula
-
-    def _surrender(self, node: Node) -> Move | None:
-        """The honest answer to an attack on an own move that the agent no longer stands by."""
-        theory, option, move = self.mind.theory, node.option, node.move
-        if move.act == "why-propose" and self.mind.worth(option) <= 0:
-            return Move(by=self.name, act="drop-propose", to=node.id)
-        if move.act == "why-reject" and not self._has_case_against(option):
-            return Move(by=self.name, act="drop-reject", to=node.id)
-        if move.act == "why" and theory.status(move.literal, option) is Status.OVERRULED:
-            return Move(by=self.name, act="retract", to=node.id)
-        if node.argument and node.is_in and self._accepts(node.argument, option):
-            return Move(by=self.name, act="concede", to=node.id, about=move.about)
-        return None
+    def _surrenders(self, option: Literal) -> Iterator[Move]:
+        """The honest answers to attacks on own moves that the agent no longer stands by."""
+        by, theory = self.name, self.mind.theory
+        for node in self._challenges[option]:
+            if by in node.given_up_by:
+                continue
+            act = node.move.act
+            if node.argument:
+                if node.is_in and self._accepts(node.argument, option):
+                    yield Move(by=by, act="concede", to=node.id, about=node.move.about)
+            elif act == "why" and theory.status(node.move.literal, option) is Status.OVERRULED:
+                yield Move(by=by, act="retract", to=node.id)
+            elif act == "why-propose" and self.mind.worth(option) <= 0:
+                yield Move(by=by, act="drop-propose", to=node.id)
+            elif act == "why-reject" and not self._has_case_against(option):
+                yield Move(by=by, act="drop-reject", to=node.id)
 
     def _accepts(self, argument: Argument, option: Literal) -> bool:
-        theory = self.mind.theory
+        justified = self.mind.theory.conclusions(option)
         return (
-            theory.justifies(basis_of(argument.claim, option, self.terms.goal), option)
-            and all(theory.justifies(premise, option) for premise in argument.premises)
-            and theory.status_of(argument, option) is Status.JUSTIFIED
+            basis_of(argument.claim, option, self.terms.goal) in justified
+            and justified.issuperset(argument.premises)
+            and self.mind.theory.status_of(argument, option) is Status.JUSTIFIED
         )
+
+
+def _beats(rival: Literal, favourite: Literal, dialogue: Dialogue) -> bool:
+    """Whether a rival, once justifiable, would win against the favourite as things stand."""
+    if margin := dialogue.margin(rival, favourite):
+        return margin > 0
+    return dialogue.proposals[rival][0].id < dialogue.proposals[favourite][0].id
+
+
+def _is_first(claim: Literal, target: Node) -> bool:
+    """Whether this is the first answer to a question, or the first such objection on a branch.
+
+    Objecting needs nothing new and defending does, so a tie goes against the option, as it does
+    under grounded semantics.
+    """
+    if claim in target.countered:
+        return False
+    return target.argument is None or (target.supports_option and claim not in target.branch_claims)

@@ -1,11 +1,11 @@
 """An agent's beliefs, how it revises them on what it hears, and what they make options worth."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from moot_agents.deliberation.brief import Brief
 from moot_protocols.deliberation import Node, Terms
-from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, Theory, defeats, negate
+from moot_protocols.logic import Argument, Formula, Literal, Rule, Theory, defeats, negate
 
 
 @dataclass
@@ -22,27 +22,41 @@ class Beliefs:
         self.theory = Theory(
             (*agreed_rules, *brief.beliefs), terms.agreed_facts, terms.settings.ordering()
         )
+        for option in brief.options:
+            self.theory.expect(option)
+        self._denied = {negate(f) for f in self.theory if not isinstance(f, Rule)}
+        """The negation of each ordinary premise held."""
         self._witnesses: dict[Literal, set[str]] = {}
         """For each premise held only on others' word, who gave it."""
         self._pending: list[Node] = []
         """Arguments that a sceptic has heard, with a premise still to be shown."""
         self._worth: dict[Literal, float] = {}
-        self._worth_version = self.theory.version
+        self._worth_version = self.theory.grounded_version
+        self._ranking: dict[Literal, float] = {}
+        self._ranked: Hashable = None
 
     def worth(self, option: Literal) -> float:
         """The utility of the goals that have a justified argument which uses the option."""
-        if self._worth_version != self.theory.version:
-            self._worth, self._worth_version = {}, self.theory.version
+        if self._worth_version != self.theory.grounded_version:
+            self._worth, self._worth_version = {}, self.theory.grounded_version
         if option not in self._worth:
             achieved = self.theory.consequences(option, self.goals)
             self._worth[option] = sum(self.goals[goal] for goal in achieved)
         return self._worth[option]
 
+    def ranking(self, options: Collection[Literal]) -> dict[Literal, float]:
+        """The options with their worth, the best first."""
+        key = self.theory.grounded_version, tuple(options)
+        if key != self._ranked:
+            best_first = sorted(options, key=self.worth, reverse=True)
+            self._ranking, self._ranked = {o: self.worth(o) for o in best_first}, key
+        return self._ranking
+
     def doubts(self, premise: Literal, option: Literal) -> bool:
         """Whether the agent would question a premise that stands in its way."""
         if self.attitude == "sceptical":
             return not self.theory.justifies(premise, option)
-        return self.attitude == "cautious" and any(self.theory.arguments(negate(premise), option))
+        return self.attitude == "cautious" and self.theory.has_argument(negate(premise), option)
 
     def hear_argument(self, node: Node) -> Revision:
         """Adopt what the attitude allows of another's argument, and give up what that refutes."""
@@ -63,9 +77,9 @@ class Beliefs:
         return revision
 
     def _hear_sceptically(self, node: Node, revision: Revision) -> None:
-        assert node.parent
+        assert node.parent and node.argument
         self._pending.append(node)
-        if node.parent.move.act == "why":
+        if node.parent.move.act == "why" and node.option not in node.argument.steps:
             self._adopt(node, [node.move.literal], revision)
         waiting = self._pending if revision.gained else [node]
         for heard in [heard for heard in waiting if self._premises_shown(heard)]:
@@ -80,18 +94,25 @@ class Beliefs:
     def _adopt(self, node: Node, formulas: Iterable[Formula], revision: Revision) -> None:
         assert node.argument
         theory, option = self.theory, node.option
-        # All are judged before any is added: the beliefs held before are what count.
+        steps = node.argument.steps
+        # Everything is judged before anything changes: the beliefs held before are what count.
         fresh = [f for f in formulas if f not in theory and not self._resists(f, option)]
+        refuted = [
+            negate(literal)
+            for literal in steps
+            if literal in self._denied and self._refutes(node.argument, literal, fresh)
+        ]
         for formula in fresh:
             theory.add(formula)
             if not isinstance(formula, Rule):
-                self._witnesses[formula] = set()
+                self._witnesses[formula] = {node.move.by}
+                self._denied.add(negate(formula))
         revision.gained += fresh
-        for literal in node.argument.steps:
-            if literal in self._witnesses and node.argument.steps[literal] == literal:
-                self._witnesses[literal].add(node.move.by)
-            if negate(literal) in theory and negate(literal) not in theory.axioms:
-                self._yield_to(node.argument.part_for(literal), fresh, revision)
+        for premise in node.argument.premises:
+            if premise in self._witnesses:
+                self._witnesses[premise].add(node.move.by)
+        for premise in refuted:
+            self._give_up(premise, revision)
 
     def _resists(self, formula: Formula, option: Literal) -> bool:
         """A premise is countered by its negation, and a rule by an undercutter."""
@@ -100,21 +121,22 @@ class Beliefs:
         counter = "~" + formula.atom if isinstance(formula, Rule) else negate(formula)
         return self.theory.justifies(counter, option)
 
-    def _yield_to(self, argument: Argument, fresh: list[Formula], revision: Revision) -> None:
-        """Give up a bare belief when nothing else stands against a believed reason to deny it."""
-        theory, denied = self.theory, negate(argument.claim)
-        if argument.is_bare and argument.claim not in fresh:
-            return
-        if all(formula in theory for formula in argument.steps.values()) and defeats(
-            argument, Argument(denied, {denied: denied}), theory.ordering
-        ):
-            theory.remove(denied)
-            refuted = theory.status_of(argument) is Status.JUSTIFIED
-            theory.add(denied)
-            if refuted:
-                self._give_up(denied, revision)
+    def _refutes(self, heard: Argument, literal: Literal, fresh: list[Formula]) -> bool:
+        """Whether nothing but a bare belief stands against a believed reason for a literal."""
+        theory, belief = self.theory, negate(literal)
+        if heard.steps[literal] == literal and literal not in fresh:
+            return False
+        if theory.is_derived(belief):
+            return False
+        reason = heard.part_for(literal)
+        return (
+            all(formula in theory or formula in fresh for formula in reason.steps.values())
+            and all(claim == belief for claim in theory.objections(reason))
+            and bool(defeats(reason, Argument(belief, {belief: belief}), theory.ordering))
+        )
 
     def _give_up(self, premise: Literal, revision: Revision) -> None:
         self.theory.remove(premise)
         self._witnesses.pop(premise, None)
+        self._denied.discard(negate(premise))
         revision.lost.append(premise)

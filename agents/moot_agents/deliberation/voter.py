@@ -23,6 +23,8 @@ class Voter(Strategy[Dialogue, Brief]):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "argue" and move.by != self.name:
             self._report(self.mind.hear_argument(dialogue.nodes[len(dialogue.moves)]))
+        elif move.act == "propose":
+            self.mind.theory.expect(move.literal)
         elif move.act == "retract":
             self._report(self.mind.hear_retraction(dialogue.target(move).move.literal, move.by))
 
@@ -56,16 +58,16 @@ class Voter(Strategy[Dialogue, Brief]):
         """A preference cannot be taken back, so it waits for a turn with nothing else to say."""
         if dialogue.turn_moves and dialogue.moves[-1].act not in PREFERENCES:
             return
-        worth, order = self.mind.worth, dialogue.preferences[self.name]
+        worth, order = self.mind.ranking(dialogue.proposals), dialogue.preferences[self.name]
         can_win_opposed = self.terms.settings.outcome == "vote"
         ranked = [
             option
-            for option, status in dialogue.options.items()
-            if status == "justifiable"
-            or (status == "defensible" and (can_win_opposed or worth(option)))
+            for option in worth
+            if (status := dialogue.status(option)) == "justifiable"
+            or (status == "defensible" and (can_win_opposed or worth[option]))
             if self.is_public(option)
         ]
-        for a, b in pairwise(sorted(ranked, key=worth, reverse=True)):
+        for a, b in pairwise(ranked):
             if not order.at_least(a, b) and not order.at_least(b, a):
-                act = "prefer" if worth(a) > worth(b) else "prefer-equal"
+                act = "prefer" if worth[a] > worth[b] else "prefer-equal"
                 yield Move(by=self.name, act=act, about=(a, b))

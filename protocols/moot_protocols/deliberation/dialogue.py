@@ -36,6 +36,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.status_before: OptionStatus | None = None
         """Before the latest reply, the status of the option that it concerns."""
         self._skips = 0
+        self._margins: dict[tuple[Literal, Literal], int] = {}
+        self._targets: dict[Node, list[Node]] = {}
         self._argued: tuple[Move, Argument] | None = None
 
     # Options and outcome
@@ -57,7 +59,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def margin(self, a: Literal, b: Literal) -> int:
         """How many more agents have said that they prefer `a` to `b` than the reverse."""
-        return sum(order.compare(a, b) for order in self.preferences.values())
+        if (a, b) not in self._margins:
+            self._margins[a, b] = sum(order.compare(a, b) for order in self.preferences.values())
+        return self._margins[a, b]
 
     def winners(self) -> list[Literal]:
         """The options that tie for first place under the outcome rule, earliest first."""
@@ -90,6 +94,17 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             option = self.target(move).option
             self._argued = move, argument_in_tree(move.literal, move.because, option, self.terms)
         return self._argued[1]
+
+    def targets(self, root: Node) -> list[Node]:
+        """The moves that the losing side of a tree must attack to turn it, the deepest first."""
+        if root not in self._targets:
+            strong = self.terms.settings.relevance == "strong"
+            self._targets[root] = [
+                node
+                for node in root.winning_parts()
+                if node.is_in and not node.surrendered and not (strong and node.first_unmoved())
+            ][::-1]
+        return self._targets[root]
 
     def claims_against(self, node: Node) -> list[Literal]:
         """The claims that an `argue` in reply to this node can have."""
@@ -187,11 +202,13 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         target = self.target(move)
         target.replies.add(reply_key(move, surrendering))
         self.status_before = self.status(target.option)
+        self._targets.pop(target.root, None)
         return target
 
     def rank(self, move: Move) -> None:
         """Extends the speaker's order on the options."""
         better, worse = move.pair
+        self._margins.clear()
         self.preferences[move.by].add(better, worse)
         if move.act == "prefer-equal":
             self.preferences[move.by].add(worse, better)

@@ -1,6 +1,7 @@
 """What counts as an argument inside an option's tree, the practical syllogism included."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from moot_protocols.deliberation.moves import do
 from moot_protocols.deliberation.terms import Terms
@@ -13,9 +14,15 @@ def is_practical(formula: Formula) -> bool:
     return conclusion_of(formula).startswith(("do(", "~do("))
 
 
+@lru_cache(maxsize=1 << 10)
+def bases(option: Literal, goal: Literal) -> Mapping[Literal, Literal]:
+    """The two claims that the practical syllogism concludes, each with what it needs."""
+    return {do(option): goal, "~" + do(option): negate(goal)}
+
+
 def basis_of(claim: Literal, option: Literal, goal: Literal) -> Literal:
     """What must be derived to make a claim: the goal for `do(option)`, its negation against."""
-    return {do(option): goal, "~" + do(option): negate(goal)}.get(claim, claim)
+    return bases(option, goal).get(claim, claim)
 
 
 def argument_in_tree(

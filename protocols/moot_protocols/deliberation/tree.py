@@ -13,8 +13,9 @@ class Node:
     """A proposal or an attacking reply."""
 
     __slots__ = (
-        "argument", "attackers", "attackers_in", "content", "depth", "given_up_by", "id", "is_in",
-        "move", "parent", "replies", "root", "surrendered", "surrenders",
+        "argument", "attackers", "attackers_in", "branch_claims", "content", "countered", "depth",
+        "given_up_by", "id", "is_in", "move", "option", "parent", "questioned", "replies", "root",
+        "supports_option", "surrendered", "surrenders",
     )  # fmt: skip
 
     def __init__(
@@ -26,7 +27,9 @@ class Node:
         self.argument = argument
         self.content = content_of(move)
         self.root: Node = parent.root if parent else self
+        self.option: Literal = self.root.move.literal
         self.depth: int = parent.depth + 1 if parent else 0
+        self.supports_option = self.depth % 2 == 0
         self.is_in = True
         self.attackers: list[Node] = []
         self.attackers_in = 0
@@ -36,14 +39,14 @@ class Node:
         self.surrendered = False
         self.replies: set[Hashable] = set()
         """What has been replied already, as `reply_key` gives it."""
-
-    @property
-    def option(self) -> Literal:
-        return self.root.move.literal
-
-    @property
-    def supports_option(self) -> bool:
-        return self.depth % 2 == 0
+        self.countered: set[Literal] = set()
+        """The claims of the arguments that attack this move."""
+        self.questioned: set[Literal] = set()
+        """The premises of this move that `why` has asked about."""
+        self.branch_claims: frozenset[Literal] = parent.branch_claims if parent else frozenset()
+        """The claims argued on the path from the root to here."""
+        if argument:
+            self.branch_claims |= {argument.claim}
 
     def path(self) -> Iterator["Node"]:
         """This node and its ancestors, up to the root."""
@@ -54,6 +57,8 @@ class Node:
 
     def attach(self, attacker: "Node") -> None:
         self.attackers.append(attacker)
+        if attacker.move.about:
+            (self.countered if attacker.argument else self.questioned).add(attacker.move.literal)
         self.attackers_in += 1
         self.update_status()
 

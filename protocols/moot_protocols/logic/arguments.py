@@ -70,17 +70,22 @@ class Argument:
 
     def part_for(self, literal: Literal) -> "Argument":
         """The sub-argument that concludes a literal."""
-        needed, steps = {literal}, []
-        for conclusion, source in reversed(list(self.steps.items())):
-            if conclusion in needed:
-                steps.append((conclusion, source))
-                if isinstance(source, Rule):
-                    needed.update(source.conditions)
-        return Argument(literal, dict(reversed(steps)), self.axioms)
+        return Argument(literal, steps_to(literal, self.steps), self.axioms)
 
     def extended(self, rule: Rule) -> "Argument":
         """This argument with one more inference on top."""
         return Argument(rule.conclusion, {**self.steps, rule.conclusion: rule}, self.axioms)
+
+
+def steps_to(literal: Literal, steps: Mapping[Literal, Formula]) -> dict[Literal, Formula]:
+    """Those of the steps that a literal rests on."""
+    needed, kept = {literal}, []
+    for conclusion, source in reversed(list(steps.items())):
+        if conclusion in needed:
+            kept.append((conclusion, source))
+            if isinstance(source, Rule):
+                needed.update(source.conditions)
+    return dict(reversed(kept))
 
 
 def forward(formulas: Iterable[Formula]) -> dict[Literal, Formula]:
@@ -124,7 +129,7 @@ def assemble(
     for literal in derived:
         if literal[0] == "~" and literal[1:] in derived:
             raise BadArgument(f"it contradicts itself: both {literal[1:]} and {literal} follow.")
-    argument = Argument(claim, derived, axioms).part_for(claim)
+    argument = Argument(claim, steps_to(claim, derived), axioms)
     used = set(argument.steps.values()).difference(assumed)
     if spare := [formula for formula in because if formula not in used]:
         raise BadArgument(f"{claim} follows without listing {listing(spare)}.")

@@ -8,11 +8,14 @@ Every value is a bit mask with one bit for each set of assumptions, so a single 
 same question under all of them.
 """
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from moot_protocols.logic.graphs import components
 
 EVERYWHERE = -1
+_ROUNDS_BEFORE_SPLITTING = 3
 
 
 class Support(NamedTuple):
@@ -23,103 +26,131 @@ class Support(NamedTuple):
     worlds: int = EVERYWHERE
 
 
+_Region: TypeAlias = dict[Hashable, Collection[Support]]
+
+
+class Labels(dict[Hashable, int]):
+    """The worlds in which each node has a label. Looking a node up is what labels it."""
+
+    def __init__(self, solve: Callable[[Hashable], None]) -> None:
+        self._solve = solve
+
+    def __missing__(self, node: Hashable) -> int:
+        self._solve(node)
+        return self[node]
+
+
 class Grounded:
     """The labels of the nodes of a graph that `supports` unfolds as far as is asked."""
 
-    def __init__(self, supports: Callable[[Hashable], Sequence[Support]]) -> None:
+    def __init__(self, supports: Callable[[Hashable], Collection[Support]]) -> None:
+        self.justified = Labels(self._solve)
+        """The worlds in which an argument for a node is in the grounded extension."""
+        self.tenable = Labels(self._solve)
+        """The worlds in which an argument for a node is not defeated by that extension."""
         self._supports = supports
-        self._justified: dict[Hashable, int] = {}
-        self._tenable: dict[Hashable, int] = {}
         self._dependents: dict[Hashable, set[Hashable]] = defaultdict(set)
 
-    def justified(self, node: Hashable) -> int:
-        """The worlds in which an argument for the node is in the grounded extension."""
-        if node not in self._justified:
-            self._solve(node)
-        return self._justified[node]
+    def add(self, node: Hashable, support: Support, possible: int = EVERYWHERE) -> bool:
+        """Take in a new support, whose conditions can be derived in at most `possible`.
 
-    def tenable(self, node: Hashable) -> int:
-        """The worlds in which an argument for the node is not defeated by that extension."""
-        if node not in self._justified:
-            self._solve(node)
-        return self._tenable[node]
+        Returns whether the grounded extension may have changed. The labels stay if the node was
+        tenable already and is justified nowhere new, since no step of the fixpoint then differs.
+        """
+        if node in self.justified and not possible & ~self.tenable[node]:
+            worlds = reached((support,), self.justified, self.tenable)
+            if not worlds & ~self.justified[node]:
+                for other in (*support.conditions, *support.defeaters):
+                    self._dependents[other].add(node)
+                    self.justified[other]  # a change spreads only from a node that has a label
+                return bool(worlds)
+        self.forget(node)
+        return True
 
     def forget(self, node: Hashable) -> None:
         """Drop the labels that rest on a node whose supports have changed."""
         stale = [node]
         for node in stale:
-            if self._justified.pop(node, None) is not None:
+            if node in self.justified:
+                del self.justified[node], self.tenable[node]
                 stale.extend(self._dependents.pop(node, ()))
 
     def _solve(self, start: Hashable) -> None:
-        region = self._unlabelled_below(start)
-        justified, tenable = self._justified, self._tenable
-        before = None
-        while True:
-            # From nothing each time, or a cycle of rules would keep itself tenable.
-            for node in region:
-                tenable[node] = 0
-            self._propagate(region, self._raise_tenable)
-            now = [tenable[node] for node in region]
-            if now == before:
-                return
-            self._propagate(region, self._narrow)
-            before = [tenable[node] for node in region]
-            if all(justified[node] == tenable[node] for node in region):
-                return
+        if not self._supports(start):
+            self.justified[start] = self.tenable[start] = 0
+            return
+        regions = [self._unlabelled_below(start)]
+        while regions:
+            region = regions.pop()
+            for round in range(_ROUNDS_BEFORE_SPLITTING):
+                if not self._find_tenable(region) and round:
+                    break
+                self._narrow(region)
+                region = {n: s for n, s in region.items() if self.justified[n] != self.tenable[n]}
+                if not region:
+                    break
+            else:
+                # A round may settle just one cycle of a long chain, so take them one at a time.
+                graph = {node: region.keys() & self._dependents[node] for node in region}
+                parts = [{node: region[node] for node in part} for part in components(graph)]
+                regions += reversed(parts)
 
-    def _unlabelled_below(self, start: Hashable) -> dict[Hashable, Sequence[Support]]:
+    def _unlabelled_below(self, start: Hashable) -> _Region:
         """The nodes that `start` rests on and that have no label, the deepest first."""
-        justified, dependents = self._justified, self._dependents
+        justified, tenable, dependents = self.justified, self.tenable, self._dependents
         found = {start: self._supports(start)}
-        justified[start] = 0
+        justified[start] = tenable[start] = 0
         queue = [start]
         for node in queue:
             for conditions, defeaters, _ in found[node]:
                 for other in (*conditions, *defeaters):
                     dependents[other].add(node)
                     if other not in justified:
-                        justified[other] = self._tenable[other] = 0
+                        justified[other] = tenable[other] = 0
                         if supports := self._supports(other):
                             found[other] = supports
                             queue.append(other)
         return dict(reversed(found.items()))
 
-    def _propagate(
-        self,
-        region: dict[Hashable, Sequence[Support]],
-        relabel: Callable[[Hashable, Sequence[Support]], bool],
-    ) -> None:
-        queue, queued = deque(region), set(region)
-        while queue:
-            node = queue.popleft()
-            queued.discard(node)
-            if relabel(node, region[node]):
-                for other in self._dependents.get(node, ()):
-                    if other not in queued and other in region:
-                        queued.add(other)
-                        queue.append(other)
+    def _find_tenable(self, region: _Region) -> bool:
+        """Start from what is justified, or a cycle of rules would keep itself tenable.
 
-    def _raise_tenable(self, node: Hashable, supports: Sequence[Support]) -> bool:
-        worlds = _reached(supports, self._tenable, self._justified)
-        changed = worlds != self._tenable[node]
-        self._tenable[node] = worlds
-        return changed
+        Returns whether any label differs from before.
+        """
+        justified, tenable, dependents = self.justified, self.tenable, self._dependents
+        before = {node: tenable[node] for node in region}
+        for node in region:
+            tenable[node] = justified[node]
+        queue, idle = list(region), set()
+        for node in queue:
+            old = tenable[node]
+            tenable[node] = new = old | reached(region[node], tenable, justified)
+            if new != EVERYWHERE:
+                idle.add(node)
+            if new != old and (woken := idle & dependents[node]):
+                idle -= woken
+                queue += woken
+        return not before.items() <= tenable.items()
 
-    def _narrow(self, node: Hashable, supports: Sequence[Support]) -> bool:
+    def _narrow(self, region: _Region) -> None:
         """Close in from both sides at once, so that a chain of defeats takes a single pass."""
-        justified, tenable = self._justified, self._tenable
-        low, high = justified[node], tenable[node]
-        if low == high:
-            return False
-        justified[node] |= _reached(supports, justified, tenable)
-        tenable[node] &= _reached(supports, tenable, justified)
-        return low != justified[node] or high != tenable[node]
+        justified, tenable, dependents = self.justified, self.tenable, self._dependents
+        queue, idle = list(region), set()
+        for node in queue:
+            old_low, old_high = justified[node], tenable[node]
+            low = high = old_low | reached(region[node], justified, tenable)
+            if low != old_high:
+                high = reached(region[node], tenable, justified)
+            justified[node], tenable[node] = low, high
+            if low != high:
+                idle.add(node)
+            if (low != old_low or high != old_high) and (woken := idle & dependents[node]):
+                idle -= woken
+                queue += woken
 
 
-def _reached(
-    supports: Iterable[Support], held: dict[Hashable, int], opposed: dict[Hashable, int]
-) -> int:
+def reached(supports: Iterable[Support], held: Labels, opposed: Labels) -> int:
+    """The worlds in which some support has its conditions held and no defeater opposing."""
     total = 0
     for conditions, defeaters, worlds in supports:
         for condition in conditions:
@@ -128,4 +159,6 @@ def _reached(
             for defeater in defeaters:
                 worlds &= ~opposed[defeater]
             total |= worlds
+            if total == EVERYWHERE:
+                break
     return total

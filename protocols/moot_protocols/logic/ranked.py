@@ -10,6 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule, negate
+from moot_protocols.logic.graphs import components
 from moot_protocols.logic.grounded import Support
 from moot_protocols.logic.ordering import Ordering, Strength
 
@@ -82,7 +83,7 @@ class RankedGraph:
         """
         circles = {}
         graph = {lit: [rule.conclusion for rule in rules] for lit, rules in self._uses.items()}
-        for component in _components(graph):
+        for component in components(graph):
             watched = frozenset(
                 literal
                 for literal in component
@@ -125,30 +126,3 @@ class RankedGraph:
         self._add(
             rule.conclusion, strength, parts, Support(parts, () if rule.strict else defeaters)
         )
-
-
-def _components(graph: Mapping[Literal, Sequence[Literal]]) -> Iterable[list[Literal]]:
-    """The strongly connected components, by Kosaraju's method without recursion."""
-    finished, seen = [], set()
-    incoming = defaultdict(list)
-    for root in graph:
-        stack = [(root, False)]
-        while stack:
-            node, done = stack.pop()
-            if done:
-                finished.append(node)
-            elif node not in seen:
-                seen.add(node)
-                stack.append((node, True))
-                for successor in graph.get(node, ()):
-                    incoming[successor].append(node)
-                    stack.append((successor, False))
-    for root in reversed(finished):
-        if root in seen:
-            seen.remove(root)
-            component = [root]
-            for node in component:
-                fresh = seen.intersection(incoming[node])
-                seen -= fresh
-                component.extend(fresh)
-            yield component

@@ -1,28 +1,108 @@
 """Builds arguments lazily, backwards from a claim."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple, TypeAlias
 
-from moot_protocols.logic.arguments import forward
+from moot_protocols.logic.arguments import forward, steps_to
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
 
 PATIENCE = 5_000
 """Dead ends met since the last argument, after which a search gives up."""
 
+Steps: TypeAlias = dict[Literal, Formula]
 _Path: TypeAlias = "tuple[Literal, _Path] | None"
 _Agenda: TypeAlias = "tuple[Literal, bool, _Path, _Agenda] | None"
 """Literals still to derive: each with whether it must rest on `using`, and what it leads to."""
 
 
+class Materials(NamedTuple):
+    """What a derivation may be built from."""
+
+    rules_for: Mapping[Literal, Iterable[Rule]]
+    rules_from: Mapping[Literal, Iterable[Rule]]
+    usable: Callable[[Formula], bool]
+    """Whether a literal may be a premise, or one of those rules a step."""
+
+
 def derivations(
-    claim: Literal, sources_of: Callable[[Literal], Iterable[Formula]], using: Literal | None = None
-) -> Iterator[dict[Literal, Formula]]:
+    claim: Literal, materials: Materials, using: Literal | None = None
+) -> Iterator[Steps]:
     """The consistent, non-circular derivations of a claim, short ones first.
 
-    With `using`, only those that rest on that premise.
+    With `using`, only those that rest on that premise. Most callers want just one, so the first
+    is sought directly, and everything below the claim is ranked only for those who ask for more.
     """
-    sources = _usable_sources(claim, sources_of)
+    chain = chains_from(using, materials, claim) if using else {}
+    if using and claim not in chain:
+        return
+    first = _shallowest(claim, materials, _links(claim, chain))
+    if first is None and not using:
+        return
+    if first and not any(negate(literal) in first for literal in first):
+        yield first
+    yield from (steps for steps in _every(claim, materials, using) if steps != first)
+
+
+def chains_from(
+    start: Literal, materials: Materials, until: Literal | None = None
+) -> dict[Literal, tuple[Formula, Literal | None]]:
+    """Each literal that `start` leads to, with the last link of a shortest chain of rules."""
+    chain: dict[Literal, tuple[Formula, Literal | None]] = {start: (start, None)}
+    queue, denied = [start], until and negate(until)
+    for literal in queue:
+        for rule in materials.rules_from.get(literal, ()):
+            conclusion = rule.conclusion
+            if conclusion not in chain and conclusion != denied and materials.usable(rule):
+                chain[conclusion] = rule, literal
+                if conclusion == until:
+                    return chain
+                queue.append(conclusion)
+    return chain
+
+
+def _links(end: Literal | None, chain: Mapping[Literal, tuple[Formula, Literal | None]]) -> Steps:
+    links: Steps = {}
+    while end and chain:
+        links[end], end = chain[end]
+    return links
+
+
+def _shallowest(claim: Literal, materials: Materials, fixed: Steps) -> Steps | None:
+    """Search breadth first, and stop once the claim follows. Some literals have `fixed` sources."""
+    rules_for, _, usable = materials
+    if claim not in fixed and usable(claim):
+        return {claim: claim}
+    derived: Steps = {}
+    waiting: dict[Literal, list[Rule]] = {claim: [], negate(claim): []}
+    below = [claim]
+    for literal in below:
+        source = fixed.get(literal)
+        if source == literal:
+            return {claim: claim}
+        for rule in (source,) if isinstance(source, Rule) else rules_for.get(literal, ()):
+            if literal in derived or not usable(rule):
+                continue
+            for condition in rule.conditions:
+                if condition not in waiting:
+                    waiting[condition] = []
+                    if fixed.get(condition, condition) == condition and usable(condition):
+                        derived[condition] = condition
+                    else:
+                        below.append(condition)
+                waiting[condition].append(rule)
+            ready = [rule]
+            for step in ready:
+                if step.conclusion not in derived and all(map(derived.get, step.conditions)):
+                    derived[step.conclusion] = step
+                    ready += waiting[step.conclusion]
+            if claim in derived:
+                return steps_to(claim, derived)
+    return None
+
+
+def _every(claim: Literal, materials: Materials, using: Literal | None) -> Iterator[Steps]:
+    sources = _usable_sources(claim, materials)
     distance = _distances(sources, using)
     if claim not in sources or (using and claim not in distance):
         return
@@ -74,14 +154,12 @@ def _on(path: _Path, literal: Literal) -> bool:
     return path is not None
 
 
-def _usable_sources(
-    claim: Literal, sources_of: Callable[[Literal], Iterable[Formula]]
-) -> dict[Literal, list[Formula]]:
+def _usable_sources(claim: Literal, materials: Materials) -> dict[Literal, list[Formula]]:
     """For each derivable literal below the claim, the sources that can fire, shallowest first."""
     formulas: list[Formula] = []
     below, seen = [claim], {claim}
     for literal in below:
-        for source in sources_of(literal):
+        for source in filter(materials.usable, (literal, *materials.rules_for.get(literal, ()))):
             formulas.append(source)
             if isinstance(source, Rule):
                 for condition in source.conditions:

@@ -1,16 +1,16 @@
 """A changing set of premises and rules, and what it justifies under grounded semantics."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import IntEnum
 from typing import cast
 
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
-from moot_protocols.logic.grounded import EVERYWHERE, Grounded, Support
+from moot_protocols.logic.grounded import EVERYWHERE, Grounded, Support, reached
 from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.ranked import Defeater, RankedGraph
-from moot_protocols.logic.search import PATIENCE, derivations
+from moot_protocols.logic.search import PATIENCE, Materials, chains_from, derivations
 
 _NOTHING_ASSUMED = 1
 
@@ -38,76 +38,94 @@ class Theory:
         self.axioms = frozenset(axioms)
         self.version = 0
         """Goes up with every change, for those who cache what follows from the theory."""
+        self.grounded_version = 0
+        """Goes up only when the status of a claim or the justified arguments may have changed."""
+        self._steps: dict[Formula, Support] = {}
         self._sources: dict[Literal, dict[Formula, Support]] = {}
-        self._uses: dict[Literal, dict[Rule, None]] = defaultdict(dict)
+        self._rules_for: dict[Literal, dict[Rule, None]] = defaultdict(dict)
+        self._rules_from: dict[Literal, dict[Rule, None]] = defaultdict(dict)
         self._worlds: dict[Literal | None, int] = {None: _NOTHING_ASSUMED}
         self._certain = dict.fromkeys(sorted(self.axioms), EVERYWHERE)
-        self._cached: Grounded | None = None
+        self._grounded: Grounded | None = None
+        self._claims: dict[tuple[Status, int], frozenset[Literal]] = {}
         for formula in formulas:
             self.add(formula)
 
     def __contains__(self, formula: Formula) -> bool:
-        return formula in self._sources.get(conclusion_of(formula), ()) or formula in self.axioms
+        return formula in self._steps or formula in self.axioms
 
     def __iter__(self) -> Iterator[Formula]:
-        return (formula for formulas in self._sources.values() for formula in formulas)
+        return iter(self._steps)
 
     def add(self, formula: Formula) -> None:
         if formula in self:
             return
-        literal = conclusion_of(formula)
+        literal, possible = conclusion_of(formula), EVERYWHERE
         if isinstance(formula, Rule):
             defeaters = () if formula.strict else (negate(literal), "~" + formula.atom)
             support = Support(formula.conditions, defeaters)
+            self._rules_for[literal][formula] = None
             for condition in formula.conditions:
-                self._uses[condition][formula] = None
+                self._rules_from[condition][formula] = None
+                if not self._sources.get(condition):
+                    possible &= self._certain.get(condition, 0)
         else:
             support = Support((), (negate(literal),))
-        self._sources.setdefault(literal, {})[formula] = support
+        self._steps[formula] = self._sources.setdefault(literal, {})[formula] = support
         self.version += 1
-        self._relabel(literal)
+        if self.ordering or not self._grounded or self._grounded.add(literal, support, possible):
+            self._changed()
 
     def remove(self, formula: Formula) -> None:
         literal = conclusion_of(formula)
-        del self._sources[literal][formula]
+        del self._steps[formula], self._sources[literal][formula]
         if isinstance(formula, Rule):
+            del self._rules_for[literal][formula]
             for condition in formula.conditions:
-                del self._uses[condition][formula]
+                del self._rules_from[condition][formula]
         self.version += 1
         self._relabel(literal)
+
+    def expect(self, assumption: Literal) -> None:
+        """Prepare for questions `assuming` this. It saves time to name several before asking."""
+        self._world(assumption)
+
+    def sources(self, claim: Literal) -> Collection[Formula]:
+        """The rules that conclude a claim, and the claim itself if it is an ordinary premise."""
+        return self._sources.get(claim, ())
+
+    def rules_from(self, condition: Literal) -> Collection[Rule]:
+        return self._rules_from.get(condition, ())
 
     def status(self, claim: Literal, assuming: Literal | None = None) -> Status:
         """The status of the best argument for a claim; overruled if it has none."""
         world = self._world(assuming)
-        if not self._sources.get(claim) and claim not in self._certain:
+        if not self._may_hold(claim):
             return Status.OVERRULED
-        if self._labels.justified(claim) & world:
+        labels = self._labels()
+        if labels.justified[claim] & world:
             return Status.JUSTIFIED
-        return Status.DEFENSIBLE if self._labels.tenable(claim) & world else Status.OVERRULED
+        return Status.DEFENSIBLE if labels.tenable[claim] & world else Status.OVERRULED
 
     def justifies(self, claim: Literal, assuming: Literal | None = None) -> bool:
         return self.status(claim, assuming) is Status.JUSTIFIED
 
-    def conclusions(self, assuming: Literal | None = None) -> set[Literal]:
+    def conclusions(self, assuming: Literal | None = None) -> frozenset[Literal]:
         """The conclusions of the grounded extension."""
-        self._world(assuming)
-        return {c for c in (*self._sources, *self._certain) if self.justifies(c, assuming)}
+        return self._claims_that_are(Status.JUSTIFIED, self._world(assuming))
+
+    def tenable_claims(self, assuming: Literal | None = None) -> frozenset[Literal]:
+        """The claims that have an argument which is not overruled."""
+        return self._claims_that_are(Status.DEFENSIBLE, self._world(assuming))
 
     def status_of(self, argument: Argument, assuming: Literal | None = None) -> Status:
         """How an argument, this theory's or another's, fares against this theory's arguments."""
-        world, labels = self._world(assuming), self._labels
-        strengths = self.ordering.strengths(argument) if self.ordering else None
-        status = Status.JUSTIFIED
-        for claim, attacks in argument.weak_points.items():
-            for attack in attacks:
-                node: Hashable = claim
-                if strengths and attack.kind != "undercuts":
-                    node = Defeater(claim, strengths[attack.on])
-                if labels.justified(node) & world:
-                    return Status.OVERRULED
-                if labels.tenable(node) & world:
-                    status = Status.DEFENSIBLE
-        return status
+        attackers = self._attackers(argument, assuming)
+        return Status(Status.JUSTIFIED - max((status for _, status in attackers), default=0))
+
+    def objections(self, argument: Argument, assuming: Literal | None = None) -> Iterator[Literal]:
+        """The claims of the arguments that defeat this one and are not overruled."""
+        return (claim for claim, _ in self._attackers(argument, assuming))
 
     def arguments(
         self,
@@ -119,101 +137,142 @@ class Theory:
         allowed: Callable[[Formula], bool] | None = None,
     ) -> Iterator[Argument]:
         """The consistent arguments for a claim, short ones first, built as they are asked for."""
-        world = self._world(assuming)
-        if self.status(claim, assuming) < at_least if at_least else not self._may_hold(claim):
+        if at_least and self.status(claim, assuming) < at_least:
             return
         axioms = self.axioms | {assuming} if assuming else self.axioms
-        denied = assuming and negate(assuming)
-
-        def sources_of(literal: Literal) -> Iterable[Formula]:
-            if literal == assuming:
-                return (literal,)
-            found = [literal] if literal in axioms else []
-            if literal != denied:
-                for formula, support in self._sources.get(literal, {}).items():
-                    if self._may_stand(support, world, at_least):
-                        found.append(formula)
-            return filter(allowed, found)
-
+        materials = self._materials(assuming, at_least, allowed)
         rejected = 0
-        for steps in derivations(claim, sources_of, assuming if using_assumption else None):
+        for steps in derivations(claim, materials, assuming if using_assumption else None):
             argument = Argument(claim, steps, axioms)
             if not (self.ordering and at_least) or self.status_of(argument, assuming) >= at_least:
                 yield argument
             elif (rejected := rejected + 1) > PATIENCE:
                 return
 
+    def is_derived(self, claim: Literal) -> bool:
+        """Whether some rule concludes a claim from tenable conditions, and is not undercut."""
+        labels = self._labels()
+        for rule in self._rules_for.get(claim, ()):
+            step = Support(rule.conditions, self._steps[rule].defeaters[1:])
+            if reached((step,), labels.tenable, labels.justified) & _NOTHING_ASSUMED:
+                return True
+        return False
+
+    def has_argument(self, claim: Literal, assuming: Literal | None = None) -> bool:
+        """Whether there is a consistent argument for a claim, even an overruled one."""
+        self._world(assuming)
+        return self._may_hold(claim) and any(self.arguments(claim, assuming))
+
     def consequences(self, assumption: Literal, among: Collection[Literal]) -> list[Literal]:
         """Those of `among` that have a justified argument which uses the assumption."""
-        world = self._world(assumption)
-        reached, queue, exact = {assumption}, [assumption], self.ordering is None
-        for literal in queue:
-            for rule in self._uses.get(literal, ()):
-                conclusion = rule.conclusion
-                support = self._sources[conclusion][rule]
-                if conclusion not in reached and self._may_stand(support, world, Status.JUSTIFIED):
-                    reached.add(conclusion)
-                    queue.append(conclusion)
-                    # A chain of one-condition rules is itself the argument. Side conditions
-                    # might be derivable only in a circle, so then one has to be found.
-                    exact = exact and len(rule.conditions) == 1 and not rule.strict
-        found = [literal for literal in among if literal in reached]
-        return found if exact else [c for c in found if self._follows_from(c, assumption)]
+        chain = chains_from(assumption, self._materials(assumption, Status.JUSTIFIED))
+        found = [literal for literal in among if literal in chain]
+        # A chain of one-condition rules is itself the argument. Side conditions might be
+        # derivable only in a circle, so then one has to be found.
+        if found and (self.ordering or any(_is_compound(rule) for rule, _ in chain.values())):
+            return [claim for claim in found if self._follows_from(claim, assumption)]
+        return found
+
+    def _may_hold(self, claim: Literal) -> bool:
+        return bool(self._sources.get(claim)) or claim in self._certain
 
     def _follows_from(self, claim: Literal, assumption: Literal) -> bool:
         return any(
             self.arguments(claim, assumption, at_least=Status.JUSTIFIED, using_assumption=True)
         )
 
-    def _may_hold(self, claim: Literal) -> bool:
-        return claim in self._certain or bool(self._sources.get(claim))
-
-    def _may_stand(self, support: Support, world: int, at_least: Status) -> bool:
-        """Whether a step can be part of an argument of that status. Exact with no ordering."""
-        if not at_least:
-            return True
-        labels = self._labels
+    def _materials(
+        self,
+        assuming: Literal | None,
+        at_least: Status,
+        allowed: Callable[[Formula], bool] | None = None,
+    ) -> Materials:
+        """The steps that can be part of an argument of that status. Exact with no ordering."""
+        world, steps, certain = self._world(assuming), self._steps, self._certain
+        labels = self._labels()
         held, opposed = labels.tenable, labels.justified
         if at_least is Status.JUSTIFIED:
             held, opposed = opposed, held
-        for condition in support.conditions:
-            if not held(condition) & world:
-                return False
         # The first defeater is the contrary, which under an ordering may be too weak to count.
-        for defeater in support.defeaters[1:] if self.ordering else support.defeaters:
-            if defeater in self._sources or defeater in self._certain:  # noqa: SIM102
-                if opposed(defeater) & world:
+        ranked = self.ordering is not None
+        settled = {*self.sources(assuming), *self.sources(negate(assuming))} if assuming else ()
+
+        def usable(formula: Formula) -> bool:
+            if (support := steps.get(formula)) is None or formula in settled:
+                if not certain.get(formula, 0) & world:
                     return False
-        return True
+            elif at_least:
+                conditions, defeaters, _ = support
+                for defeater in defeaters[1:] if ranked else defeaters:
+                    if opposed[defeater] & world:
+                        return False
+                for condition in conditions:
+                    if not held[condition] & world:
+                        return False
+            return not allowed or formula == assuming or allowed(formula)
+
+        return Materials(self._rules_for, self._rules_from, usable)
+
+    def _attackers(
+        self, argument: Argument, assuming: Literal | None
+    ) -> Iterator[tuple[Literal, Status]]:
+        world, labels = self._world(assuming), self._labels()
+        strengths = self.ordering.strengths(argument) if self.ordering else None
+        for claim, attacks in argument.weak_points.items():
+            for attack in attacks if self._may_hold(claim) else ():
+                node: Hashable = claim
+                if strengths and attack.kind != "undercuts":
+                    node = Defeater(claim, strengths[attack.on])
+                if labels.tenable[node] & world:
+                    justified = labels.justified[node] & world
+                    yield claim, Status.JUSTIFIED if justified else Status.DEFENSIBLE
+
+    def _claims_that_are(self, status: Status, world: int) -> frozenset[Literal]:
+        if (status, world) not in self._claims:
+            labels = self._labels()
+            worlds = labels.justified if status is Status.JUSTIFIED else labels.tenable
+            claims = (*self._sources, *self._certain)
+            self._claims[status, world] = frozenset([c for c in claims if worlds[c] & world])
+        return self._claims[status, world]
 
     def _world(self, assumption: Literal | None) -> int:
         if assumption not in self._worlds:
             assert assumption is not None
             world = self._worlds[assumption] = 1 << len(self._worlds)
             self._certain[assumption] = self._certain.get(assumption, 0) | world
-            self._relabel(assumption)
+            if self.ordering:
+                self._grounded = None
+            elif self._grounded:
+                self._grounded.forget(assumption)
         return self._worlds[assumption]
 
     def _relabel(self, literal: Literal) -> None:
-        if self.ordering:
-            self._cached = None
-        elif self._cached:
-            self._cached.forget(literal)
+        if self._grounded:
+            self._grounded.forget(literal)
+        self._changed()
 
-    @property
+    def _changed(self) -> None:
+        self.grounded_version += 1
+        self._claims.clear()
+        if self.ordering:
+            self._grounded = None
+
     def _labels(self) -> Grounded:
-        if self._cached is None:
+        if self._grounded is None:
             if self.ordering:
                 graph = RankedGraph(self._sources, self._certain, self.ordering)
-                self._cached = Grounded(graph.supports)
+                self._grounded = Grounded(graph.supports)
             else:
-                self._cached = Grounded(self._supports)
-        return self._cached
+                self._grounded = Grounded(self._supports)
+        return self._grounded
 
-    def _supports(self, node: Hashable) -> Sequence[Support]:
+    def _supports(self, node: Hashable) -> Collection[Support]:
         literal = cast(Literal, node)
-        sources = self._sources.get(literal)
-        supports = list(sources.values()) if sources else []
+        supports = self._sources[literal].values() if literal in self._sources else ()
         if literal in self._certain:
-            supports.append(Support(worlds=self._certain[literal]))
+            return [Support(worlds=self._certain[literal]), *supports]
         return supports
+
+
+def _is_compound(source: Formula) -> bool:
+    return isinstance(source, Rule) and (source.strict or len(source.conditions) > 1)

@@ -1,0 +1,118 @@
+"""The arguments that an agent can put into words, and which of them the others have not heard."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from itertools import islice
+from typing import TypeAlias
+
+from moot_protocols.deliberation import Terms
+from moot_protocols.deliberation.syllogism import basis_of
+from moot_protocols.logic import Formula, Literal, Rule, Status, Theory
+from moot_protocols.logic.formulas import conclusion_of
+
+Reasons: TypeAlias = tuple[Formula, ...]
+"""The `because` of a move."""
+
+RANKED_ARGUMENTS = 8
+"""Under a public order a longer argument may be the stronger, so this many are tried."""
+
+
+class Repertoire:
+    def __init__(self, theory: Theory, terms: Terms, is_public: Callable[[Formula], bool]) -> None:
+        self._theory = theory
+        self._terms = terms
+        self._is_public = is_public
+        self._tries = RANKED_ARGUMENTS if terms.settings.order else 1
+        self.untold: dict[Literal, dict[Formula, Formula]] = {}
+        """For each claim, the own sources that nobody has voiced, by their spoken form."""
+        for formula in filter(is_public, (*sorted(theory.axioms), *theory)):
+            self.untold.setdefault(conclusion_of(formula), {})[self._spoken(formula)] = formula
+        self._told: set[Formula] = set()
+        self._told_in_tree: dict[Literal, set[Formula]] = defaultdict(set)
+        self._found: dict[Hashable, list[Reasons]] = {}
+        self._found_in = theory.version
+
+    def hear(self, because: Reasons, option: Literal) -> None:
+        self._told_in_tree[option].update(because)
+        for formula in because:
+            if formula not in self._told:
+                self._told.add(formula)
+                claim = conclusion_of(formula)
+                if claim in self.untold:
+                    self.untold[claim].pop(formula, None)
+                    if not self.untold[claim]:
+                        del self.untold[claim]
+
+    def reasons(
+        self, claim: Literal, option: Literal, first: bool, avoid: frozenset[Literal]
+    ) -> Iterator[Reasons]:
+        """Arguments for a claim that are worth making, the best first, with no premise to `avoid`.
+
+        The protocol forbids only exact repeats, and known reasons can be recombined for ever. So
+        a justified argument must be new to this tree, and any other must turn on something new
+        to the dialogue, unless it is the `first` to make its point here.
+        """
+        basis = basis_of(claim, option, self._terms.goal)
+        if self._theory.justifies(basis, option):
+            for because in self._shortest(claim, option, Status.JUSTIFIED, avoid):
+                if first or not self._told_in_tree[option].issuperset(because):
+                    yield because
+        if first:
+            yield from self._shortest(claim, option, Status.DEFENSIBLE, avoid)
+        for source in self._untold_for(basis, option if basis != claim else None):
+            for because in self._shortest(claim, option, Status.DEFENSIBLE, avoid, source):
+                if not self._told.issuperset(because):
+                    yield because
+
+    def has_case(self, claim: Literal, option: Literal) -> bool:
+        """Whether the agent can voice an argument for the claim that is not overruled."""
+        return bool(self._shortest(claim, option, Status.DEFENSIBLE, frozenset()))
+
+    def _untold_for(self, basis: Literal, option: Literal | None) -> Iterable[Formula]:
+        """The untold last steps to a claim and, for an option's case, first steps from it."""
+        sources = list(self.untold.get(basis, {}).values())
+        if option:
+            rules = self._theory.rules_from(option)
+            sources += (r for r in rules if r in self.untold.get(r.conclusion, {}).values())
+        return sources
+
+    def _shortest(
+        self,
+        claim: Literal,
+        option: Literal,
+        status: Status,
+        avoid: frozenset[Literal],
+        source: Formula | None = None,
+    ) -> list[Reasons]:
+        if self._found_in != self._theory.version:
+            self._found, self._found_in = {}, self._theory.version
+        key = claim, option, status, avoid, source
+        if key not in self._found:
+            basis = basis_of(claim, option, self._terms.goal)
+            barred = {*avoid, *self._rivals(source, basis, option)}
+            arguments = self._theory.arguments(
+                basis,
+                option,
+                at_least=status,
+                using_assumption=basis != claim,
+                allowed=lambda formula: formula not in barred and self._is_public(formula),
+            )
+            self._found[key] = [
+                tuple(self._spoken(step) for step in argument.steps.values() if step != option)
+                for argument in islice(arguments, self._tries)
+            ]
+        return self._found[key]
+
+    def _rivals(self, source: Formula | None, basis: Literal, option: Literal) -> set[Formula]:
+        """What an argument has to do without, if it is to use this last or first step."""
+        if source is None:
+            return set()
+        steps: Collection[Formula] = self._theory.rules_from(option)
+        if conclusion_of(source) == basis:
+            steps = (basis, *self._theory.sources(basis))
+        return set(steps) - {source}
+
+    def _spoken(self, formula: Formula) -> Formula:
+        if isinstance(formula, Rule) and formula.strict and formula not in self._terms.agreed_rules:
+            return formula.defeasible()
+        return formula
