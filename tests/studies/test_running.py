@@ -129,7 +129,8 @@ def test_a_study_resumes_unless_something_changed(tmp_path, checkpoints, file, o
         assert again.stdout == "0 1 2 3 4 5 6 7 "
 
 
-def test_ctrl_c_ends_the_command_cleanly_and_the_same_command_resumes(tmp_path):
+@pytest.mark.parametrize("ctrl_c", [True, False], ids=["Ctrl-C", "killed"])
+def test_a_stopped_command_leaves_no_worker_and_resumes(tmp_path, ctrl_c):
     (tmp_path / "slow.py").write_text("""
 import os, signal
 from moot_agents.deliberation import Voter
@@ -154,12 +155,11 @@ class Slow(Voter):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
         assert process.stdout.readline() == "stalled\n"
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, signal.SIGINT) if ctrl_c else process.kill()
         _, complaint = process.communicate(timeout=60)  # waits for the workers too: they share it
-    assert (process.returncode, complaint) == (
-        130,
-        "The same command will resume this study.\nInterrupted.\n",
-    )
+    if ctrl_c:
+        assert complaint == "The same command will resume this study.\nInterrupted.\n"
+        assert process.returncode == 130
     again = python(*command, folder=tmp_path)
     assert again.stderr.startswith("Resuming after")
     unbroken = study(count=40, rotate=False, strategies={"Slow": Voter})

@@ -1,11 +1,13 @@
 """Shares jobs out: to this process, to one process a core, or to the user's executor."""
 
+import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
+from time import sleep
 from uuid import uuid4
 
 import cloudpickle
@@ -67,7 +69,7 @@ class Scheduler:
         spec = self._pickled_spec()
         while self._waiting:
             size = min(workers or loky.cpu_count(), len(self._waiting))
-            pool = loky.ProcessPoolExecutor(size)
+            pool = loky.ProcessPoolExecutor(size, initializer=_end_with, initargs=(os.getpid(),))
             try:
                 with _interrupts_ignored():
                     pool.submit(int)  # starts the workers, which inherit that
@@ -129,6 +131,18 @@ class Scheduler:
                 f"the study cannot be sent to other processes ({error}); "
                 "move the strategy to a file, or use workers=1"
             ) from error
+
+
+def _end_with(parent: int) -> None:
+    """A worker would otherwise wait for ever once the study's process has been killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
