@@ -112,7 +112,7 @@ def _predicate(move: Move, before: Move) -> str:
     preference = move.prefer and preference_worded(move.preference)
     match move.act:
         case "assert" if preference:
-            return f"prefers {preference}" + (f", as it holds that {claim}" if claim else "")
+            return f"prefers {preference}" + (f", as it believes {claim}" if claim else "")
         case "assert":
             return f"asserts {claim}"
         case "challenge":

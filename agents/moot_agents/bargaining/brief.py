@@ -1,0 +1,80 @@
+"""What one bargaining agent wants, believes, and can say or do."""
+
+from collections.abc import Iterator, Mapping
+
+from pydantic import Field
+
+import moot_agents
+from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
+from moot_protocols import Many, Model
+from moot_protocols.bargaining import Terms
+from moot_protocols.bargaining.moves import Appeal
+from moot_protocols.logic import AtomField, Formulas, LiteralField, atom_of, mentions
+from moot_protocols.logic.arguments import forward
+from moot_protocols.model import did_you_mean
+from moot_protocols.view import listing
+
+
+class Shift(Model):
+    """What is added to an agent's figures while it believes something."""
+
+    utility: Worths = Field(default_factory=dict)
+    reservation: Worth = 0
+
+
+class Brief(moot_agents.Brief):
+    utility: Worths = Field(description="For each issue, what each value is worth.")
+    reservation: Worth = Field(0, description="What it is worth to leave with no deal.")
+    concession: float = Field(
+        3, gt=0, le=100, description="Above 1 it concedes early, at 1 evenly, and below 1 late."
+    )
+    beliefs: Formulas = Field((), description="Premises and rules.")
+    when: dict[LiteralField, Shift] = Field(
+        default_factory=dict, description="For a claim, what changes while the agent believes it."
+    )
+    trust: float = Field(0.8, ge=0, le=1, description="How far it trusts the other, at first.")
+    deeds: dict[AtomField, Worth] = Field(
+        default_factory=dict, description="What a deed, of either agent's, is worth to this one."
+    )
+    appeals: dict[LiteralField, Appeal] = Field(
+        default_factory=dict, description="Claims that it may appeal to, each with its kind."
+    )
+    rewards: Many[AtomField] = Field((), description="Deeds that it may add to an offer.")
+    threats: Many[AtomField] = Field((), description="Deeds that it may threaten.")
+    promises: dict[AtomField, AtomField] = Field(
+        default_factory=dict, description="Deeds that it may promise, each with one in return."
+    )
+    questions: Many[LiteralField] = Field((), description="Claims that it asks about.")
+
+    def check(self, name: str, terms: Terms) -> None:
+        check_worths(terms.issues, self.utility, "utility")
+        for claim, shift in self.when.items():
+            check_worths(terms.issues, shift.utility, "when", claim, "utility")
+
+    def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
+        other = briefs[terms.other(name)]
+        for issue, row in self.utility.items():
+            if missing := [value for value in terms.issues[issue] if value not in row]:
+                yield f"{name} gives no worth to {issue} = {listing(missing, 'or')}, so it is 0"
+        best = Utility(terms.issues, self.utility).best
+        if best < self.reservation and not (self.when or self.deeds):
+            yield f"no deal reaches {name}'s reservation value: the best is worth {best:g}"
+        atoms = sorted({a for belief in (*self.beliefs, *other.beliefs) for a in mentions(belief)})
+        for atom in map(atom_of, (*self.when, *self.questions)):
+            if atom not in atoms:
+                yield f'no belief mentions "{atom}"{did_you_mean(atom, atoms)}'
+        derived = forward(self.beliefs) if self.appeals else {}
+        for claim in self.appeals:
+            if claim not in derived:
+                yield f'{name} has no argument for "{claim}"{did_you_mean(claim, derived)}'
+        for deed in self._deeds_named():
+            if deed not in other.deeds:
+                guess = did_you_mean(deed, other.deeds)
+                yield f'"{deed}" is not among the deeds of {terms.other(name)}{guess}'
+        words = [*atoms, *self._deeds_named(), *other._deeds_named(), *terms.issues]
+        words += (value for values in terms.issues.values() for value in values)
+        for atom in sorted(self.secret_atoms.difference(words)):
+            yield f'nothing mentions the secret "{atom}"{did_you_mean(atom, words)}'
+
+    def _deeds_named(self) -> list[str]:
+        return [*self.rewards, *self.threats, *self.promises, *self.promises.values()]

@@ -1,0 +1,195 @@
+"""Studies of bargaining: which argument should an agent make first?"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+from math import dist
+from random import Random
+from statistics import fmean
+from typing import Annotated, Any, cast
+
+from pydantic import Field
+
+from moot.studies.kit import Design, Kit, Run, moves
+from moot_agents.bargaining import Brief, Haggler
+from moot_agents.bargaining.mind import CLASSES, Mind
+from moot_agents.bargaining.utility import Utility
+from moot_protocols.bargaining import Dialogue
+from moot_protocols.bargaining.domain import MAX_ISSUES, MAX_VALUES, Proposal
+from moot_protocols.logic import Formula, Rule, atom_of, negate
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Section = dict[str, Any]
+Point = tuple[float, float]
+
+
+def contract(
+    random: Random,
+    *,
+    issues: Annotated[int, Field(ge=1, le=MAX_ISSUES)] = 5,
+    values: Annotated[int, Field(ge=2, le=MAX_VALUES)] = 5,
+    opposed: Share = 0.5,
+    reserve: Share = 0.7,
+    force: Share = 0.08,
+    gradient: Share = 1.0,
+    disputed: Share = 0.3,
+) -> dict[str, Any]:
+    """A contract between a buyer and a seller, who each have one argument of every class.
+
+    Utilities run from 0 to 1, with random weights. With chance `opposed` an issue is a scale, like
+    a price, on which they pull opposite ways; else their tastes are independent. Reservation values
+    lie within 0.1 of `reserve`. An argument is worth about `force` to a hearer who takes it in
+    full; with `force` 0 there are none. Under `gradient` 1 that worth is in proportion to the
+    strength of its class, and under 0 it is the same for all. With chance `disputed` the hearer
+    can undercut an appeal.
+    """
+    domain = {f"issue{i + 1}": [f"v{v + 1}" for v in range(values)] for i in range(issues)}
+    scales = [issue for issue in domain if random.random() < opposed]
+    buyer, seller = (
+        {
+            "utility": _tastes(random, domain, scales, falling),
+            "reservation": reserve + random.uniform(-0.1, 0.1),
+            **{key: [] for key in ("beliefs", "rewards", "threats")},
+            **{key: {} for key in ("when", "appeals", "deeds")},
+        }
+        for falling in (True, False)
+    )
+    for name, speaker, hearer in (("buyer", buyer, seller), ("seller", seller, buyer)):
+        for strength, kind in enumerate(CLASSES if force else (), 1):
+            weight = 1 + gradient * (2 * strength / (len(CLASSES) + 1) - 1)
+            worth = force * weight * random.uniform(0.5, 1.5)
+            _arm(random, speaker, hearer, kind, f"{name}_{kind}", worth, disputed)
+    return {
+        "protocol": "bargaining",
+        "issues": domain,
+        "agents": {"buyer": buyer, "seller": seller},
+    }
+
+
+def _tastes(
+    random: Random, domain: dict[str, list[str]], scales: list[str], falling: bool
+) -> dict[str, dict[str, float]]:
+    weights = [random.uniform(0.1, 1) for _ in domain]
+    tastes = {}
+    for (issue, values), weight in zip(domain.items(), weights, strict=True):
+        levels = [0, 1, *(random.random() for _ in values[2:])]
+        random.shuffle(levels)
+        if issue in scales:
+            levels.sort(reverse=falling)
+        share = weight / sum(weights)
+        tastes[issue] = {value: level * share for value, level in zip(values, levels, strict=True)}
+    return tastes
+
+
+def _arm(
+    random: Random,
+    speaker: Section,
+    hearer: Section,
+    kind: str,
+    subject: str,
+    worth: float,
+    disputed: float,
+) -> None:
+    """Give the speaker an argument, and the hearer a reason to care."""
+    if kind in ("reward", "threaten"):
+        speaker["rewards" if kind == "reward" else "threats"].append(subject)
+        hearer["deeds"][subject] = worth if kind == "reward" else -worth
+        speaker["deeds"][subject] = -worth / 4
+        return
+    chain = [*(f"{subject}_fact{step}" for step in range(random.randint(1, 2))), subject]
+    case: list[Formula] = [chain[0], *(Rule([a], b) for a, b in pairwise(chain))]
+    speaker["beliefs"] += case
+    speaker["appeals"][subject] = kind
+    issue, row = random.choice(list(speaker["utility"].items()))
+    hearer["when"][subject] = {"utility": {issue: {max(row, key=row.get): worth}}}
+    if random.random() < disputed:
+        doubt = f"{subject}_doubt"
+        hearer["beliefs"] += [doubt, Rule([doubt], negate(atom_of(random.choice(case[1:]))))]
+
+
+def deals(run: Run) -> bool:
+    """Whether the agents reached a deal."""
+    return run.verdict.outcome is not None
+
+
+def utility(run: Run) -> float:
+    """What the result is worth to an agent, on its final beliefs and with every deed done."""
+    deal, dialogue = run.verdict.outcome, cast(Dialogue, run.verdict.dialogue)
+    done = [*deal["rewards"], *deal["promises"]] if deal else dialogue.threats_due()
+    return fmean(
+        (mind.utility(deal["proposal"]) if deal else mind.reservation)
+        + sum(mind.brief.deeds.get(deed["will"], 0.0) for deed in done)
+        for name, mind in _minds(run).items()
+        if name in run.focus
+    )
+
+
+def trust(run: Run) -> float:
+    """How far an agent is trusted by the other at the end."""
+    minds = _minds(run)
+    return fmean(minds[minds[name].other].trust[name] for name in run.focus)
+
+
+def pareto_distance(run: Run) -> float | None:
+    """How far the proposal agreed lies from the Pareto front, in utility on final beliefs."""
+    if run.verdict.outcome is None:
+        return None
+    first, second = (mind.utility for mind in _minds(run).values())
+    return distance_to_front(first, second, run.verdict.outcome["proposal"])
+
+
+def distance_to_front(first: Utility, second: Utility, proposal: Proposal) -> float:
+    point = first(proposal), second(proposal)
+    return min(dist(point, best) for best in pareto_front(first, second))
+
+
+def pareto_front(first: Utility, second: Utility) -> list[Point]:
+    """The undominated pairs of utilities, built an issue at a time without listing outcomes."""
+    front: list[Point] = [(0, 0)]
+    for issue, row in first.worths.items():
+        steps = _undominated((worth, second.worths[issue][value]) for value, worth in row.items())
+        front = _undominated((x + dx, y + dy) for dx, dy in steps for x, y in front)
+    return front
+
+
+def _undominated(points: Iterable[Point]) -> list[Point]:
+    kept: list[Point] = []
+    for point in sorted(points, reverse=True):
+        if not kept or point[1] > kept[-1][1]:
+            kept.append(point)
+    return kept
+
+
+@lru_cache(maxsize=1)
+def _minds(run: Run) -> dict[str, Mind]:
+    return {
+        name: strategy.mind if isinstance(strategy, Haggler) else _stand_in(run, name)
+        for name, strategy in run.minds.items()
+    }
+
+
+def _stand_in(run: Run, name: str) -> Mind:
+    """For a strategy that keeps no `Mind`, that of a built-in agent which heard the same moves."""
+    scenario = run.scenario
+    listener = Haggler(name, scenario.terms, cast(Brief, scenario.briefs[name]))
+    dialogue = cast(Dialogue, scenario.protocol.open(scenario.terms))
+    for move in run.verdict.moves:
+        dialogue.play(move)
+        listener.hear(move, dialogue)
+    return listener.mind
+
+
+KIT = Kit(
+    generators={"contract": contract},
+    measures={m.__name__: m for m in (deals, moves, utility, trust, pareto_distance)},
+    studies={
+        "ramping": Design(
+            "Which argument should come first?",
+            strategies=["ramping", "strongest-first", "trust", "least-attackable", "offers-only"],
+            vary={"initial_trust": [0.3, 0.9]},
+            edits={"initial_trust": "agents.*.trust"},
+            measures=["deals", "moves", "utility", "trust"],
+            count=200,
+        )
+    },
+)
