@@ -10,17 +10,18 @@ if TYPE_CHECKING:
     from moot.errors import MootError as MootError
     from moot.errors import RunFailed as RunFailed
     from moot.errors import UsageError as UsageError
-    from moot.observer import Observer as Observer
     from moot.scenario import Scenario as Scenario
     from moot.scenario import load as load
+    from moot.studies import study as study
     from moot.verdict import Verdict as Verdict
     from moot_agents import Strategy as Strategy
+    from moot_agents.observer import Observer as Observer
 
 # Imported on first use, so that `moot --help` starts at once.
 _HOMES = {
     "BadFile": "moot.errors",
     "MootError": "moot.errors",
-    "Observer": "moot.observer",
+    "Observer": "moot_agents.observer",
     "RunFailed": "moot.errors",
     "Scenario": "moot.scenario",
     "Strategy": "moot_agents",

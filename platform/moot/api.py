@@ -7,10 +7,10 @@ from moot import registry
 from moot.document import Document, Source
 from moot.in_process import InProcessRun
 from moot.judging import judge_document
-from moot.observer import Observer
 from moot.scenario import Scenario, Strategies
 from moot.scenario import load as load_scenario
-from moot.verdict import Verdict
+from moot.verdict import Seating, Verdict
+from moot_agents.observer import Observer
 
 
 def run(
@@ -33,14 +33,17 @@ def run(
     for home in load:
         registry.load_module(home)
     scenario = load_scenario(scenario)
-    choices = scenario.cast(strategies)
-    cast = {name: registry.strategy(scenario.terms.protocol, c) for name, c in choices.items()}
+    seating = Seating.of(scenario, strategies, seed)
     observer = observer or Observer()
     if not xmpp and server is None:
-        return InProcessRun(scenario, cast, seed, observer).play()
-    from moot.launcher import launch
+        verdict = InProcessRun(scenario, seating.cast, seed, observer).play()
+    else:
+        from moot.local.launcher import launch
 
-    return launch(scenario, choices, seed, observer, server=server, ca_file=ca_file, load=load)
+        cast = scenario.cast(strategies)
+        verdict = launch(scenario, cast, seed, observer, server=server, ca_file=ca_file, load=load)
+    verdict.seating = seating
+    return verdict
 
 
 def judge(

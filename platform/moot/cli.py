@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -20,6 +21,7 @@ COMMANDS = {
     "protocols": "list the protocols, or show one's acts and rules",
     "split": "split a scenario into public terms and a private file for each agent",
     "key": "make a signing key, and print its public half",
+    "journal": "list the dialogues in a referee's journal, or print one's transcript",
     "broker": "run the embedded XMPP server",
     "referee": "referee dialogues between agents that run elsewhere",
     "agent": "run one agent against a referee",
@@ -29,6 +31,7 @@ INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     try:
         args = _parser(argv).parse_args(argv)
         return int(args.main(args))

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from moot.observer import Observer
 from moot.scenario import Scenario
 from moot.verdict import Verdict
 from moot.watchdog import Overdue, Watchdog
 from moot_agents import Note
+from moot_agents.observer import Observer
 from moot_agents.seat import Seat, StrategyClass
 from moot_protocols import Move
 from moot_protocols.forfeit import Cause, Forfeit
@@ -48,6 +48,10 @@ class InProcessRun:
             except Overdue:
                 move, cause = None, "timeout"
             self._collect(seat)
+            # A partial view cannot check everything, so the referee's copy has the last word.
+            if move and (refusal := self.dialogue.refusal(move)):
+                self._observer.notice(f"{name}'s {refusal}")
+                move, cause = None, "refusals"
             if move is None:
                 forfeit = Forfeit(agent=name, cause=cause, move=len(self.dialogue.moves) + 1)
                 self._forfeits.append(forfeit)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator
 
 from moot.document import Document
-from moot.observer import Observer
 from moot.verdict import FORMAT, Verdict
+from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Move, Protocol, Refusal, Terms
 from moot_protocols.forfeit import Forfeit
 
 if TYPE_CHECKING:
-    from moot_protocols.record import Keys
+    from moot_protocols.admission import Keys
 
 
 def judge_document(document: Document, keys: "Keys | None", observer: Observer) -> Verdict:

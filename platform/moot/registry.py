@@ -29,7 +29,11 @@ _entry_points = cache(entry_points)  # one scan of the installed packages serves
 
 def registered(group: str, name: str) -> list[Any]:
     """What the installed packages offer for one protocol under the group `moot.<group>`."""
-    return [point.load() for point in _installed(group).select(name=name)]
+    found = []
+    for point in _installed(group).select(name=name):
+        with _importing(point.value):
+            found.append(point.load())
+    return found
 
 
 def protocol_names() -> list[str]:
@@ -39,7 +43,8 @@ def protocol_names() -> list[str]:
 @cache
 def protocol(name: str) -> Protocol:
     for found in registered("protocols", name):
-        assert isinstance(found, Protocol)
+        if not isinstance(found, Protocol):
+            raise UsageError(f'the entry point for "{name}" is not a moot_protocols.Protocol')
         return found
     raise UsageError(unknown("protocol", name, protocol_names()))
 
@@ -81,6 +86,7 @@ def attribute(reference: str) -> object:
 def load_module(home: str) -> ModuleType:
     """Import a module by name, or a Python file by path, once."""
     if not home.endswith(".py"):
+        _add_to_path(Path.cwd())
         with _importing(home):
             return importlib.import_module(home)
     path = Path(home).resolve()
@@ -92,8 +98,9 @@ def load_module(home: str) -> ModuleType:
         spec = importlib.util.spec_from_file_location(name, path)
         assert spec and spec.loader
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        _add_to_path(path.parent)
         try:
-            with _importing(home, path.parent):
+            with _importing(home):
                 spec.loader.exec_module(module)
         except UsageError:
             del sys.modules[name]
@@ -101,11 +108,15 @@ def load_module(home: str) -> ModuleType:
     return sys.modules[name]
 
 
+def _add_to_path(folder: Path) -> None:
+    """Last, so that the user's files can import each other but shadow nothing."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
 @contextmanager
-def _importing(home: str, folder: Path | None = None) -> Iterator[None]:
-    """Let the user's code import its neighbours, and turn its failure into one line."""
-    if (neighbours := str(folder or Path.cwd())) not in sys.path:
-        sys.path.append(neighbours)
+def _importing(home: str) -> Iterator[None]:
+    """Turn a failure in the user's code into one line."""
     try:
         yield
     except Exception as error:

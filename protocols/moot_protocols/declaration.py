@@ -1,4 +1,4 @@
-"""A protocol as data: its acts, rules and stages. The engine enforces these; the docs print them."""
+"""A protocol as data: its acts, rules and stages. The engine and the docs both read it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

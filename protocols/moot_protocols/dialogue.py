@@ -21,8 +21,8 @@ HIDDEN = "hidden"
 class Move(Model):
     """One utterance. A protocol's subclass adds the fields of its acts, each with a default."""
 
-    by: Name
-    act: str
+    by: Name = Field(description="The speaker.")
+    act: str = Field(description="One of the protocol's acts.")
 
     def to_json(self) -> str:
         """The move as JSON, the way it travels."""
@@ -42,9 +42,13 @@ class Settings(Model):
 class Terms(Model):
     """What is public before the first move. Every participant accepts these to be admitted."""
 
-    protocol: str
+    protocol: str = Field(description="The protocol's name.")
     agents: Many[Name] = Field(description="The participants, in the order of their turns.")
-    settings: Settings = Field(default_factory=Settings)
+    settings: Settings = Field(default_factory=Settings, description="See the settings.")
+
+    def in_full(self) -> dict[str, Any]:
+        """The terms with every default spelled out, so that a record never depends on one."""
+        return self.model_dump(mode="json", by_alias=True)
 
     @field_validator("agents")
     @classmethod

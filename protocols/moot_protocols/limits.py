@@ -10,3 +10,11 @@ MAX_BODY_BYTES = 240_000
 
 REFUSALS_PER_TURN = 3
 """This many refused messages cost an agent its turn."""
+
+SEAL_BYTES = 100
+"""What each move counts for in a batch, besides its text."""
+
+MAX_BATCH_BYTES = MAX_MOVE_BYTES + SEAL_BYTES
+
+MESSAGES_PER_SECOND, MESSAGE_BURST = 20, 100
+"""From one account in one dialogue, not counting accepted batches. More are dropped unread."""

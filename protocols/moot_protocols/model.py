@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 T = TypeVar("T")
@@ -116,3 +116,8 @@ def cause_of(error: ErrorDetails) -> str:
     if expected == error["msg"]:
         return f'"{key}": {expected}'
     return f'"{key}" should be {expected}, not {found}'
+
+
+def first_cause(error: ValidationError) -> str:
+    """Why some data from the wire is no good, briefly."""
+    return cause_of(error.errors(include_url=False)[0])[:500]

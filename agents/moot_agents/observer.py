@@ -1,0 +1,26 @@
+"""How a display follows a run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from moot_agents.strategy import Note
+from moot_protocols import Dialogue
+
+
+class Observer:
+    """Override what you want to follow. Calls come in the order of the dialogue."""
+
+    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
+        """The dialogue opens. `processes` gives the id of each that the run started."""
+
+    def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        """A move has been accepted: the last of `dialogue.moves`."""
+
+    def note(self, note: Note) -> None:
+        """An agent has changed a belief, or had some other private thought."""
+
+    def notice(self, text: str) -> None:
+        """Something has happened outside the moves, such as a refusal or a restart."""
+
+    def caught_up(self, dialogue: Dialogue[Any, Any]) -> None:
+        """For one agent over XMPP: it has heard all that it was told, and made its moves."""

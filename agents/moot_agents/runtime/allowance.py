@@ -1,0 +1,26 @@
+"""A limit on the rate of messages."""
+
+from time import monotonic
+
+from moot_protocols.limits import MESSAGE_BURST, MESSAGES_PER_SECOND
+
+
+class Allowance:
+    """A token bucket."""
+
+    __slots__ = ("_left", "_since")
+
+    def __init__(self) -> None:
+        self._left, self._since = float(MESSAGE_BURST), monotonic()
+
+    def spend(self) -> bool:
+        now = monotonic()
+        self._left = min(self._left + (now - self._since) * MESSAGES_PER_SECOND, MESSAGE_BURST)
+        self._since = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+    def refund(self) -> None:
+        self._left += 1

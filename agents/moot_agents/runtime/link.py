@@ -1,0 +1,258 @@
+"""One account's connection to its XMPP server: verified, watched, and renewed when it fails.
+
+This module holds every use of slixmpp's private names.
+"""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from xml.etree.ElementTree import Element
+from xml.sax.saxutils import escape
+
+from slixmpp import ClientXMPP
+from slixmpp.exceptions import XMPPError
+
+from moot_agents.runtime.account import Account, LinkError, Stanza
+
+LOGIN_SECONDS = 10
+PING_AFTER, DEAD_AFTER = 2, 7
+"""Seconds of silence from the server."""
+MAX_UNSENT_BYTES = 64_000_000
+
+_CLIENT, _FORM = "{jabber:client}", "{jabber:x:data}"
+_FIELD = "<field var='{}' type='text-single'><value>{}</value></field>"
+_STANZA = (
+    "<message to='{}' type='chat'><body>{}</body><x xmlns='jabber:x:data' type='form'>"
+    f"{_FIELD.format('performative', '{}')}{_FIELD.format('_thread_node', '{}')}"
+    "<title>spade:x:metadata</title></x></message>"
+)
+_PING = "<iq type='get' id='alive' to='{}'><ping xmlns='urn:xmpp:ping'/></iq>"
+# Left on, these would let a server that hides STARTTLS have a login in the clear.
+_NEVER_IN_THE_CLEAR = {f"unencrypted_{m}": False for m in ("plain", "digest", "cram", "scram")}
+
+logging.getLogger("slixmpp").setLevel(logging.CRITICAL)  # each failure is reported once, below
+
+
+def write_stanza(to: str, performative: str, thread: str, body: str) -> str:
+    """A message as SPADE would write it. Building it as text is several times faster."""
+    return _STANZA.format(to, escape(body), performative, escape(thread))
+
+
+def read_stanza(xml: Element) -> Stanza:
+    fields = {
+        field.get("var"): field.findtext(f"{_FORM}value") or ""
+        for form in xml.findall(f"{_FORM}x")
+        for field in form
+    }
+    return Stanza(
+        sender=xml.get("from", "").partition("/")[0],
+        performative=fields.get("performative", ""),
+        thread=fields.get("_thread_node") or xml.findtext(f"{_CLIENT}thread") or "",
+        body=xml.findtext(f"{_CLIENT}body") or "",
+    )
+
+
+class _Unreachable(Exception):
+    """A failure that trying again may cure."""
+
+
+class _Client(ClientXMPP):  # type: ignore[misc]
+    """One attempt at a session. Each gets a new client, so that no state outlives a failure."""
+
+    def __init__(self, account: Account, tls: ssl.SSLContext, deliver: Callable[[Stanza], None]):
+        plugins = {"feature_mechanisms": _NEVER_IN_THE_CLEAR}
+        super().__init__(account.jid, account.password, plugin_config=plugins, ssl_context=tls)
+        self.enable_direct_tls = False
+        self.silent_seconds = 0
+        self.pings: list[asyncio.Future[bool]] = []
+        self.ended = asyncio.Event()
+        self.logged_in: asyncio.Future[None] = self.loop.create_future()
+        self._account, self._deliver = account, deliver
+        self._trouble = "the server closed the connection"
+        handlers = {
+            "session_start": lambda _: self._settle(None),
+            "connection_failed": self._note_trouble,
+            "reconnect_delay": lambda _: self._settle(_Unreachable(self._trouble)),
+            "ssl_invalid_chain": self._distrust,
+            "failed_all_auth": self._turned_away,
+            "stream_error": self._note_stream_error,
+            "disconnected": self._end,
+        }
+        if account.temporary:
+            self.register_plugin("xep_0077", {"force_registration": True})
+            handlers["register"] = self._register
+        for event, handler in handlers.items():
+            self.add_event_handler(event, handler)
+
+    def data_received(self, data: bytes) -> None:
+        self.silent_seconds = 0
+        super().data_received(data)
+        if flush := getattr(self.parser, "flush", None):  # newer expat holds back a split tag
+            flush()
+            super().data_received(b"")
+
+    def _spawn_event(self, xml: Element) -> None:
+        if xml.tag == f"{_CLIENT}message":
+            if xml.get("type") != "error":  # a bounce looks like a message from the recipient
+                self._deliver(read_stanza(xml))
+        elif xml.get("id") == "alive":
+            self._answer_pings(True)
+        elif xml.tag != f"{_CLIENT}presence":  # slixmpp would grant any subscription
+            super()._spawn_event(xml)
+
+    def ping(self) -> None:
+        self.send_raw(_PING.format(self.boundjid.domain))
+
+    def drop(self) -> None:
+        self.cancel_connection_attempt()
+        self.abort()
+        self._end(None)
+
+    def _settle(self, failure: Exception | None) -> None:
+        if failure is None and "starttls" not in self.features:
+            failure = LinkError(f"{self._account.where} offers no TLS")
+        if self.logged_in.done():
+            return
+        if failure:
+            self.logged_in.set_exception(failure)
+        else:
+            self.logged_in.set_result(None)
+
+    def _note_trouble(self, error: object) -> None:
+        refused = isinstance(error, ConnectionRefusedError)
+        self._trouble = "the connection was refused" if refused else str(error)
+
+    def _note_stream_error(self, error: Any) -> None:
+        self._trouble = f"the server says {error['condition']}"
+
+    def _distrust(self, error: ssl.SSLError) -> None:
+        cause = getattr(error, "verify_message", None) or error.reason
+        advice = "for a private authority, give --ca-file"
+        self._settle(
+            LinkError(
+                f"the certificate of {self._account.where} is not trusted ({cause}); {advice}"
+            )
+        )
+
+    def _turned_away(self, event: object) -> None:
+        account = self._account
+        cause = f"{account.where} refused the password of {account.jid}"
+        if account.temporary:
+            cause = f"{account.where} did not let {account.jid} register; set MOOT_PASSWORD"
+        self._settle(LinkError(cause) if "starttls" in self.features else None)
+
+    async def _register(self, form: object) -> None:
+        request = self.Iq(stype="set")
+        request["register"]["username"] = self.boundjid.user
+        request["register"]["password"] = self.password
+        if "starttls" in self.features:
+            with suppress(XMPPError):  # it exists already, or the login will say what is wrong
+                await request.send()
+
+    def _answer_pings(self, alive: bool) -> None:
+        while self.pings:
+            if not (ping := self.pings.pop()).done():
+                ping.set_result(alive)
+
+    def _end(self, reason: object) -> None:
+        self._settle(_Unreachable(self._trouble))
+        self._answer_pings(False)
+        self.ended.set()
+        if self._run_out_filters:
+            self._run_out_filters.cancel()
+
+
+class Link:
+    def __init__(self, account: Account, deliver: Callable[[Stanza], None]) -> None:
+        self.account = account
+        self._deliver = deliver
+        self._client: _Client | None = None
+        self._outbox: list[str] = []
+        try:
+            self._tls = ssl.create_default_context(cafile=account.ca_file)
+        except OSError as error:
+            raise LinkError(
+                f"{account.ca_file}: no certificate to trust ({error.strerror})"
+            ) from None
+
+    async def connect(self, patience: float | None) -> None:
+        """Log in, trying again for `patience` seconds while the server cannot be reached."""
+        pause, trouble = 0.05, "it does not answer"
+        try:
+            async with asyncio.timeout(patience):
+                while self._client is None:
+                    try:
+                        self._client = await self._log_in()
+                    except _Unreachable as error:
+                        trouble = str(error)
+                        await asyncio.sleep(pause)
+                        pause = min(pause * 2, 1)
+        except TimeoutError:
+            raise LinkError(f"cannot reach {self.account.where}: {trouble}") from None
+
+    async def _log_in(self) -> _Client:
+        client = _Client(self.account, self._tls, self._deliver)
+        client.connect(*self.account.server or ())
+        try:
+            await asyncio.wait_for(client.logged_in, LOGIN_SECONDS)
+        except BaseException as error:
+            client.drop()
+            if isinstance(error, TimeoutError):
+                raise _Unreachable("it does not answer") from None
+            raise
+        client.send_raw("<presence><priority>0</priority></presence>")
+        return client
+
+    async def watch(self) -> None:
+        """Return when the connection is lost, or has gone silent."""
+        client = self._client
+        while client and not client.ended.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(client.ended.wait(), 1)
+            client.silent_seconds += 1
+            if client.silent_seconds >= DEAD_AFTER:
+                client.drop()
+            elif client.silent_seconds >= PING_AFTER and self.is_up:
+                client.ping()
+        self._client = None
+
+    @property
+    def is_up(self) -> bool:
+        return bool(self._client and self._client.transport and not self._client.ended.is_set())
+
+    async def confirm(self) -> bool:
+        """Whether the server answers now. All that it had for us has then arrived."""
+        if not (self._client and self.is_up):
+            return False
+        self._client.pings.append(answer := asyncio.get_running_loop().create_future())
+        self._client.ping()
+        return await answer
+
+    def send(self, to: str, performative: str, thread: str, body: str) -> None:
+        """Send if connected. Nothing waits for a later connection: peers ask for what they miss."""
+        if not self._outbox:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._outbox.append(write_stanza(to, performative, thread, body))
+
+    def _flush(self) -> None:
+        stanzas, self._outbox = self._outbox, []
+        if stanzas and self._client and self.is_up:
+            transport = self._client.transport
+            if transport.is_closing() or transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+                self._client.drop()
+            else:
+                transport.write("".join(stanzas).encode())
+
+    async def close(self) -> None:
+        self._flush()
+        if client := self._client:
+            with suppress(TimeoutError, XMPPError):
+                async with asyncio.timeout(1):
+                    await self.confirm()  # so that the last messages are not cut off
+                    if self.account.temporary and self.is_up:
+                        await client["xep_0077"].cancel_registration()
+            client.drop()
+            self._client = None

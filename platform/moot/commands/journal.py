@@ -1,0 +1,32 @@
+"""`moot journal`."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import closing
+
+from moot.commands import common
+from moot.errors import UsageError
+from moot.hosts.minutes import verdict_of
+from moot.output import printable
+from moot_agents.runtime.journal import Journal, JournalError
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="JOURNAL")
+    parser.add_argument("conversation", nargs="?", help="print this dialogue's transcript, as JSON")
+    common.add_load(parser)
+
+
+def main(args: Namespace) -> int:
+    common.load_plugins(args)
+    try:
+        with closing(Journal(args.file, create=False)) as journal:
+            if args.conversation is None:
+                for id in journal.conversations():
+                    print(printable(f"{id}  {'closed' if journal.is_closed(id) else 'open'}"))
+            elif journal.charter(args.conversation):
+                print(verdict_of(journal.minutes(args.conversation)).to_json())
+            else:
+                raise UsageError(f'{args.file} holds no dialogue "{args.conversation}"')
+    except JournalError as error:
+        raise UsageError(str(error)) from None
+    return 0

@@ -1,0 +1,120 @@
+"""`moot referee`."""
+
+import asyncio
+from argparse import ArgumentParser, Namespace
+from contextlib import closing, suppress
+from pathlib import Path
+
+from moot import registry
+from moot.commands import common
+from moot.errors import MootError, UsageError
+from moot.hosts import login
+from moot.hosts.files import read_terms
+from moot.hosts.minutes import verdict_of
+from moot.output import complain, printable
+from moot.private_files import signer_at
+from moot_agents.runtime.journal import Journal, Minutes
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="TERMS",
+        help="terms from moot split; or a folder, to stay on and serve each file put there",
+    )
+    login.add_options(parser)
+    parser.add_argument(
+        "--journal", default="referee.journal", metavar="FILE", help="(default: %(default)s)"
+    )
+    parser.add_argument(
+        "--key",
+        metavar="FILE",
+        help="the signing key, made if missing (default: beside the journal)",
+    )
+    parser.add_argument(
+        "--out", metavar="PATH", help="a .json file for one transcript, or a folder for them all"
+    )
+    parser.add_argument(
+        "--linger",
+        type=float,
+        default=30,
+        metavar="SECONDS",
+        help="how long to stay for an agent that lacks the verdict (default: %(default)s)",
+    )
+    common.add_json(parser)
+    common.add_load(parser)
+
+
+def main(args: Namespace) -> int:
+    common.load_plugins(args)
+    return login.run_to_end(_Sitting(args).hold())
+
+
+class _Sitting:
+    def __init__(self, args: Namespace) -> None:
+        self._args, self._status = args, 0
+        self._folders = [Path(path) for path in args.files if Path(path).is_dir()]
+        self._listed = {path: read_terms(path) for path in args.files if not Path(path).is_dir()}
+        self._conversations = [admission.conversation for _, admission in self._listed.values()]
+        self._only_one = len(self._listed) == 1 and not self._folders
+        self._out = args.out and Path(args.out)
+        if self._out and self._out.suffix == ".json":
+            if not self._only_one:
+                raise UsageError("for several dialogues, --out is a folder")
+            common.check_writable(args.out, args.files)
+        elif self._out:
+            if any(self._out.resolve() == folder.resolve() for folder in self._folders):
+                raise UsageError("--out must not be a folder of terms")
+            try:
+                self._out.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise UsageError(f"{self._out}: {error.strerror}") from None
+
+    async def hold(self) -> int:
+        from moot.hosts.docket import Docket
+        from moot_agents.runtime.referee import Referee
+
+        args = self._args
+        account = login.account(args, next((a.referee for _, a in self._listed.values()), None))
+        signer = signer_at(Path(args.key or Path(args.journal).with_suffix(".key")))
+        with closing(Journal(args.journal)) as journal:
+            async with Referee(
+                account, journal, signer, registry.protocol, login.Notices()
+            ) as referee:
+                docket = Docket(referee, self._report, self._complain)
+                for path, (terms, admission) in self._listed.items():
+                    docket.add(path, terms, admission)
+                docket.resume()
+                complain(f"{account.jid} is ready, and signs with the key {signer.key}")
+                if self._folders:
+                    await referee.until(
+                        docket.watch(self._folders, lambda id: self._is_settled(journal, id))
+                    )
+                await referee.until(docket.all_closed())
+                with suppress(TimeoutError):
+                    await referee.until(asyncio.wait_for(docket.all_left(), args.linger))
+        return self._status
+
+    def _transcript(self, id: str) -> Path | None:
+        if self._out and self._out.suffix == ".json":
+            return self._out if id in self._conversations else None
+        return self._out and self._out / f"{id}.json"
+
+    def _is_settled(self, journal: Journal, id: str) -> bool:
+        return journal.is_closed(id) and (not (path := self._transcript(id)) or path.exists())
+
+    def _report(self, id: str, minutes: Minutes) -> None:
+        verdict = verdict_of(minutes)
+        common.save(verdict, (path := self._transcript(id)) and str(path))
+        if self._args.json or self._only_one:
+            common.show(verdict, common.terminal_for(self._args))
+        else:
+            print(
+                printable(". ".join([f"{id}: {verdict.headline()}", *verdict.faults])), flush=True
+            )
+        self._status = max(self._status, not verdict.ok)
+
+    def _complain(self, error: MootError) -> None:
+        complain(error)
+        self._status = max(self._status, 1)

@@ -1,0 +1,79 @@
+"""`moot split`."""
+
+import secrets
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from moot.addresses import REFEREE, user_names
+from moot.audit import read_keys
+from moot.broker import DOMAIN
+from moot.commands import common
+from moot.errors import UsageError
+from moot.hosts.files import as_yaml
+from moot.output import printable
+from moot.private_files import write_private
+from moot.scenario import Scenario, load
+from moot_protocols.admission import Admission, Keys
+from moot_protocols.model import Misplaced, first_cause
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a scenario")
+    parser.add_argument("--into", default=".", metavar="FOLDER", help="where to write the files")
+    parser.add_argument("--domain", default=DOMAIN, help="of each JID not given (%(default)s)")
+    parser.add_argument(
+        "--jid", action="append", default=[], metavar="AGENT=JID", help="one agent's account"
+    )
+    parser.add_argument("--referee", metavar="JID", help="the referee's account")
+    parser.add_argument("--keys", metavar="FILE", help="public keys to pin in the terms")
+    parser.add_argument(
+        "--conversation", metavar="ID", help="the dialogue's id (default: a new one)"
+    )
+    common.add_load(parser)
+
+
+def main(args: Namespace) -> int:
+    common.load_plugins(args)
+    scenario = load(args.file)
+    admission, folder = _admission(scenario, args), Path(args.into)
+    public = scenario.terms.written() | {"admission": admission.written()}
+    files = {folder / "terms.yaml": (admission.referee, "Public: for the referee.", public)}
+    for name, user in user_names(scenario.briefs).items():
+        private = public | {"agent": name, "brief": scenario.briefs[name].written()}
+        comment = "Private: for this agent's host alone."
+        files[folder / f"{user}.yaml"] = admission.jids[name], comment, private
+    for path in filter(Path.exists, files):
+        raise UsageError(f"{path} exists already; remove it, or give another folder with --into")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, (jid, comment, data) in files.items():
+            if data is public:
+                path.write_bytes(as_yaml(comment, data))
+            else:
+                write_private(path, as_yaml(comment, data))
+            print(printable(f"{path}  for {jid}"))
+    except OSError as error:
+        raise UsageError(f"{folder}: {error.strerror}") from None
+    return 0
+
+
+def _admission(scenario: Scenario, args: Namespace) -> Admission:
+    jids = {name: f"{user}@{args.domain}" for name, user in user_names(scenario.briefs).items()}
+    for option in args.jid:
+        name, _, jids[name] = option.rpartition("=")
+    (stem,) = user_names([Path(args.file).stem]).values()
+    try:
+        admission = Admission(
+            conversation=args.conversation or f"{stem}-{secrets.token_hex(4)}",
+            referee=args.referee or f"{REFEREE}@{args.domain}",
+            jids=jids,
+            keys=read_keys(args.keys) if args.keys else Keys(),
+        )
+        admission.check(scenario.terms.agents)
+    except ValidationError as error:
+        raise UsageError(first_cause(error)) from None
+    except Misplaced as error:
+        raise UsageError(str(error)) from None
+    return admission

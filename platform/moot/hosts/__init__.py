@@ -1,0 +1,1 @@
+"""One role at a time, for parties on separate hosts."""

@@ -1,0 +1,129 @@
+"""One launched process: the broker, the referee or an agent. It reports in lines of JSON."""
+
+import asyncio
+import gc
+import json
+import os
+import socket
+import sys
+from contextlib import suppress
+from dataclasses import astuple
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import uvloop
+
+from moot import registry
+from moot.broker.server import serve
+from moot.errors import MootError
+from moot.private_files import signer_from
+from moot_agents import Note
+from moot_agents.observer import Observer
+from moot_agents.runtime.account import Account, LinkError
+from moot_agents.runtime.journal import Journal, JournalError
+from moot_agents.runtime.mind import Engagement
+from moot_agents.runtime.participant import Participant
+from moot_agents.runtime.referee import CannotConvene, Referee
+from moot_protocols import Dialogue
+from moot_protocols.acl import Envelope
+from moot_protocols.admission import Admission
+from moot_protocols.record import Batch, Charter, Record, Sealed
+
+Orders = dict[str, Any]
+
+
+def warm_up(protocol_name: str) -> None:
+    """Do once, before forking, what every child would otherwise do for itself."""
+    models: list[Any] = [Envelope, Admission, Charter, Batch, Sealed, Record]
+    with suppress(MootError):
+        protocol = registry.protocol(protocol_name)
+        registry.strategies(protocol_name)
+        models += protocol.terms, protocol.move, registry.brief_type(protocol_name)
+    for model in models:
+        model.model_rebuild()
+
+
+class Reporter(Observer):
+    def __init__(self, channel: socket.socket) -> None:
+        self._channel, self._lock = channel, Lock()
+        self._notes: list[Note] = []
+
+    def report(self, event: str, value: object = None) -> None:
+        with self._lock, suppress(OSError):
+            self._channel.sendall(json.dumps([event, value]).encode() + b"\n")
+
+    def notice(self, text: str) -> None:
+        self.report("notice", text)
+
+
+class AgentReporter(Reporter):
+    def note(self, note: Note) -> None:
+        self._notes.append(note)
+
+    def notice(self, text: str) -> None:
+        """The launcher has refusals and forfeits from the referee."""
+
+    def caught_up(self, dialogue: Dialogue[Any, Any]) -> None:
+        notes, self._notes = self._notes, []
+        self.report("heard", [len(dialogue.moves), [astuple(note) for note in notes]])
+
+
+def main(channel: socket.socket, *inherited: socket.socket) -> None:
+    gc.enable()
+    with channel.makefile("rb") as lines:
+        if not (line := lines.readline()):
+            return
+    orders = json.loads(line)
+    reporter = (AgentReporter if orders["role"] == "agent" else Reporter)(channel)
+    reporter.report("started", os.getpid())
+    try:
+        uvloop.run(_work(orders, reporter, channel, *inherited))
+    except (MootError, LinkError, JournalError, CannotConvene) as error:
+        reporter.report("failed", str(error))
+
+
+async def _work(
+    orders: Orders, reporter: Reporter, channel: socket.socket, *inherited: socket.socket
+) -> None:
+    # The launcher writes nothing more, so this fires only when it is gone.
+    asyncio.get_running_loop().add_reader(channel.fileno(), os._exit, 0)
+    channel.setblocking(True)
+    if orders["role"] == "broker":
+        return await serve(inherited[0], orders["passwords"], Path(orders["folder"]))
+    sys.path[:] = orders["path"]
+    for home in orders["load"]:
+        registry.load_module(home)
+    protocol = registry.protocol(orders["terms"]["protocol"])
+    terms = protocol.terms.model_validate(orders["terms"])
+    admission = Admission.model_validate(orders["admission"])
+    account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
+    signer = signer_from(orders["key"].encode())
+    if orders["role"] == "referee":
+        journal = Journal(orders["journal"])
+        async with Referee(account, journal, signer, registry.protocol, reporter) as referee:
+            await _referee(referee, terms, admission, reporter)
+    else:
+        brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
+        strategy = registry.strategy(protocol.name, orders["strategy"])
+        name, seed = orders["name"], orders["seed"]
+        engagement = Engagement(name, protocol, terms, admission, brief, strategy, seed, reporter)
+        async with Participant(account, signer, patience=float("inf")) as participant:
+            await participant.play(engagement)
+    reporter.report("done")
+    return None
+
+
+async def _referee(referee: Referee, terms: Any, admission: Admission, reporter: Reporter) -> None:
+    staying, all_left = set(admission.jids.values()), asyncio.Event()
+
+    def note_leaving(conversation: str, jid: str) -> None:
+        staying.discard(jid)
+        if not staying:
+            all_left.set()
+
+    referee.on_leave = note_leaving
+    referee.on_batch = lambda conversation, batch: reporter.report("batch", batch.written())
+    await referee.until(referee.convene(terms, admission))
+    reporter.report("closed")
+    await referee.until(all_left.wait())

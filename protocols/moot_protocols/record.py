@@ -1,0 +1,221 @@
+"""The signed record of a dialogue: a hash chain from the terms, over every move, to the verdict.
+
+Each hash is the SHA-256, in hex, of some lines of text, and each signature is Ed25519 over such
+a hash. The chain runs over salted hashes of the moves, so it still verifies with a move's
+content left out.
+"""
+
+import hashlib
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from pydantic import Field, model_validator
+
+from moot_protocols.admission import Admission, Key, Keys
+from moot_protocols.dialogue import Dialogue, Refusal
+from moot_protocols.forfeit import Forfeit
+from moot_protocols.model import Model, Name
+
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Salt = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+Signature = Annotated[str, Field(pattern="^[A-Za-z0-9+/]{85}[AQgw]==$")]
+
+BY_REFEREE = ("timeout", "refusals")
+"""The forfeits that the referee enters and signs in an agent's place."""
+
+
+def digest(*lines: object) -> str:
+    return hashlib.sha256("\n".join(map(str, lines)).encode()).hexdigest()
+
+
+class Signer:
+    def __init__(self, private_key: Ed25519PrivateKey | None = None) -> None:
+        self.private_key = private_key or Ed25519PrivateKey.generate()
+        self.key = b64encode(self.private_key.public_key().public_bytes_raw()).decode()
+
+    def sign(self, hash: str) -> str:
+        return b64encode(self.private_key.sign(hash.encode())).decode()
+
+
+@lru_cache(maxsize=4096)
+def _public_key(key: str) -> Ed25519PublicKey:
+    return Ed25519PublicKey.from_public_bytes(b64decode(key))
+
+
+def verifies(key: str, signature: str, hash: str) -> bool:
+    try:
+        _public_key(key).verify(b64decode(signature), hash.encode())
+    except InvalidSignature:
+        return False
+    return True
+
+
+class Charter(Model):
+    """What the referee offers and each participant accepts. It travels as JSON text."""
+
+    terms: dict[str, Any]
+    admission: Admission
+    referee_key: Key
+    nonce: Salt = Field(description="Keeps a signature from serving in another dialogue.")
+
+
+class Acceptance(Model):
+    key: Key
+    signature: Signature
+
+    @staticmethod
+    def hash(charter: str, agent: str) -> str:
+        return digest("moot/1 accept", digest(charter), agent)
+
+    @classmethod
+    def of(cls, charter: str, agent: str, signer: Signer) -> Self:
+        return cls(key=signer.key, signature=signer.sign(cls.hash(charter, agent)))
+
+    def accepts(self, charter: str, agent: str) -> bool:
+        return verifies(self.key, self.signature, self.hash(charter, agent))
+
+
+def opening_hash(charter: str, agents: Iterable[str], accepted: Mapping[str, Acceptance]) -> str:
+    """Where the chain starts. It binds the terms, and the key of each agent in listed order."""
+    keys = (accepted[agent].key if agent in accepted else "" for agent in agents)
+    return digest("moot/1 open", digest(charter), *keys)
+
+
+class Sealed(Model):
+    """A move as the exact JSON text that its speaker sent, or else only its hash."""
+
+    salt: Salt | None = None
+    text: str | None = None
+    hash: Hash | None = None
+
+    @model_validator(mode="after")
+    def _open_or_hidden(self) -> Self:
+        if not (self.salt is None) == (self.text is None) == (self.hash is not None):
+            raise ValueError('a sealed move has "salt" and "text", or only "hash"')
+        return self
+
+    def digest(self) -> str:
+        return self.hash or digest(self.salt, self.text)
+
+    def hidden(self) -> "Sealed":
+        return Sealed(hash=self.digest())
+
+
+class Batch(Model):
+    """Moves by one agent, usually a whole turn: the unit that is sent, signed and stored."""
+
+    by: Name
+    position: int = Field(ge=0, description="How many moves the log holds before these.")
+    after: Hash = Field(description="The hash of the log before these moves.")
+    moves: tuple[Sealed, ...] = Field(min_length=1)
+    forfeit: Literal["error", "timeout", "refusals"] | None = Field(
+        default=None, description="Why the last move stands in for one that the agent did not make."
+    )
+    signature: Signature
+
+    @classmethod
+    def signed(cls, signer: Signer, **fields: Any) -> Self:
+        unsigned = cls.model_construct(**fields)
+        return cls(**fields, signature=signer.sign(unsigned.head()))
+
+    @property
+    def end(self) -> int:
+        return self.position + len(self.moves)
+
+    def head(self) -> str:
+        """The hash of the log with these moves, which is what the signature covers."""
+        hashes = (move.digest() for move in self.moves)
+        return digest(
+            "moot/1 batch", self.after, self.position, self.by, self.forfeit or "", *hashes
+        )
+
+
+class Closing(Model):
+    """The referee's signed verdict."""
+
+    head: Hash
+    finished: bool
+    outcome: str = Field(description="As JSON; empty where some moves are kept from some agents.")
+    absent: tuple[Name, ...] = ()
+    signature: Signature
+
+    @classmethod
+    def signed(
+        cls, signer: Signer, head: str, dialogue: Dialogue[Any, Any], absent: tuple[str, ...]
+    ) -> Self:
+        outcome = "" if dialogue.protocol.has_audiences else json.dumps(dialogue.outcome())
+        fields: dict[str, Any] = {"finished": dialogue.finished, "outcome": outcome}
+        unsigned = cls.model_construct(head=head, absent=absent, **fields)
+        return cls(head=head, absent=absent, signature=signer.sign(unsigned.hash()), **fields)
+
+    def hash(self) -> str:
+        return digest("moot/1 close", self.head, int(self.finished), self.outcome, *self.absent)
+
+
+class Record(Model):
+    charter: str
+    acceptances: dict[Name, Acceptance]
+    batches: tuple[Batch, ...]
+    closing: Closing
+
+    def read_charter(self) -> Charter:
+        return Charter.model_validate_json(self.charter)
+
+    def signers(self) -> Keys:
+        agents = {name: acceptance.key for name, acceptance in self.acceptances.items()}
+        return Keys(referee=self.read_charter().referee_key, agents=agents)
+
+    def forfeits(self) -> list[Forfeit]:
+        absent = [Forfeit(agent=name, cause="absent") for name in self.closing.absent]
+        return [*absent, *forfeits_in(self.batches)]
+
+    def first_fault(self, agents: tuple[str, ...]) -> Refusal | None:
+        """Where the chain or a signature first fails, if anywhere."""
+        signers, charter = self.signers(), self.charter
+        if sorted((*self.acceptances, *self.closing.absent)) != sorted(agents):
+            return Refusal(1, "record", "those who accepted the terms are not the listed agents.")
+        if self.closing.absent and self.batches:
+            return Refusal(1, "record", "moves were made before every agent accepted the terms.")
+        if stranger := self.read_charter().admission.keys.mismatch(signers):
+            return Refusal(1, "signature", f"the key of {stranger} is not the one pinned.")
+        for name, acceptance in self.acceptances.items():
+            if not acceptance.accepts(charter, name):
+                return Refusal(1, "signature", f"{name} did not sign these terms.")
+        head, length = opening_hash(charter, agents, self.acceptances), 0
+        for batch in self.batches:
+            if (batch.position, batch.after) != (length, head):
+                reason = "the chain breaks here: a move was dropped, added or reordered."
+                return Refusal(length + 1, "record", reason)
+            by_referee, head = batch.forfeit in BY_REFEREE, batch.head()
+            key = signers.referee if by_referee else signers.agents.get(batch.by)
+            if by_referee and len(batch.moves) > 1:
+                return Refusal(length + 1, "record", "a forfeit is one move.")
+            if key is None or not verifies(key, batch.signature, head):
+                signer = "the referee" if by_referee else batch.by
+                return Refusal(length + 1, "signature", f"{signer} did not sign this as it stands.")
+            length = batch.end
+        closing = self.closing
+        if closing.head != head:
+            return Refusal(length + 1, "record", "the verdict is for a log that does not end here.")
+        if not verifies(signers.referee or "", closing.signature, closing.hash()):
+            return Refusal(length + 1, "signature", "the referee did not sign this verdict.")
+        return None
+
+
+def forfeits_in(batches: Iterable[Batch]) -> Iterator[Forfeit]:
+    return (Forfeit(agent=b.by, cause=b.forfeit, move=b.end) for b in batches if b.forfeit)
+
+
+def unseal(batch: Batch, dialogue: Dialogue[Any, Any]) -> Iterator[None]:
+    """Play an accepted batch, pausing after each move."""
+    for sealed in batch.moves:
+        if sealed.text is None:
+            dialogue.play_hidden(batch.by)
+        else:
+            dialogue.play(dialogue.protocol.move.model_validate_json(sealed.text))
+        yield

@@ -1,0 +1,52 @@
+"""Leaves out, and names, the tests that need something this machine lacks.
+
+With MOOT_TEST_EVERYTHING=1 a missing program or a skipped test fails the run.
+"""
+
+import os
+import shutil
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+EVERYTHING = os.environ.get("MOOT_TEST_EVERYTHING") == "1"
+PROGRAMS = ("chromium", "prosody", "ejabberdctl", "ip", "nft")
+UNSUPPORTED = {"aioxmpp"} if sys.version_info >= (3, 13) else set()
+
+
+def available(need):
+    if need == "root":
+        return os.geteuid() == 0
+    if need == "aioxmpp":
+        return find_spec(need) is not None
+    assert need in PROGRAMS, f"add {need} to PROGRAMS and to .ci/run"
+    return shutil.which(need, path=f"{os.environ['PATH']}:/usr/sbin:/sbin") is not None
+
+
+def missing():
+    return [need for need in (*PROGRAMS, "root", "aioxmpp") if not available(need)]
+
+
+def pytest_configure(config):
+    if EVERYTHING and (lacking := set(missing()) - UNSUPPORTED):
+        raise pytest.UsageError(f"MOOT_TEST_EVERYTHING is set, but {sorted(lacking)} is missing")
+
+
+def pytest_collection_modifyitems(config, items):
+    def can_run(item):
+        return all(available(need) for mark in item.iter_markers("needs") for need in mark.args)
+
+    config.hook.pytest_deselected(items=[item for item in items if not can_run(item)])
+    items[:] = filter(can_run, items)
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if EVERYTHING and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+def pytest_terminal_summary(terminalreporter):
+    if lacking := missing():
+        terminalreporter.write_line(f"Left out: the tests that need {', '.join(lacking)}.")
