@@ -6,14 +6,13 @@ issues:
   warranty: [1 year, 2 years, 5 years]
   delivery: [4 weeks, 8 weeks]
 moves:
-  # Opening
   - {by: plant, act: open}
   - {by: supplier, act: question, about: urgent}
   - {by: plant, act: assert, about: urgent}
   - {by: supplier, act: request, proposal: {price: "?", warranty: "?", delivery: 4 weeks}}
   - {by: plant, act: offer, proposal: {price: 950, warranty: 5 years, delivery: 4 weeks}}
   - {by: supplier, act: offer, proposal: {price: 1050, warranty: 1 year, delivery: 4 weeks}}
-  # Conflict recognition and diagnosis
+  # The rejection marks a conflict, and the challenge asks for its cause
   - {by: plant, act: reject}
   - {by: supplier, act: challenge}
   - by: plant
@@ -21,7 +20,7 @@ moves:
     prefer: [{warranty: 5 years}, {warranty: 1 year}]
     about: unreliable
     because: [seals_failed_in_trial, "trial: seals_failed_in_trial => unreliable"]
-  # Management
+  # A dispute over that cause, then offers backed by arguments
   - {by: supplier, act: assert, about: ~trial, because: [seal_redesigned, seal_redesigned => ~trial]}
   - {by: plant, act: challenge, about: seal_redesigned}
   - by: supplier
@@ -46,6 +45,5 @@ moves:
     act: reward
     will: free_training
     proposal: {price: 1000, warranty: 2 years, delivery: 4 weeks}
-  # Agreement and closing
   - {by: plant, act: accept}
   - {by: supplier, act: close}

@@ -118,15 +118,15 @@ class Haggler(Strategy[Dialogue, Brief]):
 
     def aspiration(self, dialogue: Dialogue) -> float:
         """The least that it would settle for in this round, promises apart."""
-        utility = self.mind.utility
+        best, worst = self.mind.best, self.mind.utility.worst
         limit = self.mind.fallback(dialogue) - self.mind.promised(dialogue)
-        if limit >= utility.best:
+        if limit >= best:
             return limit
-        floor, left = max(limit, utility.worst), dialogue.rounds_left(self.name) - 1
+        floor, left = max(limit, worst), dialogue.rounds_left(self.name) - 1
         if left <= 0:
             return floor
         held: float = (left / (self.terms.settings.rounds - 1)) ** self.brief.concession
-        return floor + (utility.best - floor) * held
+        return floor + (best - floor) * held
 
     def worth(self, offer: Offer) -> float:
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
@@ -148,14 +148,10 @@ class Haggler(Strategy[Dialogue, Brief]):
         heard, asked = self._best_heard, fixed(asked or {})
         if heard and fits(heard, asked) and self.mind.utility(heard) >= least:
             return heard
-        worths, secrets = self.mind.utility.worths, self.brief.secret_atoms
-        if asked or secrets:
-            worths = {
-                issue: {
-                    v: w for v, w in row.items() if asked.get(issue, v) == v and v not in secrets
-                }
-                for issue, row in worths.items()
-            }
+        worths = self.mind.options | {
+            issue: {v: worth for v, worth in self.mind.options[issue].items() if v == value}
+            for issue, value in asked.items()
+        }
         if not all(worths.values()):
             return None
         budget = sum(max(row.values()) for row in worths.values()) - least

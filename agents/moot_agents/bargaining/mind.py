@@ -36,7 +36,8 @@ class Mind:
         """The trust in each agent. It supposes that the other began as trusting as itself."""
         self.argued: set[tuple[str, str | None]] = set()
         """Each claim appealed to and each deed held out so far, with its speaker."""
-        self._hearsay: set[Literal] = set()
+        self._hearsay: dict[Literal, Formula] = {}
+        """What it holds only on the other's word, by the other's commitment."""
         self.conditions = self._conditions()
         """The claims under `when` that it believes."""
         self._appraise()
@@ -51,15 +52,15 @@ class Mind:
         """Adopt each premise and rule that no justified belief denies, and drop a bare belief
         that the argument then refutes. Returns what was gained and lost."""
         theory, argument, lost = self.theory, move.argument, []
-        gained = [
-            formula
-            for formula in argument.steps.values()
-            if formula not in theory
-            and not theory.justifies(negate(formula.atom if isinstance(formula, Rule) else formula))
-        ]
-        for formula in gained:
+        heard = {f.atom if isinstance(f, Rule) else f: f for f in argument.steps.values()}
+        gained = {
+            claim: formula
+            for claim, formula in heard.items()
+            if formula not in theory and not theory.justifies(negate(claim))
+        }
+        for formula in gained.values():
             theory.add(formula)
-        self._hearsay.update(gained)
+        self._hearsay |= gained
         denied = negate(argument.claim)
         if denied in theory and all(formula in theory for formula in argument.steps.values()):
             theory.remove(denied)
@@ -67,13 +68,14 @@ class Mind:
                 lost.append(denied)
             else:
                 theory.add(denied)
-        return gained, lost
+        return list(gained.values()), lost
 
     def hear_retraction(self, claims: Iterable[Literal]) -> list[Formula]:
         """Give up what was held only on the other's word, and return it."""
-        lost = [claim for claim in claims if claim in self._hearsay and claim in self.theory]
-        for claim in lost:
-            self.theory.remove(claim)
+        hearsay = (self._hearsay.pop(claim) for claim in claims if claim in self._hearsay)
+        lost = [formula for formula in hearsay if formula in self.theory]
+        for formula in lost:
+            self.theory.remove(formula)
         return lost
 
     def reappraise(self) -> list[Literal]:
@@ -91,6 +93,12 @@ class Mind:
         brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
         self.utility = Utility(self.terms.issues, brief.utility, *(s.utility for s in shifts))
         self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
+        self.options = {
+            issue: {value: worth for value, worth in row.items() if value not in brief.secret_atoms}
+            for issue, row in self.utility.worths.items()
+        }
+        """The worth of each value that is no secret."""
+        self.best = sum(max(row.values(), default=0.0) for row in self.options.values())
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
         """The shortest few arguments for a claim that keep the secrets."""

@@ -87,8 +87,9 @@ class Persuader(Haggler):
         if heard.act in ("assert", "appeal") and heard.about:
             yield from self._disputes(heard)
         grounds = dialogue.information[self.name].preferences.values()
-        for claim in dialogue.claims(self.name):
-            if theory.status(claim) < (Status.JUSTIFIED if claim in grounds else Status.DEFENSIBLE):
+        for claim in list(dialogue.commitments.of(self.name, "claim")):
+            needed = Status.JUSTIFIED if claim in grounds else Status.DEFENSIBLE
+            if claim[0] != "(" and theory.status(claim) < needed:  # an undercut rule may still hold
                 yield self.say("retract", about=claim)
         if heard.act == "reject":
             yield self.say("challenge")

@@ -32,11 +32,11 @@ class Trusting(Persuader):
         distrust = 1 - self.mind.trust[self.name]
         called_for = 1 + (len(CLASSES) - 1) * (self.stake(dialogue) + distrust) / 2
         fitting = (case for case in cases if case.strength < called_for + 2)
-        return sorted(fitting, key=lambda case: abs(case.strength - called_for))
+        return sorted(fitting, key=lambda case: (abs(case.strength - called_for), case.strength))
 
     def stake(self, dialogue: Dialogue) -> float:
         """How far the other's latest offer falls short of the ideal; 1 if no deal is better."""
-        offers, best = dialogue.information[self.other].offers, self.mind.utility.best
+        offers, best = dialogue.information[self.other].offers, self.mind.best
         room = best - self.mind.fallback(dialogue)
         if not offers or room <= 0:
             return 1.0

@@ -7,6 +7,8 @@ from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_wo
 from moot_protocols.logic import BadArgument, Rule, atom_of, negate
 from moot_protocols.view import counted, listing
 
+MAX_COMMITMENTS = 2_000
+
 
 @rule("opening", "admission")
 def opened(dialogue: Dialogue, move: Move) -> str | None:
@@ -163,13 +165,26 @@ def is_consistent(dialogue: Dialogue, move: Move) -> str | None:
     """Nobody asserts or accepts the negation of its own commitment, or a preference that those
     it has stated reverse. It must retract first."""
     held = dialogue.commitments.of(move.by, "claim")
-    for claim in move.claims:
+    claims = dict.fromkeys(move.claims)
+    for claim in claims:
+        if negate(claim) in claims:
+            return f"the move itself commits {move.by} to both {claim} and {negate(claim)}."
         if contrary := held.get(negate(claim)):
             return f"{move.by} is committed to {contrary.what}, since move {contrary.made}."
     if move.prefer:
         better, worse = move.preference
         if dialogue.information[move.by].ranks_above((worse, better)):
             return f"{move.by} is committed to preferring {preference_worded((worse, better))}."
+    return None
+
+
+@rule("limit", "termination")
+def within_store(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent is committed to at most 2,000 claims, rules and preferences at a time."""
+    held = dialogue.commitments.of(move.by, "claim")
+    fresh = sum(claim not in held for claim in move.claims) + bool(move.prefer)
+    if len(held) + len(dialogue.information[move.by].preferences) + fresh > MAX_COMMITMENTS:
+        return f"{move.by} may hold at most {MAX_COMMITMENTS:,} claims, rules and preferences."
     return None
 
 

@@ -8,20 +8,10 @@ import moot_protocols
 from moot_protocols import Opening
 from moot_protocols.bargaining.domain import Proposal, fixed, worded
 from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
+from moot_protocols.bargaining.openings import listed, unlisted
 from moot_protocols.bargaining.stores import CommitmentStores, Fate, InformationStore, Kind, Offer
 from moot_protocols.bargaining.terms import Terms
-from moot_protocols.logic import Literal, Rule, mentions, negate
-
-_NEEDS = {
-    "offer": "a proposal",
-    "appeal": "a proposal, a kind of appeal, and a claim with any support",
-    "reward": "a proposal, and a deed that goes with it",
-    "threaten": "a proposal, and a deed to do if there is no deal",
-    "request": "a proposal with the values to be filled in left open",
-    "promise": "a deed, and any deed wanted in return",
-    "assert": "a claim with any support, or a preference",
-    "question": "a claim",
-}
+from moot_protocols.logic import Rule, mentions, negate
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
@@ -46,10 +36,6 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def demands(self, act: str) -> Move | None:
         """The move to be answered, if it has this act."""
         return self.demand if self.demand and self.demand.act == act else None
-
-    def claims(self, agent: str) -> list[Literal]:
-        """The claims and premises that an agent is committed to, without its rules."""
-        return [claim for claim in self.commitments.of(agent, "claim") if claim[0] != "("]
 
     def settled(self, proposal: Proposal | None) -> dict[str, str]:
         """The values that a proposal fixes, in the order of the issues."""
@@ -97,43 +83,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     # The moves that are open
 
     def candidates(self, act: str) -> Iterator[Move]:
-        by, other = self.speaker, self.terms.other(self.speaker)
-        if act not in _NEEDS:
-            yield Move(by=by, act=act)
-        if act == "offer":
-            yield from (Move(by=by, act=act, proposal=p) for p in self._obvious_proposals())
-        elif act == "request":
-            yield Move(by=by, act=act, proposal={})
-        elif act in ("accept", "challenge"):
-            yield from (Move(by=by, act=act, about=claim) for claim in self.claims(other))
-        elif act == "retract" and not self.demand:
-            yield from (Move(by=by, act=act, about=claim) for claim in self.claims(by))
-            yield from (Move(by=by, act=act, will=d) for d in self.commitments.of(by, "threat"))
-        elif act == "assert" and self.demand and (claim := self.demand.about):
-            yield Move(by=by, act=act, about=claim, because=(claim,))
-            yield Move(by=by, act=act, about=negate(claim))
-
-    def _obvious_proposals(self) -> list[dict[str, str]]:
-        """Each side's latest offer, and the first and the last value of every issue."""
-        latest = [store.offers[-1].proposal for store in self.information.values() if store.offers]
-        ends = [{i: values[end] for i, values in self.terms.issues.items()} for end in (0, -1)]
-        asked = self.settled(self.demand.proposal if self.demand else None)
-        proposals = (self.settled(proposal | asked) for proposal in (*latest, *ends))
-        return list({tuple(proposal.items()): proposal for proposal in proposals}.values())
+        return (Move(by=self.speaker, act=act, **fields) for fields in listed(self, act))
 
     def openings(self) -> Iterator[Opening]:
-        if self.turn is None or not self.moves or self.deal:
-            return
-        own = self.offer_of(self.speaker)
-        for act, needs in _NEEDS.items():
-            if self.demand and act not in ANSWERS[self.demand.act]:
-                continue
-            if act == "assert" and self.demand and self.demand.about:
-                yield Opening(act, {"about": self.demand.about}, "the premises and rules for it")
-            elif act not in OFFERS or (not own and self.rounds_left(self.speaker)):
-                yield Opening(act, {}, needs)
-            elif own and act != "offer":
-                yield Opening(act, {"proposal": own.proposal}, needs.removeprefix("a proposal, "))
+        return unlisted(self)
 
     def decline(self) -> Move:
         if self.demand is None:

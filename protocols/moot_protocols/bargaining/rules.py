@@ -12,7 +12,7 @@ _DUE = (checks.answers_challenge, checks.answers_demand)
 
 def _offer(name: str, meaning: str, *fields: str) -> Act:
     claims = "about" in fields
-    argued = (checks.is_argument, checks.is_consistent) if claims else ()
+    argued = (checks.is_argument, checks.is_consistent, checks.within_store) if claims else ()
     return Act(
         name,
         "propose",
@@ -51,6 +51,7 @@ ACTS = (
             checks.answers_offer,
             checks.hearer_holds,
             checks.is_consistent,
+            checks.within_store,
             checks.not_repeated,
         ),
         response="close, once an offer is accepted",
@@ -97,6 +98,7 @@ ACTS = (
             *_DUE,
             checks.is_argument,
             checks.is_consistent,
+            checks.within_store,
             checks.not_repeated,
         ),
         response="none required; the claim may be accepted, challenged or contradicted",

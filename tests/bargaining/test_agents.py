@@ -1,0 +1,221 @@
+from itertools import product
+from random import Random
+
+import pytest
+
+import moot
+from moot.studies.bargaining import contract
+from moot_agents.bargaining import STRATEGIES, Brief, Case, Haggler, Ramping, Trusting
+from moot_agents.bargaining.mind import CLASSES
+from moot_agents.bargaining.tradeoff import trade_off
+from moot_agents.bargaining.utility import Utility
+from moot_protocols.bargaining import PROTOCOL
+from tests.bargaining.haggling import (
+    CHEAP,
+    DEAR,
+    ISSUES,
+    about,
+    move,
+    offer,
+    random_move,
+    terms,
+)
+
+BUYER = {"price": {10: 20, 20: 10, 30: 0}, "quality": {"low": 0, "high": 5}}
+SELLER = {"price": {10: 0, 20: 10, 30: 20}, "quality": {"low": 3, "high": 0}}
+ARMED = {
+    "beliefs": "a\na => b\nb => usual\nc\nc => rival\nyou_said\nd\nd => pays",
+    "appeals": {
+        "pays": "self-interest",
+        "usual": "prevailing-practice",
+        "you_said": "past-promise",
+        "rival": "counterexample",
+    },
+    "threats": "sue",
+    "rewards": "gift",
+}
+
+
+def run(ann, bob, strategies=None, rounds=8):
+    agents = {"ann": {"utility": BUYER} | ann, "bob": {"utility": SELLER} | bob}
+    scenario = {"protocol": "bargaining", "issues": ISSUES, "agents": agents}
+    verdict = moot.run(scenario | {"settings": {"rounds": rounds}}, strategies=strategies)
+    assert verdict.ok and verdict.finished, verdict.faults
+    return verdict
+
+
+def having_heard(*steps, strategy=Ramping, **brief):
+    """Ann, after these steps, and the dialogue."""
+    ann = strategy("ann", terms(rounds=1), Brief(utility=BUYER, **brief))
+    dialogue = PROTOCOL.open(ann.terms)
+    for step in ("open", *steps):
+        dialogue.play(move(dialogue, step))
+        ann.hear(dialogue.moves[-1], dialogue)
+    return ann, dialogue
+
+
+def reply(*steps, **brief):
+    ann, dialogue = having_heard(*steps, **brief)
+    return ann.choose(dialogue)
+
+
+def arguments_made(strategy, **brief):
+    verdict = run({"reservation": 24}, ARMED | {"reservation": 22} | brief, {"bob": strategy})
+    made = (m.about or m.will for m in verdict.moves if m.act in ("appeal", "reward", "threaten"))
+    return list(dict.fromkeys(made))
+
+
+def test_each_strategy_orders_its_arguments_its_own_way():
+    weakest_first = ["usual", "rival", "you_said", "pays", "gift", "sue"]
+    assert arguments_made("ramping") == weakest_first
+    assert arguments_made("strongest-first") == weakest_first[::-1]
+    assert arguments_made("least-attackable") == [
+        "you_said",
+        "gift",
+        "sue",
+        "rival",
+        "pays",
+        "usual",
+    ]
+    assert arguments_made("offers-only") == []
+
+
+def test_less_trust_or_more_at_stake_calls_for_a_stronger_argument():
+    assert arguments_made("trust", trust=0)[0] == "sue"
+    assert arguments_made("trust", trust=1)[0] == "you_said"
+    cases = [Case(kind, "x") for kind in CLASSES]
+
+    def strengths(proposal):
+        ann, dialogue = having_heard(offer(proposal), strategy=Trusting, trust=1)
+        return [case.strength for case in ann.select(cases, dialogue)]
+
+    assert strengths(DEAR) == [3, 4, 2, 5, 1]
+    assert strengths(CHEAP | {"quality": "low"}) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("act", "worth"), [("reward", 10), ("threaten", -10)])
+def test_a_reward_or_threat_counts_by_trust(act, worth):
+    step, brief = offer(DEAR, act, will="deed"), {"reservation": 5, "deeds": {"deed": worth}}
+    assert reply(step, trust=0.9, **brief).act == "accept"
+    assert reply(step, trust=0.4, **brief).act != "accept"
+
+
+def test_a_stronger_argument_costs_more_trust_and_costs_it_once():
+    def trust(*steps):
+        return having_heard(*steps, trust=1)[0].mind.trust["bob"]
+
+    appeal = offer(DEAR, "appeal", kind="counterexample", about="p")
+    reward, threat = offer(DEAR, "reward", will="x"), offer(DEAR, "threaten", will="x")
+    assert 1 == trust(offer(DEAR)) > trust(appeal) > trust(reward) > trust(threat)
+    assert trust(threat, about("assert", "q"), threat) == trust(threat)
+
+
+def test_an_assertion_revises_utilities_until_it_is_retracted():
+    brief = {"when": {"scarce": {"utility": {"price": {30: 7}}, "reservation": -1}}}
+    steps = [about("assert", "scarce", "strike", "strike => scarce")]
+    mind = having_heard(*steps, **brief)[0].mind
+    assert (mind.utility(DEAR), mind.reservation) == (7, -1)
+    for claim in ("strike", "(strike => scarce)"):
+        mind = having_heard(*steps, offer(CHEAP), about("retract", claim), **brief)[0].mind
+        assert (mind.utility(DEAR), mind.reservation) == (0, 0)
+
+
+def test_a_bare_belief_yields_to_an_argument_but_not_to_a_bare_denial():
+    argued, _ = having_heard(about("assert", "p", "q", "q => p"), beliefs="~p")
+    assert list(argued.beliefs()) == ["q", "q => p"]
+    assert list(having_heard(about("assert", "p"), beliefs="~p")[0].beliefs()) == ["~p"]
+    assert str(reply(about("assert", "p"), beliefs="~p")) == "ann: challenge p"
+    assert reply(about("assert", "p"), beliefs="r\nr -> ~p").because == ("r", "r => ~p")
+
+
+def test_answers_to_questions_requests_and_promises():
+    assert reply(about("question", "p"), beliefs="q\nq => ~p").about == "~p"
+    assert reply(about("question", "p"), beliefs="q\nq => ~p", secret="q").act == "refuse"
+    request = offer({"price": 20}, "request")
+    assert reply(request, reservation=12).proposal == {"price": "20", "quality": "high"}
+    assert reply(request, reservation=16).act == "refuse"
+    promise, deeds = ("promise", {"will": "x", "wants": "y"}), {"x": 4, "y": -3}
+    assert reply(promise, deeds=deeds, trust=0.9).act == "accept"
+    assert reply(promise, deeds=deeds, trust=0.5).act == "refuse"
+
+
+def test_a_promise_can_make_a_deal_possible():
+    ann = {"reservation": 17, "deeds": {"refer": -1, "train": 6}}
+    bob = {"reservation": 12, "deeds": {"refer": 6, "train": -1}}
+    assert run(ann, bob).outcome is None
+    assert len(run(ann | {"promises": {"refer": "train"}}, bob).outcome["promises"]) == 2
+
+
+def test_an_answer_to_a_question_can_make_a_deal_possible():
+    ann = {"reservation": 24, "when": {"scarce": {"reservation": -20}}}
+    bob = {"reservation": 10, "beliefs": "scarce"}
+    assert run(ann, bob).outcome is None
+    assert run(ann | {"questions": "scarce"}, bob).outcome
+
+
+def test_an_agent_whose_rejection_goes_unchallenged_goes_on_to_offer():
+    ann = {"beliefs": "frail", "when": {"frail": {"utility": {"quality": {"low": -9}}}}}
+    verdict = run(ann, {}, {"bob": "offers-only"})
+    assert [m.act for m in verdict.moves].count("reject") == 1 and verdict.outcome
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_no_secret_is_offered_or_accepted(strategy):
+    verdict = run({"secret": "high"}, ARMED | {"secret": ["c", "gift"]}, strategy)
+    assert verdict.outcome["proposal"]["quality"] == "low"
+    assert not {"gift", "rival"} & {m.will or m.about for m in verdict.moves}
+
+
+def test_who_concedes_later_gets_more():
+    def price(ann, bob):
+        return int(run({"concession": ann}, {"concession": bob}).outcome["proposal"]["price"])
+
+    assert price(0.2, 3) < price(3, 0.2)
+
+
+class Erratic(moot.Strategy):
+    def choose(self, dialogue):
+        moves = (random_move(self.random, self.name) for _ in range(200))
+        return next((m for m in moves if m.act != "withdraw" and dialogue.is_legal(m)), None)
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_no_legal_play_trips_an_agent_or_gets_a_deal_below_its_reservation(strategy):
+    ann = ARMED | {"reservation": 14, "beliefs": "p\np => q\n~r", "threats": [], "questions": "r"}
+    ann["when"] = {"q": {"utility": {"quality": {"high": 1}}}}
+    scenario = {"protocol": "bargaining", "issues": ISSUES}
+    scenario["agents"] = {"ann": ann | {"utility": BUYER}, "bob": {"utility": {}}}
+    for seed in range(25):
+        verdict = moot.run(scenario, strategies={"ann": strategy, "bob": Erratic}, seed=seed)
+        assert verdict.ok and verdict.finished, verdict.faults
+        if verdict.outcome:
+            assert verdict.outcome["proposal"] in (
+                CHEAP,
+                CHEAP | {"price": "20"},
+                CHEAP | {"quality": "low"},
+            )
+
+
+def test_a_trade_off_keeps_its_budget_and_is_close_to_the_best():
+    random, regrets = Random(0), []
+    for _ in range(200):
+        domain = dict.fromkeys("wxyz", "abcd")
+        worths, losses = (
+            {issue: {value: random.randint(0, 9) for value in "abcd"} for issue in domain}
+            for _ in range(2)
+        )
+        own, loss, budget = Utility(domain, worths), Utility(domain, losses), random.randint(0, 15)
+        outcomes = (dict(zip(domain, values, strict=True)) for values in product(*domain.values()))
+        least = min(loss(outcome) for outcome in outcomes if own(outcome) >= own.best - budget)
+        chosen = trade_off(worths, losses, budget)
+        assert own(chosen) >= own.best - budget
+        regrets.append(loss(chosen) - least)
+    assert regrets.count(0) > 160 and sum(regrets) / len(regrets) < 0.4
+
+
+def test_a_domain_too_large_to_list_is_settled():
+    scenario = contract(Random(0), issues=100, values=10, reserve=0.5)
+    verdict = moot.run(scenario, strategies=Haggler)
+    for brief in scenario["agents"].values():
+        utility = Utility(scenario["issues"], brief["utility"])
+        assert utility(verdict.outcome["proposal"]) >= brief["reservation"]
