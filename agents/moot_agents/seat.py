@@ -27,16 +27,11 @@ class Seat:
         self, name: str, terms: Terms, brief: Brief, strategy: StrategyClass, seed: int = 0
     ) -> None:
         self.name = name
-        self._create = lambda: strategy(name, terms, brief, seed)
         self._notes: list[Note] = []
-        self.reset()
-
-    def reset(self) -> None:
-        """Go back to the starting beliefs, to hear the log again."""
         self.strategy: Strategy[Any, Any] | None = None
         self._failed = False
         try:
-            self.strategy = self._create()
+            self.strategy = strategy(name, terms, brief, seed)
         except (Exception, SystemExit) as error:
             self._fail(0, error)
 

@@ -94,7 +94,7 @@ class Document:
                 self._root = yaml_reader.compose(self._content.replace(b"\t", b" "))
             except yaml_reader.YamlError:
                 return None
-        return self._root and yaml_reader.line_of(self._root, place, into_block)
+        return yaml_reader.line_of(self._root, place, into_block) if self._root else None
 
     def error(self, cause: str, place: Place = (), into_block: int | None = None) -> BadFile:
         line = self.line(place, into_block)

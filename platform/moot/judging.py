@@ -31,7 +31,7 @@ def judge_document(document: Document, keys: "Keys | None", observer: Observer) 
         verdict.forfeits = document.validate(list[Forfeit], data.get("forfeits", []), ["forfeits"])
     forfeited = {forfeit.move for forfeit in verdict.forfeits}
     observer.begin(dialogue, {})
-    for id, move in enumerate(moves[: verdict.refused and verdict.refused.move - 1], 1):
+    for id, move in enumerate(moves[: verdict.refused.move - 1] if verdict.refused else moves, 1):
         if move.act == HIDDEN and record and dialogue.turn == move.by and protocol.has_audiences:
             dialogue.play_hidden(move.by)
         elif refusal := dialogue.refusal(move):
@@ -77,7 +77,7 @@ def _read_move(document: Document, protocol: Protocol, item: object, index: int)
             cause = f"this is move {index + 1}, but its id says {item['id']}"
             raise document.error(cause, ["moves", index, "id"])
         if item.get("act") == HIDDEN and "record" in document.data:
-            return protocol.move.model_construct(by=item.get("by"), act=HIDDEN)
+            return protocol.move.model_construct(by=str(item.get("by")), act=HIDDEN)
         derived = protocol.dialogue.ANNOTATIONS
         item = {key: value for key, value in item.items() if key != "id" and key not in derived}
     move: Move = document.validate(_move_form(protocol), item, ["moves", index])

@@ -68,7 +68,7 @@ class Hearing(Conversation):
             if told := self.agent.answer(self.proceedings, name, content, self._reply_by):
                 self._told[name] = told
         except Refuse as refusal:
-            reference = envelope and envelope.reply_with
+            reference = envelope.reply_with if envelope else None
             self.agent.refuse(stanza, self.protocol.name, refusal, reference)
             # Being behind is no offence, and a message that arrives twice offends once.
             if name == self.proceedings.turn and refusal.rule != "position":

@@ -72,7 +72,7 @@ class _Client(ClientXMPP):  # type: ignore[misc]
         self.logged_in: asyncio.Future[None] = self.loop.create_future()
         self._account, self._deliver = account, deliver
         self._trouble = "the server closed the connection"
-        handlers = {
+        handlers: dict[str, Callable[[Any], object]] = {
             "session_start": lambda _: self._settle(None),
             "connection_failed": self._note_trouble,
             "reconnect_delay": lambda _: self._settle(_Unreachable(self._trouble)),
@@ -227,7 +227,8 @@ class Link:
         """Whether the server answers now. All that it had for us has then arrived."""
         if not (self._client and self.is_up):
             return False
-        self._client.pings.append(answer := asyncio.get_running_loop().create_future())
+        answer: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._client.pings.append(answer)
         self._client.ping()
         return await answer
 

@@ -152,7 +152,7 @@ class Referee(LinkedAgent):
             check_protocol(envelope, proceedings)
             self.answer(proceedings, proceedings.agent_at[stanza.sender], envelope.content)
         except Refuse as refusal:
-            self.refuse(stanza, "", refusal, envelope and envelope.reply_with)
+            self.refuse(stanza, "", refusal, envelope.reply_with if envelope else None)
 
     def answer(
         self, proceedings: Proceedings, name: str, request: Content, reply_by: str | None = None

@@ -57,7 +57,12 @@ def for_each_file(args: Namespace, handle: Callable[[str], int]) -> int:
         except MootError as error:
             complain(error)
             if args.json:
-                nothing = {"protocol": None, "finished": False, "moves": [], "outcome": None}
+                nothing: dict[str, object] = {
+                    "protocol": None,
+                    "finished": False,
+                    "moves": [],
+                    "outcome": None,
+                }
                 print(json.dumps(nothing | {"refused": None, "file": file, "error": str(error)}))
             status = max(status, error.exit_status)
     return status
@@ -84,7 +89,7 @@ def check_writable(out: str | None, inputs: Iterable[str] = ()) -> None:
         raise UsageError(f"{out}: writing here would overwrite the input")
 
 
-def save(verdict: Verdict, out: str | None) -> None:
+def save(verdict: Verdict, out: str | Path | None) -> None:
     if out is not None:
         try:
             verdict.save(out)

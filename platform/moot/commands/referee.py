@@ -106,7 +106,7 @@ class _Sitting:
 
     def _report(self, id: str, minutes: Minutes) -> None:
         verdict = verdict_of(minutes)
-        common.save(verdict, (path := self._transcript(id)) and str(path))
+        common.save(verdict, self._transcript(id))
         if self._args.json or self._only_one:
             common.show(verdict, common.terminal_for(self._args))
         else:

@@ -7,7 +7,7 @@ import os
 import socket
 import sys
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import asdict
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -66,7 +66,7 @@ class AgentReporter(Reporter):
 
     def caught_up(self, dialogue: Dialogue[Any, Any]) -> None:
         notes, self._notes = self._notes, []
-        self.report("heard", [len(dialogue.moves), [astuple(note) for note in notes]])
+        self.report("heard", [len(dialogue.moves), [asdict(note) for note in notes]])
 
 
 def main(channel: socket.socket, *inherited: socket.socket) -> None:

@@ -83,7 +83,7 @@ class Supervisor:
                     self._narration.add_batches(self._minutes().batches)
                 self._narration.add_batches([batch])
             case "heard":
-                notes = (Note(*note[:-1], beliefs=tuple(note[-1])) for note in value[1])
+                notes = (Note(**note | {"beliefs": tuple(note["beliefs"])}) for note in value[1])
                 self._narration.add_notes(process.orders["name"], value[0], notes)
             case "notice":
                 self._observer.notice(value)
