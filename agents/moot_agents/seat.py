@@ -57,7 +57,7 @@ class Seat:
 
     def _vetted_choice(self, strategy: Strategy[Any, Any], dialogue: AnyDialogue) -> Move:
         length = len(dialogue.moves)
-        move = _settled(strategy.choose(dialogue))
+        move = settled(strategy.choose(dialogue))
         dialogue.rewind(length)
         if move is None:
             return dialogue.decline()  # type: ignore[no-any-return]
@@ -79,7 +79,7 @@ class Seat:
         length = len(dialogue.moves)
         self.strategy.seek(length)
         try:
-            return _settled(method(*arguments))
+            return settled(method(*arguments))
         except (Exception, SystemExit) as error:
             self._fail(length, error)
             return None
@@ -95,7 +95,7 @@ class Seat:
         self._notes.append(Note(self.name, position, "fault", f"failed: its strategy {text}"))
 
 
-def _settled(result: Any) -> Any:
+def settled(result: Any) -> Any:
     """The value of a call to a strategy, which may have been `async`."""
     if result is None or isinstance(result, Move) or not inspect.isawaitable(result):
         return result

@@ -31,7 +31,7 @@ class Audit:
     def check_log(self, terms: Terms, moves: Sequence[Move]) -> Refusal | None:
         """The first move that is not as it was signed, if any."""
         if self._data.get("record") is None:
-            return Refusal(1, "signature", "there is no signed record to check the keys against.")
+            return Refusal(1, "signature", "the transcript has no signed record.")
         try:
             record = Record.model_validate(self._data["record"])
             signed_terms = self._protocol.terms.model_validate(record.read_charter().terms)
@@ -93,6 +93,10 @@ class Audit:
             return Refusal(
                 after, "record", "the referee signed another verdict than the moves give."
             )
+        for stated, move in zip(self._data["moves"] or (), replayed["moves"], strict=False):
+            for key in verdict.dialogue.ANNOTATIONS & stated.keys():
+                if stated[key] != move.get(key):
+                    return Refusal(after, "record", f'"{key}" of move {move["id"]} is altered.')
         for key in ("finished", "outcome", "forfeits", *verdict.dialogue.summary()):
             if self._data.get(key, replayed[key]) != replayed[key]:
                 return Refusal(after, "record", f'"{key}" is not what the signed moves give.')

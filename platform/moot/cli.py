@@ -15,6 +15,7 @@ COMMANDS = {
     "run": "let the agents of a scenario talk, and show the verdict",
     "judge": "replay a written dialogue or a transcript under the rules",
     "new": "write a starter scenario",
+    "schema": "print a JSON Schema of scenario files, for an editor",
     "study": "compare strategies over many dialogues",
     "report": "make a page, picture or export of a dialogue",
     "play": "take one seat in a dialogue yourself",

@@ -63,13 +63,10 @@ class InProcessRun:
     def _announce(self, move: Move) -> None:
         self.dialogue.play(move)
         self._observer.move(self.dialogue)
-        audience = self.dialogue.audience(move)
         for name, seat in self.seats.items():
             view = self._views[name]
-            if audience is not None and name not in audience:
-                view.play_hidden(move.by)
-            elif view is not self.dialogue:
-                view.play(move)
+            if view is not self.dialogue:
+                view.play_as_heard_by(name, move)
             try:
                 self._watchdog.call(self._watchdog.deadline(), seat.hear, view)
             except Overdue:

@@ -21,7 +21,7 @@ def judge_document(document: Document, keys: "Keys | None", observer: Observer) 
     dialogue = protocol.open(terms)
     verdict = Verdict(dialogue)
     record = None
-    if data.get("record") is not None or keys:
+    if keys or data.keys() & {"record", "signers"}:
         from moot.audit import Audit
 
         audit = Audit(document, protocol, keys)

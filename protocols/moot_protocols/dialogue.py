@@ -155,6 +155,17 @@ class Dialogue(ABC, Generic[T, M]):
         """Add a move of which only the speaker is known."""
         self._add(self.protocol.move.model_construct(by=by, act=HIDDEN))
 
+    def is_heard_by(self, agent: str, move: M) -> bool:
+        audience = self.audience(move)
+        return audience is None or agent in audience or agent == move.by
+
+    def play_as_heard_by(self, agent: str, move: M) -> None:
+        """Add an accepted move to one agent's copy of the dialogue."""
+        if self.is_heard_by(agent, move):
+            self.play(move)
+        else:
+            self.play_hidden(move.by)
+
     def _add(self, move: Any) -> None:
         self._cleared = None
         self.moves.append(move)

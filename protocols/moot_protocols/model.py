@@ -7,7 +7,14 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    GetJsonSchemaHandler,
+    ValidationError,
+)
 from pydantic_core import ErrorDetails
 
 T = TypeVar("T")
@@ -63,10 +70,24 @@ def _checked_name(text: str) -> str:
     return name
 
 
-Name = Annotated[str, AfterValidator(_checked_name), BeforeValidator(as_text)]
+class _OrOne:
+    """Widens a list's JSON Schema to what `Many` takes."""
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        array = handler(schema)
+        if handler.mode == "serialization":
+            return array
+        return {"anyOf": [array, array.get("items", {}), {"type": "null"}]}
+
+
+Name = Annotated[
+    str,
+    AfterValidator(_checked_name),
+    BeforeValidator(as_text, json_schema_input_type=str | float | bool),
+]
 """The name of an agent or the like: free text in any script."""
 
-Many = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+Many = Annotated[tuple[T, ...], BeforeValidator(_as_list), _OrOne()]
 """A list, where a single value or nothing at all will also do."""
 
 

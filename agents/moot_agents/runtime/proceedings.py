@@ -2,7 +2,7 @@
 
 import secrets
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from pydantic import ValidationError
@@ -176,11 +176,8 @@ class Proceedings:
         )
 
     def _as_seen_by(self, name: str, batch: Batch) -> Batch:
-        def may_see(audience: Collection[str] | None) -> bool:
-            return audience is None or name in audience or name == batch.by
-
         moves = zip(batch.moves, self.dialogue.moves[batch.position : batch.end], strict=True)
-        seen = [s if may_see(self.dialogue.audience(move)) else s.hidden() for s, move in moves]
+        seen = [s if self.dialogue.is_heard_by(name, move) else s.hidden() for s, move in moves]
         return batch.model_copy(update={"moves": tuple(seen)})
 
     def _index_at(self, position: int) -> int:

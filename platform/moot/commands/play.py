@@ -1,0 +1,76 @@
+"""`moot play`."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from moot import registry
+from moot.api import run
+from moot.commands import agent, common
+from moot.document import Document
+from moot.errors import UsageError
+from moot.hosts import login
+from moot.hosts.files import read_summons
+from moot.play.person import person_advised_by
+from moot.play.seat_view import SeatView
+from moot.scenario import Scenario, read_scenario
+from moot.terminal import Terminal
+from moot.verdict import Verdict
+from moot_protocols.model import unknown
+
+NO_DEADLINE = 1e7
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help="a scenario; or an agent's file, to play against its referee"
+    )
+    parser.add_argument("--as", dest="name", metavar="NAME", help="the seat that you take")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
+    parser.add_argument("--out", metavar="FILE", help="write the transcript here, as JSON")
+    common.add_load(parser)
+    agent.add_connection_options(parser)
+
+
+def main(args: Namespace) -> int:
+    common.check_writable(args.out, [args.file])
+    common.load_plugins(args)
+    document, terminal = Document(args.file), Terminal()
+    if "admission" in document.data:
+        verdict = login.run_to_end(_play_remotely(args, terminal))
+    else:
+        verdict = _play_here(read_scenario(document), args, terminal)
+    common.save(verdict, args.out)
+    common.show(verdict, terminal)
+    return 0 if verdict.ok else 1
+
+
+def _play_here(scenario: Scenario, args: Namespace, terminal: Terminal) -> Verdict:
+    name, terms = args.name, scenario.terms
+    if args.server:
+        raise UsageError("--server goes with an agent's file, which `moot split` makes")
+    if name not in scenario.briefs:
+        seats = ", ".join(scenario.briefs)
+        raise UsageError(
+            unknown("agent", name, scenario.briefs) if name else f"--as one of {seats}"
+        )
+    if "turn_seconds" not in terms.settings.model_fields_set:
+        unhurried = terms.settings.model_copy(update={"turn_seconds": NO_DEADLINE})
+        scenario = replace(scenario, terms=terms.model_copy(update={"settings": unhurried}))
+    adviser = registry.strategy(terms.protocol, scenario.cast()[name])
+    view = SeatView(name, scenario.protocol.open(scenario.terms), terminal)
+    person = {name: person_advised_by(adviser, terminal)}
+    return run(scenario, strategies=person, seed=args.seed, observer=view)
+
+
+async def _play_remotely(args: Namespace, terminal: Terminal) -> Verdict:
+    from moot.hosts.agent import attend, engage
+
+    summons = read_summons(args.file)
+    if args.name not in (None, summons.name):
+        raise UsageError(f"{args.file} is the file of {summons.name}, not {args.name}")
+    engagement = engage(summons, None, args.seed, terminal)
+    engagement = replace(engagement, strategy=person_advised_by(engagement.strategy, terminal))
+    async with agent.participant_for({args.file: summons}, args) as participant:
+        seconds = summons.terms.settings.turn_seconds
+        terminal.line(f"Waiting for the others. Each of your turns may take {seconds:g} seconds.")
+        return await attend(participant, engagement)

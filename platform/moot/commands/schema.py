@@ -1,0 +1,15 @@
+"""`moot schema`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from moot.schema import file_schema
+
+
+def arguments(parser: ArgumentParser) -> None:
+    """It takes none."""
+
+
+def main(args: Namespace) -> int:
+    print(json.dumps(file_schema(), indent=1))
+    return 0

@@ -1,0 +1,1 @@
+"""A person in one seat of a dialogue, at the terminal."""

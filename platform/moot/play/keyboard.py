@@ -1,0 +1,52 @@
+"""The one keyboard, for prompts that a deadline may have overtaken."""
+
+import _thread
+import sys
+from contextlib import suppress
+from threading import Event, Lock
+from typing import NoReturn
+
+with suppress(ImportError):
+    import readline  # noqa: F401  (importing it gives `input` editing and history)
+
+
+class Overtaken(Exception):
+    """A later prompt has the keyboard."""
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._latest = object()
+        self._unclaimed: str | None = None
+
+    def ask(self, prompt: str) -> str:
+        """The next line. A prompt still waiting from a forfeited turn hands its line over."""
+        ticket = self._latest = object()
+        if self._lock.locked():
+            print(prompt, end="", flush=True)
+        with self._lock:
+            line, self._unclaimed = self._unclaimed, None
+            if line is None:
+                line = _read(prompt)
+            if ticket is not self._latest:
+                self._unclaimed = line
+                raise Overtaken
+            return line.strip()
+
+
+def _read(prompt: str) -> str:
+    try:
+        line = input(prompt)
+    except EOFError:
+        leave()
+    if not sys.stdin.isatty():
+        print()
+    return line
+
+
+def leave() -> NoReturn:
+    """End the program as Ctrl-C would, from whichever thread the seat runs in."""
+    _thread.interrupt_main()
+    while True:
+        Event().wait(0.1)

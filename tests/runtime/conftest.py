@@ -1,0 +1,41 @@
+import secrets
+
+import pytest
+
+from moot import registry
+from moot_agents.runtime.journal import Journal
+from moot_agents.runtime.referee import Referee
+from moot_protocols.record import Signer
+from tests.runtime.support import USERS, embedded
+from tests.servers import prosody
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    with embedded(USERS, tmp_path_factory.mktemp("broker")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def real_server():
+    with prosody(USERS) as server:
+        yield server
+
+
+@pytest.fixture(params=["broker", pytest.param("real_server", marks=pytest.mark.needs("prosody"))])
+def server(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def conversation():
+    return secrets.token_hex(8)
+
+
+@pytest.fixture
+async def referee(server, tmp_path):
+    journal = Journal(tmp_path / "referee.journal")
+    async with Referee(server.account("referee"), journal, Signer(), registry.protocol) as agent:
+        await agent.link.confirm()
+        yield agent
+    journal.close()
