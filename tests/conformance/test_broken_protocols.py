@@ -65,7 +65,6 @@ class AnnotatesInSecret(Auction):
 
 
 class LeavesQuietly(Auction):
-
     def audience(self, move):
         return [move.by] if move.act == "drop-out" else None
 

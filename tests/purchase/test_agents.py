@@ -76,6 +76,17 @@ def test_a_seller_that_answers_in_public_is_understood():
     assert bought(moot.run(EXAMPLE, strategies={"spokes": Crier})) == [("Tourer", 1850)]
 
 
+def test_a_seller_that_asks_for_its_rivals_prices_is_told_none():
+    class Nosy(Trader):
+        def choose(self, dialogue):
+            asks = len(dialogue.moves) == 5
+            return self.part.say("seek-info") if asks else super().choose(dialogue)
+
+    verdict = moot.run(EXAMPLE, strategies={"spokes": Nosy})
+    assert verdict.moves[5].act == "seek-info" and bought(verdict)
+    assert {move.by for move in verdict.moves if "spokes" in move.audience} == {"bea"}
+
+
 def test_a_seller_that_fails_withdraws_and_the_other_sells():
     class Broken(Trader):
         def choose(self, dialogue):

@@ -24,7 +24,7 @@ class Adviser(Part):
             self.owed = [answer for answer in self.owed if answer != move]
         elif move.act == "withdraw":
             self.owed = [answer for answer in self.owed if answer.audience != (move.by,)]
-        elif move.act == "seek-info":
+        elif move.act == "seek-info" and move.by in dialogue.terms.buyers:
             self.owed += [answer for answer in self._answers(move) if answer not in self.owed]
             if not self.advice:
                 self.served.add(move.by)

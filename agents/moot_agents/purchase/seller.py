@@ -33,7 +33,8 @@ class Seller(Part):
         elif move.act == "withdraw":
             self.owed = {q: asked for q, asked in self.owed.items() if q.asker != move.by}
         elif move.act == "seek-info" and move.about == "options":
-            self.owed[Question(move.by, move.act)] = move
+            if move.by not in dialogue.terms.sellers:  # a rival is told no prices
+                self.owed[Question(move.by, move.act)] = move
         elif move.act == "prefer":
             for option in move.options:
                 if (self.name, option) in dialogue.offers[move.by]:

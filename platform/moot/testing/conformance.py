@@ -12,11 +12,11 @@ from moot.scenario import Scenario, load
 from moot.testing.finding import Nonconformance
 from moot.testing.playout import MAX_LENGTH, Playout, difference
 from moot.verdict import Verdict
-from moot_protocols import HIDDEN
+from moot_protocols import HIDDEN, Move
 
 __all__ = ["Coverage", "Nonconformance", "check_protocol"]
 
-_GUIDANCE = (0.9, 0.6, 0.97, 0.0)
+_GUIDANCE = (0.95, 0.6, 0.0, 0.85, 0.3)
 
 
 @dataclass
@@ -39,9 +39,11 @@ def check_protocol(
     """
     scenario = load(scenario)
     _check_declarations(scenario)
-    coverage = Coverage()
+    coverage = Coverage(stages={next(iter(scenario.protocol.stages))})
+    seen: list[Move] = []
     for game in range(games):
-        playout = Playout(scenario, Random(f"{seed}/{game}"), _GUIDANCE[game % len(_GUIDANCE)])
+        guidance = _GUIDANCE[game % len(_GUIDANCE)]
+        playout = Playout(scenario, Random(f"{seed}/{game}"), guidance, seen)
         dialogue = playout.dialogue
         try:
             playout.play()

@@ -20,17 +20,21 @@ MAX_LENGTH = 2_000
 """Random play that has not ended by now is taken never to end."""
 
 _LISTED_PER_ACT = 12
-_DISTORTIONS = 6
+_DISTORTIONS = 4
+_STAMINA = 30  # for up to this many moves, random play puts off the end
 _TRIAL_RATE = 0.1  # a trial replays the whole dialogue
 
 
 class Playout:
     """Each move is the strategy's own with chance `guidance`, and otherwise a random legal one.
 
-    Strategies take part because they reach the moves that a protocol cannot list.
+    Strategies take part because they reach the moves that a protocol cannot list. Random moves
+    are also made from parts of those in `seen`, which grows from one playout to the next.
     """
 
-    def __init__(self, scenario: Scenario, random: Random, guidance: float) -> None:
+    def __init__(
+        self, scenario: Scenario, random: Random, guidance: float, seen: list[Move]
+    ) -> None:
         self.protocol, terms = scenario.protocol, scenario.terms
         self.random, self.guidance = random, guidance
         self.dialogue = self.protocol.open(terms)
@@ -41,7 +45,8 @@ class Playout:
         }
         self.refusals = 0
         self._unopened = self.protocol.open(terms)
-        self._seen: list[Move] = []
+        self._seen = seen
+        self._stamina = random.randrange(_STAMINA)
 
     def play(self) -> None:
         while name := self.dialogue.turn:
@@ -78,7 +83,7 @@ class Playout:
         if listed:
             self._seen.append(self.random.choice(listed))
             if self.random.random() < _TRIAL_RATE:
-                self.dialogue.copy().play(self._seen[-1])
+                self._after(self._seen[-1])
         return listed
 
     def _try_distortions(self) -> list[Move]:
@@ -97,7 +102,7 @@ class Playout:
 
     def _distortions(self) -> Iterator[Move]:
         """Moves seen before, out of turn or out of place, or with parts of one another."""
-        pick, known = self.random.choice, [self.dialogue.decline(), *self._seen]
+        pick, known = self.random.choice, self._seen or [self.dialogue.decline()]
         for _ in range(_DISTORTIONS):
             fields, donor = pick(known).written(), pick(known).written()
             key = pick(list(donor))
@@ -109,8 +114,11 @@ class Playout:
                 {key: pick([*self.dialogue.terms.agents, "stranger", 0, -1, 10**6, []])},
             ]
             fields |= {"by": self.dialogue.speaker} | pick(changes)
-            with suppress(ValidationError):
-                yield self.protocol.move.model_validate(fields)
+            act = pick(self.protocol.acts)
+            parts = donor | fields | {"act": act.name}
+            for data in (fields, {key: parts[key] for key in parts if key in act.takes}):
+                with suppress(ValidationError):
+                    yield self.protocol.move.model_validate(data)
 
     def _state(self) -> dict[str, Any]:
         dialogue = self.dialogue
@@ -124,16 +132,25 @@ class Playout:
 
     def _choose(self, name: str, legal: list[Move]) -> Move:
         if self.random.random() < self.guidance:
-            move = self.seats[name].choose(self.copies[name])
+            own = self.seats[name].choose(self.copies[name])
             self._check_strategy(name)
-            assert move is not None
-            if refusal := self.dialogue.refusal(self._sent(move)):
-                self._fail("strategies", f"{name} chose {move.to_json()}, but {refusal}")
-            return move
+            assert own is not None
+            if refusal := self.dialogue.refusal(self._sent(own)):
+                self._fail("strategies", f"{name} chose {own.to_json()}, but {refusal}")
+            return own
         by_act: dict[str, list[Move]] = {}
         for move in legal or [self.dialogue.decline()]:
             by_act.setdefault(move.act, []).append(move)
-        return self.random.choice(self.random.choice(list(by_act.values())))
+        for moves in self.random.sample(list(by_act.values()), len(by_act)):
+            move = self.random.choice(moves)
+            if len(self.dialogue.moves) >= self._stamina or self._after(move).turn:
+                break
+        return move
+
+    def _after(self, move: Move) -> AnyDialogue:
+        trial = self.dialogue.copy()
+        trial.play(move)
+        return trial
 
     def _sent(self, move: Move) -> Move:
         """The move as the referee would read it from the wire."""

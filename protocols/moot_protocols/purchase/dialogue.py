@@ -222,16 +222,17 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if deserted or self._passes == len(self.terms.agents) - len(self.left):
             self.finished, self.stage = True, "closing"
             return
-        self.stage = max(self.stage, self._stage_of(move), key=STAGES.index)
+        if move.act in _STAGE_OF:
+            self.stage = max(self.stage, self._stage_of(move), key=STAGES.index)
         self.pass_turn()
         while self.speaker in self.left:
             self.pass_turn()
 
     def _stage_of(self, move: Move) -> str:
-        if move.act in ("seek-info", "prefer") and (move.criteria or move.about == "criteria"):
+        if move.criteria or move.about == "criteria":
             assessing = move.criteria and self.terms.roles[move.by] == "buyer"
             return "assess-criteria" if assessing else "seek-criteria"
-        return _STAGE_OF.get(move.act, "opening")
+        return _STAGE_OF[move.act]
 
 
 def _written(deal: Deal) -> dict[str, Any]:

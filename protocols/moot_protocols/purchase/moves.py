@@ -41,10 +41,10 @@ class Move(moot_protocols.Move):
     over: Many[Option] = Field((), description="The options to which `options` are preferred.")
     about: Literal["options", "criteria"] = Field("options", description="What is sought.")
     constraint: Constraint = Field(
-        default_factory=dict, description="Conditions on `price` and features, all to be met."
+        {}, description="Conditions on `price` and features, all to be met."
     )
     criteria: Criteria = Field(
-        default_factory=dict,
+        {},
         description="What features are worth in money: per unit, or for each listed value.",
     )
 

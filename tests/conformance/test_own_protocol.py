@@ -1,0 +1,54 @@
+"""Follows docs/own-protocol.md: installs the package that it builds, and runs its commands."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.test_docs import BLOCK, ROOT, shell
+
+BLOCKS = BLOCK.findall((ROOT / "docs" / "own-protocol.md").read_text())
+FILES = {title: body for _, title, body in BLOCKS if title}
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """A folder with the page's files, and their package where only this test's children see it."""
+    (tmp_path / "auction").mkdir()
+    for title, body in FILES.items():
+        (tmp_path / title).write_text(body)
+    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
+    install = ["install", "--quiet", *offline, "--target", "site", "./auction"]
+    subprocess.run([sys.executable, "-m", "pip", *install], cwd=tmp_path, check=True)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
+    return tmp_path
+
+
+def test_the_page_shows_the_example_as_it_is():
+    folder = ROOT / "examples" / "auction"
+    assert {f"auction/{f.name}": f.read_text() for f in folder.iterdir() if f.is_file()} == FILES
+
+
+def test_the_installed_protocol_runs_over_xmpp_and_under_judge_and_conforms(installed):
+    commands = [c for language, _, body in BLOCKS if language == "sh" for c in body.splitlines()]
+    outputs = {}
+    for command in commands[1:]:
+        result = shell(command, installed)
+        assert result.returncode == 0, result.stdout
+        outputs[" ".join(command.split()[:2])] = result.stdout
+    (ending,) = (body for language, _, body in BLOCKS if language == "text")
+    assert len(re.findall(r"\(pid \d+\)", outputs["moot run"])) == 5
+    assert outputs["moot run"].endswith(ending)
+    assert ending in outputs["moot judge"] and "The record is whole" in outputs["moot judge"]
+    assert "A bid is at least `increment` above the one before it." in outputs["moot protocols"]
+    assert "1 passed" in outputs["pytest auction"]
+
+
+def test_a_broken_package_is_named_and_the_other_protocols_are_still_listed(installed):
+    (installed / "site" / "moot_auction.py").write_text("import no_such_module\n")
+    result = shell("moot protocols", installed)
+    assert result.returncode == 2
+    assert "no_such_module" in result.stdout and "Traceback" not in result.stdout
+    assert "Buyers, sellers and advisers" in result.stdout
