@@ -93,7 +93,8 @@ class Reference:
         blocks += [
             "## Keys",
             "A scenario holds the terms, with each agent's brief under its name in `agents`. "
-            "A written dialogue holds the terms and a list of `moves`.",
+            "A written dialogue holds the terms and a list of `moves`. "
+            "Where a list is expected, a single value will usually do.",
         ]
         for table in self.forms():
             blocks += [f"### {table.title}", _markdown_table(table)]
@@ -132,7 +133,11 @@ def _in_words(field: Schema, definitions: Schema) -> str:
     if "enum" in field or "const" in field:
         return listing((f"`{value}`" for value in field.get("enum") or [field["const"]]), "or")
     if choices := field.get("anyOf") or field.get("oneOf"):
-        kinds = (_in_words(c, definitions) for c in choices if c.get("type") != "null")
+        implied = [{"type": "null"}, *(choice.get("items") for choice in choices)]
+        if {"type": "string"} in choices and {"type": "boolean"} in choices:
+            # What follows text is allowed only because YAML reads some names as other things.
+            implied += choices[choices.index({"type": "string"}) + 1 :]
+        kinds = (_in_words(choice, definitions) for choice in choices if choice not in implied)
         return " or ".join(dict.fromkeys(kinds))
     inner = field.get("items") or field.get("additionalProperties")
     each = _in_words(inner, definitions) if isinstance(inner, dict) else ""

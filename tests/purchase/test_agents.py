@@ -41,6 +41,18 @@ def test_without_advice_the_buyer_takes_the_other_bicycle(strategy, price):
     assert bought(moot.run(EXAMPLE, strategies=strategy)) == [("Sprint", price)]
 
 
+def test_a_buyer_shows_how_it_ranks_the_offers():
+    class Candid(Trader):
+        def hear(self, move, dialogue):
+            super().hear(move, dialogue)
+            first_choices[len(dialogue.moves)] = next(self.beliefs(), None)
+
+    first_choices = {}
+    moot.run(EXAMPLE, strategies={"bea": Candid})
+    assert first_choices[11] == "choice 1 is Sprint at 1,700 from volt"
+    assert first_choices[12] == "choice 1 is Tourer at 2,050 from spokes"
+
+
 def test_an_advisers_tip_leads_to_goods_that_are_not_advertised():
     assert bought(moot.run(example(bea={"budget": 1550}))) == [("Sprint Classic", 1534)]
     assert bought(moot.run(example(bea={"budget": 1550}, ada={"knows": {}}))) == []

@@ -118,6 +118,10 @@ class Buyer(Part):
         live = [g for g, d in self.offers.items() if self._affordable(d) or self.bids_left[g] > 0]
         return [self.offers[goods] for goods in sorted(live, key=lambda g: -self._merits[g])]
 
+    def beliefs(self) -> Iterator[str]:
+        for place, (_, seller, option) in enumerate(self._ranked(), 1):
+            yield f"choice {place} is {option} from {seller}"
+
     # Speaking
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:

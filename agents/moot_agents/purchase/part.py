@@ -20,6 +20,9 @@ class Part(ABC):
     @abstractmethod
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]: ...
 
+    def beliefs(self) -> Iterator[str]:
+        return iter(())
+
     def say(self, act: str, *audience: str, **fields: Any) -> Move:
         return Move(by=self.name, act=act, audience=audience, **fields)
 

@@ -34,6 +34,9 @@ class Trader(Strategy[Dialogue, Brief]):
             if dialogue.is_legal(move) and self.may_say(move, dialogue):
                 yield move
 
+    def beliefs(self) -> Iterator[str]:
+        return self.part.beliefs()
+
 
 class OffersOnly(Trader):
     """As a buyer it only bids: it neither seeks criteria nor states preferences."""

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Annotated, Any, Self
 
 from pydantic import (
+    BeforeValidator,
     Field,
     PlainSerializer,
     PlainValidator,
@@ -45,7 +46,7 @@ def _read_value(value: object) -> Any:
 
 Value = Annotated[
     float | str,
-    PlainValidator(_read_value, json_schema_input_type=float | str),
+    PlainValidator(_read_value, json_schema_input_type=float | str | bool),
     PlainSerializer(plain),
 ]
 
@@ -107,11 +108,6 @@ class Condition(Model):
         (), description="The values that will do. A bare value or list is short for this key."
     )
 
-    @model_validator(mode="before")
-    @classmethod
-    def _expanded(cls, data: object) -> object:
-        return data if isinstance(data, dict) else {"one_of": data}
-
     @model_validator(mode="after")
     def _satisfiable(self) -> Self:
         if self.min is not None and self.max is not None and self.min > self.max:
@@ -138,5 +134,11 @@ class Condition(Model):
         return " and ".join(values + parts)
 
 
-Constraint = dict[Name, Condition]
+def _expanded(data: object) -> object:
+    return data if isinstance(data, dict | Condition) else {"one_of": data}
+
+
+_SHORTHAND = BeforeValidator(_expanded, json_schema_input_type=Condition | Many[Value])
+
+Constraint = dict[Name, Annotated[Condition, _SHORTHAND]]
 """A condition on each of some features, or on `price`."""
