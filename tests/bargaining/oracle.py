@@ -25,11 +25,8 @@ def unanswered(moves):
     for index, move in enumerate(moves):
         theirs = run and run[0].by != move.by
         takes = is_plain_accept(moves, index) and moves[index - 1].act != "promise"
-        if (
-            move.act == "withdraw"
-            or takes
-            or (theirs and move.act in {*OFFERS, "reject", "request"})
-        ):
+        answered = takes or (theirs and move.act in {*OFFERS, "reject", "request"})
+        if answered or move.act == "withdraw":
             run = []
         if move.act in OFFERS:
             run.append(move)
