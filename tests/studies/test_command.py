@@ -19,7 +19,7 @@ def test_one_command_gives_the_table_the_csv_and_the_plot(tmp_path, capsys):
     runs, plot = tmp_path / "runs.csv", tmp_path / "plot.svg"
     assert moot_study("arguing", "-n", 2, "--set", "agents=2", "--csv", runs, "--plot", plot) == 0
     out, err = capsys.readouterr()
-    assert "2 scenarios, 72 dialogues, agents=2" in out
+    assert "2 scenarios, 36 dialogues, agents=2" in out
     assert "Difference from vote-only" in out
     assert err == ""
     rows = list(csv.DictReader(runs.read_text().splitlines()))

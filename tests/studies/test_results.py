@@ -111,3 +111,4 @@ def test_two_swept_numbers_give_a_map(tmp_path):
     assert (axes.get_xlabel(), axes.get_ylabel()) == (WALK, FOOD)
     assert drawn(axes) == [*[["pub", "pizzeria", "pizzeria"]] * 2, ["bistro"] * 3]
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
+    assert axes.figure._repr_png_().startswith(b"\x89PNG")  # what a notebook shows

@@ -75,9 +75,16 @@ def main(args: Namespace) -> int:
     except KeyboardInterrupt:
         complain("The same command will resume this study.")
         raise
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    _print(json.dumps(results.to_dict()) if args.json else results.table(width))
+    try:
+        _save(results, outputs)  # first, since a reader such as `head` may end the printing
+    finally:
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+        _print(json.dumps(results.to_dict()) if args.json else results.table(width))
     _report_failures(results)
+    return 1 if results.failures else 0
+
+
+def _save(results: Results, outputs: list[str | None]) -> None:
     writers: list[Callable[[str], object]] = [results.to_csv, results.summary_to_csv, results.plot]
     for out, write in zip(outputs, writers, strict=True):
         try:
@@ -85,7 +92,6 @@ def main(args: Namespace) -> int:
                 write(out)
         except OSError as error:
             raise MootError(f"{out}: {error.strerror}") from None
-    return 1 if results.failures else 0
 
 
 def _study(args: Namespace) -> Results:

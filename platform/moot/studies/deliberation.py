@@ -144,6 +144,9 @@ KIT = Kit(
                 "relevance": ["strong", "weak", "none"],
             },
             measures=["moves", "disclosed", "utility", "pareto"],
+            # The generator treats all agents alike, so more scenarios tell more than rotations.
+            count=400,
+            rotate=False,
         )
     },
 )

@@ -9,15 +9,15 @@ from time import monotonic
 from typing import NamedTuple
 
 from moot import api, registry
-from moot.errors import MootError
+from moot.errors import MootError, UsageError
 from moot.in_process import InProcessRun
-from moot.observer import Observer
 from moot.scenario import Scenario
 from moot.studies.catalogue import Given
 from moot.studies.kit import Run, Value
 from moot.studies.plan import Job, Plan
 from moot.studies.variation import opened_by
 from moot.verdict import Verdict
+from moot_agents.observer import Observer
 from moot_agents.seat import Seat, StrategyClass
 
 SECONDS_A_BATCH = 0.2
@@ -129,6 +129,8 @@ def _measured(plan: Plan, job: Job, role: str, scenario: Scenario) -> Played:
             doing = f'the measure "{name}"'
             values.append(_plain(measure(run)))
         return Played(role, None, values)
+    except UsageError:  # such as a strategy that cannot go over XMPP: every run would fail
+        raise
     except Exception as error:
         return Played(role, f"{doing} failed: {type(error).__name__}: {error}")
 

@@ -6,6 +6,7 @@ two. A measure that gives text is a strip or a map of colours, or else stacked s
 
 import warnings
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from math import ceil, nan
 from os import PathLike
 from pathlib import Path
@@ -25,8 +26,8 @@ from moot.studies.results import Condition, Results
 
 FORMATS = (".svg", ".png", ".pdf")
 COLOURS = (  # Okabe and Ito's, which stay distinct for the colour-blind, then Tol's
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442",
-    "#332288", "#999933", "#882255", "#44AA99", "#999999",
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
+    "#332288", "#999933", "#882255", "#44AA99", "#DDCC77", "#999999",
 )  # fmt: skip
 STYLE: Any = {
     "font.size": 9,
@@ -60,6 +61,15 @@ def draw(results: Results, path: str | PathLike[str] | None) -> Figure:
     return figure
 
 
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows a plain figure only once pyplot is in use."""
+        image = BytesIO()
+        with matplotlib.rc_context(STYLE):
+            self.savefig(image, format="png")
+        return image.getvalue()
+
+
 class _Drawing:
     def __init__(self, results: Results) -> None:
         self.results, self.strategies = results, results.strategies
@@ -75,7 +85,9 @@ class _Drawing:
         columns = ceil(len(panels) / ceil(len(panels) / (3 if len(panels) != 4 else 2)))
         rows = ceil(len(panels) / columns)
         height = 3.4 if self.swept else min(12, 1.1 + 0.15 * max(4, len(results.conditions)))
-        self.figure = Figure(
+        if len(self.swept) == 1 and set(results.measures.values()) == {"category"}:
+            height = min(12, 1.2 + 0.3 * len(self._series()))
+        self.figure = _Figure(
             (2 + 3.3 * max(columns, 1.4), 0.9 + height * rows), layout="constrained"
         )
         self.figure.suptitle(f"{_text(results.title, 100)}\n{_text(results.caption, 100)}")

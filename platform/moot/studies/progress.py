@@ -18,7 +18,7 @@ def progress_bar(total: int, shown: bool | None) -> Iterator[Callable[[int, int]
 
     # In a notebook rich would need ipywidgets, but the cell's own stream can redraw a line.
     console = Console(stderr=True, force_jupyter=False, force_terminal=True)
-    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+    with Progress(console=console, transient=sys.stderr.isatty(), redirect_stdout=False) as bar:
         task = bar.add_task("Starting", total=total)
         yield lambda jobs, dialogues: bar.update(
             task, completed=jobs, description=f"{dialogues:,} dialogues"

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from time import sleep
 from uuid import uuid4
 
@@ -67,17 +68,21 @@ class Scheduler:
         import loky  # unlike the standard pool's, its workers never import `__main__`
 
         spec = self._pickled_spec()
-        while self._waiting:
-            size = min(workers or loky.cpu_count(), len(self._waiting))
-            pool = loky.ProcessPoolExecutor(size, initializer=_end_with, initargs=(os.getpid(),))
-            try:
-                with _interrupts_ignored():
-                    pool.submit(int)  # starts the workers, which inherit that
-                self._feed(pool, size, spec)
-            except BrokenExecutor:
-                self._find_culprit()
-            finally:
-                pool.shutdown(kill_workers=bool(self._out))
+        # A worker that is killed cannot delete its own temporary files.
+        with TemporaryDirectory(prefix="moot-", ignore_cleanup_errors=True) as scratch:
+            while self._waiting:
+                size = min(workers or loky.cpu_count(), len(self._waiting))
+                pool = loky.ProcessPoolExecutor(
+                    size, initializer=_end_with, initargs=(os.getpid(),), env={"TMPDIR": scratch}
+                )
+                try:
+                    with _interrupts_ignored():
+                        pool.submit(int)  # starts the workers, which inherit that
+                    self._feed(pool, size, spec)
+                except BrokenExecutor:
+                    self._find_culprit()
+                finally:
+                    pool.shutdown(kill_workers=bool(self._out))
 
     def _feed(self, executor: Executor, workers: int, spec: bytes) -> None:
         while self._waiting or self._out:
@@ -90,7 +95,8 @@ class Scheduler:
                     self._waiting.extendleft(reversed(jobs))
                     raise
             for future in wait(self._out, return_when=FIRST_COMPLETED).done:
-                if (error := future.exception()) and not isinstance(error, BrokenExecutor):
+                error = future.exception()
+                if error and not isinstance(error, BrokenExecutor | UsageError):
                     raise RunFailed(f"a worker failed: {type(error).__name__}: {error}") from error
                 batch = future.result()
                 self._receive(self._out.pop(future), batch)
