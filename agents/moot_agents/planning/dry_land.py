@@ -9,8 +9,7 @@ from math import ceil
 import numpy as np
 
 from moot_agents.planning.beliefs import Level, Nest
-from moot_agents.planning.worlds import TIE, Mask
-from moot_protocols.planning.facts import Claims, Facts
+from moot_agents.planning.worlds import TIE, Mask, chances
 
 
 def nearest_level(level: Level, would: Mask) -> tuple[float, Level] | None:
@@ -36,21 +35,32 @@ def _nearest_level(level: Level, would: bytes) -> tuple[float, Level] | None:
     return least, tuple((p, 1.0, 0.0)[way] for p, way in zip(level, ways, strict=True))
 
 
+def unsurprised(level: Level, would: Mask) -> Level | None:
+    """The level after an act that was likelier than not; None if the act was a surprise.
+
+    Such an act settles just the facts on which all the types that would make it agree. To look
+    for one reason behind it would be to guess, where nothing needs explaining.
+    """
+    weights = chances(level) * would
+    if weights.sum() <= 0.5 + TIE:
+        return None
+    types = np.argwhere(weights.reshape((2,) * len(level)))
+    agreed = (set(values) for values in types.T.tolist())
+    return tuple(p if len(v) > 1 else float(v.pop()) for p, v in zip(level, agreed, strict=True))
+
+
 def dry_land(
-    nest: Nest, would: Callable[[Nest], Mask], facts: Facts, told: Claims, grid: float, budget: int
+    nest: Nest, would: Callable[[Nest], Mask], free: Sequence[bool], grid: float, budget: int
 ) -> Nest | None:
     """The hearer's nearest beliefs that explain an act, if any do.
 
     `would` takes the speaker's nested beliefs and marks the types that would then make the act.
-    Levels 3 and 4 move over the grid, nearest first and for at most `budget` points. At each
-    point the best level 2 is worked out exactly.
+    The estimates on levels 3 and 4 that are `free` move over the grid, nearest first and for at
+    most `budget` points. At each point the best level 2 is worked out exactly.
     """
     levels = [nest.level(number) for number in range(2, max(len(nest.levels), 3) + 4)]
-    variables = [*facts.own(nest.seat), *facts.own(1 - nest.seat)]
-    axes = [
-        [p] if variable in told or ~variable in told else _axis(p, grid)
-        for variable, p in zip(variables, levels[1] + levels[2], strict=True)
-    ]
+    estimates = zip(levels[1] + levels[2], free, strict=True)
+    axes = [_axis(p, grid) if may_move else [p] for p, may_move in estimates]
     least, best, split = np.inf, None, len(levels[1])
     for distance, point in islice(_outwards(axes), budget):
         if distance >= least - TIE:

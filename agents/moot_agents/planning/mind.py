@@ -6,14 +6,14 @@ from functools import cache
 import numpy as np
 
 from moot_agents.planning.beliefs import Nest
-from moot_agents.planning.dry_land import dry_land
+from moot_agents.planning.dry_land import dry_land, unsurprised
 from moot_agents.planning.tree import GameTree
 from moot_agents.planning.worlds import TIE, Mask, type_of
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import Claims
 
-MAX_POINTS = 200
-MAX_SEARCH = 2_000_000
+MAX_POINTS = 150
+MAX_SEARCH = 200_000
 """Dry land tries at most `MAX_POINTS` points of its grid, and fewer if the game trees at those
 points would have more than `MAX_SEARCH` leaves in all."""
 
@@ -68,6 +68,8 @@ class Mind:
         possible = model.worlds.types(step.by, told)
         budget = min(max(MAX_SEARCH // game.size(position), 1), MAX_POINTS)
 
+        free = self._bearing_on(position)
+
         @cache
         def would(speaker: Nest) -> Mask:
             steps, choices, _ = model.policy(position, speaker)
@@ -78,7 +80,20 @@ class Mind:
             # The speaker chose before its act revealed anything, so only level 2 knows that yet.
             first = hearer.assuming(told, game.facts).levels[0]
             hearer = hearer.with_partner(first)
-            found = dry_land(hearer, would, game.facts, position.told, game.settings.grid, budget)
-            return found or model.reading(position, step, hearer)
+            literal = model.reading(position, step, hearer)
+            if (level := unsurprised(literal.levels[0], would(hearer.partner()))) is not None:
+                return hearer.with_partner(level)
+            return dry_land(hearer, would, free, game.settings.grid, budget) or literal
 
         self.nest = self.nest.explaining(step.by, explain)
+
+    def _bearing_on(self, position: Position) -> list[bool]:
+        """Which of a hearer's estimates on levels 3 and 4 could change the speaker's choice."""
+        facts, plan, speaker = self.game.facts, position.plan, position.speaker
+        assert speaker is not None
+        unsettled = plan.relevant - position.told - {~claim for claim in position.told}
+        is_last = not position.talk and not any(s.then and s.then.steps for s in plan.steps)
+        return [
+            *(variable in unsettled for variable in facts.own(1 - speaker)),
+            *(variable in unsettled and not is_last for variable in facts.own(speaker)),
+        ]
