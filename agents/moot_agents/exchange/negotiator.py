@@ -1,4 +1,4 @@
-"""What every trading strategy shares: the mental state, Gen, Answer and the making of a proposal."""
+"""What all trading strategies share: the mental state, Gen, Answer, and how to word a proposal."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, ClassVar
@@ -9,6 +9,7 @@ from moot_agents.exchange.revision import Base
 from moot_agents.exchange.search import Way
 from moot_agents.strategy import Strategy
 from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
+from moot_protocols.exchange.moves import CRITICISED
 from moot_protocols.exchange.resources import objects_in
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.logic import mentions
@@ -25,7 +26,7 @@ class Negotiator(Strategy[Dialogue, Brief]):
 
     terms: Terms
 
-    critiques: ClassVar[Sequence[str]] = ("cannot_give", "do_not_have", "not_my_goals")
+    critiques: ClassVar[Sequence[str]] = tuple(CRITICISED)
     """The kinds of critique that it makes."""
     first_critique_only: ClassVar[bool] = False
 
@@ -35,6 +36,7 @@ class Negotiator(Strategy[Dialogue, Brief]):
         self.has = frozenset(self.brief.has)
         self.own = Base(self.brief.has)
         self.believed = Beliefs(self.brief)
+        self.secrets = self.brief.secret_atoms
         self.tried: set[Exchange] = set()
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
@@ -44,8 +46,10 @@ class Negotiator(Strategy[Dialogue, Brief]):
             self.tried.add((frozenset(move.give), frozenset(move.get)))
         else:
             gained, lost = self.believed.interpret(move, self.wrong_guesses(move, dialogue))
-            self.lost(self._worded(*lost))
-            self.gained(self._worded(*gained))
+            if any(lost):
+                self.lost(self._worded(*lost))
+            if any(gained):
+                self.gained(self._worded(*gained))
 
     def wrong_guesses(self, move: Move, dialogue: Dialogue) -> Iterable[Goal]:
         """Goals to stop believing in on hearing the other's move, beyond those that it disowns."""
@@ -74,38 +78,38 @@ class Negotiator(Strategy[Dialogue, Brief]):
 
     def is_solution(self, give: Collection[Resource], get: Collection[Resource]) -> bool:
         """Whether the agent can make this exchange, and then reach its goals (Definition 4.5)."""
-        if not self.has.issuperset(give):
-            return False
-        return reaches((self.has - objects_in(give)).union(get), self.brief.goals)
+        return self.has.issuperset(give) and reaches(
+            (self.has - objects_in(give)).union(get), self.brief.goals
+        )
 
     def ways(self, goal: Goal) -> list[Way]:
         """Gen (Definition 5.5) for one goal of either agent: a kernel for each plan known.
 
         What its user holds of a kernel is the support, and the rest is what it must be given.
         """
-        plans = dict.fromkeys((*self.own.plans_for(goal), *self.believed.has.plans_for(goal)))
+        plans = self.own.plans.get(goal, {}) | self.believed.has.plans.get(goal, {})
         return [Way((plan, *plan.conditions)) for plan in plans]
 
     def own_ways(self, goal: Goal) -> list[Way]:
         """The ways to one of its goals that it can ask for without naming a secret."""
         ways = self.ways(goal)
-        return [way for way in ways if self.may_name(way - self.has)] if self.brief.secret else ways
+        return [way for way in ways if self.may_name(way - self.has)] if self.secrets else ways
 
     def may_name(self, formulas: Iterable[str]) -> bool:
-        secrets = self.brief.secret_atoms if self.brief.secret else None
-        return not secrets or all(secrets.isdisjoint(mentions(formula)) for formula in formulas)
+        return not self.secrets or all(map(self.secrets.isdisjoint, map(mentions, formulas)))
+
+    def nameable(self, formulas: Sequence[str]) -> Sequence[str]:
+        """Those of the formulas that mention no secret."""
+        return [f for f in formulas if self.may_name((f,))] if self.secrets else formulas
 
     def critique(self, last: Move) -> Critique | None:
         """What it says against a proposal (Definition 4.3)."""
-        faults = {
-            "cannot_give": [resource for resource in last.get if resource not in self.has],
-            "do_not_have": [resource for resource in last.you_use if resource not in self.has],
-            "not_my_goals": [goal for goal in last.your_goals if goal not in self.brief.goals],
-        }
         said: dict[str, Any] = {}
         for kind in self.critiques:
-            if denied := fitting([f for f in faults[kind] if self.may_name((f,))], _ROOM // 8):
-                said[kind] = denied
+            own = self.brief.goals if kind == "not_my_goals" else self.has
+            wrong = [item for item in getattr(last, CRITICISED[kind]) if item not in own]
+            if denied := self.nameable(wrong):
+                said[kind] = fitting(denied, _ROOM // 8)
                 if self.first_critique_only:
                     break
         return Critique(**said) if said else None
@@ -121,20 +125,22 @@ class Negotiator(Strategy[Dialogue, Brief]):
         your_goals: Collection[Goal] = (),
     ) -> Move:
         """A proposal with its critique, less any reason that is idle or would name a secret."""
-        parts: dict[str, Any] = {"give": give, "get": get}
+        parts: dict[str, Any] = {"give": in_order(give), "get": in_order(get)}
         if get and goals and self.may_name((*using, *goals)):
-            parts |= {"using": using, "goals": goals}
+            parts.update(using=in_order(using), goals=[*goals])
         if give and your_goals and self.may_name((*you_use, *your_goals)):
-            parts |= {"you_use": you_use, "your_goals": your_goals}
-        parts = {key: in_order(part) for key, part in parts.items() if part}
+            parts.update(you_use=in_order(you_use), your_goals=[*your_goals])
         if dialogue.proposal and (critique := self.critique(dialogue.proposal)):
             parts["critique"] = critique
         return Move(by=self.name, act="propose", **parts)
 
 
-def in_order(resources: Iterable[Resource]) -> list[Resource]:
+def in_order(resources: Collection[Resource]) -> list[Resource]:
     """Objects before plans, each in alphabetical order."""
-    return sorted(sorted(resources), key=Plan.__instancecheck__)
+    ordered = sorted(resources)
+    if len(ordered) > 1:
+        ordered.sort(key=Plan.__instancecheck__)
+    return ordered
 
 
 def fitting(resources: Sequence[Resource], room: int = _ROOM // 2) -> Sequence[Resource]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
+from math import fsum
 from typing import ClassVar, TypeVar
 
 from moot_agents.exchange.negotiator import Negotiator, fitting
@@ -25,12 +26,19 @@ class Pilotti(Negotiator):
         self.asked: set[Resource] = set()
         self.offered: set[Resource] = set()
         self.used: set[Resource] = set()
-        self.offerable = [resource for resource in self.brief.has if self.may_name((resource,))]
+        weights = self.brief.weights
+        self.worth = {
+            r: weights.information - weights.utility * self.terms.cost((r,))
+            for r in self.nameable(self.brief.has)
+        }
+        """What offering each resource adds to the score of a proposal."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
         if move.by == self.name:
             self.asked.update(move.get)
+            for resource in (self.worth.keys() & move.give) - self.offered:
+                self.worth[resource] -= self.brief.weights.information
             self.offered.update(move.give)
             self.used.update(move.using)
 
@@ -38,19 +46,19 @@ class Pilotti(Negotiator):
         """Init (Algorithm 1)."""
         itself = {goal: [Way((goal,))] * self.may_name((goal,)) for goal in self.brief.goals}
         by_plan = [self._ranked(self.own_ways(goal), self._demand_score) for goal in itself]
-        yield from self._believed_deals(dialogue, by_plan)
+        within_reach = self.has.union(self.believed.has).issuperset
+        yield from self._deals(dialogue, [[*filter(within_reach, ways)] for ways in by_plan])
         pleas = [*itself.values()]
         for mine in ([ways or plea for ways, plea in zip(by_plan, pleas, strict=True)], pleas):
+            yield from self._deals(dialogue, mine)
             yield from self._own_solutions(dialogue, mine)
 
-    def _believed_deals(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
-        """Definition 4.8. The offer is just what the other's kernel lacks."""
-        believed, goals = self.believed.has.sentences, [*self.believed.wants]
-        available = self.has.union(believed)
-        mine = [[way for way in ways if way <= available] for ways in mine]
+    def _deals(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
+        """Each kernel's demand, for just what a kernel of the other's is believed to lack."""
         if not all(mine):
             return
-        available = frozenset(self.offerable).union(believed)
+        believed, goals = self.believed.has.sentences, [*self.believed.wants]
+        available = {*self.worth, *believed}
         theirs = [
             self._ranked(
                 filter(available.issuperset, self.ways(goal)),
@@ -72,8 +80,7 @@ class Pilotti(Negotiator):
 
     def _own_solutions(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
         """Each kernel's demand, for one unused resource or for all of them."""
-        worth = {resource: self._offer_score((resource,)) for resource in self.offerable}
-        singles = self._ranked(worth, worth.__getitem__)
+        singles = self._ranked(self.worth, self.worth.__getitem__)
         candidates = []
         for needs, _ in pairings(mine, (), self.has):
             get, demand = needs - self.has, self._demand_score(needs)
@@ -106,8 +113,7 @@ class Pilotti(Negotiator):
         return weights.utility * self.terms.cost(get) + weights.information * news
 
     def _offer_score(self, give: Collection[Resource]) -> float:
-        weights, news = self.brief.weights, len(give) - len(self.offered.intersection(give))
-        return weights.information * news - weights.utility * self.terms.cost(give)
+        return fsum(map(self.worth.__getitem__, give))
 
     def _ranked(self, items: Iterable[T], score: Callable[[T], float]) -> list[T]:
         """The highest score first, with ties in random order."""

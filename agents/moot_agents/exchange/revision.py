@@ -24,9 +24,15 @@ class Base:
     """A belief base: a set of sentences, kept in the order in which they came."""
 
     def __init__(self, sentences: Iterable[Formula] = ()) -> None:
-        self.sentences: dict[Formula, None] = {}
-        self._plans: dict[Goal, dict[Plan, None]] = {}
-        self.expand(sentences)
+        self.sentences: dict[Formula, None] = dict.fromkeys(sentences)
+        self.plans: dict[Goal, dict[Plan, None]] = {}
+        """The plans among the sentences, by their goal."""
+        self._index(self.sentences)
+
+    def _index(self, sentences: Iterable[Formula]) -> None:
+        for plan in sentences:
+            if isinstance(plan, Plan):
+                self.plans.setdefault(plan.conclusion, {})[plan] = None
 
     def __contains__(self, sentence: object) -> bool:
         return sentence in self.sentences
@@ -34,32 +40,27 @@ class Base:
     def __iter__(self) -> Iterator[Formula]:
         return iter(self.sentences)
 
-    def plans_for(self, goal: Goal) -> Collection[Plan]:
-        return self._plans.get(goal, ())
-
     def kernels(self, targets: Iterable[Formula]) -> list[Kernel]:
         """The choice kernel set: the minimal subsets from which all the targets follow."""
         choices = []
         for target in targets:
             proofs: list[tuple[Formula, ...]] = [(target,)] if target in self.sentences else []
-            for plan in self.plans_for(target):
+            for plan in self.plans.get(target, ()):
                 if all(map(self.sentences.__contains__, plan.conditions)):
                     proofs.append((plan, *plan.conditions))
             if not proofs:
                 return []
             choices.append(proofs)
+        if len(choices) == 1 == len(choices[0]):
+            return [Kernel(choices[0][0])]
         found = dict.fromkeys(Kernel().union(*choice) for choice in product(*choices))
         return [kernel for kernel in found if not any(map(kernel.__gt__, found))]
 
     def expand(self, sentences: Iterable[Formula]) -> list[Formula]:
         """Add sentences, and return those that are new."""
-        added = []
-        for sentence in sentences:
-            if sentence not in self.sentences:
-                added.append(sentence)
-                self.sentences[sentence] = None
-                if isinstance(sentence, Plan):
-                    self._plans.setdefault(sentence.conclusion, {})[sentence] = None
+        added = [sentence for sentence in sentences if sentence not in self.sentences]
+        self.sentences.update(dict.fromkeys(added))
+        self._index(added)
         return added
 
     def contract(
@@ -71,7 +72,7 @@ class Base:
         for sentence in cut:
             del self.sentences[sentence]
             if isinstance(sentence, Plan):
-                del self._plans[sentence.conclusion][sentence]
+                del self.plans[sentence.conclusion][sentence]
         return cut
 
     def revise(self, sentences: Collection[Formula]) -> list[Formula]:

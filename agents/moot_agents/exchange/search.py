@@ -5,9 +5,10 @@ ways left first, and on failure jumps back to the latest choice that is to blame
 """
 
 from collections.abc import Generator, Iterator, Sequence, Set
-from typing import NamedTuple
+from typing import Any
 
-from moot_protocols.exchange import Plan, Resource
+from moot_protocols.exchange import Resource
+from moot_protocols.exchange.resources import objects_in
 
 Way = frozenset[Resource]
 """A kernel for one goal: a plan with its objects, or else the goal itself."""
@@ -15,41 +16,42 @@ Way = frozenset[Resource]
 Ways = Sequence[Sequence[Way]]
 """For each goal of one agent, the ways to it, best first."""
 
+_Open = dict[int, tuple[Sequence[Way], frozenset[int]]]
+"""For each goal whose way is not chosen: the ways left, and the choices that ruled others out."""
 
-class _Open(NamedTuple):
-    """A goal whose way is not chosen yet."""
-
-    ways: Sequence[Way]
-    narrowed_by: frozenset[int] = frozenset()
+_NONE: frozenset[Any] = frozenset()
 
 
 def pairings(mine: Ways, theirs: Ways, both_have: Set[Resource]) -> Iterator[tuple[Way, Way]]:
     """All that each agent would need, for every choice of ways that can be met together."""
+    goals = {goal: (ways, _NONE) for goal, ways in enumerate((*mine, *theirs), -len(mine))}
+    return _extend(goals, _NONE, _NONE, _NONE, both_have)
 
-    def extend(
-        goals: dict[int, _Open], chosen: frozenset[int], needs: tuple[Way, Way]
-    ) -> Generator[tuple[Way, Way], None, frozenset[int]]:
-        """Yields the completions, then returns the choices that could lead to others."""
-        if not goals:
-            yield needs
-            return chosen
-        goal = min(goals, key=lambda goal: len(goals[goal].ways))
-        ways, blame = goals.pop(goal)
-        is_mine = goal < len(mine)
-        for way in ways:
-            claimed = {r for r in way if r not in both_have and not isinstance(r, Plan)}
-            rest = dict(goals)
-            for rival, (open_ways, narrowed_by) in goals.items():
-                if (rival < len(mine)) != is_mine:
-                    kept = [*filter(claimed.isdisjoint, open_ways)]
-                    if len(kept) < len(open_ways):
-                        rest[rival] = _Open(kept, narrowed_by | {goal})
-            more = (needs[0] | way, needs[1]) if is_mine else (needs[0], needs[1] | way)
-            culprits = yield from extend(rest, chosen | {goal}, more)
-            if goal not in culprits:
-                return culprits
-            blame |= culprits
-        return blame - {goal}
 
-    goals = dict(enumerate(map(_Open, (*mine, *theirs))))
-    return extend(goals, frozenset(), (Way(), Way()))
+def _extend(
+    goals: _Open, chosen: frozenset[int], mine: Way, theirs: Way, both_have: Set[Resource]
+) -> Generator[tuple[Way, Way], None, frozenset[int]]:
+    """Yields each completion, then returns the choices to change for any more.
+
+    One's own goals have the negative numbers.
+    """
+    if not goals:
+        yield mine, theirs
+        return chosen
+    _, goal = min([(len(ways), goal) for goal, (ways, _) in goals.items()])
+    ways, blame = goals.pop(goal)
+    rivals = [rival for rival in goals if (rival < 0) != (goal < 0)]
+    chosen |= {goal}
+    for way in ways:
+        rest = goals.copy()
+        claimed = objects_in(way - both_have) if rivals else _NONE
+        for rival in rivals:
+            left, culprits = goals[rival]
+            if len(kept := [*filter(claimed.isdisjoint, left)]) < len(left):
+                rest[rival] = kept, culprits | {goal}
+        needs = (mine | way, theirs) if goal < 0 else (mine, theirs | way)
+        culprits = yield from _extend(rest, chosen, *needs, both_have)
+        if goal not in culprits:
+            return culprits
+        blame |= culprits
+    return blame - {goal}

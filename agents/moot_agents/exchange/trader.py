@@ -5,13 +5,12 @@ is left, it pleads: it asks for its goals themselves, which cannot be accepted, 
 holds towards either agent's goals. Once both have shown all of that, any deal is plain to both.
 """
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from moot_agents.exchange.negotiator import Negotiator, fitting, in_order
 from moot_agents.exchange.search import Way, Ways, pairings
-from moot_protocols.exchange import Dialogue, Goal, Move, Plan, Resource, Statements
+from moot_protocols.exchange import Dialogue, Goal, Move, Resource, Statements
 
 PATIENCE = 20
 """Moves in a row that may teach it nothing, as when the other gives no reasons or keeps secrets."""
@@ -28,7 +27,7 @@ class Trader(Negotiator):
 
     def setup(self) -> None:
         super().setup()
-        self.requests: Counter[Resource] = Counter()
+        self.requests: dict[Resource, int] = {}
         self.idle = 0
         """How many of the other's latest moves said nothing new about it."""
         self._facts_heard = 0
@@ -36,7 +35,8 @@ class Trader(Negotiator):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
         if move.by == self.name:
-            self.requests.update(move.get)
+            for resource in move.get:
+                self.requests[resource] = self.requests.get(resource, 0) + 1
         else:
             facts = len(dialogue.said[self.other])
             self.idle = self.idle + 1 if facts == self._facts_heard and self.tried else 0
@@ -86,25 +86,23 @@ class Trader(Negotiator):
         last = dialogue.proposal
         if last and last.get and not last.goals and self.has.issuperset(last.get):
             yield [[Way(last.get)]], ()
-        goals = [*they.wants] or self._guessed_goals(they)
-        if goals:
+        if goals := self._your_goals(they):
             yield [self._your_ways(goal, they, sure) for goal in goals], goals
         if not they.wants:
             yield (), ()
 
-    def _guessed_goals(self, they: Statements) -> list[Goal]:
-        """Those believed; or else the only goal, not its own, that it knows of plans for."""
-        own = self.brief.goals
-        if believed := [goal for goal in self.believed.wants if goal not in own]:
-            return believed
-        known = (*self.own, *self.believed.has)
-        others = {plan.conclusion for plan in known if isinstance(plan, Plan)}
-        others.difference_update(own, they.does_not_want)
-        return [*others] if len(others) == 1 else []
+    def _your_goals(self, they: Statements) -> list[Goal]:
+        """Those stated; else, of other goals that it has plans for, those believed or the one."""
+        if they.wants:
+            return [*they.wants]
+        others = {*self.own.plans, *self.believed.has.plans}
+        others.difference_update(self.brief.goals, they.does_not_want)
+        believed = [goal for goal in self.believed.wants if goal in others]
+        return believed or ([*others] if len(others) == 1 else [])
 
     def _your_ways(self, goal: Goal, they: Statements, sure: bool) -> list[Way]:
         ways = self.ways(goal) + [Way((goal,))] * (goal in self.has)
-        if self.brief.secret:
+        if self.secrets:
             ways = [way for way in ways if self.may_name((way & self.has).difference(they.has))]
         return self._likeliest(ways, they, sure, lambda way: way & self.has, -1)
 
@@ -117,30 +115,35 @@ class Trader(Negotiator):
         sign: int = 1,
     ) -> list[Way]:
         """The ways whose other parts the other may hold: by doubt, and then by utility."""
-        ranks = {}
+        doubts, believed = {}, self.believed.has.sentences
         for way in ways:
             doubt = 0
             for resource in way - self.has:
                 if resource in they.lacks:
                     break
                 if resource not in they.has:
-                    doubt += _BELIEVED if resource in self.believed.has else _UNKNOWN
+                    doubt += _BELIEVED if resource in believed else _UNKNOWN
                     doubt += _PER_FUTILE_REQUEST * self.requests.get(resource, 0)
             else:
                 if not (sure and doubt):
-                    ranks[way] = doubt, -sign * self.terms.cost(traded(way))
-        return sorted(ranks, key=ranks.__getitem__)
+                    doubts[way] = doubt
+        if len(doubts) < 2:
+            return [*doubts]
+        return sorted(doubts, key=lambda way: (doubts[way], -sign * self.terms.cost(traded(way))))
 
     # Pleas
 
     def _news(self, dialogue: Dialogue, they: Statements) -> Iterator[Move]:
-        """A plea that tells the other something: first its goals, then what it holds."""
+        """A plea that tells the other something: first its goals, with its part of the likeliest
+        way to the other's; and then all that it holds towards either's."""
         said = dialogue.said[self.name]
-        if not said.wants and any(self.may_name((goal,)) for goal in self.brief.goals):
-            yield from self._plea(dialogue)
+        if not said.wants and self.nameable(self.brief.goals):
+            yours = (self._your_ways(goal, they, sure=False) for goal in self._your_goals(they))
+            offer = self.has.intersection(Way().union(*(ways[0] for ways in yours if ways)))
+            yield from self._plea(dialogue, fitting(self.nameable(in_order(offer))))
         ways = [way for goal in (*self.brief.goals, *they.wants) for way in self.ways(goal)]
         unshown = self.has.intersection(Way().union(*ways)).difference(said.has)
-        if news := [resource for resource in in_order(unshown) if self.may_name((resource,))]:
+        if news := self.nameable(in_order(unshown)):
             yield from self._plea(dialogue, fitting(news))
 
     def _prompts(self, dialogue: Dialogue, last: Move) -> Iterator[Move]:
@@ -158,7 +161,7 @@ class Trader(Negotiator):
         also: Collection[Resource] = (),
         justified: bool = True,
     ) -> Iterator[Move]:
-        goals = [goal for goal in self.brief.goals if self.may_name((goal,))]
+        goals = self.nameable(self.brief.goals)
         # With no goal to ask for, the proposal could be accepted, and so it must be a solution.
         if goals or self.is_solution(give, also):
             yield self.proposal(dialogue, give, [*goals, *also], (), goals if justified else ())

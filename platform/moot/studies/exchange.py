@@ -20,12 +20,12 @@ def pilotti(
     fewest_objects: int = 2,
     most_objects: int = 5,
     believed: float = 0.5,
-    guess: Literal["own", "true", "none"] = "own",
+    guess: Literal["own", "right", "none"] = "own",
 ) -> Scenario:
     """The paper's kind: plans that share no objects, each split between the agents.
 
     Each agent believes that the other has each resource with the chance `believed`, and takes
-    the other's goal to be its own (as the paper has it), the true one, or nothing.
+    the other's goal to be its own (as the paper has it), the right one, or nothing.
     """
     if plans < 1 or not 1 <= fewest_objects <= most_objects or not 0 <= believed <= 1:
         raise ValueError("need plans >= 1, 1 <= fewest_objects <= most_objects, 0 <= believed <= 1")
@@ -44,7 +44,7 @@ def pilotti(
     everything = has[0] + has[1]
 
     def brief(seat: int) -> Brief:
-        guesses = {"own": (goals[seat],), "true": (goals[1 - seat],), "none": ()}
+        guesses = {"own": (goals[seat],), "right": (goals[1 - seat],), "none": ()}
         return _brief(random, (goals[seat],), has[seat], everything, believed, guesses[guess])
 
     return Scenario(_terms(random, everything), dict(zip(_AGENTS, map(brief, (0, 1)), strict=True)))

@@ -1,6 +1,6 @@
 """The state of an exchange: the proposal on the table, and what each agent has said of itself."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import moot_protocols
@@ -24,7 +24,7 @@ class Statements:
         return len(self.has) + len(self.lacks) + len(self.wants) + len(self.does_not_want)
 
 
-def content_of(move: Move) -> Hashable:
+def content_of(move: Move) -> object:
     """Equal for two utterances that differ only in the order of their lists."""
     return (move.by, *map(frozenset, move.parts()))
 
@@ -34,7 +34,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.proposal: Move | None = None
         """The latest proposal."""
         self.said = {agent: Statements() for agent in self.terms.agents}
-        self.uttered: dict[Hashable, int] = {}
+        self.uttered: dict[object, int] = {}
 
     def other(self, agent: str) -> str:
         first, second = self.terms.agents

@@ -1,12 +1,14 @@
 """An utterance: a proposal with its reasons and a critique of the last one, or a closing word."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from pydantic import Field
 
 import moot_protocols
 from moot_protocols.exchange.resources import Goals, Resources
+
+CRITICISED = {"cannot_give": "get", "do_not_have": "you_use", "not_my_goals": "your_goals"}
+"""Each kind of critique, with the part of the last proposal that it answers."""
 
 
 class Critique(moot_protocols.Model):
@@ -42,11 +44,13 @@ class Move(moot_protocols.Move):
         """What the speaker says are not its goals."""
         return self.critique.not_my_goals if self.critique else ()
 
-    def parts(self) -> Iterator[tuple[str, ...]]:
+    def parts(self) -> tuple[tuple[str, ...], ...]:
         """Every list in the utterance, always in the same order."""
-        yield from (self.give, self.get, self.using, self.goals, self.you_use, self.your_goals)
         critique = self.critique or _NO_CRITIQUE
-        yield from (critique.cannot_give, critique.do_not_have, critique.not_my_goals)
+        return (
+            *(self.give, self.get, self.using, self.goals, self.you_use, self.your_goals),
+            *(critique.cannot_give, critique.do_not_have, critique.not_my_goals),
+        )
 
     def written(self) -> dict[str, Any]:
         fields = super().written()

@@ -1,5 +1,6 @@
-"""The language of an exchange (section 2 of the paper): objects, goals, and plans that link them."""
+"""The language of an exchange (section 2 of the paper): objects, goals and plans."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
@@ -34,7 +35,6 @@ def objects_in(resources: Iterable[Resource]) -> set[Resource]:
     return {resource for resource in resources if not isinstance(resource, Plan)}
 
 
-@lru_cache(maxsize=1 << 14, typed=True)
 def as_resource(formula: Formula) -> Resource:
     if formula[0] == "(":  # what the name of a plan stands for
         formula = parse(formula[1:-1])
@@ -53,15 +53,25 @@ def as_name(formula: Formula) -> str:
     return formula
 
 
-def _set_of(convert: Callable[[Formula], str], limit: int | None = None) -> PlainValidator:
-    def read(value: object, info: ValidationInfo) -> tuple[str, ...]:
+def _set_of(convert: Callable[[Formula], str], limit: float = math.inf) -> PlainValidator:
+    @lru_cache(maxsize=1 << 14)
+    def read_plain(text: str) -> str:
+        return convert(parse(text))
+
+    def read(value: Any, info: ValidationInfo) -> tuple[str, ...]:
+        if info.context is None and type(value) in (list, tuple) and len(value) <= limit:
+            # Nearly every list is plain formulas from an agent, with no line to blame.
+            try:
+                return tuple(dict.fromkeys(map(read_plain, value)))
+            except (FormulaError, TypeError, AttributeError):
+                pass
         items: dict[str, None] = {}
         for index, formula in enumerate(read_formulas(value, info)):
             try:
                 items[convert(formula)] = None
             except FormulaError as error:
                 raise Misplaced(str(error), index) from None
-        if limit and len(items) > limit:
+        if len(items) > limit:
             raise ValueError(f"at most {limit} can be listed here")
         return tuple(items)
 
@@ -72,7 +82,7 @@ def read_resource(value: Any, info: ValidationInfo) -> Resource:
     return as_resource(read_formula(value, info))
 
 
-_LIST = PlainSerializer(lambda items: list(map(str, items)), return_type=list[str])
+_LIST = PlainSerializer(list, return_type=list[str])
 
 Resources = Annotated[tuple[Resource, ...], _set_of(as_resource), _LIST]
 Goals = Annotated[tuple[Goal, ...], _set_of(as_name, MAX_GOALS), _LIST]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from moot_protocols import Act, Protocol, ProtocolRule, rule
 from moot_protocols.exchange.dialogue import Dialogue, content_of
-from moot_protocols.exchange.moves import Move
+from moot_protocols.exchange.moves import CRITICISED, Move
 from moot_protocols.exchange.resources import MAX_GOALS, Goal, Plan, Resource, reaches
 from moot_protocols.exchange.terms import Terms
 from moot_protocols.exchange.view import View, listed
@@ -17,17 +17,13 @@ def criticises_last_proposal(dialogue: Dialogue, move: Move) -> str | None:
     critique, last = move.critique, dialogue.proposal
     if critique is None:
         return None
-    for denied, field, deed in (
-        (critique.cannot_give, "get", "ask for {}"),
-        (critique.do_not_have, "you_use", "say that {1} could use {0}"),
-        (critique.not_my_goals, "your_goals", "take {} for a goal of {}'s"),
-    ):
-        if denied and last is None:
-            return "there is no proposal yet to criticise."
-        if denied and (stray := set(denied).difference(getattr(last, field))):
-            return (
-                f"move {len(dialogue.moves)} did not {deed.format(listed(sorted(stray)), move.by)}."
-            )
+    for kind, part in CRITICISED.items():
+        if denied := getattr(critique, kind):
+            if last is None:
+                return "there is no proposal yet to criticise."
+            if stray := sorted(set(denied).difference(getattr(last, part))):
+                answered = f'"{part}" of move {len(dialogue.moves)}'
+                return f'"{kind}" answers {answered}, which does not name {listed(stray, "or")}.'
     return None
 
 

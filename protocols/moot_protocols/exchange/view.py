@@ -43,6 +43,9 @@ class View(moot_protocols.View[Dialogue]):
             sentences.append(f"With {means}, {hearer} could then {_achieve(move.your_goals)}")
         return " ".join(sentences)
 
+    def target(self, move_id: int) -> int | None:
+        return move_id - 1 or None
+
     def _demand(self, move: Move) -> str:
         return listing(
             f"the goal {item} itself" if item in move.goals else worded(item) for item in move.get
@@ -73,7 +76,7 @@ class View(moot_protocols.View[Dialogue]):
                 wants = dialogue.said[name].wants
                 worth, price = dialogue.terms.cost(gets), dialogue.terms.cost(gives)
                 who = f"{name}, who wants {listing(wants)}," if wants else name
-                yield f"  {who} gets resources that cost {worth:g} and gives ones that cost {price:g}."
+                yield f"  {who} gets a value of {worth:g} and gives a value of {price:g}."
         elif dialogue.finished:
             proposals = counted(len(dialogue.moves) - 1, "proposal")
             yield f"{dialogue.moves[-1].by} withdrew after {proposals}."

@@ -1,0 +1,169 @@
+"""Whole dialogues between the built-in strategies."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import moot
+from moot.studies.exchange import contested, pilotti
+from moot_agents.exchange import STRATEGIES
+from moot_protocols.exchange.moves import CRITICISED
+from tests.exchange.oracle import has_deal, is_deal, plan, tangle
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+HOME = EXAMPLES / "home.yaml"
+DEAL = {"ann": ["screw", "screw & screwdriver -> hang_mirror"], "ben": ["nail"]}
+
+
+def scenario(ann, ben):
+    return {"protocol": "exchange", "agents": {"ann": ann, "ben": ben}}
+
+
+@pytest.mark.parametrize("xmpp", [False, True])
+def test_fc_agents_open_as_in_the_paper_and_reach_its_deal(xmpp):
+    verdict = moot.run(HOME, strategies="fc", xmpp=xmpp)
+    assert verdict.ok and verdict.outcome == DEAL and len(verdict.moves) <= 5
+    assert verdict.moves[:2] == moot.judge(EXAMPLES / "home.dialogue.yaml").moves[:2]
+    assert moot.judge(verdict.to_dict()).ok
+    assert ("ann", 2, "lost") in {(note.agent, note.after, note.kind) for note in verdict.notes}
+
+
+def test_the_default_finds_a_deal_exactly_when_there_is_one():
+    random, seen = Random(0), Counter()
+    for _ in range(2000):
+        data = tangle(random, goals=random.choice([1, 1, 2, 3]))
+        verdict = moot.run(data)
+        assert verdict.ok and verdict.finished, data
+        assert is_deal(data, verdict.outcome) if verdict.outcome else not has_deal(data), data
+        seen[verdict.moves[-1].act] += 1
+    assert min(seen["accept"], seen["withdraw"]) > 500
+
+
+def test_the_default_shares_more_plans_than_one_move_holds():
+    plans = [plan(["key", f"{'long_name_' * 9}{n}"], "g") for n in range(600)]
+    verdict = moot.run(scenario({"goals": "g"}, {"goals": "h", "has": [*plans, "key", "key -> h"]}))
+    assert verdict.ok and verdict.outcome is None
+    assert verdict.dialogue.said["ben"].has.keys() >= set(plans)
+
+
+@pytest.mark.parametrize("guess", ["own", "right", "none"])
+def test_the_default_is_brief_and_discreet_on_the_papers_scenarios(guess):
+    options = {"count": 60, "fix": {"guess": guess}, "workers": 1, "resume": False}
+    rows = moot.study("pilotti", strategies=["default", "fc"], **options).runs
+
+    def mean(strategy, measure):
+        values = [row[measure] for row in rows if row["strategy"] == strategy]
+        return sum(values) / len(values)
+
+    assert mean("default", "deals") == 1
+    assert mean("default", "utterances") <= 3.5
+    assert mean("default", "disclosed") <= mean("fc", "disclosed")
+
+
+def test_any_two_strategies_are_honest_and_keep_their_secrets():
+    random, deals = Random(1), 0
+    for _ in range(700):
+        data = tangle(random, goals=2)
+        for brief in data["agents"].values():
+            candidates = [*brief["has"], *brief["goals"], "o0", "g0"]
+            brief["secret"] = random.sample(candidates, random.randint(0, 2))
+            brief["strategy"] = random.choice([*STRATEGIES, "default", "default"])
+        verdict = moot.run(data)
+        assert verdict.ok and verdict.finished, data
+        assert not any("holds back" in note.text for note in verdict.notes)
+        if verdict.outcome:
+            assert is_deal(data, verdict.outcome), data
+            deals += 1
+        for move in verdict.moves:
+            brief = data["agents"][move.by]
+            assert {*move.owned} <= {*brief["has"]} and not {*move.lacked} & {*brief["has"]}
+            assert {*move.goals} <= {*brief["goals"]} and not {*move.disowned} & {*brief["goals"]}
+            said = json.dumps(verdict.outcome if move.act == "accept" else move.written())
+            secrets = (f'"{secret}"' if "->" in secret else secret for secret in brief["secret"])
+            assert not any(secret in said for secret in secrets), data
+    assert deals > 50
+
+
+def test_a_secret_is_worked_round():
+    ann = {"goals": "g", "has": ["gem", "coin", "a & gem -> g", "coin -> h"], "secret": "gem"}
+    ben = {"goals": "h", "has": ["a", "gem -> h"], "thinks_other_has": "gem"}
+    verdict = moot.run(scenario(ann, ben))
+    assert verdict.outcome == {"ann": ["coin", "coin -> h"], "ben": ["a"]}
+
+
+def test_each_of_the_papers_strategies_says_what_its_name_promises():
+    def habits(strategy):
+        random, found = Random(2), set()
+        for _ in range(60):
+            for move in moot.run(tangle(random, goals=1), strategies=strategy).moves:
+                found.update(part for part in ("goals", "your_goals") if getattr(move, part))
+                if move.critique:
+                    found.add(tuple(move.critique.written()))
+        return found
+
+    assert habits("nj") == set()
+    assert habits("pj") == {"goals"}
+    assert habits("cj") == {"goals", "your_goals"}
+    singly = habits("cj") | {(kind,) for kind in CRITICISED}
+    assert habits("cj") < habits("pc1") <= singly and habits("cj") < habits("pc2") <= singly
+    assert habits("fc") - singly
+
+
+def test_pc1_and_pc2_differ_in_which_critique_comes_first():
+    firsts = [moot.run(HOME, strategies=name).moves[1].critique for name in ("pc1", "pc2")]
+    assert [list(first.written()) for first in firsts] == [["do_not_have"], ["not_my_goals"]]
+
+
+@pytest.mark.parametrize(
+    ("weights", "give"),
+    [({"utility": 1, "information": 0}, ("pin",)), ({"utility": 0}, ("gold", "pin"))],
+)
+def test_the_weights_select_the_offer(weights, give):
+    ann = {"goals": "g", "has": ["gold", "pin", "a -> g"], "thinks_other_wants": "h"}
+    data = scenario(ann | {"weights": weights}, {"goals": "h"}) | {"costs": {"gold": 9}}
+    assert moot.run(data, strategies="fc").moves[0].give == give
+
+
+@pytest.mark.parametrize("strategy", ["default", "fc"])
+def test_an_agent_that_knows_no_plan_asks_for_its_goal_and_gets_help(strategy):
+    data = scenario({"goals": "g", "has": ["a", "b"]}, {"goals": "h", "has": ["a -> g", "b -> h"]})
+    verdict = moot.run(data, strategies=strategy)
+    assert verdict.moves[0].get == ("g",)
+    assert verdict.outcome == {"ann": ["b"], "ben": ["a -> g"]}
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_agents_that_need_nothing_trade_nothing(strategy):
+    data = scenario({"goals": "g", "has": ["a", "a -> g"]}, {"goals": "h", "has": ["b", "b -> h"]})
+    assert moot.run(data, strategies=strategy).outcome == {"ann": [], "ben": []}
+
+
+@pytest.mark.parametrize("strategy", ["default", "fc"])
+def test_rich_agents_with_many_goals_do_not_fail(strategy):
+    rich = contested(Random(0), objects=1000, goals=10, plans=20).written()
+    verdict = moot.run(rich | {"settings": {"max_moves": 8}}, strategies=strategy)
+    assert verdict.ok and (strategy == "fc" or is_deal(rich, verdict.outcome))
+
+
+def test_the_moves_do_not_depend_on_the_hash_seed(tmp_path):
+    random, files = Random(3), []
+    for number in range(42):
+        data = tangle(random) if number % 2 else pilotti(random).written()
+        for brief in data["agents"].values():
+            brief["strategy"] = [*STRATEGIES][number % 7]
+        files.append(tmp_path / f"{number}.json")
+        files[-1].write_text(json.dumps(data))
+    command = [sys.executable, "-m", "moot", "run", "--in-process", "--json", *files]
+    first, second = (
+        subprocess.run(
+            command, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True, check=True
+        ).stdout
+        for seed in "12"
+    )
+    assert first == second and first.count(b"\n") == 42
