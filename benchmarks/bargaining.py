@@ -25,9 +25,9 @@ from typing import NamedTuple
 
 import moot
 from benchmarks.harness import Options, Row, duration
-from moot.observer import Observer
 from moot.studies.bargaining import contract, distance_to_front
 from moot_agents.bargaining.utility import Utility
+from moot_agents.observer import Observer
 
 SIZES = ((3, 5, 180), (5, 5, 90), (10, 10, 18))
 """Issues, values, and how many contracts."""

@@ -56,7 +56,7 @@ def having_heard(*steps, strategy=Ramping, **brief):
 
 def reply(*steps, **brief):
     ann, dialogue = having_heard(*steps, **brief)
-    return ann.choose(dialogue)
+    return ann.choose(dialogue) or dialogue.decline()
 
 
 def arguments_made(strategy, **brief):

@@ -121,6 +121,13 @@ def test_remarks_show_each_commitment_as_it_is_made_and_lifted():
     assert ["ann", "the threat of sue", "3", "4"] in commitments.rows
 
 
+def test_each_answer_knows_the_move_that_it_answers():
+    view = played(*WHY, CLAIM, ASK, "refuse", about("challenge", "p"), "retract").view
+    assert [view.target(id) for id in range(1, 10)] == [None, None, 2, 3, 4, None, 6, 5, 8]
+    view = played(offer(DEAR), offer(CHEAP), CLAIM, offer(CHEAP), "accept", "close").view
+    assert [view.target(id) for id in range(3, 8)] == [2, None, None, 3, 6]
+
+
 def test_accepting_discloses_all_that_is_in_the_deal():
     dialogue = played(offer(DEAR, "reward", will="share(plans)"))
     assert {"plans", "low", "price"} <= set(dialogue.discloses(move(dialogue, "accept")))

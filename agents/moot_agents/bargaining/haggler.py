@@ -84,7 +84,9 @@ class Haggler(Strategy[Dialogue, Brief]):
             yield self.say("open")
         elif dialogue.demand:
             yield from self.answers(dialogue.demand, dialogue)
-        elif not dialogue.deal:
+        elif dialogue.deal:
+            yield self.say("close")
+        else:
             theirs = dialogue.offer_of(self.other)
             if theirs and self.is_acceptable(theirs, dialogue):
                 yield self.say("accept", proposal=theirs.proposal)
@@ -92,7 +94,6 @@ class Haggler(Strategy[Dialogue, Brief]):
             yield from self.offers(dialogue)
             if dialogue.rounds_left(self.other):
                 yield self.say("reject") if theirs else self.say("request", proposal={})
-        yield dialogue.decline()
 
     def answers(self, demand: Move, dialogue: Dialogue) -> Iterator[Move]:
         """Answers to a request, promise, question or challenge."""

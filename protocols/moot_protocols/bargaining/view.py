@@ -6,7 +6,7 @@ import moot_protocols
 from moot_protocols import Panel, Table
 from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.domain import OPEN, worded
-from moot_protocols.bargaining.moves import Move, preference_worded
+from moot_protocols.bargaining.moves import ANSWERS, Move, preference_worded
 from moot_protocols.bargaining.stores import Commitment
 from moot_protocols.view import counted, listing
 
@@ -42,6 +42,17 @@ class View(moot_protocols.View[Dialogue]):
         moves = self.dialogue.moves
         move, before = moves[move_id - 1], moves[max(move_id - 2, 0)]
         return f"{move.by} {_predicate(move, before)}."
+
+    def target(self, move_id: int) -> int | None:
+        moves, stores = self.dialogue.moves, self.dialogue.commitments
+        move, is_due = moves[move_id - 1], move_id > 1 and moves[move_id - 2].act in ANSWERS
+        if is_due or move.act == "close" or (move.act == "challenge" and not move.about):
+            return move_id - 1
+        if move.act in ("accept", "challenge") and move.about:
+            answered = [c for c in stores.ledger if (c.kind, c.what) == ("claim", move.about)]
+        else:
+            answered = [c for c in stores.changes.get(move_id, ()) if c.kind == "offer"]
+        return max((c.made for c in answered if c.by != move.by and c.made < move_id), default=None)
 
     def remarks(self) -> Iterator[str]:
         id = len(self.dialogue.moves)
