@@ -9,17 +9,19 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from moot.observer import Observer
 from moot.output import printable
 from moot.verdict import Verdict
 from moot_agents import Note
+from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
 
 _AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
 _MARKS = {"in": ("[in] ", "bold green"), "out": ("[out]", "red"), None: ("  -  ", "dim")}
 _NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "~", "fault": "!"}
+_PLAIN_GUIDES = str.maketrans("│├└─", "||`-")
 _MAX_GUIDES = 12
 _MARGIN = 6
+_SCREENFUL = 20  # after more lines of explanation than this, the outcome is said again
 
 
 class Terminal(Observer):
@@ -61,8 +63,7 @@ class Terminal(Observer):
         self.line(text, "yellow", " " * _MARGIN + "! ")
 
     def verdict(self, verdict: Verdict) -> None:
-        view = verdict.dialogue.view
-        panels = list(view.panels())
+        panels = list(verdict.dialogue.view.panels())
         if any(isinstance(panel, Tree) for panel in panels):
             self.line("")
             self.line("A move is [in] unless a reply that is [in] attacks it.", "dim")
@@ -74,14 +75,19 @@ class Terminal(Observer):
                 self.table(panel)
         self.line("")
         self.line(verdict.headline(), "bold reverse")
-        for line in view.explanation():
+        reasons = verdict.reasons()
+        for line in reasons:
             text = line.lstrip(" ")
             self.line(text, "", line[: len(line) - len(text)])
+        if len(reasons) > _SCREENFUL:
+            self.line(verdict.headline(), "bold reverse")
 
     def tree(self, tree: Tree) -> None:
         self.line(f"{tree.title}: {tree.status}", "bold")
         for first, rest, branch in _walk(tree.root):
             mark, style = _MARKS.get(branch.status, _MARKS[None])
+            if self.console.options.ascii_only:
+                first, rest = first.translate(_PLAIN_GUIDES), rest.translate(_PLAIN_GUIDES)
             lead = Text.assemble((first, "dim"), (mark, style), " ")
             self.line(f"{branch.move}. {branch.label}", "", lead, hanging=rest)
 
@@ -89,9 +95,9 @@ class Terminal(Observer):
         self.line(table.title, "bold")
         drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False)
         for column in table.columns:
-            drawn.add_column(Text(printable(column)), overflow="fold")
+            drawn.add_column(Text(self._safe(column)), overflow="fold")
         for row in table.rows:
-            drawn.add_row(*(Text(printable(cell)) for cell in row))
+            drawn.add_row(*(Text(self._safe(cell)) for cell in row))
         self.console.print(drawn)
 
     def line(
@@ -103,20 +109,23 @@ class Terminal(Observer):
         hanging: str = "",
     ) -> None:
         """Print users' text as text, wrapped under its own start when a person is reading."""
-        text = printable(text)
         if not self.console.is_terminal:
-            encoding = self.console.encoding
-            plain = f"{lead}{text}".encode(encoding, "backslashreplace").decode(encoding)
-            print(plain, file=self.console.file, flush=True)
+            print(self._safe(f"{lead}{text}"), file=self.console.file, flush=True)
             return
+        text = self._safe(text)
         body = Text(text)
         body.stylize(style)
-        if speaker and (named := re.match(re.escape(printable(speaker)), text)):
+        if speaker and (named := re.match(re.escape(self._safe(speaker)), text)):
             body.stylize(f"bold {self._colours.get(speaker, '')}", 0, named.end())
         lead = Text(lead, "dim") if isinstance(lead, str) else lead
         for part in body.wrap(self.console, max(self.console.width - len(lead), 20)):
             self.console.print(Text.assemble(lead, part), soft_wrap=True)
             lead = Text(hanging.ljust(len(lead)), "dim")
+
+    def _safe(self, text: str) -> str:
+        """With control characters, and those that the console cannot encode, spelled out."""
+        encoding = self.console.encoding
+        return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _walk(root: Branch) -> Iterator[tuple[str, str, Branch]]:

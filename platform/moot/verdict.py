@@ -13,12 +13,11 @@ from moot_agents import Note
 from moot_agents.seat import Seat, StrategyClass
 from moot_protocols import HIDDEN, Dialogue, Move, Refusal
 from moot_protocols.forfeit import Forfeit
-from moot_protocols.view import counted
+from moot_protocols.view import counted, listing
 
 if TYPE_CHECKING:
-    from moot_protocols.record import Record
-
     from moot.scenario import Scenario, Strategies
+    from moot_protocols.record import Record
 
 FORMAT = 1
 """The version of the transcript format."""
@@ -85,6 +84,8 @@ class Verdict:
         return self.refused is None and not self.faults
 
     def headline(self) -> str:
+        if absent := self._absent:
+            return f"No outcome: the dialogue never opened, as {listing(absent)} did not join"
         moves = counted(len(self.moves), "move")
         if self.finished:
             return f"Outcome: {self.dialogue.view.headline()} (after {moves})"
@@ -94,8 +95,15 @@ class Verdict:
     def explain(self) -> str:
         """The outcome and the reasons for it, in sentences."""
         refused = [f"Stopped: {self.refused}"] if self.refused else []
-        lines = (self.headline(), *self.dialogue.view.explanation(), *self.faults, *refused)
-        return "\n".join(lines)
+        return "\n".join((self.headline(), *self.reasons(), *self.faults, *refused))
+
+    def reasons(self) -> list[str]:
+        """The protocol's explanation, a line at a time; none if the dialogue never opened."""
+        return [] if self._absent else list(self.dialogue.view.explanation())
+
+    @property
+    def _absent(self) -> list[str]:
+        return [forfeit.agent for forfeit in self.forfeits if forfeit.cause == "absent"]
 
     def to_dict(self) -> dict[str, Any]:
         """The transcript: all that is public, in the form that `judge` reads."""
@@ -108,7 +116,7 @@ class Verdict:
             "refused": self.refused and asdict(self.refused),
             "forfeits": [forfeit.written() for forfeit in self.forfeits],
             "format": FORMAT,
-            "terms": dialogue.terms.written(),
+            "terms": dialogue.terms.in_full(),
             "moves": [self._written(id, move) for id, move in enumerate(self.moves, 1)],
         }
         if self.record:

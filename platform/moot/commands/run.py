@@ -1,16 +1,18 @@
 """`moot run`."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 
 from moot.api import run
 from moot.commands import common
 from moot.document import Document
 from moot.errors import UsageError
-from moot.observer import Observer
 from moot.output import complain
 from moot.scenario import Scenario, StrategyChoice, read_scenario
 from moot.verdict import Seating, Verdict
+from moot_agents.observer import Observer
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -22,7 +24,9 @@ def add_options(parser: ArgumentParser) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--in-process", action="store_true", help="use one process and no XMPP")
     where.add_argument(
-        "--server", metavar="HOST:PORT", help="use this XMPP server, not the embedded broker"
+        "--server",
+        metavar="[DOMAIN@]HOST:PORT",
+        help="use this XMPP server, not the embedded broker",
     )
     parser.add_argument("--ca-file", metavar="FILE", help="the authority to trust for --server")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
@@ -46,6 +50,15 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
+    _check(args)
+    with _prints_aside(args):
+        common.load_plugins(args)
+    return common.for_each_file(args, lambda file: _run(file, args))
+
+
+def _check(args: Namespace) -> None:
+    if args.ca_file and not args.server:
+        raise UsageError("--ca-file goes with --server; the embedded broker makes its own")
     if args.out and len(args.files) > 1:
         raise UsageError("--out takes one scenario; for several, use --json and redirect it")
     if (args.report or args.watch) and len(args.files) > 1:
@@ -60,8 +73,6 @@ def main(args: Namespace) -> int:
         common.check_writable(args.report, args.files)
         if args.out and Path(args.out).resolve() == Path(args.report).resolve():
             raise UsageError("--out and --report name the same file")
-    common.load_plugins(args)
-    return common.for_each_file(args, lambda file: _run(file, args))
 
 
 def _run(file: str, args: Namespace) -> int:
@@ -71,35 +82,43 @@ def _run(file: str, args: Namespace) -> int:
         complain(document.error(f"hint: {hint}", ["agents", name]))
     terminal = common.terminal_for(args)
     strategies = chosen_strategies(args.strategy, scenario)
+    with _prints_aside(args):
+        seating = Seating.of(scenario, strategies, args.seed)
 
     def play(observer: Observer | None) -> Verdict:
-        verdict = run(
-            scenario,
-            strategies=strategies,
-            seed=args.seed,
-            xmpp=not args.in_process,
-            server=args.server,
-            ca_file=args.ca_file,
-            load=args.load,
-            observer=observer,
-        )
+        with _prints_aside(args):
+            verdict = run(
+                scenario,
+                strategies=strategies,
+                seed=args.seed,
+                xmpp=not args.in_process,
+                server=args.server,
+                ca_file=args.ca_file,
+                load=args.load,
+                observer=observer,
+            )
         common.save(verdict, args.out)
         common.show(verdict, terminal)
         if args.report:
             from moot.commands.report import write
             from moot.exports import Sight, format_of
 
-            write(verdict, args.report, format_of(args.report), Sight(args.private))
+            with _prints_aside(args):
+                write(verdict, args.report, format_of(args.report), Sight(args.private))
         return verdict
 
     if args.watch:
         from moot.page.watching import watch
 
-        seating = Seating.of(scenario, strategies, args.seed)
         verdict = watch(play, terminal or Observer(), seating, private=args.private)
     else:
         verdict = play(terminal)
     return 0 if verdict.ok else 1
+
+
+def _prints_aside(args: Namespace) -> AbstractContextManager[object]:
+    """Keeps what a user's own code prints out of the JSON."""
+    return redirect_stdout(sys.stderr if args.json else sys.stdout)
 
 
 def chosen_strategies(options: list[str], scenario: Scenario) -> dict[str, StrategyChoice]:

@@ -57,7 +57,9 @@ def _draw(tree: Tree, group: Element) -> tuple[int, int]:
         if children := branch.children:
             lefts[branch.move] = (lefts[children[0].move] + lefts[children[-1].move]) // 2
     heading = _text(f"{tree.title}: {tree.status}")
-    SubElement(group, "text", {"y": "16", "font-size": "15", "font-weight": "bold"}).text = heading
+    indent = lefts[tree.root.move]
+    font = {"font-size": "15", "font-weight": "bold"}
+    SubElement(group, "text", font, x=str(indent), y="16").text = heading
     for branch, parent in order:
         left, top = lefts[branch.move], tops[branch.move]
         if parent:
@@ -66,7 +68,7 @@ def _draw(tree: Tree, group: Element) -> tuple[int, int]:
             SubElement(group, "path", d=path, fill="none", stroke="#6b7280")
         box = SubElement(group, "g", transform=f"translate({left} {top})")
         _draw_box(branch, lines[branch.move], heights[branch.move], box)
-    heading_width = round(cell_len(heading) * _CHARACTER * 15 / 12)
+    heading_width = indent + round(cell_len(heading) * _CHARACTER * 15 / 12)
     return max(width - _GAP_X, heading_width), max(tops[move] + heights[move] for move in tops)
 
 

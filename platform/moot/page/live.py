@@ -28,14 +28,20 @@ class LivePage:
         self._thread = Thread(target=self._loop.run_forever, name="moot-page", daemon=True)
 
     def __enter__(self) -> Self:
+        self._thread.start()
+        port = asyncio.run_coroutine_threadsafe(self._listen(), self._loop).result()
+        self.url = f"http://127.0.0.1:{port}/?token={self._token}"
+        return self
+
+    async def _listen(self) -> int:
         app = web.Application(middlewares=[self._guard])
         app.add_routes([web.get("/", self._page), web.get("/events", self._stream)])
-        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
-        self._loop.run_until_complete(self._runner.setup())
-        self._loop.run_until_complete(web.TCPSite(self._runner, "127.0.0.1", 0).start())
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/?token={self._token}"
-        self._thread.start()
-        return self
+        self._runner = web.AppRunner(
+            app, access_log=None, handler_cancellation=True, shutdown_timeout=1
+        )
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        return int(self._runner.addresses[0][1])
 
     def __exit__(self, *exception: object) -> None:
         self._ended = True

@@ -1,14 +1,14 @@
 """Turns a dialogue into the events that the page plays, as it happens or afterwards."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import asdict
 from typing import Any
 
-from moot.observer import Observer
 from moot.page.changes import Changes
 from moot.page.sight import Sight
 from moot.verdict import Seating, Verdict
 from moot_agents import Note
+from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Dialogue, Move
 from moot_protocols.view import counted
 
@@ -67,36 +67,45 @@ class Recorder(Observer):
         id, view = len(self._known.moves), self._view
         if move.act == HIDDEN:
             return {"text": f"{move.by} says something to others.", "hidden": True}
-        audience = self._known.audience(move) or self._known.terms.agents
-        hearers = [agent for agent in self._known.terms.agents if agent in audience]
         return {
             "text": view.sentence(id),
-            "target": view.target(id),
             "routine": view.is_routine(id),
             "remarks": list(view.remarks()),
-            "audience": len(hearers) < len(self._known.terms.agents) and hearers,
         }
 
     def note(self, note: Note) -> None:
         if self._sight.reads_mind_of(note.agent):
-            self._emit({"type": "note", **{key: getattr(note, key) for key in note.__slots__}})
+            self._emit({"type": "note", **asdict(note)})
 
     def end(self, verdict: Verdict) -> None:
-        known = replace(verdict, dialogue=self._known)
-        unheard = sum(move.act == HIDDEN for move in known.moves)
-        who = self._sight.agent or "an onlooker"
-        caveat = f"This is what {who} knows, without {counted(unheard, 'move')} meant for others."
         self._send(
             "end",
             edits=list(self._changes.redraw()),
-            finished=known.finished,
-            outcome=self._view.headline(),
-            headline=known.headline(),
-            caveat=unheard and caveat,
-            explanation=list(self._view.explanation()),
+            finished=self._known.finished,
+            **self._result(Verdict(self._known, forfeits=verdict.forfeits)),
             faults=[str(forfeit) for forfeit in verdict.forfeits],
             refusal=self._refusal(verdict),
         )
+
+    def _result(self, known: Verdict) -> Event:
+        unheard = sum(move.act == HIDDEN for move in known.moves)
+        caveat = unheard and (
+            f"This is what {self._sight.agent or 'an onlooker'} heard: it leaves out "
+            f"{counted(unheard, 'move')} meant for others. A private report shows every move."
+        )
+        if unheard and known.outcome is None:  # there may well have been one
+            return {
+                "outcome": "not made known",
+                "headline": "No outcome was heard.",
+                "caveat": caveat,
+            }
+        return {
+            "outcome": self._view.headline(),
+            "decided": known.outcome is not None,
+            "headline": known.headline(),
+            "caveat": caveat,
+            "explanation": known.reasons(),
+        }
 
     def fail(self, reason: str) -> None:
         """The run broke off, with no verdict."""

@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from moot.errors import MootError
-from moot.observer import Observer
 from moot.output import complain
 from moot.page.live import LivePage
 from moot.page.recorder import Recorder
 from moot.page.sight import Sight
 from moot.verdict import Seating, Verdict
 from moot_agents import Note
+from moot_agents.observer import Observer
 from moot_protocols import Dialogue
 
 

@@ -117,7 +117,8 @@ class Explanation:
         if act == "why" and playable(dialogue, node, "argue", about=claims[0], because=claims):
             yield f"vouch for {claims[0]}"
         tried = {attacker.move.about for attacker in node.attackers if attacker.argument}
-        for claim in sorted(claims[::-1], key=lambda claim: claim.startswith("~(")):
+        claims.reverse()  # the claim itself first, and undercutters last
+        for claim in sorted(claims, key=lambda claim: claim.startswith("~(")):
             yield f"argue {'anew ' if claim in tried else ''}{stance(claim, node.option)}"
 
     def _in_hindsight(self, option: Literal) -> Iterator[str]:

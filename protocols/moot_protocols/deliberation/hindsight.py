@@ -54,6 +54,9 @@ class Hindsight:
         self._theory = Theory(
             (*agreed_rules, *self.first_spoken), terms.agreed_facts, dialogue.ordering
         )
+        # Under an ordering each new assumption relabels the whole theory, so all are made first.
+        for option in dialogue.proposals:
+            self._theory.status(do(option), option)
 
     def justifies(self, option: Literal) -> bool:
         """Whether an argument for `do(option)` is in the grounded extension."""

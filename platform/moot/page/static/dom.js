@@ -8,6 +8,12 @@ function printable(text) {
   return text.replace(CONTROLS, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+// Browsers would break a line inside these signs of the logic.
+function textNodes(text) {
+  const unbroken = (sign) => Object.assign(el("span.sign"), { textContent: sign });
+  return printable(text).split(/(->|~\()/).map((part, index) => (index % 2 ? unbroken(part) : part));
+}
+
 // `spec` is a tag with classes, as in "span.badge.in". Empty children are left out.
 function el(spec, ...children) {
   const [tag, ...classes] = spec.split(".");
@@ -21,7 +27,7 @@ function el(spec, ...children) {
 function fill(element, children) {
   const focused = element.contains(document.activeElement) && document.activeElement.dataset.key;
   const nodes = children.flat(Infinity).filter(Boolean);
-  element.replaceChildren(...nodes.map((node) => (typeof node === "string" ? printable(node) : node)));
+  element.replaceChildren(...nodes.flatMap((node) => (typeof node === "string" ? textNodes(node) : node)));
   if (focused) {
     element.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
@@ -42,14 +48,15 @@ function reveal(column, element) {
   if (!element) return;
   const outer = column.getBoundingClientRect();
   const inner = element.getBoundingClientRect();
-  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+  const margin = 40; // the height of a card's heading, which stays on top
+  if (inner.top < outer.top + margin || inner.bottom > outer.bottom) {
     column.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 2;
   }
 }
 
 // Draws only the stretch of a long list around one item, so that a step costs the same anywhere.
 class Window {
-  static REACH = 120;
+  static REACH = 60;
   start = 0;
   end = 0;
 
@@ -61,16 +68,16 @@ class Window {
   draw(items, focus, drawItem) {
     const reach = Window.REACH;
     if (focus < this.start || focus >= this.end) {
-      this.start = Math.max(0, focus - reach);
+      this.start = Math.max(0, Math.min(focus - reach, items.length - 2 * reach));
       this.end = this.start + 2 * reach;
     }
     const more = (count, word, widen) =>
       count > 0 &&
       button("more", `${this.key} ${word}`, () => (widen(), this.redraw()), `${number(count)} ${word}`);
     return [
-      more(this.start, "earlier", () => (this.start = Math.max(0, this.start - 2 * reach))),
+      more(this.start, "earlier", () => (this.start = Math.max(0, this.start - 5 * reach))),
       items.slice(this.start, this.end).map(drawItem),
-      more(items.length - this.end, "later", () => (this.end += 2 * reach)),
+      more(items.length - this.end, "later", () => (this.end += 5 * reach)),
     ];
   }
 }

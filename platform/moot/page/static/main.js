@@ -2,6 +2,7 @@
 
 const PLAY_MS = 700;
 const LIVE_MS = 200;
+const MANY_MOVES = 60; // past this, long sentences are cut short until they are chosen
 
 class Page {
   timeline = new Timeline();
@@ -32,6 +33,7 @@ class Page {
   }
 
   go(step) {
+    if (!this.timeline.opening) return;
     this.timeline.seek(step);
     this.focus = this.timeline.step;
     this.draw();
@@ -84,6 +86,8 @@ class Page {
   }
 
   draw() {
+    if (!this.timeline.opening) return;
+    document.body.classList.toggle("long", this.timeline.moves.length > MANY_MOVES);
     this.moves.draw();
     fill(byId("panels"), [this.trees.draw(), this.tables.draw()]);
     if (!byId("panels").firstChild) fill(byId("panels"), [el("p.empty", "Nothing to show yet.")]);
@@ -93,7 +97,8 @@ class Page {
   reveal() {
     const panels = byId("panels");
     this.moves.reveal();
-    reveal(panels, panels.querySelector(".branch.focus"));
+    const marks = [".branch.focus", ".card.chosen .branch", "tr.changed"];
+    reveal(panels, marks.map((mark) => panels.querySelector(mark)).find(Boolean));
   }
 
   drawHeader() {
@@ -105,13 +110,14 @@ class Page {
     }
     fill(byId("badges"), [
       !ending && this.live && el(`span.tag.${this.live === "live" ? "live" : "lost"}`, this.live),
-      opening?.private && el("span.tag.private", "holds private matter"),
+      opening?.private && el("span.tag.private", "private"),
       opening?.seenBy && el("span.tag.private", `as ${opening.seenBy} saw it`),
     ]);
     if (ending?.outcome) {
-      const label = ending.refusal ? "Refused, so far" : ending.finished ? "Outcome" : "Unfinished, so far";
-      fill(byId("outcome"), [el("small", ending.caveat ? `${label}, as far as heard` : label), ending.outcome]);
-      Object.assign(byId("outcome"), { hidden: false, className: ending.finished ? "" : "unfinished" });
+      const label = ending.refusal ? "Stopped by a refused move" : ending.finished ? "Outcome" : "Not finished";
+      fill(byId("outcome"), [el("small", label), !ending.finished && "so far: ", ending.outcome]);
+      const tone = ending.refusal || !ending.finished ? "stopped" : ending.decided ? "decided" : "";
+      Object.assign(byId("outcome"), { hidden: false, className: tone });
     }
   }
 
@@ -122,7 +128,7 @@ class Page {
     this.drawHeader();
     source.onmessage = ({ data }) => {
       this.receive(JSON.parse(data));
-      if (this.timeline.opening) this.draw();
+      this.draw();
       if (this.timeline.ending) source.close();
     };
     source.onerror = () => {

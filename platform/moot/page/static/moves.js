@@ -28,10 +28,7 @@ function linked(page, text) {
 }
 
 function consequences(move) {
-  return [
-    move.audience && el("span.tag.private", `heard by ${move.audience.join(", ")}`),
-    move.remarks?.map((remark) => el("span.tag", remark)),
-  ];
+  return move.remarks?.map((remark) => el("span.tag", remark));
 }
 
 class MoveList {

@@ -1,6 +1,7 @@
 // The tables, and the agents' beliefs when the report is a private one.
 
 const NUMERIC = /^[-+−]?[\d,.]+%?$|^$/;
+const BROAD_ROW = 60; // characters; on a phone each row of such a table becomes a block
 
 class Tables {
   windows = new Map();
@@ -10,12 +11,13 @@ class Tables {
   }
 
   draw() {
-    const { tables, step, drawnAt } = this.page.timeline;
+    const { tables, step, drawnAt, ending } = this.page.timeline;
     return [
+      ending?.caveat && el("p.caveat", ending.caveat),
       drawnAt < step &&
         el("p.caveat", `In a dialogue this long, tables are kept at intervals. These are from move ${drawnAt}.`),
       [...tables.values()].map((table) => this.table(table)),
-      [...this.page.timeline.minds()].map(([agent, mind]) => this.mind(agent, mind)),
+      [...this.page.timeline.minds()].map(([agent, mind]) => mind.size > 0 && this.mind(agent, mind)),
     ];
   }
 
@@ -33,12 +35,18 @@ class Tables {
     return folds.card("table", key, true, el("span.title", title), () => {
       if (!rows.length) return el("p.empty", "Nothing yet.");
       const aligns = columns.map((_, at) => (rows.every((row) => NUMERIC.test(row[at])) ? "number" : ""));
-      const cells = (tag, row) => row.map((cell, at) => el(`${tag}.${aligns[at] ?? ""}`, cell));
+      const cells = (tag, row) =>
+        row.map((text, at) => {
+          const cell = el(`${tag}.${aligns[at] ?? ""}`, text);
+          cell.dataset.column = printable(columns[at] ?? "");
+          return cell;
+        });
+      const isBroad = columns.length > 5 || rows.some((row) => row.join("").length > BROAD_ROW);
       const focus = Math.max(0, changed.size ? rows.findIndex((row) => changed.has(row)) : rows.length - 1);
       const [earlier, body, later] = this.windowed(key, rows, focus, (row) =>
         el(`tr.${changed.has(row) ? "changed" : ""}`, cells("td", row)),
       );
-      const table = el("table", el("thead", el("tr", cells("th", columns))), el("tbody", body));
+      const table = el(`table.${isBroad && columns.length > 2 ? "broad" : ""}`, el("thead", el("tr", cells("th", columns))), el("tbody", body));
       return [earlier, el("div.wide", table), later];
     });
   }

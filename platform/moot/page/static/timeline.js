@@ -73,7 +73,7 @@ class Timeline {
   }
 
   #rewind() {
-    this.step = this.drawnAt = 0;
+    this.step = this.drawnAt = this.newest = 0;
     this.branches = new Map();
     this.trees = new Map(); // by title
     this.tables = new Map();
@@ -93,6 +93,7 @@ class Timeline {
         this.branches.set(id, branch);
         (parent ? parent.children : tree.roots).push(branch);
         tree.size += 1;
+        this.newest = id;
       }
       Object.assign(this.branches.get(id), { label, status, detail, changedAt: this.step });
     },

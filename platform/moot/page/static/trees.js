@@ -44,8 +44,15 @@ class Trees {
     return tree.roots.some((root) => root.status === "in") ? "in" : "out";
   }
 
+  // During a pass the tree last added to stays open; the end belongs to the outcome's tree.
+  focus() {
+    const { timeline, focus } = this.page;
+    return timeline.branches.has(focus) || (timeline.atEnd && timeline.ending) ? focus : timeline.newest;
+  }
+
   card(tree) {
-    const { timeline, folds, focus } = this.page;
+    const { timeline, folds } = this.page;
+    const focus = this.focus();
     const chosen = timeline.atEnd && timeline.ending?.outcome === tree.title;
     const holdsFocus = timeline.branches.get(focus)?.tree === tree;
     const heading = [
@@ -107,7 +114,7 @@ class Trees {
     );
     if (detail.length) head.setAttribute("aria-expanded", open);
     const row = el(
-      `div.branch.${status in MARKS ? status : "plain"}.${id === page.focus ? "focus" : ""}`,
+      `div.branch.${status in MARKS ? status : "plain"}.${id === this.focus() ? "focus" : ""}`,
       guides.map((goesOn, level) =>
         el(`i.guide.${goesOn ? "through" : ""}.${level === guides.length - 1 ? "elbow" : ""}`),
       ),

@@ -1,0 +1,141 @@
+import pytest
+from playwright.sync_api import expect
+
+import moot
+from moot.page import changes
+from moot_protocols import Table
+from tests.page.dialogues import DINNER, SCENARIOS, deliberation, long_deliberation
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+def marked(tab, mark):
+    """The moves that the trees mark, in words, as in or as out."""
+    rows = f'.branch:has(.mark:text-is("{mark}"))'
+    return sorted(tab.eval_on_selector_all(rows, "rows => rows.map(row => +row.dataset.id)"))
+
+
+def tables(tab):
+    return tab.eval_on_selector_all(
+        "tbody", "all => all.map(t => [...t.rows].map(r => [...r.cells].map(c => c.textContent)))"
+    )
+
+
+def tables_of(dialogue):
+    panels = [panel for panel in dialogue.view.panels() if isinstance(panel, Table)]
+    return [[list(row) for row in panel.rows] for panel in panels if panel.rows]
+
+
+def test_stepping_changes_statuses(show):
+    tab = show(moot.judge(DINNER))
+    assert marked(tab, "✓ in") == [3, 4, 10, 13, 15, 21, 28]
+    assert marked(tab, "✕ out") == [1, 7, 8, 11, 18, 22]
+    tab.keyboard.press("Home")
+    assert marked(tab, "✓ in") == []
+    for step, inside, status in [(1, [1], "justifiable"), (3, [3], "defensible")]:
+        tab.click("#next")
+        expect(tab.locator("#position")).to_have_text(f"{step} / 34")
+        expect(tab.locator(".card .status")).to_have_text(status)
+        assert marked(tab, "✓ in") == inside
+    tab.click('[data-key="move 18"]')
+    assert marked(tab, "✓ in") == [1, 4, 7, 13, 15, 18]
+    tab.keyboard.press("ArrowLeft")
+    assert marked(tab, "✓ in") == [3, 4, 10, 13, 15]
+
+
+def test_an_argument_opens_on_a_click(show):
+    tab = show(moot.judge(DINNER))
+    tab.click('[data-key="branch 15"]')
+    expect(tab.locator(".structure li")).to_have_text(
+        [
+            "~steak_on_menu premise",
+            "~best_steaks by ~steak_on_menu => ~best_steaks",
+            "It undermines move 11 on best_steaks.",
+        ]
+    )
+    tab.click("text=Only what decides")
+    assert 15 not in marked(tab, "✓ in")
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
+def test_every_protocol_back_and_forth_and_on_a_phone(show, scenario):
+    verdict = moot.run(scenario)
+    tab, dialogue = show(verdict, private=True), verdict.dialogue
+    expect(tab.locator("#outcome")).to_contain_text(dialogue.view.headline())
+    assert tables(tab) == tables_of(dialogue)
+    tab.set_viewport_size({"width": 360, "height": 700})
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    half = len(dialogue.moves) // 2
+    tab.fill("#slider", str(half))
+    dialogue.rewind(half)
+    assert tables(tab) == tables_of(dialogue)
+    expect(tab.locator("#stages .current")).to_have_text(dialogue.stage)
+
+
+def test_beliefs_change_in_a_private_report(show):
+    verdict = moot.run(SCENARIOS[0])
+    note = next(note for note in verdict.notes if note.kind == "gained")
+    tab = show(verdict, private=True)
+    mind = tab.locator(".mind", has_text=f"{note.agent} believes")
+    tab.fill("#slider", str(note.after - 1))
+    expect(mind.locator(".gained")).to_have_count(0)
+    tab.fill("#slider", str(note.after))
+    expect(mind.locator(".gained code")).to_have_text([f"+ {belief}" for belief in note.beliefs])
+
+
+def test_tables_kept_at_intervals_say_so(show, monkeypatch):
+    monkeypatch.setattr(changes, "FIRST_ALLOWANCE", 0)
+    monkeypatch.setattr(changes, "ALLOWANCE_PER_MOVE", 0)
+    verdict = moot.run(SCENARIOS[2])
+    tab = show(verdict)
+    assert tables(tab) == tables_of(verdict.dialogue)
+    expect(tab.locator(".caveat")).to_have_count(0)
+    tab.click("#previous")
+    expect(tab.locator(".caveat")).to_contain_text("These are from move 0.")
+
+
+def test_finding_the_way_in_a_long_dialogue(show):
+    verdict = long_deliberation(seed=3, length=1500)
+    tab, nodes = show(verdict), verdict.dialogue.nodes
+    assert tab.locator(".move, .branch").count() < 500
+    node = nodes[min(id for id in nodes if id > 400)]
+    tab.fill("#search", f"because {node.move.because[0]};")
+    tab.click(".move")
+    expect(tab.locator(".branch.focus")).to_have_attribute("data-id", str(node.id))
+    expect(tab.locator(".branch.focus")).to_be_in_viewport()
+    tab.click("#last")
+    tab.click('.chip:text-is("option15")')
+    expect(tab.locator(".branch.focus")).to_contain_text("proposes option15")
+    inside = {id for id, node in nodes.items() if node.is_in}
+    assert set() < set(marked(tab, "✓ in")) <= inside
+    assert inside.isdisjoint(marked(tab, "✕ out"))
+
+
+def test_a_refused_or_unfinished_dialogue_shows_where_it_stopped(show):
+    tab = show(deliberation(("ann", "propose", None, "zoo"), ("ann", "reject", 1)))
+    refusal = 'Move 2 (ann: reject) breaks the rule "own-move": move 1 is ann\'s own.'
+    expect(tab.locator(".alert")).to_have_text([refusal, refusal])
+    expect(tab.locator("#outcome")).to_contain_text("Stopped by a refused move")
+    tab = show(deliberation())
+    expect(tab.locator(".alert")).to_have_text("The dialogue stops here, not finished.")
+
+
+def test_markup_stays_text_and_nothing_is_fetched(show, tab, tmp_path):
+    names = ["</script><img src=x onerror=console.log(1)>", '<!--<script>"$style\u202e']
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    moves = (names[0], "propose", None, "zoo"), (names[1], "reject", 1)
+    show(deliberation(*moves, agents=names))
+    shown = [name.replace("\u202e", "\\u202e") for name in names]
+    expect(tab.locator(".branch .agent")).to_have_text(shown)
+    expect(tab.locator("#speaker option")).to_have_text(["Everyone", *shown])
+    expect(tab.locator("img")).to_have_count(0)
+    assert requests == [(tmp_path / "report.html").as_uri()]
+
+
+def test_a_verdict_draws_itself_in_a_notebook(tab):
+    tab.set_content(moot.judge(DINNER)._repr_html_())
+    frame = tab.frame_locator("iframe")
+    expect(frame.locator("#outcome")).to_contain_text("bistro")
+    frame.locator("#first").click()
+    expect(frame.locator("#position")).to_have_text("0 / 34")
