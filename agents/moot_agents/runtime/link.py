@@ -4,6 +4,7 @@ This module holds every use of slixmpp's private names.
 """
 
 import asyncio
+import hashlib
 import logging
 import ssl
 from collections.abc import Callable
@@ -14,6 +15,9 @@ from xml.sax.saxutils import escape
 
 from slixmpp import ClientXMPP
 from slixmpp.exceptions import XMPPError
+from slixmpp.util.sasl.client import saslprep
+from slixmpp.util.sasl.mechanisms import SCRAM
+from slixmpp.util.stringprep_profiles import StringPrepError
 
 from moot_agents.runtime.account import Account, LinkError, Stanza
 
@@ -23,6 +27,7 @@ PING_AFTER, DEAD_AFTER = 2, 7
 MAX_UNSENT_BYTES = 64_000_000
 
 _CLIENT, _FORM = "{jabber:client}", "{jabber:x:data}"
+_STREAM_ERROR = "{http://etherx.jabber.org/streams}error"
 _FIELD = "<field var='{}' type='text-single'><value>{}</value></field>"
 _STANZA = (
     "<message to='{}' type='chat'><body>{}</body><x xmlns='jabber:x:data' type='form'>"
@@ -32,8 +37,17 @@ _STANZA = (
 _PING = "<iq type='get' id='alive' to='{}'><ping xmlns='urn:xmpp:ping'/></iq>"
 # Left on, these would let a server that hides STARTTLS have a login in the clear.
 _NEVER_IN_THE_CLEAR = {f"unencrypted_{m}": False for m in ("plain", "digest", "cram", "scram")}
+# Python has no channel binding under TLS 1.3, so each SCRAM-*-PLUS would count as a failed login.
+_MECHANISMS = ("SCRAM-SHA-512", "SCRAM-SHA-256", "SCRAM-SHA-1", "PLAIN")
 
 logging.getLogger("slixmpp").setLevel(logging.CRITICAL)  # each failure is reported once, below
+
+
+def _salted_password(scram: Any, password: bytes, salt: bytes, rounds: int) -> bytes:
+    return hashlib.pbkdf2_hmac(scram.hash().name, password, salt, rounds)
+
+
+SCRAM.Hi = _salted_password  # slixmpp's own loop holds up every dialogue at each login
 
 
 def write_stanza(to: str, performative: str, thread: str, body: str) -> str:
@@ -63,7 +77,7 @@ class _Client(ClientXMPP):  # type: ignore[misc]
     """One attempt at a session. Each gets a new client, so that no state outlives a failure."""
 
     def __init__(self, account: Account, tls: ssl.SSLContext, deliver: Callable[[Stanza], None]):
-        plugins = {"feature_mechanisms": _NEVER_IN_THE_CLEAR}
+        plugins = {"feature_mechanisms": _NEVER_IN_THE_CLEAR | {"use_mechs": _MECHANISMS}}
         super().__init__(account.jid, account.password, plugin_config=plugins, ssl_context=tls)
         self.enable_direct_tls = False
         self.silent_seconds = 0
@@ -77,8 +91,8 @@ class _Client(ClientXMPP):  # type: ignore[misc]
             "connection_failed": self._note_trouble,
             "reconnect_delay": lambda _: self._settle(_Unreachable(self._trouble)),
             "ssl_invalid_chain": self._distrust,
+            "failed_auth": self._note_failed_login,
             "failed_all_auth": self._turned_away,
-            "stream_error": self._note_stream_error,
             "disconnected": self._end,
         }
         if account.temporary:
@@ -98,6 +112,8 @@ class _Client(ClientXMPP):  # type: ignore[misc]
         if xml.tag == f"{_CLIENT}message":
             if xml.get("type") != "error":  # a bounce looks like a message from the recipient
                 self._deliver(read_stanza(xml))
+        elif xml.tag == _STREAM_ERROR:  # slixmpp would log a warning, or follow a redirect
+            self._note_stream_error(xml[0].tag.rpartition("}")[2] if len(xml) else "nothing")
         elif xml.get("id") == "alive":
             self._answer_pings(True)
         elif xml.tag != f"{_CLIENT}presence":  # slixmpp would grant any subscription
@@ -125,17 +141,23 @@ class _Client(ClientXMPP):  # type: ignore[misc]
         refused = isinstance(error, ConnectionRefusedError)
         self._trouble = "the connection was refused" if refused else str(error)
 
-    def _note_stream_error(self, error: Any) -> None:
-        self._trouble = f"the server says {error['condition']}"
+    def _note_stream_error(self, condition: str) -> None:
+        self._trouble = f"the server says {condition}"
+        if condition == "host-unknown":
+            self._trouble = f"it does not serve the domain {self.boundjid.domain}"
+        self.drop()
+
+    def _note_failed_login(self, failure: Any) -> None:
+        if failure["condition"] == "temporary-auth-failure":
+            self._settle(_Unreachable("it cannot check passwords just now"))
 
     def _distrust(self, error: ssl.SSLError) -> None:
-        cause = getattr(error, "verify_message", None) or error.reason
-        advice = "for a private authority, give --ca-file"
-        self._settle(
-            LinkError(
-                f"the certificate of {self._account.where} is not trusted ({cause}); {advice}"
-            )
-        )
+        if isinstance(error, ssl.SSLCertVerificationError):
+            cause = f"the certificate of {self._account.where} is not trusted"
+            advice = "for a private authority, give --ca-file"
+            self._settle(LinkError(f"{cause} ({error.verify_message}); {advice}"))
+        else:  # a server that is going down may break off a handshake
+            self._settle(_Unreachable(f"the TLS handshake failed ({error.reason})"))
 
     def _turned_away(self, event: object) -> None:
         account = self._account
@@ -158,6 +180,8 @@ class _Client(ClientXMPP):  # type: ignore[misc]
                 ping.set_result(alive)
 
     def _end(self, reason: object) -> None:
+        if isinstance(reason, ssl.SSLError):  # uvloop reports the close before the handshake fails
+            self._distrust(reason)
         self._settle(_Unreachable(self._trouble))
         self._answer_pings(False)
         self.ended.set()
@@ -172,7 +196,10 @@ class Link:
         self._client: _Client | None = None
         self._outbox: list[str] = []
         try:
+            saslprep(account.password)
             self._tls = ssl.create_default_context(cafile=account.ca_file)
+        except StringPrepError:
+            raise LinkError("the password holds a character that XMPP forbids") from None
         except OSError as error:
             raise LinkError(
                 f"{account.ca_file}: no certificate to trust ({error.strerror})"
