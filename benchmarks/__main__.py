@@ -28,11 +28,13 @@ def main() -> None:
     print(f"Seed {options.seed}, {machine}\n\n{HEADER}")
     for name in args.names or known:
         lines = []
-        for row in importlib.import_module(f"benchmarks.{name}").measure(options):
+        module = importlib.import_module(f"benchmarks.{name}")
+        for row in module.measure(options):
             lines.append(_line(row))
             print(lines[-1], flush=True)
         if args.write:
-            _write(name, [f"| **{name}** | | seed {options.seed} | {machine} | | | |", *lines])
+            method = f"{module.__doc__.strip()}\n\nSeed {options.seed}, {machine}."
+            _write(name, [f"| **[{name}](#{name})** | | | | | | |", *lines], method)
 
 
 def _line(row: Row) -> str:
@@ -41,14 +43,17 @@ def _line(row: Row) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _write(name: str, lines: list[str]) -> None:
-    """Replace one benchmark's rows in the table, and keep the others'."""
-    before, _, rest = PAGE.read_text().partition(HEADER + "\n")
-    table, _, after = ("\n" + rest).partition("\n\n")
-    groups = {g.split("**")[1]: g for g in re.split(r"\n(?=\| \*\*)", table) if g.strip()}
-    groups[name] = "\n".join(lines)
-    rows = "\n".join(groups[key] for key in sorted(groups))
-    PAGE.write_text(f"{before}{HEADER}\n{rows}\n\n{after}")
+def _write(name: str, lines: list[str], method: str) -> None:
+    """Replace one benchmark's rows and method, and keep the others'."""
+    before, _, rest = PAGE.read_text().partition(HEADER)
+    table, _, rest = rest.partition("\n\n")
+    between, _, methods = rest.partition("## Methods\n")
+    rows = {re.findall(r"\w+", g)[0]: g for g in re.split(r"\n(?=\| \*\*)", table) if g}
+    texts = {text.split()[0]: text.strip() for text in methods.split("\n### ")[1:]}
+    rows[name], texts[name] = "\n".join(lines), f"{name}\n\n{method}"
+    table = "".join(f"\n{rows[key]}" for key in sorted(rows))
+    methods = "".join(f"\n### {texts[key]}\n" for key in sorted(texts))
+    PAGE.write_text(f"{before}{HEADER}{table}\n\n{between}## Methods\n{methods}")
 
 
 main()

@@ -105,7 +105,7 @@ class Strategy(Generic[D, B]):
         self._changed("gained", "now believes", tuple(beliefs))
 
     def lost(self, beliefs: Iterable[str]) -> None:
-        self._changed("lost", "gives up", tuple(beliefs))
+        self._changed("lost", "no longer believes", tuple(beliefs))
 
     def _changed(self, kind: Literal["gained", "lost"], verb: str, what: tuple[str, ...]) -> None:
         if what:

@@ -48,6 +48,8 @@ def _syntax_cause(error: MarkedYAMLError) -> str:
         return "YAML is indented with spaces, and this line has a tab"
     if "depth" in problem:
         return f"values nest at most {MAX_DEPTH} deep"
+    if found := re.search(r"found (?:character )?'([?@`%])'", problem):
+        return f'YAML gives "{found[1]}" a meaning here; put the value in quotes'
     if "another document" in problem:
         return 'a file holds one document, but "---" starts a second'
     start = error.context_mark

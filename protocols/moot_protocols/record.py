@@ -30,7 +30,7 @@ BY_REFEREE = ("timeout", "refusals")
 
 
 def digest(*lines: object) -> str:
-    return hashlib.sha256("\n".join(map(str, lines)).encode()).hexdigest()
+    return hashlib.sha256("\n".join(map(str, lines)).encode(errors="surrogatepass")).hexdigest()
 
 
 class Signer:

@@ -36,7 +36,7 @@ def test_the_demo_chooses_the_bistro_and_leaves_nothing_behind(tmp_path):
     result = command("demo", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert (result.returncode, result.stderr) == (0, "")
     assert "Outcome: bistro" in result.stdout
-    assert "ben gives up best_steaks" in result.stdout
+    assert "ben no longer believes best_steaks" in result.stdout
     pids = dict(re.findall(r"(\w+) \(pid (\d+)\)", result.stdout))
     assert list(pids) == ["broker", "referee", "ann", "ben", "cleo"]
     assert len(set(pids.values())) == 5
@@ -184,7 +184,8 @@ def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_pat
     )
     shown = ""
     while "ann ends the turn" not in shown:
-        assert (line := run.stdout.readline())
+        line = run.stdout.readline()
+        assert line
         shown += line
     pids = [int(pid) for pid in re.findall(r"pid (\d+)", shown)]
     sockets = [found for pid in pids for found in sockets_of(pid)]

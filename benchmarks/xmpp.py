@@ -1,0 +1,120 @@
+"""Recorded dialogues are replayed through one Prosody, with the shipped configuration and TLS,
+and a process for each party. Moot's referee checks, verifies and journals every move. The peer is
+a stock SPADE agent that only relays each move to the others, who never wait for it to confirm one.
+The clock runs at the referee from the first move to the last, and the best of three waves counts.
+Memory is the process's private pages.
+"""
+
+import multiprocessing
+import random
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import moot
+from benchmarks import replaying
+from benchmarks.harness import Row
+from moot.studies.exchange import pilotti
+from tests.servers import prosody
+
+DINNER = Path(__file__).parent.parent / "examples" / "dinner.yaml"
+MOOT = replaying.moot_referee, replaying.moot_agent
+STOCK = replaying.stock_referee, replaying.stock_agent
+
+
+@dataclass
+class Job:
+    label: str
+    terms: object
+    moves: list
+    at_once: int
+    waves: int
+    folder: Path
+
+
+def replay(server, roles, verdict, at_once=1, waves=3):
+    """The seconds that each wave of dialogues took, and the referee's memory after each."""
+    context, terms = multiprocessing.get_context("fork"), verdict.dialogue.terms
+    ready, results = context.Barrier(len(terms.agents) + 1), context.Queue()
+    with tempfile.TemporaryDirectory() as folder:
+        label = f"d{random.getrandbits(32)}"
+        job = Job(label, terms, list(verdict.moves), at_once, waves, Path(folder))
+        parties = [(roles[0], "referee"), *((roles[1], name) for name in terms.agents)]
+        processes = [
+            context.Process(target=role, args=(job, server.account(user), ready, results))
+            for role, user in parties
+        ]
+        try:
+            for process in processes:
+                process.start()
+            return results.get(timeout=900)
+        finally:
+            for process in processes:
+                process.kill()
+                process.join()
+
+
+def beside_the_relay(server, size, verdict, at_once, target):
+    moves = len(verdict.moves) * at_once
+    ours, theirs = (moves / min(replay(server, r, verdict, at_once)[0]) for r in (MOOT, STOCK))
+    return Row(
+        "Refereed, signed, journalled moves",
+        "XMPP",
+        f"{size}, {moves:,} moves",
+        f"{ours:,.0f}/s ({ours / theirs:.1f}×)",
+        f"stock SPADE relay {theirs:,.0f}/s",
+        f"{target}×",
+        ours >= target * theirs,
+    )
+
+
+class Scales(moot.Observer):
+    """Weighs each agent's process at every move, for as long as it lives."""
+
+    most = 0
+
+    def begin(self, dialogue, processes):
+        self.pids = [processes[name] for name in dialogue.terms.agents]
+
+    def move(self, dialogue):
+        for pid in self.pids if len(dialogue.moves) % 20 == 1 else ():
+            try:
+                self.most = max(self.most, replaying.unshared_megabytes(pid))
+            except OSError:
+                continue
+
+
+def measure(options):
+    chance = random.Random(options.seed)
+    dinner = moot.run(DINNER)
+    pair = moot.run(pilotti(chance, plans=12), strategies="nj", seed=options.seed)
+    files = sorted(options.testbed.glob("*.yaml")) if options.testbed else []
+    large = chance.choice(files) if files else None
+    testbed = large and moot.run(large)
+    users = {"referee", *(n for v in (dinner, pair, testbed) if v for n in v.dialogue.terms.agents)}
+    with prosody(users, referees=users) as server:
+        if testbed:
+            yield beside_the_relay(server, "a testbed dialogue, 7 agents", testbed, 1, 2)
+        yield beside_the_relay(server, "50 dinners at once, 3 agents", dinner, 50, 2)
+        yield beside_the_relay(server, "one exchange, 2 agents, one move a turn", pair, 1, 1)
+
+        (seconds,), (memory,) = replay(server, MOOT, dinner, at_once=1000, waves=1)
+        rate = 1000 * len(dinner.moves) / seconds
+        figure = f"all closed; {rate:,.0f} moves/s, {memory:.0f} MB"
+        yield Row(
+            "Dialogues open on one referee", "XMPP", "1,000 dinners", figure, "", "1,000", True
+        )
+
+        waves = -(-100_000 // (100 * len(dinner.moves)))
+        _, memory = replay(server, MOOT, dinner, at_once=100, waves=waves)
+        early, late = memory[waves // 5], memory[-1]
+        size = f"{waves * 100 * len(dinner.moves):,} moves"
+        figure = f"{early:.0f} MB after a fifth, {late:.0f} MB at the end"
+        yield Row("Referee's memory", "XMPP", size, figure, "", "flat (5 MB)", late - early < 5)
+
+    moot.run(large or DINNER, xmpp=True, observer=(scales := Scales()))
+    size = "a testbed dialogue" if large else "dinner"
+    met = 0 < scales.most < 60
+    yield Row(
+        "A launched agent's own memory", "XMPP", size, f"{scales.most:.0f} MB", "", "60 MB", met
+    )

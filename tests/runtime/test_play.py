@@ -1,0 +1,95 @@
+"""`moot play`, in a real terminal."""
+
+import io
+import json
+import sys
+
+import pexpect
+import pytest
+
+import moot
+from moot import registry
+from moot.cli import main
+from moot.play.typed import fields_of, move_of
+from tests.runtime.support import DINNER, PATIENCE, ROOT, finish, log_in, moves_of, start
+
+PROMPT = r"(?m)^(\x1b\[\?\d+h)?> "
+
+
+def sit_down(*arguments, **options):
+    command = ["-m", "moot", "play", *map(str, arguments)]
+    return pexpect.spawn(
+        sys.executable, command, encoding="utf-8", timeout=PATIENCE, dimensions=(50, 200), **options
+    )
+
+
+def follow_the_advice(terminal):
+    """Take the first suggestion, or else decline, until the dialogue ends."""
+    while terminal.expect([PROMPT, pexpect.EOF]) == 0:
+        terminal.sendline("1" if "*[1]" in terminal.before else "0")
+    terminal.close()
+    return terminal.before
+
+
+def test_a_person_plays_the_dinner_to_its_end(tmp_path):
+    terminal = sit_down(DINNER, "--as", "ann", "--out", tmp_path / "t.json")
+    for line, answer in [
+        ("reject 4", 'breaks the rule "reply"'),
+        ("propse pub", 'did you mean "propose"'),
+        ("99", "from 0 to 2"),
+        ("beliefs", "pizzeria => short_walk"),
+        ("2", "about: "),
+    ]:
+        terminal.expect(PROMPT)
+        terminal.sendline(line)
+        terminal.expect_exact(answer)
+    terminal.sendline("pizzeria")
+    assert "Outcome: bistro" in follow_the_advice(terminal)
+    assert terminal.exitstatus == 0
+    assert moves_of(moot.judge(tmp_path / "t.json")) == moves_of(moot.run(DINNER))
+
+
+def test_a_person_plays_against_a_remote_referee(broker, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main(["split", str(DINNER)])
+    others = []
+    for role, user, file in [
+        ("referee", "referee", "terms"),
+        *(("agent", n, n) for n in ("ann", "ben")),
+    ]:
+        options, environment = log_in(broker, user)
+        others.append(start(role, f"{file}.yaml", *options, env=environment))
+    try:
+        options, environment = log_in(broker, "cleo")
+        terminal = sit_down("cleo.yaml", *options, env=environment)
+        assert "Outcome: bistro" in follow_the_advice(terminal)
+        assert [finish(process).returncode for process in others] == [0, 0, 0]
+    finally:
+        for process in others:
+            process.kill()
+
+
+@pytest.mark.parametrize("example", ["dinner", "home", "supplier", "purchase", "spanner"])
+def test_every_move_of_every_protocol_can_be_typed(example, monkeypatch, tmp_path, capsys):
+    file = ROOT / "examples" / f"{example}.yaml"
+    verdict = moot.run(file)
+    name = verdict.dialogue.terms.agents[0]
+    lines = []
+    for move in verdict.to_dict()["moves"]:
+        if move["by"] == name:
+            fields = verdict.moves[move["id"] - 1].written()
+            typed = (f"{k}: {json.dumps(v)}" for k, v in fields.items() if k not in ("by", "act"))
+            lines.append(" ".join([move["act"], *typed]))
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+    assert main(["play", str(file), "--as", name, "--out", str(tmp_path / "t.json")]) == 0
+    assert moves_of(moot.judge(tmp_path / "t.json")) == moves_of(verdict)
+    others, shown = set(verdict.dialogue.terms.agents) - {name}, capsys.readouterr().out
+    assert not any(f"+ {other} " in shown for other in others)
+
+
+def test_an_argument_is_typed_without_quotes():
+    protocol = registry.protocol("deliberation")
+    line = "argue 3, about: do(pub) because: serves(pub, beer); serves(pub, beer) & pub => g"
+    move = move_of("ann", fields_of(line, protocol), protocol)
+    assert (move.to, move.about) == (3, "do(pub)")
+    assert move.because == ("serves(pub, beer)", "pub & serves(pub, beer) => g")
