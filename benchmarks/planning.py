@@ -19,7 +19,7 @@ from moot.studies.planning import kitchen
 from moot.watchdog import Overdue, Watchdog
 from tests.planning import domains, exhaustive
 
-LADDER = ((2, 1), (2, 2), (4, 2), (2, 3), (6, 2), (4, 3), (6, 3), (6, 4))
+LADDER = ((2, 1), (2, 2), (2, 3), (3, 2), (4, 2), (5, 2), (6, 2), (4, 3), (6, 3), (6, 4))
 PATIENCE = 10
 
 

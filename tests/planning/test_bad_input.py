@@ -52,6 +52,12 @@ def test_refusals_name_the_line(old, new, cause, tmp_path):
     assert cause in str(refusal.value)
 
 
+def test_truth_values_in_capitals(tmp_path):
+    path = tmp_path / "loud.yaml"
+    path.write_text(FRUIT.replace("true", "TRUE"))
+    assert moot.load(path) == moot.load(EXAMPLES / "fruit.yaml")
+
+
 def doubling(ways):
     rules = {f"r{n}": {"decomposition": [[f"r{n + 1}", f"r{n + 1}"]]} for n in range(30)}
     rules |= {"r30": {"decomposition": ways}, "a": None, "b": None}
@@ -61,7 +67,8 @@ def doubling(ways):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (kitchen(Random(0), facts=6, lookahead=6), "leaves and the limit is 500,000,000"),
+        (kitchen(Random(0), facts=6, lookahead=6), "leaves and the limit is 1,000,000,000"),
+        (kitchen(Random(0), facts=10, courses=30), "cells in the domain plan and the limit"),
         (kitchen(Random(0), facts=11, lookahead=0), "the limit is 10 private beliefs"),
         (doubling([["a"], ["b"]]), "more than 2,000 plans"),
         (doubling([["a"]]), "more than 40 acts"),

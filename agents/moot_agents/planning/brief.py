@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 import moot_agents
 from moot_agents.planning.beliefs import Level, Nest
@@ -11,6 +11,7 @@ from moot_agents.planning.mind import Mind
 from moot_protocols.logic import AtomField, mentions
 from moot_protocols.model import Misplaced, did_you_mean, unknown
 from moot_protocols.planning import Dialogue, Position, Step, Terms
+from moot_protocols.planning.terms import as_truth
 
 MAX_LEVELS = 9
 UNINFORMED = 0.5
@@ -22,8 +23,15 @@ def _probability(value: float) -> float:
     return value
 
 
+Probability = Annotated[
+    float,
+    AfterValidator(_probability),
+    BeforeValidator(as_truth, json_schema_input_type=float | bool),
+]
+
+
 class Brief(moot_agents.Brief):
-    beliefs: dict[int, dict[AtomField, Annotated[float, AfterValidator(_probability)]]] = Field(
+    beliefs: dict[int, dict[AtomField, Probability]] = Field(
         default_factory=dict,
         description="By level and fact: 1 is the agent's own beliefs, 2 its probabilities for the "
         "partner's, 3 the partner's for the agent's, and so on.",

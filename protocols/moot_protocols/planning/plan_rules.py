@@ -57,7 +57,10 @@ def _condition(text: str) -> str:
 
 Amount = Annotated[float, Field(ge=-1e6, le=1e6)]
 Price = Annotated[float, Field(ge=0, le=1e6)]
-Conjunction = Annotated[tuple[LiteralField, ...], BeforeValidator(_conjuncts)]
+Conjunction = Annotated[
+    tuple[LiteralField, ...],
+    BeforeValidator(_conjuncts, json_schema_input_type=str | list[str] | None),
+]
 
 
 class PlanRule(Model):
@@ -70,12 +73,14 @@ class PlanRule(Model):
     decomposition: Many[Many[AtomField]] = Field(
         (), description="Alternatives, each a sequence of rules."
     )
-    cost: Price = 0
+    cost: Price = Field(0, description="What the act costs.")
     reward: dict[Annotated[str, AfterValidator(_condition)], Amount] = Field(
         default_factory=dict, description="A number, or one for each condition; they add up."
     )
 
-    @field_validator("reward", mode="before")
+    @field_validator(
+        "reward", mode="before", json_schema_input_type=float | dict[str, float] | None
+    )
     @classmethod
     def _plain_reward(cls, reward: object) -> object:
         return reward if isinstance(reward, dict) else {} if reward is None else {ALWAYS: reward}

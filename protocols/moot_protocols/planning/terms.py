@@ -1,6 +1,7 @@
 """The public terms of a planning dialogue: the domain, and the price of talk."""
 
 from functools import cached_property
+from math import comb
 from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
 from pydantic import (
@@ -23,15 +24,22 @@ from moot_protocols.planning.steps import plan_tree
 
 MAX_BELIEFS = 10
 MAX_LOOKAHEAD = 8
-MAX_TREE = 500_000_000
+MAX_TREE = 1_000_000_000
+MAX_CELLS = 10_000_000
 
 Offered = Literal["pass", "tell", "propose", "request", "ask-forced", "ask-autonomous"]
 Priced = Literal[Offered, "tell-true", "tell-false", "refuse"]
 
 
+def as_truth(value: object) -> object:
+    """`True` and `FALSE` reach a model as text, since elsewhere they may be names."""
+    return {"true": True, "false": False}.get(str(value).lower(), value)
+
+
 def _read_holders(value: object, read_names: ValidatorFunctionWrapHandler) -> object:
     if value is None or value == [] or isinstance(value, dict | float):
         raise ValueError("name the agent that knows this fact, or write true or false if both do")
+    value = as_truth(value)
     return value if isinstance(value, bool) else read_names(value)
 
 
@@ -75,9 +83,11 @@ class Terms(moot_protocols.Terms):
     )
     plan: AtomField = Field(description="The rule that the agents are to carry out.")
     rules: dict[AtomField, PlanRule] = Field(description="The plan rules of the domain, by name.")
-    settings: Settings = Field(default_factory=Settings)
+    settings: Settings = Field(
+        default_factory=Settings, description="The talk: its length, acts and prices."
+    )
 
-    @field_validator("rules", mode="before")
+    @field_validator("rules", mode="before", json_schema_input_type=dict[str, PlanRule | None])
     @classmethod
     def _bare_acts(cls, rules: object) -> object:
         if not isinstance(rules, dict):
@@ -96,12 +106,7 @@ class Terms(moot_protocols.Terms):
         if () in plans:
             raise Misplaced(f'"{self.plan}" can be empty, but a plan needs an act', "plan")
         game = Game(facts, plan_tree(plans, self.agents, facts), self.settings)
-        if (size := game.size(game.start)) > MAX_TREE:
-            raise Misplaced(
-                f"the tree is too large: it has {size:,} leaves and the limit is "
-                f"{MAX_TREE:,}; lower `lookahead`, or use fewer acts or facts",
-                *(("settings", "lookahead") if self.settings.lookahead else ("rules",)),
-            )
+        _check_size(game)
         return game
 
     @cached_property
@@ -142,3 +147,20 @@ class Terms(moot_protocols.Terms):
                 if negate(literal) in literals:
                     cause = f"{literal} and {negate(literal)} cannot both hold"
                     raise Misplaced(cause, "rules", name, field)
+
+
+def _check_size(game: Game) -> None:
+    lookahead, beliefs = game.settings.lookahead, sum(map(len, game.facts.held))
+    # The plan is evaluated anew for each record that the talk can leave, at a fixed cost at least.
+    records = sum(comb(beliefs, told) << told for told in range(lookahead + 1))
+    cells = game.start.plan.size * records * max(1 << beliefs, 256)
+    for size, unit, limit in (
+        (game.size(game.start), "leaves", MAX_TREE),
+        (cells, "cells in the domain plan", MAX_CELLS),
+    ):
+        if size > limit:
+            raise Misplaced(
+                f"the tree is too large: it has {size:,} {unit} and the limit is {limit:,}; "
+                "lower `lookahead`, or use fewer acts or facts",
+                *(("settings", "lookahead") if lookahead else ("rules",)),
+            )
