@@ -1,6 +1,6 @@
 """Whole studies on one core: generating, playing with roles rotated, measuring and summing up.
 
-Moot plays the default exchange agent on generated scenarios, in about three utterances a dialogue.
+Moot plays the default exchange agent on generated scenarios, in two or three utterances each.
 The peer is NegMAS's serial `cartesian_tournament` of two time-based negotiators, on generated
 domains of 100 outcomes with a deadline of 100 rounds, and with nothing saved or plotted. The work
 differs: its negotiations run to many more offers, each far simpler than an utterance with its
@@ -12,7 +12,9 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from importlib.util import find_spec
+from io import StringIO
 from time import perf_counter
 
 import moot
@@ -68,7 +70,7 @@ def _tournament_rate(seed: int) -> float:
         for space in spaces
     ]
     start = perf_counter()
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), redirect_stdout(StringIO()):  # it draws a progress bar
         warnings.simplefilter("ignore")
         results = cartesian_tournament(
             competitors=[BoulwareTBNegotiator, ConcederTBNegotiator],
