@@ -16,7 +16,7 @@ class Arguer(Voter):
     def setup(self) -> None:
         super().setup()
         self._repertoire = Repertoire(self.mind.theory, self.terms, self.is_public)
-        self._challenges: dict[Literal, list[Node]] = defaultdict(list)
+        self._challenges: dict[Literal, list[int]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""
         self._replies: Counter[Literal] = Counter()
         # This only saves work: it records the state in which a tree left nothing to say.
@@ -28,7 +28,7 @@ class Arguer(Voter):
             self._replies[target.option] += 1
             self._repertoire.hear(move.because, target.option)
             if target.move.by == self.name != move.by and len(dialogue.moves) in dialogue.nodes:
-                self._challenges[target.option].append(dialogue.nodes[len(dialogue.moves)])
+                self._challenges[target.option].append(len(dialogue.moves))
         super().hear(move, dialogue)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
@@ -54,7 +54,7 @@ class Arguer(Voter):
         for root in dialogue.proposals[option]:
             if root.is_in != wanted:
                 yield from self._attacks(root, dialogue)
-        yield from self._surrenders(option)
+        yield from self._surrenders(option, dialogue)
 
     def _attacks(self, root: Node, dialogue: Dialogue) -> Iterator[Move]:
         by, option, theory = self.name, root.option, self.mind.theory
@@ -98,10 +98,11 @@ class Arguer(Voter):
     def _has_case_against(self, option: Literal) -> bool:
         return self._repertoire.has_case("~" + do(option), option)
 
-    def _surrenders(self, option: Literal) -> Iterator[Move]:
+    def _surrenders(self, option: Literal, dialogue: Dialogue) -> Iterator[Move]:
         """The honest answers to attacks on own moves that the agent no longer stands by."""
         by, theory = self.name, self.mind.theory
-        for node in self._challenges[option]:
+        for challenge in self._challenges[option]:
+            node = dialogue.nodes[challenge]
             if by in node.given_up_by:
                 continue
             act = node.move.act

@@ -82,9 +82,12 @@ class Beliefs:
         if node.parent.move.act == "why" and node.option not in node.argument.steps:
             self._adopt(node, [node.move.literal], revision)
         waiting = self._pending if revision.gained else [node]
-        for heard in [heard for heard in waiting if self._premises_shown(heard)]:
-            self._pending.remove(heard)
-            self._adopt(heard, [f for f in heard.move.because if isinstance(f, Rule)], revision)
+        while shown := [heard for heard in waiting if self._premises_shown(heard)]:
+            known = len(revision.gained)
+            for heard in shown:
+                self._pending.remove(heard)
+                self._adopt(heard, [f for f in heard.move.because if isinstance(f, Rule)], revision)
+            waiting = self._pending if len(revision.gained) > known else []
 
     def _premises_shown(self, node: Node) -> bool:
         assert node.argument

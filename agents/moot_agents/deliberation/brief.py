@@ -34,12 +34,10 @@ class Brief(moot_agents.Brief):
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
         formulas = [*terms.agreed, *(f for brief in briefs.values() for f in brief.beliefs)]
         known = {atom for formula in formulas for atom in mentions(formula)}
-        wanted = {"goal": [*self.goals], "option": self.options}
-        if name == terms.agents[0] and terms.goal not in self.goals:
-            wanted["goal"].append(terms.goal)
-        for kind, literals in wanted.items():
+        goals = dict.fromkeys([*self.goals, *([terms.goal] if name == terms.agents[0] else [])])
+        secrets = sorted(self.secret_atoms.difference(self.options))
+        for kind, literals in (("goal", goals), ("option", self.options), ("secret", secrets)):
             for atom in map(atom_of, literals):
                 if atom not in known:
-                    yield f'no belief mentions the {kind} "{atom}"{did_you_mean(atom, sorted(known))}'
-        for atom in sorted(self.secret_atoms - known - {*self.options}):
-            yield f'no belief mentions the secret "{atom}"{did_you_mean(atom, sorted(known))}'
+                    guess = did_you_mean(atom, sorted(known))
+                    yield f'no belief mentions the {kind} "{atom}"{guess}'

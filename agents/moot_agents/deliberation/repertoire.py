@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.syllogism import basis_of
+from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.logic import Formula, Literal, Rule, Status, Theory
 from moot_protocols.logic.formulas import conclusion_of
 
@@ -15,6 +16,8 @@ Reasons: TypeAlias = tuple[Formula, ...]
 
 RANKED_ARGUMENTS = 8
 """Under a public order a longer argument may be the stronger, so this many are tried."""
+
+_MAX_TEXT_BYTES = MAX_MOVE_BYTES - 500  # the rest of a move is its speaker's name and a few keys
 
 
 class Repertoire:
@@ -97,10 +100,11 @@ class Repertoire:
                 using_assumption=basis != claim,
                 allowed=lambda formula: formula not in barred and self._is_public(formula),
             )
-            self._found[key] = [
+            spoken = (
                 tuple(self._spoken(step) for step in argument.steps.values() if step != option)
                 for argument in islice(arguments, self._tries)
-            ]
+            )
+            self._found[key] = [because for because in spoken if _fits(claim, because)]
         return self._found[key]
 
     def _rivals(self, source: Formula | None, basis: Literal, option: Literal) -> set[Formula]:
@@ -116,3 +120,8 @@ class Repertoire:
         if isinstance(formula, Rule) and formula.strict and formula not in self._terms.agreed_rules:
             return formula.defeasible()
         return formula
+
+
+def _fits(claim: Literal, because: Reasons) -> bool:
+    """Whether there is a move to make: one with a reason, and not too large to send."""
+    return bool(because) and len('","'.join((claim, *because)).encode()) <= _MAX_TEXT_BYTES

@@ -33,7 +33,7 @@ class Voter(Strategy[Dialogue, Brief]):
         self.lost(revision.lost)
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        if dialogue.turn_moves < self.terms.settings.max_turn_moves:
+        if dialogue.turn == self.name and dialogue.turn_moves < self.terms.settings.max_turn_moves:
             for move in self.intentions(dialogue):
                 if dialogue.is_legal(move) and self.may_say(move, dialogue):
                     yield move

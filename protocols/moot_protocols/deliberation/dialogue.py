@@ -8,7 +8,7 @@ import moot_protocols
 from moot_protocols import Opening
 from moot_protocols.deliberation.moves import ATTACKS, PREFERENCES, SURRENDERS, Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
-from moot_protocols.deliberation.preferences import Preferences
+from moot_protocols.deliberation.preferences import Preferences, margin
 from moot_protocols.deliberation.syllogism import argument_in_tree
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.deliberation.tree import Node, reply_key
@@ -60,12 +60,13 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def margin(self, a: Literal, b: Literal) -> int:
         """How many more agents have said that they prefer `a` to `b` than the reverse."""
         if (a, b) not in self._margins:
-            self._margins[a, b] = sum(order.compare(a, b) for order in self.preferences.values())
+            self._margins[a, b] = margin(self.preferences.values(), a, b)
         return self._margins[a, b]
 
     def winners(self) -> list[Literal]:
         """The options that tie for first place under the outcome rule, earliest first."""
-        best = set(OUTCOME_RULES[self.terms.settings.outcome](self))
+        chosen = OUTCOME_RULES[self.terms.settings.outcome](self)
+        best = {chosen} if isinstance(chosen, str) else set(chosen or ())
         return [option for option in self.proposals if option in best]
 
     def outcome(self) -> Literal | None:

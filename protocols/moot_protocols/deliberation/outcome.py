@@ -1,16 +1,17 @@
 """The rules that pick a winner from the options."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
+from moot_protocols.deliberation.preferences import margin
 from moot_protocols.logic import Literal
 
 if TYPE_CHECKING:
     from moot_protocols.deliberation.dialogue import Dialogue
 
-OutcomeRule = Callable[["Dialogue"], Sequence[Literal]]
-"""Gives the options that tie for first place. The earliest proposed of them wins."""
+OutcomeRule = Callable[["Dialogue"], Iterable[Literal] | Literal | None]
+"""Gives the winner, None, or the options that tie, of which the earliest proposed wins."""
 
 OUTCOME_RULES: dict[str, OutcomeRule] = {}
 
@@ -55,16 +56,17 @@ def by_authority(dialogue: "Dialogue") -> Sequence[Literal]:
 
 def schulze(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
     """The options that no other beats along a stronger path of majorities, by margins."""
-    ranked = [o for o in options if any(o in order for order in dialogue.preferences.values())]
+    orders = dialogue.preferences.values()
+    ranked = [option for option in options if any(option in order for order in orders)]
     wins: dict[int, list[tuple[int, int]]] = {}
     for (i, a), (j, b) in combinations(enumerate(ranked), 2):
-        if margin := dialogue.margin(a, b):
-            wins.setdefault(abs(margin), []).append((i, j) if margin > 0 else (j, i))
+        if lead := margin(orders, a, b):
+            wins.setdefault(abs(lead), []).append((i, j) if lead > 0 else (j, i))
     # A beats B just if, for some margin, wins at least that wide lead from A to B but not back.
     reach = [1 << i for i in range(len(ranked))]
     beaten = 0
-    for margin in sorted(wins, reverse=True):
-        for winner, loser in wins[margin]:
+    for lead in sorted(wins, reverse=True):
+        for winner, loser in wins[lead]:
             reach[winner] |= 1 << loser
         for via in range(len(ranked)):
             reach = [row | reach[via] if row >> via & 1 else row for row in reach]

@@ -1,5 +1,7 @@
 """What one agent has said it prefers (Definition 14)."""
 
+from collections.abc import Iterable
+
 from moot_protocols.logic import Literal
 
 
@@ -30,3 +32,7 @@ class Preferences:
         for option, below in self._no_better.items():
             if below & bit:
                 self._no_better[option] = below | gained
+
+
+def margin(orders: Iterable[Preferences], a: Literal, b: Literal) -> int:
+    return sum(order.compare(a, b) for order in orders)

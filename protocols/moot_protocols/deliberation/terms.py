@@ -59,7 +59,7 @@ class Settings(moot_protocols.Settings):
 class Terms(moot_protocols.Terms):
     goal: LiteralField = Field(description="The mutual goal that a proposal must serve.")
     agreed: Formulas = Field((), description="Facts and rules that everyone accepts.")
-    settings: Settings = Field(default_factory=Settings)
+    settings: Settings = Field(default_factory=Settings, description="How the rules are tuned.")
 
     @cached_property
     def agreed_facts(self) -> frozenset[Literal]:

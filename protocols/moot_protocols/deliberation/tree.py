@@ -13,7 +13,7 @@ class Node:
     """A proposal or an attacking reply."""
 
     __slots__ = (
-        "argument", "attackers", "attackers_in", "branch_claims", "content", "countered", "depth",
+        "_branch_claims", "argument", "attackers", "attackers_in", "content", "countered", "depth",
         "given_up_by", "id", "is_in", "move", "option", "parent", "questioned", "replies", "root",
         "supports_option", "surrendered", "surrenders",
     )  # fmt: skip
@@ -43,10 +43,14 @@ class Node:
         """The claims of the arguments that attack this move."""
         self.questioned: set[Literal] = set()
         """The premises of this move that `why` has asked about."""
-        self.branch_claims: frozenset[Literal] = parent.branch_claims if parent else frozenset()
+        self._branch_claims: frozenset[Literal] | None = None
+
+    @property
+    def branch_claims(self) -> frozenset[Literal]:
         """The claims argued on the path from the root to here."""
-        if argument:
-            self.branch_claims |= {argument.claim}
+        if self._branch_claims is None:
+            self._branch_claims = frozenset(n.argument.claim for n in self.path() if n.argument)
+        return self._branch_claims
 
     def path(self) -> Iterator["Node"]:
         """This node and its ancestors, up to the root."""

@@ -40,6 +40,18 @@ class Labels(dict[Hashable, int]):
         return self[node]
 
 
+class ByWorld(dict[int, frozenset[str]]):
+    """For each world, those of the claims that have a label there. Most worlds differ little."""
+
+    def __init__(self, claims: Collection[str], labels: Labels) -> None:
+        self._common = frozenset([claim for claim in claims if labels[claim] == EVERYWHERE])
+        self._others = [(c, labels[c]) for c in claims if c not in self._common and labels[c]]
+
+    def __missing__(self, world: int) -> frozenset[str]:
+        self[world] = self._common.union([c for c, worlds in self._others if worlds & world])
+        return self[world]
+
+
 class Grounded:
     """The labels of the nodes of a graph that `supports` unfolds as far as is asked."""
 
@@ -57,15 +69,16 @@ class Grounded:
         Returns whether the grounded extension may have changed. The labels stay if the node was
         tenable already and is justified nowhere new, since no step of the fixpoint then differs.
         """
-        if node in self.justified and not possible & ~self.tenable[node]:
+        if node not in self.justified:
+            return True
+        if not possible & ~self.tenable[node]:
             worlds = reached((support,), self.justified, self.tenable)
             if not worlds & ~self.justified[node]:
                 for other in (*support.conditions, *support.defeaters):
                     self._dependents[other].add(node)
                     self.justified[other]  # a change spreads only from a node that has a label
                 return bool(worlds)
-        self.forget(node)
-        return True
+        return self._revise(node) or bool(reached((support,), self.justified, self.tenable))
 
     def forget(self, node: Hashable) -> None:
         """Drop the labels that rest on a node whose supports have changed."""
@@ -73,7 +86,27 @@ class Grounded:
         for node in stale:
             if node in self.justified:
                 del self.justified[node], self.tenable[node]
-                stale.extend(self._dependents.pop(node, ()))
+                stale.extend(self._dependents[node])
+
+    def _revise(self, start: Hashable) -> bool:
+        """Relabel after an addition, which in a debate mostly throws things into doubt.
+
+        Doubt stops at a node that is undecided already. Only a node that comes out more decided
+        than it was can change anything beyond. Returns whether any label changed.
+        """
+        justified, tenable = self.justified, self.tenable
+        before = {start: (justified.pop(start), tenable.pop(start))}
+        stale = [start]
+        for node in stale:
+            for other in self._dependents[node]:
+                if other in justified and (justified[other] or tenable[other] != EVERYWHERE):
+                    before[other] = justified.pop(other), tenable.pop(other)
+                    stale.append(other)
+        after = {node: (justified[node], tenable[node]) for node in before}
+        for node, (low, high) in before.items():
+            if after[node][0] & ~low or high & ~after[node][1]:
+                self.forget(node)
+        return after != before
 
     def _solve(self, start: Hashable) -> None:
         if not self._supports(start):

@@ -38,7 +38,7 @@ class Ordering:
         self._elitist = comparison == "elitist"
         stronger: dict[str, set[str]] = defaultdict(set)
         for chain in order:
-            for high, low in pairwise(f.atom if isinstance(f, Rule) else f for f in chain):
+            for high, low in pairwise(map(_item, chain)):
                 stronger[low].add(high)
         self._above: dict[str, frozenset[str]] = {_UNRANKED: frozenset()}
         try:
@@ -47,6 +47,14 @@ class Ordering:
                 self._above[item] = frozenset(direct.union(*(self._above[d] for d in direct)))
         except CycleError as error:
             raise ValueError(f"the order runs in a circle: {' > '.join(error.args[1])}") from None
+
+    @property
+    def longer_is_weaker(self) -> bool:
+        """Whether no argument is ever stronger than one of its own parts."""
+        return len(self._above) == 1 or (self.link == "weakest-link" and self._elitist)
+
+    def ranks(self, formula: Formula) -> bool:
+        return _item(formula) in self._above
 
     def successful_attacks(self, attacker: Argument, target: Argument) -> list[Attack]:
         """The attacks that defeat: undercuts, and the others unless the attacker is weaker."""
@@ -98,9 +106,16 @@ class Ordering:
         """The weakest items settle an elitist comparison, the strongest a democratic one."""
         above = self._above
         ranked = {item if item in above else _UNRANKED for item in items}
+        if len(ranked) < 2:
+            return frozenset(ranked)
         if self._elitist:
             return frozenset(i for i in ranked if not any(i in above[j] for j in ranked))
         return frozenset(i for i in ranked if ranked.isdisjoint(above[i]))
+
+
+def _item(formula: Formula) -> str:
+    """A rule is ranked by its atom, so that a private strict rule and its spoken form agree."""
+    return formula.atom if isinstance(formula, Rule) else formula
 
 
 def defeats(attacker: Argument, target: Argument, ordering: Ordering | None = None) -> list[Attack]:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import cast
 
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
-from moot_protocols.logic.grounded import EVERYWHERE, Grounded, Support, reached
+from moot_protocols.logic.grounded import EVERYWHERE, ByWorld, Grounded, Support, reached
 from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.ranked import Defeater, RankedGraph
 from moot_protocols.logic.search import PATIENCE, Materials, chains_from, derivations
@@ -47,7 +48,8 @@ class Theory:
         self._worlds: dict[Literal | None, int] = {None: _NOTHING_ASSUMED}
         self._certain = dict.fromkeys(sorted(self.axioms), EVERYWHERE)
         self._grounded: Grounded | None = None
-        self._claims: dict[tuple[Status, int], frozenset[Literal]] = {}
+        self._ranked: RankedGraph | None = None
+        self._claims: dict[Status, ByWorld] = {}
         for formula in formulas:
             self.add(formula)
 
@@ -60,21 +62,22 @@ class Theory:
     def add(self, formula: Formula) -> None:
         if formula in self:
             return
-        literal, possible = conclusion_of(formula), EVERYWHERE
+        literal, support, possible = conclusion_of(formula), _support(formula), EVERYWHERE
         if isinstance(formula, Rule):
-            defeaters = () if formula.strict else (negate(literal), "~" + formula.atom)
-            support = Support(formula.conditions, defeaters)
             self._rules_for[literal][formula] = None
             for condition in formula.conditions:
                 self._rules_from[condition][formula] = None
                 if not self._sources.get(condition):
                     possible &= self._certain.get(condition, 0)
-        else:
-            support = Support((), (negate(literal),))
         self._steps[formula] = self._sources.setdefault(literal, {})[formula] = support
         self.version += 1
-        if self.ordering or not self._grounded or self._grounded.add(literal, support, possible):
-            self._changed()
+        if ranked := self._ranked:
+            self._grounded = self._ranked = None  # and so they stay, should `extend` raise
+            if ranked.extend(formula):
+                self._grounded, self._ranked = ranked.labels, ranked
+        elif self._grounded and not self._grounded.add(literal, support, possible):
+            return
+        self._changed()
 
     def remove(self, formula: Formula) -> None:
         literal = conclusion_of(formula)
@@ -85,6 +88,7 @@ class Theory:
                 del self._rules_from[condition][formula]
         self.version += 1
         self._relabel(literal)
+        self._changed()
 
     def expect(self, assumption: Literal) -> None:
         """Prepare for questions `assuming` this. It saves time to name several before asking."""
@@ -112,11 +116,11 @@ class Theory:
 
     def conclusions(self, assuming: Literal | None = None) -> frozenset[Literal]:
         """The conclusions of the grounded extension."""
-        return self._claims_that_are(Status.JUSTIFIED, self._world(assuming))
+        return self._claims_that_are(Status.JUSTIFIED, assuming)
 
     def tenable_claims(self, assuming: Literal | None = None) -> frozenset[Literal]:
         """The claims that have an argument which is not overruled."""
-        return self._claims_that_are(Status.DEFENSIBLE, self._world(assuming))
+        return self._claims_that_are(Status.DEFENSIBLE, assuming)
 
     def status_of(self, argument: Argument, assuming: Literal | None = None) -> Status:
         """How an argument, this theory's or another's, fares against this theory's arguments."""
@@ -227,43 +231,38 @@ class Theory:
                     justified = labels.justified[node] & world
                     yield claim, Status.JUSTIFIED if justified else Status.DEFENSIBLE
 
-    def _claims_that_are(self, status: Status, world: int) -> frozenset[Literal]:
-        if (status, world) not in self._claims:
+    def _claims_that_are(self, status: Status, assuming: Literal | None) -> frozenset[Literal]:
+        world = self._world(assuming)
+        if status not in self._claims:
             labels = self._labels()
             worlds = labels.justified if status is Status.JUSTIFIED else labels.tenable
-            claims = (*self._sources, *self._certain)
-            self._claims[status, world] = frozenset([c for c in claims if worlds[c] & world])
-        return self._claims[status, world]
+            self._claims[status] = ByWorld((*self._sources, *self._certain), worlds)
+        return self._claims[status][world]
 
     def _world(self, assumption: Literal | None) -> int:
         if assumption not in self._worlds:
             assert assumption is not None
             world = self._worlds[assumption] = 1 << len(self._worlds)
             self._certain[assumption] = self._certain.get(assumption, 0) | world
-            if self.ordering:
-                self._grounded = None
-            elif self._grounded:
-                self._grounded.forget(assumption)
+            self._relabel(assumption)
+            self._claims.clear()
         return self._worlds[assumption]
 
     def _relabel(self, literal: Literal) -> None:
-        if self._grounded:
+        if self._ranked:
+            self._grounded = self._ranked = None
+        elif self._grounded:
             self._grounded.forget(literal)
-        self._changed()
 
     def _changed(self) -> None:
         self.grounded_version += 1
         self._claims.clear()
-        if self.ordering:
-            self._grounded = None
 
     def _labels(self) -> Grounded:
         if self._grounded is None:
             if self.ordering:
-                graph = RankedGraph(self._sources, self._certain, self.ordering)
-                self._grounded = Grounded(graph.supports)
-            else:
-                self._grounded = Grounded(self._supports)
+                self._ranked = RankedGraph(self._steps, self._certain, self.ordering)
+            self._grounded = self._ranked.labels if self._ranked else Grounded(self._supports)
         return self._grounded
 
     def _supports(self, node: Hashable) -> Collection[Support]:
@@ -272,6 +271,14 @@ class Theory:
         if literal in self._certain:
             return [Support(worlds=self._certain[literal]), *supports]
         return supports
+
+
+@lru_cache(maxsize=1 << 14, typed=True)  # agents in one process come to share most formulas
+def _support(formula: Formula) -> Support:
+    if not isinstance(formula, Rule):
+        return Support((), (negate(formula),))
+    defeaters = () if formula.strict else (negate(formula.conclusion), "~" + formula.atom)
+    return Support(formula.conditions, defeaters)
 
 
 def _is_compound(source: Formula) -> bool:

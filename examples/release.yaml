@@ -1,0 +1,32 @@
+# A team decides when to ship a fix. Some facts are agreed, and so is which evidence counts most.
+protocol: deliberation
+goal: stable_service
+agreed: |
+  backups_verified
+  backups_verified -> can_roll_back
+settings:
+  strength: last-link
+  order: [[rehearsed, superstition]]    # a rehearsal outweighs a rule of thumb
+agents:
+  developer:
+    options: [ship_today]
+    goals: {stable_service: 5, bug_fixed_this_week: 3}
+    beliefs: |
+      staging_passed
+      rehearsed: ship_today & staging_passed & can_roll_back => stable_service
+      ship_today => bug_fixed_this_week
+  operator:
+    options: [ship_monday]
+    goals: {stable_service: 5, unattended_weekend: -8}
+    beliefs: |
+      on_call_away
+      nobody_watching: ship_today & on_call_away => unattended_weekend
+      unattended_weekend => ~stable_service
+      friday
+      superstition: ship_today & friday => ~stable_service
+      ship_monday & can_roll_back => stable_service
+  manager:
+    goals: {stable_service: 5, bug_fixed_this_week: 1}
+    beliefs: |
+      cover_arranged
+      cover_arranged => ~nobody_watching
