@@ -1,1 +1,0 @@
-from moot_agents.observer import Observer as Observer
