@@ -220,3 +220,10 @@ def test_a_belief_may_not_say_what_to_do():
 def test_a_misspelt_option_draws_a_hint():
     loaded = scenario({"ann": {"options": "bistrot", "beliefs": "bistro => g"}, "ben": {}})
     assert ['did you mean "bistro"' in hint for _, hint in loaded.hints()] == [True]
+
+
+def test_a_misspelt_name_in_the_order_draws_a_hint():
+    settings = {"strength": "last-link", "order": [["strong", "waek"]]}
+    beliefs = ["strong: p => g", "weak: p => ~g"]
+    loaded = scenario({"ann": {"beliefs": beliefs}, "ben": {}}, settings=settings)
+    assert ['the ranked formula "waek"' in hint for _, hint in loaded.hints()] == [True]

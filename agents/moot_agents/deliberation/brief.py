@@ -34,10 +34,16 @@ class Brief(moot_agents.Brief):
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
         formulas = [*terms.agreed, *(f for brief in briefs.values() for f in brief.beliefs)]
         known = {atom for formula in formulas for atom in mentions(formula)}
-        goals = dict.fromkeys([*self.goals, *([terms.goal] if name == terms.agents[0] else [])])
-        secrets = sorted(self.secret_atoms.difference(self.options))
-        for kind, literals in (("goal", goals), ("option", self.options), ("secret", secrets)):
-            for atom in map(atom_of, literals):
+        named = {
+            "goal": list(self.goals),
+            "option": list(self.options),
+            "secret": sorted(self.secret_atoms.difference(self.options)),
+        }
+        if name == terms.agents[0]:  # the public terms need checking only once
+            named["goal"].append(terms.goal)
+            named["ranked formula"] = [item for chain in terms.settings.order for item in chain]
+        for kind, literals in named.items():
+            for atom in dict.fromkeys(map(atom_of, literals)):
                 if atom not in known:
                     guess = did_you_mean(atom, sorted(known))
                     yield f'no belief mentions the {kind} "{atom}"{guess}'
