@@ -1,5 +1,5 @@
 -- Prosody 0.12 as a server for Moot: logins over TLS, routing, and nothing else.
--- Vary it through the environment; server.env lists the variables.
+-- Vary it through the environment; prosody.env lists the variables.
 
 local function words(text)
 	local list = {}

@@ -26,13 +26,13 @@ class Server:
 
     READY: str
 
-    def __init__(self, folder, users, host, namespace):
+    def __init__(self, folder, passwords, host, namespace):
         self.folder, self.log = folder, folder / "server.log"
         self.certificates = folder / "certificates"
         self.ca_file = str(self.certificates / "ca.pem")
         with socket.create_server((LOOPBACK, 0)) as probe:
             self.address = host, probe.getsockname()[1]
-        self.passwords = {user: secrets.token_urlsafe() for user in users}
+        self.passwords = passwords
         self.command, self.environment = [], {"PATH": os.environ["PATH"], "HOME": str(folder)}
         self._prefix = ["ip", "netns", "exec", namespace] if namespace else []
         self._process = None
@@ -51,7 +51,7 @@ class Server:
 
     def start(self):
         """Start, or start again on the same port; return once logins are taken."""
-        command = [*self._prefix, *self._unprivileged(), *self.command]
+        command = [*self._prefix, *self.as_its_user(), *self.command]
         with self.log.open("w") as log:
             self._process = subprocess.Popen(
                 command,
@@ -72,7 +72,8 @@ class Server:
             self._process.kill()
             self._process.wait()
 
-    def _unprivileged(self):
+    def as_its_user(self):
+        """The words that run a command as the user who owns the folder."""
         if os.geteuid() != 0:
             return []
         nobody = pwd.getpwnam("nobody")
@@ -136,11 +137,20 @@ class Ejabberd(Server):
 
 
 @contextmanager
-def _running(kind, users, *, registration=False, referees=("referee",), inside=(LOOPBACK, None)):
-    """`registration` lets loopback clients make accounts, `referees` have no rate limit, and
-    `inside` is an address and the network namespace that has it."""
+def _running(
+    kind,
+    users,
+    *,
+    password=None,
+    registration=False,
+    referees=("referee",),
+    inside=(LOOPBACK, None),
+):
+    """`password` is one for all users, `registration` lets loopback clients make accounts,
+    `referees` have no rate limit, and `inside` is an address and its network namespace."""
+    passwords = {user: password or secrets.token_urlsafe() for user in users}
     with tempfile.TemporaryDirectory(prefix="moot-server-") as folder:
-        server = kind(Path(folder), users, *inside)
+        server = kind(Path(folder), passwords, *inside)
         server.configure([LOOPBACK] if registration else [], referees)
         try:
             server.start()
