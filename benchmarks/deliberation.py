@@ -6,6 +6,7 @@ rows include start-up and loading. The referee rows time the check and entry of 
 fixed depth in dialogues of different lengths and then at a greater depth.
 """
 
+import gc
 import json
 import subprocess
 import sys
@@ -97,6 +98,7 @@ def measure(options):
 
 def _in_python(name, files, target=None):
     scenarios, moves, seconds = [moot.load(file) for file in files], 0, 0
+    gc.collect()  # what loading and earlier rows left behind is not this row's work
     for scenario in scenarios:
         start = time.perf_counter()
         verdict = moot.run(scenario)
