@@ -137,10 +137,7 @@ class Negotiator(Strategy[Dialogue, Brief]):
 
 def in_order(resources: Collection[Resource]) -> list[Resource]:
     """Objects before plans, each in alphabetical order."""
-    ordered = sorted(resources)
-    if len(ordered) > 1:
-        ordered.sort(key=Plan.__instancecheck__)
-    return ordered
+    return sorted(sorted(resources), key=Plan.__instancecheck__)
 
 
 def fitting(resources: Sequence[Resource], room: int = _ROOM // 2) -> Sequence[Resource]:

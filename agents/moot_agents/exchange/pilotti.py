@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
-from math import fsum
+from math import fsum, prod
 from typing import ClassVar, TypeVar
 
 from moot_agents.exchange.negotiator import Negotiator, fitting
 from moot_agents.exchange.search import Way, Ways, pairings
-from moot_protocols.exchange import Dialogue, Move, Resource
+from moot_protocols.exchange import Dialogue, Goal, Move, Resource
+from moot_protocols.exchange.resources import objects_in
 
 T = TypeVar("T")
 
@@ -44,31 +45,37 @@ class Pilotti(Negotiator):
 
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
         """Init (Algorithm 1)."""
-        itself = {goal: [Way((goal,))] * self.may_name((goal,)) for goal in self.brief.goals}
-        by_plan = [self._ranked(self.own_ways(goal), self._demand_score) for goal in itself]
-        within_reach = self.has.union(self.believed.has).issuperset
-        yield from self._deals(dialogue, [[*filter(within_reach, ways)] for ways in by_plan])
-        pleas = [*itself.values()]
+        believed = self.believed.has.sentences
+        available, within_reach = {*self.worth, *believed}, self.has.union(believed)
+        theirs = [[*filter(available.issuperset, self.ways(goal))] for goal in self.believed.wants]
+        by_plan = [*map(self.own_ways, self.brief.goals)]
+        if all(theirs):
+            mine = [[*filter(within_reach.issuperset, ways)] for ways in by_plan]
+            yield from self._deals(dialogue, mine, theirs)
+        pleas = [[Way((goal,))] * self.may_name((goal,)) for goal in self.brief.goals]
         for mine in ([ways or plea for ways, plea in zip(by_plan, pleas, strict=True)], pleas):
-            yield from self._deals(dialogue, mine)
+            if all(theirs):
+                yield from self._deals(dialogue, mine, theirs)
             yield from self._own_solutions(dialogue, mine)
 
-    def _deals(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
+    def _pairings(self, mine: Ways, theirs: Ways = ()) -> Iterable[tuple[Way, Way]]:
+        """With the most promising first, if there are too many to compare them all."""
+        believed = self.believed.has.sentences
+        count = prod(map(len, (*mine, *theirs)))
+        if count > MAX_COMPARED:
+            mine = [self._ranked(ways, self._demand_score) for ways in mine]
+            theirs = [
+                self._ranked(ways, lambda way: self._offer_score(way.difference(believed)))
+                for ways in theirs
+            ]
+        return pairings(mine, theirs, self.has.intersection(believed)) if count else ()
+
+    def _deals(self, dialogue: Dialogue, mine: Ways, theirs: Ways) -> Iterator[Move]:
         """Each kernel's demand, for just what a kernel of the other's is believed to lack."""
-        if not all(mine):
-            return
         believed, goals = self.believed.has.sentences, [*self.believed.wants]
-        available = {*self.worth, *believed}
-        theirs = [
-            self._ranked(
-                filter(available.issuperset, self.ways(goal)),
-                lambda way: self._offer_score(way.difference(believed)),
-            )
-            for goal in goals
-        ]
         deals = (
             (needs, your_needs, your_needs.difference(believed))
-            for needs, your_needs in pairings(mine, theirs, self.has.intersection(believed))
+            for needs, your_needs in self._pairings(mine, theirs)
         )
         untried = (deal for deal in deals if (deal[2], deal[0] - self.has) not in self.tried)
         for needs, your_needs, give in self._ranked(
@@ -82,7 +89,7 @@ class Pilotti(Negotiator):
         """Each kernel's demand, for one unused resource or for all of them."""
         singles = self._ranked(self.worth, self.worth.__getitem__)
         candidates = []
-        for needs, _ in pairings(mine, (), self.has):
+        for needs, _ in self._pairings(mine):
             get, demand = needs - self.has, self._demand_score(needs)
             unused = [resource for resource in singles if resource not in needs]
             offers = [frozenset(fitting(unused))]
@@ -96,7 +103,22 @@ class Pilotti(Negotiator):
             if len(candidates) >= MAX_COMPARED:
                 break
         for _, give, needs in self._ranked(candidates, lambda candidate: candidate[0]):
-            yield self._proposal(dialogue, give, needs)
+            offer = self._uses(give, needs) if self.justifies_offer else ()
+            yield self._proposal(dialogue, give, needs, *offer)
+
+    def _uses(self, give: Way, needs: Way) -> tuple[Way, list[Goal]]:
+        """A guess at what the other could do with an offer that is no believed deal.
+
+        Without one the other has nothing to criticise, and a wrong guess at its goal would stay.
+        """
+        you_use, your_goals, asked = Way(), [], objects_in(needs - self.has)
+        for goal in self.believed.wants:
+            for way in self.ways(goal):
+                if way & give and asked.isdisjoint(way):
+                    you_use |= way - give
+                    your_goals.append(goal)
+                    break
+        return you_use, your_goals
 
     def _proposal(self, dialogue: Dialogue, give: Way, needs: Way, *offer: Collection[str]) -> Move:
         goals = self.brief.goals if self.justifies_demand else ()

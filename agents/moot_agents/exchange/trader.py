@@ -10,7 +10,7 @@ from itertools import islice
 
 from moot_agents.exchange.negotiator import Negotiator, fitting, in_order
 from moot_agents.exchange.search import Way, Ways, pairings
-from moot_protocols.exchange import Dialogue, Goal, Move, Resource, Statements
+from moot_protocols.exchange import Dialogue, Goal, Move, Plan, Resource, Statements
 
 PATIENCE = 20
 """Moves in a row that may teach it nothing, as when the other gives no reasons or keeps secrets."""
@@ -18,8 +18,12 @@ PATIENCE = 20
 MAX_SKIPPED = 500
 """Many choices of plans can come to one exchange, so this many tried ones end a search."""
 
+MAX_GUESSED_PLANS = 6
+"""The most plans that it shows in case one is for the other's goal, which saves a move."""
+
 # The doubt that the other holds a resource: roughly -10 ln of the chance, so that doubts add up.
-_BELIEVED, _UNKNOWN, _PER_FUTILE_REQUEST = 2, 5, 3
+# The objects of a plan are mostly somewhere, but a plan that is only believed may be nowhere.
+_BELIEVED, _UNKNOWN, _BELIEVED_PLAN, _PER_FUTILE_REQUEST = 1, 2, 8, 3
 
 
 class Trader(Negotiator):
@@ -31,6 +35,9 @@ class Trader(Negotiator):
         self.idle = 0
         """How many of the other's latest moves said nothing new about it."""
         self._facts_heard = 0
+        self.guesses = any(len(self.own.plans.get(goal, ())) < 2 for goal in self.brief.goals)
+        """Whether to offer help unasked. With a choice of plans for each of its goals, it takes
+        the other to know a plan too, so that a guess would disclose more and save nothing."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
@@ -89,16 +96,29 @@ class Trader(Negotiator):
         if goals := self._your_goals(they):
             yield [self._your_ways(goal, they, sure) for goal in goals], goals
         if not they.wants:
-            yield (), ()
+            yield [[Way(self._your_plans(they))]], ()
 
     def _your_goals(self, they: Statements) -> list[Goal]:
         """Those stated; else, of other goals that it has plans for, those believed or the one."""
         if they.wants:
             return [*they.wants]
-        others = {*self.own.plans, *self.believed.has.plans}
-        others.difference_update(self.brief.goals, they.does_not_want)
+        others = self._other_goals(they)
         believed = [goal for goal in self.believed.wants if goal in others]
-        return believed or ([*others] if len(others) == 1 else [])
+        return believed or (others if len(others) == 1 and self.guesses else [])
+
+    def _your_plans(self, they: Statements) -> Sequence[Resource]:
+        """Its plans for the other's goals; or, until those are stated, for what they may be."""
+        if they.wants:
+            return self._plans_for(they.wants)
+        plans = self._plans_for(self._other_goals(they))
+        return plans if self.guesses and len(plans) <= MAX_GUESSED_PLANS else ()
+
+    def _other_goals(self, they: Statements) -> list[Goal]:
+        planned = self.own.plans | self.believed.has.plans
+        return [g for g in planned if g not in self.brief.goals and g not in they.does_not_want]
+
+    def _plans_for(self, goals: Iterable[Goal]) -> Sequence[Resource]:
+        return self.nameable([plan for goal in goals for plan in self.own.plans.get(goal, ())])
 
     def _your_ways(self, goal: Goal, they: Statements, sure: bool) -> list[Way]:
         ways = self.ways(goal) + [Way((goal,))] * (goal in self.has)
@@ -122,7 +142,10 @@ class Trader(Negotiator):
                 if resource in they.lacks:
                     break
                 if resource not in they.has:
-                    doubt += _BELIEVED if resource in believed else _UNKNOWN
+                    if isinstance(resource, Plan):
+                        doubt += _BELIEVED_PLAN
+                    else:
+                        doubt += _BELIEVED if resource in believed else _UNKNOWN
                     doubt += _PER_FUTILE_REQUEST * self.requests.get(resource, 0)
             else:
                 if not (sure and doubt):
@@ -134,13 +157,12 @@ class Trader(Negotiator):
     # Pleas
 
     def _news(self, dialogue: Dialogue, they: Statements) -> Iterator[Move]:
-        """A plea that tells the other something: first its goals, with its part of the likeliest
-        way to the other's; and then all that it holds towards either's."""
+        """A plea that tells the other something: first its goals, with its plans for either
+        agent's; and then all that it holds towards them."""
         said = dialogue.said[self.name]
         if not said.wants and self.nameable(self.brief.goals):
-            yours = (self._your_ways(goal, they, sure=False) for goal in self._your_goals(they))
-            offer = self.has.intersection(Way().union(*(ways[0] for ways in yours if ways)))
-            yield from self._plea(dialogue, fitting(self.nameable(in_order(offer))))
+            plans = dict.fromkeys((*self._your_plans(they), *self._plans_for(self.brief.goals)))
+            yield from self._plea(dialogue, fitting([*plans]))
         ways = [way for goal in (*self.brief.goals, *they.wants) for way in self.ways(goal)]
         unshown = self.has.intersection(Way().union(*ways)).difference(said.has)
         if news := self.nameable(in_order(unshown)):

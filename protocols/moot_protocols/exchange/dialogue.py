@@ -48,10 +48,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def outcome(self) -> dict[str, list[str]] | None:
         if (deal := self.deal) is None:
             return None
-        return {
-            agent: list(map(str, deal.give if agent == deal.by else deal.get))
-            for agent in self.terms.agents
-        }
+        return {agent: list(map(str, deal.given_by(agent))) for agent in self.terms.agents}
 
     def candidates(self, act: str) -> Iterator[Move]:
         if act != "propose":

@@ -44,6 +44,10 @@ class Move(moot_protocols.Move):
         """What the speaker says are not its goals."""
         return self.critique.not_my_goals if self.critique else ()
 
+    def given_by(self, agent: str) -> tuple[str, ...]:
+        """What either agent would hand over."""
+        return self.give if agent == self.by else self.get
+
     def parts(self) -> tuple[tuple[str, ...], ...]:
         """Every list in the utterance, always in the same order."""
         critique = self.critique or _NO_CRITIQUE

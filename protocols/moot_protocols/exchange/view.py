@@ -1,6 +1,7 @@
 """An exchange in words."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 import moot_protocols
 from moot_protocols import Table
@@ -8,6 +9,9 @@ from moot_protocols.exchange.dialogue import Dialogue
 from moot_protocols.exchange.moves import Critique, Move
 from moot_protocols.exchange.resources import Plan, Resource
 from moot_protocols.view import counted, listing
+
+_FATES = {"propose": "countered", "accept": "accepted", "withdraw": "declined"}
+"""What became of a proposal, by the act of its reply."""
 
 
 def worded(resource: Resource) -> str:
@@ -52,17 +56,26 @@ class View(moot_protocols.View[Dialogue]):
         )
 
     def panels(self) -> Iterator[Table]:
+        givers = [f"{agent} gives" for agent in self.dialogue.terms.agents]
+        yield Table("Who gives what", ("Move", *givers, "Fate"), [*self._offers()])
         rows = [
             (agent, *(", ".join(store) for store in (said.wants, said.has, said.lacks)))
             for agent, said in self.dialogue.said.items()
         ]
         yield Table("What each has said of itself", ("Agent", "Wants", "Has", "Lacks"), rows)
 
+    def _offers(self) -> Iterator[tuple[str, ...]]:
+        moves, agents = self.dialogue.moves, self.dialogue.terms.agents
+        for id, (move, reply) in enumerate(zip_longest(moves, moves[1:]), 1):
+            if move.act == "propose":
+                gifts = (listed(move.given_by(agent)) for agent in agents)
+                yield str(id), *gifts, _FATES[reply.act] if reply else "open"
+
     def headline(self) -> str:
         if (deal := self.dialogue.deal) is None:
             return "no deal"
-        gifts = {deal.by: deal.give, self.dialogue.other(deal.by): deal.get}
-        return "; ".join(f"{name} gives {listed(gifts[name])}" for name in self.dialogue.said)
+        agents = self.dialogue.terms.agents
+        return "; ".join(f"{agent} gives {listed(deal.given_by(agent))}" for agent in agents)
 
     def explanation(self) -> Iterator[str]:
         dialogue = self.dialogue
