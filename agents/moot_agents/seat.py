@@ -2,8 +2,10 @@
 
 import inspect
 import traceback
+import weakref
 from collections.abc import Awaitable, Callable
-from functools import cache
+from contextlib import closing
+from functools import cached_property
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +30,7 @@ class Seat:
     ) -> None:
         self.name = name
         self._notes: list[Note] = []
+        self._settle = Awaiter()
         self.strategy: Strategy[Any, Any] | None = None
         self._failed = False
         try:
@@ -56,9 +59,9 @@ class Seat:
         return notes
 
     def _vetted_choice(self, strategy: Strategy[Any, Any], dialogue: AnyDialogue) -> Move:
-        length = len(dialogue.moves)
-        move = settled(strategy.choose(dialogue))
-        dialogue.rewind(length)
+        moves, length = dialogue.moves, len(dialogue.moves)
+        move = self._settle(strategy.choose(dialogue))
+        dialogue.restore(moves, length)
         if move is None:
             return dialogue.decline()  # type: ignore[no-any-return]
         if not isinstance(move, Move):
@@ -76,15 +79,15 @@ class Seat:
 
     def _call(self, dialogue: AnyDialogue, method: Callable[..., Any], *arguments: object) -> Any:
         assert self.strategy
-        length = len(dialogue.moves)
+        moves, length = dialogue.moves, len(dialogue.moves)
         self.strategy.seek(length)
         try:
-            return settled(method(*arguments))
+            return self._settle(method(*arguments))
         except (Exception, SystemExit) as error:
             self._fail(length, error)
             return None
         finally:
-            dialogue.rewind(length)  # a strategy that looked ahead in the dialogue itself
+            dialogue.restore(moves, length)  # a strategy that looked ahead in the dialogue itself
 
     def _fail(self, position: int, error: BaseException) -> None:
         self._failed = True
@@ -95,28 +98,38 @@ class Seat:
         self._notes.append(Note(self.name, position, "fault", f"failed: its strategy {text}"))
 
 
-def settled(result: Any) -> Any:
-    """The value of a call to a strategy, which may have been `async`."""
-    if result is None or isinstance(result, Move) or not inspect.isawaitable(result):
-        return result
-    import asyncio
+class Awaiter:
+    """Gives the value of a call to a strategy, which may have been `async`.
 
-    future = asyncio.run_coroutine_threadsafe(_awaited(result), _strategy_loop())
-    try:
-        return future.result()
-    finally:
-        future.cancel()
+    Each has a loop of its own: the caller's may be a notebook's or the one that serves XMPP, and
+    on a shared one a strategy that blocks would make the others late.
+    """
+
+    def __call__(self, result: Any) -> Any:
+        if result is None or isinstance(result, Move) or not inspect.isawaitable(result):
+            return result
+        import asyncio
+
+        future = asyncio.run_coroutine_threadsafe(_awaited(result), self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    @cached_property
+    def _loop(self) -> "asyncio.AbstractEventLoop":
+        import asyncio
+
+        loop = asyncio.new_event_loop()
+        Thread(target=_serve, args=(loop,), name="moot-strategy", daemon=True).start()
+        weakref.finalize(self, loop.call_soon_threadsafe, loop.stop)
+        return loop
 
 
 async def _awaited(awaitable: Awaitable[Any]) -> Any:
     return await awaitable
 
 
-@cache
-def _strategy_loop() -> "asyncio.AbstractEventLoop":
-    """A loop apart from the caller's, which may be a notebook's or the one that serves XMPP."""
-    import asyncio
-
-    loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, name="moot-strategies", daemon=True).start()
-    return loop
+def _serve(loop: "asyncio.AbstractEventLoop") -> None:
+    with closing(loop):
+        loop.run_forever()

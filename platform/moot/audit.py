@@ -49,6 +49,13 @@ class Audit:
 
     def _check_signers(self, record: Record) -> Refusal | None:
         signers, given = record.signers(), self._keys
+        stated = self._data.get("signers", signers.written())
+        if not isinstance(stated, dict) or any(
+            stated.get(k) != v for k, v in signers.written().items()
+        ):
+            return Refusal(1, "record", '"signers" lists other keys than those that signed.')
+        if self._data.get("seen_by") != record.seen_by() is not None:
+            return Refusal(1, "record", 'moves are hidden, but "seen_by" does not say from whom.')
         if given is None:
             return None
         pairs = [("the referee", signers.referee, given.referee)]

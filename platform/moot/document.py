@@ -1,6 +1,7 @@
 """A user's file as data, whose every error names the file, the line and the cause."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from os import PathLike
@@ -26,6 +27,8 @@ T = TypeVar("T")
 
 MAX_YAML_BYTES = 2_000_000
 MAX_JSON_BYTES = 200_000_000
+
+_UNSEEN = re.compile(rb"(^ *-?|:)\xc2\xa0")
 
 
 class Document:
@@ -84,7 +87,7 @@ class Document:
             self._root = yaml_reader.compose(self._content)
             return self._root and yaml_reader.Converter().data(self._root)
         except yaml_reader.YamlError as error:
-            raise BadFile(self.name, error.line, str(error)) from None
+            raise self._bad(error.line, str(error)) from None
 
     def line(self, place: Place, into_block: int | None = None) -> int | None:
         from moot import yaml_reader
@@ -100,6 +103,14 @@ class Document:
         line = self.line(place, into_block)
         if place and line is None:
             cause = f"at {'.'.join(map(str, place))}: {cause}"
+        return self._bad(line, cause)
+
+    def _bad(self, line: int | None, cause: str) -> BadFile:
+        """An error, with the likely cause if that is something the user cannot see."""
+        rows = self._content.split(b"\n", line)[:line] if line else []
+        for number, row in list(enumerate(rows, 1))[-2:]:
+            if _UNSEEN.search(row):
+                cause += f"; line {number} has a non-breaking space where YAML needs a plain one"
         return BadFile(self.name, line, cause)
 
     def protocol(self) -> Protocol:

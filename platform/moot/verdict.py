@@ -87,6 +87,8 @@ class Verdict:
         if absent := self._absent:
             return f"No outcome: the dialogue never opened, as {listing(absent)} did not join"
         moves = counted(len(self.moves), "move")
+        if self.record and (agent := self.record.seen_by()):
+            moves += f", as far as {agent} could see"
         if self.finished:
             return f"Outcome: {self.dialogue.view.headline()} (after {moves})"
         stopped = "stopped by the move limit at" if self.dialogue.turn is None else "after"
@@ -121,7 +123,8 @@ class Verdict:
         }
         if self.record:
             signers = self.record.signers().written() | {"verified": self.signers_verified}
-            transcript |= {"signers": signers, "record": self.record.written()}
+            transcript |= {"seen_by": self.record.seen_by(), "signers": signers}
+            transcript["record"] = self.record.written()
         return transcript
 
     def _written(self, id: int, move: Move) -> dict[str, Any]:

@@ -38,6 +38,9 @@ def compose(content: bytes) -> Node | None:
     except YAMLError as error:
         cause = str(error).splitlines()[0]
         raise YamlError(None, f"this is not UTF-8 text ({cause}); save it as UTF-8") from None
+    except (AssertionError, OverflowError, ValueError) as error:  # ruamel lets these through
+        line = reader.reader.get_mark().line + 1
+        raise YamlError(line, f"not valid YAML: {error}") from None
     except RecursionError:
         raise YamlError(None, f"values nest at most {MAX_DEPTH} deep") from None
 
@@ -48,7 +51,9 @@ def _syntax_cause(error: MarkedYAMLError) -> str:
         return "YAML is indented with spaces, and this line has a tab"
     if "depth" in problem:
         return f"values nest at most {MAX_DEPTH} deep"
-    if found := re.search(r"found (?:character )?'([?@`%])'", problem):
+    if "'`'" in problem:
+        return 'remove the "```" lines around the YAML, or put this value in quotes'
+    if found := re.search(r"found (?:character )?'([?@%])'", problem):
         return f'YAML gives "{found[1]}" a meaning here; put the value in quotes'
     if "another document" in problem:
         return 'a file holds one document, but "---" starts a second'

@@ -177,10 +177,13 @@ class Dialogue(ABC, Generic[T, M]):
 
     def rewind(self, length: int) -> None:
         """Take back every move after the first `length`, by replaying those."""
-        if length < len(self.moves):
-            kept = self.moves[:length]
+        self.restore(self.moves, min(length, len(self.moves)))
+
+    def restore(self, moves: list[M], length: int) -> None:
+        """Go back to when `self.moves` was that list and had that length."""
+        if self.moves is not moves or len(moves) != length:
             self._reset()
-            for move in kept:
+            for move in moves[:length]:
                 self._add(move)
 
     def copy(self) -> Self:

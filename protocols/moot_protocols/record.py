@@ -6,7 +6,6 @@ content left out.
 """
 
 import hashlib
-import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -135,6 +134,11 @@ class Batch(Model):
         )
 
 
+def view_hash(agent: str, moves: Iterable[Sealed]) -> str:
+    """Stands for which moves an agent's copy of the log shows, so that no more can be hidden."""
+    return digest("moot/1 view", agent, *(move.salt for move in moves if move.salt))
+
+
 class Closing(Model):
     """The referee's signed verdict."""
 
@@ -142,19 +146,20 @@ class Closing(Model):
     finished: bool
     outcome: str = Field(description="As JSON; empty where some moves are kept from some agents.")
     absent: tuple[Name, ...] = ()
+    views: tuple[Hash, ...] = Field(
+        default=(),
+        description="Where moves are kept from some: each agent's `view_hash`, in order.",
+    )
     signature: Signature
 
     @classmethod
-    def signed(
-        cls, signer: Signer, head: str, dialogue: Dialogue[Any, Any], absent: tuple[str, ...]
-    ) -> Self:
-        outcome = "" if dialogue.protocol.has_audiences else json.dumps(dialogue.outcome())
-        fields: dict[str, Any] = {"finished": dialogue.finished, "outcome": outcome}
-        unsigned = cls.model_construct(head=head, absent=absent, **fields)
-        return cls(head=head, absent=absent, signature=signer.sign(unsigned.hash()), **fields)
+    def signed(cls, signer: Signer, **fields: Any) -> Self:
+        return cls(**fields, signature=signer.sign(cls.model_construct(**fields).hash()))
 
     def hash(self) -> str:
-        return digest("moot/1 close", self.head, int(self.finished), self.outcome, *self.absent)
+        return digest(
+            "moot/1 close", self.head, int(self.finished), self.outcome, *self.absent, *self.views
+        )
 
 
 class Record(Model):
@@ -169,6 +174,22 @@ class Record(Model):
     def signers(self) -> Keys:
         agents = {name: acceptance.key for name, acceptance in self.acceptances.items()}
         return Keys(referee=self.read_charter().referee_key, agents=agents)
+
+    @property
+    def sealed_moves(self) -> list[Sealed]:
+        return [move for batch in self.batches for move in batch.moves]
+
+    @property
+    def is_partial(self) -> bool:
+        return any(move.hash for move in self.sealed_moves)
+
+    def seen_by(self) -> str | None:
+        """The agent whose copy this is, if some moves are hidden and the referee hid just those."""
+        moves = self.sealed_moves if self.is_partial else None
+        for agent in self.acceptances:
+            if moves and view_hash(agent, moves) in self.closing.views:
+                return agent
+        return None
 
     def forfeits(self) -> list[Forfeit]:
         absent = [Forfeit(agent=name, cause="absent") for name in self.closing.absent]
@@ -204,6 +225,11 @@ class Record(Model):
             return Refusal(length + 1, "record", "the verdict is for a log that does not end here.")
         if not verifies(signers.referee or "", closing.signature, closing.hash()):
             return Refusal(length + 1, "signature", "the referee did not sign this verdict.")
+        if self.is_partial and self.seen_by() is None:
+            first = next(id for id, move in enumerate(self.sealed_moves, 1) if move.hash)
+            return Refusal(
+                first, "record", "the moves hidden are not those kept from any one agent."
+            )
         return None
 
 

@@ -54,6 +54,9 @@ moves:
         ("  ben:", "  ben: {strategy: 'evil.py:Name'}", 12, "give your own with --strategy"),
         ("  ben:", '  "b\\e[2Jen":', 3, "control character"),
         ("goal: g", "goal: g\nsettings: {max_moves: 0}", 3, "greater than or equal to 1"),
+        ("goal: g", 'goal: "\\UFFFFFFFF"', 2, "not valid YAML"),
+        ("protocol:", "%YAML 1.3\n---\nprotocol:", 1, "not valid YAML"),
+        ("goal: g", "goal:\u00a0g", 3, "line 2 has a non-breaking space"),
         ("goal: g", "goal: g\n---", 3, "one document"),
     ],
 )

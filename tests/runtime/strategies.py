@@ -70,3 +70,21 @@ class Random(Strategy):
         if not dialogue.proposals:
             return Move(by=self.name, act="propose", about=f"o{self.random.randrange(10**9)}")
         return self.random.choice(list(dialogue.legal_moves()))
+
+
+class Blocks(Strategy):
+    async def choose(self, dialogue):
+        if not dialogue.moves:
+            threading.Event().wait(1)
+
+
+class LooksAheadForEver(Strategy):
+    def choose(self, dialogue):
+        while len(dialogue.moves) == 5:
+            dialogue.play(dialogue.decline())
+            dialogue.rewind(5)
+
+
+class NeverReady(Strategy):
+    def setup(self):
+        threading.Event().wait()

@@ -233,3 +233,22 @@ def test_a_class_that_another_process_cannot_import_is_explained():
 
     with pytest.raises(moot.UsageError, match=r"file\.py:Local"):
         moot.run(DINNER, strategies=Local, xmpp=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "strategy", "others"),
+    [("ann", "Blocks", "Random"), ("cleo", "LooksAheadForEver", None), ("ben", "NeverReady", None)],
+)
+def test_in_one_process_a_late_strategy_harms_only_itself(name, strategy, others, tmp_path):
+    (file := tmp_path / "s.json").write_text(json.dumps(dinner(turn_seconds=0.5).written()))
+    cast = (
+        "--strategy",
+        own(others) if others else "default",
+        "--strategy",
+        f"{name}={own(strategy)}",
+    )
+    result = command("run", file, "--in-process", *cast)
+    numbers = re.findall(r"(?m)^ +(\d+)  ", result.stdout)
+    assert numbers == [str(number + 1) for number in range(len(numbers))] != []
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    assert result.stderr.startswith(name)

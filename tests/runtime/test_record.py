@@ -9,7 +9,7 @@ import moot
 from moot.cli import main
 from moot_protocols.acl import Envelope, Log, Refuse
 from moot_protocols.record import Signer
-from tests.runtime.support import DINNER
+from tests.runtime.support import DINNER, ROOT
 
 
 @pytest.fixture(scope="module")
@@ -124,6 +124,10 @@ def blame_an_agent(t):
     t["record"]["batches"][-1]["forfeit"] = "timeout"
 
 
+def name_another_signer(t):
+    t["signers"]["agents"]["ann"] = Signer().key
+
+
 def damage_the_record(t):
     t["record"]["batches"] = 7
 
@@ -144,6 +148,7 @@ def damage_the_record(t):
         alter_the_signed_outcome,
         alter_a_status,
         blame_an_agent,
+        name_another_signer,
         damage_the_record,
     ],
 )
@@ -152,6 +157,31 @@ def test_tampering_exits_1(transcript, judge, tamper):
     status, shown = judge(transcript)
     assert status == 1
     assert "is whole" not in shown
+
+
+def test_only_the_moves_kept_from_one_agent_can_be_hidden(judge):
+    verdict = moot.run(ROOT / "examples" / "purchase.yaml", xmpp=True)
+    dialogue = verdict.dialogue
+
+    def hiding(hidden, seen_by):
+        transcript = verdict.to_dict() | {"seen_by": seen_by}
+        sealed = [move for batch in transcript["record"]["batches"] for move in batch["moves"]]
+        for index in hidden:
+            sealed[index].clear()
+            sealed[index].update(verdict.record.sealed_moves[index].hidden().written())
+            transcript["moves"][index] = {"by": dialogue.moves[index].by, "act": "hidden"}
+        for key in ("outcome", *dialogue.summary()):
+            del transcript[key]
+        return judge(transcript, keys_of(transcript))
+
+    def kept_from(agent):
+        return [i for i, move in enumerate(dialogue.moves) if not dialogue.is_heard_by(agent, move)]
+
+    agent = max(dialogue.terms.agents, key=lambda agent: len(kept_from(agent)))
+    status, shown = hiding(kept_from(agent), agent)
+    assert (status, f"{agent}'s copy" in shown, "is whole" in shown) == (0, True, False)
+    assert hiding(kept_from(agent), None)[0] == 1
+    assert hiding(kept_from(agent)[-1:], agent)[0] == 1
 
 
 def mutate(text, chance):

@@ -13,12 +13,15 @@ from spade.message import Message
 from spade.template import Template
 
 import moot
+from moot import registry
 from moot.hosts.agent import attend
 from moot.hosts.minutes import verdict_of
 from moot_agents.deliberation import Arguer
 from moot_agents.runtime.account import LinkError
-from moot_agents.runtime.link import write_stanza
+from moot_agents.runtime.journal import Journal
 from moot_agents.runtime.participant import Participant
+from moot_agents.runtime.referee import Referee
+from moot_agents.runtime.stanzas import write_stanza
 from moot_protocols.acl import Envelope, Join, Log, Offer, Refused, Sync
 from moot_protocols.admission import Keys
 from moot_protocols.limits import MESSAGE_BURST
@@ -271,3 +274,62 @@ async def test_a_silently_dead_link_is_noticed_and_renewed(broker, conversation,
             playing = asyncio.create_task(ann.play(seat))
             await referee.expect(Join)
             playing.cancel()
+
+
+async def test_an_odd_namespace_does_not_break_the_link(server, conversation):
+    async with (
+        Puppet(server.account("eve"), conversation) as eve,
+        Puppet(server.account("ann"), conversation) as ann,
+    ):
+        eve.link._client.send_raw("<message to='ann@localhost'><x xmlns='a} b'/></message>")
+        await asyncio.wait_for(ann.inbox.get(), PATIENCE)
+        assert await ann.link.confirm()
+
+
+async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversation):
+    minds, forfeits, may_hear = [], [], threading.Event()
+
+    class Slow(Arguer):
+        def setup(self):
+            super().setup()
+            minds.append(self)
+
+        def hear(self, move, dialogue):
+            assert self is minds[0] or may_hear.wait(PATIENCE)
+            super().hear(move, dialogue)
+
+        def choose(self, dialogue):
+            assert may_hear.wait(PATIENCE)
+            return super().choose(dialogue)
+
+    def count(conversation, batch):
+        forfeits.extend([batch] * bool(batch.forfeit))
+        if len(forfeits) == 2:
+            may_hear.set()
+
+    referee.on_batch = count
+    verdict = await play_out(referee, participants, dinner(turn_seconds=1), conversation, cleo=Slow)
+    assert len(minds) == 2
+    assert any(move.by == "cleo" and move.act == "argue" for move in verdict.moves)
+
+
+async def test_an_agent_stops_when_the_referee_has_lost_its_journal(
+    server, referee, table, conversation, tmp_path
+):
+    scenario, began = dinner(), asyncio.Event()
+    admission = admission_for(scenario, conversation)
+
+    class Listener(moot.Observer):
+        def begin(self, dialogue, processes):
+            began.set()
+
+    async with Participant(server.account("ben"), table[1].signer) as ben:
+        seat = engagement(scenario, admission, "ben", observer=Listener())
+        playing = asyncio.create_task(ben.play(seat))
+        await asyncio.wait_for(began.wait(), PATIENCE)
+        await referee.stop()
+        journal = Journal(tmp_path / "fresh.journal")
+        async with Referee(referee.account, journal, referee.signer, registry.protocol) as anew:
+            anew.convene(scenario.terms, admission)
+            with pytest.raises(LinkError, match="needs its old journal"):
+                await asyncio.wait_for(playing, PATIENCE)

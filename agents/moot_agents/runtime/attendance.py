@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from moot_agents.observer import Observer
 from moot_agents.runtime.account import LinkError, Stanza
 from moot_agents.runtime.journal import Minutes
 from moot_agents.runtime.mind import Engagement, Mind, Progress
@@ -53,7 +52,6 @@ class Attendance(Conversation):
         self._mind = Mind(engagement, agent.signer)
         self._work: asyncio.Future[Progress] | None = None
         self._pending: Progress | None = None
-        self._may_be_speaking = False
         self._attempt = 0
         self._followed = -1
         self._last_word = self._last_traffic = monotonic()
@@ -66,7 +64,7 @@ class Attendance(Conversation):
     def resume(self) -> None:
         self._retry = FIRST_RETRY
         self._ask()
-        self.set_timer(self._retry, self._retry_if_quiet)
+        self.set_timer(self._pause(), self._retry_if_quiet)
 
     # Asking
 
@@ -95,12 +93,16 @@ class Attendance(Conversation):
         if now - self._last_word > patience:
             referee = self.engagement.admission.referee
             raise LinkError(f'no word from {referee} about "{self.id}" for {patience:g} seconds')
-        if now - self._last_traffic >= self._retry * 0.9:
+        if now - self._last_traffic >= self._pause() * 0.9:
             self._ask()
-            # Several tries must fit in a turn, or one lost message would cost it.
-            most = min(LAST_RETRY, self.engagement.terms.settings.turn_seconds / 5, patience / 3)
-            self._retry = max(FIRST_RETRY, min(self._retry * 1.5, most))
-        self.set_timer(self._retry, self._retry_if_quiet)
+            self._retry = min(self._retry * 1.5, LAST_RETRY)
+        self.set_timer(self._pause(), self._retry_if_quiet)
+
+    def _pause(self) -> float:
+        # Several tries must fit in a turn, or one lost message would cost it.
+        turn_seconds = self.engagement.terms.settings.turn_seconds
+        most = min(LAST_RETRY, turn_seconds / 5, self.agent.patience / 3)
+        return max(FIRST_RETRY, min(self._retry * self.agent.crowding, most))
 
     # Listening
 
@@ -115,15 +117,30 @@ class Attendance(Conversation):
             case Refused():
                 self._hear_refusal(content, envelope.in_reply_to)
                 return
-            case Offer() if self._minutes is None:
-                self._check_terms(content.charter)
-                self._minutes = Minutes(content.charter)
-                self._ask()
+            case Offer():
+                self._hear_offer(content.charter)
+                return
+            case Log() if self._head and self._is_forgotten(content):
+                self._send(Join())  # the offer will show whether this is the same dialogue
+                return
             case Log() if self._minutes:
                 self._hear_log(content, self._minutes)
             case Log():
                 self._ask()
         self._last_word = monotonic()
+
+    def _hear_offer(self, charter: str) -> None:
+        if self._minutes and self._minutes.charter == charter:
+            return
+        if self._head:
+            raise LinkError("the referee has begun this dialogue anew; it needs its old journal")
+        self._check_terms(charter)
+        self._minutes, self._last_word = Minutes(charter), monotonic()
+        self._ask()
+
+    def _is_forgotten(self, log: Log) -> bool:
+        """Whether the referee knows less than it has told this agent."""
+        return log.length < self._length or not (log.turn or log.length or log.closing)
 
     def _check_terms(self, text: str) -> None:
         own = self.engagement
@@ -149,6 +166,8 @@ class Attendance(Conversation):
             raise LinkError(words)
         if refused.rule == "position":
             self._send(Sync(position=self._length))
+        elif refused.rule == "admission" or (refused.rule == "signature" and not self._head):
+            self._send(Join())
         elif refused.rule == "conversation" and not self._warned:
             self._warned = True
             self.engagement.observer.notice(f'waiting for the referee to open "{self.id}"')
@@ -196,7 +215,7 @@ class Attendance(Conversation):
         sent = self._pending and self._pending.batch
         if sent and sent.signature == batch.signature:
             self._pending = None
-        elif sent or (self._work and batch.by == self.engagement.name and self._may_be_speaking):
+        elif sent or self._mind.is_speaking:
             self._start_over()  # the log has gone another way than this agent's own moves
         minutes.batches.append(batch)
         self._head, self._length = batch.head(), batch.end
@@ -205,7 +224,7 @@ class Attendance(Conversation):
 
     def _start_over(self) -> None:
         """Rebuild from the log. A mind that is stuck in its strategy is left behind."""
-        self._mind.observer = Observer()
+        self._mind.abandon()
         self._mind = Mind(self.engagement, self.agent.signer, known=self._staged)
         self._work = self._pending = None
         self._followed = -1
@@ -217,8 +236,8 @@ class Attendance(Conversation):
         if minutes and self._head:
             self._followed = self._length
             admitted = len(minutes.acceptances) == len(self.engagement.terms.agents)
-            self._may_be_speaking = admitted and self._length >= self._referee_length
-            arguments = minutes.batches, len(minutes.batches), self._head, self._may_be_speaking
+            may_speak = admitted and self._length >= self._referee_length
+            arguments = minutes.batches, len(minutes.batches), self._head, may_speak
             self._work = self.agent.workers.run(partial(self._mind.follow, *arguments))
             self._work.add_done_callback(lambda work: self.post(partial(self._thought, work)))
 
@@ -228,7 +247,9 @@ class Attendance(Conversation):
             self._staged += len(progress.stages)
             if self._minutes and not self._minutes.closing:
                 self.enter(*progress.stages)
-            if progress.batch:
+            if progress.batch and progress.batch.position < self._length:
+                self._start_over()  # the turn was forfeited just as the mind began to speak
+            elif progress.batch:
                 self._pending, self._retry = progress, FIRST_RETRY
                 self._ask()
             self._think()

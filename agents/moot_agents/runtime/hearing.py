@@ -17,7 +17,7 @@ from moot_protocols.record import Acceptance, Batch
 if TYPE_CHECKING:
     from moot_agents.runtime.referee import Referee
 
-ANNOUNCE_SECONDS = 0.25
+ANNOUNCE_SECONDS, MOST_ANNOUNCE_SECONDS = 0.25, 10
 """The next speaker is told at once. The others wait this long, to get several turns in one."""
 
 
@@ -47,7 +47,7 @@ class Hearing(Conversation):
         if self.proceedings.is_open:
             self._tell_everyone()
         else:
-            for name in self.proceedings.absent:
+            for name in self.proceedings.absent:  # they may be waiting already
                 self.agent.answer(self.proceedings, name, Join())
 
     async def conclude(self) -> Minutes:
@@ -115,7 +115,8 @@ class Hearing(Conversation):
             self._tell(speaker)
             if not self._announcing:
                 self._announcing = True
-                self.set_timer(ANNOUNCE_SECONDS, self._tell_the_rest)
+                pause = min(ANNOUNCE_SECONDS * self.agent.crowding, MOST_ANNOUNCE_SECONDS)
+                self.set_timer(pause, self._tell_the_rest)
         if batch:
             self.agent.on_batch(self.id, batch)
 

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 from xml.etree.ElementTree import Element
-from xml.sax.saxutils import escape
 
 from slixmpp import ClientXMPP
 from slixmpp.exceptions import XMPPError
@@ -20,20 +19,15 @@ from slixmpp.util.sasl.mechanisms import SCRAM
 from slixmpp.util.stringprep_profiles import StringPrepError
 
 from moot_agents.runtime.account import Account, LinkError, Stanza
+from moot_agents.runtime.stanzas import PullParser, read_stanza, write_stanza
 
 LOGIN_SECONDS = 10
 PING_AFTER, DEAD_AFTER = 2, 7
 """Seconds of silence from the server."""
 MAX_UNSENT_BYTES = 64_000_000
 
-_CLIENT, _FORM = "{jabber:client}", "{jabber:x:data}"
+_CLIENT = "{jabber:client}"
 _STREAM_ERROR = "{http://etherx.jabber.org/streams}error"
-_FIELD = "<field var='{}' type='text-single'><value>{}</value></field>"
-_STANZA = (
-    "<message to='{}' type='chat'><body>{}</body><x xmlns='jabber:x:data' type='form'>"
-    f"{_FIELD.format('performative', '{}')}{_FIELD.format('_thread_node', '{}')}"
-    "<title>spade:x:metadata</title></x></message>"
-)
 _PING = "<iq type='get' id='alive' to='{}'><ping xmlns='urn:xmpp:ping'/></iq>"
 # Left on, these would let a server that hides STARTTLS have a login in the clear.
 _NEVER_IN_THE_CLEAR = {f"unencrypted_{m}": False for m in ("plain", "digest", "cram", "scram")}
@@ -48,25 +42,6 @@ def _salted_password(scram: Any, password: bytes, salt: bytes, rounds: int) -> b
 
 
 SCRAM.Hi = _salted_password  # slixmpp's own loop holds up every dialogue at each login
-
-
-def write_stanza(to: str, performative: str, thread: str, body: str) -> str:
-    """A message as SPADE would write it. Building it as text is several times faster."""
-    return _STANZA.format(to, escape(body), performative, escape(thread))
-
-
-def read_stanza(xml: Element) -> Stanza:
-    fields = {
-        field.get("var"): field.findtext(f"{_FORM}value") or ""
-        for form in xml.findall(f"{_FORM}x")
-        for field in form
-    }
-    return Stanza(
-        sender=xml.get("from", "").partition("/")[0],
-        performative=fields.get("performative", ""),
-        thread=fields.get("_thread_node") or xml.findtext(f"{_CLIENT}thread") or "",
-        body=xml.findtext(f"{_CLIENT}body") or "",
-    )
 
 
 class _Unreachable(Exception):
@@ -104,9 +79,10 @@ class _Client(ClientXMPP):  # type: ignore[misc]
     def data_received(self, data: bytes) -> None:
         self.silent_seconds = 0
         super().data_received(data)
-        if flush := getattr(self.parser, "flush", None):  # newer expat holds back a split tag
-            flush()
-            super().data_received(b"")
+
+    def init_parser(self) -> None:
+        super().init_parser()
+        self.parser = PullParser()
 
     def _spawn_event(self, xml: Element) -> None:
         if xml.tag == f"{_CLIENT}message":

@@ -39,10 +39,15 @@ class Mind:
     def __init__(self, engagement: Engagement, signer: Signer, known: int = 0) -> None:
         """The first `known` moves have been shown already, by a mind that this one replaces."""
         self._engagement, self._signer, self._known = engagement, signer, known
-        self.observer = engagement.observer
+        self._observer = engagement.observer
         self.dialogue = engagement.protocol.open(engagement.terms)
         self._seat: Seat | None = None
         self._heard = 0
+        self.is_speaking = self._is_abandoned = False
+
+    def abandon(self) -> None:
+        """Called from the event loop: show nothing more, and stop as soon as may be."""
+        self._observer, self._is_abandoned = Observer(), True
 
     def follow(self, log: Sequence[Batch], count: int, head: str, may_speak: bool) -> Progress:
         """Hear the first `count` batches of the log, and then make any moves that are due."""
@@ -51,6 +56,8 @@ class Mind:
             name, terms, brief = engagement.name, engagement.terms, engagement.brief
             self._seat = Seat(name, terms, brief, engagement.strategy, engagement.seed)
         for batch in log[self._heard : count]:
+            if self._is_abandoned:
+                return Progress([])
             if batch.end > len(dialogue.moves):  # its own were heard when it made them
                 self._report_forfeit(batch)
                 for _ in unseal(batch, dialogue):
@@ -58,19 +65,21 @@ class Mind:
         self._heard = count
         start, self._known = self._known, max(self._known, len(dialogue.moves))
         progress = Progress(dialogue.stages[start:])
-        if may_speak and dialogue.turn == engagement.name:
+        if may_speak and len(log) == count and dialogue.turn == engagement.name:
             position = len(dialogue.moves)
+            self.is_speaking = True
             batch = self._speak(self._seat, head)
+            self.is_speaking = False
             act = engagement.protocol.act_named[dialogue.moves[position].act]
             progress = Progress(progress.stages, batch, act.performative)
-        self.observer.caught_up(dialogue)
+        self._observer.caught_up(dialogue)
         return progress
 
     def _speak(self, seat: Seat, head: str) -> Batch:
         dialogue, name = self.dialogue, self._engagement.name
         position, room, forfeit = len(dialogue.moves), MAX_BATCH_BYTES, None
         moves: list[Sealed] = []
-        while dialogue.turn == name and not forfeit:
+        while dialogue.turn == name and not forfeit and not (moves and self._is_abandoned):
             move = seat.choose(dialogue)
             self._report_notes(seat)
             sealed = seal(move or dialogue.forfeit())
@@ -86,7 +95,7 @@ class Mind:
     def _hear(self, seat: Seat) -> None:
         is_news = len(self.dialogue.moves) > self._known
         if is_news:
-            self.observer.move(self.dialogue)
+            self._observer.move(self.dialogue)
         seat.hear(self.dialogue)
         if is_news:
             self._report_notes(seat)
@@ -95,8 +104,8 @@ class Mind:
 
     def _report_notes(self, seat: Seat) -> None:
         for note in seat.take_notes():
-            self.observer.note(note)
+            self._observer.note(note)
 
     def _report_forfeit(self, batch: Batch) -> None:
         if batch.forfeit and batch.end > self._known:
-            self.observer.notice(str(next(forfeits_in([batch]))))
+            self._observer.notice(str(next(forfeits_in([batch]))))

@@ -1,5 +1,6 @@
 """The referee's judgement of one dialogue: what it admits, accepts and tells. No I/O."""
 
+import json
 import secrets
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
@@ -24,6 +25,7 @@ from moot_protocols.record import (
     opening_hash,
     unseal,
     verifies,
+    view_hash,
 )
 
 
@@ -151,8 +153,17 @@ class Proceedings:
         return batch
 
     def close(self, signer: Signer) -> Closing:
-        self.minutes.closing = Closing.signed(signer, self.head, self.dialogue, self.absent)
+        fields = {"head": self.head, "finished": self.dialogue.finished, "absent": self.absent}
+        if self.protocol.has_audiences:
+            fields |= {"outcome": "", "views": tuple(map(self._view_hash, self.terms.agents))}
+        else:
+            fields["outcome"] = json.dumps(self.dialogue.outcome())
+        self.minutes.closing = Closing.signed(signer, **fields)
         return self.minutes.closing
+
+    def _view_hash(self, name: str) -> str:
+        copy = (self._as_seen_by(name, batch) for batch in self.minutes.batches)
+        return view_hash(name, (move for batch in copy for move in batch.moves))
 
     def log_for(self, name: str, position: int) -> Log:
         """One message's worth of the log from a position on, as far as this agent may see it."""

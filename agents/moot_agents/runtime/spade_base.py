@@ -34,7 +34,9 @@ class LinkedAgent(Agent):  # type: ignore[misc]
     """An agent on a `Link`, with one behaviour for each conversation. Use it with `async with`."""
 
     def __init__(self, account: Account, observer: Observer | None = None) -> None:
+        policy = asyncio.get_event_loop_policy()
         super().__init__(account.jid, account.password, verify_security=True)
+        asyncio.set_event_loop_policy(policy)  # SPADE replaces the caller's
         # Registered agents in one process would bypass XMPP, and share a loop that may be stale.
         self.container.unregister(account.jid)
         self.set_loop(asyncio.get_running_loop())
@@ -78,6 +80,12 @@ class LinkedAgent(Agent):  # type: ignore[misc]
                     conversation.post(conversation.resume)
         except Exception as error:
             self.fail(error)
+
+    @property
+    def crowding(self) -> float:
+        """How much longer to wait before an optional message. Among many dialogues each moves
+        slowly, and repeating oneself at the usual pace would slow them further."""
+        return max(1, len(self.conversations) / 5)
 
     def receive(self, stanza: Stanza) -> None:
         raise NotImplementedError

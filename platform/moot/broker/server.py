@@ -17,7 +17,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
-from xml.parsers import expat
 
 from loguru import logger
 from pyjabber import AppConfig
@@ -29,6 +28,7 @@ from pyjabber.stream.utils.Enums import Stage
 
 import moot_agents.runtime.spade_base  # noqa: F401  (it removes the folder that importing pyjabber makes)
 from moot.broker import DOMAIN, certificates
+from moot_agents.runtime.stanzas import qualified, stream_parser
 
 MAX_STANZA_BYTES = 256 * 1024
 MAX_UNSENT_BYTES = 64_000_000
@@ -64,14 +64,10 @@ class _Connection(asyncio.Protocol):
         ConnectionManager().connection(self._peer, transport)
         self._stream = XMLParser(transport, self, self._negotiator, self._session)
         self._login_timer = asyncio.get_running_loop().call_later(LOGIN_SECONDS, transport.abort)
-        self._parser = expat.ParserCreate(namespace_separator=" ")
-        self._parser.buffer_text = True  # pyjabber joins pieces of text in quadratic time
+        self._parser = stream_parser()
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
         self._parser.CharacterDataHandler = self._stream.characters
-        self._parser.StartDoctypeDeclHandler = _refuse_doctype
-        if deferral := getattr(self._parser, "SetReparseDeferralEnabled", None):
-            deferral(False)
 
     def data_received(self, data: bytes) -> None:
         self._received += len(data)
@@ -88,14 +84,14 @@ class _Connection(asyncio.Protocol):
         ConnectionManager()._peerList.pop(self._peer, None)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
-        named = {_split(key): value for key, value in attributes.items()}
-        self._stream.startElementNS(_split(name), None, named)
+        named = {qualified(key): value for key, value in attributes.items()}
+        self._stream.startElementNS(qualified(name), None, named)
 
     def _end(self, name: str) -> None:
         if len(self._stream._stack) == 2:  # the stream and one stanza
             self._check_size(self._parser.CurrentByteIndex)
             self._stanza_start = self._parser.CurrentByteIndex
-        self._stream.endElementNS(_split(name), None)
+        self._stream.endElementNS(qualified(name), None)
 
     def _check_size(self, position: int) -> None:
         if position - self._stanza_start > MAX_STANZA_BYTES:
@@ -161,12 +157,3 @@ def _reply_to(request: Element) -> Element:
         error = SubElement(reply, "error", type="cancel")
         SubElement(error, "service-unavailable", xmlns="urn:ietf:params:xml:ns:xmpp-stanzas")
     return reply
-
-
-def _split(name: str) -> tuple[str | None, str]:
-    namespace, _, local = name.rpartition(" ")
-    return namespace or None, local
-
-
-def _refuse_doctype(*declaration: object) -> None:
-    raise ValueError("XMPP forbids a DTD")

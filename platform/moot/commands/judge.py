@@ -47,7 +47,9 @@ def _show_signers(verdict: Verdict, terminal: "Terminal") -> None:
         terminal.line("This transcript is not signed.")
         return
     signers = verdict.record.signers()
-    terminal.line("The record is whole, and signed by these keys:", "bold")
+    agent = verdict.record.seen_by()
+    extent = f"{agent}'s copy, without the moves kept from {agent}" if agent else "whole"
+    terminal.line(f"The record is {extent}, and signed by these keys:", "bold")
     for name, key in (("the referee", signers.referee), *signers.agents.items()):
         terminal.line(f"{key}  {name}", "", "  ")
     if verdict.signers_verified:

@@ -59,6 +59,8 @@ class Docket:
                         self.add(str(path), terms, admission)
                 except MootError as error:
                     self._on_error(error)
+                except Exception as error:  # no file may end the other dialogues
+                    self._on_error(BadFile(str(path), None, repr(error)))
             seen = found
             await asyncio.sleep(SCAN_SECONDS)
 

@@ -9,7 +9,7 @@ from moot.play.typed import fields_of, move_of, value_of
 from moot.terminal import Terminal
 from moot.verdict import Verdict
 from moot_agents import Strategy
-from moot_agents.seat import AnyDialogue, StrategyClass, settled
+from moot_agents.seat import AnyDialogue, Awaiter, StrategyClass
 from moot_protocols import Move, Opening
 
 SUGGESTIONS, PAGE = 5, 12
@@ -35,7 +35,7 @@ class Person(Strategy[Any, Any]):
             move.to_json(): move for move in islice(self.suggest(dialogue), 10 * SUGGESTIONS)
         }
         suggested = list(distinct.values())[:SUGGESTIONS]
-        if not suggested and (advice := settled(super().choose(dialogue))):
+        if not suggested and (advice := Awaiter()(super().choose(dialogue))):
             suggested = [advice]
         menu = _Menu(self, dialogue, suggested)
         self.terminal.line("")

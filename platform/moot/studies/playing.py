@@ -109,11 +109,7 @@ def _having_heard(
         seat = seats[name] = Seat(name, scenario.terms, brief, cast[name], seed)
         view = scenario.protocol.open(scenario.terms)
         for move in verdict.moves:
-            audience = verdict.dialogue.audience(move)
-            if audience is None or name in audience:
-                view.play(move)
-            else:
-                view.play_hidden(move.by)
+            view.play_as_heard_by(name, move)
             seat.hear(view)
     return seats
 
