@@ -41,6 +41,17 @@ def test_each_utterance_is_put_in_words():
 
 
 @pytest.mark.parametrize(
+    ("end", "fate"), [([], "open"), ([ACCEPT], "accepted"), ([WITHDRAW], "declined")]
+)
+def test_the_first_panel_says_who_gives_what(end, fate):
+    view = judge({"give": "a", "get": "b"}, {"give": ["c", "d"]}, *end).dialogue.view
+    table = next(view.panels())
+    assert table.columns == ("Move", "ann gives", "ben gives", "Fate")
+    assert table.rows == [("1", "a", "b", "countered"), ("2", "nothing", "c and d", fate)]
+    assert (view.target(1), view.target(2)) == (None, 1)
+
+
+@pytest.mark.parametrize(
     ("rule", "moves"),
     [
         ("turn", [{"by": "ben"}]),

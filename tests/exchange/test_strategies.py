@@ -66,6 +66,38 @@ def test_the_default_is_brief_and_discreet_on_the_papers_scenarios(guess):
     assert mean("default", "disclosed") <= mean("fc", "disclosed")
 
 
+def with_decoys(random):
+    """The paper's kind, with no beliefs, and plans for two goals that nobody has."""
+    data = pilotti(random, believed=0, guess="none").written()
+    for number, goal in enumerate(["d1", "d1", "d2", "d2"]):
+        things = [f"x{number}_{n}" for n in range(random.randint(2, 5))]
+        for part in (*things, plan(things, goal)):
+            data["agents"][random.choice(["ann", "ben"])].setdefault("has", []).append(part)
+    return data
+
+
+def test_decoy_plans_do_not_slow_the_default():
+    random = Random(0)
+    verdicts = [moot.run(with_decoys(random)) for _ in range(100)]
+    assert all(verdict.outcome for verdict in verdicts)
+    assert sum(len(verdict.moves) for verdict in verdicts) <= 310
+
+
+def test_a_plan_in_hand_goes_before_one_that_is_only_believed_in():
+    ann = {"goals": "g", "has": "a & b & c -> g", "thinks_other_has": ["d", "d -> g"]}
+    assert moot.run(scenario(ann, {"goals": "h"})).moves[0].get == ("a", "b", "c")
+
+
+def test_reasons_and_then_critiques_bring_more_deals_sooner():
+    random = Random(0)
+    scenarios = [pilotti(random) for _ in range(300)]
+    runs = [[moot.run(s, strategies=name) for s in scenarios] for name in ("nj", "pj", "fc")]
+    nj, pj, fc = (sum(len(verdict.moves) for verdict in verdicts) for verdicts in runs)
+    assert fc < 0.95 * pj and pj < nj
+    nj, pj, fc = (sum(bool(verdict.outcome) for verdict in verdicts) for verdicts in runs)
+    assert nj < pj < fc == len(scenarios)
+
+
 def test_any_two_strategies_are_honest_and_keep_their_secrets():
     random, deals = Random(1), 0
     for _ in range(700):

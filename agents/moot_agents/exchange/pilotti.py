@@ -9,6 +9,7 @@ from moot_agents.exchange.negotiator import Negotiator, fitting
 from moot_agents.exchange.search import Way, Ways, pairings
 from moot_protocols.exchange import Dialogue, Goal, Move, Resource
 from moot_protocols.exchange.resources import objects_in
+from moot_protocols.exchange.terms import DEFAULT_COST
 
 T = TypeVar("T")
 
@@ -28,11 +29,12 @@ class Pilotti(Negotiator):
         self.offered: set[Resource] = set()
         self.used: set[Resource] = set()
         weights = self.brief.weights
+        chance, cost = self.random.random, self.terms.costs.get
         self.worth = {
-            r: weights.information - weights.utility * self.terms.cost((r,))
-            for r in self.nameable(self.brief.has)
+            resource: weights.information - weights.utility * cost(resource, DEFAULT_COST)
+            for resource in sorted(self.nameable(self.brief.has), key=lambda _: chance())
         }
-        """What offering each resource adds to the score of a proposal."""
+        """What offering each resource adds to a score; in random order, which settles ties."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
@@ -87,7 +89,7 @@ class Pilotti(Negotiator):
 
     def _own_solutions(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
         """Each kernel's demand, for one unused resource or for all of them."""
-        singles = self._ranked(self.worth, self.worth.__getitem__)
+        singles = sorted(self.worth, key=self.worth.__getitem__, reverse=True)
         candidates = []
         for needs, _ in self._pairings(mine):
             get, demand = needs - self.has, self._demand_score(needs)
@@ -140,10 +142,12 @@ class Pilotti(Negotiator):
     def _ranked(self, items: Iterable[T], score: Callable[[T], float]) -> list[T]:
         """The highest score first, with ties in random order."""
         ranked = list(items)
-        if len(ranked) > 1:
-            chance = self.random.random
-            ranked.sort(key=lambda item: (score(item), chance()), reverse=True)
-        return ranked
+        if len(ranked) < 2:
+            return ranked
+        scores = dict(zip(ranked, map(score, ranked), strict=True))
+        if len({*scores.values()}) < len(ranked):
+            self.random.shuffle(ranked)
+        return sorted(ranked, key=scores.__getitem__, reverse=True)
 
 
 class FC(Pilotti):

@@ -24,15 +24,16 @@ class Base:
     """A belief base: a set of sentences, kept in the order in which they came."""
 
     def __init__(self, sentences: Iterable[Formula] = ()) -> None:
-        self.sentences: dict[Formula, None] = dict.fromkeys(sentences)
+        self.sentences: dict[Formula, None] = {}
         self.plans: dict[Goal, dict[Plan, None]] = {}
         """The plans among the sentences, by their goal."""
-        self._index(self.sentences)
+        self._add(sentences)
 
-    def _index(self, sentences: Iterable[Formula]) -> None:
-        for plan in sentences:
-            if isinstance(plan, Plan):
-                self.plans.setdefault(plan.conclusion, {})[plan] = None
+    def _add(self, sentences: Iterable[Formula]) -> None:
+        for sentence in sentences:
+            self.sentences[sentence] = None
+            if isinstance(sentence, Plan):
+                self.plans.setdefault(sentence.conclusion, {})[sentence] = None
 
     def __contains__(self, sentence: object) -> bool:
         return sentence in self.sentences
@@ -59,8 +60,7 @@ class Base:
     def expand(self, sentences: Iterable[Formula]) -> list[Formula]:
         """Add sentences, and return those that are new."""
         added = [sentence for sentence in sentences if sentence not in self.sentences]
-        self.sentences.update(dict.fromkeys(added))
-        self._index(added)
+        self._add(added)
         return added
 
     def contract(

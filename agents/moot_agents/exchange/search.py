@@ -40,6 +40,10 @@ def _extend(
         return chosen
     _, goal = min([(len(ways), goal) for goal, (ways, _) in goals.items()])
     ways, blame = goals.pop(goal)
+    if ways and not goals:
+        for way in ways:
+            yield (mine | way, theirs) if goal < 0 else (mine, theirs | way)
+        return chosen
     rivals = [rival for rival in goals if (rival < 0) != (goal < 0)]
     chosen |= {goal}
     for way in ways:

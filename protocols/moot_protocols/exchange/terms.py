@@ -12,6 +12,8 @@ from moot_protocols.exchange.resources import Resource, read_resource
 from moot_protocols.logic import FormulaError
 from moot_protocols.model import Misplaced
 
+DEFAULT_COST = 1.0
+
 Priced = Annotated[
     Resource,
     PlainValidator(read_resource, json_schema_input_type=str),
@@ -26,7 +28,7 @@ class Terms(moot_protocols.Terms):
 
     def cost(self, resources: Iterable[Resource]) -> float:
         """The total cost, which does not depend on the order of the resources."""
-        return fsum(map(self.costs.get, resources, repeat(1.0)))
+        return fsum(map(self.costs.get, resources, repeat(DEFAULT_COST)))
 
     @field_validator("agents")
     @classmethod
