@@ -5,6 +5,7 @@ The clock runs at the referee from the first move to the last, and the best of t
 Memory is the process's private pages.
 """
 
+import gc
 import multiprocessing
 import random
 import tempfile
@@ -44,6 +45,7 @@ def replay(server, roles, verdict, at_once=1, waves=3):
             context.Process(target=role, args=(job, server.account(user), ready, results))
             for role, user in parties
         ]
+        gc.freeze()  # as `moot referee` and `moot agent` do; here for the peer too
         try:
             for process in processes:
                 process.start()
@@ -95,7 +97,12 @@ def measure(options):
     with prosody(users, referees=users) as server:
         if testbed:
             yield beside_the_relay(server, "a testbed dialogue, 7 agents", testbed, 1, 2)
+            yield beside_the_relay(server, "10 testbed dialogues at once", testbed, 10, 2)
         yield beside_the_relay(server, "50 dinners at once, 3 agents", dinner, 50, 2)
+        if testbed:
+            scenario = moot.load(large).written()
+            two = moot.run(scenario | {"agents": dict(list(scenario["agents"].items())[:2])})
+            yield beside_the_relay(server, "one deliberation, 2 testbed agents", two, 1, 1)
         yield beside_the_relay(server, "one exchange, 2 agents, one move a turn", pair, 1, 1)
 
         (seconds,), (memory,) = replay(server, MOOT, dinner, at_once=1000, waves=1)

@@ -47,5 +47,6 @@ registration_timeout: infinity
 # No mod_offline: an account that was absent asks the referee for what it missed.
 modules:
   mod_ping: {}
+  mod_roster: {}  # stock SPADE agents ask for theirs
   mod_register:
     ip_access: registration

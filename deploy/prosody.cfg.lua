@@ -15,7 +15,7 @@ data_path = ENV_MOOT_DATA or "/var/lib/prosody"
 certificates = ENV_MOOT_CERTIFICATES or "/etc/moot/certificates" -- DOMAIN.crt and DOMAIN.key
 log = { info = "*console" }
 
-modules_enabled = { "tls", "saslauth", "ping", "limits", "register" }
+modules_enabled = { "tls", "saslauth", "ping", "roster", "limits", "register" }
 -- Nothing is kept for an absent account: it asks the referee for what it missed.
 modules_disabled = { "offline", "s2s", "s2s_auth_certs" }
 
@@ -36,5 +36,7 @@ c2s_stanza_size_limit = 256 * 1024
 
 -- Nagle's algorithm would hold back each small reply.
 network_settings = { nagle = false }
+-- By default Prosody collects garbage almost without pause, to save memory.
+gc = { mode = "incremental", threshold = 200, speed = 200 }
 
 VirtualHost(domain)

@@ -39,8 +39,8 @@ def compose(content: bytes) -> Node | None:
         cause = str(error).splitlines()[0]
         raise YamlError(None, f"this is not UTF-8 text ({cause}); save it as UTF-8") from None
     except (AssertionError, OverflowError, ValueError) as error:  # ruamel lets these through
-        line = reader.reader.get_mark().line + 1
-        raise YamlError(line, f"not valid YAML: {error}") from None
+        cause = f"not valid YAML: a %YAML line or a \\U escape is out of range ({error})"
+        raise YamlError(None, cause) from None
     except RecursionError:
         raise YamlError(None, f"values nest at most {MAX_DEPTH} deep") from None
 

@@ -5,6 +5,7 @@ import reprlib
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -52,7 +53,7 @@ class Misplaced(ValueError):
 
 def as_text(value: object) -> object:
     """Undo YAML's reading of a name such as `true` or `1` as something other than text."""
-    return str(value).lower() if isinstance(value, bool | int | float) else value
+    return str(value).lower() if isinstance(value, (bool, int, float)) else value
 
 
 def _as_list(value: object) -> object:
@@ -61,6 +62,7 @@ def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) else (value,)
 
 
+@lru_cache(maxsize=1024)  # every move names its speaker
 def _checked_name(text: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(text.split()))
     if not 0 < len(name) <= MAX_NAME_LENGTH:

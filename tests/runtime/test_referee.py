@@ -18,6 +18,7 @@ from moot.hosts.agent import attend
 from moot.hosts.minutes import verdict_of
 from moot_agents.deliberation import Arguer
 from moot_agents.runtime.account import LinkError
+from moot_agents.runtime.attendance import Attendance
 from moot_agents.runtime.journal import Journal
 from moot_agents.runtime.participant import Participant
 from moot_agents.runtime.referee import Referee
@@ -286,8 +287,8 @@ async def test_an_odd_namespace_does_not_break_the_link(server, conversation):
         assert await ann.link.confirm()
 
 
-async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversation):
-    minds, forfeits, may_hear = [], [], threading.Event()
+async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversation, monkeypatch):
+    minds, may_hear = [], threading.Event()
 
     class Slow(Arguer):
         def setup(self):
@@ -302,12 +303,12 @@ async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversa
             assert may_hear.wait(PATIENCE)
             return super().choose(dialogue)
 
-    def count(conversation, batch):
-        forfeits.extend([batch] * bool(batch.forfeit))
-        if len(forfeits) == 2:
+    def confirm_and_count(self, batch, minutes, confirm=Attendance._confirm):
+        confirm(self, batch, minutes)
+        if self.engagement.name == "cleo" and sum(bool(b.forfeit) for b in minutes.batches) == 2:
             may_hear.set()
 
-    referee.on_batch = count
+    monkeypatch.setattr(Attendance, "_confirm", confirm_and_count)
     verdict = await play_out(referee, participants, dinner(turn_seconds=1), conversation, cleo=Slow)
     assert len(minds) == 2
     assert any(move.by == "cleo" and move.act == "argue" for move in verdict.moves)

@@ -16,6 +16,7 @@ from moot_agents.runtime.account import LinkError, Stanza
 from moot_agents.runtime.journal import Minutes
 from moot_agents.runtime.mind import Engagement, Mind, Progress
 from moot_agents.runtime.spade_base import CLOSING, Conversation
+from moot_protocols import IllegalMove
 from moot_protocols.acl import (
     Accept,
     Content,
@@ -102,7 +103,9 @@ class Attendance(Conversation):
         # Several tries must fit in a turn, or one lost message would cost it.
         turn_seconds = self.engagement.terms.settings.turn_seconds
         most = min(LAST_RETRY, turn_seconds / 5, self.agent.patience / 3)
-        return max(FIRST_RETRY, min(self._retry * self.agent.crowding, most))
+        # Until it has the terms, nothing tells an agent that the referee has come.
+        pause = self._retry if self._minutes else FIRST_RETRY
+        return max(FIRST_RETRY, min(pause * self.agent.crowding, most))
 
     # Listening
 
@@ -243,7 +246,12 @@ class Attendance(Conversation):
 
     def _thought(self, work: "asyncio.Future[Progress]") -> None:
         if work is self._work:
-            self._work, progress = None, work.result()
+            try:
+                self._work, progress = None, work.result()
+            except (IllegalMove, ValidationError) as error:
+                raise LinkError(
+                    f"the referee accepted a move that it should not: {error}"
+                ) from None
             self._staged += len(progress.stages)
             if self._minutes and not self._minutes.closing:
                 self.enter(*progress.stages)

@@ -10,7 +10,7 @@ from moot_agents.runtime.allowance import Allowance
 from moot_agents.runtime.journal import Minutes
 from moot_agents.runtime.proceedings import Proceedings
 from moot_agents.runtime.spade_base import CLOSING, Conversation
-from moot_protocols.acl import Accept, Envelope, Join, Refuse, Sync, Turn
+from moot_protocols.acl import Accept, Envelope, Refuse, Sync, Turn
 from moot_protocols.limits import REFUSALS_PER_TURN
 from moot_protocols.record import Acceptance, Batch
 
@@ -46,9 +46,6 @@ class Hearing(Conversation):
         self._start_clock()
         if self.proceedings.is_open:
             self._tell_everyone()
-        else:
-            for name in self.proceedings.absent:  # they may be waiting already
-                self.agent.answer(self.proceedings, name, Join())
 
     async def conclude(self) -> Minutes:
         return self.proceedings.minutes

@@ -64,6 +64,8 @@ class Journal:
             self._db = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=rw", uri=True)
             self._check_format(create)
             self._db.execute("PRAGMA synchronous = FULL")
+            # A short log is soon reused, and a file that does not grow is quicker to sync.
+            self._db.execute("PRAGMA wal_autocheckpoint = 128")
 
     def _check_format(self, create: bool) -> None:
         if create and not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():

@@ -1,6 +1,7 @@
 """The options by which a referee or an agent logs in, and the loop that it runs on."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -93,6 +94,7 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         return await work
 
+    gc.freeze()  # a full collection would otherwise walk all of SPADE's imports, in mid-turn
     try:
         if sys.platform == "win32":
             return asyncio.run(guarded())
