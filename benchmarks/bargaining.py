@@ -1,12 +1,14 @@
 """Bargaining, beside NegMAS's time-based negotiators.
 
 Both play the same generated contracts, with no arguments and with reservation values of 0.4 to 0.6.
-Moot's default agents have their default 20 rounds. NegMAS's Boulware, linear and conceder
-negotiators meet in each of the nine pairings in turn, with its tournaments' default of 100 rounds
-and then with 20; its conceders, the quickest to agree, also play alone. Every Moot move counts as a
-message, `open` and `close` too; for NegMAS each offer and the acceptance do. The distance is
-Euclidean, from a deal to the exact Pareto front, with utilities from 0 to 1. The time per move
-includes setting up, except over XMPP, where it runs from the first move to the last.
+Moot's default agents have their default 20 rounds. How long they take is set by how fast they
+concede, so one row raises `concession` from 3 to 5, which loses more to a firm opponent. NegMAS's
+Boulware, linear and conceder negotiators meet in each of the nine pairings in turn, with its
+tournaments' default of 100 rounds and then with 20; its conceders, the quickest to agree, also play
+alone. Every Moot move counts as a message, `open` and `close` too; for NegMAS each offer and the
+acceptance do. The distance is Euclidean, from a deal to the exact Pareto front, with utilities from
+0 to 1. The time per move includes setting up, except over XMPP, where it runs from the first move
+to the last.
 """
 
 import json
@@ -102,6 +104,20 @@ def summed_up(contracts: list[dict], results: list[Result]) -> Summary:
     )
 
 
+def conceding(data: dict, concession: float) -> dict:
+    briefs = {name: brief | {"concession": concession} for name, brief in data["agents"].items()}
+    return data | {"agents": briefs}
+
+
+def compared(label: str, size: str, ours: Summary, peer: Summary) -> Row:
+    met = (
+        ours.deals >= peer.deals
+        and ours.distance <= peer.distance
+        and ours.messages <= peer.messages / 2
+    )
+    return Row(label, "Python", size, str(ours), str(peer), "no worse, in half the messages", met)
+
+
 def quality(random: Random, issues: int, values: int, count: int) -> Iterator[Row]:
     contracts = [
         contract(random, issues=issues, values=values, reserve=0.5, force=0) for _ in range(count)
@@ -114,13 +130,10 @@ def quality(random: Random, issues: int, values: int, count: int) -> Iterator[Ro
     for label, rounds, pairings in PEERS:
         results = [by_negmas(d, rounds, p) for d, p in zip(contracts, cycle(pairings))]
         peer = summed_up(contracts, results)
-        met = (
-            ours.deals >= peer.deals
-            and ours.distance <= peer.distance
-            and ours.messages <= peer.messages / 2
-        )
-        target = "no worse, in half the messages"
-        yield Row(f"Deals, beside {label}", "Python", size, str(ours), str(peer), target, met)
+        yield compared(f"Deals, beside {label}", size, ours, peer)
+        if rounds == 20:
+            hasty = summed_up(contracts, [by_moot(conceding(data, 5)) for data in contracts])
+            yield compared(f"Deals at concession 5, beside {label}", size, hasty, peer)
         if label == PEERS[0][0]:
             times = duration(ours.seconds), duration(peer.seconds)
             met = ours.seconds <= peer.seconds / 2

@@ -104,3 +104,27 @@ def test_a_likely_typo_draws_a_hint(tmp_path, old, new, hint):
     assert not list(load(SUPPLIER).hints())
     [(_, given)] = load(edited(tmp_path, SUPPLIER, old, new)[0]).hints()
     assert hint in given
+
+
+def supplier_with_secret(folder, secret):
+    text = SUPPLIER.read_text().replace("secret: rival_quote", f"secret: {secret}")
+    (folder / "secret.yaml").write_text(text)
+    return moot.load(folder / "secret.yaml")
+
+
+def test_a_secret_may_be_a_value_that_is_no_atom(tmp_path):
+    scenario = supplier_with_secret(tmp_path, "[2 years, 900, rival_quote]")
+    assert not list(scenario.hints())
+    said = "".join(move.to_json() for move in moot.run(scenario).moves if move.by == "plant")
+    assert "offer" in said and "2 years" not in said and "900" not in said
+
+
+def test_a_reason_that_a_secret_left_unsupported_is_not_given_again(tmp_path):
+    moves = moot.run(supplier_with_secret(tmp_path, "seals_failed_in_trial")).moves
+    assert [move.act for move in moves if move.by == "plant"][2:4] == ["assert", "retract"]
+    assert sum(move.act == "assert" and move.about == "unreliable" for move in moves) == 1
+
+
+def test_a_claim_about_a_rule_is_put_in_words():
+    view = moot.run(SUPPLIER).dialogue.view
+    assert "the rule (seals_failed_in_trial => unreliable) does not apply" in view.sentence(8)

@@ -111,10 +111,13 @@ def test_remarks_show_each_commitment_as_it_is_made_and_lifted():
     steps = [offer(DEAR, "reward", will="gift"), offer(CHEAP, "threaten", will="sue"), "accept"]
     assert [list(played(*steps[:n]).view.remarks()) for n in (2, 3)] == [
         [
-            "bob is released from offer 2; the reward of gift",
-            "ann is committed to offer 3; the threat of sue",
+            "bob is released from the offer of move 2; the reward of gift",
+            "ann is committed to the offer of move 3; the threat of sue",
         ],
-        ["ann is released from offer 3; the threat of sue", "both are committed to the deal"],
+        [
+            "ann is released from the offer of move 3; the threat of sue",
+            "both are committed to the deal",
+        ],
     ]
     offers, commitments = played(*steps).view.panels()
     assert offers.rows[0] == ["2", "bob", "30", "low", "countered, with gift"]

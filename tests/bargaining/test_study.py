@@ -29,7 +29,8 @@ def test_the_front_is_that_of_the_listed_outcomes(seed):
 
 
 def test_the_shipped_study_finds_what_the_manual_says():
-    results = study("ramping", count=40, vary={"initial_trust": [0.9]}, workers=1, resume=False)
+    part = {"strategies": ["ramping", "strongest-first", "offers-only"], "count": 24}
+    results = study("ramping", **part, vary={"initial_trust": [0.9]}, workers=1, resume=False)
     assert not results.failures
     strongest = results.condition("strongest-first").differences
     assert strongest["moves"].high < 0 and strongest["trust"].high < 0

@@ -41,16 +41,22 @@ def test_without_advice_the_buyer_takes_the_other_bicycle(strategy, price):
     assert bought(moot.run(EXAMPLE, strategies=strategy)) == [("Sprint", price)]
 
 
-def test_a_buyer_shows_how_it_ranks_the_offers():
-    class Candid(Trader):
-        def hear(self, move, dialogue):
-            super().hear(move, dialogue)
-            first_choices[len(dialogue.moves)] = next(self.beliefs(), None)
+def test_advice_becomes_the_buyers_belief():
+    (note,) = (note for note in moot.run(EXAMPLE).notes if note.kind == "gained")
+    assert (note.agent, note.after) == ("bea", 12)
+    assert note.beliefs == ("warranty_years is worth 90 a unit", "brakes = disc is worth 150")
 
-    first_choices = {}
-    moot.run(EXAMPLE, strategies={"bea": Candid})
-    assert first_choices[11] == "choice 1 is Sprint at 1,700 from volt"
-    assert first_choices[12] == "choice 1 is Tourer at 2,050 from spokes"
+
+@pytest.mark.parametrize("secret", ["Sprint Classic", "Cargo\nSprint Classic  # old stock\n"])
+def test_a_secret_may_be_any_name(secret):
+    scenario = moot.load(example(ada={"secret": secret}))
+    assert not list(scenario.hints())
+    assert not any("Classic" in move.to_json() for move in moot.run(scenario).moves)
+
+
+def test_a_mistyped_secret_draws_a_hint():
+    (hint,) = moot.load(example(spokes={"secret": "Tourr"})).hints()
+    assert 'did you mean "Tourer"?' in str(hint)
 
 
 def test_an_advisers_tip_leads_to_goods_that_are_not_advertised():

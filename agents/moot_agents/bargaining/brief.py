@@ -1,18 +1,24 @@
 """What one bargaining agent wants, believes, and can say or do."""
 
 from collections.abc import Iterator, Mapping
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 import moot_agents
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
-from moot_protocols import Many, Model
+from moot_agents.secrets import by_line, idle_secrets
+from moot_protocols import Many, Model, Name
 from moot_protocols.bargaining import Terms
 from moot_protocols.bargaining.moves import Appeal
 from moot_protocols.logic import AtomField, Formulas, LiteralField, atom_of, mentions
 from moot_protocols.logic.arguments import forward
+from moot_protocols.logic.fields import FormulaField
 from moot_protocols.model import did_you_mean
 from moot_protocols.view import listing
+
+Secret = Annotated[FormulaField | Name, Field(union_mode="left_to_right")]
+"""A formula, or else a value such as `5 years`."""
 
 
 class Shift(Model):
@@ -23,6 +29,9 @@ class Shift(Model):
 
 
 class Brief(moot_agents.Brief):
+    secret: Annotated[Many[Secret], BeforeValidator(by_line)] = Field(
+        (), description="Atoms, deeds and values that no move of this agent may mention."
+    )
     utility: Worths = Field(description="For each issue, what each value is worth.")
     reservation: Worth = Field(0, description="What it is worth to leave with no deal.")
     concession: float = Field(
@@ -73,8 +82,7 @@ class Brief(moot_agents.Brief):
                 yield f'"{deed}" is not among the deeds of {terms.other(name)}{guess}'
         words = [*atoms, *self._deeds_named(), *other._deeds_named(), *terms.issues]
         words += (value for values in terms.issues.values() for value in values)
-        for atom in sorted(self.secret_atoms.difference(words)):
-            yield f'nothing mentions the secret "{atom}"{did_you_mean(atom, words)}'
+        yield from idle_secrets(self, words)
 
     def _deeds_named(self) -> list[str]:
         return [*self.rewards, *self.threats, *self.promises, *self.promises.values()]

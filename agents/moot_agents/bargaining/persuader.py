@@ -34,6 +34,7 @@ class Persuader(Haggler):
         super().setup()
         self._unheeded = False
         """Whether its last rejection went unchallenged, so that another would be wasted."""
+        self._retracted: set[Literal | None] = set()
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
@@ -41,6 +42,8 @@ class Persuader(Haggler):
             self._unheeded = True
         elif move.by == self.other and move.act == "challenge" and not move.about:
             self._unheeded = False
+        elif move.by == self.name and move.act == "retract":
+            self._retracted.add(move.about or dialogue.moves[-2].about)
 
     def select(self, cases: Sequence[Case], dialogue: Dialogue) -> Sequence[Case]:
         """Those of the unused cases that are worth making now, best first."""
@@ -140,10 +143,11 @@ class Persuader(Haggler):
                 yield self.say("assert", prefer=self._preference(issue, rejected))
 
     def _reasons(self, proposal: Proposal, dialogue: Dialogue) -> Iterator[Move]:
-        """Beliefs, not given as a reason before, that make the agent want other values."""
+        """Beliefs that make the agent want other values, and that it has not given or retracted."""
         given, ideal = dialogue.information[self.name].preferences.values(), self.mind.utility.ideal
         for claim in self.mind.conditions:
-            if claim in given or claim in dialogue.commitments.of(self.other, "claim"):
+            held = dialogue.commitments.of(self.other, "claim")
+            if claim in given or claim in self._retracted or claim in held:
                 continue
             shift = self.brief.when[claim].utility
             for issue in self._sore_points(proposal):

@@ -1,11 +1,12 @@
 """What a buyer wants, a seller has, or an adviser knows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 import moot_agents
+from moot_agents.secrets import by_line, idle_secrets
 from moot_protocols import Many, Name
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.model import Misplaced, did_you_mean, unknown
@@ -41,6 +42,9 @@ class Stock(Option):
 
 
 class Brief(moot_agents.Brief):
+    secret: Annotated[Many[Name], BeforeValidator(by_line)] = Field(
+        (), description="Items, features and values that no move of this agent may mention."
+    )
     budget: Price | None = Field(None, description="Buyer, required: the most that it will pay.")
     needs: Constraint = Field(
         default_factory=dict, description="Buyer: what an option must satisfy. Everyone hears it."
@@ -84,6 +88,11 @@ class Brief(moot_agents.Brief):
             items = [line.item for line in briefs[seller].stock]
             for item in (option.item for option in options if option.item not in items):
                 yield f'{seller} stocks no "{item}"{did_you_mean(item, items)}'
+        if self.secret:
+            items = [line.item for brief in briefs.values() for line in brief.stock]
+            items += (option.item for options in self.knows.values() for option in options)
+            values = [v for row in terms.features.values() for v in row if isinstance(v, str)]
+            yield from idle_secrets(self, [*items, *terms.features, *values])
 
 
 def _check_catalogue(options: Sequence[Option], terms: Terms, *place: Place) -> None:

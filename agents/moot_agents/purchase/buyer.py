@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 from moot_agents.purchase.part import Part, rounded
 from moot_protocols import HIDDEN
 from moot_protocols.purchase import Deal, Dialogue, Move, Option
-from moot_protocols.purchase.goods import Criteria
-from moot_protocols.view import listing
+from moot_protocols.purchase.goods import Criteria, criteria_worded
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
@@ -101,7 +100,7 @@ class Buyer(Part):
             before = self._ranked()[:1]
             self.adopted |= fresh
             self._merits = {goods: self._merit(deal.option) for goods, deal in self.offers.items()}
-            self.agent.think(f"takes {move.by}'s advice on {listing(fresh)}")
+            self.agent.gained(criteria_worded(fresh))
             if (after := self._ranked()[:1]) != before:
                 self.agent.think(f"now ranks {after[0].option} above {before[0].option}")
 
@@ -119,8 +118,7 @@ class Buyer(Part):
         return [self.offers[goods] for goods in sorted(live, key=lambda g: -self._merits[g])]
 
     def beliefs(self) -> Iterator[str]:
-        for place, (_, seller, option) in enumerate(self._ranked(), 1):
-            yield f"choice {place} is {option} from {seller}"
+        return criteria_worded(self.brief.values | self.adopted)
 
     # Speaking
 

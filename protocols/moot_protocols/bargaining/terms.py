@@ -12,7 +12,7 @@ class Settings(moot_protocols.Settings):
 
 class Terms(moot_protocols.Terms):
     issues: Issues = Field(description="What is to be settled: each issue with its values.")
-    settings: Settings = Field(default_factory=Settings)
+    settings: Settings = Field(default_factory=Settings, description="How long it may go on.")
 
     @field_validator("agents", mode="before")
     @classmethod

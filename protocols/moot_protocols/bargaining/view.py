@@ -101,7 +101,8 @@ class View(moot_protocols.View[Dialogue]):
             yield from self._why_no_deal()
         for c in dialogue.commitments.ledger:
             if c.kind == "claim" and c.lifted:
-                yield f"{c.by} claimed {c.what} in move {c.made}, and retracted it in {c.lifted}."
+                claimed = f"{c.by} claimed {_clause(c.what)} in move {c.made}"
+                yield f"{claimed}, and retracted it in move {c.lifted}."
 
     def _why_no_deal(self) -> Iterator[str]:
         dialogue = self.dialogue
@@ -116,9 +117,9 @@ class View(moot_protocols.View[Dialogue]):
 
 
 def _predicate(move: Move, before: Move) -> str:
-    claim = move.about or ""
+    claim = _clause(move.about or "")
     if move.because:
-        vouched = move.because == (claim,)
+        vouched = move.because == (move.about,)
         claim += ", on its word" if vouched else f", because {'; '.join(move.because)}"
     preference = move.prefer and preference_worded(move.preference)
     match move.act:
@@ -137,7 +138,7 @@ def _predicate(move: Move, before: Move) -> str:
         case "retract" if move.will:
             return f"retracts the threat of {move.will}"
         case "retract":
-            return f"retracts {claim or before.about or 'the rejection'}"
+            return f"retracts {_thing(move.about or before.about or 'the rejection')}"
     return _PHRASES[move.act].format(
         proposal=worded(move.proposal or {}),
         kind=_APPEALS.get(move.kind or ""),
@@ -148,14 +149,28 @@ def _predicate(move: Move, before: Move) -> str:
     )
 
 
+def _clause(claim: str) -> str:
+    """A claim, worded to follow "that"."""
+    if claim.startswith("~("):
+        return f"the rule {claim[1:]} does not apply"
+    return f"the rule {claim} applies" if claim.startswith("(") else claim
+
+
+def _thing(claim: str) -> str:
+    """A claim, worded as what is held or retracted."""
+    if claim.startswith("~("):
+        return f"the denial of the rule {claim[1:]}"
+    return f"the rule {claim}" if claim.startswith("(") else claim
+
+
 def _brief(commitment: Commitment) -> str:
     match commitment.kind:
         case "claim":
-            return commitment.what
+            return _thing(commitment.what)
         case "preference":
             return f"preferring {commitment.what}"
         case "offer":
-            return f"offer {commitment.made}"
+            return f"the offer of move {commitment.made}"
         case "deal":
             return "the deal"
     return f"the {commitment.kind} of {commitment.what}"

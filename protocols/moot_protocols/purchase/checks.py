@@ -26,6 +26,10 @@ def grounds(name: str) -> Callable[[Check], ProtocolRule]:
     return declared
 
 
+def _sentence(cause: str) -> str:
+    return cause if cause.endswith("?") else f"{cause}."
+
+
 @rule("open", "admission")
 def not_yet_open(dialogue: Dialogue, move: Move) -> str | None:
     """The dialogue is opened once, by any agent."""
@@ -67,7 +71,7 @@ def known_audience(dialogue: Dialogue, move: Move) -> str | None:
     """An audience is made of listed agents. Those outside it learn only who spoke."""
     for name in move.audience:
         if name not in dialogue.terms.roles:
-            return f"{unknown('agent', name, dialogue.terms.agents)}."
+            return _sentence(unknown("agent", name, dialogue.terms.agents))
     return None
 
 
@@ -80,7 +84,7 @@ def right_party(dialogue: Dialogue, move: Move) -> str | None:
     if terms.roles.get(party) != role:
         if party == move.by and move.act == "willing-to-sell":
             return "an adviser names the seller that it speaks of."
-        return f"{unknown(role, party, terms.buyers if move.buyer else terms.sellers)}."
+        return _sentence(unknown(role, party, terms.buyers if move.buyer else terms.sellers))
     if move.act == "willing-to-sell":
         return None
     if party not in dialogue.present:
@@ -112,7 +116,7 @@ def in_domain(dialogue: Dialogue, move: Move) -> str | None:
         terms.check_constraint(move.constraint)
         terms.check_criteria(move.criteria)
     except Misplaced as error:
-        return f"{error}."
+        return _sentence(str(error))
     return None
 
 

@@ -142,3 +142,12 @@ _SHORTHAND = BeforeValidator(_expanded, json_schema_input_type=Condition | Many[
 
 Constraint = dict[Name, Annotated[Condition, _SHORTHAND]]
 """A condition on each of some features, or on `price`."""
+
+
+def criteria_worded(criteria: Criteria) -> Iterator[str]:
+    """A clause for each figure."""
+    for name, worth in plain(criteria).items():
+        if isinstance(worth, dict):
+            yield from (f"{name} = {value} is worth {money:,}" for value, money in worth.items())
+        else:
+            yield f"{name} is worth {worth:,} a unit"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import moot_protocols
 from moot_protocols import Panel, Table
 from moot_protocols.purchase.dialogue import Dialogue
-from moot_protocols.purchase.goods import Criteria, Option, plain
+from moot_protocols.purchase.goods import Option, criteria_worded, plain
 from moot_protocols.purchase.moves import Deal, Move
 from moot_protocols.view import listing
 
@@ -50,7 +50,7 @@ class View(moot_protocols.View[Dialogue]):
             return f"{other}is willing to sell {_listed(move.options)}"
         if move.criteria:
             verb = "will go by" if role == "buyer" else "recommends"
-            return f"{verb} these criteria: {'; '.join(_criteria(move.criteria))}"
+            return f"{verb} these criteria: {'; '.join(criteria_worded(move.criteria))}"
         return _PHRASES[move.act].format(
             role=role,
             options=_listed(move.options),
@@ -86,14 +86,14 @@ class View(moot_protocols.View[Dialogue]):
         if prices:
             columns = ("said by", "to", "seller", "item", *features, "prices")
             rows = [(*row, "; ".join(each)) for row, each in prices.items()]
-            yield Table("Information stores", columns, rows)
+            yield Table("Information stores: the prices named", columns, rows)
         bound = [
             (agent, _undertaking(agent, deal), str(id), dialogue.standing(deal))
             for agent, store in dialogue.commitments.items()
             for deal, id in store.items()
         ]
         if bound:
-            yield Table("Commitment stores", ("agent", "committed", "move", "status"), bound)
+            yield Table("Commitments", ("agent", "committed", "move", "status"), bound)
 
     def headline(self) -> str:
         return "; ".join(map(_sale, self.dialogue.sales)) or "no sale"
@@ -118,14 +118,6 @@ class View(moot_protocols.View[Dialogue]):
 
 def _listed(options: Iterable[Option]) -> str:
     return listing(map(str, options))
-
-
-def _criteria(criteria: Criteria) -> Iterator[str]:
-    for name, worth in plain(criteria).items():
-        if isinstance(worth, dict):
-            yield f"{name} {', '.join(f'{value} {money:+,}' for value, money in worth.items())}"
-        else:
-            yield f"{name} {worth:+,} each"
 
 
 def _undertaking(agent: str, deal: Deal) -> str:
