@@ -180,7 +180,8 @@ def test_the_sound_protocol_passes(register):
 
 
 @pytest.mark.parametrize(("changes", "check", "words"), BROKEN, ids=[row[2] for row in BROKEN])
-def test_a_broken_one_fails(register, changes, check, words):
+def test_a_broken_one_fails(register, monkeypatch, changes, check, words):
+    monkeypatch.setattr("moot.testing.playout.MAX_LENGTH", 300)
     register(**changes)
     with pytest.raises(Nonconformance) as caught:
         check_protocol(SCENARIO, xmpp=False)

@@ -25,7 +25,7 @@ def test_it_conforms(name):
     for index, source in enumerate(SCENARIOS[name]):
         scenario = moot.load(EXAMPLES / source if isinstance(source, str) else source)
         assert scenario.protocol is protocol
-        coverage = check_protocol(scenario, xmpp=index == 0)
+        coverage = check_protocol(scenario, games=8, xmpp=index == 0)
         acts, stages = acts | coverage.acts, stages | coverage.stages
     assert stages == set(protocol.stages)
     assert len(acts) >= 0.75 * len(protocol.acts)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -13,15 +14,23 @@ BLOCKS = BLOCK.findall((ROOT / "docs" / "own-protocol.md").read_text())
 FILES = {title: body for _, title, body in BLOCKS if title}
 
 
-@pytest.fixture
-def installed(tmp_path, monkeypatch):
-    """A folder with the page's files, and their package where only this test's children see it."""
-    (tmp_path / "auction").mkdir()
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """A folder with the page's files, and their package under `site`."""
+    folder = tmp_path_factory.mktemp("built")
+    (folder / "auction").mkdir()
     for title, body in FILES.items():
-        (tmp_path / title).write_text(body)
+        (folder / title).write_text(body)
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
-    install = ["install", "--quiet", *offline, "--target", "site", "./auction"]
-    subprocess.run([sys.executable, "-m", "pip", *install], cwd=tmp_path, check=True)
+    install = ["install", "--quiet", "--no-compile", *offline, "--target", "site", "./auction"]
+    subprocess.run([sys.executable, "-m", "pip", *install], cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture
+def installed(built, tmp_path, monkeypatch):
+    """A copy of that folder, whose package only this test's children see."""
+    shutil.copytree(built, tmp_path, dirs_exist_ok=True)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     return tmp_path
 

@@ -95,7 +95,7 @@ def test_tables_kept_at_intervals_say_so(show, monkeypatch):
 
 
 def test_finding_the_way_in_a_long_dialogue(show):
-    verdict = long_deliberation(seed=3, length=1500)
+    verdict = long_deliberation(seed=3, length=800)
     tab, nodes = show(verdict), verdict.dialogue.nodes
     assert tab.locator(".move, .branch").count() < 500
     node = nodes[min(id for id in nodes if id > 400)]

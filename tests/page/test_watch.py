@@ -9,7 +9,10 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import expect
 
+import moot
 from moot.page.live import LivePage
+from moot.page.recorder import Recorder
+from moot.page.sight import Sight
 from tests.page.dialogues import EXAMPLES
 
 HESITANT = """
@@ -63,6 +66,30 @@ def test_a_late_viewer_of_a_private_run_over_xmpp(tab):
         tab.click("#last")
         expect(tab.locator(".mind")).to_have_count(3)
         expect(tab.locator(".mind .gained").first).to_be_visible()
+
+
+@pytest.mark.needs("chromium")
+def test_notices_stand_among_the_moves(tab):
+    verdict = moot.run(EXAMPLES / "supplier.yaml")
+    with LivePage() as page:
+        recorder = Recorder(page.publish, Sight(), None)
+        recorder.notice("<b>plant</b> died")
+        recorder.begin(verdict.dialogue, {})
+        recorder.move(verdict.dialogue)
+        recorder.notice("supplier died")
+        recorder.end(verdict)
+        tab.goto(page.url)
+        expect(tab.locator(".notice")).to_have_text(["<b>plant</b> died", "supplier died"])
+        expect(tab.locator(".notice + .move")).to_have_attribute("data-id", "1")
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_a_notice_gives_no_private_move_away(private):
+    events, scenario = [], moot.load(EXAMPLES / "purchase.yaml")
+    recorder = Recorder(events.append, Sight(private), None)
+    recorder.begin(scenario.protocol.open(scenario.terms), {})
+    recorder.notice("bea's move 7 (desire-to-buy Tourer at 1,805) breaks a rule")
+    assert ("Tourer" in events[-1]["text"]) == private
 
 
 def status(url, method="GET"):

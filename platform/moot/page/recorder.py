@@ -24,6 +24,8 @@ class Recorder(Observer):
         self._emit = emit
         self._sight = sight
         self._seating = seating
+        self._length = 0  # a notice may come before `begin`
+        self._withholds = False
 
     def replay(self, verdict: Verdict) -> None:
         self.begin(verdict.dialogue, {})
@@ -35,6 +37,7 @@ class Recorder(Observer):
     def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
         protocol, terms = dialogue.protocol, dialogue.terms
         self._known = protocol.open(terms)
+        self._withholds = protocol.has_audiences and not self._sight.is_total
         self._view = self._known.view
         self._changes = Changes(self._view)
         minds = filter(self._sight.reads_mind_of, terms.agents)
@@ -52,8 +55,9 @@ class Recorder(Observer):
         )
 
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
-        for move in dialogue.moves[len(self._known.moves) :]:
+        for move in dialogue.moves[self._length :]:
             self._sight.follow(self._known, move)
+            self._length += 1
             self._send(
                 "move",
                 by=move.by,
@@ -76,6 +80,12 @@ class Recorder(Observer):
     def note(self, note: Note) -> None:
         if self._sight.reads_mind_of(note.agent):
             self._emit({"type": "note", **asdict(note)})
+
+    def notice(self, text: str) -> None:
+        # A refusal quotes its move, which may have been meant for a few.
+        if self._withholds:
+            text = "Something happened outside the moves. The terminal says what."
+        self._emit({"type": "notice", "after": self._length, "text": text})
 
     def end(self, verdict: Verdict) -> None:
         self._send(

@@ -30,11 +30,8 @@ class Sight:
     def hears(self, dialogue: Dialogue[Any, Any], move: Move) -> bool:
         if move.act == HIDDEN:
             return False
-        audience = dialogue.audience(move)
-        if audience is None or self.is_total:
-            return True
         hearers = dialogue.terms.agents if self.agent is None else [self.agent]
-        return all(agent in audience for agent in hearers)
+        return self.is_total or all(dialogue.is_heard_by(agent, move) for agent in hearers)
 
     def follow(self, dialogue: Dialogue[Any, Any], move: Move) -> None:
         """Add a move to the viewer's own copy of a dialogue."""

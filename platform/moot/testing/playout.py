@@ -173,7 +173,7 @@ class Playout:
         if audience is not None and move.by not in audience:
             self._fail("audience", "the last move's audience leaves out its speaker")
         for name, copy in self.copies.items():
-            heard = audience is None or name in audience
+            heard = self.dialogue.is_heard_by(name, move)
             if heard and (refusal := copy.refusal(move)):
                 self._fail("audience", f"the referee accepted it, but for {name} {refusal}")
             self._add(name, copy, move, heard)

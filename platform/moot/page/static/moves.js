@@ -52,11 +52,13 @@ class MoveList {
 
   // The moves that the filters let through. Stepping and playing visit only these.
   listed() {
-    const { moves, notes } = this.page.timeline;
+    const { moves, notes, notices } = this.page.timeline;
     const sought = byId("search").value.trim().toLowerCase();
     const [speaker, kind] = [byId("speaker").value, byId("kind").value];
     const matters = (move) =>
-      move.turning || (kind === "spoken" && (!move.routine || notes.has(move.id)));
+      move.turning ||
+      notices.has(move.id) ||
+      (kind === "spoken" && (!move.routine || notes.has(move.id)));
     return moves.filter(
       (move) =>
         (kind === "all" || matters(move)) &&
@@ -71,6 +73,7 @@ class MoveList {
     const focus = Math.max(0, listed.findLastIndex((move) => move.id <= this.page.focus));
     fill(this.column, [
       this.notes(0),
+      this.notices(0),
       this.window.draw(listed, focus, (move) => this.row(move)),
       !listed.length && el("p.empty", timeline.moves.length ? "No move matches." : "No moves."),
       this.stop(timeline.ending),
@@ -100,7 +103,11 @@ class MoveList {
       el("span.words", sentence, consequences(move), this.notes(move.id)),
     );
     row.dataset.id = move.id;
-    return [row, move.newStage && el("p.stage", move.stage)];
+    return [row, move.newStage && el("p.stage", move.stage), this.notices(move.id)];
+  }
+
+  notices(after) {
+    return this.page.timeline.notices.get(after)?.map((text) => el("p.alert.notice", text));
   }
 
   notes(after) {

@@ -5,6 +5,7 @@ class Timeline {
   ending = null;
   moves = [];
   notes = new Map(); // by the move that they follow
+  notices = new Map(); // likewise: the refusals, forfeits and restarts of a live run
   step = 0;
 
   add(event) {
@@ -19,6 +20,9 @@ class Timeline {
     } else if (event.type === "note") {
       if (!this.notes.has(event.after)) this.notes.set(event.after, []);
       this.notes.get(event.after).push(event);
+    } else if (event.type === "notice") {
+      if (!this.notices.has(event.after)) this.notices.set(event.after, []);
+      this.notices.get(event.after).push(event.text);
     } else {
       this.ending = event;
       this.#finish();
