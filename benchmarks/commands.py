@@ -3,6 +3,8 @@
 question and defend one option after another, written as JSON.
 """
 
+import gc
+import itertools
 import json
 import os
 import subprocess
@@ -28,7 +30,7 @@ def long_dialogue(length, seed):
     moves = []
     while len(moves) < length:
         option, id = f"o{seed}_{len(moves)}", len(moves) + 1
-        because = [f"p{id}", f"p{id} & {option} => g"]
+        because = [f"p_{option}", f"p_{option} & {option} => g"]
         moves += [
             {"by": "a", "act": "propose", "about": option},
             {"by": "a", "act": "skip"},
@@ -55,15 +57,21 @@ def measure(options):
                 feature, "command line", size, figure, f"import spade {peer}", f"{target}×", met
             )
 
-        files = [Path(folder, f"{length}.json") for length in (10_000, 100_000)]
-        for file in files:
-            file.write_text(json.dumps(long_dialogue(int(file.stem), options.seed)))
-        clocks = {
-            "Python": lambda file: best_of(3, lambda: moot.judge(file).outcome),
-            "command line": lambda file: seconds_for(folder, MOOT, "judge", file, runs=3),
-        }
-        for interface, clock in clocks.items():
-            short, long = map(clock, files)
+        file, seeds = Path(folder, "long.json"), itertools.count(options.seed)
+
+        def quickest(length, judge):
+            times = []
+            for _ in range(3):  # new formulas each time, so that no cache favours the short one
+                file.write_text(json.dumps(long_dialogue(length, next(seeds))))
+                gc.collect()
+                times.append(best_of(1, judge))
+            return min(times)
+
+        for interface, judge in (
+            ("Python", lambda: moot.judge(file).outcome),
+            ("command line", lambda: seconds_for(folder, MOOT, "judge", file, runs=1)),
+        ):
+            short, long = quickest(10_000, judge), quickest(100_000, judge)
             figure = f"{duration(short)}, {duration(long)} ({long / short:.1f}×)"
             size = "10,000 and 100,000 moves"
             yield Row("Judging", interface, size, figure, "", "12×", long <= 12 * short)

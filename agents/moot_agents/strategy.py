@@ -97,6 +97,10 @@ class Strategy(Generic[D, B]):
         secrets = self.brief.secret_atoms
         return not secrets or secrets.isdisjoint(dialogue.discloses(move))
 
+    def can_play(self, move: Move, dialogue: D) -> bool:
+        """Whether a move is legal now, and keeps this agent's secrets."""
+        return dialogue.is_legal(move) and self.may_say(move, dialogue)
+
     def think(self, text: str) -> None:
         """Leave a private note, worded to follow the agent's name."""
         self.notes.append(Note(self.name, self._position, "thought", text))

@@ -1,5 +1,6 @@
 """`moot.run` and `moot.judge`."""
 
+import gc
 from collections.abc import Sequence
 from os import PathLike
 
@@ -53,10 +54,17 @@ def judge(
 
     With `keys`, a file of public keys, the transcript must be signed by just those.
     """
-    document = dialogue if isinstance(dialogue, Document) else Document(dialogue)
     signers = None
     if keys is not None:
         from moot.audit import read_keys
 
         signers = read_keys(keys)
-    return judge_document(document, signers, observer or Observer())
+    # A replay frees next to nothing, and collecting a growing heap takes more than linear time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        document = dialogue if isinstance(dialogue, Document) else Document(dialogue)
+        return judge_document(document, signers, observer or Observer())
+    finally:
+        if collecting:
+            gc.enable()

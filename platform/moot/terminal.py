@@ -14,12 +14,14 @@ from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
+from moot_protocols.view import unheard
 
 _AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
 _MARKS = {"in": ("[in] ", "bold green"), "out": ("[out]", "red"), None: ("  -  ", "dim")}
 _NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "~", "fault": "!"}
 _PLAIN_GUIDES = str.maketrans("│├└─", "||`-")
 _MAX_GUIDES = 12
+_LEGEND = "Under a move: = what it changes in public; + - ~ what an agent makes of it in private."
 _MARGIN = 6
 _SCREENFUL = 20  # after more lines of explanation than this, the outcome is said again
 
@@ -27,6 +29,7 @@ _SCREENFUL = 20  # after more lines of explanation than this, the outcome is sai
 class Terminal(Observer):
     def __init__(self, console: Console | None = None) -> None:
         self.console = console or Console(highlight=False)
+        self._is_styled, self._encoding = self.console.is_terminal, self.console.encoding
         self._colours: dict[str, str] = {}
         self._stage = ""
 
@@ -38,13 +41,14 @@ class Terminal(Observer):
         if processes:
             listed = ", ".join(f"{role} (pid {pid})" for role, pid in processes.items())
             self.line(f"Processes, talking over XMPP: {listed}", "dim")
+        self.line(_LEGEND, "dim")
         self.line("")
 
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
         id, move, view = len(dialogue.moves), dialogue.moves[-1], dialogue.view
         number = f"{id:>{_MARGIN - 2}}  "
         if move.act == HIDDEN:
-            self.line(f"{move.by} says something to others.", "dim", number)
+            self.line(unheard(move.by), "dim", number)
         elif view.is_routine(id):
             self.line(view.sentence(id), "dim", number)
         else:
@@ -109,7 +113,7 @@ class Terminal(Observer):
         hanging: str = "",
     ) -> None:
         """Print users' text as text, wrapped under its own start when a person is reading."""
-        if not self.console.is_terminal:
+        if not self._is_styled:
             print(self._safe(f"{lead}{text}"), file=self.console.file, flush=True)
             return
         text = self._safe(text)
@@ -124,7 +128,7 @@ class Terminal(Observer):
 
     def _safe(self, text: str) -> str:
         """With control characters, and those that the console cannot encode, spelled out."""
-        encoding = self.console.encoding
+        encoding = self._encoding
         return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
 

@@ -13,6 +13,7 @@ from moot_protocols.dialogue import (
     Refusal,
     Settings,
     Terms,
+    TwoPartyTerms,
 )
 from moot_protocols.model import Many, Model, Name
 from moot_protocols.view import Branch, Panel, Table, Tree, View
@@ -36,6 +37,7 @@ __all__ = [
     "Table",
     "Terms",
     "Tree",
+    "TwoPartyTerms",
     "View",
     "rule",
 ]

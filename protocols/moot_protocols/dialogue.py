@@ -61,6 +61,21 @@ class Terms(Model):
         return agents
 
 
+class TwoPartyTerms(Terms):
+    """The terms of a protocol for just two agents."""
+
+    @field_validator("agents")
+    @classmethod
+    def _two_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
+        if len(agents) != 2:
+            raise ValueError(f"this protocol is between two agents, not {len(agents)}")
+        return agents
+
+    def other(self, agent: str) -> str:
+        first, second = self.agents
+        return second if agent == first else first
+
+
 @dataclass(frozen=True, slots=True)
 class Refusal:
     """Why move number `move` may not be played."""

@@ -113,6 +113,11 @@ class View(Generic[D]):
         return None
 
 
+def unheard(speaker: str) -> str:
+    """The sentence for a move whose content is hidden."""
+    return f"{speaker} says something to others."
+
+
 def listing(items: Iterable[str], conjunction: str = "and") -> str:
     """Words joined as in a sentence: `a, b and c`."""
     *rest, last = list(items) or ["nothing"]

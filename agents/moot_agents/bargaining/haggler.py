@@ -75,7 +75,7 @@ class Haggler(Strategy[Dialogue, Brief]):
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         for move in self.consider(dialogue):
-            if dialogue.is_legal(move) and self.may_say(move, dialogue):
+            if self.can_play(move, dialogue):
                 yield move
 
     def consider(self, dialogue: Dialogue) -> Iterator[Move]:

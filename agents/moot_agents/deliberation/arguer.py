@@ -43,7 +43,7 @@ class Arguer(Voter):
             if self._quiet_trees.get(option) != state:
                 quiet = True
                 for move in self._moves_in_tree(option, wanted, dialogue):
-                    if dialogue.is_legal(move) and self.may_say(move, dialogue):
+                    if self.can_play(move, dialogue):
                         quiet = False
                         yield move
                 if quiet:

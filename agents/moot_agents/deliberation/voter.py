@@ -35,7 +35,7 @@ class Voter(Strategy[Dialogue, Brief]):
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         if dialogue.turn == self.name and dialogue.turn_moves < self.terms.settings.max_turn_moves:
             for move in self.intentions(dialogue):
-                if dialogue.is_legal(move) and self.may_say(move, dialogue):
+                if self.can_play(move, dialogue):
                     yield move
 
     def is_public(self, formula: Formula) -> bool:

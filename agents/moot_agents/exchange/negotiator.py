@@ -66,10 +66,10 @@ class Negotiator(Strategy[Dialogue, Brief]):
         """Answer (Algorithm 2), which with no proposal on the table is Init."""
         if (last := dialogue.proposal) and self.is_solution(last.get, last.give):
             accept = Move(by=self.name, act="accept")
-            if dialogue.is_legal(accept) and self.may_say(accept, dialogue):
+            if self.can_play(accept, dialogue):
                 yield accept
         for move in self.proposals(dialogue):
-            if dialogue.is_legal(move) and self.may_say(move, dialogue):
+            if self.can_play(move, dialogue):
                 yield move
 
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:

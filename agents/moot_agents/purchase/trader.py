@@ -31,7 +31,7 @@ class Trader(Strategy[Dialogue, Brief]):
             yield self.part.say("enter" if dialogue.opened else "open")
             return
         for move in self.part.suggest(dialogue):
-            if dialogue.is_legal(move) and self.may_say(move, dialogue):
+            if self.can_play(move, dialogue):
                 yield move
 
     def beliefs(self) -> Iterator[str]:

@@ -10,7 +10,7 @@ from moot.verdict import Seating, Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Dialogue, Move
-from moot_protocols.view import counted
+from moot_protocols.view import counted, unheard
 
 Event = dict[str, Any]
 
@@ -70,7 +70,7 @@ class Recorder(Observer):
     def _words(self, move: Move) -> Event:
         id, view = len(self._known.moves), self._view
         if move.act == HIDDEN:
-            return {"text": f"{move.by} says something to others.", "hidden": True}
+            return {"text": unheard(move.by), "hidden": True}
         return {
             "text": view.sentence(id),
             "routine": view.is_routine(id),

@@ -124,7 +124,7 @@ def _beliefs(run: Run) -> Iterator[tuple[set[Resource], set[Resource], set[Resou
     """
     dialogue = _dialogue(run)
     for name in run.focus:
-        other = dialogue.other(name)
+        other = dialogue.terms.other(name)
         start, said = set(_brief_of(run, name).thinks_other_has), dialogue.said[other]
         yield start, start.difference(said.lacks).union(said.has), set(_brief_of(run, other).has)
 

@@ -36,10 +36,6 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.said = {agent: Statements() for agent in self.terms.agents}
         self.uttered: dict[object, int] = {}
 
-    def other(self, agent: str) -> str:
-        first, second = self.terms.agents
-        return second if agent == first else first
-
     @property
     def deal(self) -> Move | None:
         """The proposal that was accepted."""
@@ -90,4 +86,4 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def advance(self, move: Move) -> None:
         self.finished = move.act != "propose"
         self.stage = "closed" if self.finished else "negotiating"
-        self.speaker = self.other(move.by)
+        self.speaker = self.terms.other(move.by)

@@ -21,7 +21,7 @@ Priced = Annotated[
 ]
 
 
-class Terms(moot_protocols.Terms):
+class Terms(moot_protocols.TwoPartyTerms):
     costs: dict[Priced, Annotated[float, Field(ge=0, le=1e15)]] = Field(
         default_factory=dict, description="The cost of each resource; 1 if it is not listed."
     )
@@ -29,13 +29,6 @@ class Terms(moot_protocols.Terms):
     def cost(self, resources: Iterable[Resource]) -> float:
         """The total cost, which does not depend on the order of the resources."""
         return fsum(map(self.costs.get, resources, repeat(DEFAULT_COST)))
-
-    @field_validator("agents")
-    @classmethod
-    def _two_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
-        if len(agents) != 2:
-            raise ValueError(f"an exchange is between two agents, not {len(agents)}")
-        return agents
 
     @field_validator("costs", mode="before")
     @classmethod

@@ -28,7 +28,7 @@ class View(moot_protocols.View[Dialogue]):
 
     def sentence(self, move_id: int) -> str:
         move = self.dialogue.moves[move_id - 1]
-        hearer = self.dialogue.other(move.by)
+        hearer = self.dialogue.terms.other(move.by)
         if move.act == "accept":
             return f"{move.by} accepts {hearer}'s proposal."
         if move.act == "withdraw":
@@ -80,7 +80,7 @@ class View(moot_protocols.View[Dialogue]):
     def explanation(self) -> Iterator[str]:
         dialogue = self.dialogue
         if deal := dialogue.deal:
-            hearer = dialogue.other(deal.by)
+            hearer = dialogue.terms.other(deal.by)
             yield f"{hearer} accepted what {deal.by} proposed in move {len(dialogue.moves) - 1}."
             for name, gets, gives in (
                 (deal.by, deal.get, deal.give),

@@ -76,7 +76,7 @@ class Settings(moot_protocols.Settings):
         return acts
 
 
-class Terms(moot_protocols.Terms):
+class Terms(moot_protocols.TwoPartyTerms):
     facts: dict[AtomField, Holders] = Field(
         default_factory=dict,
         description="For each fact, who has a private belief on it; or its value, if both know it.",
@@ -118,8 +118,6 @@ class Terms(moot_protocols.Terms):
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        if len(self.agents) != 2:
-            raise Misplaced(f"planning takes two agents, not {len(self.agents)}", "agents")
         for fact, holders in self.facts.items():
             if fact == ALWAYS or believed(fact) != fact:
                 raise Misplaced(f'"{fact}" has a meaning of its own; rename it', "facts", fact)

@@ -1,0 +1,53 @@
+"""What each format version wrote still opens whole. Add to `stored`; never rewrite it."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import moot
+from moot.hosts.files import read_summons, read_terms
+from moot.hosts.minutes import verdict_of
+from moot_agents.runtime.journal import Journal
+
+STORED = Path(__file__).with_name("stored")
+
+
+def files(pattern):
+    found = sorted(STORED.glob(f"*/{pattern}"))
+    assert found
+    return pytest.mark.parametrize("file", found, ids=lambda file: str(file.relative_to(STORED)))
+
+
+@files("*.transcript.json")
+def test_a_signed_transcript_verifies_and_gives_its_verdict(file):
+    stored, verdict = json.loads(file.read_text()), moot.judge(file)
+    assert verdict.record and verdict.refused is None
+    replayed = json.loads(verdict.to_json())
+    assert (replayed["moves"], replayed["outcome"]) == (stored["moves"], stored["outcome"])
+
+
+@files("*.scenario.yaml")
+def test_a_scenario_runs(file):
+    verdict = moot.run(file)
+    assert verdict.ok and verdict.outcome is not None
+
+
+@files("terms.yaml")
+def test_the_files_of_separate_hosts_open(file):
+    assert read_terms(file) == read_summons(file.with_name("ann.yaml"))[:2]
+
+
+@files("*.sqlite")
+def test_a_journal_gives_back_every_dialogue(file, tmp_path):
+    copy = shutil.copy(file, tmp_path)
+    with closing(sqlite3.connect(copy)) as database:
+        batches = [json.loads(text) for (text,) in database.execute("SELECT batch FROM batches")]
+    with closing(Journal(copy, create=False)) as journal:
+        verdicts = [verdict_of(journal.minutes(id)) for id in journal.conversations()]
+    assert sum(len(v.moves) for v in verdicts) == sum(len(batch["moves"]) for batch in batches)
+    assert sorted(verdict.finished for verdict in verdicts) == [False, True]
+    assert all(moot.judge(verdict.to_dict()).refused is None for verdict in verdicts)
