@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import multiprocessing
 import os
 import platform
 import random
@@ -25,16 +26,27 @@ def main() -> None:
     args = parser.parse_args()
     options = Options(args.seed, args.testbed)
     machine = f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}"
-    print(f"Seed {options.seed}, {machine}\n\n{HEADER}")
+    print(f"Seed {options.seed}, {machine}\n\n{HEADER}", flush=True)
     for name in args.names or known:
-        lines = []
-        module = importlib.import_module(f"benchmarks.{name}")
-        for row in module.measure(options):
-            lines.append(_line(row))
-            print(lines[-1], flush=True)
-        if args.write:
-            method = f"{module.__doc__.strip()}\n\nSeed {options.seed}, {machine}."
-            _write(name, [f"| **[{name}](#{name})** | | | | | | |", *lines], method)
+        # A process each, or one benchmark's garbage and imports would slow the next.
+        process = multiprocessing.get_context("fork").Process(
+            target=_run, args=(name, options, machine, args.write)
+        )
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(f"the benchmark {name} failed")
+
+
+def _run(name: str, options: Options, machine: str, write: bool) -> None:
+    lines = []
+    module = importlib.import_module(f"benchmarks.{name}")
+    for row in module.measure(options):
+        lines.append(_line(row))
+        print(lines[-1], flush=True)
+    if write:
+        method = f"{module.__doc__.strip()}\n\nSeed {options.seed}, {machine}."
+        _write(name, [f"| **[{name}](#{name})** | | | | | | |", *lines], method)
 
 
 def _line(row: Row) -> str:

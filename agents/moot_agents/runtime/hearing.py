@@ -30,6 +30,7 @@ class Hearing(Conversation):
         agents = proceedings.terms.agents
         self._allowances = {name: Allowance() for name in agents}
         self._told = dict.fromkeys(agents, proceedings.length)
+        self._successor: dict[str, str] = {}
         self._announcing = False
         self._due: float | None = None
         self._reply_by: str | None = None
@@ -110,6 +111,8 @@ class Hearing(Conversation):
             self.enter(CLOSING)
         else:
             self._tell(speaker)
+            if batch:
+                self._forewarn(batch.by, speaker)
             if not self._announcing:
                 self._announcing = True
                 pause = min(ANNOUNCE_SECONDS * self.agent.crowding, MOST_ANNOUNCE_SECONDS)
@@ -120,6 +123,13 @@ class Hearing(Conversation):
     def _tell(self, name: str) -> None:
         request = Sync(position=self._told[name])
         self._told[name] = self.agent.answer(self.proceedings, name, request, self._reply_by)
+
+    def _forewarn(self, previous: str, speaker: str) -> None:
+        """Let the likely next speaker hear the log now, while it would otherwise sit idle."""
+        self._successor[previous] = speaker
+        likely = self._successor.get(speaker, previous)
+        if likely not in (previous, speaker) and self.agent.crowding == 1:
+            self._tell(likely)
 
     def _tell_everyone(self) -> None:
         for name in self._told:
