@@ -44,10 +44,13 @@ class Scenario:
         }
 
     def hints(self) -> Iterator[tuple[str, str]]:
-        """Likely mistakes, each with the agent in whose section it stands."""
+        """Likely mistakes, each once, with the first agent in whose section it stands."""
+        given = set()
         for name, brief in self.briefs.items():
             for hint in brief.hints(name, self.terms, self.briefs):
-                yield name, hint
+                if hint not in given:
+                    given.add(hint)
+                    yield name, hint
 
 
 def load(source: Source | Scenario) -> Scenario:

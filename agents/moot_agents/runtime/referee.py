@@ -1,6 +1,7 @@
 """The SPADE referee. It holds many dialogues at once, and none of anyone's beliefs."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -30,7 +31,7 @@ from moot_protocols.admission import Admission, Keys, bare_jid
 from moot_protocols.limits import MAX_BODY_BYTES
 from moot_protocols.record import Batch, Charter, Signer
 
-_LEAVE = '"leave"'
+_LEAVE = re.compile(r'"kind"\s*:\s*"leave"')
 
 
 class CannotConvene(Exception):
@@ -123,10 +124,10 @@ class Referee(LinkedAgent):
 
     def receive(self, stanza: Stanza) -> None:
         hearing = self.conversations.get(stanza.thread)
-        if hearing and (name := hearing.proceedings.agent_at.get(stanza.sender)):
+        if stanza.performative == Leave.PERFORMATIVE and _LEAVE.search(stanza.body):
+            self.on_leave(stanza.thread, stanza.sender)  # it needs no answer, so no allowance
+        elif hearing and (name := hearing.proceedings.agent_at.get(stanza.sender)):
             hearing.deliver(name, stanza)
-        elif stanza.performative == Leave.PERFORMATIVE and _LEAVE in stanza.body:
-            self.on_leave(stanza.thread, stanza.sender)
         elif self._allowance_of(stanza.sender).spend():
             try:
                 self._serve_from_journal(stanza)
