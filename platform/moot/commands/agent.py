@@ -84,6 +84,10 @@ async def _attend_all(summonses: dict[str, Summons], args: Namespace) -> int:
         for file, summons in summonses.items()
     }
     async with participant_for(summonses, args) as participant:
+        if terminal:
+            terminal.line(
+                f"{participant.account.jid} is logged in, and waits for the others.", "dim"
+            )
         attendances = {
             file: asyncio.create_task(attend(participant, engagement))
             for file, engagement in engagements.items()
