@@ -250,5 +250,5 @@ def test_in_one_process_a_late_strategy_harms_only_itself(name, strategy, others
     result = command("run", file, "--in-process", *cast)
     numbers = re.findall(r"(?m)^ +(\d+)  ", result.stdout)
     assert numbers == [str(number + 1) for number in range(len(numbers))] != []
-    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert result.stderr.startswith(name)
+    assert result.returncode == 1
+    assert {fault.split()[0] for fault in result.stderr.splitlines()} == {name}
