@@ -42,20 +42,22 @@ def moot_referee(job, account, ready, results):
     async def sit():
         journal = Journal(job.folder / f"{job.label}.journal")
         async with Referee(account, journal, Signer(), registry.protocol) as referee:
-            seconds, memory, times = [], [], []
+            seconds, memory, times, finished = [], [], [], 0
             referee.on_batch = lambda conversation, batch: times.append(time.perf_counter())
             for wave in range(job.waves):
                 closed = [
                     referee.convene(job.terms, _admission(job.terms, id)) for id in _ids(job, wave)
                 ]
                 await asyncio.to_thread(ready.wait)
-                await referee.until(asyncio.gather(*closed))
-                del closed
+                held = len(referee.conversations)
+                minutes = await referee.until(asyncio.gather(*closed))
+                finished = min(held, sum(m.closing.finished for m in minutes))
+                del closed, minutes
                 seconds.append(times[-1] - times[0])
                 times.clear()
                 memory.append(unshared_megabytes())
             await asyncio.to_thread(ready.wait)
-        results.put((seconds, memory))
+        results.put((seconds, memory, finished))
 
     uvloop.run(sit())
 
@@ -122,7 +124,7 @@ def stock_referee(job, account, ready, results):
             times.clear()
             relayed.clear()
         await asyncio.to_thread(ready.wait)
-        results.put((seconds, []))
+        results.put((seconds, [], 0))
 
     _stock(account, relay, life)
 

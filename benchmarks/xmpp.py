@@ -34,7 +34,8 @@ class Job:
 
 
 def replay(server, roles, verdict, at_once=1, waves=3):
-    """The seconds that each wave of dialogues took, and the referee's memory after each."""
+    """The seconds that each wave of dialogues took, the referee's memory after each, and how
+    many dialogues of the last wave it held at once and saw finish."""
     context, terms = multiprocessing.get_context("fork"), verdict.dialogue.terms
     ready, results = context.Barrier(len(terms.agents) + 1), context.Queue()
     with tempfile.TemporaryDirectory() as folder:
@@ -105,15 +106,21 @@ def measure(options):
             yield beside_the_relay(server, "one deliberation, 2 testbed agents", two, 1, 1)
         yield beside_the_relay(server, "one exchange, 2 agents, one move a turn", pair, 1, 1)
 
-        (seconds,), (memory,) = replay(server, MOOT, dinner, at_once=1000, waves=1)
+        (seconds,), (memory,), finished = replay(server, MOOT, dinner, at_once=1000, waves=1)
         rate = 1000 * len(dinner.moves) / seconds
-        figure = f"all closed; {rate:,.0f} moves/s, {memory:.0f} MB"
+        figure = f"{finished:,} finished; {rate:,.0f} moves/s, {memory:.0f} MB"
         yield Row(
-            "Dialogues open on one referee", "XMPP", "1,000 dinners", figure, "", "1,000", True
+            "Dialogues open on one referee",
+            "XMPP",
+            "1,000 dinners",
+            figure,
+            "",
+            "1,000",
+            finished == 1000,
         )
 
         waves = -(-100_000 // (100 * len(dinner.moves)))
-        _, memory = replay(server, MOOT, dinner, at_once=100, waves=waves)
+        _, memory, _ = replay(server, MOOT, dinner, at_once=100, waves=waves)
         early, late = memory[waves // 5], memory[-1]
         size = f"{waves * 100 * len(dinner.moves):,} moves"
         figure = f"{early:.0f} MB after a fifth, {late:.0f} MB at the end"
