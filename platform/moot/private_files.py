@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from moot.errors import BadFile
 from moot_protocols.record import Signer
@@ -24,7 +25,7 @@ def signer_at(path: Path) -> Signer:
     """The signing key in a PEM file, which is made if it is missing."""
     try:
         if not path.exists():
-            write_private(path, pem_of(Signer()))
+            write_private(path, pem_of(Signer().private_key))
         return signer_from(path.read_bytes())
     except OSError as error:
         raise BadFile(str(path), None, str(error.strerror).lower()) from None
@@ -32,9 +33,9 @@ def signer_at(path: Path) -> Signer:
         raise BadFile(str(path), None, "this is not a signing key from `moot key`") from None
 
 
-def pem_of(signer: Signer) -> bytes:
+def pem_of(key: PrivateKeyTypes) -> bytes:
     pem, pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    return signer.private_key.private_bytes(pem, pkcs8, serialization.NoEncryption())
+    return key.private_bytes(pem, pkcs8, serialization.NoEncryption())
 
 
 def signer_from(pem: bytes) -> Signer:

@@ -126,6 +126,9 @@ class Batch(Model):
     def end(self) -> int:
         return self.position + len(self.moves)
 
+    def forfeited(self) -> Forfeit | None:
+        return Forfeit(agent=self.by, cause=self.forfeit, move=self.end) if self.forfeit else None
+
     def head(self) -> str:
         """The hash of the log with these moves, which is what the signature covers."""
         hashes = (move.digest() for move in self.moves)
@@ -234,7 +237,7 @@ class Record(Model):
 
 
 def forfeits_in(batches: Iterable[Batch]) -> Iterator[Forfeit]:
-    return (Forfeit(agent=b.by, cause=b.forfeit, move=b.end) for b in batches if b.forfeit)
+    return filter(None, map(Batch.forfeited, batches))
 
 
 def unseal(batch: Batch, dialogue: Dialogue[Any, Any]) -> Iterator[None]:

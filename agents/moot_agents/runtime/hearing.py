@@ -92,33 +92,32 @@ class Hearing(Conversation):
     async def _forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
         await self._settle(self.proceedings.forfeit(cause, self.agent.signer))
 
-    async def _settle(self, batch: Batch | None) -> None:
-        """Store a batch, and the verdict if it is time for one; then announce them."""
-        proceedings, journal = self.proceedings, self.agent.journal
-        speaker = proceedings.turn
-        closing = None if speaker else proceedings.close(self.agent.signer)
-        if batch:
-            journal.add_batch(self.id, batch)
-        if closing:
-            journal.add_closing(self.id, closing)
-        await self.agent.stored()
-        if batch:
-            self.enter(*proceedings.dialogue.stages[batch.position :])
-            if speaker and (speaker != batch.by or batch.forfeit):
-                self._start_clock()
-        if speaker is None:
-            self._tell_everyone()
-            self.enter(CLOSING)
+    async def _settle(self, batch: Batch) -> None:
+        """Store a batch, with the verdict if it is the last; then announce it."""
+        self.agent.journal.add_batch(self.id, batch)
+        self.enter(*self.proceedings.dialogue.stages[batch.position :])
+        if speaker := self.proceedings.turn:
+            await self.agent.stored()
+            self._give_floor(speaker, batch)
         else:
-            self._tell(speaker)
-            if batch:
-                self._forewarn(batch.by, speaker)
-            if not self._announcing:
-                self._announcing = True
-                pause = min(ANNOUNCE_SECONDS * self.agent.crowding, MOST_ANNOUNCE_SECONDS)
-                self.set_timer(pause, self._tell_the_rest)
-        if batch:
-            self.agent.on_batch(self.id, batch)
+            await self._close()
+        self.agent.on_batch(self.id, batch)
+
+    async def _close(self) -> None:
+        self.agent.journal.add_closing(self.id, self.proceedings.close(self.agent.signer))
+        await self.agent.stored()
+        self._tell_everyone()
+        self.enter(CLOSING)
+
+    def _give_floor(self, speaker: str, after: Batch) -> None:
+        if speaker != after.by or after.forfeit:
+            self._start_clock()
+        self._tell(speaker)
+        self._forewarn(after.by, speaker)
+        if not self._announcing:
+            self._announcing = True
+            pause = min(ANNOUNCE_SECONDS * self.agent.crowding, MOST_ANNOUNCE_SECONDS)
+            self.set_timer(pause, self._tell_the_rest)
 
     def _tell(self, name: str) -> None:
         request = Sync(position=self._told[name])
@@ -166,7 +165,7 @@ class Hearing(Conversation):
         elif self.proceedings.is_open:
             await self._forfeit("timeout")
         else:
-            await self._settle(None)
+            await self._close()
 
 
 def check_protocol(envelope: Envelope, proceedings: Proceedings) -> None:

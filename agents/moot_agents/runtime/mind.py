@@ -11,7 +11,7 @@ from moot_agents.strategy import Brief
 from moot_protocols import Protocol, Terms
 from moot_protocols.admission import Admission
 from moot_protocols.limits import MAX_BATCH_BYTES
-from moot_protocols.record import Batch, Sealed, Signer, forfeits_in, unseal
+from moot_protocols.record import Batch, Sealed, Signer, unseal
 
 
 @dataclass(frozen=True)
@@ -80,14 +80,15 @@ class Mind:
         position, room, forfeit = len(dialogue.moves), MAX_BATCH_BYTES, None
         moves: list[Sealed] = []
         while dialogue.turn == name and not forfeit and not (moves and self._is_abandoned):
-            move = seat.choose(dialogue)
+            chosen = seat.choose(dialogue)
             self._report_notes(seat)
-            sealed = seal(move or dialogue.forfeit())
+            move = chosen or dialogue.forfeit()
+            sealed = seal(move)
             if (room := room - weight([sealed])) < 0 and moves:
                 break  # the same choice will come again, for the next batch
-            forfeit = None if move else "error"
+            forfeit = None if chosen else "error"
             moves.append(sealed)
-            dialogue.play(move or dialogue.forfeit())
+            dialogue.play(move)
             self._hear(seat)
         fields = {"by": name, "position": position, "after": head, "forfeit": forfeit}
         return Batch.signed(self._signer, moves=tuple(moves), **fields)
@@ -108,4 +109,4 @@ class Mind:
 
     def _report_forfeit(self, batch: Batch) -> None:
         if batch.forfeit and batch.end > self._known:
-            self._observer.notice(str(next(forfeits_in([batch]))))
+            self._observer.notice(str(batch.forfeited()))

@@ -7,7 +7,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from moot.private_files import write_private
+from moot.private_files import pem_of, write_private
 
 CA, CERTIFICATE, KEY = "ca.pem", "server.pem", "server.key"
 
@@ -32,8 +32,7 @@ def issue(folder: Path, domain: str, days: int = 825) -> None:
 
     signs_certificates = x509.KeyUsage(False, False, False, False, False, True, False, False, False)
     names_domain = x509.SubjectAlternativeName([x509.DNSName(domain)])
-    pem, pkcs8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    write_private(folder / KEY, server.private_bytes(pem, pkcs8, serialization.NoEncryption()))
+    write_private(folder / KEY, pem_of(server))
     (folder / CERTIFICATE).write_bytes(certify(_name(domain), server, names_domain))
     (folder / CA).write_bytes(certify(issuer, authority, signs_certificates))
 

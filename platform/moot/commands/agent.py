@@ -22,8 +22,8 @@ def arguments(parser: ArgumentParser) -> None:
     )
     add_connection_options(parser)
     parser.add_argument("--strategy", metavar="NAME", help="a registered name, or file.py:Name")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
-    parser.add_argument("--out", metavar="FILE", help="write the transcript here, as JSON")
+    common.add_seed(parser)
+    common.add_out(parser)
     common.add_json(parser)
     common.add_load(parser)
 

@@ -21,6 +21,14 @@ def add_json(parser: ArgumentParser) -> None:
     )
 
 
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
+
+
+def add_out(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="FILE", help="write the transcript here, as JSON")
+
+
 def add_load(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--load",

@@ -25,8 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
         "file", metavar="FILE", help="a scenario; or an agent's file, to play against its referee"
     )
     parser.add_argument("--as", dest="name", metavar="NAME", help="the seat that you take")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
-    parser.add_argument("--out", metavar="FILE", help="write the transcript here, as JSON")
+    common.add_seed(parser)
+    common.add_out(parser)
     common.add_load(parser)
     agent.add_connection_options(parser)
 

@@ -29,7 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
         help="use this XMPP server, not the embedded broker",
     )
     parser.add_argument("--ca-file", metavar="FILE", help="the authority to trust for --server")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for random choices")
+    common.add_seed(parser)
     parser.add_argument(
         "--strategy",
         action="append",
@@ -37,7 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="[AGENT=]NAME",
         help="a registered name, or file.py:Name; for every agent unless one is named",
     )
-    parser.add_argument("--out", metavar="FILE", help="write the transcript here, as JSON")
+    common.add_out(parser)
     parser.add_argument("--report", metavar="FILE", help="write a page here, as `moot report` does")
     parser.add_argument("--watch", action="store_true", help="follow the run in a browser")
     parser.add_argument(

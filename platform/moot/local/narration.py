@@ -8,7 +8,7 @@ from typing import Any
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import Dialogue
-from moot_protocols.record import Batch, forfeits_in, unseal
+from moot_protocols.record import Batch, unseal
 
 WAIT_SECONDS = 1.0
 """How long a move is held back for an agent that has yet to hear it."""
@@ -49,7 +49,7 @@ class Narration:
             self._tell_notes(batch.position)
             for _ in unseal(batch, self.dialogue):
                 if len(self.dialogue.moves) == batch.end and batch.forfeit:
-                    self._observer.notice(str(next(forfeits_in([batch]))))
+                    self._observer.notice(str(batch.forfeited()))
                 self._observer.move(self.dialogue)
                 self._tell_notes(len(self.dialogue.moves))
         if everything:

@@ -76,7 +76,10 @@ def parties(
     public = {"terms": scenario.terms.in_full(), "admission": admission.written()}
 
     def orders(user: str, **own: object) -> dict[str, Any]:
-        login = {"account": asdict(venue.accounts[user]), "key": pem_of(signers[user]).decode()}
+        login = {
+            "account": asdict(venue.accounts[user]),
+            "key": pem_of(signers[user].private_key).decode(),
+        }
         return public | login | {"path": list(map(str, sys.path)), "load": list(load)} | own
 
     processes = [Process("referee", orders(REFEREE, role="referee", journal=str(journal)))]
