@@ -30,6 +30,18 @@ def test_a_signed_transcript_verifies_and_gives_its_verdict(file):
     assert (replayed["moves"], replayed["outcome"]) == (stored["moves"], stored["outcome"])
 
 
+@files("*.unsigned.json")
+def test_an_unsigned_transcript_gives_its_verdict(file):
+    verdict = moot.judge(file)
+    assert (verdict.refused, verdict.outcome) == (None, json.loads(file.read_text())["outcome"])
+
+
+@files("*.transcript.json")
+def test_a_transcript_that_is_saved_again_still_verifies(file):
+    again = moot.judge(json.loads(moot.judge(file).to_json()))
+    assert again.record and again.outcome == json.loads(file.read_text())["outcome"]
+
+
 @files("*.scenario.yaml")
 def test_a_scenario_runs(file):
     verdict = moot.run(file)
@@ -49,5 +61,7 @@ def test_a_journal_gives_back_every_dialogue(file, tmp_path):
     with closing(Journal(copy, create=False)) as journal:
         verdicts = [verdict_of(journal.minutes(id)) for id in journal.conversations()]
     assert sum(len(v.moves) for v in verdicts) == sum(len(batch["moves"]) for batch in batches)
-    assert sorted(verdict.finished for verdict in verdicts) == [False, True]
+    assert {verdict.finished for verdict in verdicts} == {False, True}
+    for verdict in filter(lambda verdict: verdict.record, verdicts):
+        assert json.dumps(verdict.outcome) == verdict.record.closing.outcome
     assert all(moot.judge(verdict.to_dict()).refused is None for verdict in verdicts)
