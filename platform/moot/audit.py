@@ -34,7 +34,7 @@ class Audit:
             return Refusal(1, "signature", "the transcript has no signed record.")
         try:
             record = Record.model_validate(self._data["record"])
-            signed_terms = self._protocol.terms.model_validate(record.read_charter().terms)
+            signed_terms = record.read_charter().read_terms(self._protocol.terms)
         except ValidationError as error:
             return Refusal(1, "record", f"the record is damaged: {first_cause(error)}.")
         self.record = record

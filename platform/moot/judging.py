@@ -60,7 +60,10 @@ def _read(document: Document, protocol: Protocol) -> tuple[Terms, list[Move]]:
         if data.get("format", FORMAT) != FORMAT:
             cause = f"this Moot reads transcripts of format {FORMAT}, not {data['format']}"
             raise document.error(cause, ["format"])
-        terms = document.validate(protocol.terms, data["terms"], ["terms"])
+        written = data["terms"]
+        if isinstance(written, dict) and data.keys() & {"format", "record"}:
+            written = protocol.terms.completed(written)
+        terms = document.validate(protocol.terms, written, ["terms"])
     else:
         public = {key: value for key, value in data.items() if key != "moves"}
         terms = document.validate(protocol.terms, public, also=["moves"])

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
 
 from pydantic import Field, field_validator
 
@@ -35,6 +35,9 @@ class Move(Model):
 class Settings(Model):
     """What any dialogue can be tuned by. A protocol's subclass adds its own settings."""
 
+    WHEN_UNRECORDED: ClassVar[Mapping[str, Any]] = {}
+    """For each setting that older records lack, the value under which they were played."""
+
     max_moves: int = Field(10_000, ge=1, description="Stop, not finished, after this many moves.")
     turn_seconds: float = Field(60, gt=0, le=1e7, description="The deadline for one turn.")
 
@@ -49,6 +52,26 @@ class Terms(Model):
     def in_full(self) -> dict[str, Any]:
         """The terms with every default spelled out, so that a record never depends on one."""
         return self.model_dump(mode="json", by_alias=True)
+
+    @classmethod
+    def unrecorded(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that did not exist when these terms were written in full."""
+        settings, stated = (
+            cast(Settings, cls.model_fields["settings"].annotation),
+            recorded.get("settings"),
+        )
+        if not isinstance(stated, dict):
+            return {}
+        return {key: value for key, value in settings.WHEN_UNRECORDED.items() if key not in stated}
+
+    @classmethod
+    def completed(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
+        """Terms from a record, with newer settings as they were then and not at their defaults."""
+        unrecorded = cls.unrecorded(recorded)
+        return {
+            **recorded,
+            **({"settings": recorded["settings"] | unrecorded} if unrecorded else {}),
+        }
 
     @field_validator("agents")
     @classmethod

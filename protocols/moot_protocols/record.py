@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from pydantic import Field, model_validator
 
 from moot_protocols.admission import Admission, Key, Keys
-from moot_protocols.dialogue import Dialogue, Refusal
+from moot_protocols.dialogue import Dialogue, Refusal, Terms
 from moot_protocols.forfeit import Forfeit
 from moot_protocols.model import Model, Name
 
@@ -61,6 +61,22 @@ class Charter(Model):
     admission: Admission
     referee_key: Key
     nonce: Salt = Field(description="Keeps a signature from serving in another dialogue.")
+
+    def read_terms(self, form: type[Terms]) -> Terms:
+        """The terms that the dialogue is played on; raises `ValidationError`."""
+        return form.model_validate(form.completed(self.terms))
+
+    def difference(self, terms: Terms, admission: Admission) -> str | None:
+        """The first key in which a party's own file differs from this charter.
+
+        A setting that is newer than the charter differs only if the file states it.
+        """
+        own = terms.in_full() | admission.model_dump()
+        for key, value in terms.unrecorded(self.terms).items():
+            if key not in terms.settings.model_fields_set:
+                own["settings"][key] = value
+        offered = self.read_terms(type(terms)).in_full() | self.admission.model_dump()
+        return next((key for key, value in own.items() if offered[key] != value), None)
 
 
 class Acceptance(Model):

@@ -5,7 +5,9 @@ is safe to repeat, so that alone recovers from lost messages, lost links and res
 """
 
 import asyncio
+import json
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -149,13 +151,15 @@ class Attendance(Conversation):
         own = self.engagement
         try:
             charter = Charter.model_validate_json(text)
-            offered = self.protocol.terms.model_validate(charter.terms).in_full()
+            key = charter.difference(own.terms, own.admission)
         except ValidationError:
             raise LinkError("the referee offers terms that this Moot cannot read") from None
-        offered |= charter.admission.model_dump()
-        for key, value in (own.terms.in_full() | own.admission.model_dump()).items():
-            if offered[key] != value:
-                raise LinkError(f'the referee offers other terms than this file: "{key}" differs')
+        if key:
+            raise LinkError(f'the referee offers other terms than this file: "{key}" differs')
+        if older := own.terms.unrecorded(charter.terms):
+            own.observer.notice(f"an earlier Moot opened this dialogue, with {json.dumps(older)}")
+            self.engagement = replace(own, terms=charter.read_terms(self.protocol.terms))
+            self._start_over()
         self._check_keys(Keys(referee=charter.referee_key))
 
     def _check_keys(self, keys: Keys) -> None:

@@ -52,7 +52,7 @@ class Proceedings:
         self.charter = Charter.model_validate_json(minutes.charter)
         self.admission = self.charter.admission
         self.protocol = protocols(self.charter.terms["protocol"])
-        self.terms = self.protocol.terms.model_validate(self.charter.terms)
+        self.terms = self.charter.read_terms(self.protocol.terms)
         self.dialogue: Dialogue[Any, Any] = self.protocol.open(self.terms)
         self.agent_at = {jid: name for name, jid in self.admission.jids.items()}
         for batch in minutes.batches:

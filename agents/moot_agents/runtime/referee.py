@@ -69,8 +69,7 @@ class Referee(LinkedAgent):
         known = hearing.proceedings.minutes.charter if hearing else self.journal.charter(id)
         if known:
             charter = Charter.model_validate_json(known)
-            agreed = self._protocols(charter.terms["protocol"]).terms.model_validate(charter.terms)
-            if (agreed.in_full(), charter.admission) != (terms.in_full(), admission):
+            if charter.terms["protocol"] != terms.protocol or charter.difference(terms, admission):
                 raise CannotConvene(f'the journal holds a dialogue "{id}" on other terms')
             return self.reconvene(id)
         text = draft_charter(terms, admission, self.signer)

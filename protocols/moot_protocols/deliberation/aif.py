@@ -4,12 +4,13 @@ Statements are I-nodes, joined by inference (RA), conflict (CA) and preference (
 a locution (L), tied to its content by its force (YA) and to its target by a transition (TA).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import PREFERENCES, Move, do
+from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import clause
 from moot_protocols.logic import Literal, Rule, defeats
@@ -18,6 +19,9 @@ _FORCES = {
     "why-propose": "Pure Challenging",
     "why-reject": "Pure Challenging",
     "why": "Pure Challenging",
+    "ask": "Pure Questioning",
+    "object": "Disagreeing",
+    "withdraw": "Retracting",
     "concede": "Agreeing",
     "retract": "Retracting",
     "drop-propose": "Retracting",
@@ -59,6 +63,7 @@ class _Graph:
         self.nodes: list[dict[str, str]] = []
         self.edges: list[dict[str, str]] = []
         self.locutions: list[str] = []
+        self._proposed: dict[Literal, None] = {}
         self._known: dict[tuple[object, ...], str] = {}
 
     def add(self, id: int, move: Move) -> None:
@@ -67,8 +72,11 @@ class _Graph:
         self.locutions.append(locution)
         if move.act == "skip":
             return
+        if move.act == "propose":
+            self._proposed[move.literal] = None
         force = _FORCES.get(move.act, "Asserting")
-        self._node("YA", force, [locution], self._content(move))
+        for content in self._contents(move):
+            self._node("YA", force, [locution], content)
         if move.to:
             target = self.locutions[move.to - 1]
             transition = self._node("TA", "Default Transition", [target], locution)
@@ -78,12 +86,29 @@ class _Graph:
                 for conflict in self._conflicts(node):
                     self._node("YA", "Disagreeing", [transition], conflict)
 
-    def _content(self, move: Move) -> str:
-        if move.act in PREFERENCES:
-            better, worse = (self._statement(do(option)) for option in move.pair)
-            text = "Default Preference" if move.act == "prefer" else "Equal Preference"
-            return self._node("PA", text, [better], worse)
-        return self._statement(self._subject(move))
+    def _contents(self, move: Move) -> Iterator[str]:
+        if move.act == "prefer-equal":
+            yield self._preference("Equal", *move.pair)
+        elif move.act == "prefer":
+            yield self._preference("Default", *move.pair)
+        elif move.act == "rank":
+            unlisted = [o for o in self._proposed if o not in move.literals]
+            for better, worse in pairwise((*move.order, unlisted)):
+                yield from (self._preference("Equal", *pair) for pair in pairwise(better))
+                yield from (self._preference("Default", better[0], o) for o in worse[:1])
+        elif move.act == "score":
+            yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
+        elif move.act in ("object", "withdraw"):
+            sign = "~" if move.act == "withdraw" else ""
+            yield from (self._statement(sign + do(option)) for option in move.literals)
+        elif move.act in ("ask", "tell"):
+            yield from map(self._statement, (*move.literals, *move.because))
+        else:
+            yield self._statement(self._subject(move))
+
+    def _preference(self, kind: str, better: Literal, worse: Literal) -> str:
+        ends = [self._statement(do(better))], self._statement(do(worse))
+        return self._node("PA", f"{kind} Preference", *ends)
 
     def _subject(self, move: Move) -> Literal:
         """The statement that a move asserts, questions or gives up."""
@@ -112,7 +137,7 @@ class _Graph:
                     attacked.append(self._inference(step))
                 else:
                     attacked.append(self._statement(attack.on))
-        claim = self._content(node.move)
+        claim = self._statement(self._subject(node.move))
         return [self._node("CA", "Default Conflict", [claim], victim) for victim in attacked]
 
     def _inference(self, rule: Rule) -> str:

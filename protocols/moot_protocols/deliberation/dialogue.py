@@ -1,12 +1,15 @@
 """The state of a deliberation: its proposal trees, stated preferences and outcome."""
 
 from collections.abc import Iterable, Iterator
+from math import fsum
 from typing import Any
 from typing import Literal as OneOf
 
 import moot_protocols
 from moot_protocols import Opening
-from moot_protocols.deliberation.moves import ATTACKS, PREFERENCES, SURRENDERS, Move, do
+from moot_protocols.deliberation.consent import Consent
+from moot_protocols.deliberation.inquiry import Inquiry
+from moot_protocols.deliberation.moves import ATTACKS, PREFERENCES, REPLIES, SURRENDERS, Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
 from moot_protocols.deliberation.preferences import Preferences, margin
 from moot_protocols.deliberation.syllogism import argument_in_tree
@@ -21,6 +24,8 @@ MAX_DEPTH = 1_000
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    """A deliberation so far."""
+
     ANNOTATIONS = frozenset({"status"})
 
     def setup(self) -> None:
@@ -30,14 +35,19 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The root of each option's tree; more than one only if `unique_proposal` is off."""
         self.dropped: set[Node] = set()
         self.preferences = {agent: Preferences() for agent in self.terms.agents}
+        self.scores: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
+        self.inquiry = Inquiry(self.terms)
+        self.consent = Consent(self.terms)
         self.ordering = self.terms.settings.ordering()
         self.turn_moves = 0
         self.proposed_this_turn = False
         self.status_before: OptionStatus | None = None
         """Before the latest reply, the status of the option that it concerns."""
+        self._justifiable_since: dict[Literal, int] = {}
         self._skips = 0
         self._margins: dict[tuple[Literal, Literal], int] = {}
         self._targets: dict[Node, list[Node]] = {}
+        self._winners: tuple[int, list[Literal]] = 0, []
         self._argued: tuple[Move, Argument] | None = None
 
     # Options and outcome
@@ -57,6 +67,14 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def options_that_are(self, *statuses: OptionStatus) -> list[Literal]:
         return [option for option in self.proposals if self.status(option) in statuses]
 
+    def eligible(self, *statuses: OptionStatus) -> list[Literal]:
+        """The options with these statuses that neither a majority nor a veto has ruled out."""
+        return [o for o in self.options_that_are(*statuses) if not self.consent.rules_out(o)]
+
+    def total_score(self, option: Literal) -> float:
+        total = fsum(scores.get(option, 0) for scores in self.scores.values())
+        return float(f"{total:.12g}")  # so that 0.1 + 0.2 ties with 0.3
+
     def margin(self, a: Literal, b: Literal) -> int:
         """How many more agents have said that they prefer `a` to `b` than the reverse."""
         if (a, b) not in self._margins:
@@ -64,20 +82,46 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return self._margins[a, b]
 
     def winners(self) -> list[Literal]:
-        """The options that tie for first place under the outcome rule, earliest first."""
-        chosen = OUTCOME_RULES[self.terms.settings.outcome](self)
-        best = {chosen} if isinstance(chosen, str) else set(chosen or ())
-        return [option for option in self.proposals if option in best]
+        """The options that tie for first place: the least objected to first, then the earliest."""
+        if self._winners[0] != len(self.moves):
+            chosen = OUTCOME_RULES[self.terms.settings.outcome](self)
+            best, consent = {chosen} if isinstance(chosen, str) else set(chosen or ()), self.consent
+            winners = [o for o in self.proposals if o in best and not consent.rules_out(o)]
+            winners.sort(key=self.tie_break)
+            self._winners = len(self.moves), winners
+        return list(self._winners[1])
 
-    def outcome(self) -> Literal | None:
+    def tie_break(self, option: Literal) -> tuple[int, int]:
+        return len(self.consent.objections.get(option, ())), self.proposals[option][0].id
+
+    def leader(self) -> Literal | None:
+        """The option that wins if there is a quorum."""
         return next(iter(self.winners()), None)
 
+    def last_news(self, option: Literal) -> int:
+        """The move after which an agent's silence counts as consent to an option."""
+        since = self._justifiable_since.get(option, self.proposals[option][0].id)
+        return max(since, self.inquiry.latest)
+
+    def missing(self) -> list[str]:
+        """Those who have had no real turn in which to oppose the leader."""
+        leader = self.leader()
+        if leader is None or not self.terms.needs_consent:
+            return []
+        return self.consent.missing(self.last_news(leader))
+
+    def outcome(self) -> Literal | None:
+        """The leader so far; once the dialogue is over, only with a quorum."""
+        return self.leader() if self.turn or self.consent.has_quorum(self.missing()) else None
+
     def summary(self) -> dict[str, Any]:
-        winners = self.winners()
+        winners, objections = self.winners(), self.consent.objections
         return {
             "options": self.options,
             "outcome_rule": self.terms.settings.outcome,
             "tied": winners if len(winners) > 1 else [],
+            "objections": {o: list(objections[o]) for o in self.proposals if objections.get(o)},
+            "missing": self.missing(),
         }
 
     def annotations(self, move_id: int) -> dict[str, Any]:
@@ -135,7 +179,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         elif act in PREFERENCES:
             for a in self.proposals:
                 yield from (Move(by=by, act=act, about=(a, b)) for b in self.proposals if a != b)
-        elif act != "argue":
+        elif act in ("object", "withdraw"):
+            yield from (Move(by=by, act=act, about=option) for option in self.proposals)
+        elif act in REPLIES and act != "argue":
             for node in self._open_to(act):
                 if act in ("why", "concede"):
                     for about in self.questionable(node) if act == "why" else self.concedable(node):
@@ -145,15 +191,26 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def openings(self) -> Iterator[Opening]:
         settings = self.terms.settings
-        if self.turn is None or self.turn_moves >= settings.max_turn_moves:
+        if self.turn is None or not self._has_room():
             return
         if not (self.proposed_this_turn and settings.one_proposal):
             yield Opening("propose", {}, "an option")
+        if settings.inquiry:
+            yield Opening("ask", {}, "what you want to know about")
+            yield Opening("tell", {}, "premises or rules that bear on an open question")
+            if len(self.proposals) > 1:
+                yield Opening("rank", {}, "the options, the best first")
+            if self.proposals and settings.outcome == "utility":
+                yield Opening("score", {}, "what each option is worth to you")
         for node in self._open_to("argue"):
             claims = self.claims_against(node)
             if claims and self.speaker not in node.given_up_by and node.depth < MAX_DEPTH:
                 fields = {"to": node.id} | ({"about": claims[0]} if len(claims) == 1 else {})
                 yield Opening("argue", fields, f"an argument for {listing(claims, 'or')}")
+
+    def _has_room(self) -> bool:
+        in_turn = self.turn_moves < self.terms.settings.max_turn_moves
+        return in_turn and self.consent.moves_left(self.speaker) > 0
 
     def _open_to(self, act: str) -> Iterator[Node]:
         settings = self.terms.settings
@@ -168,9 +225,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def decline(self) -> Move:
         return Move(by=self.speaker, act="skip")
 
+    def forfeit(self) -> Move:
+        return Move(by=self.speaker, act="skip", forfeit=self.terms.needs_consent)
+
     def discloses(self, move: Move) -> Iterable[str]:
-        about = (move.about,) if isinstance(move.about, str) else move.about or ()
-        return (atom for formula in (*about, *move.because) for atom in mentions(formula))
+        return (atom for formula in (*move.literals, *move.because) for atom in mentions(formula))
 
     # Updates
 
@@ -179,6 +238,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         root = self.nodes[len(self.moves)] = Node(len(self.moves), move)
         self.proposals.setdefault(move.literal, []).append(root)
         self.proposed_this_turn = True
+        self.inquiry.add_option(move.literal, root.id)
+        self._note_status(move.literal)
 
     def attack(self, move: Move) -> None:
         """Joins the target's tree as an attacker that is in."""
@@ -186,6 +247,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         argument = self.argument(move) if move.act == "argue" else None
         node = self.nodes[len(self.moves)] = Node(len(self.moves), move, target, argument)
         target.attach(node)
+        if argument:
+            self.inquiry.argue(move.by, argument.steps.values(), move.because, node.id)
+        self._note_status(target.option)
 
     def surrender(self, move: Move) -> None:
         """Binds the speaker. Once all but its player have surrendered, the target stays in."""
@@ -198,6 +262,15 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             others = len(target.given_up_by) - (target.move.by in target.given_up_by)
             target.surrendered = others == len(self.terms.agents) - 1
             target.update_status()
+            self._note_status(target.option)
+        if move.act == "retract":
+            self.inquiry.retract(move.by, target.move.literal)
+
+    def _note_status(self, option: Literal) -> None:
+        if self.status(option) == "justifiable":
+            self._justifiable_since.setdefault(option, len(self.moves))
+        else:
+            self._justifiable_since.pop(option, None)
 
     def _replied_to(self, move: Move, surrendering: bool) -> Node:
         target = self.target(move)
@@ -206,7 +279,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self._targets.pop(target.root, None)
         return target
 
-    def rank(self, move: Move) -> None:
+    def prefer(self, move: Move) -> None:
         """Extends the speaker's order on the options."""
         better, worse = move.pair
         self._margins.clear()
@@ -214,7 +287,35 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if move.act == "prefer-equal":
             self.preferences[move.by].add(worse, better)
 
+    def rank(self, move: Move) -> None:
+        """Replaces the speaker's order on the options."""
+        self._margins.clear()
+        self.preferences[move.by] = Preferences(move.order)
+
+    def score(self, move: Move) -> None:
+        """Sets the speaker's scores for these options."""
+        self.scores[move.by].update(move.scores)
+
+    def raise_objection(self, move: Move) -> None:
+        """Counts the speaker against these options."""
+        for option in move.literals:
+            self.consent.objections[option][move.by] = len(self.moves)
+
+    def withdraw_objection(self, move: Move) -> None:
+        """No longer counts the speaker against these options."""
+        for option in move.literals:
+            del self.consent.objections[option][move.by]
+
+    def ask(self, move: Move) -> None:
+        """Opens the questions."""
+        self.inquiry.ask(move.literals, len(self.moves))
+
+    def tell(self, move: Move) -> None:
+        """Makes the speaker a witness, and opens the conditions of the rules."""
+        self.inquiry.tell(move.by, move.because, len(self.moves))
+
     def advance(self, move: Move) -> None:
+        self.consent.count(move, len(self.moves))
         if move.act == "skip":
             self._skips += 1
             self.turn_moves, self.proposed_this_turn = 0, False

@@ -1,6 +1,6 @@
 """Why the winner won, what holds each loser back, and what was left unsaid."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 from typing import get_args
 
@@ -9,6 +9,7 @@ from moot_protocols.deliberation.dialogue import Dialogue, OptionStatus
 from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, standing
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, is_vouching, stance
 from moot_protocols.logic import Literal
@@ -22,10 +23,13 @@ _MAX_INDENT = 8
 
 
 class Explanation:
+    """The reasons for a dialogue's outcome, a line at a time."""
+
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
         self._winners = dialogue.winners()
         self._hindsight = Hindsight(dialogue)
+        self._testimony = Testimony(dialogue)
 
     def __iter__(self) -> Iterator[str]:
         dialogue, name = self._dialogue, self._dialogue.terms.settings.outcome
@@ -35,59 +39,137 @@ class Explanation:
         elif not self._winners:
             yield "No option meets it."
         for winner in self._winners[:1]:
-            yield from self._why_it_won(winner)
+            yield from self._who_is_missing(winner)
+            yield from self._why_it_leads(winner)
+            yield from self._testimony.consequences(winner)
             yield from self._in_hindsight(winner)
+        yield from self._testimony.contradictions()
+        yield from self._testimony.sole_words()
         for status in get_args(OptionStatus):
             for option in dialogue.options_that_are(status):
                 if option not in self._winners[:1]:
                     yield from self._why_it_lost(option)
                     yield from self._in_hindsight(option)
+        yield from self._testimony.told()
 
-    def _why_it_won(self, winner: Literal) -> Iterator[str]:
-        if len(self._winners) > 1:
-            yield f"{listing(self._winners)} tie, and {winner} was proposed first."
-        root = max(self._dialogue.proposals[winner], key=lambda root: root.is_in)
-        if not root.is_in:
-            yield f"{winner} wins although it is not justifiable:"
-            yield from self._objections(winner)
-        elif not root.attackers:
-            yield f"{winner} wins, and nobody objected to it."
+    def _who_is_missing(self, leader: Literal) -> Iterator[str]:
+        dialogue, terms = self._dialogue, self._dialogue.terms
+        if not (missing := dialogue.missing()):
+            return
+        since = f"in which to oppose {leader} since move {dialogue.last_news(leader)}"
+        if dialogue.turn:
+            yield f"{names(missing)} {_verb(missing, 'has', 'have')} yet to have a turn {since}."
+        elif dialogue.consent.has_quorum(missing):
+            yield f"{names(missing)} had no real turn {since}, but the others make the quorum."
         else:
-            yield f"{winner} wins, and every objection to it was answered:"
-            part = list(root.winning_parts(just_one=True))
-            # A long part is cut from below, so that each objection to the proposal is seen.
-            shown = set(sorted(part, key=lambda node: node.depth)[:MAX_WINNING_MOVES])
-            for node in filter(shown.__contains__, part):
-                yield "  " * min(node.depth + 1, _MAX_INDENT) + self._numbered(node)
-            if rest := len(part) - len(shown):
-                yield f"  The defence goes on for {counted(rest, 'more move')}."
+            yield f"There is no quorum: {names(missing)} had no real turn {since}."
+            vetoers = [agent for agent in missing if agent in terms.vetoers]
+            needed = (
+                f"all with a veto, as {names(vetoers)}" if vetoers else f"{terms.quorum} agents"
+            )
+            yield f"  A decision needs {needed}. A forfeit or a spent move limit is not consent."
+
+    def _why_it_leads(self, winner: Literal) -> Iterator[str]:
+        dialogue = self._dialogue
+        if len(self._winners) > 1:
+            counts = [dialogue.tie_break(option)[0] for option in self._winners]
+            reason = "was proposed first"
+            if counts[0] < counts[1]:
+                reason = "has the fewest objections"
+            elif counts[0] < counts[-1]:
+                reason += " of those with the fewest objections"
+            yield f"{names(self._winners)} tie, and {winner} {reason}."
+        if dialogue.outcome() is None:
+            lead = f"{winner} is ahead without one"
+        else:
+            lead = f"{winner} {'wins' if dialogue.finished else 'leads so far'}"
+        roots = dialogue.proposals[winner]
+        root = max(roots, key=lambda root: root.is_in)
+        objectors = list(dialogue.consent.objections.get(winner, ()))
+        if not root.is_in:
+            yield f"{lead}, although it is not justifiable:"
+            yield from self._objections(standing(dialogue, winner))
+        elif opposed := [n for r in roots if not r.is_in for n in r.winning_parts() if n.is_in]:
+            yield f"{lead} as proposed in move {root.id}, but this stands against another proposal:"
+            yield from (f"  {self._numbered(node)}" for node in opposed[:MAX_OBJECTIONS])
+        elif any(root.attackers for root in roots):
+            attack = "challenge" if objectors else "objection"
+            yield f"{lead}, and every {attack} to it was answered:"
+            yield from self._defence(max(roots, key=lambda root: len(root.attackers)))
+        else:
+            is_clear = not objectors and not dialogue.missing()
+            yield f"{lead}, and {'nobody objected to it' if is_clear else 'was not challenged'}."
+        if objectors:
+            yield f"  {_object(objectors)} to it, which is neither a majority nor a veto."
+        if dialogue.terms.settings.outcome == "utility":
+            yield f"  Its scores add up to {dialogue.total_score(winner):g}."
+
+    def _defence(self, root: Node) -> Iterator[str]:
+        part = list(root.winning_parts(just_one=True))
+        # A long part is cut from below, so that each challenge to the proposal is seen.
+        shown = set(sorted(part, key=lambda node: node.depth)[:MAX_WINNING_MOVES])
+        for node in filter(shown.__contains__, part):
+            yield "  " * min(node.depth + 1, _MAX_INDENT) + self._numbered(node)
+        if rest := len(part) - len(shown):
+            yield f"  The defence goes on for {counted(rest, 'more move')}."
 
     def _why_it_lost(self, option: Literal) -> Iterator[str]:
-        status, root = self._dialogue.status(option), self._dialogue.proposals[option][0]
-        if status == "justifiable":
+        dialogue, consent = self._dialogue, self._dialogue.consent
+        status, root = dialogue.status(option), dialogue.proposals[option][0]
+        objectors = list(consent.objections.get(option, ()))
+        if consent.rules_out(option):
+            vetoers = consent.vetoes(option)
+            why = (
+                f"{_object(vetoers)}, with a veto"
+                if vetoers
+                else f"{_object(objectors)}, a majority"
+            )
+            yield f"{option} is {status}, but ruled out: {why}."
+            objectors = [agent for agent in objectors if vetoers and agent not in vetoers]
+        elif status == "justifiable":
             yield f"{option} is justifiable{self._tally(option)}."
-            return
-        if status == "invalid":
+        elif status == "invalid":
             yield f"{option} is invalid: {root.move.by}, who proposed it, dropped it."
+        elif dialogue.terms.settings.outcome == "vote":
+            yield f"{option} is defensible{self._tally(option)}. This stands against it:"
         else:
             yield f"{option} is only defensible, for this stands against it:"
-        yield from self._objections(option)
+        if objectors:
+            yield f"  {_object(objectors)} to it."
+        if status == "justifiable":
+            yield from self._testimony.consequences(option)
+        else:
+            nodes = standing(dialogue, option)
+            yield from self._objections(nodes, 1 if status == "invalid" else MAX_OBJECTIONS)
 
     def _tally(self, option: Literal) -> str:
-        if not self._winners:
-            return ""
-        winner, orders = self._winners[0], self._dialogue.preferences.values()
-        votes = [order.compare(winner, option) for order in orders]
-        return f" too; the stated preferences go {votes.count(1)} to {votes.count(-1)} for {winner}"
+        """How an option fared under the outcome rule, as a clause."""
+        dialogue, settings = self._dialogue, self._dialogue.terms.settings
+        if settings.outcome == "utility":
+            return f", and its scores add up to {dialogue.total_score(option):g}"
+        if option in self._winners:
+            return ", and loses only the tie"
+        rivals = self._winners[:1] or dialogue.eligible("justifiable")
+        orders = dialogue.preferences
+        for rival in rivals:
+            above = [agent for agent, order in orders.items() if order.compare(rival, option) > 0]
+            below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
+            if settings.authority in above:
+                return f", but {settings.authority}, who decides, prefers {rival}"
+            if settings.outcome == "unanimous" and above:
+                return f", but {names(above)} {_verb(above, 'prefers', 'prefer')} {rival}"
+            if self._winners and len(above) > len(below):
+                return f", but the stated preferences go {len(above)} to {len(below)} for {rival}"
+            if self._winners and settings.outcome in ("status", "vote"):
+                return f", and does not lose to {rival} directly, but by way of other options"
+        return ", but not everyone has ranked it first" if settings.outcome == "unanimous" else ""
 
-    def _objections(self, option: Literal) -> Iterator[str]:
-        nodes = standing(self._dialogue, option)
+    def _objections(self, nodes: list[Node], most: int = MAX_OBJECTIONS) -> Iterator[str]:
         # First the objections to the proposal itself, then the last words that uphold them.
         nodes.sort(key=lambda node: (node.depth > 1, bool(node.attackers), node.depth))
         distinct: dict[Hashable, Node] = {}
         for node in nodes:
             distinct.setdefault(node.content, node)
-        most = 1 if self._dialogue.status(option) == "invalid" else MAX_OBJECTIONS
         shown = list(distinct.values())[:most]
         for node in sorted(shown, key=lambda node: node.id):
             yield f"  {self._numbered(node)}"
@@ -141,7 +223,7 @@ class Explanation:
 
     def _unplayed(self, move: Move, option: Literal) -> str:
         reply = f"vouch for {move.about}" if is_vouching(move) else f"argue {case(move, option)}"
-        spoken = self._hindsight.first_spoken
+        spoken = self._dialogue.inquiry.spoken
         sources = sorted({spoken[formula] for formula in move.because if formula in spoken})
         origin = listing(f"move {id}" for id in sources) if sources else "the agreed terms"
         return f"in reply to move {move.to}, {reply} (from {origin})"
@@ -149,3 +231,11 @@ class Explanation:
     def _numbered(self, node: Node) -> str:
         surrendered = ", and all the others surrender to it" if node.surrendered else ""
         return f"{node.id}. {clause(self._dialogue, node.id)}{surrendered}."
+
+
+def _verb(subjects: Sequence[str], singular: str, plural: str) -> str:
+    return singular if len(subjects) == 1 else plural
+
+
+def _object(agents: Sequence[str]) -> str:
+    return f"{names(agents)} {_verb(agents, 'objects', 'object')}"

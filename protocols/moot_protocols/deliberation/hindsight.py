@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any
 
 from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
-from moot_protocols.deliberation.moves import Move, do
-from moot_protocols.deliberation.syllogism import basis_of
+from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.syllogism import basis_of, serves_goal
 from moot_protocols.deliberation.tree import Node
-from moot_protocols.logic import Formula, Literal, Rule, Status, Theory
+from moot_protocols.logic import Formula, Literal, Status
 
 ARGUMENTS_PER_CLAIM = 8
 """A claim can have exponentially many derivations; only the shortest are tried."""
@@ -35,36 +35,20 @@ def playable(dialogue: Dialogue, node: Node, act: str, **content: Any) -> Move |
     for agent in dialogue.terms.agents:
         move = Move(by=agent, act=act, to=node.id, **content)
         broken = next((rule.name for rule in rules if rule.check(dialogue, move)), None)
-        if broken not in ("own-move", "surrendered"):  # no other rule depends on the speaker
+        if broken not in ("own-move", "surrendered", "source"):  # only these depend on the speaker
             return None if broken else move
     return None
 
 
 class Hindsight:
-    """Every premise and rule that was spoken, in any tree, pooled with what was agreed."""
+    """What was agreed, with all that was said in any tree or told and that still stands."""
 
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
-        self.first_spoken: dict[Formula, int] = {}
-        for id, node in dialogue.nodes.items():
-            for formula in node.move.because:
-                self.first_spoken.setdefault(formula, id)
-        terms = dialogue.terms
-        agreed_rules = (formula for formula in terms.agreed if isinstance(formula, Rule))
-        self._theory = Theory(
-            (*agreed_rules, *self.first_spoken), terms.agreed_facts, dialogue.ordering
-        )
-        # Under an ordering each new assumption relabels the whole theory, so all are made first.
-        for option in dialogue.proposals:
-            self._theory.status(do(option), option)
+        self._theory = dialogue.inquiry.theory
 
     def justifies(self, option: Literal) -> bool:
-        """Whether an argument for `do(option)` is in the grounded extension."""
-        goal = self._dialogue.terms.goal
-        undercutter = "~" + Rule((goal,), do(option)).atom
-        return bool(self._theory.consequences(option, [goal])) and (
-            self._theory.status(undercutter, option) is Status.OVERRULED
-        )
+        return serves_goal(self._theory, option, self._dialogue.terms.goal)
 
     def has_case(self, claim: Literal, option: Literal) -> bool:
         """Whether there is any argument for a claim, however it fares."""

@@ -1,6 +1,7 @@
 """A move in a deliberation, and which acts reply to which (Table 1 of the paper)."""
 
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, TypeAlias
 
 from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo
 
@@ -22,7 +23,14 @@ SURRENDERS = {
     "argue": "concede",
     "why": "retract",
 }
+REPLIES = frozenset((*ATTACKS, *SURRENDERS.values())) - {"propose"}
 PREFERENCES = ("prefer", "prefer-equal")
+
+MAX_SCORE = 1e100
+"""So that a sum of scores is finite."""
+
+Tiers: TypeAlias = tuple[tuple[Literal, ...], ...]
+"""Options from the best to the worst, with equally good ones together."""
 
 
 def do(option: Literal) -> Literal:
@@ -30,7 +38,12 @@ def do(option: Literal) -> Literal:
     return f"do({option})"
 
 
-def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal, Literal] | None:
+def option_in(atom: Literal) -> Literal | None:
+    """The option that an atom such as `do(pub)` is about."""
+    return atom[3:-1] if atom.startswith("do(") else None
+
+
+def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal, ...] | None:
     act = info.data.get("act")
     if value is None:
         return None
@@ -38,17 +51,57 @@ def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal,
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise ValueError(f"{act} is about two options, such as [bistro, pub]")
         return read_atom(value[0], info), read_atom(value[1], info)
-    return read_atom(value, info) if act == "propose" else read_literal(value, info)
+    read = read_atom if act in ("propose", "object", "withdraw") else read_literal
+    if act in ("ask", "object", "withdraw") and isinstance(value, list | tuple):
+        if not value:
+            raise ValueError(f"{act} is about at least one thing")
+        literals = tuple(read(item, info) for item in value)
+        return literals if len(literals) > 1 else literals[0]
+    return read(value, info)
+
+
+def _read_order(value: object, info: ValidationInfo) -> Tiers:
+    places = value if isinstance(value, list | tuple) else [value]
+    tiers = [place if isinstance(place, list | tuple) else [place] for place in places]
+    if not (tiers and all(tiers)):
+        raise ValueError("a ranking lists options, as in [bistro, [pub, pizzeria]]")
+    return tuple(tuple(read_atom(option, info) for option in tier) for tier in tiers)
+
+
+def _read_scores(value: object, info: ValidationInfo) -> tuple[tuple[Literal, float], ...]:
+    if not (isinstance(value, dict) and value):
+        raise ValueError("scores give each option a number, as in {bistro: 5, pub: -1}")
+    for score in value.values():
+        if type(score) not in (int, float) or not abs(score) <= MAX_SCORE:
+            raise ValueError(f"a score is a number of at most {MAX_SCORE:g} either way")
+    return tuple((read_atom(option, info), float(score)) for option, score in value.items())
 
 
 class Move(moot_protocols.Move):
+    """One move in a deliberation. Its act decides which of the fields it has."""
+
     to: int | None = Field(None, description="The id of the move replied to.")
     about: Annotated[
-        Literal | tuple[Literal, Literal] | None,
+        Literal | tuple[Literal, ...] | None,
         PlainValidator(_read_about, json_schema_input_type=str | list[str]),
         PlainSerializer(lambda about: about),
-    ] = Field(None, description="An option, a claim, a premise, or two options, the better first.")
-    because: Formulas = Field((), description="The premises and rules of an argument.")
+    ] = Field(
+        None,
+        description="An option, a claim, a premise or a question; or several. In a preference, "
+        "two options with the better first.",
+    )
+    because: Formulas = Field((), description="The premises and rules that are argued or told.")
+    order: Annotated[
+        Tiers,
+        PlainValidator(_read_order, json_schema_input_type=list[str | list[str]]),
+        PlainSerializer(lambda tiers: [list(tier) if tier[1:] else tier[0] for tier in tiers]),
+    ] = Field((), description="Options, best first. Equals share a list; the rest come last.")
+    scores: Annotated[
+        tuple[tuple[Literal, float], ...],
+        PlainValidator(_read_scores, json_schema_input_type=dict[str, float]),
+        PlainSerializer(lambda scores: dict(scores)),
+    ] = Field((), description="What each option is worth to the speaker.")
+    forfeit: bool = Field(False, description="Whether the agent failed, or ran out of moves.")
 
     @property
     def literal(self) -> Literal:
@@ -59,9 +112,15 @@ class Move(moot_protocols.Move):
     @property
     def pair(self) -> tuple[Literal, Literal]:
         """`about`, for a preference."""
-        assert isinstance(self.about, tuple)
-        return self.about
+        better, worse = self.literals
+        return better, worse
+
+    @property
+    def literals(self) -> tuple[Literal, ...]:
+        """Each literal that the move is about, ranks or scores."""
+        if self.about:
+            return (self.about,) if isinstance(self.about, str) else self.about
+        return (*chain.from_iterable(self.order), *(option for option, _ in self.scores))
 
     def __str__(self) -> str:
-        about = ", ".join(self.about) if isinstance(self.about, tuple) else self.about
-        return f"{super().__str__()} {about or ''}".rstrip()
+        return f"{super().__str__()} {', '.join(self.literals)}".rstrip()

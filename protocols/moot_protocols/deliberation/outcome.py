@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from moot_protocols.deliberation.dialogue import Dialogue
 
 OutcomeRule = Callable[["Dialogue"], Iterable[Literal] | Literal | None]
-"""Gives the winner, None, or the options that tie, of which the earliest proposed wins."""
+"""Gives the winner, None, or the options that tie, which `Dialogue.winners` puts in order."""
 
 OUTCOME_RULES: dict[str, OutcomeRule] = {}
 
@@ -29,19 +29,19 @@ def outcome_rule(name: str) -> Callable[[OutcomeRule], OutcomeRule]:
 @outcome_rule("status")
 def by_status(dialogue: "Dialogue") -> Sequence[Literal]:
     """The justifiable option that does best in the agents' stated preferences."""
-    return schulze(dialogue, dialogue.options_that_are("justifiable"))
+    return schulze(dialogue, dialogue.eligible("justifiable"))
 
 
 @outcome_rule("vote")
 def by_vote(dialogue: "Dialogue") -> Sequence[Literal]:
     """The option, justifiable or defensible, that does best in the stated preferences."""
-    return schulze(dialogue, dialogue.options_that_are("justifiable", "defensible"))
+    return schulze(dialogue, dialogue.eligible("justifiable", "defensible"))
 
 
 @outcome_rule("unanimous")
 def by_unanimity(dialogue: "Dialogue") -> Sequence[Literal]:
     """The justifiable option that every agent ranks at least as high as each other one."""
-    options, orders = dialogue.options_that_are("justifiable"), dialogue.preferences.values()
+    options, orders = dialogue.eligible("justifiable"), dialogue.preferences.values()
     return [a for a in options if all(o.at_least(a, b) for o in orders for b in options)]
 
 
@@ -49,15 +49,25 @@ def by_unanimity(dialogue: "Dialogue") -> Sequence[Literal]:
 def by_authority(dialogue: "Dialogue") -> Sequence[Literal]:
     """The justifiable option that the authority ranks highest."""
     order = dialogue.preferences[dialogue.terms.settings.authority or ""]
-    options = dialogue.options_that_are("justifiable")
+    options = dialogue.eligible("justifiable")
     ranked = [option for option in options if option in order]
     return [a for a in options if not any(order.compare(b, a) > 0 for b in ranked)]
+
+
+@outcome_rule("utility")
+def by_utility(dialogue: "Dialogue") -> Sequence[Literal]:
+    """The justifiable option with the highest sum of scores, unless that is below zero."""
+    totals = {option: dialogue.total_score(option) for option in dialogue.eligible("justifiable")}
+    best = max((0, *totals.values()))
+    return [option for option, total in totals.items() if total == best]
 
 
 def schulze(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
     """The options that no other beats along a stronger path of majorities, by margins."""
     orders = dialogue.preferences.values()
     ranked = [option for option in options if any(option in order for order in orders)]
+    unranked = list(set(options).difference(ranked))
+    ranked += unranked[:1]  # they all fare alike
     wins: dict[int, list[tuple[int, int]]] = {}
     for (i, a), (j, b) in combinations(enumerate(ranked), 2):
         if lead := margin(orders, a, b):
@@ -76,4 +86,6 @@ def schulze(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
         for row, members in mutual.items():
             beaten |= row & ~members
     losers = {option for i, option in enumerate(ranked) if beaten >> i & 1}
+    if not losers.isdisjoint(unranked):
+        losers.update(unranked)
     return [option for option in options if option not in losers]

@@ -1,8 +1,19 @@
 """The acts and rules of deliberation."""
 
 from moot_protocols import Act, Protocol, ProtocolRule, rule
-from moot_protocols.declaration import Performative
+from moot_protocols.declaration import Performative, Update
 from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
+from moot_protocols.deliberation.inquiry_rules import (
+    bears_on_a_question,
+    can_be_told,
+    changes_position,
+    from_its_source,
+    inquiry_is_on,
+    names_proposals,
+    new_questions,
+    new_testimony,
+    scores_count,
+)
 from moot_protocols.deliberation.moves import ATTACKS, SURRENDERS, Move
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.deliberation.tree import content_of, reply_key
@@ -155,7 +166,10 @@ def consistent_preference(dialogue: Dialogue, move: Move) -> str | None:
 @rule("limit", "termination")
 def within_limits(dialogue: Dialogue, move: Move) -> str | None:
     """After `max_turn_moves` moves in a turn only `skip` is legal, and no reply lies more than
-    1,000 deep."""
+    1,000 deep. Unless `quorum` is 0, each agent has an equal share of `max_moves`, of at least
+    10 and counting its skips. After that it may only skip."""
+    if dialogue.consent.moves_left(move.by) <= 0:
+        return f"{move.by} has made its share of {dialogue.terms.share:,} moves."
     if dialogue.turn_moves >= dialogue.terms.settings.max_turn_moves:
         return f"after {dialogue.turn_moves} moves in one turn only skip is legal."
     if move.to and dialogue.target(move).depth >= MAX_DEPTH:
@@ -192,7 +206,19 @@ def _reply(
 
 def _preference(name: str, meaning: str) -> Act:
     rules = (consistent_preference, within_limits)
-    return Act(name, "inform", meaning, ("about",), preconditions=rules, commits=Dialogue.rank)
+    return Act(name, "inform", meaning, ("about",), preconditions=rules, commits=Dialogue.prefer)
+
+
+def _position(
+    name: str,
+    performative: Performative,
+    meaning: str,
+    field: str,
+    update: Update,
+    *own: ProtocolRule,
+) -> Act:
+    rules = (inquiry_is_on, *own, names_proposals, changes_position, within_limits)
+    return Act(name, performative, meaning, (field,), preconditions=rules, commits=update)
 
 
 PROTOCOL = Protocol(
@@ -223,7 +249,7 @@ PROTOCOL = Protocol(
             "inform",
             "The claim holds, for these reasons.",
             fields=("about", "because"),
-            content=(is_argument, defeats_target),
+            content=(is_argument, from_its_source, defeats_target),
             binding=(not_circular, not_surrendered),
         ),
         _reply(
@@ -235,7 +261,60 @@ PROTOCOL = Protocol(
         _reply("drop-reject", "cancel", "I do not maintain the rejection."),
         _preference("prefer", "I prefer the first option to the second."),
         _preference("prefer-equal", "I find the two options equally good."),
-        Act("skip", "inform", "I end my turn."),
+        Act(
+            "ask",
+            "query-ref",
+            "What does anyone know for or against these?",
+            fields=("about",),
+            preconditions=(inquiry_is_on, new_questions, within_limits),
+            response="tell",
+            informs=Dialogue.ask,
+        ),
+        Act(
+            "tell",
+            "inform",
+            "I hold these premises and rules.",
+            fields=("because",),
+            preconditions=(
+                inquiry_is_on,
+                can_be_told,
+                new_testimony,
+                bears_on_a_question,
+                from_its_source,
+                within_limits,
+            ),
+            commits=Dialogue.tell,
+        ),
+        _position(
+            "object",
+            "reject-proposal",
+            "I would rather we did nothing than any of these options.",
+            "about",
+            Dialogue.raise_objection,
+        ),
+        _position(
+            "withdraw",
+            "cancel",
+            "I no longer object to these options.",
+            "about",
+            Dialogue.withdraw_objection,
+        ),
+        _position(
+            "rank",
+            "inform",
+            "This is how I now rank the options, whatever I said before.",
+            "order",
+            Dialogue.rank,
+        ),
+        _position(
+            "score",
+            "inform",
+            "These options are worth this much to me.",
+            "scores",
+            Dialogue.score,
+            scores_count,
+        ),
+        Act("skip", "inform", "I end my turn.", optional=("forfeit",)),
     ),
     rules=(
         ProtocolRule("participants", "admission", "The listed agents take part, in that order."),
@@ -244,6 +323,20 @@ PROTOCOL = Protocol(
             "win-and-loss",
             "An option is justifiable if its proposal is in, else invalid if its proposer dropped "
             "it, else defensible. The rule named by `outcome` picks the winner.",
+        ),
+        ProtocolRule(
+            "objections",
+            "win-and-loss",
+            "An option cannot win if a majority objects to it, or an agent with a veto: one under "
+            "`veto`, the `authority`, or anyone under `unanimous`. A tie goes to the option with "
+            "fewer objections, and then to the earlier.",
+        ),
+        ProtocolRule(
+            "quorum",
+            "win-and-loss",
+            "A dialogue that is over has an outcome only if `quorum` agents, and all with a veto, "
+            "have ended a turn, other than by forfeit, since the winner last became justifiable "
+            "and since the last move that asked or testified to anything.",
         ),
         ProtocolRule(
             "end", "termination", "The dialogue ends on one more skip in a row than it has agents."

@@ -1,25 +1,74 @@
 """The public terms of a deliberation."""
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Annotated, Any, ClassVar, Self
 from typing import Literal as OneOf
-from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 import moot_protocols
-from moot_protocols.deliberation.outcome import OUTCOME_RULES
-from moot_protocols.logic import Formulas, Literal, LiteralField, Ordering, Rule, negate
+from moot_protocols.deliberation.outcome import OUTCOME_RULES, by_utility
+from moot_protocols.logic import (
+    Formula,
+    Formulas,
+    Literal,
+    LiteralField,
+    Ordering,
+    Rule,
+    Theory,
+    negate,
+)
 from moot_protocols.logic.arguments import forward
+from moot_protocols.logic.fields import read_atom
+from moot_protocols.logic.formulas import predicate_of
 from moot_protocols.logic.ordering import Comparison, Link
-from moot_protocols.model import Misplaced, Name, unknown
+from moot_protocols.model import Many, Misplaced, Name, unknown
+
+ALL_ELSE = "*"
+LEAST_SHARE = 10
+"""With fewer moves than this an honest agent could not state its case."""
+
+
+def _read_quorum(value: object) -> object:
+    if value != "everyone" and not (type(value) is int and value >= 0):
+        raise ValueError(f'"quorum" is a whole number of agents, or "everyone", not {value!r:.40}')
+    return value
+
+
+def _read_predicate(value: object, info: ValidationInfo) -> str:
+    if value == ALL_ELSE:
+        return ALL_ELSE
+    if "(" in (name := read_atom(value, info)):
+        raise ValueError(f'a source is named for a whole predicate: write "{predicate_of(name)}"')
+    return name
+
+
+Quorum = Annotated[int | OneOf["everyone"], BeforeValidator(_read_quorum)]
+Predicate = Annotated[str, BeforeValidator(_read_predicate)]
 
 
 class Settings(moot_protocols.Settings):
+    """How the rules of a deliberation are tuned."""
+
+    WHEN_UNRECORDED: ClassVar[Mapping[str, Any]] = {"inquiry": False, "quorum": 0}
+
     relevance: OneOf["weak", "strong", "none"] = Field(
         "weak", description="What a reply must change: the winning parts, the root, or nothing."
     )
     outcome: str = Field("status", description="The rule that picks the winner.")
     authority: Name | None = Field(None, description="Who decides under `outcome: authority`.")
+    inquiry: bool = Field(
+        True, description="Whether agents may ask, tell, object, withdraw, rank and score."
+    )
+    veto: Many[Name] = Field((), description="An objection by any of these rules an option out.")
+    quorum: Quorum = Field(
+        "everyone", description="How many agents must have had a real turn to oppose the winner."
+    )
+    sources: dict[Predicate, Many[Name]] = Field(
+        default_factory=dict,
+        description='Who may vouch for a predicate or deny it. "*" covers all that is not listed.',
+    )
     strength: Link | None = Field(None, description="How arguments are compared, if at all.")
     comparison: Comparison = Field("elitist", description="How sets of formulas are compared.")
     order: tuple[Formulas, ...] = Field(
@@ -42,6 +91,10 @@ class Settings(moot_protocols.Settings):
     def _coherent(self) -> Self:
         if (self.outcome == "authority") != (self.authority is not None):
             raise ValueError("`outcome: authority` and `authority: NAME` go together")
+        if not self.inquiry and self.veto:
+            raise Misplaced("a veto is used by objecting, which needs `inquiry: true`", "veto")
+        if not self.inquiry and OUTCOME_RULES[self.outcome] is by_utility:
+            raise Misplaced("`outcome: utility` needs scores, and so `inquiry: true`", "outcome")
         if self.order and not self.strength:
             raise Misplaced("an order needs `strength: last-link` or `weakest-link`", "order")
         if any(len(chain) < 2 for chain in self.order):
@@ -57,6 +110,8 @@ class Settings(moot_protocols.Settings):
 
 
 class Terms(moot_protocols.Terms):
+    """The goal of a deliberation, what its agents agree on already, and its settings."""
+
     goal: LiteralField = Field(description="The mutual goal that a proposal must serve.")
     agreed: Formulas = Field((), description="Facts and rules that everyone accepts.")
     settings: Settings = Field(default_factory=Settings, description="How the rules are tuned.")
@@ -69,11 +124,66 @@ class Terms(moot_protocols.Terms):
     def agreed_rules(self) -> frozenset[Rule]:
         return frozenset(formula for formula in self.agreed if isinstance(formula, Rule))
 
+    @cached_property
+    def agreed_formulas(self) -> frozenset[Formula]:
+        return frozenset(self.agreed)
+
+    def theory(self, beliefs: Iterable[Formula] = ()) -> Theory:
+        """What is agreed, with some further beliefs."""
+        rules = (formula for formula in self.agreed if isinstance(formula, Rule))
+        return Theory((*rules, *beliefs), self.agreed_facts, self.settings.ordering())
+
+    @cached_property
+    def quorum(self) -> int:
+        return len(self.agents) if self.settings.quorum == "everyone" else self.settings.quorum
+
+    @cached_property
+    def vetoers(self) -> frozenset[str]:
+        """Those whose objection rules an option out. Without inquiry or a quorum there are none."""
+        settings = self.settings
+        if not (settings.inquiry or self.quorum):
+            return frozenset()
+        if settings.outcome == "unanimous":
+            return frozenset(self.agents)
+        return frozenset(filter(None, (*settings.veto, settings.authority)))
+
+    @property
+    def needs_consent(self) -> bool:
+        """Whether a missing agent can cost the dialogue its outcome."""
+        return bool(self.quorum or self.vetoers)
+
+    @cached_property
+    def share(self) -> int:
+        """How many moves each agent may make, skips included."""
+        limit = self.settings.max_moves
+        return max(limit // len(self.agents), LEAST_SHARE) if self.quorum else limit
+
+    def sources_of(self, formula: Formula) -> Sequence[str]:
+        """Who may vouch for a premise or rule."""
+        sources = self.settings.sources
+        if not sources or formula in self.agreed_formulas:
+            return self.agents
+        return sources.get(predicate_of(formula), sources.get(ALL_ELSE, self.agents))
+
+    def may_vouch(self, agent: str, formula: Formula) -> bool:
+        return not self.settings.sources or agent in self.sources_of(formula)
+
+    def _named_agents(self) -> Iterator[tuple[str, tuple[str | int, ...]]]:
+        settings = self.settings
+        if settings.authority is not None:
+            yield settings.authority, ("authority",)
+        yield from ((name, ("veto", index)) for index, name in enumerate(settings.veto))
+        for predicate, names in settings.sources.items():
+            yield from ((name, ("sources", predicate, i)) for i, name in enumerate(names))
+
     @model_validator(mode="after")
     def _coherent(self) -> Self:
-        authority = self.settings.authority
-        if authority is not None and authority not in self.agents:
-            raise Misplaced(unknown("agent", authority, self.agents), "settings", "authority")
+        for name, place in self._named_agents():
+            if name not in self.agents:
+                raise Misplaced(unknown("agent", name, self.agents), "settings", *place)
+        if (quorum := self.settings.quorum) != "everyone" and quorum > len(self.agents):
+            cause = f"a quorum of {quorum} cannot be met by {len(self.agents)} agents"
+            raise Misplaced(cause, "settings", "quorum")
         certain = forward(f for f in self.agreed if not isinstance(f, Rule) or f.strict)
         for literal in certain:
             if negate(literal) in certain:

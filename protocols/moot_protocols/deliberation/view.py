@@ -1,25 +1,26 @@
 """A deliberation as the terminal and the page show it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
 import moot_protocols
-from moot_protocols import Branch, Panel, Table, Tree
+from moot_protocols import Branch, Panel, Tree
 from moot_protocols.deliberation.aif import to_aif
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.explanation import Explanation
-from moot_protocols.deliberation.moves import PREFERENCES, Move
+from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
 from moot_protocols.view import Graft, listing
 
 
 class View(moot_protocols.View[Dialogue]):
-    def __init__(self, dialogue: Dialogue) -> None:
-        super().__init__(dialogue)
-        # A page asks one view for the preferences after every move, so each move is read once.
-        self._moves_read = 0
-        self._rankings: dict[str, tuple[str, str]] = {}
-        """For each agent, its preferences in words and the option on which those end."""
+    """A deliberation in sentences, proposal trees and tables."""
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables(self.dialogue)
 
     def topic(self) -> str:
         terms = self.dialogue.terms
@@ -38,6 +39,12 @@ class View(moot_protocols.View[Dialogue]):
             option = self.dialogue.target(move).option
             if (status := self.dialogue.status(option)) != self.dialogue.status_before:
                 yield f"{option} is now {status}"
+        elif move.act in ("object", "withdraw"):
+            consent = self.dialogue.consent
+            for option in move.literals:
+                others = consent.objections[option].keys() - {move.by}
+                if consent.suffice({*others, move.by}) and not consent.suffice(others):
+                    yield f"{option} is {'now' if move.act == 'object' else 'no longer'} ruled out"
 
     def is_routine(self, move_id: int) -> bool:
         return self.dialogue.moves[move_id - 1].act == "skip"
@@ -89,18 +96,7 @@ class View(moot_protocols.View[Dialogue]):
         return Branch(id, label, "in" if node.is_in else "out", [], structure(self.dialogue, node))
 
     def redrawn(self) -> Iterator[Panel]:
-        for move in self.dialogue.moves[self._moves_read :]:
-            if move.act in PREFERENCES:
-                better, worse = move.pair
-                text, last = self._rankings.get(move.by, ("", ""))
-                if better != last:
-                    text = f"{text}; {better}" if text else better
-                sign = ">" if move.act == "prefer" else "="
-                self._rankings[move.by] = f"{text} {sign} {worse}", worse
-        self._moves_read = len(self.dialogue.moves)
-        if self._rankings:
-            rows = [(agent, text) for agent, (text, _) in self._rankings.items()]
-            yield Table("Stated preferences", ("Agent", "Better first"), rows)
+        return self._tables.current()
 
     def headline(self) -> str:
         return self.dialogue.outcome() or "no decision"

@@ -1,9 +1,10 @@
 """A move of a deliberation in words, and the structure of its argument."""
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import Move, do
+from moot_protocols.deliberation.moves import Move, do, option_in
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.logic import Literal, defeats
+from moot_protocols.view import listing
 
 _PHRASES = {
     "propose": "proposes {about}",
@@ -18,6 +19,8 @@ _PHRASES = {
     "prefer": "prefers {about[0]} to {about[1]}",
     "prefer-equal": "finds {about[0]} and {about[1]} equally good",
     "skip": "ends the turn",
+    "object": "objects to {listed}",
+    "withdraw": "no longer objects to {listed}",
 }
 
 
@@ -29,13 +32,32 @@ def clause(dialogue: Dialogue, move_id: int) -> str:
         if is_vouching(move):
             return f"{move.by} vouches for {move.about}"
         return f"{move.by} argues {case(move, option)}"
+    if move.act in ("ask", "tell", "rank", "score") or move.forfeit:
+        return f"{move.by} {_statement(dialogue, move_id)}"
     target = dialogue.nodes.get(move.to or 0)
     phrase = _PHRASES[move.act].format(
         about=move.about,
+        listed=listing(move.literals),
         option=target and target.option,
         questioned=target and target.move.about,
     )
     return f"{move.by} {phrase}"
+
+
+def _statement(dialogue: Dialogue, move_id: int) -> str:
+    move = dialogue.moves[move_id - 1]
+    if move.act == "ask":
+        topics = (f"the option {o}" if (o := option_in(q)) else q for q in move.literals)
+        return f"asks what anyone knows about {listing(topics)}"
+    if move.act == "tell":
+        is_news = any(dialogue.inquiry.spoken[formula] == move_id for formula in move.because)
+        return f"{'tells' if is_news else 'confirms'}: {'; '.join(move.because)}"
+    if move.act == "rank":
+        first, *rest = (listing(tier) for tier in move.order)
+        return f"ranks {first} first{''.join(f', then {tier}' for tier in rest)}"
+    if move.act == "score":
+        return f"scores {listing(f'{option} at {score:g}' for option, score in move.scores)}"
+    return "forfeits the turn"
 
 
 def is_vouching(move: Move) -> bool:

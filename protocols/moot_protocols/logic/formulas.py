@@ -51,3 +51,8 @@ def atom_of(formula: Formula) -> Literal:
 def conclusion_of(formula: Formula) -> Literal:
     """What a rule concludes, or a premise itself."""
     return formula.conclusion if isinstance(formula, Rule) else formula
+
+
+def predicate_of(formula: Formula) -> str:
+    """The predicate that a formula speaks for or against. An undercutter has that of its rule."""
+    return formula.rpartition("> ")[2].lstrip("~").partition("(")[0].rstrip(")")

@@ -90,6 +90,13 @@ class Theory:
         self._relabel(literal)
         self._changed()
 
+    def hold(self, formula: Formula, held: bool) -> bool:
+        """Add or remove a formula as needed; whether that was a change."""
+        if formula in self.axioms or held == (formula in self._steps):
+            return False
+        (self.add if held else self.remove)(formula)
+        return True
+
     def expect(self, assumption: Literal) -> None:
         """Prepare for questions `assuming` this. It saves time to name several before asking."""
         self._world(assumption)

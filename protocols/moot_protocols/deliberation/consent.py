@@ -1,0 +1,49 @@
+"""Who objects to an option, and who has had the chance to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.terms import Terms
+from moot_protocols.logic import Literal
+
+
+class Consent:
+    """Silence counts as consent only from an agent that had a real turn in which to speak."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms = terms
+        self.objections: dict[Literal, dict[str, int]] = defaultdict(dict)
+        """For each option, who objects to it and in which move."""
+        self._used: Counter[str] = Counter()
+        self._last_real_turn = dict.fromkeys(terms.agents, 0)
+
+    def moves_left(self, agent: str) -> int:
+        """What remains of an agent's share of the move limit."""
+        return self._terms.share - self._used[agent]
+
+    def count(self, move: Move, id: int) -> None:
+        self._used[move.by] += 1
+        if move.act == "skip" and not move.forfeit:
+            self._last_real_turn[move.by] = id
+
+    def vetoes(self, option: Literal) -> list[str]:
+        return [agent for agent in self.objections.get(option, ()) if agent in self._terms.vetoers]
+
+    def rules_out(self, option: Literal) -> bool:
+        return option in self.objections and self.suffice(self.objections[option])
+
+    def suffice(self, objectors: Collection[str]) -> bool:
+        """Whether objections by these agents rule an option out."""
+        terms = self._terms
+        return 2 * len(objectors) > len(terms.agents) or not terms.vetoers.isdisjoint(objectors)
+
+    def missing(self, since: int) -> list[str]:
+        """Those who have ended no real turn after that move."""
+        return [agent for agent, id in self._last_real_turn.items() if id < since]
+
+    def has_quorum(self, missing: list[str]) -> bool:
+        terms = self._terms
+        return len(terms.agents) - len(missing) >= terms.quorum and terms.vetoers.isdisjoint(
+            missing
+        )

@@ -1,0 +1,94 @@
+"""What the things said show of each option, and which of that rests on one agent's word."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.moves import option_in
+from moot_protocols.logic import Argument, Formula, Literal, Status, Theory, atom_of, negate
+
+_MOST_REPLIES = 6
+"""How far a line of attack and defence is followed, to find the part that one agent supplied."""
+
+
+class SoleWord(NamedTuple):
+    """Without these formulas of one agent's, an option would gain or lose a consequence."""
+
+    agent: str
+    formulas: list[Formula]
+    option: Literal
+    lost: list[Literal]
+    gained: list[Literal]
+
+
+class Evidence:
+    """Goals are private, so the consequences that count are those that somebody asked about."""
+
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue, self._inquiry = dialogue, dialogue.inquiry
+        self._theory, goal = dialogue.inquiry.theory, dialogue.terms.goal
+        asked = (atom for atom in self._inquiry.asked if not option_in(atom))
+        atoms = [a for a in (atom_of(goal), *asked) if a not in self._inquiry.options]
+        self._topics = [literal for atom in atoms for literal in (atom, negate(atom))]
+        self.consequences = self._consequences_in(self._theory)
+
+    def grounds(self, claim: Literal, option: Literal) -> list[Formula]:
+        """The premises and rules of the shortest justified argument from an option to a claim."""
+        argument = _case(self._theory, claim, option)
+        return [step for step in argument.steps.values() if step != option] if argument else []
+
+    def sole_words(self) -> Iterator[SoleWord]:
+        """Found by leaving out, for each agent in turn, all that has no other witness."""
+        alone: dict[str, set[Formula]] = defaultdict(set)
+        for formula, witnesses in self._inquiry.witnesses.items():
+            if len(witnesses) == 1 and formula in self._theory:
+                alone[next(iter(witnesses))].add(formula)
+        for agent, formulas in alone.items():
+            rest = self._dialogue.terms.theory(f for f in self._theory if f not in formulas)
+            for option, then in self._consequences_in(rest).items():
+                now = self.consequences[option]
+                lost, gained = [c for c in now if c not in then], [c for c in then if c not in now]
+                found = {
+                    formula
+                    for claims, sides in (
+                        (lost, (self._theory, rest)),
+                        (gained, (rest, self._theory)),
+                    )
+                    for claim in claims
+                    for formula in _part(formulas, _case(sides[0], claim, option), option, *sides)
+                }
+                if lost or gained:
+                    ordered = sorted(found or formulas, key=lambda f: (self._inquiry.spoken[f], f))
+                    yield SoleWord(agent, ordered, option, lost, gained)
+
+    def _consequences_in(self, theory: Theory) -> dict[Literal, list[Literal]]:
+        # Under an ordering each new assumption relabels the whole theory, so all are made first.
+        for option in self._inquiry.options:
+            theory.expect(option)
+        return {o: theory.consequences(o, self._topics) for o in self._inquiry.options}
+
+
+def _case(theory: Theory, claim: Literal, option: Literal) -> Argument | None:
+    found = theory.arguments(claim, option, at_least=Status.JUSTIFIED, using_assumption=True)
+    return next(found, None)
+
+
+def _part(
+    formulas: Collection[Formula],
+    argument: Argument | None,
+    option: Literal,
+    better: Theory,
+    worse: Theory,
+    replies: int = 0,
+) -> list[Formula]:
+    """Those of the formulas for which an argument fares better in one theory than in the other."""
+    if argument is None or replies > _MOST_REPLIES:
+        return []
+    if used := [step for step in argument.steps.values() if step in formulas]:
+        return used
+    for claim in worse.objections(argument, option):
+        attacker = next(worse.arguments(claim, option, at_least=Status.DEFENSIBLE), None)
+        if used := _part(formulas, attacker, option, worse, better, replies + 1):
+            return used
+    return []

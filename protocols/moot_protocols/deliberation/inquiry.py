@@ -1,0 +1,155 @@
+"""The questions that are open, what has been said, and who stands witness to it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from moot_protocols.deliberation.moves import option_in
+from moot_protocols.logic import Formula, Literal, Rule, Theory, atom_of, negate
+from moot_protocols.logic.formulas import conclusion_of
+
+if TYPE_CHECKING:
+    from moot_protocols.deliberation.terms import Terms
+
+
+class Inquiry:
+    """The public knowledge of one dialogue. A question is an atom, and covers both its signs."""
+
+    def __init__(self, terms: "Terms") -> None:
+        self._terms = terms
+        self._ordering = terms.settings.ordering()
+        self.questions: dict[Literal, int] = {}
+        """Each open question with the move that opened it, or 0 if the terms did."""
+        self.opened: list[Literal] = []
+        """The same questions as a list, so that an agent can read on from where it was."""
+        self.asked: list[Literal] = []
+        """Those that were put with `ask`."""
+        self.options: dict[Literal, None] = {}
+        """What has been proposed, or asked about as `do(option)`."""
+        self.spoken: dict[Formula, int] = {}
+        """Each premise and rule that is not agreed, with the move that first gave it."""
+        self.witnesses: dict[Formula, dict[str, int]] = {}
+        """Who gave each first, or told it. To use in an argument what was said is no testimony."""
+        self.conditions: set[Literal] = set()
+        """The conditions of the rules that bear on a question."""
+        self.latest = 0
+        """The id of the latest move that asked or testified to anything."""
+        self._agreed_for: dict[Literal, list[Rule]] = defaultdict(list)
+        for formula in terms.agreed:
+            if isinstance(formula, Rule):
+                self._agreed_for[atom_of(formula.conclusion)].append(formula)
+        self._theory: Theory | None = None
+        self._unsettled: list[Formula] = []
+        self._open([atom_of(terms.goal)], 0)
+
+    def stands(self, formula: Formula, also: Collection[tuple[str, Formula]] = ()) -> bool:
+        """Whether a formula has a witness and, if it is a premise, no fewer than its negation.
+
+        `also` is testimony that has not been given. Where the order ranks both, it decides.
+        """
+        count = self._count(formula, also)
+        if isinstance(formula, Rule) or not count:
+            return count > 0
+        contrary, ordering = negate(formula), self._ordering
+        ranked = ordering and ordering.ranks(formula) and ordering.ranks(contrary)
+        return bool(ranked) or count >= self._count(contrary, also)
+
+    def _count(self, formula: Formula, also: Collection[tuple[str, Formula]]) -> int:
+        return len({*self.witnesses.get(formula, ()), *(by for by, f in also if f == formula)})
+
+    @property
+    def theory(self) -> Theory:
+        """All that was agreed, and all that was said and stands."""
+        if self._theory is None:
+            self._theory = self._terms.theory()
+        theory = self._theory
+        for option in self.options:
+            theory.expect(option)
+        while self._unsettled:
+            formula = self._unsettled.pop()
+            theory.hold(formula, self.stands(formula))
+            if not isinstance(formula, Rule) and negate(formula) in self.spoken:
+                theory.hold(negate(formula), self.stands(negate(formula)))
+        return theory
+
+    def irrelevant(self, formulas: Iterable[Formula]) -> list[Formula]:
+        """Those that bear on no open question, nor on one that the others would open."""
+        waiting: dict[Literal, list[Formula]] = defaultdict(list)
+        for formula in formulas:
+            waiting[question_of(formula)].append(formula)
+        queue = [atom for atom in waiting if atom in self.questions]
+        seen = set(queue)
+        for atom in queue:
+            for formula in (*waiting.pop(atom, ()), *self._agreed_for.get(atom, ())):
+                fresh = set(raised_by(formula)) - seen
+                seen |= fresh
+                queue += fresh
+        return [formula for rest in waiting.values() for formula in rest]
+
+    # Updates
+
+    def add_option(self, option: Literal, id: int) -> None:
+        self.options[option] = None
+        self._open([option], id)
+
+    def ask(self, literals: Iterable[Literal], id: int) -> None:
+        atoms = [atom_of(literal) for literal in literals]
+        self.asked += atoms
+        self.latest = id
+        self._open(atoms, id)
+        for option in filter(None, map(option_in, atoms)):
+            self.add_option(option, id)
+
+    def tell(self, by: str, formulas: Iterable[Formula], id: int) -> None:
+        for formula in formulas:
+            self._testify(by, formula, id)
+
+    def argue(
+        self, by: str, steps: Iterable[Formula], because: Collection[Formula], id: int
+    ) -> None:
+        """The steps include the practical syllogism, which can be undercut though not listed."""
+        for step in steps:
+            if not self.witnesses.get(step):
+                if step in because and step not in self._terms.agreed_formulas:
+                    self._testify(by, step, id)
+                else:
+                    self._raise(step, id)
+
+    def retract(self, by: str, premise: Literal) -> None:
+        if self.witnesses.get(premise, {}).pop(by, None):
+            self._unsettled.append(premise)
+
+    def _testify(self, by: str, formula: Formula, id: int) -> None:
+        self.latest = id
+        self.spoken.setdefault(formula, id)
+        self.witnesses.setdefault(formula, {})[by] = id
+        self._unsettled.append(formula)
+        self._raise(formula, id)
+
+    def _raise(self, formula: Formula, id: int) -> None:
+        if isinstance(formula, Rule) and not option_in(question_of(formula)):
+            self.conditions.update(formula.conditions)
+        self._open([question_of(formula), *raised_by(formula)], id)
+
+    def _open(self, atoms: Iterable[Literal], id: int) -> None:
+        """An agreed rule is never told, so it counts as spoken once it bears on a question."""
+        queue = list(atoms)
+        for atom in queue:
+            if atom not in self.questions:
+                self.questions[atom] = id
+                self.opened.append(atom)
+                for rule in self._agreed_for.get(atom, ()):
+                    self.conditions.update(rule.conditions)
+                    queue += raised_by(rule)
+
+
+def question_of(formula: Formula) -> Literal:
+    """The question that a premise or rule answers."""
+    return atom_of(conclusion_of(formula))
+
+
+def raised_by(formula: Formula) -> Iterator[Literal]:
+    """The questions that speaking a rule opens: its conditions, and whether it applies."""
+    if isinstance(formula, Rule):
+        yield from map(atom_of, formula.conditions)
+        yield formula.atom

@@ -1,0 +1,103 @@
+"""The rules for asking, telling and consenting, which the paper does not have."""
+
+from moot_protocols import rule
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.syllogism import unspeakable
+from moot_protocols.logic import atom_of
+from moot_protocols.view import listing
+
+
+@rule("inquiry", "locution")
+def inquiry_is_on(dialogue: Dialogue, move: Move) -> str | None:
+    """With `inquiry: false` only the paper's acts are legal."""
+    return None if dialogue.terms.settings.inquiry else f"{move.act} needs `inquiry: true`."
+
+
+@rule("repetition")
+def new_questions(dialogue: Dialogue, move: Move) -> str | None:
+    """A question is asked only if it is not open. The mutual goal is open from the start, a
+    proposal opens its option, and a spoken rule its conditions and whether it applies."""
+    atoms = set()
+    for atom in map(atom_of, move.literals):
+        if (id := dialogue.inquiry.questions.get(atom)) is not None:
+            return f"{atom} has been an open question since {f'move {id}' if id else 'the start'}."
+        if atom in atoms:
+            return f"{atom} is asked twice: a question covers what is for and what is against."
+        atoms.add(atom)
+    return None
+
+
+@rule("argument", "locution")
+def can_be_told(dialogue: Dialogue, move: Move) -> str | None:
+    """What is told is at least one premise or defeasible rule, and does not say what to do."""
+    if not move.because:
+        return "a tell lists at least one premise or rule."
+    return next(filter(None, (unspeakable(f, dialogue.terms) for f in move.because)), None)
+
+
+@rule("repetition")
+def new_testimony(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent tells a thing once, and nothing that is agreed. A second agent that tells it is a
+    second witness."""
+    for formula in move.because:
+        if formula in dialogue.terms.agreed_formulas:
+            return f"{formula} is agreed already."
+        if id := dialogue.inquiry.witnesses.get(formula, {}).get(move.by):
+            return f"{move.by} said {formula} in move {id}."
+    return None
+
+
+@rule("relevance")
+def bears_on_a_question(dialogue: Dialogue, move: Move) -> str | None:
+    """Each thing told concludes an open question or its negation, or undercuts a spoken rule."""
+    if idle := dialogue.inquiry.irrelevant(move.because):
+        return f"{idle[0]} bears on no open question."
+    return None
+
+
+@rule("source", "commitment")
+def from_its_source(dialogue: Dialogue, move: Move) -> str | None:
+    """Under `sources` only the agents named tell a premise or rule, or are the first to argue
+    from it."""
+    for formula in move.because if dialogue.terms.settings.sources else ():
+        is_cited = move.act == "argue" and dialogue.inquiry.witnesses.get(formula)
+        if not is_cited and not dialogue.terms.may_vouch(move.by, formula):
+            sources = listing(dialogue.terms.sources_of(formula) or ["nobody"], "or")
+            return f"{move.by} is no source for {formula}; that is for {sources} to say."
+    return None
+
+
+@rule("proposed", "locution")
+def names_proposals(dialogue: Dialogue, move: Move) -> str | None:
+    """Each option named has been proposed, and is named once."""
+    named = set()
+    for option in move.literals:
+        if option not in dialogue.proposals:
+            return f"{option} has not been proposed."
+        if option in named:
+            return f"{option} is named twice."
+        named.add(option)
+    return None
+
+
+@rule("repetition")
+def changes_position(dialogue: Dialogue, move: Move) -> str | None:
+    """An objection, a withdrawal, a ranking or a score changes what its speaker has said."""
+    if move.order:
+        unchanged = dialogue.preferences[move.by].tiers == tuple(map(frozenset, move.order))
+        return f"this is {move.by}'s ranking already." if unchanged else None
+    if move.scores:
+        unchanged = dialogue.scores[move.by].items() >= set(move.scores)
+        return f"these are {move.by}'s scores already." if unchanged else None
+    for option in move.literals:
+        objects = move.by in dialogue.consent.objections.get(option, ())
+        if objects == (move.act == "object"):
+            return f"{move.by} {'already objects' if objects else 'does not object'} to {option}."
+    return None
+
+
+@rule("score", "locution")
+def scores_count(dialogue: Dialogue, move: Move) -> str | None:
+    """Scores are given only under `outcome: utility`."""
+    return None if dialogue.terms.settings.outcome == "utility" else "it needs `outcome: utility`."

@@ -1,0 +1,68 @@
+"""The state of a deliberation outside its trees: questions, objections, preferences and scores."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from moot_protocols import Table
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.inquiry import question_of
+from moot_protocols.deliberation.moves import PREFERENCES, Move, option_in
+from moot_protocols.logic import Literal, atom_of
+
+
+class Tables:
+    """A page asks for these after every move, so each move is read once."""
+
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
+        self._moves_read = 0
+        self._askers: dict[Literal, str] = {}
+        self._answerers: dict[Literal, dict[str, None]] = defaultdict(dict)
+        self._rankings: dict[str, tuple[str, str]] = {}
+        """For each agent, its preferences in words and the option on which those end."""
+
+    def current(self) -> Iterator[Table]:
+        return (table for table in self._all() if table.rows)
+
+    def _all(self) -> Iterator[Table]:
+        dialogue, consent = self._dialogue, self._dialogue.consent
+        for move in dialogue.moves[self._moves_read :]:
+            self._read(move)
+        self._moves_read = len(dialogue.moves)
+        questions = [
+            (question, asker, ", ".join(self._answerers.get(question, ["nobody"])))
+            for question, asker in self._askers.items()
+            if question not in dialogue.inquiry.options
+        ]
+        yield Table("Questions", ("About", "Asked by", "Answered by"), questions)
+        objections = [
+            (option, ", ".join(objectors), "yes" if consent.rules_out(option) else "no")
+            for option, objectors in consent.objections.items()
+            if objectors
+        ]
+        yield Table("Objections", ("Option", "By", "Ruled out"), objections)
+        rankings = [(agent, text) for agent, (text, _) in self._rankings.items()]
+        yield Table("Stated preferences", ("Agent", "Better first"), rankings)
+        scores = [
+            (agent, ", ".join(f"{option}: {score:g}" for option, score in stated.items()))
+            for agent, stated in dialogue.scores.items()
+            if stated
+        ]
+        yield Table("Scores", ("Agent", "Scores"), scores)
+
+    def _read(self, move: Move) -> None:
+        for formula in move.because:
+            if move.by in self._dialogue.inquiry.witnesses.get(formula, ()):
+                self._answerers[question_of(formula)][move.by] = None
+        if move.act == "ask":
+            atoms = map(atom_of, move.literals)
+            self._askers |= {atom: move.by for atom in atoms if not option_in(atom)}
+        elif move.act == "rank":
+            self._rankings[move.by] = " > ".join(" = ".join(tier) for tier in move.order), ""
+        elif move.act in PREFERENCES:
+            better, worse = move.pair
+            text, last = self._rankings.get(move.by, ("", ""))
+            if better != last:
+                text = f"{text}; {better}" if text else better
+            sign = ">" if move.act == "prefer" else "="
+            self._rankings[move.by] = f"{text} {sign} {worse}", worse

@@ -1,0 +1,103 @@
+"""The part of an explanation that says who told what, and how much hangs on it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.evidence import Evidence, SoleWord
+from moot_protocols.logic import Formula, Literal, Rule, negate
+from moot_protocols.view import listing
+
+# Past these an explanation counts the rest, which the moves show in full.
+MAX_LINES = 12
+MAX_CONSEQUENCES = 6
+MAX_FORMULAS = 10
+
+
+class Testimony:
+    """Words the `Evidence` of one dialogue."""
+
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue, self._inquiry = dialogue, dialogue.inquiry
+        self._evidence = Evidence(dialogue)
+
+    def consequences(self, option: Literal) -> Iterator[str]:
+        """Where an option leads, and on whose word. A tree shows its own arguments already."""
+        lines = []
+        for claim in self._evidence.consequences[option]:
+            by_witness: dict[str, list[Formula]] = defaultdict(list)
+            grounds = self._evidence.grounds(claim, option)
+            for formula in grounds:
+                by_witness[self._witnesses(formula)].append(formula)
+            moves = (self._inquiry.spoken.get(formula) for formula in grounds)
+            if any(id not in self._dialogue.nodes for id in moves):
+                sources = (f"{_some(formulas)} ({who})" for who, formulas in by_witness.items())
+                lines.append(f"It leads to {claim}: {'; '.join(sources)}.")
+        return _indented(lines, MAX_CONSEQUENCES)
+
+    def sole_words(self) -> Iterator[str]:
+        """Only what could favour another result: the leader's case, and what holds rivals back."""
+        dialogue, goal = self._dialogue, self._dialogue.terms.goal
+        leader, consequences = dialogue.leader(), self._evidence.consequences
+
+        def matters(word: SoleWord) -> bool:
+            if word.option == leader or goal in word.gained:
+                return True
+            return goal in consequences[word.option] and goal not in word.lost
+
+        def urgency(word: SoleWord) -> tuple[bool, ...]:
+            is_opposed = goal in word.gained or dialogue.consent.objections.get(word.option)
+            return word.option != leader, not is_opposed
+
+        if words := sorted(filter(matters, self._evidence.sole_words()), key=urgency):
+            yield "The result rests on the word of one agent for these:"
+            yield from _indented(list(map(_sole_word, words)))
+
+    def contradictions(self) -> Iterator[str]:
+        witnesses, lines = self._inquiry.witnesses, []
+        for premise in witnesses:
+            if not isinstance(premise, Rule) and premise[0] != "~":
+                sides = sorted((premise, negate(premise)), key=self._inquiry.stands, reverse=True)
+                if all(map(witnesses.get, sides)):
+                    said = " against ".join(f"{side} ({self._witnesses(side)})" for side in sides)
+                    is_level = self._inquiry.stands(sides[1])
+                    result = "numbers do not settle it" if is_level else "the greater number stands"
+                    lines.append(f"{said}: {result}.")
+        if lines:
+            yield "Witnesses disagree:"
+            yield from _indented(lines)
+
+    def told(self) -> Iterator[str]:
+        moves = enumerate(self._dialogue.moves, 1)
+        if tells := [f"{id}. {m.by}: {_some(m.because)}." for id, m in moves if m.act == "tell"]:
+            yield "What was told, and by whom:"
+            yield from _indented(tells)
+
+    def _witnesses(self, formula: Formula) -> str:
+        witnesses = self._inquiry.witnesses.get(formula)
+        return f"from {names(witnesses)}" if witnesses else "agreed"
+
+
+def names(agents: Iterable[str]) -> str:
+    """Agents in a sentence; of a crowd, the first few."""
+    agents = list(agents)
+    rest = len(agents) - MAX_FORMULAS
+    return listing([*agents[:MAX_FORMULAS], f"{rest} others"] if rest > 1 else agents)
+
+
+def _sole_word(word: SoleWord) -> str:
+    changes = [f"not be shown to lead to {listing(word.lost, 'or')}"] if word.lost else []
+    changes += [f"be shown to lead to {listing(word.gained)}"] if word.gained else []
+    effect = f"{word.option} would {', and would '.join(changes)}"
+    return f"Only {word.agent} says: {_some(word.formulas)}. Without that, {effect}."
+
+
+def _some(formulas: Sequence[Formula]) -> str:
+    rest = len(formulas) - MAX_FORMULAS
+    return "; ".join([*formulas[:MAX_FORMULAS], f"and {rest:,} more"] if rest > 1 else formulas)
+
+
+def _indented(lines: Sequence[str], most: int = MAX_LINES) -> Iterator[str]:
+    yield from (f"  {line}" for line in lines[:most])
+    if (rest := len(lines) - most) > 0:
+        yield f"  And {rest:,} more."
