@@ -58,6 +58,7 @@ class Strategy(Generic[D, B]):
         self.brief = brief
         self.seed = seed
         self.notes: list[Note] = []
+        self._faults: set[str] = set()
         self._position = 0
         self._random: Random | None = None
         self.setup()
@@ -104,6 +105,12 @@ class Strategy(Generic[D, B]):
     def think(self, text: str) -> None:
         """Leave a private note, worded to follow the agent's name."""
         self.notes.append(Note(self.name, self._position, "thought", text))
+
+    def fault(self, text: str) -> None:
+        """Report, once, something that keeps the agent from playing as it should."""
+        if text not in self._faults:
+            self._faults.add(text)
+            self.notes.append(Note(self.name, self._position, "fault", text))
 
     def gained(self, beliefs: Iterable[str]) -> None:
         self._changed("gained", "now believes", tuple(beliefs))

@@ -16,14 +16,21 @@ def opened(agents=("ann", "ben"), agreed=(), **settings):
 
 
 def move_of(line):
-    """A move from text such as `ben argue 2 ~p: q, q => ~p` or `ann prefer x y`."""
+    """A move from text such as `ben argue 2 ~p: q, q => ~p` or `ann rank x y=z`."""
     head, _, because = line.partition(":")
     by, act, *rest = head.split()
     fields = {"because": because.split(",")} if because else {}
+    if act == "rank":
+        return Move(by=by, act=act, order=[tier.split("=") for tier in rest])
+    if act == "score":
+        return Move(by=by, act=act, scores={o: float(x) for o, x in (p.split("=") for p in rest)})
+    if act == "forfeit":
+        return Move(by=by, act="skip", forfeit=True)
     if rest and rest[0].isdigit():
         fields["to"] = int(rest.pop(0))
     if rest:
-        fields["about"] = rest if act.startswith("prefer") else " ".join(rest)
+        several = act.startswith("prefer") or act in ("ask", "object", "withdraw")
+        fields["about"] = rest if several else " ".join(rest)
     return Move(by=by, act=act, **fields)
 
 

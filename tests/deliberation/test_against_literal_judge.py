@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise, permutations
 from random import Random
 
-from moot_protocols.deliberation import PROTOCOL, Move
+from moot_protocols.deliberation import Move
 from tests.deliberation.literal_judge import ATTACKS, SURRENDERS, Judge, neg, schulze
 from tests.deliberation.playing import opened
 
@@ -15,6 +15,7 @@ LITERALS = ["p", "q", "r", "p", "q", "~p", "~q"]
 AGREED = ["r", "r -> q", "q -> g"]
 RULES = [f"{a} => {b}" for a in ("p", "q", "r", "x") for b in ("g", "~g", "p", "~p", "q", "~q")]
 REPLIES = sorted({*ATTACKS, *SURRENDERS.values()} - {"propose"})
+PAPER_ACTS = {"propose", *REPLIES, "prefer", "prefer-equal", "skip"}
 REFUSALS = {
     "finished", "turn", "own-move", "reply", "argument", "defeat", "relevance", "repetition",
     "circular", "surrendered", "one-proposal", "unique-proposal", "preference", "limit",
@@ -27,6 +28,8 @@ def random_settings(random):
         "outcome": random.choice(["status", "vote", "unanimous", "authority"]),
         "max_turn_moves": random.choice([3, 200]),
         "max_moves": random.choice([30, 1000, 1000, 1000, 1000]),
+        "inquiry": False,
+        "quorum": 0,
         "reply_to_self": random.random() < 0.25,
     }
     for switch in ("vouching", "one_proposal", "unique_proposal"):
@@ -155,7 +158,7 @@ def test_generated_dialogues():
                 assert_same_state(dialogue, judge)
         assert_same_state(dialogue, judge)
     assert set(refused) == REFUSALS
-    assert set(accepted) == set(PROTOCOL.act_named)
+    assert set(accepted) == PAPER_ACTS
 
 
 def test_schulze_on_many_partial_orders():

@@ -1,4 +1,4 @@
-"""What the default agent believes, wants and says."""
+"""What the advocate believes, wants and says, and what holds of the default agent too."""
 
 import json
 import os
@@ -10,10 +10,13 @@ import pytest
 
 import moot
 from benchmarks.deliberation import tangled
-from moot_agents.deliberation import Arguer, Brief
+from moot_agents.deliberation import STRATEGIES, Arguer, Brief, Inquirer
 from moot_protocols.deliberation import PROTOCOL
-from tests.deliberation.literal_judge import Judge
+from tests.deliberation.literal_inquiry import InquiryJudge
 from tests.deliberation.playing import EXAMPLES, move_of, opened, scenario
+from tests.deliberation.test_against_literal_judge import PAPER_ACTS
+
+BOTH = pytest.mark.parametrize("strategy", ["advocate", "default"])
 
 CASE = "ann propose x; ann skip; ben why-propose 1; ben skip; ann argue 3 do(x): p, p & x => g;"
 
@@ -113,11 +116,13 @@ def test_a_private_strict_rule_is_spoken_as_a_defeasible_one():
     assert reply(CASE + "ann skip", "q; q -> ~p") == move_of("ben argue 5 ~p: q, q => ~p")
 
 
-def test_an_argument_too_large_to_send_is_left_unsaid():
+@BOTH
+def test_an_argument_too_large_to_send_is_reported(strategy):
     beliefs = ["p0", *(f"p{i} => p{i + 1}" for i in range(2_500)), "p2500 & x => g"]
     ann = {"options": "x", "goals": {"g": 1}, "beliefs": beliefs}
-    verdict = moot.run(scenario({"ann": ann, "ben": {}}))
-    assert verdict.ok and verdict.dialogue.options == {"x": "defensible"}
+    verdict = moot.run(scenario({"ann": ann, "ben": {}}), strategies=strategy)
+    assert verdict.faults[0].startswith("ann cannot give its argument for do(x): it takes 40,")
+    assert verdict.faults.count(verdict.faults[0]) == 1 and verdict.outcome is None
 
 
 def test_a_wanted_rival_is_attacked_only_if_it_would_beat_the_favourite():
@@ -135,7 +140,7 @@ def test_a_secret_is_kept_and_another_argument_found():
 
 
 def test_dinner():
-    verdict = moot.run(EXAMPLES / "dinner.yaml")
+    verdict = moot.run(EXAMPLES / "dinner.yaml", strategies="advocate")
     assert verdict.outcome == "bistro"
     assert verdict.dialogue.options_that_are("justifiable") == ["bistro"]
     lost = {(note.agent, note.beliefs) for note in verdict.notes if note.kind == "lost"}
@@ -143,11 +148,14 @@ def test_dinner():
     assert move_of("ann prefer bistro pizzeria") in verdict.moves  # she proposed the pizzeria
 
 
-def test_the_examples_play_every_act():
-    runs = {name: moot.run(EXAMPLES / f"{name}.yaml") for name in ("dinner", "release", "venue")}
+@BOTH
+def test_the_examples(strategy):
+    names = ("dinner", "release", "venue")
+    runs = {name: moot.run(EXAMPLES / f"{name}.yaml", strategies=strategy) for name in names}
     assert [verdict.outcome for verdict in runs.values()] == ["bistro", "ship_today", "campus"]
     assert all(verdict.finished and verdict.ok for verdict in runs.values())
-    assert {move.act for run in runs.values() for move in run.moves} == set(PROTOCOL.act_named)
+    acts = {move.act for run in runs.values() for move in run.moves}
+    assert acts == PAPER_ACTS if strategy == "advocate" else {"argue", "ask", "tell"} < acts
     assert "sponsor_leaving" not in runs["venue"].to_json()
 
 
@@ -157,6 +165,9 @@ SETTINGS = [
     {"relevance": "none", "reply_to_self": True},
     {"vouching": False},
     {"outcome": "vote", "one_proposal": False, "max_turn_moves": 2},
+    {"inquiry": False},
+    {"outcome": "utility", "sources": {"p1": "agent0", "p2": "agent1"}},
+    {"max_moves": 150},
     {"attitude": "credulous"},
     {"attitude": "sceptical"},
     {"strength": "last-link"},
@@ -165,14 +176,15 @@ SETTINGS = [
 
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=lambda s: "-".join(map(str, s.values())))
-def test_tangled_dialogues_finish_and_caches_change_no_choice(settings):
+@BOTH
+def test_tangled_dialogues_end_and_caches_change_no_choice(settings, strategy):
     """A new agent that has only heard the log, as after a restart, makes the same move."""
     loaded, argued = moot.load(small(**settings)), 0
-    verdict = moot.run(loaded)
-    assert verdict.finished and verdict.ok
+    verdict = moot.run(loaded, strategies=strategy)
+    assert verdict.ok and (verdict.finished or "max_moves" in settings)
     for length in Random(0).sample(range(len(verdict.moves)), 25):
         dialogue, move = PROTOCOL.open(loaded.terms), verdict.moves[length]
-        restarted = Arguer(move.by, loaded.terms, loaded.briefs[move.by])
+        restarted = STRATEGIES[strategy](move.by, loaded.terms, loaded.briefs[move.by])
         for earlier in verdict.moves[:length]:
             dialogue.play(earlier)
             restarted.hear(earlier, dialogue)
@@ -182,7 +194,7 @@ def test_tangled_dialogues_finish_and_caches_change_no_choice(settings):
 
 
 def test_a_neighbour_that_looks_ahead_changes_nothing():
-    class Peeker(Arguer):
+    class Peeker(Inquirer):
         def choose(self, dialogue):
             move = super().choose(dialogue)
             dialogue.play(dialogue.decline())  # the seat takes this back, and so rebuilds the trees
@@ -192,24 +204,32 @@ def test_a_neighbour_that_looks_ahead_changes_nothing():
     assert moot.run(venue, strategies={"secretary": Peeker}).moves == moot.run(venue).moves
 
 
-def test_the_literal_judge_accepts_what_agents_say():
-    verdict = moot.run(moot.load(small("sceptical")))
-    judge = Judge(verdict.dialogue.terms.agents, "g", [], {})
+def test_without_inquiry_the_default_agent_is_the_advocate():
+    loaded = moot.load(small(inquiry=False))
+    assert moot.run(loaded).moves == moot.run(loaded, strategies="advocate").moves
+
+
+@BOTH
+def test_the_literal_judge_accepts_what_agents_say(strategy):
+    verdict = moot.run(moot.load(small("sceptical")), strategies=strategy)
+    judge = InquiryJudge(verdict.dialogue.terms.agents, "g", [], {})
     for move in verdict.moves:
         assert not judge.broken_rules(move.written())
         judge.play(move.written())
     assert judge.finished() and judge.winners() == verdict.dialogue.winners()
 
 
-def test_the_hash_seed_changes_no_move(tmp_path):
+@BOTH
+def test_the_hash_seed_changes_no_move(strategy, tmp_path):
     files = [tmp_path / "plain.json", tmp_path / "ranked.json"]
     files[0].write_text(json.dumps(small()))
     files[1].write_text(json.dumps(small("sceptical", strength="weakest-link")))
     command = [sys.executable, "-m", "moot", "run", "--in-process", "--json", *files]
+    command += ["--strategy", strategy]
     first, second = (
         subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"
     )
-    assert first == second and first.count(b'"argue"') > 40
+    assert first == second and first.count(b'"argue"') > 10
 
 
 def test_a_belief_may_not_say_what_to_do():

@@ -127,9 +127,9 @@ def test_after_the_limit_of_a_turn_only_skip_is_legal():
 
 
 def test_the_move_limit_stops_a_dialogue_with_the_outcome_so_far():
-    dialogue = played("ann propose x; ann skip", max_moves=2)
+    dialogue = played("ann propose x; ann skip; ben skip", max_moves=3)
     assert (dialogue.turn, dialogue.finished, dialogue.outcome()) == (None, False, "x")
-    assert dialogue.refusal(move_of("ben skip")).rule == "limit"
+    assert dialogue.refusal(move_of("ann skip")).rule == "limit"
 
 
 def test_a_branch_at_the_depth_limit_is_judged_and_shown(tmp_path):

@@ -1,9 +1,9 @@
 import sys
 
-from moot_agents.deliberation import Arguer
+from moot_agents.deliberation import Inquirer
 
 
-class Hesitant(Arguer):
+class Hesitant(Inquirer):
     """Stops once, in the middle of the dialogue, until its input is closed."""
 
     def choose(self, dialogue):

@@ -38,7 +38,7 @@ def test_a_transcript_gives_the_page_that_its_run_gave(tmp_path, capsys):
     assert main(["report", "t.json", "--private", "--out", "private.html"]) == 0
     assert main(["report", "t.json"]) == 0
     assert (tmp_path / "t.html").read_bytes() == (tmp_path / "run.html").read_bytes()
-    assert b"short_walk" not in (tmp_path / "private.html").read_bytes()
+    assert b"now believes" not in (tmp_path / "private.html").read_bytes()
 
 
 def test_what_a_strategy_prints_stays_out_of_the_json(tmp_path, capsys):

@@ -14,12 +14,13 @@ def purchase():
 
 
 def test_beliefs_and_thoughts_need_the_opt_in():
-    class Brooding(STRATEGIES["default"]):
+    class Brooding(STRATEGIES["advocate"]):
         def choose(self, dialogue):
             self.think("broods")
             return super().choose(dialogue)
 
-    verdict = moot.run(EXAMPLES / "dinner.yaml", strategies={"ben": Brooding})
+    cast = {"ann": "advocate", "ben": Brooding}  # an advocate says nothing of its own goals
+    verdict = moot.run(EXAMPLES / "dinner.yaml", strategies=cast)
     for secret in ("broods", "short_walk", "now believes"):
         assert secret in verdict.export("html", private=True)
         assert secret not in verdict.export("html")

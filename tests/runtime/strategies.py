@@ -5,7 +5,7 @@ import os
 import threading
 
 from moot import Strategy
-from moot_agents.deliberation import Arguer
+from moot_agents.deliberation import Inquirer
 from moot_protocols.deliberation import Move
 
 
@@ -25,7 +25,7 @@ class Hangs(Strategy):
         threading.Event().wait()
 
 
-class HangsOnce(Arguer):
+class HangsOnce(Inquirer):
     def choose(self, dialogue):
         if not any(move.by == self.name for move in dialogue.moves):
             threading.Event().wait()

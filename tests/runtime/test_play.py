@@ -36,7 +36,7 @@ def test_a_person_plays_the_dinner_to_its_end(tmp_path):
     for line, answer in [
         ("reject 4", 'breaks the rule "reply"'),
         ("propse pub", 'did you mean "propose"'),
-        ("99", "from 0 to 2"),
+        ("99", "from 0 to 4"),
         ("beliefs", "pizzeria => short_walk"),
         ("2", "about: "),
     ]:

@@ -16,7 +16,7 @@ import moot
 from moot import registry
 from moot.hosts.agent import attend
 from moot.hosts.minutes import verdict_of
-from moot_agents.deliberation import Arguer
+from moot_agents.deliberation import Inquirer
 from moot_agents.runtime.account import LinkError
 from moot_agents.runtime.attendance import Attendance
 from moot_agents.runtime.journal import Journal
@@ -179,7 +179,7 @@ async def test_many_dialogues_at_once_are_untouched_by_a_flood_and_a_slow_thinke
 ):
     scenario, release = dinner(), threading.Event()
 
-    class Slow(Arguer):
+    class Slow(Inquirer):
         def choose(self, dialogue):
             assert release.wait(PATIENCE)
             return super().choose(dialogue)
@@ -290,7 +290,7 @@ async def test_an_odd_namespace_does_not_break_the_link(server, conversation):
 async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversation, monkeypatch):
     minds, may_hear = [], threading.Event()
 
-    class Slow(Arguer):
+    class Slow(Inquirer):
         def setup(self):
             super().setup()
             minds.append(self)

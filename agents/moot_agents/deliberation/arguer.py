@@ -1,21 +1,28 @@
-"""The default deliberating agent."""
+"""The advocate: an agent that has only the paper's acts."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
+from moot_agents.deliberation.position import beats
 from moot_agents.deliberation.repertoire import Repertoire
 from moot_agents.deliberation.voter import Voter
 from moot_protocols.deliberation import Dialogue, Move, Node, do
+from moot_protocols.deliberation.moves import SURRENDERS
 from moot_protocols.deliberation.syllogism import bases, basis_of
 from moot_protocols.logic import Argument, Literal, Status
 
 
 class Arguer(Voter):
-    """Defends the options that it wants, attacks the others, and gives way when shown wrong."""
+    """Defends the options that it wants, attacks the others, and gives way when shown wrong.
+
+    It volunteers nothing. Its registered name is `advocate`.
+    """
 
     def setup(self) -> None:
         super().setup()
-        self._repertoire = Repertoire(self.mind.theory, self.terms, self.is_public)
+        self._repertoire = Repertoire(
+            self.mind.theory, self.name, self.terms, self.is_public, self.fault
+        )
         self._challenges: dict[Literal, list[int]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""
         self._replies: Counter[Literal] = Counter()
@@ -29,6 +36,8 @@ class Arguer(Voter):
             self._repertoire.hear(move.because, target.option)
             if target.move.by == self.name != move.by and len(dialogue.moves) in dialogue.nodes:
                 self._challenges[target.option].append(len(dialogue.moves))
+        elif move.because:
+            self._repertoire.hear(move.because, None)
         super().hear(move, dialogue)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
@@ -36,14 +45,14 @@ class Arguer(Voter):
         favourite = next((o for o in ranking if dialogue.status(o) == "justifiable"), None)
         for option, worth in ranking.items():
             wanted = worth > 0 and not (
-                favourite and worth < ranking[favourite] and _beats(option, favourite, dialogue)
+                favourite and worth < ranking[favourite] and beats(option, favourite, dialogue)
             )
             roots = dialogue.proposals[option]
             state = (wanted, self.mind.theory.version, self._replies[option], len(roots))
             if self._quiet_trees.get(option) != state:
                 quiet = True
                 for move in self._moves_in_tree(option, wanted, dialogue):
-                    if self.can_play(move, dialogue):
+                    if self._would_play(move, dialogue):
                         quiet = False
                         yield move
                 if quiet:
@@ -87,34 +96,37 @@ class Arguer(Voter):
         return (Move(by=self.name, act=act, to=root.id) for act in acts if act not in made)
 
     def _argue(self, claim: Literal, target: Node, first: bool) -> Iterator[Move]:
-        avoid: frozenset[Literal] = frozenset()
-        if target.move.act == "why":
-            avoid = frozenset(n.move.literal for n in target.path() if n.move.act == "why")
-            if self.terms.settings.vouching:
-                avoid -= {claim}
+        avoid = self._questioned(claim, target)
         for because in self._repertoire.reasons(claim, target.option, first, avoid):
             yield Move(by=self.name, act="argue", to=target.id, about=claim, because=because)
+
+    def _questioned(self, claim: Literal, target: Node) -> frozenset[Literal]:
+        """The premises on which an answer to this target may not rest."""
+        if target.move.act != "why":
+            return frozenset()
+        questioned = frozenset(n.move.literal for n in target.path() if n.move.act == "why")
+        return questioned - {claim} if self.terms.settings.vouching else questioned
 
     def _has_case_against(self, option: Literal) -> bool:
         return self._repertoire.has_case("~" + do(option), option)
 
     def _surrenders(self, option: Literal, dialogue: Dialogue) -> Iterator[Move]:
         """The honest answers to attacks on own moves that the agent no longer stands by."""
-        by, theory = self.name, self.mind.theory
         for challenge in self._challenges[option]:
             node = dialogue.nodes[challenge]
-            if by in node.given_up_by:
-                continue
-            act = node.move.act
-            if node.argument:
-                if node.is_in and self._accepts(node.argument, option):
-                    yield Move(by=by, act="concede", to=node.id, about=node.move.about)
-            elif act == "why" and theory.status(node.move.literal, option) is Status.OVERRULED:
-                yield Move(by=by, act="retract", to=node.id)
-            elif act == "why-propose" and self.mind.worth(option) <= 0:
-                yield Move(by=by, act="drop-propose", to=node.id)
-            elif act == "why-reject" and not self._has_case_against(option):
-                yield Move(by=by, act="drop-reject", to=node.id)
+            if self.name not in node.given_up_by and self._gives_up(node, dialogue):
+                claim = {"about": node.move.about} if node.argument else {}
+                yield Move(by=self.name, act=SURRENDERS[node.move.act], to=node.id, **claim)
+
+    def _gives_up(self, challenge: Node, dialogue: Dialogue) -> bool:
+        act, option = challenge.move.act, challenge.option
+        if challenge.argument:
+            return challenge.is_in and self._accepts(challenge.argument, option)
+        if act == "why":
+            return self.mind.theory.status(challenge.move.literal, option) is Status.OVERRULED
+        if act == "why-propose":
+            return self.mind.worth(option) <= 0
+        return act == "why-reject" and not self._has_case_against(option)
 
     def _accepts(self, argument: Argument, option: Literal) -> bool:
         justified = self.mind.theory.conclusions(option)
@@ -123,13 +135,6 @@ class Arguer(Voter):
             and justified.issuperset(argument.premises)
             and self.mind.theory.status_of(argument, option) is Status.JUSTIFIED
         )
-
-
-def _beats(rival: Literal, favourite: Literal, dialogue: Dialogue) -> bool:
-    """Whether a rival, once justifiable, would win against the favourite as things stand."""
-    if margin := dialogue.margin(rival, favourite):
-        return margin > 0
-    return dialogue.proposals[rival][0].id < dialogue.proposals[favourite][0].id
 
 
 def _is_first(claim: Literal, target: Node) -> bool:

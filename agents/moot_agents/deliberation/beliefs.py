@@ -4,24 +4,27 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from moot_agents.deliberation.brief import Brief
-from moot_protocols.deliberation import Node, Terms
-from moot_protocols.logic import Argument, Formula, Literal, Rule, Theory, defeats, negate
+from moot_protocols.deliberation import Dialogue, Move, Node, Terms
+from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 
 
 @dataclass
 class Revision:
+    """What one move changed in an agent's beliefs."""
+
     gained: list[Formula] = field(default_factory=list)
     lost: list[Formula] = field(default_factory=list)
+    disputed: list[Literal] = field(default_factory=list)
+    """Premises that are kept, but are no longer justified."""
 
 
 class Beliefs:
+    """One agent's theory and goals. It judges what it hears by what it believed before."""
+
     def __init__(self, brief: Brief, terms: Terms) -> None:
         self.attitude = brief.attitude
         self.goals = brief.goals
-        agreed_rules = (formula for formula in terms.agreed if isinstance(formula, Rule))
-        self.theory = Theory(
-            (*agreed_rules, *brief.beliefs), terms.agreed_facts, terms.settings.ordering()
-        )
+        self.theory = terms.theory(brief.beliefs)
         for option in brief.options:
             self.theory.expect(option)
         self._denied = {negate(f) for f in self.theory if not isinstance(f, Rule)}
@@ -57,6 +60,23 @@ class Beliefs:
         if self.attitude == "sceptical":
             return not self.theory.justifies(premise, option)
         return self.attitude == "cautious" and self.theory.has_argument(negate(premise), option)
+
+    def hear(self, move: Move, dialogue: Dialogue, is_own: bool) -> Revision:
+        """Revise on an `argue`, `tell` or `retract`."""
+        if move.act == "retract":
+            return self.hear_retraction(dialogue.target(move).move.literal, move.by)
+        if is_own:
+            return Revision()
+        if move.act == "tell":
+            return self.hear_testimony(move)
+        return self.hear_argument(dialogue.nodes[len(dialogue.moves)])
+
+    def hear_testimony(self, move: Move) -> Revision:
+        """Adopt what is told and not resisted. To tell is to vouch, which satisfies a sceptic."""
+        revision = Revision()
+        fresh = [f for f in move.because if f not in self.theory and not self._resists(f, None)]
+        self._add(fresh, move.because, move.by, revision)
+        return revision
 
     def hear_argument(self, node: Node) -> Revision:
         """Adopt what the attitude allows of another's argument, and give up what that refutes."""
@@ -105,19 +125,24 @@ class Beliefs:
             for literal in steps
             if literal in self._denied and self._refutes(node.argument, literal, fresh)
         ]
-        for formula in fresh:
-            theory.add(formula)
-            if not isinstance(formula, Rule):
-                self._witnesses[formula] = {node.move.by}
-                self._denied.add(negate(formula))
-        revision.gained += fresh
-        for premise in node.argument.premises:
-            if premise in self._witnesses:
-                self._witnesses[premise].add(node.move.by)
+        self._add(fresh, node.argument.premises, node.move.by, revision)
         for premise in refuted:
             self._give_up(premise, revision)
 
-    def _resists(self, formula: Formula, option: Literal) -> bool:
+    def _add(
+        self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision
+    ) -> None:
+        for formula in fresh:
+            self.theory.add(formula)
+            if not isinstance(formula, Rule):
+                self._witnesses[formula] = set()
+                self._denied.add(negate(formula))
+        revision.gained += fresh
+        for premise in given:
+            if premise in self._witnesses:
+                self._witnesses[premise].add(by)
+
+    def _resists(self, formula: Formula, option: Literal | None) -> bool:
         """A premise is countered by its negation, and a rule by an undercutter."""
         if self.attitude == "credulous":
             return False

@@ -21,22 +21,38 @@ _MAX_TEXT_BYTES = MAX_MOVE_BYTES - 500  # the rest of a move is its speaker's na
 
 
 class Repertoire:
-    def __init__(self, theory: Theory, terms: Terms, is_public: Callable[[Formula], bool]) -> None:
+    """Builds arguments on demand, from what the agent may say."""
+
+    def __init__(
+        self,
+        theory: Theory,
+        name: str,
+        terms: Terms,
+        is_public: Callable[[Formula], bool],
+        report: Callable[[str], None],
+    ) -> None:
         self._theory = theory
+        self._name = name
+        self._report = report
         self._terms = terms
         self._is_public = is_public
         self._tries = RANKED_ARGUMENTS if terms.settings.order else 1
         self.untold: dict[Literal, dict[Formula, Formula]] = {}
         """For each claim, the own sources that nobody has voiced, by their spoken form."""
-        for formula in filter(is_public, (*sorted(theory.axioms), *theory)):
-            self.untold.setdefault(conclusion_of(formula), {})[self._spoken(formula)] = formula
         self._told: set[Formula] = set()
+        for formula in filter(self._may_use, (*sorted(theory.axioms), *theory)):
+            self.untold.setdefault(conclusion_of(formula), {})[spoken_form(formula, terms)] = (
+                formula
+            )
         self._told_in_tree: dict[Literal, set[Formula]] = defaultdict(set)
         self._found: dict[Hashable, list[Reasons]] = {}
         self._found_in = theory.version
 
-    def hear(self, because: Reasons, option: Literal) -> None:
-        self._told_in_tree[option].update(because)
+    def hear(self, because: Reasons, option: Literal | None) -> None:
+        if option:
+            self._told_in_tree[option].update(because)
+        if self._terms.settings.sources:
+            self._found.clear()  # what a source has said, anyone may use
         for formula in because:
             if formula not in self._told:
                 self._told.add(formula)
@@ -57,19 +73,19 @@ class Repertoire:
         """
         basis = basis_of(claim, option, self._terms.goal)
         if self._theory.justifies(basis, option):
-            for because in self._shortest(claim, option, Status.JUSTIFIED, avoid):
+            for because in self.shortest(claim, option, Status.JUSTIFIED, avoid):
                 if first or not self._told_in_tree[option].issuperset(because):
                     yield because
         if first:
-            yield from self._shortest(claim, option, Status.DEFENSIBLE, avoid)
+            yield from self.shortest(claim, option, Status.DEFENSIBLE, avoid)
         for source in self._untold_for(basis, option if basis != claim else None):
-            for because in self._shortest(claim, option, Status.DEFENSIBLE, avoid, source):
+            for because in self.shortest(claim, option, Status.DEFENSIBLE, avoid, source):
                 if not self._told.issuperset(because):
                     yield because
 
     def has_case(self, claim: Literal, option: Literal) -> bool:
         """Whether the agent can voice an argument for the claim that is not overruled."""
-        return bool(self._shortest(claim, option, Status.DEFENSIBLE, frozenset()))
+        return bool(self.shortest(claim, option, Status.DEFENSIBLE, frozenset()))
 
     def _untold_for(self, basis: Literal, option: Literal | None) -> Iterable[Formula]:
         """The untold last steps to a claim and, for an option's case, first steps from it."""
@@ -79,14 +95,15 @@ class Repertoire:
             sources += (r for r in rules if r in self.untold.get(r.conclusion, {}).values())
         return sources
 
-    def _shortest(
+    def shortest(
         self,
         claim: Literal,
         option: Literal,
-        status: Status,
-        avoid: frozenset[Literal],
+        status: Status = Status.JUSTIFIED,
+        avoid: frozenset[Literal] = frozenset(),
         source: Formula | None = None,
     ) -> list[Reasons]:
+        """The shortest argument of at least that status; under an order, the few shortest."""
         if self._found_in != self._theory.version:
             self._found, self._found_in = {}, self._theory.version
         key = claim, option, status, avoid, source
@@ -98,13 +115,17 @@ class Repertoire:
                 option,
                 at_least=status,
                 using_assumption=basis != claim,
-                allowed=lambda formula: formula not in barred and self._is_public(formula),
+                allowed=lambda formula: formula not in barred and self._may_use(formula),
             )
             spoken = (
-                tuple(self._spoken(step) for step in argument.steps.values() if step != option)
+                tuple(
+                    spoken_form(step, self._terms)
+                    for step in argument.steps.values()
+                    if step != option
+                )
                 for argument in islice(arguments, self._tries)
             )
-            self._found[key] = [because for because in spoken if _fits(claim, because)]
+            self._found[key] = [because for because in spoken if self._fits(claim, because)]
         return self._found[key]
 
     def _rivals(self, source: Formula | None, basis: Literal, option: Literal) -> set[Formula]:
@@ -116,12 +137,33 @@ class Repertoire:
             steps = (basis, *self._theory.sources(basis))
         return set(steps) - {source}
 
-    def _spoken(self, formula: Formula) -> Formula:
-        if isinstance(formula, Rule) and formula.strict and formula not in self._terms.agreed_rules:
-            return formula.defeasible()
-        return formula
+    def _may_use(self, formula: Formula) -> bool:
+        if not self._is_public(formula):
+            return False
+        if not self._terms.settings.sources:
+            return True
+        spoken = spoken_form(formula, self._terms)
+        return spoken in self._told or self._terms.may_vouch(self._name, spoken)
+
+    def _fits(self, claim: Literal, because: Reasons) -> bool:
+        """Whether there is a move to make: one with a reason, and not too large to send."""
+        if (size := len('","'.join((claim, *because)).encode())) <= _MAX_TEXT_BYTES:
+            return bool(because)
+        self._report(
+            f"cannot give its argument for {claim:.100}: it takes {size:,} bytes, and a move "
+            f"has at most {MAX_MOVE_BYTES:,}"
+        )
+        return False
 
 
-def _fits(claim: Literal, because: Reasons) -> bool:
-    """Whether there is a move to make: one with a reason, and not too large to send."""
-    return bool(because) and len('","'.join((claim, *because)).encode()) <= _MAX_TEXT_BYTES
+def spoken_form(formula: Formula, terms: Terms) -> Formula:
+    """A strict rule that is not agreed is spoken as a defeasible one."""
+    if isinstance(formula, Rule) and formula.strict and formula not in terms.agreed_rules:
+        return formula.defeasible()
+    return formula
+
+
+def fitting(texts: Iterable[Formula], each: int = 3) -> list[Formula]:
+    """As many of the first texts as one move can hold, where each takes a few bytes more."""
+    room = _MAX_TEXT_BYTES
+    return [text for text in texts if (room := room - each - len(text.encode())) >= 0]

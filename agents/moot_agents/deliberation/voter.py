@@ -3,40 +3,52 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from moot_agents.deliberation.beliefs import Beliefs, Revision
+from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_agents.strategy import Strategy
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.moves import PREFERENCES
-from moot_protocols.logic import Formula, mentions
+from moot_protocols.logic import Formula, Literal, mentions
 
 
 class Voter(Strategy[Dialogue, Brief]):
     """Proposes what is worth something and states its preferences, but never replies."""
 
     def setup(self) -> None:
-        self.mind = Beliefs(self.brief, self.terms)
+        self.mind = self.starting_beliefs()
+
+    def starting_beliefs(self) -> Beliefs:
+        return Beliefs(self.brief, self.terms)
 
     def beliefs(self) -> Iterator[str]:
         return iter(self.mind.theory)
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
-        if move.act == "argue" and move.by != self.name:
-            self._report(self.mind.hear_argument(dialogue.nodes[len(dialogue.moves)]))
+        if move.because or move.act == "retract":
+            revision = self.mind.hear(move, dialogue, move.by == self.name)
+            self.gained(revision.gained)
+            self.lost(revision.lost)
+            for premise in revision.disputed:
+                self.think(f"no longer believes {premise} for certain: it is in dispute")
         elif move.act == "propose":
             self.mind.theory.expect(move.literal)
-        elif move.act == "retract":
-            self._report(self.mind.hear_retraction(dialogue.target(move).move.literal, move.by))
-
-    def _report(self, revision: Revision) -> None:
-        self.gained(revision.gained)
-        self.lost(revision.lost)
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         if dialogue.turn == self.name and dialogue.turn_moves < self.terms.settings.max_turn_moves:
             for move in self.intentions(dialogue):
-                if self.can_play(move, dialogue):
+                if self._would_play(move, dialogue):
+                    if not dialogue.is_legal(move):
+                        yield dialogue.forfeit()  # so that its silence does not count as consent
+                        return
                     yield move
+
+    def _would_play(self, move: Move, dialogue: Dialogue) -> bool:
+        """Whether a move can be played, or could if the agent had not spent its share."""
+        if (refusal := dialogue.refusal(move)) and (
+            refusal.rule != "limit" or dialogue.consent.moves_left(self.name) > 0
+        ):
+            return False
+        return self.may_say(move, dialogue)
 
     def is_public(self, formula: Formula) -> bool:
         secrets = self.brief.secret_atoms
@@ -51,8 +63,11 @@ class Voter(Strategy[Dialogue, Brief]):
         if not (dialogue.proposed_this_turn and self.terms.settings.one_proposal):
             fresh = [option for option in self.brief.options if option not in dialogue.proposals]
             for option in sorted(fresh, key=self.mind.worth, reverse=True):
-                if self.mind.worth(option) > 0:
+                if self.is_worth_proposing(option):
                     yield Move(by=self.name, act="propose", about=option)
+
+    def is_worth_proposing(self, option: Literal) -> bool:
+        return self.mind.worth(option) > 0
 
     def preferences(self, dialogue: Dialogue) -> Iterator[Move]:
         """A preference cannot be taken back, so it waits for a turn with nothing else to say."""

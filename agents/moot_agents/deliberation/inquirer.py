@@ -1,0 +1,236 @@
+"""The default deliberating agent."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import filterfalse
+
+from moot_agents.deliberation.arguer import Arguer
+from moot_agents.deliberation.beliefs import Beliefs
+from moot_agents.deliberation.pooling import PooledBeliefs
+from moot_agents.deliberation.position import Position
+from moot_agents.deliberation.repertoire import fitting
+from moot_agents.deliberation.witness import Witness
+from moot_protocols.deliberation import Dialogue, Move, Node, do
+from moot_protocols.deliberation.moves import ATTACKS, option_in
+from moot_protocols.deliberation.syllogism import basis_of
+from moot_protocols.deliberation.terms import LEAST_SHARE
+from moot_protocols.logic import Formula, Literal, Status
+
+
+class Business(IntEnum):
+    """What a turn is spent on, the most pressing first."""
+
+    DISPUTE = 0
+    INQUIRY = 1
+    CONCLUSION = 2
+
+
+class Inquirer(Arguer):
+    """Argues for what it believes, asks and tells what bears on the goals, and votes on the result.
+
+    With `inquiry: false` it has only the paper's acts, and plays as the advocate does.
+    """
+
+    def setup(self) -> None:
+        super().setup()
+        self._inquires: bool = self.terms.settings.inquiry
+        self._witness = Witness(self.name, self.brief, self.terms, self._can_say)
+        self._business = Business.CONCLUSION
+        """The most pressing kind of move that the agent has made in this turn."""
+        self._turns_to_settle = 0
+        """How many more turns must pass with no news, before nobody can have any left."""
+        # These only save work: they say where something may have changed since a quiet turn.
+        self._stirred: dict[Literal, None] = {}
+        self._all_stirred = self._position_stirred = False
+
+    def starting_beliefs(self) -> Beliefs:
+        if self.terms.settings.inquiry:
+            return PooledBeliefs(self.name, self.brief, self.terms)
+        return super().starting_beliefs()
+
+    @property
+    def _pool(self) -> PooledBeliefs:
+        assert isinstance(self.mind, PooledBeliefs)
+        return self.mind
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        act = move.act
+        if act == "skip":
+            self._turns_to_settle -= 1
+            self._business = Business.CONCLUSION
+            return
+        self._position_stirred = True
+        if move.order or move.scores:
+            return
+        super().hear(move, dialogue)
+        if not self._inquires:
+            return
+        if move.to or act == "propose":
+            self._stirred[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
+        if move.because or act in ("propose", "ask", "retract"):
+            self._witness.hear(move, dialogue)
+            self._all_stirred |= act not in ("propose", "ask")
+        if (business := _business_of(move, dialogue)) < Business.CONCLUSION:
+            if move.by == self.name:
+                self._business = min(self._business, business)
+            # Who argues keeps its answers for its next turn; who inquires has given them all.
+            self._turns_to_settle = len(self.terms.agents) - (business is Business.INQUIRY)
+
+    def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
+        """One kind of business a turn: who has spoken is sure of another turn for the rest,
+        unless the move limit is near."""
+        if not self._inquires:
+            yield from super().intentions(dialogue)
+            return
+        terms, left = self.terms, dialogue.consent.moves_left(self.name)
+        sparing = 2 * left <= terms.share
+        rounds_left = (terms.settings.max_moves - len(dialogue.moves)) // len(terms.agents)
+        hurried = min(left, rounds_left) <= LEAST_SHARE
+        yield from self._dispute(dialogue, sparing)
+        yield from self.proposals(dialogue)
+        if hurried or self._business >= Business.INQUIRY:
+            yield from self._inquiry(dialogue, hurried)
+        if hurried or self._business >= Business.CONCLUSION:
+            yield from self._conclusions(dialogue, sparing)
+
+    def is_worth_proposing(self, option: Literal) -> bool:
+        worth = self.mind.worth(option)
+        return worth > 0 or (self._inquires and not worth and self._pool.serves_goal(option))
+
+    # The dispute
+
+    def _dispute(self, dialogue: Dialogue, sparing: bool) -> Iterator[Move]:
+        if self._all_stirred:
+            self._stirred, self._all_stirred = dict.fromkeys(dialogue.proposals), False
+        for option in sorted(self._stirred, key=lambda option: dialogue.proposals[option][0].id):
+            quiet = True
+            # One objection covers any number of empty proposals, where questions take a move each.
+            if not sparing or self._pool.serves_goal(option):
+                for root in dialogue.proposals[option]:
+                    for move in self._corrections(root, dialogue):
+                        if self._would_play(move, dialogue):
+                            quiet = False
+                            yield move
+            if quiet:
+                del self._stirred[option]
+
+    def _corrections(self, root: Node, dialogue: Dialogue) -> Iterator[Move]:
+        """Attacks on each standing move that the agent thinks wrong, whichever side it is on."""
+        by, option = self.name, root.option
+        serves = self._pool.serves_goal(option)
+        for node in dialogue.targets(root):
+            if node.move.by == by or by in node.given_up_by:
+                continue
+            if node is root and not serves:
+                yield from self._objections(root)
+            elif node.move.act == "reject" and serves:
+                yield Move(by=by, act="why-reject", to=node.id)
+            yield from self._counters(node, dialogue)
+            for premise in dialogue.questionable(node):
+                if premise not in node.questioned and self._doubts(premise, node, dialogue):
+                    yield Move(by=by, act="why", to=node.id, about=premise)
+
+    def _counters(self, node: Node, dialogue: Dialogue) -> Iterator[Move]:
+        """To speak for an option takes a justified argument, and against it one not overruled.
+
+        Once all know the same, the option is then justifiable just if it serves the goal.
+        """
+        option, theory = node.option, self.mind.theory
+        if node.supports_option:
+            least, held = Status.DEFENSIBLE, theory.tenable_claims(option)
+        else:
+            least, held = Status.JUSTIFIED, theory.conclusions(option)
+        if node.move.act == "why-propose" and not self._pool.serves_goal(option):
+            return
+        for claim in reversed(dialogue.claims_against(node)):
+            if basis_of(claim, option, self.terms.goal) in held:
+                avoid = self._questioned(claim, node)
+                for because in self._repertoire.shortest(claim, option, least, avoid):
+                    yield Move(by=self.name, act="argue", to=node.id, about=claim, because=because)
+
+    def _doubts(self, premise: Literal, node: Node, dialogue: Dialogue) -> bool:
+        if self.mind.attitude == "credulous":
+            return False
+        status = self.mind.theory.status(premise, node.option)
+        if status < (Status.JUSTIFIED if node.supports_option else Status.DEFENSIBLE):
+            return True
+        if self.mind.attitude != "sceptical" or not node.supports_option:
+            return False
+        given = dialogue.inquiry.witnesses.get(premise, {}).values()
+        is_told = any(dialogue.moves[id - 1].act == "tell" for id in given)
+        return self._pool.is_hearsay(premise) and not is_told
+
+    # The inquiry
+
+    def _inquiry(self, dialogue: Dialogue, hurried: bool) -> Iterator[Move]:
+        contribution = self._witness.contribution(dialogue.inquiry)
+        if contribution.answers and not (dialogue.turn_moves or hurried):
+            # The last speaker's own case for its proposal may make this agent's needless.
+            for move in dialogue.moves[-2:-1]:
+                if move.act == "propose" and self._pool.serves_goal(move.literal):
+                    yield Move(by=self.name, act="ask", about=do(move.literal))
+        if contribution.questions:
+            yield Move(by=self.name, act="ask", about=fitting(contribution.questions))
+        if contribution.answers:
+            yield Move(by=self.name, act="tell", because=fitting(contribution.answers))
+
+    def _can_say(self, formula: Formula) -> bool:
+        if not self.is_public(formula):
+            return False
+        if not (fits := bool(fitting([formula]))):
+            self.fault(f"cannot say {formula:.100}...: it is too large for a move")
+        return fits
+
+    # The conclusion
+
+    def _conclusions(self, dialogue: Dialogue, sparing: bool) -> Iterator[Move]:
+        # A surrender binds for good, so it waits until nothing more is to be learnt.
+        if self._turns_to_settle <= 0 and not sparing:
+            for option in list(self._challenges):
+                yield from self._surrenders(option, dialogue)
+        if self._position_stirred:
+            position = Position(self.name, self._pool, dialogue, self.is_public)
+            moves = list(position.moves(sparing))
+            if not sparing:
+                confirmation = self._confirmation(position.favourite, dialogue)
+                moves = [*self._rejections(dialogue), *moves, *confirmation]
+            self._position_stirred = bool(moves)
+            yield from moves
+
+    def _rejections(self, dialogue: Dialogue) -> Iterator[Move]:
+        """For a doubt that makes no legal argument. It has been told, so nobody asks why."""
+        for option in filterfalse(self._pool.serves_goal, dialogue.options_that_are("justifiable")):
+            for root in dialogue.proposals[option]:
+                yield Move(by=self.name, act="reject", to=root.id)
+
+    def _gives_up(self, challenge: Node, dialogue: Dialogue) -> bool:
+        """A retraction holds in every tree, an option that serves the goal is not dropped, and
+        the case for one that the agent objects to is not conceded."""
+        gives_up = super()._gives_up(challenge, dialogue)
+        if not (gives_up and self._inquires):
+            return gives_up
+        if challenge.move.act == "why":
+            premise, theory = challenge.move.literal, self.mind.theory
+            return not any(theory.status(premise, option) for option in dialogue.inquiry.options)
+        if challenge.argument:
+            return not challenge.supports_option or self.mind.worth(challenge.option) >= 0
+        return self._pool.serves_goal(challenge.option) == challenge.supports_option
+
+    def _confirmation(self, favourite: Literal | None, dialogue: Dialogue) -> Iterator[Move]:
+        """Be the second witness to the case for the favourite, where the agent knew it too."""
+        inquiry = dialogue.inquiry
+        cases = self._repertoire.shortest(do(favourite), favourite) if favourite else ()
+        for because in cases[:1]:
+            lone = [formula for formula in because if len(inquiry.witnesses.get(formula, ())) == 1]
+            if known := [
+                formula for formula in lone if self._witness.can_confirm(formula, inquiry)
+            ]:
+                yield Move(by=self.name, act="tell", because=known)
+
+
+def _business_of(move: Move, dialogue: Dialogue) -> Business:
+    if move.act in ATTACKS or (
+        move.act == "ask" and option_in(move.literals[0]) in dialogue.proposals
+    ):
+        return Business.DISPUTE
+    return Business.INQUIRY if move.act in ("ask", "tell") else Business.CONCLUSION

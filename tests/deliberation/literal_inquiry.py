@@ -1,0 +1,200 @@
+"""Inquiry and consent read word for word, on top of the literal judge of the paper's rules."""
+
+import re
+from itertools import chain
+
+from tests.deliberation.literal_judge import Judge, schulze, split
+
+DEFAULTS = {"inquiry": True, "veto": [], "quorum": "everyone", "sources": {}, "authority": None}
+ACTS = ("ask", "tell", "object", "withdraw", "rank", "score")
+
+
+def atom(literal):
+    return literal.removeprefix("~")
+
+
+def listed(value):
+    return [value] if isinstance(value, str) else list(value)
+
+
+def opens(formula):
+    conditions, arrow, conclusion = split(formula)
+    applies = [f"({formula.replace('->', '=>', 1)})"] if arrow else []
+    return {atom(conclusion), *map(atom, conditions), *applies}
+
+
+class InquiryJudge(Judge):
+    def __init__(self, agents, goal, agreed, settings):
+        super().__init__(list(agents), goal, agreed, DEFAULTS | settings)
+
+    def of(self, *acts):
+        return [move for move in self.moves if move["act"] in acts]
+
+    # Questions and witnesses
+
+    def questions(self, telling=()):
+        found = {atom(self.goal), *(move["about"] for move in self.of("propose"))}
+        for move in self.of("ask"):
+            asked = set(map(atom, listed(move["about"])))
+            found |= asked | {question[3:-1] for question in asked if question.startswith("do(")}
+        for move in self.of("tell"):
+            found = found.union(*map(opens, move["because"]))
+        for move in self.of("argue"):
+            found = found.union(*map(opens, move["because"]))
+            if atom(move["about"]).startswith("do("):
+                found |= opens(self.steps(move)[move["about"]][2])
+        for _ in range(len(self.agreed) + len(telling)):
+            for formula in (*self.agreed, *telling):
+                if atom(split(formula)[2]) in found:
+                    found |= opens(formula)
+        return found
+
+    def witnesses(self, formula, before=None):
+        found = set()
+        for move in self.moves[:before]:
+            if formula in move.get("because", ()) and (move["act"] == "tell" or not found):
+                found.add(move["by"])
+            if move["act"] == "retract" and self.moves[move["to"] - 1]["about"] == formula:
+                found.discard(move["by"])
+        return found
+
+    def is_source(self, agent, formula):
+        predicate = re.findall(r"\w+", formula)[-1]
+        sources = self.settings["sources"]
+        return formula in self.agreed or agent in sources.get(predicate, sources.get("*", [agent]))
+
+    # Positions
+
+    def objectors(self, option):
+        def objects(agent):
+            moves = [m for m in self.of("object", "withdraw") if option in listed(m["about"])]
+            return [m["act"] for m in moves if m["by"] == agent][-1:] == ["object"]
+
+        return set(filter(objects, self.agents))
+
+    def ranking(self, agent):
+        rankings = [move["order"] for move in self.of("rank") if move["by"] == agent]
+        return [set(listed(tier)) for tier in rankings[-1]] if rankings else None
+
+    def order(self, agent, more=()):
+        if (tiers := self.ranking(agent)) is None:
+            return super().order(agent, more)
+        place = {option: len(tiers) for option in self.options()}
+        place |= {option: index for index, tier in enumerate(tiers) for option in tier}
+        return {(a, b) for a in place for b in place if place[a] <= place[b]}
+
+    def scores(self, agent):
+        own = (move["scores"] for move in self.of("score") if move["by"] == agent)
+        return {option: score for scores in own for option, score in scores.items()}
+
+    # Legality
+
+    def spent(self, agent):
+        limit = self.settings["max_moves"]
+        share = max(limit // len(self.agents), 10) if self.settings["quorum"] else limit
+        return sum(move["by"] == agent for move in self.moves) >= share
+
+    def broken_rules(self, move):
+        act, by = move["act"], move["by"]
+        if act in ACTS:
+            broken = super().broken_rules({"by": by, "act": "skip"}) | self.faults_of_inquiry(move)
+            if len(self.turn_so_far()) >= self.settings["max_turn_moves"]:
+                broken.add("limit")
+        else:
+            broken = super().broken_rules(move)
+        if act != "skip" and self.spent(by):
+            broken.add("limit")
+        for formula in move.get("because", ()):
+            if not self.is_source(by, formula) and (act == "tell" or not self.witnesses(formula)):
+                broken.add("source")
+        return broken
+
+    def faults_of_inquiry(self, move):
+        act, by = move["act"], move["by"]
+        broken = {"inquiry": not self.settings["inquiry"]}
+        if act == "ask":
+            asked = list(map(atom, listed(move["about"])))
+            broken["repetition"] = len(set(asked) - self.questions()) < len(asked)
+        elif act == "tell":
+            told = move["because"]
+            conclusions = [split(formula)[2] for formula in told]
+            broken["relevance"] = not self.questions(told).issuperset(map(atom, conclusions))
+            broken["repetition"] = any(f in self.agreed or by in self.witnesses(f) for f in told)
+            broken["argument"] = not told or any(
+                (split(f)[1] == "->" and f not in self.agreed) or "do(" in split(f)[2][:4]
+                for f in told
+            )
+        else:
+            tiers = [listed(tier) for tier in move.get("order", ())]
+            named = [*listed(move.get("about", ())), *move.get("scores", ()), *chain(*tiers)]
+            broken["proposed"] = len(set(named) & set(self.options())) < len(named)
+            broken["score"] = act == "score" and self.settings["outcome"] != "utility"
+            broken["repetition"] = {
+                "object": any(by in self.objectors(option) for option in named),
+                "withdraw": any(by not in self.objectors(option) for option in named),
+                "rank": self.ranking(by) == list(map(set, tiers)),
+                "score": self.scores(by) | move.get("scores", {}) == self.scores(by),
+            }[act]
+        return {rule for rule in broken if broken[rule]}
+
+    # Outcome
+
+    def vetoers(self):
+        settings = self.settings
+        if not settings["inquiry"] and not settings["quorum"]:
+            return set()
+        everyone = self.agents if settings["outcome"] == "unanimous" else []
+        return {*settings["veto"], settings["authority"], *everyone} - {None}
+
+    def winners(self):
+        rule, orders = self.settings["outcome"], {a: self.order(a) for a in self.agents}
+        statuses = ["justifiable", "defensible"] if rule == "vote" else ["justifiable"]
+        options = [
+            option
+            for option, status in self.options().items()
+            if status in statuses
+            and len(self.objectors(option)) <= len(self.agents) / 2
+            and not self.objectors(option) & self.vetoers()
+        ]
+        if rule == "utility":
+            total = {o: sum(self.scores(a).get(o, 0) for a in self.agents) for o in options}
+            best = [o for o in options if total[o] == max(total.values()) >= 0]
+        elif rule == "unanimous":
+            pairs = {a: {(a, b) for b in options if b != a} for a in options}
+            best = [a for a in options if all(pairs[a] <= order for order in orders.values())]
+        elif rule == "authority":
+            order = orders[self.settings["authority"]]
+            beaten = {b for a, b in order if a in options and (b, a) not in order}
+            best = [option for option in options if option not in beaten]
+        else:
+            best = schulze(options, orders.values())
+        return sorted(best, key=lambda option: len(self.objectors(option)))
+
+    def was_justifiable(self, option):
+        """After each move in turn."""
+        past, history = Judge(self.agents, self.goal, self.agreed, self.settings), []
+        for move in self.moves:
+            past.play(move)
+            history.append(past.options().get(option) == "justifiable")
+        return history
+
+    def missing(self, option):
+        history = self.was_justifiable(option)
+        rises = [id for id, now in enumerate(history, 1) if now and not [0, *history][id - 1]]
+        news = [move["id"] for move in self.of("ask", "tell")]
+        for move in self.of("argue"):
+            given = set(move["because"]) - set(self.agreed)
+            if not all(self.witnesses(formula, move["id"] - 1) for formula in given):
+                news.append(move["id"])
+        since = max([rises[-1 if history[-1] else 0], *news])
+        real = [m["by"] for m in self.of("skip") if m["id"] > since and not m.get("forfeit")]
+        return [agent for agent in self.agents if agent not in real]
+
+    def outcome(self):
+        leader = next(iter(self.winners()), None)
+        if not leader or not (self.finished() or len(self.moves) >= self.settings["max_moves"]):
+            return leader
+        missing, quorum = self.missing(leader), self.settings["quorum"]
+        needed = len(self.agents) if quorum == "everyone" else quorum
+        is_met = len(self.agents) - len(missing) >= needed and not self.vetoers() & set(missing)
+        return leader if is_met else None
