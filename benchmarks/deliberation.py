@@ -1,7 +1,9 @@
-"""Moves a second in deliberations between default agents, not counting skips or loading. The
+"""The time of a deliberation between default agents, beside advocates on the same scenario, and the
+advocates' moves a second, not counting skips or loading. The
 testbed rows play the seven-agent scenarios in the folder given by `--testbed`, which come from the
 generator of BAIDD, Eric Kok's Java testbed. The tangled rows use a generator of the same kind here:
-dense, cyclic and contradictory beliefs; the largest stops at 4,000 moves. The command line and XMPP
+dense, cyclic and contradictory beliefs; the largest stops at 4,000 moves. The crowd rows use the
+generator `scattered`. The command line and XMPP
 rows include start-up and loading. The referee rows time the check and entry of one reply, at a
 fixed depth in dialogues of different lengths and then at a greater depth.
 """
@@ -17,6 +19,7 @@ from random import Random
 
 import moot
 from benchmarks.harness import Row, best_of, duration
+from moot.studies.deliberation import scattered
 from moot_protocols.deliberation import PROTOCOL, Move, Terms
 from moot_protocols.logic import Rule, negate
 
@@ -74,19 +77,20 @@ def measure(options):
         files = [Path(folder, f"{number}.json") for number in range(4)]
         for file in files:
             file.write_text(json.dumps(tangled(random)))
-        yield _in_python("Tangled", files)
+        yield from _in_python("Tangled", files)
         large = Path(folder, "large.json")
         tenfold = tangled(random, agents=14, atoms=200, options=32)
         large.write_text(json.dumps(tenfold | {"settings": {"max_moves": LARGE_MOVES}}))
-        yield _in_python("Tangled", [large])
+        yield from _in_python("Tangled", [large])
         name = "Tangled"
         if options.testbed:
             name, files = "Testbed", sorted(options.testbed.glob("*.yaml"))
-            yield _in_python(name, files, TARGET)
+            yield from _in_python(name, files, TARGET)
         else:
             yield Row("Testbed", "Python", "", "left out: no `--testbed` was given")
         yield _on_command_line(name, "command line", files, "--in-process")
         yield _on_command_line(name, "XMPP", files[:1])
+    yield _crowd(options.seed)
     short, long = _per_move(10, 1_000), _per_move(10, 10_000)
     yield Row("One refereed move", "Python", "10 deep, 1,000 moves", duration(short))
     size, target = "10 deep, 10,000 moves", "under twice the row above"
@@ -96,32 +100,51 @@ def measure(options):
     )
 
 
-def _in_python(name, files, target=None):
-    scenarios, moves, seconds = [moot.load(file) for file in files], 0, 0
+def _timed(scenarios, strategy):
     gc.collect()  # what loading and earlier rows left behind is not this row's work
-    for scenario in scenarios:
-        start = time.perf_counter()
-        verdict = moot.run(scenario)
-        seconds += time.perf_counter() - start
-        assert verdict.ok and (verdict.finished or len(verdict.moves) == LARGE_MOVES), (
-            verdict.explain()
-        )
-        moves += sum(move.act != "skip" for move in verdict.moves)
+    start = time.perf_counter()
+    verdicts = [moot.run(scenario, strategies=strategy) for scenario in scenarios]
+    seconds = time.perf_counter() - start
+    for verdict in verdicts:
+        assert verdict.ok and (verdict.finished or len(verdict.moves) == LARGE_MOVES), verdict
+    return seconds, sum(move.act != "skip" for verdict in verdicts for move in verdict.moves)
+
+
+def _in_python(name, files, target=None):
+    scenarios = [moot.load(file) for file in files]
     beliefs = sum(len(brief.beliefs) for brief in scenarios[0].briefs.values())
     size = f"{len(files)} × {len(scenarios[0].briefs)} agents, {beliefs:,} beliefs"
-    goal = (f"{target:,} moves/s", moves / seconds >= target) if target else ()
-    return Row(f"{name} deliberation", "Python", size, f"{moves / seconds:,.0f} moves/s", "", *goal)
+    (inquiring, _), (pleading, moves) = _timed(scenarios, "default"), _timed(scenarios, "advocate")
+    yield _beside_advocates(name, "Python", size, inquiring, pleading)
+    goal = (f"{target:,} moves/s", moves / pleading >= target) if target else ()
+    yield Row(f"{name}, advocates", "Python", size, f"{moves / pleading:,.0f} moves/s", "", *goal)
+
+
+def _beside_advocates(name, interface, size, inquiring, pleading):
+    peer, met = f"advocates {duration(pleading)}", inquiring <= 2 * pleading
+    return Row(
+        f"{name} deliberation", interface, size, duration(inquiring), peer, "at most 2×", met
+    )
 
 
 def _on_command_line(name, interface, files, *flags):
-    command = [sys.executable, "-m", "moot", "run", "--json", *flags, *files]
-    start = time.perf_counter()
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    seconds = time.perf_counter() - start
-    verdicts = map(json.loads, output.splitlines())
-    moves = sum(move["act"] != "skip" for verdict in verdicts for move in verdict["moves"])
-    speed = f"{duration(seconds)}, {moves / seconds:,.0f} moves/s"
-    return Row(f"{name} deliberation", interface, f"{len(files)} × 7 agents", speed)
+    def seconds(strategy):
+        command = [sys.executable, "-m", "moot", "run", "--json", "--strategy", strategy, *flags]
+        return best_of(
+            1, lambda: subprocess.run([*command, *files], check=True, capture_output=True)
+        )
+
+    size = f"{len(files)} × 7 agents"
+    return _beside_advocates(name, interface, size, seconds("default"), seconds("advocate"))
+
+
+def _crowd(seed):
+    few, many = (
+        _timed([moot.load(scattered(Random(seed), agents=agents, options=50))], "default")[0]
+        for agents in (20, 200)
+    )
+    times, size = f"{duration(few)}, {duration(many)} ({many / few:.1f}×)", "20 and 200 agents"
+    return Row("A crowd with 50 options", "Python", size, times, "", "25×", many <= 25 * few)
 
 
 def _per_move(depth, length):

@@ -3,7 +3,7 @@ from moot_protocols.deliberation import Dialogue, Move
 
 
 class Reticent(Arguer):
-    """Plays as the default agent does, but gives at most one argument."""
+    """Plays as the advocate does, but gives at most one argument."""
 
     def choose(self, dialogue: Dialogue) -> Move | None:
         argued = any(move.by == self.name and move.act == "argue" for move in dialogue.moves)

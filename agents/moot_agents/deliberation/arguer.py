@@ -33,11 +33,14 @@ class Arguer(Voter):
         if move.to:
             target = dialogue.nodes[move.to]
             self._replies[target.option] += 1
-            self._repertoire.hear(move.because, target.option)
+            if move.because:
+                self._repertoire.hear(move.because, target.option)
             if target.move.by == self.name != move.by and len(dialogue.moves) in dialogue.nodes:
                 self._challenges[target.option].append(len(dialogue.moves))
         elif move.because:
             self._repertoire.hear(move.because, None)
+        elif move.act != "propose":
+            return
         super().hear(move, dialogue)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
