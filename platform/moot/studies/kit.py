@@ -107,8 +107,8 @@ class Design:
     """An opponent. Each strategy then takes each seat in turn, and the opponent the others."""
     vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """The values to try for each key. A key is, in this order: one of `edits`, a parameter of the
-    generator, a setting, a field of every brief, or a path such as `agents.ann.goals.beer`, in
-    which `*` stands for every key or item."""
+    generator, one of the kit's `edits`, a setting, a field of every brief, or a path such as
+    `agents.ann.goals.beer`, in which `*` stands for every key or item."""
     fix: Mapping[str, Any] = field(default_factory=dict)
     """One value for each key, in every condition."""
     edits: Mapping[str, str | Sequence[str] | Edit] = field(default_factory=dict)
@@ -134,3 +134,5 @@ class Kit:
     """Each runs as `moot study NAME`, so no two protocols may use one name."""
     rotate: bool = True
     """False where the order of the agents is part of the problem."""
+    edits: Mapping[str, Edit] = field(default_factory=dict)
+    """Keys that any study of the protocol may vary or fix. They apply after all other keys."""

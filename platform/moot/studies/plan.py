@@ -64,9 +64,10 @@ class Plan:
         self._rotate = by_default if design.rotate is None else design.rotate
         self.generator = self._generator() if spec.generated else None
         self._parameters = _parameters(self.generator) if self.generator else {}
+        keys = sorted((*design.fix, *design.vary), key=lambda key: key in self.kit.edits)
         self._edits = {
             key: variation.edit_for(key, spec.protocol, design, list(self._parameters))
-            for key in (*design.fix, *design.vary)
+            for key in keys
             if key in design.edits or key not in self._parameters
         }
         for name, uses in Counter([*COLUMNS, *design.vary, *self.measures]).items():

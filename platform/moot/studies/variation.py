@@ -7,6 +7,7 @@ from typing import Any
 from moot import registry
 from moot.errors import UsageError
 from moot.scenario import Scenario, load
+from moot.studies.catalogue import kit_of
 from moot.studies.kit import Design, Edit
 from moot_protocols.model import did_you_mean, unknown
 
@@ -19,9 +20,10 @@ def edit_for(key: str, protocol: str, design: Design, parameters: Sequence[str])
     short = {name: name for name in terms.model_fields if name not in ("protocol", "agents")}
     short |= {name: f"agents.*.{name}" for name in registry.brief_type(protocol).model_fields}
     short |= {name: f"settings.{name}" for name in settings.model_fields}
-    known = {**short, **design.edits}
+    own = {**kit_of(protocol).edits, **design.edits}
+    known = {**short, **own}
     if key not in known and "." not in key:
-        cause = unknown("key", key, dict.fromkeys([*design.edits, *parameters, *short]))
+        cause = unknown("key", key, dict.fromkeys([*own, *parameters, *short]))
         raise UsageError(f"{cause}\nA path, such as agents.NAME.FIELD, will also do.")
     target = known.get(key, key)
     if callable(target):
