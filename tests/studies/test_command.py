@@ -17,14 +17,15 @@ def moot_study(*arguments):
 
 def test_one_command_gives_the_table_the_csv_and_the_plot(tmp_path, capsys):
     runs, plot = tmp_path / "runs.csv", tmp_path / "plot.svg"
-    assert moot_study("arguing", "-n", 2, "--set", "agents=2", "--csv", runs, "--plot", plot) == 0
+    design = "-n 2 --set agents=2 --strategy vote-only,default --vary attitude=cautious,sceptical"
+    assert moot_study("arguing", *design.split(), "--csv", runs, "--plot", plot) == 0
     out, err = capsys.readouterr()
-    assert "2 scenarios, 36 dialogues, agents=2" in out
+    assert "2 scenarios, 16 dialogues, agents=2" in out
     assert "Difference from vote-only" in out
     assert err == ""
     rows = list(csv.DictReader(runs.read_text().splitlines()))
-    assert len({(row["strategy"], row["attitude"], row["relevance"]) for row in rows}) == 18
-    assert "sceptical, strong" in plot.read_text()
+    assert len({(row["strategy"], row["attitude"], row["knowledge"]) for row in rows}) == 8
+    assert "pooled, sceptical" in plot.read_text()
 
 
 @pytest.mark.parametrize(
