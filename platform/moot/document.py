@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -14,7 +15,7 @@ from moot import registry
 from moot.errors import BadFile, UsageError
 from moot_protocols import Protocol
 from moot_protocols.logic import RuleNames
-from moot_protocols.model import Misplaced, cause_of, did_you_mean
+from moot_protocols.model import Misplaced, as_text, cause_of, did_you_mean
 
 if TYPE_CHECKING:
     from ruamel.yaml.nodes import Node
@@ -35,7 +36,7 @@ class Document:
     def __init__(self, source: Source) -> None:
         self._content = b""
         self._root: Node | None = None
-        self._names = RuleNames()
+        self.rule_names = RuleNames()
         if isinstance(source, Mapping):
             self.name, data = "<data>", dict(source)
         else:
@@ -105,6 +106,20 @@ class Document:
             cause = f"at {'.'.join(map(str, place))}: {cause}"
         return self._bad(line, cause)
 
+    def error_at(self, cause: str, place: Place, item: str, skip: Container[str] = ()) -> BadFile:
+        """An error on the line of a key, a value or a line of text that lies under `place`.
+
+        Keys in `skip` are not searched. If the item is not found, the line is that of `place`.
+        """
+        value: Any = {key: part for key, part in self.data.items() if key not in skip}
+        for step in place:
+            value = value.get(step) if isinstance(value, Mapping) else None
+        wanted = _bare(item)
+        for text, where, into_block in _items(value, place):
+            if _bare(text) == wanted:
+                return self.error(cause, where, into_block)
+        return self.error(cause, place)
+
     def _bad(self, line: int | None, cause: str) -> BadFile:
         """An error, with the likely cause if that is something the user cannot see."""
         rows = self._content.split(b"\n", line)[:line] if line else []
@@ -129,15 +144,15 @@ class Document:
     def with_rule_names(self, read: Callable[[], T]) -> T:
         """Run a reader, and again if the file names rules, this time replacing the names."""
         result = read()
-        return read() if self._names.settle() else result
+        return read() if self.rule_names.settle() else result
 
     def validate(
         self, form: Any, value: object, place: Place = (), also: Sequence[str] = ()
     ) -> Any:
         """Check the value at `place` against a type. `also` lists other keys that may be meant."""
-        adapter = _adapter(form)
+        adapter, self.rule_names.section = _adapter(form), tuple(place)
         try:
-            return adapter.validate_python(value, context=self._names)
+            return adapter.validate_python(value, context=self.rule_names)
         except ValidationError as failure:
             errors = failure.errors(include_url=False)
         # A mistyped key is also a missing one, and the typo is the cause.
@@ -148,6 +163,26 @@ class Document:
         if isinstance(deeper := error.get("ctx", {}).get("error"), Misplaced):
             raise self.error(cause, [*place, *deeper.path], deeper.line)
         raise self.error(cause, place)
+
+
+def _items(value: object, place: Place) -> Iterator[tuple[str, Place, int | None]]:
+    """Each key, value and line of text, with its place and its line within a block of text."""
+    if isinstance(value, Mapping):
+        for key, part in value.items():
+            yield str(key), [*place, key], None
+            yield from _items(part, [*place, key])
+    elif isinstance(value, list | tuple):
+        for index, part in enumerate(value):
+            yield from _items(part, [*place, index])
+    else:
+        for number, line in enumerate(str(as_text(value)).split("\n")):
+            yield line, place, number
+
+
+def _bare(text: str) -> str:
+    """An item less its comment, its rule's name, its spaces and its sign."""
+    formula = text.partition("#")[0].rpartition(":")[2]
+    return unicodedata.normalize("NFC", "".join(formula.split())).lstrip("~¬")
 
 
 @cache

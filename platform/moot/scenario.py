@@ -10,6 +10,8 @@ from moot.errors import UsageError
 from moot_agents import Brief
 from moot_agents.seat import StrategyClass
 from moot_protocols import Protocol, Terms
+from moot_protocols.logic import mentions
+from moot_protocols.logic.fields import Section
 from moot_protocols.model import Misplaced, unknown
 
 StrategyChoice = str | StrategyClass
@@ -72,6 +74,7 @@ def read_scenario(document: Document) -> Scenario:
         return terms, [read_brief(document, s, ["agents", key]) for key, s in sections.items()]
 
     terms, briefs = document.with_rule_names(read)
+    refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
     for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
         check_brief(document, name, terms, brief, ["agents", key])
     return Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
@@ -81,6 +84,28 @@ def read_brief(document: Document, section: object, place: Place) -> Brief:
     form = registry.brief_type(document.protocol().name)
     brief: Brief = document.validate(form, {} if section is None else section, place)
     return brief
+
+
+def refuse_leaks(document: Document, briefs: Mapping[Section, Brief]) -> None:
+    """Refuse a rule's name that would copy a secret out of the brief that defines the rule.
+
+    Names are written out on loading, so the terms and each agent's file hold the rule itself.
+    """
+    for use in document.rule_names.borrowings():
+        if any(section not in briefs for section in use.defined_in):
+            continue  # the terms spell the rule out, so everyone has it already
+        for section in use.defined_in:
+            if secrets := briefs[section].secret_atoms & mentions(use.atom):
+                owner = f"{section[-1]}'s" if len(section) > 1 else "this agent's"
+                is_public = use.section not in briefs
+                reach = "the public terms" if is_public else f"{use.section[-1]}'s brief"
+                cause = (
+                    f'"{use.name}" stands for a rule in {owner} brief, so using it here would copy '
+                    f'the secret "{min(secrets)}" into {reach}; remove the name here, or give it '
+                    "to a rule that mentions no secret"
+                )
+                private = {str(path[0]) for path in briefs} if is_public else ()
+                raise document.error_at(cause, use.section, use.text, skip=private)
 
 
 def check_brief(document: Document, name: str, terms: Terms, brief: Brief, place: Place) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML
 
 from moot.document import Document, Source
-from moot.scenario import check_brief, read_brief
+from moot.scenario import check_brief, read_brief, refuse_leaks
 from moot_agents import Brief
 from moot_protocols import Name, Terms
 from moot_protocols.admission import Admission
@@ -31,8 +31,8 @@ def read_terms(source: Source) -> tuple[Terms, Admission]:
     return document.with_rule_names(lambda: _read_public(document))
 
 
-def read_summons(source: Source) -> Summons:
-    document = Document(source)
+def read_summons(source: Source | Document) -> Summons:
+    document = source if isinstance(source, Document) else Document(source)
 
     def read() -> Summons:
         terms, admission = _read_public(document)
@@ -45,6 +45,7 @@ def read_summons(source: Source) -> Summons:
         return Summons(terms, admission, name, brief)
 
     summons = document.with_rule_names(read)
+    refuse_leaks(document, {("brief",): summons.brief})
     check_brief(document, summons.name, summons.terms, summons.brief, ["brief"])
     return summons
 

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Annotated, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
@@ -21,6 +22,22 @@ from moot_protocols.model import Misplaced, as_text
 _NAMED = re.compile(r"\s*([^\s:]+)\s*:(.*)", re.DOTALL)
 
 
+Section = tuple[str | int, ...]
+"""The path to a part of a file that is validated as one, such as an agent's brief."""
+
+
+class Borrowing(NamedTuple):
+    """The first use of a rule's name in a section that does not define it."""
+
+    section: Section
+    name: str
+    text: str
+    """The formula that uses the name, as it was written."""
+    atom: Literal
+    """What the name stands for, with every name inside it written out."""
+    defined_in: tuple[Section, ...]
+
+
 class RuleNames:
     """The names that one file gives to rules; pass it as pydantic's validation context.
 
@@ -29,6 +46,10 @@ class RuleNames:
     """
 
     def __init__(self) -> None:
+        self.section: Section = ()
+        """Set this before each part of the file is validated."""
+        self._defined_in: dict[str, dict[Section, None]] = {}
+        self._borrowed: dict[tuple[Section, str], str] = {}
         self._rules: dict[str, Rule] = {}
         self._atoms: dict[str, Literal] = {}
         self._open: list[str] = []
@@ -44,11 +65,27 @@ class RuleNames:
             raise FormulaError(f'"{name}" names {formula}, but only a rule can have a name')
         if self._rules.setdefault(name, formula).atom != formula.atom:
             raise FormulaError(f'"{name}" already names another rule, {self._rules[name]}')
+        self._defined_in.setdefault(name, {})[self.section] = None
 
-    def expand(self, formula: Formula) -> Formula:
+    def expand(self, formula: Formula, text: str) -> Formula:
+        """The formula with its names written out. `text` is how the file gives it."""
+        return self._replace(formula, partial(self._use, text))
+
+    def borrowings(self) -> Iterator[Borrowing]:
+        """Where expanding has copied a rule from one section into another."""
+        for (section, name), text in self._borrowed.items():
+            yield Borrowing(section, name, text, self._atoms[name], tuple(self._defined_in[name]))
+
+    def _use(self, text: str, name: str) -> Literal:
+        atom = self._atom(name)
+        if name in self._rules and self.section not in self._defined_in[name]:
+            self._borrowed.setdefault((self.section, name), text)
+        return atom
+
+    def _replace(self, formula: Formula, resolve: Callable[[str], Literal]) -> Formula:
         if not self._settled or self._rules.keys().isdisjoint(mentions(formula)):
             return formula
-        return parse_with_names(formula, self._atom)
+        return parse_with_names(formula, resolve)
 
     def _atom(self, name: str) -> Literal:
         if name in self._rules and name not in self._atoms:
@@ -56,7 +93,7 @@ class RuleNames:
                 raise FormulaError(f'the rule "{name}" refers to itself, or names nest too deep')
             self._open.append(name)
             try:
-                rule = self.expand(self._rules[name])
+                rule = self._replace(self._rules[name], self._atom)
             finally:
                 self._open.pop()
             assert isinstance(rule, Rule)
@@ -73,11 +110,11 @@ def read_formula(value: object, info: ValidationInfo) -> Formula:
         raise FormulaError("expected a formula, such as `a` or `a & b => c`")
     names = info.context if isinstance(info.context, RuleNames) else None
     if ":" in text and (named := _NAMED.match(text)) and is_name(named[1]):
-        formula = parse(named[2])
+        formula = parse(text := named[2])
         (names or RuleNames()).define(unicodedata.normalize("NFC", named[1]), formula)
     else:
         formula = parse(text)
-    return names.expand(formula) if names else formula
+    return names.expand(formula, text) if names else formula
 
 
 def read_literal(value: object, info: ValidationInfo) -> Literal:
