@@ -1,9 +1,9 @@
-"""Secrets in protocols whose moves mention free text, such as `5 years`, as well as atoms."""
+"""Reads a brief's list of secrets, and finds the ones that protect nothing."""
 
 from collections.abc import Iterable, Iterator
 
+from moot_agents.hints import Hint, Vocabulary
 from moot_agents.strategy import Brief
-from moot_protocols.model import did_you_mean
 
 
 def by_line(value: object) -> object:
@@ -13,8 +13,13 @@ def by_line(value: object) -> object:
     return value
 
 
-def idle_secrets(brief: Brief, words: Iterable[str]) -> Iterator[str]:
-    """A hint for each secret that is none of these words: a mistyped one protects nothing."""
-    words = list(words)
-    for secret in sorted(brief.secret_atoms.difference(words)):
-        yield f'nothing mentions the secret "{secret}"{did_you_mean(secret, words)}'
+def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint]:
+    """A hint for each secret that is none of these words: a mistyped one protects nothing.
+
+    `words` are those of this brief and the terms alone, since another agent's use of a word does
+    not show that this agent meant it. They are read only if there is a secret.
+    """
+    if brief.secret_atoms:
+        for secret, guess in Vocabulary(words).strays(sorted(brief.secret_atoms)):
+            text = f'neither {name}\'s brief nor the terms mention the secret "{secret}"{guess}'
+            yield Hint(text, "agents", name, "secret", item=secret)

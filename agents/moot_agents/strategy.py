@@ -26,7 +26,10 @@ class Brief(Model):
         """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
 
     def hints(self, name: str, terms: Any, briefs: Any) -> Iterable[str]:
-        """Likely mistakes that do not stop a run. `briefs` maps each agent to its brief."""
+        """Likely mistakes that do not stop a run, each as text or as a `Hint`.
+
+        `briefs` maps each agent to its brief; from an agent's own file it holds only this one.
+        """
         return ()
 
 

@@ -115,7 +115,7 @@ class Document:
         for step in place:
             value = value.get(step) if isinstance(value, Mapping) else None
         wanted = _bare(item)
-        for text, where, into_block in _items(value, place):
+        for text, where, into_block in _items(value, place) if wanted else ():
             if _bare(text) == wanted:
                 return self.error(cause, where, into_block)
         return self.error(cause, place)

@@ -8,6 +8,7 @@ from moot import registry
 from moot.document import Document, Place, Source
 from moot.errors import UsageError
 from moot_agents import Brief
+from moot_agents.hints import Hint
 from moot_agents.seat import StrategyClass
 from moot_protocols import Protocol, Terms
 from moot_protocols.logic import mentions
@@ -45,14 +46,26 @@ class Scenario:
             for name, brief in self.briefs.items()
         }
 
-    def hints(self) -> Iterator[tuple[str, str]]:
+    def hints(self) -> Iterator[tuple[str, Hint]]:
         """Likely mistakes, each once, with the first agent in whose section it stands."""
-        given = set()
-        for name, brief in self.briefs.items():
-            for hint in brief.hints(name, self.terms, self.briefs):
-                if hint not in given:
-                    given.add(hint)
-                    yield name, hint
+        return hints_in(self.terms, self.briefs)
+
+
+def hints_in(terms: Terms, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, Hint]]:
+    """As `Scenario.hints`, from whichever briefs are at hand."""
+    given = set()
+    absent = [name for name in terms.agents if name not in briefs]
+    for name, brief in briefs.items():
+        try:
+            for text in brief.hints(name, terms, briefs):
+                if text not in given:
+                    given.add(text)
+                    hint = text if isinstance(text, Hint) else Hint(text, "agents", name)
+                    yield hint.agent or name, hint
+        except KeyError as error:
+            # Hints that were written for whole scenarios must not stop an agent from starting.
+            if not any(key in absent for key in error.args):
+                raise
 
 
 def load(source: Source | Scenario) -> Scenario:

@@ -88,5 +88,5 @@ def test_likely_mistakes_draw_hints():
         "level 2 gives no probability for cream, so it is taken as 0.5",
         'the rule "soup" is in no decomposition of dinner',
         "no precondition or reward depends on cream",
-        'the secret "friut" is no fact or act; did you mean "fruit"?',
+        'neither partner\'s brief nor the terms mention the secret "friut"; did you mean "fruit"?',
     ]

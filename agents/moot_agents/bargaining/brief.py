@@ -1,12 +1,14 @@
 """What one bargaining agent wants, believes, and can say or do."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 import moot_agents
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
+from moot_agents.hints import Hint, Vocabulary, scope
 from moot_agents.secrets import by_line, idle_secrets
 from moot_protocols import Many, Model, Name
 from moot_protocols.bargaining import Terms
@@ -14,7 +16,6 @@ from moot_protocols.bargaining.moves import Appeal
 from moot_protocols.logic import AtomField, Formulas, LiteralField, atom_of, mentions
 from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.fields import FormulaField
-from moot_protocols.model import did_you_mean
 from moot_protocols.view import listing
 
 Secret = Annotated[FormulaField | Name, Field(union_mode="left_to_right")]
@@ -61,28 +62,38 @@ class Brief(moot_agents.Brief):
             check_worths(terms.issues, shift.utility, "when", claim, "utility")
 
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
-        other = briefs[terms.other(name)]
         for issue, row in self.utility.items():
             if missing := [value for value in terms.issues[issue] if value not in row]:
                 yield f"{name} gives no worth to {issue} = {listing(missing, 'or')}, so it is 0"
         best = Utility(terms.issues, self.utility).best
         if best < self.reservation and not (self.when or self.deeds):
             yield f"no deal reaches {name}'s reservation value: the best is worth {best:g}"
-        atoms = sorted({a for belief in (*self.beliefs, *other.beliefs) for a in mentions(belief)})
-        for atom in map(atom_of, (*self.when, *self.questions)):
-            if atom not in atoms:
-                yield f'no belief mentions "{atom}"{did_you_mean(atom, atoms)}'
-        derived = forward(self.beliefs) if self.appeals else {}
-        for claim in self.appeals:
-            if claim not in derived:
-                yield f'{name} has no argument for "{claim}"{did_you_mean(claim, derived)}'
-        for deed in self._deeds_named():
-            if deed not in other.deeds:
-                guess = did_you_mean(deed, other.deeds)
-                yield f'"{deed}" is not among the deeds of {terms.other(name)}{guess}'
-        words = [*atoms, *self._deeds_named(), *other._deeds_named(), *terms.issues]
-        words += (value for values in terms.issues.values() for value in values)
-        yield from idle_secrets(self, words)
+        yield from self._typos(name, terms, briefs)
+        own = *self.beliefs, *self.when, *self.questions, *self.appeals, *self.deeds
+        deeds = chain.from_iterable(self._deeds_named().values())
+        atoms = (atom for formula in chain(own, deeds) for atom in mentions(formula))
+        yield from idle_secrets(name, self, chain(atoms, terms.issues, *terms.issues.values()))
 
-    def _deeds_named(self) -> list[str]:
-        return [*self.rewards, *self.threats, *self.promises, *self.promises.values()]
+    def _typos(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[Hint]:
+        partial = terms.other(name) not in briefs
+        beliefs = (belief for brief in briefs.values() for belief in brief.beliefs)
+        atoms = Vocabulary((atom for belief in beliefs for atom in mentions(belief)), partial)
+        for key, claims in (("when", self.when), ("questions", self.questions)):
+            for atom, guess in atoms.strays(map(atom_of, claims)):
+                text = f'no belief{scope(partial)} mentions "{atom}"{guess}'
+                yield Hint(text, "agents", name, key, item=atom)
+        derived = Vocabulary(forward(self.beliefs) if self.appeals else ())
+        for claim, guess in derived.strays(self.appeals):
+            text = f'{name} has no argument for "{claim}"{guess}'
+            yield Hint(text, "agents", name, "appeals", item=claim)
+        # Without the other's brief, the deeds that this agent values show the right spelling.
+        valuer = name if partial else terms.other(name)
+        valued = Vocabulary(briefs[valuer].deeds, partial)
+        for key, deeds in self._deeds_named().items():
+            for deed, guess in valued.strays(deeds):
+                text = f'"{deed}" is not among the deeds of {valuer}{guess}'
+                yield Hint(text, "agents", name, key, item=deed)
+
+    def _deeds_named(self) -> dict[str, tuple[str, ...]]:
+        promises = *self.promises, *self.promises.values()
+        return {"rewards": self.rewards, "threats": self.threats, "promises": promises}

@@ -6,11 +6,13 @@ from typing import Literal
 from pydantic import Field
 
 import moot_agents
+from moot_agents.deliberation.hints import Survey
+from moot_agents.secrets import idle_secrets
 from moot_protocols import Many
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.syllogism import is_practical
-from moot_protocols.logic import AtomField, Formulas, LiteralField, atom_of, mentions
-from moot_protocols.model import Misplaced, did_you_mean
+from moot_protocols.logic import AtomField, Formulas, LiteralField, mentions
+from moot_protocols.model import Misplaced
 
 Attitude = Literal["credulous", "cautious", "sceptical"]
 
@@ -32,18 +34,7 @@ class Brief(moot_agents.Brief):
             )
 
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
-        formulas = [*terms.agreed, *(f for brief in briefs.values() for f in brief.beliefs)]
-        known = {atom for formula in formulas for atom in mentions(formula)}
-        named = {
-            "goal": list(self.goals),
-            "option": list(self.options),
-            "secret": sorted(self.secret_atoms.difference(self.options)),
-        }
-        if name == terms.agents[0]:  # the public terms need checking only once
-            named["goal"].append(terms.goal)
-            named["ranked formula"] = [item for chain in terms.settings.order for item in chain]
-        for kind, literals in named.items():
-            for atom in dict.fromkeys(map(atom_of, literals)):
-                if atom not in known:
-                    guess = did_you_mean(atom, sorted(known))
-                    yield f'no belief mentions the {kind} "{atom}"{guess}'
+        own = *self.beliefs, *self.options, *self.goals, *terms.agreed, terms.goal
+        yield from idle_secrets(name, self, (atom for formula in own for atom in mentions(formula)))
+        if name == next(iter(briefs)):  # once for all agents, since it reads every brief
+            yield from Survey(terms, briefs).hints()

@@ -1,19 +1,17 @@
 """One trader's mental state at the start (Definition 3.1)."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
 import moot_agents
+from moot_agents.hints import Hint, Vocabulary, scope
+from moot_agents.secrets import idle_secrets
 from moot_protocols import Model
 from moot_protocols.exchange import Plan, Terms, reaches
 from moot_protocols.exchange.resources import Goals, Resources, objects_in
 from moot_protocols.logic import mentions
-from moot_protocols.model import Misplaced, did_you_mean
-
-_MAX_TYPOS = 5
-"""Names of one kind to look up near misses for; each look-up reads every other name."""
+from moot_protocols.model import Misplaced
 
 
 class Weights(Model):
@@ -54,25 +52,37 @@ class Brief(moot_agents.Brief):
             yield f"{name} can reach its goals alone, so it trades only to help"
         goals = {goal for brief in briefs.values() for goal in brief.named_goals()}
         yield from map(_both, dict.fromkeys(t for t, *_ in self.named_objects() if t in goals))
+        yield from self._typos(name, terms, briefs, goals)
+        own = *self.goals, *self.has, *self.thinks_other_has, *self.thinks_other_wants, *terms.costs
+        yield from idle_secrets(name, self, (atom for formula in own for atom in mentions(formula)))
 
+    def _typos(
+        self, name: str, terms: Terms, briefs: Mapping[str, "Brief"], goals: set[str]
+    ) -> Iterator[Hint]:
+        partial = len(briefs) < len(terms.agents)
+        here = scope(partial)
         held = {resource for brief in briefs.values() for resource in brief.has}
+        if partial:  # the best guide to the missing brief
+            held.update(self.thinks_other_has)
         plans = [plan for plan in held if isinstance(plan, Plan)]
-        planned = {plan.conclusion for plan in plans}
-        yield from _strays("nobody has a plan for the goal", self.goals, planned)
+        planned = Vocabulary((plan.conclusion for plan in plans), partial)
+        for goal, guess in planned.strays(self.goals):
+            text = f'nobody{here} has a plan for the goal "{goal}"{guess}'
+            yield Hint(text, "agents", name, "goals", item=goal)
         needed = {thing for plan in plans for thing in plan.conditions}
-        unheld = sorted(needed - held)
-        for thing in islice(sorted(objects_in(self.has) - needed), _MAX_TYPOS):
-            # Numbered names are alike by design.
-            if not thing[-1].isdigit() and (meant := did_you_mean(thing, unheld)):
-                yield f'no plan uses "{thing}"{meant}'
-
-        if self.secret or terms.costs:
-            known = goals | held | needed
-            known.update(*(brief.thinks_other_has for brief in briefs.values()))
-            if name == terms.agents[0]:
-                yield from _strays("nobody mentions the priced resource", terms.costs, known)
-            atoms = {atom for formula in known for atom in mentions(formula)}
-            yield from _strays("nobody mentions the secret", sorted(self.secret_atoms), atoms)
+        # Numbered names are alike by design.
+        spare = sorted(thing for thing in objects_in(self.has) - needed if not thing[-1].isdigit())
+        for thing, guess in Vocabulary(needed - held, partial).strays(spare):
+            if guess:
+                text = f'no plan{here} uses "{thing}"{guess}'
+                yield Hint(text, "agents", name, "has", item=thing)
+        if terms.costs and name == next(iter(briefs)):
+            known = goals.union(held, needed, *(b.thinks_other_has for b in briefs.values()))
+            # A price list may well cover plans that nobody knows.
+            priced = (thing for thing in terms.costs if not isinstance(thing, Plan))
+            for thing, guess in Vocabulary(known, partial).strays(priced):
+                text = f'nobody{here} mentions the priced resource "{thing}"{guess}'
+                yield Hint(text, "costs", item=thing)
 
 
 def _both(name: str) -> str:
@@ -80,10 +90,3 @@ def _both(name: str) -> str:
         f'"{name}" is used both as a goal and as an object; rename one, for a goal is only '
         "achieved, never held or needed by a plan"
     )
-
-
-def _strays(complaint: str, names: Iterable[str], known: set[str]) -> Iterator[str]:
-    # A price list may well cover plans that nobody knows.
-    unknown = (name for name in names if name not in known and not isinstance(name, Plan))
-    for name in islice(unknown, _MAX_TYPOS):
-        yield f'{complaint} "{name}"{did_you_mean(name, sorted(known))}'

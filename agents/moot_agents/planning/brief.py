@@ -8,8 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 import moot_agents
 from moot_agents.planning.beliefs import Level, Nest
 from moot_agents.planning.mind import Mind
+from moot_agents.secrets import idle_secrets
 from moot_protocols.logic import AtomField, mentions
-from moot_protocols.model import Misplaced, did_you_mean, unknown
+from moot_protocols.model import Misplaced, unknown
 from moot_protocols.planning import Dialogue, Position, Step, Terms
 from moot_protocols.planning.terms import as_truth
 
@@ -77,12 +78,12 @@ class Brief(moot_agents.Brief):
         for variable in game.facts.own(seat):
             if variable not in game.start.plan.relevant:
                 yield f"no precondition or reward depends on {game.facts.literal(variable)}"
-        for rule in terms.unused_rules if seat == 0 else ():
+        for rule in terms.unused_rules if name == next(iter(briefs)) else ():
             yield f'the rule "{rule}" is in no decomposition of {terms.plan}'
-        known = sorted({atom for term in (*terms.facts, *terms.rules) for atom in mentions(term)})
-        for atom in sorted(self.secret_atoms):
-            if atom.partition("(")[0] not in known:
-                yield f'the secret "{atom}" is no fact or act{did_you_mean(atom, known)}'
+        known = {atom for term in (*terms.facts, *terms.rules) for atom in mentions(term)}
+        # A rule with parameters stands for its act with any arguments.
+        known |= {atom for atom in self.secret_atoms if atom.partition("(")[0] in known}
+        yield from idle_secrets(name, self, known)
 
     def mind(self, name: str, terms: Terms) -> Mind:
         """The agent's beliefs before the first move."""

@@ -1,15 +1,17 @@
 """What a buyer wants, a seller has, or an adviser knows."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 import moot_agents
+from moot_agents.hints import Hint, Vocabulary
 from moot_agents.secrets import by_line, idle_secrets
 from moot_protocols import Many, Name
 from moot_protocols.limits import MAX_MOVE_BYTES
-from moot_protocols.model import Misplaced, did_you_mean, unknown
+from moot_protocols.model import Misplaced, unknown
 from moot_protocols.purchase import Move, Option, Terms
 from moot_protocols.purchase.goods import Constraint, Criteria, Price, plain
 from moot_protocols.purchase.terms import Place
@@ -85,14 +87,14 @@ class Brief(moot_agents.Brief):
         if name in terms.sellers and not self.stock:
             yield f"the seller {name} has no stock"
         for seller, options in self.knows.items():
-            items = [line.item for line in briefs[seller].stock]
-            for item in (option.item for option in options if option.item not in items):
-                yield f'{seller} stocks no "{item}"{did_you_mean(item, items)}'
-        if self.secret:
-            items = [line.item for brief in briefs.values() for line in brief.stock]
-            items += (option.item for options in self.knows.values() for option in options)
-            values = [v for row in terms.features.values() for v in row if isinstance(v, str)]
-            yield from idle_secrets(self, [*items, *terms.features, *values])
+            if seller in briefs:
+                stocked = Vocabulary(line.item for line in briefs[seller].stock)
+                for item, guess in stocked.strays(option.item for option in options):
+                    text = f'{seller} stocks no "{item}"{guess}'
+                    yield Hint(text, "agents", name, "knows", seller, item=item)
+        items = (option.item for option in chain(self.stock, *self.knows.values()))
+        values = (v for row in terms.features.values() for v in row if isinstance(v, str))
+        yield from idle_secrets(name, self, chain(items, terms.features, values))
 
 
 def _check_catalogue(options: Sequence[Option], terms: Terms, *place: Place) -> None:

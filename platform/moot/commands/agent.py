@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from moot.commands import common
+from moot.commands import common, reading
+from moot.document import Document
 from moot.errors import MootError, UsageError
 from moot.hosts import login
-from moot.hosts.files import Summons, read_summons
+from moot.hosts.files import Summons
 from moot.private_files import signer_at
 from moot_agents.runtime.account import Account, LinkError
 
@@ -48,7 +49,7 @@ def main(args: Namespace) -> int:
         raise UsageError("--out takes one dialogue; for several, use --json and redirect it")
     common.check_writable(args.out, args.files)
     common.load_plugins(args)
-    summonses = {file: read_summons(file) for file in args.files}
+    summonses = {file: reading.summons_in(Document(file)) for file in args.files}
     if len({summons.admission.conversation for summons in summonses.values()}) < len(args.files):
         raise UsageError("two of these files are for one dialogue; run an agent for each")
     return login.run_to_end(_attend_all(summonses, args))

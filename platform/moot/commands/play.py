@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from moot import registry
 from moot.api import run
-from moot.commands import agent, common
+from moot.commands import agent, common, reading
 from moot.document import Document
 from moot.errors import UsageError
 from moot.hosts import login
-from moot.hosts.files import read_summons
+from moot.hosts.files import Summons
 from moot.play.person import person_advised_by
 from moot.play.seat_view import SeatView
-from moot.scenario import Scenario, read_scenario
+from moot.scenario import Scenario
 from moot.terminal import Terminal
 from moot.verdict import Verdict
 from moot_protocols.model import unknown
@@ -36,9 +36,9 @@ def main(args: Namespace) -> int:
     common.load_plugins(args)
     document, terminal = Document(args.file), Terminal()
     if "admission" in document.data:
-        verdict = login.run_to_end(_play_remotely(args, terminal))
+        verdict = login.run_to_end(_play_remotely(reading.summons_in(document), args, terminal))
     else:
-        verdict = _play_here(read_scenario(document), args, terminal)
+        verdict = _play_here(reading.scenario_in(document), args, terminal)
     common.save(verdict, args.out)
     common.show(verdict, terminal)
     return 0 if verdict.ok else 1
@@ -62,10 +62,9 @@ def _play_here(scenario: Scenario, args: Namespace, terminal: Terminal) -> Verdi
     return run(scenario, strategies=person, seed=args.seed, observer=view)
 
 
-async def _play_remotely(args: Namespace, terminal: Terminal) -> Verdict:
+async def _play_remotely(summons: Summons, args: Namespace, terminal: Terminal) -> Verdict:
     from moot.hosts.agent import attend, engage
 
-    summons = read_summons(args.file)
     if args.name not in (None, summons.name):
         raise UsageError(f"{args.file} is the file of {summons.name}, not {args.name}")
     engagement = engage(summons, None, args.seed, terminal)

@@ -6,11 +6,10 @@ from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 
 from moot.api import run
-from moot.commands import common
+from moot.commands import common, reading
 from moot.document import Document
 from moot.errors import UsageError
-from moot.output import complain
-from moot.scenario import Scenario, StrategyChoice, read_scenario
+from moot.scenario import Scenario, StrategyChoice
 from moot.verdict import Seating, Verdict
 from moot_agents.observer import Observer
 
@@ -76,10 +75,7 @@ def _check(args: Namespace) -> None:
 
 
 def _run(file: str, args: Namespace) -> int:
-    document = Document(file)
-    scenario = read_scenario(document)
-    for name, hint in scenario.hints():
-        complain(document.error(f"hint: {hint}", ["agents", name]))
+    scenario = reading.scenario_in(Document(file))
     terminal = common.terminal_for(args)
     strategies = chosen_strategies(args.strategy, scenario)
     with _prints_aside(args):

@@ -9,12 +9,13 @@ from pydantic import ValidationError
 from moot.addresses import REFEREE, user_names
 from moot.audit import read_keys
 from moot.broker import DOMAIN
-from moot.commands import common
+from moot.commands import common, reading
+from moot.document import Document
 from moot.errors import UsageError
 from moot.hosts.files import as_yaml
 from moot.output import printable
 from moot.private_files import write_private
-from moot.scenario import Scenario, load
+from moot.scenario import Scenario
 from moot_protocols.admission import Admission, Keys
 from moot_protocols.model import Misplaced, first_cause
 
@@ -36,7 +37,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     common.load_plugins(args)
-    scenario = load(args.file)
+    scenario = reading.scenario_in(Document(args.file))
     admission, folder = _admission(scenario, args), Path(args.into)
     public = scenario.terms.written() | {"admission": admission.written()}
     files = {folder / "terms.yaml": (admission.referee, "Public: for the referee.", public)}

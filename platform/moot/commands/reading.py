@@ -1,0 +1,45 @@
+"""Reads a scenario or an agent's file for a command, and prints the hints that it draws."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from moot.document import Document
+from moot.output import complain
+from moot.scenario import Scenario, hints_in, read_scenario
+from moot_agents import Brief
+from moot_protocols import Terms
+
+if TYPE_CHECKING:
+    from moot.hosts.files import Summons
+
+MAX_HINTS = 20
+"""For one key of a file. Finding a hint's line reads all that is under the key."""
+
+
+def scenario_in(document: Document) -> Scenario:
+    scenario = read_scenario(document)
+    _give_hints(document, scenario.terms, scenario.briefs)
+    return scenario
+
+
+def summons_in(document: Document) -> "Summons":
+    from moot.hosts.files import read_summons
+
+    summons = read_summons(document)
+    _give_hints(document, summons.terms, {summons.name: summons.brief}, own_file=True)
+    return summons
+
+
+def _give_hints(
+    document: Document, terms: Terms, briefs: Mapping[str, Brief], own_file: bool = False
+) -> None:
+    counts: Counter[tuple[str, ...]] = Counter()
+    for _, hint in hints_in(terms, briefs):
+        place = ("brief", *hint.place[2:]) if own_file and hint.agent else hint.place
+        counts[place] += 1
+        if counts[place] <= MAX_HINTS:
+            complain(document.error_at(f"hint: {hint}", place, hint.item))
+    for place, count in counts.items():
+        if count > MAX_HINTS:
+            complain(document.error(f"hint: and {count - MAX_HINTS:,} more here", place))
