@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from moot.addresses import PASSWORD_VARIABLE, host_and_port
 from moot.errors import BadFile, RunFailed, UsageError
 from moot.output import complain
+from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_agents.runtime.account import Account, LinkError
 from moot_agents.runtime.journal import JournalError
@@ -23,6 +24,12 @@ T = TypeVar("T")
 
 
 class Notices(Observer):
+    """Prints what goes wrong on standard error, for a party that does not show its dialogue."""
+
+    def note(self, note: Note) -> None:
+        if note.kind == "fault":
+            self.notice(f"{note.agent} {note.text}")
+
     def notice(self, text: str) -> None:
         complain(text.replace("\n", " "))
 
