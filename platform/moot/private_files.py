@@ -1,5 +1,6 @@
-"""Files that only their owner may read: keys, passwords and briefs."""
+"""Files that only their owner may read: keys, passwords, briefs and transcripts."""
 
+import errno
 import os
 import tempfile
 from pathlib import Path
@@ -11,14 +12,44 @@ from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 from moot.errors import BadFile
 from moot_protocols.record import Signer
 
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
 
 def write_private(path: Path, content: bytes) -> None:
     """Write a file whole or not at all."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
+    descriptor, name = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(name).replace(path)
+    except BaseException:
+        Path(name).unlink(missing_ok=True)
+        raise
+
+
+def is_stream(path: Path) -> bool:
+    """Whether a path is a pipe or a device, or names an open descriptor as /dev/stdout does."""
+    if path.is_file():
+        return path.absolute().parent in _DESCRIPTOR_FOLDERS
+    return path.exists() and not path.is_dir()
+
+
+def write_private_output(path: Path, content: bytes) -> None:
+    """As `write_private`, to a path that a user gave, which may be a link or a stream."""
+    if is_stream(path):
+        with path.open("ab") as stream:  # a redirected /dev/stdout keeps what it holds
+            stream.write(content)
+        return
+    try:
+        write_private(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EBUSY, errno.EROFS) or not path.is_file():
+            raise
+        # The file cannot be replaced: its folder is read-only, or it is mounted on its own.
+        path.chmod(0o600)
+        path.write_bytes(content)
 
 
 def signer_at(path: Path) -> Signer:

@@ -135,8 +135,11 @@ class Verdict:
         return json.dumps(self.to_dict())
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the transcript, as JSON."""
-        Path(path).write_text(self.to_json() + "\n", encoding="utf-8")
+        """Write the transcript, as JSON. Only its owner may read it, as it may hold moves that
+        had a limited audience."""
+        from moot.private_files import write_private_output
+
+        write_private_output(Path(path), f"{self.to_json()}\n".encode())
 
     def export(self, format: str, *, private: bool = False, seen_by: str | None = None) -> str:
         """The dialogue as `html`, `svg`, `aif` or `fipa`, holding only what was public.
@@ -152,10 +155,10 @@ class Verdict:
         self, path: str | PathLike[str], *, private: bool = False, seen_by: str | None = None
     ) -> None:
         """Write the export that the path's ending names: .html, .svg, .json (AIF) or .acl."""
-        from moot.exports import format_of
+        from moot.exports import Sight, format_of, write_export
 
         text = self.export(format_of(path), private=private, seen_by=seen_by)
-        Path(path).write_text(text, encoding="utf-8")
+        write_export(Path(path), text.encode(), Sight(private, seen_by))
 
     def _repr_html_(self) -> str:
         from moot.page import framed

@@ -12,7 +12,7 @@ from moot.hosts import login
 from moot.hosts.files import read_terms
 from moot.hosts.minutes import verdict_of
 from moot.output import complain, printable
-from moot.private_files import signer_at
+from moot.private_files import is_stream, signer_at
 from moot_agents.runtime.journal import Journal, Minutes
 
 
@@ -59,7 +59,8 @@ class _Sitting:
         self._conversations = [admission.conversation for _, admission in self._listed.values()]
         self._only_one = len(self._listed) == 1 and not self._folders
         self._out = args.out and Path(args.out)
-        if self._out and self._out.suffix == ".json":
+        self._to_one_file = self._out and (self._out.suffix == ".json" or is_stream(self._out))
+        if self._to_one_file:
             if not self._only_one:
                 raise UsageError("for several dialogues, --out is a folder")
             common.check_writable(args.out, args.files)
@@ -97,7 +98,7 @@ class _Sitting:
         return self._status
 
     def _transcript(self, id: str) -> Path | None:
-        if self._out and self._out.suffix == ".json":
+        if self._to_one_file:
             return self._out if id in self._conversations else None
         return self._out and self._out / f"{id}.json"
 

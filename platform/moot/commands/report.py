@@ -7,7 +7,7 @@ from pathlib import Path
 from moot.api import judge
 from moot.commands import common
 from moot.errors import MootError
-from moot.exports import FORMATS, Sight, export, format_of
+from moot.exports import FORMATS, Sight, export, format_of, write_export
 from moot.output import complain
 from moot.verdict import Verdict
 from moot_protocols.view import counted
@@ -51,7 +51,7 @@ def write(verdict: Verdict, out: str | None, format: str, sight: Sight) -> None:
         sys.stdout.buffer.write(content)
     else:
         try:
-            Path(out).write_bytes(content)
+            write_export(Path(out), content, sight)
         except OSError as error:
             raise MootError(f"{out}: {error.strerror}") from None
         complain(f"Wrote {out}")

@@ -14,7 +14,7 @@ from moot.verdict import Verdict
 from moot_protocols import Tree
 from moot_protocols.model import unknown
 
-__all__ = ["FORMATS", "Sight", "export", "format_of"]
+__all__ = ["FORMATS", "Sight", "export", "format_of", "write_export"]
 
 
 def _svg(verdict: Verdict, sight: Sight) -> str:
@@ -66,3 +66,13 @@ def format_of(path: str | PathLike[str]) -> str:
     if ending not in _ENDINGS:
         raise UsageError(f"{path}: {unknown('ending', ending, _ENDINGS)}")
     return _ENDINGS[ending]
+
+
+def write_export(path: Path, content: bytes, sight: Sight) -> None:
+    """An export that shows more than was public is for its owner alone, as a transcript is."""
+    if sight.private or sight.agent is not None:
+        from moot.private_files import write_private_output
+
+        write_private_output(path, content)
+    else:
+        path.write_bytes(content)
