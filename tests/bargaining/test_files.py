@@ -108,6 +108,8 @@ def test_a_likely_typo_draws_a_hint(tmp_path, old, new, hint):
 
 def supplier_with_secret(folder, secret):
     text = SUPPLIER.read_text().replace("secret: rival_quote", f"secret: {secret}")
+    # The supplier may not use the name of a rule that mentions the plant's secret.
+    text = text.replace("~trial", "~(seals_failed_in_trial => unreliable)")
     (folder / "secret.yaml").write_text(text)
     return moot.load(folder / "secret.yaml")
 

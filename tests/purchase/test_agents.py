@@ -47,7 +47,7 @@ def test_advice_becomes_the_buyers_belief():
     assert note.beliefs == ("warranty_years is worth 90 a unit", "brakes = disc is worth 150")
 
 
-@pytest.mark.parametrize("secret", ["Sprint Classic", "Cargo\nSprint Classic  # old stock\n"])
+@pytest.mark.parametrize("secret", ["Sprint Classic", "rim\nSprint Classic  # old stock\n"])
 def test_a_secret_may_be_any_name(secret):
     scenario = moot.load(example(ada={"secret": secret}))
     assert not list(scenario.hints())
