@@ -49,6 +49,8 @@ class Vocabulary:
     def __init__(self, words: Iterable[str], partial: bool = False) -> None:
         self._words, self._partial = frozenset(words), partial
         self._guesses_left = min(_LOOSE_SEARCHES, _LOOSE_COMPARISONS // (len(self._words) or 1))
+        self._index: dict[str, list[tuple[str, str]]] = {}
+        """Words and their forms without digits, under themselves and with each letter blanked."""
 
     def strays(self, words: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Each suspect word, with a clause that says what was meant, or else an empty one."""
@@ -65,9 +67,11 @@ class Vocabulary:
         """A word that differs in case, or by a letter changed, added, dropped or swapped."""
         if len(word) > _MAX_WORD or not self._words:
             return None
-        index, unnumbered, folded = self._index, _DIGITS.sub("", word), word.casefold()
+        unnumbered, folded = _DIGITS.sub("", word), word.casefold()
+        for length in range(len(folded) - 1, len(folded) + 2):
+            self._index_words_of(length)
         for pattern in _slips(folded):
-            for meant, its_unnumbered in index.get(pattern, ()):
+            for meant, its_unnumbered in self._index.get(pattern, ()):
                 if its_unnumbered == unnumbered:
                     continue  # numbered names are alike by design
                 if meant.casefold() == folded or _is_long(word) or _is_long(meant):
@@ -79,15 +83,17 @@ class Vocabulary:
         return sorted(self._words)
 
     @cached_property
-    def _index(self) -> dict[str, list[tuple[str, str]]]:
-        """Each word and its form without digits, under itself and with each letter blanked."""
-        index = defaultdict(list)
+    def _unindexed(self) -> dict[int, list[str]]:
+        by_length = defaultdict(list)
         for word in self._sorted:
-            if len(word) <= _MAX_WORD:
-                folded, entry = word.casefold(), (word, _DIGITS.sub("", word))
-                for pattern in (folded, *_blanked(folded)):
-                    index[pattern].append(entry)
-        return index
+            by_length[len(word.casefold())].append(word)
+        return by_length
+
+    def _index_words_of(self, length: int) -> None:
+        for word in self._unindexed.pop(length, ()):
+            folded, entry = word.casefold(), (word, _DIGITS.sub("", word))
+            for pattern in (folded, *_blanked(folded)):
+                self._index.setdefault(pattern, []).append(entry)
 
 
 def _is_long(word: str) -> bool:

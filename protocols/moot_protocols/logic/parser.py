@@ -145,6 +145,10 @@ def parse_with_names(text: str, resolve: Callable[[str], str]) -> Formula:
 @lru_cache(maxsize=1 << 14)
 def mentions(formula: Formula) -> frozenset[str]:
     """Every atom in a formula, with every predicate and argument inside those atoms."""
+    literals = (*formula.conditions, formula.conclusion) if isinstance(formula, Rule) else [formula]
+    atoms = [literal.removeprefix("~") for literal in literals]
+    if all(atom.isascii() and atom.isidentifier() for atom in atoms):  # nothing inside to find
+        return frozenset((atom_of(formula), *atoms))
     parser = _Parser(formula)
     whole = atom_of(parser.whole())
     return frozenset((whole, *parser.mentioned))
