@@ -89,10 +89,10 @@ class InquiryJudge(Judge):
 
     # Legality
 
-    def spent(self, agent):
+    def spent(self, agent, before=None):
         limit = self.settings["max_moves"]
         share = max(limit // len(self.agents), 10) if self.settings["quorum"] else limit
-        return sum(move["by"] == agent for move in self.moves) >= share
+        return sum(move["by"] == agent for move in self.moves[:before]) >= share
 
     def broken_rules(self, move):
         act, by = move["act"], move["by"]
@@ -182,13 +182,24 @@ class InquiryJudge(Judge):
         history = self.was_justifiable(option)
         rises = [id for id, now in enumerate(history, 1) if now and not [0, *history][id - 1]]
         news = [move["id"] for move in self.of("ask", "tell")]
+        if not self.finished():
+            news += [move["id"] for move in self.of("object", "withdraw", "rank", "score")]
         for move in self.of("argue"):
             given = set(move["because"]) - set(self.agreed)
             if not all(self.witnesses(formula, move["id"] - 1) for formula in given):
                 news.append(move["id"])
         since = max([rises[-1 if history[-1] else 0], *news])
-        real = [m["by"] for m in self.of("skip") if m["id"] > since and not m.get("forfeit")]
-        return [agent for agent in self.agents if agent not in real]
+        real = [m for m in self.of("skip") if m["id"] > since and not m.get("forfeit")]
+        failed = [m for m in self.of("skip") if m.get("forfeit")]
+        failed = [m for m in failed if not self.spent(m["by"], before=m["id"] - 1)]
+
+        def counts(skip):
+            spoke = self.moves[skip["id"] - 2]["act"] != "skip"
+            return not (
+                spoke and any(m["by"] == skip["by"] and m["id"] > skip["id"] for m in failed)
+            )
+
+        return [a for a in self.agents if not any(m["by"] == a for m in filter(counts, real))]
 
     def outcome(self):
         leader = next(iter(self.winners()), None)

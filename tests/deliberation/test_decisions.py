@@ -96,6 +96,19 @@ def test_a_witness_that_fails_before_it_has_answered_has_not_consented():
         assert moot.run(case, strategies={"security": FailsToTell}).outcome is None
 
 
+@EACH_CASE
+def test_a_crash_at_any_move_never_changes_the_winner(file):
+    whole = moot.run(case := next(in_every_order(file.name, quorum="everyone")))
+    for start, move in enumerate(whole.moves):
+
+        class Crashes(Inquirer):
+            def choose(self, dialogue, start=start):
+                assert len(dialogue.moves) < start
+                return super().choose(dialogue)
+
+        assert moot.run(case, strategies={move.by: Crashes}).outcome in (None, whole.outcome)
+
+
 class Filibuster(moot.Strategy):
     """Pads for as long as it may, and questions the pizza and proposes gruel at the very end."""
 
@@ -128,6 +141,40 @@ class Chatterer(Filibuster):
         yield Move(by=self.name, act="ask", about=name)
 
 
+class Waverer(Filibuster):
+    """Finds a harm in the pizza in one turn, and takes it back in the next."""
+
+    def padding(self, dialogue, name):
+        harms = [f for f in dialogue.inquiry.spoken if f.endswith("pizza => ~enjoy_food")]
+        if harms and "~" + harms[-1].atom not in dialogue.inquiry.theory:
+            because = ["~" + harms[-1].atom]
+        else:
+            because = [name, f"{name} & pizza => ~enjoy_food"]
+        if not dialogue.turn_moves:
+            yield Move(by=self.name, act="tell", because=because)
+
+
+def test_nobody_wears_the_others_out_by_changing_their_minds():
+    for case in in_every_order("filibuster.yaml", max_moves=300):
+        soup = {"options": "soup", "goals": {"enjoy_food": 5}, "beliefs": "soup => enjoy_food"}
+        verdict = moot.run(
+            case | {"agents": case["agents"] | {"ben": soup}}, strategies={"cleo": Waverer}
+        )
+        assert verdict.finished and verdict.outcome in ("pizza", "soup")
+
+
+def test_an_empty_proposal_cannot_be_scored_past_a_tired_agent():
+    class Scorer(Filibuster):
+        def padding(self, dialogue, name):
+            for option in dialogue.options_that_are("justifiable")[1:2] * (not dialogue.turn_moves):
+                yield Move(by=self.name, act="score", scores={option: 99})
+            yield Move(by=self.name, act="propose", about=name)
+
+    case = next(in_every_order("filibuster.yaml", max_moves=100, outcome="utility"))
+    case["agents"] = {"ann": case["agents"]["ann"], "cleo": {}}
+    assert moot.run(case, strategies={"cleo": Scorer}).outcome == "pizza"
+
+
 @pytest.mark.parametrize("limit", [60, 200, 1_001])
 @pytest.mark.parametrize("strategy", [Filibuster, Lobbyist, Chatterer])
 def test_nobody_wins_or_blocks_by_using_up_the_moves(strategy, limit):
@@ -139,8 +186,8 @@ def test_nobody_wins_or_blocks_by_using_up_the_moves(strategy, limit):
 def test_the_verdict_says_whose_word_it_rests_on_and_sources_close_the_door():
     for case in in_every_order("invented-fact.yaml"):
         explanation = moot.run(case).explain()
-        assert "The result rests on the word of one agent" in explanation
-        assert re.search("Only liar says: .*moon_is_cheese.* good would be shown", explanation)
+        assert "What rests on the word of one agent" in explanation
+        assert re.search("Only liar said: .*moon_is_cheese.* good would be shown", explanation)
     for case in in_every_order("invented-fact.yaml", sources={"*": ["x", "y"]}):
         verdict = moot.run(case)
         assert (verdict.outcome, verdict.ok) == ("good", True)

@@ -103,7 +103,20 @@ WENT_DOWN = "ann propose x; ann skip; ben skip; cleo rank x; cleo skip;"
         (DOWN, {"quorum": 2}, "x", ["cleo"]),
         (DOWN, {"quorum": 0, "veto": "cleo"}, None, ["cleo"]),
         (DOWN, {"quorum": 1, "outcome": "authority", "authority": "cleo"}, None, ["cleo"]),
-        (WENT_DOWN + "ann skip; ben skip; cleo forfeit", {}, "x", []),
+        (WENT_DOWN + "ann skip; ben skip; cleo forfeit", {}, None, ["cleo"]),
+        (
+            "ann propose x; ann skip; ben rank x; ben skip; cleo skip; ann skip; ben skip",
+            {},
+            "x",
+            [],
+        ),
+        (
+            "ann propose x; ann skip; ben skip; cleo skip; ann rank x; ann skip;"
+            "ben skip; cleo forfeit; ann skip",
+            {},
+            "x",
+            [],
+        ),
         (WENT_DOWN + "ann ask p; ann skip; ben skip; cleo forfeit; ann skip", {}, None, ["cleo"]),
         ("ann propose x; ann skip", {"max_moves": 2}, None, ["ben", "cleo"]),
         ("ann propose x; ann skip", {"max_moves": 2, "quorum": 0}, "x", []),

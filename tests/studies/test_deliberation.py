@@ -39,7 +39,7 @@ def test_an_outcome_is_judged_on_pooled_knowledge(strategy, utility, regret, par
 
 
 def test_disclosure_counts_what_its_holder_spoke():
-    results = study(TRIP, strategies=["vote-only", "default"], rotate=False)
+    results = study(TRIP, strategies=["vote-only", "advocate"], rotate=False)
     voting, arguing = results.runs
     spoken = {formula for move in results.replay(arguing).moves for formula in move.because}
     assert "storm" in spoken

@@ -7,7 +7,7 @@ import pytest
 
 import moot
 from moot.studies import Design, Kit, catalogue, plan
-from moot_agents.deliberation import Arguer, Voter
+from moot_agents.deliberation import Inquirer, Voter
 from tests.studies.helpers import DINNER, WALK, Silent, column, study
 
 
@@ -42,7 +42,7 @@ def test_against_an_opponent_a_strategy_takes_each_seat():
     def voters(run):
         assert [run.minds[name].name for name in run.minds] == ["ann", "ben", "cleo"]
         assert all(type(run.minds[name]) is Voter for name in run.focus)
-        return " ".join(name for name, mind in run.minds.items() if type(mind) is not Arguer)
+        return " ".join(name for name, mind in run.minds.items() if type(mind) is not Inquirer)
 
     results = study(DINNER, strategies="vote-only", against="default", measures=voters)
     assert column(results, "voters") == column(results, "role") == ["ann", "ben", "cleo"]
@@ -140,7 +140,7 @@ def test_a_failing_measure_is_named():
     ("subject", "options", "message"),
     [
         ("argueing", {}, 'did you mean "arguing"'),
-        ("deliberation", {"strategies": "greedy"}, "known: default, vote-only"),
+        ("deliberation", {"strategies": "greedy"}, "known: default, advocate, vote-only"),
         ("deliberation", {"strategy": "default"}, 'did you mean "strategies"'),
         ("deliberation", {"measures": "utilty"}, 'did you mean "utility"'),
         ("deliberation", {"vary": {"atitude": ["cautious"]}}, 'did you mean "attitude"'),

@@ -1,6 +1,6 @@
 """The default deliberating agent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from itertools import filterfalse
 
@@ -69,16 +69,22 @@ class Inquirer(Arguer):
             self._stirred[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
         if move.because or act in ("propose", "ask", "retract"):
             self._witness.hear(move, dialogue)
-            self._all_stirred |= act not in ("propose", "ask")
+        if move.because or act == "retract":
+            concerned = self._pool.concerned(move, dialogue.inquiry)
+            self._stirred |= {
+                option: None for option in concerned or () if option in dialogue.proposals
+            }
+            self._all_stirred |= concerned is None or bool(self.terms.settings.sources)
         if (business := _business_of(move, dialogue)) < Business.CONCLUSION:
             if move.by == self.name:
                 self._business = min(self._business, business)
             # Who argues keeps its answers for its next turn; who inquires has given them all.
-            self._turns_to_settle = len(self.terms.agents) - (business is Business.INQUIRY)
+            others = len(self.terms.agents) - 1
+            self._turns_to_settle = others if business is Business.INQUIRY else others + 1
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
-        """One kind of business a turn: who has spoken is sure of another turn for the rest,
-        unless the move limit is near."""
+        """One kind of business a turn, unless the move limit is near: who has spoken gets another
+        turn for the rest, and has not consented if it forfeits that."""
         if not self._inquires:
             yield from super().intentions(dialogue)
             return
@@ -104,7 +110,6 @@ class Inquirer(Arguer):
             self._stirred, self._all_stirred = dict.fromkeys(dialogue.proposals), False
         for option in sorted(self._stirred, key=lambda option: dialogue.proposals[option][0].id):
             quiet = True
-            # One objection covers any number of empty proposals, where questions take a move each.
             if not sparing or self._pool.serves_goal(option):
                 for root in dialogue.proposals[option]:
                     for move in self._corrections(root, dialogue):
@@ -191,14 +196,23 @@ class Inquirer(Arguer):
         if self._position_stirred:
             position = Position(self.name, self._pool, dialogue, self.is_public)
             moves = list(position.moves(sparing))
-            if not sparing:
+            if sparing:
+                # A question settles one empty proposal for good; an objection covers them all.
+                questions = list(self._questions(position.threats(), dialogue))
+                moves = [*questions, *moves] if len(questions) == 1 else [*moves, *questions]
+            else:
                 confirmation = self._confirmation(position.favourite, dialogue)
                 moves = [*self._rejections(dialogue), *moves, *confirmation]
             self._position_stirred = bool(moves)
             yield from moves
 
+    def _questions(self, options: Iterable[Literal], dialogue: Dialogue) -> Iterator[Move]:
+        for option in filterfalse(self._pool.serves_goal, options):
+            for root in dialogue.proposals[option]:
+                yield Move(by=self.name, act="why-propose", to=root.id)
+
     def _rejections(self, dialogue: Dialogue) -> Iterator[Move]:
-        """For a doubt that makes no legal argument. It has been told, so nobody asks why."""
+        """For a doubt that makes no legal argument. Unless it is secret, the others share it."""
         for option in filterfalse(self._pool.serves_goal, dialogue.options_that_are("justifiable")):
             for root in dialogue.proposals[option]:
                 yield Move(by=self.name, act="reject", to=root.id)

@@ -31,25 +31,34 @@ class Position:
         self.favourite = max(filter(mind.serves_goal, self._eligible), key=mind.worth, default=None)
 
     def moves(self, sparing: bool) -> Iterator[Move]:
-        """An agent that is `sparing` passes over whatever cannot beat its favourite."""
+        """An agent that is `sparing` passes over whatever cannot beat its favourite, and keeps its
+        objections, so that nobody can wear it out by changing its mind."""
         by, objections = self._name, self._dialogue.consent.objections
         matters = self._threatens if sparing else lambda option: True
         objected = {option for option in self._standing if by in objections.get(option, ())}
         unwanted = dict.fromkeys(filter(self._is_unwanted, self._standing))
         if fresh := [option for option in unwanted if option not in objected and matters(option)]:
             yield Move(by=by, act="object", about=fitting(fresh))
-        if stale := [o for o in self._standing if o in objected and o not in unwanted]:
+        stale = dict.fromkeys(o for o in self._standing if o in objected and o not in unwanted)
+        if stale and not sparing:
             yield Move(by=by, act="withdraw", about=fitting(stale))
         order = self._dialogue.preferences[by]
-        contenders = [option for option in self._eligible if option in order or matters(option)]
+        contenders = [o for o in self._eligible if o not in stale and (o in order or matters(o))]
         yield from (
             self._scores(contenders) if self._rule == "utility" else self._ranking(contenders)
         )
 
+    def threats(self) -> Iterator[Literal]:
+        """The options that would beat the favourite; with no favourite, none."""
+        return filter(self._threatens, self._eligible if self.favourite else ())
+
     def _is_unwanted(self, option: Literal) -> bool:
-        """Worse than nothing; or worthless, for a reason that the agent could not give."""
-        worth = self._mind.worth(option)
-        return worth < 0 or not (worth or self._mind.serves_goal(option))
+        """Worse than nothing, or worthless, or justifiable in spite of what the agent knows."""
+        worth, mind = self._mind.worth(option), self._mind
+        if worth < 0 or mind.serves_goal(option):
+            return worth < 0
+        is_justifiable = self._dialogue.status(option) == "justifiable"
+        return not worth or (is_justifiable and mind.doubts_goal(option))
 
     def _threatens(self, option: Literal) -> bool:
         favourite = self.favourite

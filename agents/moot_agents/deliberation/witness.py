@@ -28,16 +28,16 @@ class Witness:
     """
 
     def __init__(
-        self, name: str, brief: Brief, terms: Terms, is_public: Callable[[Formula], bool]
+        self, name: str, brief: Brief, terms: Terms, can_say: Callable[[Formula], bool]
     ) -> None:
-        self.name, self.terms, self.is_public = name, terms, is_public
+        self.name, self.terms, self.can_say = name, terms, can_say
         self.goals = [atom_of(goal) for goal, utility in brief.goals.items() if utility]
-        self.options = dict.fromkeys(filter(is_public, brief.options))
+        self.options = dict.fromkeys(filter(can_say, brief.options))
         beliefs = dict.fromkeys(spoken_form(belief, terms) for belief in brief.beliefs)
         self.sayable = {
             belief: None
             for belief in beliefs
-            if is_public(belief)
+            if can_say(belief)
             and terms.may_vouch(name, belief)
             and belief not in terms.agreed_formulas
         }
@@ -48,7 +48,7 @@ class Witness:
         """What follows from all that the agent has heard or may say."""
         self.secretly: Derivable | None = None
         """The same with its secrets: to ask about what only they give would hint at them."""
-        if secret := [belief for belief in beliefs if not is_public(belief)]:
+        if secret := [belief for belief in beliefs if not can_say(belief)]:
             self.secretly = Derivable((*terms.agreed, *self.sayable, *secret))
             for option in brief.options:
                 self.secretly.assume(option)
@@ -177,7 +177,7 @@ class _Search:
             self._ask(do(option))
 
     def _ask(self, question: Literal) -> None:
-        if not self._witness.is_public(question):
+        if not self._witness.can_say(question):
             self._ponder(question)
         elif self._open(question):
             self.result.questions[question] = None

@@ -17,15 +17,22 @@ class Consent:
         """For each option, who objects to it and in which move."""
         self._used: Counter[str] = Counter()
         self._last_real_turn = dict.fromkeys(terms.agents, 0)
+        self._last_silent_turn = dict.fromkeys(terms.agents, 0)
 
     def moves_left(self, agent: str) -> int:
         """What remains of an agent's share of the move limit."""
         return self._terms.share - self._used[agent]
 
-    def count(self, move: Move, id: int) -> None:
-        self._used[move.by] += 1
-        if move.act == "skip" and not move.forfeit:
-            self._last_real_turn[move.by] = id
+    def count(self, move: Move, id: int, is_first_in_turn: bool) -> None:
+        by = move.by
+        if move.forfeit and self.moves_left(by) > 0:
+            # An agent that spoke and then failed may have had more to say.
+            self._last_real_turn[by] = self._last_silent_turn[by]
+        elif move.act == "skip" and not move.forfeit:
+            self._last_real_turn[by] = id
+            if is_first_in_turn:
+                self._last_silent_turn[by] = id
+        self._used[by] += 1
 
     def vetoes(self, option: Literal) -> list[str]:
         return [agent for agent in self.objections.get(option, ()) if agent in self._terms.vetoers]

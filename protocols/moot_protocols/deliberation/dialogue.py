@@ -9,7 +9,15 @@ import moot_protocols
 from moot_protocols import Opening
 from moot_protocols.deliberation.consent import Consent
 from moot_protocols.deliberation.inquiry import Inquiry
-from moot_protocols.deliberation.moves import ATTACKS, PREFERENCES, REPLIES, SURRENDERS, Move, do
+from moot_protocols.deliberation.moves import (
+    ATTACKS,
+    BALLOTS,
+    PREFERENCES,
+    REPLIES,
+    SURRENDERS,
+    Move,
+    do,
+)
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
 from moot_protocols.deliberation.preferences import Preferences, margin
 from moot_protocols.deliberation.syllogism import argument_in_tree
@@ -44,7 +52,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.status_before: OptionStatus | None = None
         """Before the latest reply, the status of the option that it concerns."""
         self._justifiable_since: dict[Literal, int] = {}
-        self._skips = 0
+        self._latest_ballot = self._skips = 0
         self._margins: dict[tuple[Literal, Literal], int] = {}
         self._targets: dict[Node, list[Node]] = {}
         self._winners: tuple[int, list[Literal]] = 0, []
@@ -101,7 +109,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def last_news(self, option: Literal) -> int:
         """The move after which an agent's silence counts as consent to an option."""
         since = self._justifiable_since.get(option, self.proposals[option][0].id)
-        return max(since, self.inquiry.latest)
+        # At the move limit, the last word on a ballot would otherwise go unanswered.
+        return max(since, self.inquiry.latest, 0 if self.finished else self._latest_ballot)
 
     def missing(self) -> list[str]:
         """Those who have had no real turn in which to oppose the leader."""
@@ -315,7 +324,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.inquiry.tell(move.by, move.because, len(self.moves))
 
     def advance(self, move: Move) -> None:
-        self.consent.count(move, len(self.moves))
+        self.consent.count(move, len(self.moves), not self.turn_moves)
         if move.act == "skip":
             self._skips += 1
             self.turn_moves, self.proposed_this_turn = 0, False
@@ -324,4 +333,6 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         else:
             self._skips = 0
             self.turn_moves += 1
+            if move.act in BALLOTS:
+                self._latest_ballot = len(self.moves)
         self.stage = "decided" if self.finished else "deliberating" if self.proposals else "opening"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from moot_protocols.deliberation.dialogue import Dialogue
@@ -49,15 +50,11 @@ class Evidence:
             for option, then in self._consequences_in(rest).items():
                 now = self.consequences[option]
                 lost, gained = [c for c in now if c not in then], [c for c in then if c not in now]
-                found = {
-                    formula
-                    for claims, sides in (
-                        (lost, (self._theory, rest)),
-                        (gained, (rest, self._theory)),
-                    )
-                    for claim in claims
-                    for formula in _part(formulas, _case(sides[0], claim, option), option, *sides)
-                }
+                found: set[Formula] = set()
+                for claim in lost:
+                    found.update(_part(formulas, claim, option, self._theory, rest))
+                for claim in gained:
+                    found.update(_part(formulas, claim, option, rest, self._theory))
                 if lost or gained:
                     ordered = sorted(found or formulas, key=lambda f: (self._inquiry.spoken[f], f))
                     yield SoleWord(agent, ordered, option, lost, gained)
@@ -75,20 +72,19 @@ def _case(theory: Theory, claim: Literal, option: Literal) -> Argument | None:
 
 
 def _part(
-    formulas: Collection[Formula],
-    argument: Argument | None,
-    option: Literal,
-    better: Theory,
-    worse: Theory,
-    replies: int = 0,
+    formulas: Collection[Formula], claim: Literal, option: Literal, better: Theory, worse: Theory
 ) -> list[Formula]:
-    """Those of the formulas for which an argument fares better in one theory than in the other."""
-    if argument is None or replies > _MOST_REPLIES:
-        return []
-    if used := [step for step in argument.steps.values() if step in formulas]:
-        return used
-    for claim in worse.objections(argument, option):
-        attacker = next(worse.arguments(claim, option, at_least=Status.DEFENSIBLE), None)
-        if used := _part(formulas, attacker, option, worse, better, replies + 1):
+    """Those of the formulas for which a claim holds in one theory and not in the other.
+
+    They are in its argument, or else in an attack on that, or in the answer to the attack.
+    """
+    arguments = list(filter(None, [_case(better, claim, option)]))
+    for _ in range(_MOST_REPLIES):
+        steps = (step for argument in arguments for step in argument.steps.values())
+        if used := [step for step in steps if step in formulas]:
             return used
+        claims = {c: None for argument in arguments for c in worse.objections(argument, option)}
+        attacks = (worse.arguments(c, option, at_least=Status.DEFENSIBLE) for c in claims)
+        arguments = [argument for found in attacks for argument in islice(found, 1)]
+        better, worse = worse, better
     return []

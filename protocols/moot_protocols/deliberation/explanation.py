@@ -17,6 +17,7 @@ from moot_protocols.view import counted, listing
 
 # Past these an explanation counts the rest, which the trees show in full.
 MAX_WINNING_MOVES = 25
+MAX_LOSERS = 30
 MAX_OBJECTIONS = 3
 MAX_REPLIES = 2
 _MAX_INDENT = 8
@@ -45,11 +46,15 @@ class Explanation:
             yield from self._in_hindsight(winner)
         yield from self._testimony.contradictions()
         yield from self._testimony.sole_words()
-        for status in get_args(OptionStatus):
-            for option in dialogue.options_that_are(status):
-                if option not in self._winners[:1]:
-                    yield from self._why_it_lost(option)
-                    yield from self._in_hindsight(option)
+        by_status = (
+            o for status in get_args(OptionStatus) for o in dialogue.options_that_are(status)
+        )
+        losers = [option for option in by_status if option not in self._winners[:1]]
+        for option in losers[:MAX_LOSERS]:
+            yield from self._why_it_lost(option)
+            yield from self._in_hindsight(option)
+        if rest := len(losers[MAX_LOSERS:]):
+            yield f"The trees show {counted(rest, 'more option')}."
         yield from self._testimony.told()
 
     def _who_is_missing(self, leader: Literal) -> Iterator[str]:
@@ -63,11 +68,12 @@ class Explanation:
             yield f"{names(missing)} had no real turn {since}, but the others make the quorum."
         else:
             yield f"There is no quorum: {names(missing)} had no real turn {since}."
-            vetoers = [agent for agent in missing if agent in terms.vetoers]
-            needed = (
-                f"all with a veto, as {names(vetoers)}" if vetoers else f"{terms.quorum} agents"
-            )
-            yield f"  A decision needs {needed}. A forfeit or a spent move limit is not consent."
+            if vetoers := [agent for agent in missing if agent in terms.vetoers]:
+                yield f"  No decision is made without {names(vetoers)}, with a veto."
+            else:
+                yield f"  A decision needs {counted(terms.quorum, 'agent')}."
+            if spent := [agent for agent in missing if dialogue.consent.moves_left(agent) <= 0]:
+                yield f"  {names(spent)} ran out of moves, at {terms.share:,}: raise max_moves."
 
     def _why_it_leads(self, winner: Literal) -> Iterator[str]:
         dialogue = self._dialogue
@@ -80,7 +86,7 @@ class Explanation:
                 reason += " of those with the fewest objections"
             yield f"{names(self._winners)} tie, and {winner} {reason}."
         if dialogue.outcome() is None:
-            lead = f"{winner} is ahead without one"
+            lead = f"{winner} would otherwise have won"
         else:
             lead = f"{winner} {'wins' if dialogue.finished else 'leads so far'}"
         roots = dialogue.proposals[winner]

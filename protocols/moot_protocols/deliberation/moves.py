@@ -25,6 +25,7 @@ SURRENDERS = {
 }
 REPLIES = frozenset((*ATTACKS, *SURRENDERS.values())) - {"propose"}
 PREFERENCES = ("prefer", "prefer-equal")
+BALLOTS = frozenset(("object", "withdraw", "rank", "score"))
 
 MAX_SCORE = 1e100
 """So that a sum of scores is finite."""

@@ -336,7 +336,9 @@ PROTOCOL = Protocol(
             "win-and-loss",
             "A dialogue that is over has an outcome only if `quorum` agents, and all with a veto, "
             "have ended a turn, other than by forfeit, since the winner last became justifiable "
-            "and since the last move that asked or testified to anything.",
+            "and since the last move that asked or testified to anything; at the move limit, also "
+            "since the last objection, withdrawal, ranking or score. A turn in which an agent "
+            "spoke does not count if the agent later forfeits within its share of the moves.",
         ),
         ProtocolRule(
             "end", "termination", "The dialogue ends on one more skip in a row than it has agents."

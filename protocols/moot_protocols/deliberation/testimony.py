@@ -50,7 +50,7 @@ class Testimony:
             return word.option != leader, not is_opposed
 
         if words := sorted(filter(matters, self._evidence.sole_words()), key=urgency):
-            yield "The result rests on the word of one agent for these:"
+            yield "What rests on the word of one agent:"
             yield from _indented(list(map(_sole_word, words)))
 
     def contradictions(self) -> Iterator[str]:
@@ -60,12 +60,18 @@ class Testimony:
                 sides = sorted((premise, negate(premise)), key=self._inquiry.stands, reverse=True)
                 if all(map(witnesses.get, sides)):
                     said = " against ".join(f"{side} ({self._witnesses(side)})" for side in sides)
-                    is_level = self._inquiry.stands(sides[1])
-                    result = "numbers do not settle it" if is_level else "the greater number stands"
-                    lines.append(f"{said}: {result}.")
+                    lines.append(f"{said}: {self._settlement(*sides)}.")
         if lines:
             yield "Witnesses disagree:"
             yield from _indented(lines)
+
+    def _settlement(self, premise: Literal, contrary: Literal) -> str:
+        if not self._inquiry.stands(contrary):
+            return "the greater number stands"
+        held = [side for side in (premise, contrary) if self._inquiry.theory.justifies(side)]
+        return (
+            f"the order or a further reason settles it for {held[0]}" if held else "neither stands"
+        )
 
     def told(self) -> Iterator[str]:
         moves = enumerate(self._dialogue.moves, 1)
@@ -89,7 +95,7 @@ def _sole_word(word: SoleWord) -> str:
     changes = [f"not be shown to lead to {listing(word.lost, 'or')}"] if word.lost else []
     changes += [f"be shown to lead to {listing(word.gained)}"] if word.gained else []
     effect = f"{word.option} would {', and would '.join(changes)}"
-    return f"Only {word.agent} says: {_some(word.formulas)}. Without that, {effect}."
+    return f"Only {word.agent} said: {_some(word.formulas)}. Without that, {effect}."
 
 
 def _some(formulas: Sequence[Formula]) -> str:
