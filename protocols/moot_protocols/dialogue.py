@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar, cast
 
 from pydantic import Field, field_validator
 
@@ -132,6 +133,25 @@ T = TypeVar("T", bound=Terms)
 M = TypeVar("M", bound=Move)
 
 
+class MoveLog(list[M]):
+    """The moves of a dialogue: a list that only the dialogue can change."""
+
+    __slots__ = ()
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError(
+            "dialogue.moves cannot be changed: add a move with dialogue.play(move), "
+            "or work on a copy such as list(dialogue.moves) or sorted(dialogue.moves, key=...)"
+        )
+
+    append = extend = insert = pop = remove = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[type[Self], tuple[list[M]]]:
+        # By default, pickle and copy would fill the new list with `append`.
+        return type(self), (list(self),)
+
+
 class Dialogue(ABC, Generic[T, M]):
     """A dialogue so far. Get one from `Protocol.open`, and change it only through `play`."""
 
@@ -144,7 +164,7 @@ class Dialogue(ABC, Generic[T, M]):
         self._reset()
 
     def _reset(self) -> None:
-        self.moves: list[M] = []
+        self.moves: MoveLog[M] = MoveLog()
         self.speaker = self.terms.agents[0]
         self.finished = False
         self.stage = next(iter(self.protocol.stages))
@@ -187,11 +207,11 @@ class Dialogue(ABC, Generic[T, M]):
         """Add a move, or raise `IllegalMove`."""
         if refusal := self.refusal(move):
             raise IllegalMove(refusal)
-        self._add(move)
+        self.add(move)
 
     def play_hidden(self, by: str) -> None:
         """Add a move of which only the speaker is known."""
-        self._add(self.protocol.move.model_construct(by=by, act=HIDDEN))
+        self.add(self.protocol.move.model_construct(by=by, act=HIDDEN))
 
     def is_heard_by(self, agent: str, move: M) -> bool:
         audience = self.audience(move)
@@ -204,14 +224,25 @@ class Dialogue(ABC, Generic[T, M]):
         else:
             self.play_hidden(move.by)
 
-    def _add(self, move: Any) -> None:
+    def add(self, move: Any) -> None:
+        """Add a move that a referee has accepted, hidden or not, without checking it."""
         self._cleared = None
-        self.moves.append(move)
+        list.append(self.moves, move)
         if move.act != HIDDEN:
             for update in self.protocol.act_named[move.act].updates:
                 update(self, move)
         self.advance(move)
         self.stages.append(self.stage)
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """If the block raises, take back every move that was played in it."""
+        moves, length = self.moves, len(self.moves)
+        try:
+            yield
+        except BaseException:
+            self.restore(moves, length)
+            raise
 
     def rewind(self, length: int) -> None:
         """Take back every move after the first `length`, by replaying those."""
@@ -222,13 +253,13 @@ class Dialogue(ABC, Generic[T, M]):
         if self.moves is not moves or len(moves) != length:
             self._reset()
             for move in moves[:length]:
-                self._add(move)
+                self.add(move)
 
     def copy(self) -> Self:
         """An independent dialogue with the same moves, to look ahead in."""
         twin = type(self)(self.protocol, self.terms)
         for move in self.moves:
-            twin._add(move)
+            twin.add(move)
         return twin
 
     def pass_turn(self) -> None:
