@@ -16,6 +16,7 @@ from moot_protocols.dialogue import (
     TwoPartyTerms,
 )
 from moot_protocols.model import Many, Model, Name
+from moot_protocols.trail import Trail
 from moot_protocols.view import Branch, Panel, Table, Tree, View
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Settings",
     "Table",
     "Terms",
+    "Trail",
     "Tree",
     "TwoPartyTerms",
     "View",

@@ -6,7 +6,7 @@ from functools import cached_property
 from inspect import cleandoc
 from typing import Any, Literal
 
-from moot_protocols.dialogue import Dialogue, Move, Terms
+from moot_protocols.dialogue import HIDDEN, Dialogue, Move, Terms
 from moot_protocols.model import Misplaced, unknown
 from moot_protocols.view import View
 
@@ -138,6 +138,24 @@ class Protocol:
     @cached_property
     def act_named(self) -> dict[str, Act]:
         return {act.name: act for act in self.acts}
+
+    @cached_property
+    def updates(self) -> dict[str, tuple[Update, ...]]:
+        """What a move of each act changes. A hidden move changes nothing."""
+        return {act.name: act.updates for act in self.acts} | {HIDDEN: ()}
+
+    @cached_property
+    def uses_trail(self) -> bool:
+        """Whether tentative moves are undone by the dialogue's trail, and not by replay.
+
+        A subclass or an update from elsewhere may change state that an inherited `checkpoint`
+        does not know of, so the class itself must define it and have every update as a method.
+        """
+        return "checkpoint" in vars(self.dialogue) and all(
+            getattr(self.dialogue, getattr(update, "__name__", ""), None) is update
+            for act in self.acts
+            for update in act.updates
+        )
 
     @property
     def has_audiences(self) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar, cast
 
@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 
 from moot_protocols.limits import MAX_AGENTS
 from moot_protocols.model import Many, Misplaced, Model, Name
+from moot_protocols.trail import Trail
 
 if TYPE_CHECKING:
     from moot_protocols.declaration import Protocol
@@ -152,11 +153,17 @@ class MoveLog(list[M]):
         return type(self), (list(self),)
 
 
+_append = list.append
+
+
 class Dialogue(ABC, Generic[T, M]):
     """A dialogue so far. Get one from `Protocol.open`, and change it only through `play`."""
 
     ANNOTATIONS: ClassVar[frozenset[str]] = frozenset()
     """The keys that `annotations` adds to a move; they are dropped when a file is read."""
+
+    CACHES: ClassVar[frozenset[str]] = frozenset()
+    """Attributes that only save work, which the conformance suite leaves out of the state."""
 
     def __init__(self, protocol: "Protocol", terms: T) -> None:
         self.protocol = protocol
@@ -170,6 +177,8 @@ class Dialogue(ABC, Generic[T, M]):
         self.stage = next(iter(self.protocol.stages))
         self.stages: list[str] = []
         """The stage after each move."""
+        self.trail = Trail()
+        """For the updates of a protocol that defines `checkpoint`."""
         self._cleared: M | None = None
         self.setup()
 
@@ -227,29 +236,25 @@ class Dialogue(ABC, Generic[T, M]):
     def add(self, move: Any) -> None:
         """Add a move that a referee has accepted, hidden or not, without checking it."""
         self._cleared = None
-        list.append(self.moves, move)
-        if move.act != HIDDEN:
-            for update in self.protocol.act_named[move.act].updates:
-                update(self, move)
+        _append(self.moves, move)
+        for update in self.protocol.updates[move.act]:
+            update(self, move)
         self.advance(move)
         self.stages.append(self.stage)
 
-    @contextmanager
-    def tentatively(self) -> Iterator[None]:
-        """If the block raises, take back every move that was played in it."""
-        moves, length = self.moves, len(self.moves)
-        try:
-            yield
-        except BaseException:
-            self.restore(moves, length)
-            raise
+    def tentatively(self) -> AbstractContextManager[None]:
+        """If the block raises, take back every move that was played in it. Blocks may nest.
+
+        The earlier moves are replayed, unless the protocol defines `checkpoint`.
+        """
+        return _UndoByTrail(self) if self.protocol.uses_trail else _UndoByReplay(self)
 
     def rewind(self, length: int) -> None:
         """Take back every move after the first `length`, by replaying those."""
         self.restore(self.moves, min(length, len(self.moves)))
 
     def restore(self, moves: list[M], length: int) -> None:
-        """Go back to when `self.moves` was that list and had that length."""
+        """Go back, by replay if need be, to when `self.moves` was that list with that length."""
         if self.moves is not moves or len(moves) != length:
             self._reset()
             for move in moves[:length]:
@@ -289,6 +294,13 @@ class Dialogue(ABC, Generic[T, M]):
     def outcome(self) -> Any:
         """The result if the dialogue stopped now, as JSON data; None for no result."""
 
+    def checkpoint(self) -> None:
+        """Called as `tentatively` starts. Define it to have moves undone with no replay.
+
+        The dialogue's own attributes are saved already. Whatever changes in the objects that they
+        hold must be saved on `self.trail`, here or in the update that changes it.
+        """
+
     def forfeit(self) -> M:
         """The move entered for a speaker that failed or missed its deadline."""
         return self.decline()
@@ -315,3 +327,38 @@ class Dialogue(ABC, Generic[T, M]):
     def annotations(self, move_id: int) -> dict[str, Any]:
         """The protocol's own keys on one move of a verdict."""
         return {}
+
+
+# These two are not generators: one that a deadline cut short would undo when it was collected.
+
+
+class _UndoByReplay(AbstractContextManager[None]):
+    def __init__(self, dialogue: Dialogue[Any, Any]) -> None:
+        self._dialogue = dialogue
+
+    def __enter__(self) -> None:
+        self._moves, self._length = self._dialogue.moves, len(self._dialogue.moves)
+
+    def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
+        if raised:
+            self._dialogue.restore(self._moves, self._length)
+
+
+class _UndoByTrail(AbstractContextManager[None]):
+    def __init__(self, dialogue: Dialogue[Any, Any]) -> None:
+        self._dialogue = dialogue
+
+    def __enter__(self) -> None:
+        dialogue = self._dialogue
+        trail = self._trail = dialogue.trail
+        self._outer, self._count = trail.steps, len(trail.steps or ())
+        trail.steps = self._outer or []
+        # The log is cut back last, so that `restore` can tell if undoing was interrupted.
+        trail.keep_length(dialogue.stages, dialogue.moves)
+        trail.keep_attributes(dialogue)
+        dialogue.checkpoint()
+
+    def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
+        if raised:
+            self._trail.undo(self._count)
+        self._trail.steps = self._outer

@@ -96,6 +96,38 @@ class CrashesWithNoBid(Auction):
         return {"winner": self.leader.title()}
 
 
+class Undoable(Auction):
+    def checkpoint(self):
+        self.trail.keep(self.bidders)
+
+
+class SavesTooLittle(Auction):
+    def checkpoint(self):
+        pass
+
+
+class CountsOutsideSetup(Auction):
+    count = 0
+
+    def advance(self, move):
+        self.count += 1
+        super().advance(move)
+
+
+class KeepsAStaleCache(Auction):
+    CACHES = frozenset({"prices"})
+
+    def setup(self):
+        super().setup()
+        self.prices = {}
+
+    def checkpoint(self):
+        self.trail.keep(self.bidders)
+
+    def summary(self):
+        return {"price": self.prices.setdefault(len(self.moves), self.price)}
+
+
 class Unsendable(Move):
     note: str = Field("", exclude=True)
 
@@ -154,6 +186,9 @@ BROKEN = [
     ({"dialogue": ShiftingAudience}, "audience", "depends on the moves before"),
     ({"dialogue": Unrepeatable}, "replay", "differ on number"),
     ({"dialogue": AnnotatesInSecret}, "replay", 'unknown key "round"'),
+    ({"dialogue": SavesTooLittle}, "undo", "dialogue.bidders"),
+    ({"dialogue": CountsOutsideSetup}, "undo", "dialogue.count"),
+    ({"dialogue": KeepsAStaleCache}, "undo", "differ on price"),
     ({"dialogue": CrashesWithNoBid}, "crash", "AttributeError"),
     ({"acts": bid_checked_by(divides_by_it)}, "crash", "ZeroDivisionError"),
     ({"strategy": Careless}, "strategies", "increment"),
@@ -172,8 +207,9 @@ def register(monkeypatch):
     return registered
 
 
-def test_the_sound_protocol_passes(register):
-    register()
+@pytest.mark.parametrize("dialogue", [Auction, Undoable])
+def test_the_sound_protocol_passes(register, dialogue):
+    register(dialogue=dialogue)
     coverage = check_protocol(SCENARIO, xmpp=False)
     assert coverage.stages == set(SOUND.stages)
     assert coverage.refusals > coverage.moves > 100

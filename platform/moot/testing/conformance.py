@@ -11,6 +11,7 @@ from moot.errors import BadFile
 from moot.scenario import Scenario, load
 from moot.testing.finding import Nonconformance
 from moot.testing.playout import MAX_LENGTH, Playout, difference
+from moot.testing.undoing import check_undoing
 from moot.verdict import Verdict
 from moot_protocols import HIDDEN, Move
 
@@ -48,6 +49,9 @@ def check_protocol(
         try:
             playout.play()
             _check_replay(Verdict(dialogue))
+            check_undoing(dialogue, playout.random)
+            if scenario.protocol.has_audiences:
+                check_undoing(playout.random.choice([*playout.copies.values()]), playout.random)
         except Nonconformance:
             raise
         except Exception as error:

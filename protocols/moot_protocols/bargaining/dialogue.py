@@ -1,6 +1,6 @@
 """The state of a negotiation: its stores, the offer on the table, its stage and its deal."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -19,12 +19,18 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def setup(self) -> None:
         self.information = {agent: InformationStore() for agent in self.terms.agents}
-        self.commitments = CommitmentStores()
+        self.commitments = CommitmentStores(self.terms.agents, self.trail)
         self.table: Offer | None = None
         """The offer that has yet to be answered."""
         self.deal: Offer | None = None
         self.demand: Move | None = None
         """The latest move, if the next one must answer it."""
+
+    def checkpoint(self) -> None:
+        self.commitments.checkpoint()
+        self.trail.keep_length(*(store.offers for store in self.information.values()))
+        if self.table:  # no earlier offer can change
+            self.trail.keep_length(self.table.rewards)
 
     def rounds_left(self, agent: str) -> int:
         return self.terms.settings.rounds - len(self.information[agent].offers)
@@ -113,7 +119,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def record(self, move: Move) -> None:
         """Records what the speaker has asked or said."""
-        self.information[move.by].said.add(self.utterance(move))
+        self.trail.add(self.information[move.by].said, self.utterance(move))
 
     def record_request(self, move: Move) -> None:
         """Records the request, which counters any offer of the hearer's."""
@@ -136,13 +142,13 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.record(move)
         self._record_support(move)
         if move.prefer:
-            self.information[move.by].preferences[move.preference] = move.about
+            self.trail.put(self.information[move.by].preferences, move.preference, move.about)
 
     def _record_support(self, move: Move) -> None:
         supports = self.information[move.by].supports
         for literal, source in move.argument.steps.items() if move.because else ():
             if isinstance(source, Rule):
-                supports[literal] = (*source.conditions, source.atom)
+                self.trail.put(supports, literal, (*source.conditions, source.atom))
 
     # Updates to the commitment stores
 
@@ -187,7 +193,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def release_promise(self, move: Move) -> None:
         """Frees the hearer from the promise that is refused."""
         if promise := self.demands("promise"):
-            self._lift(promise.by, "promise", promise.will)
+            self._lift(promise.by, "promise", [promise.will or ""])
 
     def release_all(self, move: Move) -> None:
         """Lifts the offer on the table and every promise. Threats stand, and fall due."""
@@ -201,18 +207,19 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         store, claim = self.information[move.by], move.about or (self.demand and self.demand.about)
         dropped = [move.preference] if move.prefer else []
         if move.will:
-            self._lift(move.by, "threat", move.will)
+            self._lift(move.by, "threat", [move.will])
         if claim:
-            self._lift(move.by, "claim", claim)
-            store.supports = {c: s for c, s in store.supports.items() if claim not in (c, *s)}
+            self._lift(move.by, "claim", [claim])
+            supports = {c: s for c, s in store.supports.items() if claim not in (c, *s)}
+            self.trail.assign(store, "supports", supports)
             dropped += [pair for pair, ground in store.preferences.items() if ground == claim]
-        for preference in dropped:
-            del store.preferences[preference]
-            self._lift(move.by, "preference", preference_worded(preference))
+        self.trail.delete(store.preferences, dropped)
+        self._lift(move.by, "preference", map(preference_worded, dropped))
 
     def _clear_table(self, fate: Fate) -> None:
         if offer := self.table:
-            offer.fate, self.table = fate, None
+            self.trail.assign(offer, "fate", fate)
+            self.table = None
             self._lift(offer.by, "offer")
             if fate != "accepted":
                 self._lift(offer.by, "reward")
@@ -220,8 +227,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def _make(self, by: str, kind: Kind, what: str) -> None:
         self.commitments.make(len(self.moves), by, kind, what)
 
-    def _lift(self, by: str, kind: Kind, what: str | None = None) -> None:
-        self.commitments.lift(len(self.moves), by, kind, what)
+    def _lift(self, by: str, kind: Kind, only: Iterable[str] | None = None) -> None:
+        self.commitments.lift(len(self.moves), by, kind, only)
 
     # Stages
 

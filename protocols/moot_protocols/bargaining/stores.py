@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal as OneOf
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from moot_protocols.bargaining.moves import Preference
 from moot_protocols.logic import Literal
+from moot_protocols.trail import Trail
 
 Kind = OneOf["offer", "claim", "preference", "reward", "threat", "promise", "deal"]
 Fate = OneOf["on the table", "accepted", "rejected", "countered", "lapsed"]
@@ -68,26 +69,37 @@ class Commitment:
 class CommitmentStores:
     """Both agents' commitments, with the move that made each and the move that lifted it."""
 
-    def __init__(self) -> None:
+    def __init__(self, agents: Iterable[str], trail: Trail) -> None:
+        self._trail = trail
         self.ledger: list[Commitment] = []
         self.changes: dict[int, list[Commitment]] = {}
         """For each move, what it made or lifted."""
-        self._standing: dict[tuple[str, Kind], dict[str, Commitment]] = {}
+        self._standing: dict[tuple[str, Kind], dict[str, Commitment]] = {
+            (agent, kind): {} for agent in agents for kind in get_args(Kind)
+        }
+
+    def checkpoint(self) -> None:
+        # A move adds only to its own list of changes, which goes when its key does.
+        self._trail.keep_length(self.ledger, self.changes)
 
     def of(self, by: str, kind: Kind) -> dict[str, Commitment]:
         """An agent's standing commitments of one kind, oldest first."""
-        return self._standing.setdefault((by, kind), {})
+        return self._standing[by, kind]
 
     def make(self, move_id: int, by: str, kind: Kind, what: str) -> None:
-        if what not in (standing := self.of(by, kind)):
-            standing[what] = commitment = Commitment(by, kind, what, move_id)
+        if what not in (standing := self._standing[by, kind]):
+            commitment = Commitment(by, kind, what, move_id)
+            self._trail.put(standing, what, commitment)
             self.ledger.append(commitment)
             self.changes.setdefault(move_id, []).append(commitment)
 
-    def lift(self, move_id: int, by: str, kind: Kind, what: str | None = None) -> None:
-        """Lift one commitment, or all of a kind."""
-        standing = self.of(by, kind)
-        for key in list(standing) if what is None else [what]:
-            if commitment := standing.pop(key, None):
-                commitment.lifted = move_id
-                self.changes.setdefault(move_id, []).append(commitment)
+    def lift(self, move_id: int, by: str, kind: Kind, only: Iterable[str] | None = None) -> None:
+        """Lift some commitments of a kind, or all."""
+        if standing := self._standing[by, kind]:
+            lifted = dict.fromkeys(
+                standing if only is None else filter(standing.__contains__, only)
+            )
+            for what in lifted:
+                self._trail.assign(standing[what], "lifted", move_id)
+                self.changes.setdefault(move_id, []).append(standing[what])
+            self._trail.delete(standing, lifted)

@@ -36,6 +36,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.said = {agent: Statements() for agent in self.terms.agents}
         self.uttered: dict[object, int] = {}
 
+    def checkpoint(self) -> None:
+        self.trail.keep_length(self.uttered)  # no utterance is made twice
+
     @property
     def deal(self) -> Move | None:
         """The proposal that was accepted."""
@@ -80,8 +83,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             (said.wants, move.goals),
             (said.does_not_want, move.disowned),
         ):
-            for item in items:
-                store[item] = id
+            if items:
+                self.trail.put_all(store, items, id)
 
     def advance(self, move: Move) -> None:
         self.finished = move.act != "propose"

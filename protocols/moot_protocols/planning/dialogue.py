@@ -32,6 +32,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if self.position.speaker is not None:
             self.speaker = self.terms.agents[self.position.speaker]
 
+    def checkpoint(self) -> None:
+        self.trail.keep_length(self.history, self.rewards, self._closed)
+
     @property
     def seat(self) -> int:
         """The speaker's place among the agents."""

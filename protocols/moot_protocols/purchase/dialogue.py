@@ -46,14 +46,23 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.commitments: dict[str, dict[Deal, int]] = {agent: {} for agent in agents}
         """The deals that each agent has agreed to, with the id of the move."""
         self.sales: list[Deal] = []
-        self.unanswered: dict[Deal, str] = {}
-        """The deals that just one party has agreed to, and still is bound to, with that party."""
+        self._bound: dict[Deal, str | None] = {}
+        """Each deal that a party has agreed to, with that party until it is met or lifted."""
         self.just_lifted: dict[Deal, str] = {}
-        """Those of them that the latest refusal or withdrawal lifted."""
+        """The deals that the latest refusal or withdrawal lifted, with the party that was bound."""
         self._passes = 0
         self._has_gaps = False
         self._holders = set(agents)
         """Those whose copy this could be, judging by what it has heard and missed."""
+
+    def checkpoint(self) -> None:
+        self.trail.keep(self.present, self.left, self._holders)
+        self.trail.keep_length(self.requests, self.sales)
+
+    @property
+    def unanswered(self) -> dict[Deal, str]:
+        """The deals that just one party has agreed to, and still is bound to, with that party."""
+        return {deal: party for deal, party in self._bound.items() if party}
 
     def remaining(self, role: Role) -> list[str]:
         """The agents in a role that have not withdrawn."""
@@ -79,7 +88,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """What has become of a commitment to a deal."""
         if deal in self.commitments[deal.buyer] and deal in self.commitments[deal.seller]:
             return "met"
-        return "open" if deal in self.unanswered else "lifted"
+        return "open" if self._bound.get(deal) else "lifted"
 
     def first_offer(self, sale: Deal) -> Option:
         """The item that was sold, as its buyer first heard of it."""
@@ -156,7 +165,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The speaker has left, and gets no more turns."""
         self.present.discard(move.by)
         self.left.add(move.by)
-        self._lift([deal for deal in self.unanswered if move.by in (deal.buyer, deal.seller)])
+        self._lift([deal for deal in self._bound if move.by in (deal.buyer, deal.seller)])
 
     def record_request(self, move: Move) -> None:
         """The request stands for the rest of the dialogue."""
@@ -175,11 +184,13 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def record_refusal(self, move: Move) -> None:
         """Each deal is closed for good, which lifts the other party's commitment to it."""
-        self.refused.update((move.by, deal) for deal in move.deals())
-        self._lift(move.deals())
+        deals = move.deals()
+        self.trail.add_all(self.refused, [(move.by, deal) for deal in deals])
+        self._lift(deals)
 
     def _lift(self, deals: Iterable[Deal]) -> None:
-        self.just_lifted = {d: self.unanswered.pop(d) for d in deals if d in self.unanswered}
+        self.just_lifted = {deal: party for deal in deals if (party := self._bound.get(deal))}
+        self.trail.put_all(self._bound, self.just_lifted, None)
 
     def commit(self, move: Move) -> None:
         """Each deal joins the speaker's store. One that is in both parties' stores is a sale."""
@@ -190,23 +201,24 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         store = self.commitments[move.by]
         for deal in move.deals():
             if deal not in store:
-                store[deal] = len(self.moves)
-                if self.unanswered.pop(deal, None):
+                self.trail.put(store, deal, len(self.moves))
+                if is_met := self._bound.get(deal):
                     self.sales.append(deal)
-                else:
-                    self.unanswered[deal] = move.by
+                self.trail.put(self._bound, deal, None if is_met else move.by)
 
     def _store(self, move: Move) -> None:
         seller = move.seller or move.by
-        self.information[move.by] += (Entry(move.audience, seller, o) for o in move.options)
+        self.trail.keep_length(store := self.information[move.by])
+        store += [Entry(move.audience, seller, option) for option in move.options]
 
     def _offer(self, hearer: str, move: Move) -> None:
         if hearer in self.offers:
-            self.offers[hearer] |= {(move.seller or move.by, o): None for o in move.options}
+            offers = [(move.seller or move.by, option) for option in move.options]
+            self.trail.put_all(self.offers[hearer], offers, None)
 
     def _bid(self, move: Move) -> None:
         for deal in move.deals():
-            self.bids[deal.seller][deal] = None
+            self.trail.put(self.bids[deal.seller], deal, None)
 
     def advance(self, move: Move) -> None:
         # Turns and the end depend only on acts that take no audience, so every copy agrees.
