@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar, cast
 
 from pydantic import Field, field_validator
@@ -168,6 +169,7 @@ class Dialogue(ABC, Generic[T, M]):
     def __init__(self, protocol: "Protocol", terms: T) -> None:
         self.protocol = protocol
         self.terms = terms
+        self._listed_after = dict(pairwise((*terms.agents, terms.agents[0])))
         self._reset()
 
     def _reset(self) -> None:
@@ -269,8 +271,7 @@ class Dialogue(ABC, Generic[T, M]):
 
     def pass_turn(self) -> None:
         """Give the floor to the next agent in listed order."""
-        agents = self.terms.agents
-        self.speaker = agents[(agents.index(self.speaker) + 1) % len(agents)]
+        self.speaker = self._listed_after[self.speaker]
 
     # What a protocol supplies.
 

@@ -18,6 +18,8 @@ class Trail:
 
     __slots__ = ("steps",)
 
+    CACHES = frozenset({"steps"})  # they are no part of a dialogue's state
+
     def __init__(self) -> None:
         self.steps: list[Step] | None = None
         """None outside `tentatively`."""

@@ -1,23 +1,28 @@
 """Who objects to an option, and who has had the chance to."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.logic import Literal
+from moot_protocols.trail import Trail
 
 
 class Consent:
     """Silence counts as consent only from an agent that had a real turn in which to speak."""
 
-    def __init__(self, terms: Terms) -> None:
-        self._terms = terms
+    def __init__(self, terms: Terms, trail: Trail) -> None:
+        self._terms, self._trail = terms, trail
         self.objections: dict[Literal, dict[str, int]] = defaultdict(dict)
         """For each option, who objects to it and in which move."""
-        self._used: Counter[str] = Counter()
+        self._used = dict.fromkeys(terms.agents, 0)
         self._last_real_turn = dict.fromkeys(terms.agents, 0)
         self._last_silent_turn = dict.fromkeys(terms.agents, 0)
+
+    def checkpoint(self) -> None:
+        self._trail.keep(self._used, self._last_real_turn, self._last_silent_turn)
+        self._trail.keep_length(self.objections)
 
     def moves_left(self, agent: str) -> int:
         """What remains of an agent's share of the move limit."""
@@ -33,6 +38,12 @@ class Consent:
             if is_first_in_turn:
                 self._last_silent_turn[by] = id
         self._used[by] += 1
+
+    def add_objection(self, by: str, option: Literal, id: int) -> None:
+        self._trail.put(self.objections[option], by, id)
+
+    def remove_objection(self, by: str, option: Literal) -> None:
+        self._trail.delete(self.objections[option], [by])
 
     def vetoes(self, option: Literal) -> list[str]:
         return [agent for agent in self.objections.get(option, ()) if agent in self._terms.vetoers]

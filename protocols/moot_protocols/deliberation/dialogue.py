@@ -35,6 +35,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     """A deliberation so far."""
 
     ANNOTATIONS = frozenset({"status"})
+    CACHES = frozenset({"_margins", "_targets", "_winners", "_argued"})
 
     def setup(self) -> None:
         self.nodes: dict[int, Node] = {}
@@ -44,19 +45,25 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.dropped: set[Node] = set()
         self.preferences = {agent: Preferences() for agent in self.terms.agents}
         self.scores: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
-        self.inquiry = Inquiry(self.terms)
-        self.consent = Consent(self.terms)
+        self.inquiry = Inquiry(self.terms, self.trail)
+        self.consent = Consent(self.terms, self.trail)
         self.ordering = self.terms.settings.ordering()
         self.turn_moves = 0
         self.proposed_this_turn = False
         self.status_before: OptionStatus | None = None
         """Before the latest reply, the status of the option that it concerns."""
         self._justifiable_since: dict[Literal, int] = {}
+        """For each option, the move since which it has been justifiable, or 0 if it is not."""
         self._latest_ballot = self._skips = 0
         self._margins: dict[tuple[Literal, Literal], int] = {}
         self._targets: dict[Node, list[Node]] = {}
         self._winners: tuple[int, list[Literal]] = 0, []
         self._argued: tuple[Move, Argument] | None = None
+
+    def checkpoint(self) -> None:
+        self.trail.keep_length(self.nodes, self.proposals)
+        self.inquiry.checkpoint()
+        self.consent.checkpoint()
 
     # Options and outcome
 
@@ -108,7 +115,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def last_news(self, option: Literal) -> int:
         """The move after which an agent's silence counts as consent to an option."""
-        since = self._justifiable_since.get(option, self.proposals[option][0].id)
+        since = self._justifiable_since[option] or self.proposals[option][0].id
         # At the move limit, the last word on a ballot would otherwise go unanswered.
         return max(since, self.inquiry.latest, 0 if self.finished else self._latest_ballot)
 
@@ -153,11 +160,12 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The moves that the losing side of a tree must attack to turn it, the deepest first."""
         if root not in self._targets:
             strong = self.terms.settings.relevance == "strong"
-            self._targets[root] = [
+            targets = [
                 node
                 for node in root.winning_parts()
                 if node.is_in and not node.surrendered and not (strong and node.first_unmoved())
-            ][::-1]
+            ]
+            self.trail.put(self._targets, root, targets[::-1])
         return self._targets[root]
 
     def claims_against(self, node: Node) -> list[Literal]:
@@ -245,27 +253,29 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def plant(self, move: Move) -> None:
         """Starts a proposal tree."""
         root = self.nodes[len(self.moves)] = Node(len(self.moves), move)
-        self.proposals.setdefault(move.literal, []).append(root)
+        self.trail.keep_length(roots := self.proposals.setdefault(move.literal, []))
+        roots.append(root)
         self.proposed_this_turn = True
         self.inquiry.add_option(move.literal, root.id)
         self._note_status(move.literal)
 
     def attack(self, move: Move) -> None:
         """Joins the target's tree as an attacker that is in."""
-        target = self._replied_to(move, surrendering=False)
+        target, id = self._replied_to(move), len(self.moves)
         argument = self.argument(move) if move.act == "argue" else None
-        node = self.nodes[len(self.moves)] = Node(len(self.moves), move, target, argument)
-        target.attach(node)
+        node = self.nodes[id] = Node(id, move, target, argument)
+        target.attach(node, self.trail)
         if argument:
-            self.inquiry.argue(move.by, argument.steps.values(), move.because, node.id)
+            self.inquiry.argue(move.by, argument.steps.values(), move.because, id)
         self._note_status(target.option)
 
     def surrender(self, move: Move) -> None:
         """Binds the speaker. Once all but its player have surrendered, the target stays in."""
-        target = self._replied_to(move, surrendering=True)
+        target = self._replied_to(move)
+        self.trail.add(target.replies, reply_key(move, surrendering=True))
         target.surrenders.append(len(self.moves))
         if move.act == "drop-propose" and move.by == target.root.move.by:
-            self.dropped.add(target.root)
+            self.trail.add(self.dropped, target.root)
         if move.act != "concede" or move.about == target.move.about:
             target.given_up_by.add(move.by)
             others = len(target.given_up_by) - (target.move.by in target.given_up_by)
@@ -276,14 +286,15 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             self.inquiry.retract(move.by, target.move.literal)
 
     def _note_status(self, option: Literal) -> None:
+        since = 0
         if self.status(option) == "justifiable":
-            self._justifiable_since.setdefault(option, len(self.moves))
-        else:
-            self._justifiable_since.pop(option, None)
+            since = self._justifiable_since.get(option) or len(self.moves)
+        self.trail.put(self._justifiable_since, option, since)
 
-    def _replied_to(self, move: Move, surrendering: bool) -> Node:
+    def _replied_to(self, move: Move) -> Node:
         target = self.target(move)
-        target.replies.add(reply_key(move, surrendering))
+        if self.trail.steps is not None:
+            target.checkpoint(self.trail)
         self.status_before = self.status(target.option)
         self._targets.pop(target.root, None)
         return target
@@ -291,29 +302,30 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def prefer(self, move: Move) -> None:
         """Extends the speaker's order on the options."""
         better, worse = move.pair
-        self._margins.clear()
-        self.preferences[move.by].add(better, worse)
+        self._margins = {}
+        self.preferences[move.by].add(better, worse, self.trail)
         if move.act == "prefer-equal":
-            self.preferences[move.by].add(worse, better)
+            self.preferences[move.by].add(worse, better, self.trail)
 
     def rank(self, move: Move) -> None:
         """Replaces the speaker's order on the options."""
-        self._margins.clear()
-        self.preferences[move.by] = Preferences(move.order)
+        self._margins = {}
+        self.trail.put(self.preferences, move.by, Preferences(move.order))
 
     def score(self, move: Move) -> None:
         """Sets the speaker's scores for these options."""
-        self.scores[move.by].update(move.scores)
+        for option, score in move.scores:
+            self.trail.put(self.scores[move.by], option, score)
 
     def raise_objection(self, move: Move) -> None:
         """Counts the speaker against these options."""
         for option in move.literals:
-            self.consent.objections[option][move.by] = len(self.moves)
+            self.consent.add_objection(move.by, option, len(self.moves))
 
     def withdraw_objection(self, move: Move) -> None:
         """No longer counts the speaker against these options."""
         for option in move.literals:
-            del self.consent.objections[option][move.by]
+            self.consent.remove_objection(move.by, option)
 
     def ask(self, move: Move) -> None:
         """Opens the questions."""

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic import Formula, Literal, Rule, Theory, atom_of, negate
 from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.trail import Trail
 
 if TYPE_CHECKING:
     from moot_protocols.deliberation.terms import Terms
@@ -15,8 +17,10 @@ if TYPE_CHECKING:
 class Inquiry:
     """The public knowledge of one dialogue. A question is an atom, and covers both its signs."""
 
-    def __init__(self, terms: "Terms") -> None:
-        self._terms = terms
+    CACHES = frozenset({"_theory", "_settled"})
+
+    def __init__(self, terms: "Terms", trail: Trail) -> None:
+        self._terms, self._trail = terms, trail
         self._ordering = terms.settings.ordering()
         self.questions: dict[Literal, int] = {}
         """Each open question with the move that opened it, or 0 if the terms did."""
@@ -39,8 +43,15 @@ class Inquiry:
             if isinstance(formula, Rule):
                 self._agreed_for[atom_of(formula.conclusion)].append(formula)
         self._theory: Theory | None = None
-        self._unsettled: list[Formula] = []
+        self._changes: list[Formula] = []
+        """Each formula as it gained or lost a witness. The theory has the first `_settled`."""
+        self._settled = 0
         self._open([atom_of(terms.goal)], 0)
+
+    def checkpoint(self) -> None:
+        self._trail.keep_length(self.questions, self.opened, self.asked, self.options)
+        self._trail.keep_length(self.spoken, self.witnesses, self._changes)
+        self._trail.on_undo(setattr, self, "latest", self.latest)
 
     def stands(self, formula: Formula, also: Collection[tuple[str, Formula]] = ()) -> bool:
         """Whether a formula has a witness and, if it is a premise, no fewer than its negation.
@@ -65,12 +76,18 @@ class Inquiry:
         theory = self._theory
         for option in self.options:
             theory.expect(option)
-        while self._unsettled:
-            formula = self._unsettled.pop()
-            theory.hold(formula, self.stands(formula))
-            if not isinstance(formula, Rule) and negate(formula) in self.spoken:
-                theory.hold(negate(formula), self.stands(negate(formula)))
+        if unsettled := self._changes[self._settled :]:
+            # No rule reads the theory, so a referee never pays for building it again.
+            self._trail.on_undo(self._forget_theory)
+            for formula in reversed(unsettled):
+                theory.hold(formula, self.stands(formula))
+                if not isinstance(formula, Rule) and negate(formula) in self.spoken:
+                    theory.hold(negate(formula), self.stands(negate(formula)))
+            self._settled = len(self._changes)
         return theory
+
+    def _forget_theory(self) -> None:
+        self._theory, self._settled = None, 0
 
     def irrelevant(self, formulas: Iterable[Formula]) -> list[Formula]:
         """Those that bear on no open question, nor on one that the others would open."""
@@ -116,20 +133,24 @@ class Inquiry:
                     self._raise(step, id)
 
     def retract(self, by: str, premise: Literal) -> None:
-        if self.witnesses.get(premise, {}).pop(by, None):
-            self._unsettled.append(premise)
+        if by in self.witnesses.get(premise, ()):
+            self._trail.delete(self.witnesses[premise], [by])
+            self._changes.append(premise)
 
     def _testify(self, by: str, formula: Formula, id: int) -> None:
         self.latest = id
-        self.spoken.setdefault(formula, id)
-        self.witnesses.setdefault(formula, {})[by] = id
-        self._unsettled.append(formula)
-        self._raise(formula, id)
+        self._changes.append(formula)
+        if formula in self.spoken:
+            self._trail.put(self.witnesses[formula], by, id)
+        else:
+            self.spoken[formula], self.witnesses[formula] = id, {by: id}
+            self._raise(formula, id)
 
     def _raise(self, formula: Formula, id: int) -> None:
-        if isinstance(formula, Rule) and not option_in(question_of(formula)):
-            self.conditions.update(formula.conditions)
-        self._open([question_of(formula), *raised_by(formula)], id)
+        atoms, conditions = _bearing(formula)
+        if conditions:
+            self._trail.add_all(self.conditions, conditions)
+        self._open(atoms, id)
 
     def _open(self, atoms: Iterable[Literal], id: int) -> None:
         """An agreed rule is never told, so it counts as spoken once it bears on a question."""
@@ -139,8 +160,16 @@ class Inquiry:
                 self.questions[atom] = id
                 self.opened.append(atom)
                 for rule in self._agreed_for.get(atom, ()):
-                    self.conditions.update(rule.conditions)
+                    self._trail.add_all(self.conditions, rule.conditions)
                     queue += raised_by(rule)
+
+
+@lru_cache(maxsize=1 << 12, typed=True)  # each agent's copy of a dialogue asks the same
+def _bearing(formula: Formula) -> tuple[tuple[Literal, ...], tuple[Literal, ...]]:
+    """The questions that speaking a formula opens, and what it adds to `Inquiry.conditions`."""
+    question = question_of(formula)
+    conditions = formula.conditions if isinstance(formula, Rule) and not option_in(question) else ()
+    return (question, *raised_by(formula)), conditions
 
 
 def question_of(formula: Formula) -> Literal:

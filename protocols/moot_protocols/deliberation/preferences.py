@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from moot_protocols.logic import Literal
+from moot_protocols.trail import Trail
 
 
 class Preferences:
@@ -39,8 +40,9 @@ class Preferences:
             self.compare(a, b) for tier in tiers for a, b in pairwise(tier)
         )
 
-    def add(self, a: Literal, b: Literal) -> None:
+    def add(self, a: Literal, b: Literal, trail: Trail) -> None:
         """Record that `a` is at least as good as `b`."""
+        trail.keep(self._bit, self._no_better)
         for option in (a, b):
             if option not in self._bit:
                 self._bit[option] = self._no_better[option] = 1 << len(self._bit)

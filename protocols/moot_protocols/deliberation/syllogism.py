@@ -26,9 +26,13 @@ def is_practical(formula: Formula) -> bool:
 
 def unspeakable(formula: Formula, terms: Terms) -> str | None:
     """Why no move may list a premise or rule, if none may."""
+    return _unspeakable(formula, terms.agreed_rules)
+
+
+def _unspeakable(formula: Formula, agreed_rules: frozenset[Rule]) -> str | None:
     if is_practical(formula):
         return f"only the practical syllogism concludes {conclusion_of(formula)}."
-    if isinstance(formula, Rule) and formula.strict and formula not in terms.agreed_rules:
+    if isinstance(formula, Rule) and formula.strict and formula not in agreed_rules:
         return f"the strict rule {formula} is not agreed; write it with =>."
     return None
 
@@ -56,15 +60,28 @@ def argument_in_tree(
     claim: Literal, because: Collection[Formula], option: Literal, terms: Terms
 ) -> Argument:
     """The argument that a move makes; raises `BadArgument`."""
+    agreed = terms.agreed_facts, terms.agreed_rules
+    return _assembled(claim, tuple(because), option, terms.goal, *agreed)
+
+
+@lru_cache(maxsize=1 << 10)  # each agent's copy of a dialogue asks for the same argument
+def _assembled(
+    claim: Literal,
+    because: tuple[Formula, ...],
+    option: Literal,
+    goal: Literal,
+    agreed_facts: frozenset[Literal],
+    agreed_rules: frozenset[Rule],
+) -> Argument:
     if not because:
         raise BadArgument("an argument lists at least one premise or rule.")
     for formula in because:
         if formula == option:
             raise BadArgument(f"{option} is assumed in its own tree, and is never listed.")
-        if reason := unspeakable(formula, terms):
+        if reason := _unspeakable(formula, agreed_rules):
             raise BadArgument(reason)
-    basis = basis_of(claim, option, terms.goal)
-    argument = assemble(basis, because, (option,), terms.agreed_facts | {option})
+    basis = basis_of(claim, option, goal)
+    argument = assemble(basis, because, (option,), agreed_facts | {option})
     if basis == claim:
         return argument
     if option not in argument.steps:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.logic import Argument, Literal
+from moot_protocols.trail import Trail
 
 
 class Node:
@@ -18,6 +19,8 @@ class Node:
         "supports_option", "surrendered", "surrenders",
     )  # fmt: skip
 
+    CACHES = frozenset({"_branch_claims"})
+
     def __init__(
         self, id: int, move: Move, parent: "Node | None" = None, argument: Argument | None = None
     ) -> None:
@@ -27,7 +30,7 @@ class Node:
         self.argument = argument
         self.content = content_of(move)
         self.root: Node = parent.root if parent else self
-        self.option: Literal = self.root.move.literal
+        self.option: Literal = parent.option if parent else move.literal
         self.depth: int = parent.depth + 1 if parent else 0
         self.supports_option = self.depth % 2 == 0
         self.is_in = True
@@ -59,21 +62,29 @@ class Node:
             yield node
             node = node.parent
 
-    def attach(self, attacker: "Node") -> None:
+    def checkpoint(self, trail: Trail) -> None:
+        """Save what a reply to this node may change, but for the sets that can be large."""
+        trail.keep(self.given_up_by)
+        trail.keep_length(self.attackers, self.surrenders)
+        statuses = [(node, node.is_in, node.attackers_in, node.surrendered) for node in self.path()]
+        trail.on_undo(_set_statuses, statuses)
+
+    def attach(self, attacker: "Node", trail: Trail) -> None:
         self.attackers.append(attacker)
-        if attacker.move.about:
-            (self.countered if attacker.argument else self.questioned).add(attacker.move.literal)
+        trail.add(self.replies, attacker.content)
+        if isinstance(about := attacker.move.about, str):
+            trail.add(self.countered if attacker.argument else self.questioned, about)
         self.attackers_in += 1
         self.update_status()
 
     def update_status(self) -> None:
-        for node in self.path():
-            is_in = node.surrendered or not node.attackers_in
-            if is_in == node.is_in:
+        node = self
+        while node.is_in != (node.surrendered or not node.attackers_in):
+            node.is_in = not node.is_in
+            if node.parent is None:
                 return
-            node.is_in = is_in
-            if node.parent:
-                node.parent.attackers_in += 1 if is_in else -1
+            node.parent.attackers_in += 1 if node.is_in else -1
+            node = node.parent
 
     def first_unmoved(self) -> "Node | None":
         """The nearest node whose status a new attack here would leave alone; None if all flip."""
@@ -107,6 +118,11 @@ class Node:
                 stack.extend(standing[:1] if just_one else reversed(standing))
             elif not node.surrendered:
                 stack.extend(reversed(node.attackers))
+
+
+def _set_statuses(statuses: list[tuple[Node, bool, int, bool]]) -> None:
+    for node, is_in, attackers_in, surrendered in statuses:
+        node.is_in, node.attackers_in, node.surrendered = is_in, attackers_in, surrendered
 
 
 def content_of(move: Move) -> Hashable:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import moot_protocols
 from moot_protocols import Opening
@@ -26,7 +27,12 @@ class Statements:
 
 def content_of(move: Move) -> object:
     """Equal for two utterances that differ only in the order of their lists."""
-    return (move.by, *map(frozenset, move.parts()))
+    return _content(move.by, move.parts())
+
+
+@lru_cache(maxsize=64)  # a rule, the referee's copy and both agents' copies ask about one move
+def _content(by: str, parts: tuple[tuple[str, ...], ...]) -> object:
+    return (by, *map(frozenset, parts))
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):

@@ -52,9 +52,9 @@ class Move(moot_protocols.Move):
         """Every list in the utterance, always in the same order."""
         critique = self.critique or _NO_CRITIQUE
         return (
-            *(self.give, self.get, self.using, self.goals, self.you_use, self.your_goals),
-            *(critique.cannot_give, critique.do_not_have, critique.not_my_goals),
-        )
+            self.give, self.get, self.using, self.goals, self.you_use, self.your_goals,
+            critique.cannot_give, critique.do_not_have, critique.not_my_goals,
+        )  # fmt: skip
 
     def written(self) -> dict[str, Any]:
         fields = super().written()

@@ -43,8 +43,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def step(self, move: Move) -> Step | None:
         """The edge of the game tree that one of the speaker's moves stands for, open or not."""
         if move.act == "do":
+            seat, about = self.seat, move.about
             steps = self.position.plan.steps
-            return next((s for s in steps if (s.by, s.about) == (self.seat, move.about)), None)
+            return next((s for s in steps if s.about == about and s.by == seat), None)
         if move.act in ("refuse", "stop"):
             way_out = self.game.decline(self.position)
             return way_out if way_out.act == move.act else None
