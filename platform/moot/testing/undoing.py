@@ -110,7 +110,8 @@ def _difference(one: object, other: object, met: dict[tuple[int, int], object]) 
             is_same = True
             queue += ((f"{path}.{n}", getattr(a, n, None), getattr(b, n, None)) for n in names)
         else:
-            is_same = type(a).__eq__ is object.__eq__ or repr(a) == repr(b)
+            has_value = any("__eq__" in vars(base) for base in type(a).__mro__[:-1])
+            is_same = not has_value or repr(a) == repr(b)
         if not is_same:
             return f"{path}: {a!r:.300} against {b!r:.300}"
     # Members that hash by identity are matched by their state, most of which is compared by now.
