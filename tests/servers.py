@@ -1,4 +1,4 @@
-"""Real XMPP servers for tests and benchmarks, on the configurations in deploy/."""
+"""Real XMPP servers for tests and benchmarks, configured as in deploy/ or as by Debian."""
 
 import json
 import os
@@ -14,11 +14,69 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from moot_agents.runtime.account import Account
+from moot_agents.xmpp.account import Account
 
 DEPLOY = Path(__file__).parent.parent / "deploy"
 DOMAIN, LOOPBACK = "localhost", "127.0.0.1"
 START_SECONDS = 60
+
+# Debian 12's settings, less all that listens on another port or reaches another server.
+STOCK_PROSODY = """
+modules_enabled = {
+    "disco", "roster", "saslauth", "tls", "blocklist", "bookmarks", "carbons", "limits", "pep",
+    "private", "smacks", "vcard4", "vcard_legacy", "csi_simple", "invites", "invites_adhoc",
+    "invites_register", "ping", "register", "time", "uptime", "version", "admin_adhoc",
+}
+modules_disabled = { "s2s", "s2s_auth_certs" }
+limits = { c2s = { rate = "10kb/s" } }
+authentication = "internal_hashed"
+
+interfaces = { ENV_MOOT_INTERFACES }
+c2s_ports = { tonumber(ENV_MOOT_PORT) }
+http_ports = {}
+https_ports = {}
+data_path = ENV_MOOT_DATA
+certificates = ENV_MOOT_CERTIFICATES
+log = { info = "*console" }
+allow_registration = ENV_MOOT_REGISTER_FROM ~= ""
+VirtualHost(ENV_MOOT_DOMAIN)
+"""
+STOCK_EJABBERD = """
+hosts: [DOMAIN]
+certfiles: CERTIFICATES
+acme: {auto: false}
+loglevel: info
+listen:
+  - module: ejabberd_c2s
+    ip: INTERFACE
+    port: PORT
+    max_stanza_size: 262144
+    shaper: c2s_shaper
+    starttls_required: true
+s2s_access: none
+disable_sasl_mechanisms: [digest-md5, X-OAUTH2]
+auth_password_format: scram
+shaper:
+  normal: {rate: 3000, burst_size: 20000}
+shaper_rules:
+  max_user_sessions: 10
+  max_user_offline_messages: 100
+  c2s_shaper: normal
+modules:
+  mod_blocking: {}
+  mod_caps: {}
+  mod_carboncopy: {}
+  mod_client_state: {}
+  mod_disco: {}
+  mod_fail2ban: {}
+  mod_last: {}
+  mod_offline: {access_max_user_messages: max_user_offline_messages}
+  mod_ping: {}
+  mod_pres_counter: {count: 5, interval: 60}
+  mod_privacy: {}
+  mod_roster: {versioning: true}
+  mod_stream_mgmt: {resend_on_timeout: if_offline}
+"""
 
 
 class Server:
@@ -85,8 +143,10 @@ class Server:
 class Prosody(Server):
     READY = "Activated service 'c2s' on [{}]:{}"
 
-    def configure(self, register_from, referees):
+    def configure(self, register_from, referees, stock):
         self.config = shutil.copy(DEPLOY / "prosody.cfg.lua", self.folder)
+        if stock:
+            Path(self.config).write_text(STOCK_PROSODY)
         self.command = ["prosody", "-F", "--config", self.config]
         self.environment |= {
             "MOOT_DOMAIN": DOMAIN,
@@ -108,9 +168,12 @@ class Prosody(Server):
 class Ejabberd(Server):
     READY = "accounts are ready"
 
-    def configure(self, register_from, referees):
+    def configure(self, register_from, referees, stock):
         site = YAML(typ="safe").load(DEPLOY / "ejabberd-site.yml")
         site["include_config_file"] = shutil.copy(DEPLOY / "ejabberd.yml", self.folder)
+        if stock:
+            registration = "  mod_register: {}\n" if register_from else ""
+            Path(site["include_config_file"]).write_text(STOCK_EJABBERD + registration)
         site["define_macro"] |= {
             "INTERFACE": self.address[0],
             "PORT": self.address[1],
@@ -145,13 +208,15 @@ def _running(
     registration=False,
     referees=("referee",),
     inside=(LOOPBACK, None),
+    stock=False,
 ):
     """`password` is one for all users, `registration` lets loopback clients make accounts,
-    `referees` have no rate limit, and `inside` is an address and its network namespace."""
+    `referees` have no rate limit, and `inside` is an address and its network namespace.
+    `stock` gives Debian's limits, for referees too, with its offline storage and bans."""
     passwords = {user: password or secrets.token_urlsafe() for user in users}
     with tempfile.TemporaryDirectory(prefix="moot-server-") as folder:
         server = kind(Path(folder), passwords, *inside)
-        server.configure([LOOPBACK] if registration else [], referees)
+        server.configure([LOOPBACK] if registration else [], referees, stock)
         try:
             server.start()
             yield server
