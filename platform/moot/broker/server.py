@@ -26,9 +26,9 @@ from pyjabber.stream.JID import JID
 from pyjabber.stream.negotiators.StreamNegotiator import StreamNegotiator
 from pyjabber.stream.utils.Enums import Stage
 
-import moot_agents.runtime.spade_base  # noqa: F401  (it removes the folder that importing pyjabber makes)
 from moot.broker import DOMAIN, certificates
-from moot_agents.runtime.stanzas import qualified, stream_parser
+from moot_agents.xmpp.spade_base import remove_upload_folder
+from moot_agents.xmpp.stanzas import qualified, stream_parser
 
 MAX_STANZA_BYTES = 256 * 1024
 MAX_UNSENT_BYTES = 64_000_000
@@ -42,6 +42,7 @@ async def serve(listener: socket.socket, passwords: Mapping[str, str], folder: P
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(folder / certificates.CERTIFICATE, folder / certificates.KEY)
     logger.remove()
+    remove_upload_folder()
     AppConfig.app_config = SimpleNamespace(host=DOMAIN, plugins=[], ssl_context=tls)
     online: dict[str, set[_Connection]] = defaultdict(set)
     loop = asyncio.get_running_loop()

@@ -1,0 +1,1 @@
+"""Moot on XMPP: its own SPADE agent, and its messages on the connection of any agent."""

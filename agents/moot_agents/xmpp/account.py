@@ -1,0 +1,36 @@
+"""What it takes to log in to an XMPP server, and what comes from one."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class LinkError(Exception):
+    """The server or the referee cannot be reached, or will not have us."""
+
+
+@dataclass(frozen=True)
+class Account:
+    jid: str
+    password: str = field(repr=False)
+    server: tuple[str, int] | None = None
+    """Where to connect. Without it the JID's domain is looked up."""
+    ca_file: str | None = None
+    """The only authority to trust. Without it, the system's."""
+    temporary: bool = False
+    """Register the account on logging in, and remove it on leaving."""
+    connect_seconds: float = 20
+    """How long to keep trying a server that has not yet been reached."""
+
+    @property
+    def where(self) -> str:
+        return "{}:{}".format(*self.server) if self.server else self.jid.partition("@")[2]
+
+
+class Stanza(NamedTuple):
+    sender: str
+    """The bare JID that the server vouches for."""
+    performative: str
+    thread: str
+    body: str
+    is_chat: bool = False
+    """Whether it came as a chat message, as stock SPADE sends, and not as a headline."""

@@ -1,0 +1,278 @@
+"""Moot's messages on the connection of any SPADE agent."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Protocol
+from xml.etree.ElementTree import Element
+
+from moot_agents.xmpp.account import LinkError, Stanza
+from moot_agents.xmpp.client import Client
+from moot_agents.xmpp.gauge import TICK_SECONDS, Gauge
+from moot_agents.xmpp.hooks import OwnHooks, StockHooks
+from moot_agents.xmpp.spade_base import before_connecting
+from moot_agents.xmpp.stanzas import looks_like_envelope, read_stanza, write_stanza
+
+PING_DELAY = 0.3
+"""Seconds from a send to the ping that confirms it, so that one ping serves many sends."""
+MAX_UNSENT_BYTES = 64_000_000
+
+_PING = "<iq type='get' id='moot' to='{}'><ping xmlns='urn:xmpp:ping'/></iq>"
+
+
+class Watcher(Protocol):
+    """Is told what happens to a channel's link."""
+
+    def reconnected(self) -> None: ...
+
+    def notice(self, text: str) -> None: ...
+
+    def fail(self, error: LinkError) -> None: ...
+
+
+class _Receipt:
+    """All who wait for the answer to one ping."""
+
+    def __init__(self) -> None:
+        self.callbacks: list[Callable[[], None]] = []
+        self.answers: list[asyncio.Future[bool]] = []
+
+    def answer(self, is_read: bool) -> None:
+        for answer in self.answers:
+            if not answer.done():
+                answer.set_result(is_read)
+
+
+class Channel:
+    """Sends and routes Moot's messages for one agent, and leaves all others to SPADE."""
+
+    def __init__(self, agent: Any) -> None:
+        self.jid: str = agent.jid.bare
+        self.routes: dict[str, Callable[[Stanza], None]] = {}
+        """Who gets the messages of each thread."""
+        self.listeners: list[Callable[[Stanza], bool]] = []
+        """Tried in order for an envelope with no route, until one returns True."""
+        self.watchers: set[Watcher] = set()
+        self.is_up = False
+        self._agent = agent
+        self._domain: str = agent.jid.domain
+        self._outbox: list[str] = []
+        self._gauge = Gauge()
+        self._pinged: deque[_Receipt] = deque()
+        self._unpinged = _Receipt()
+        self._ticker: asyncio.TimerHandle | None = None
+        self._ping_timer: asyncio.TimerHandle | None = None
+        self._is_ping_due = self._has_been_up = self._has_told_rate = False
+        self._attach()
+        before_connecting(agent, self._attach)  # each start() makes a new client
+
+    @classmethod
+    def of(cls, agent: Any) -> "Channel":
+        """The agent's one channel. Call it on the agent's loop, in `setup()` or later."""
+        channel: Channel | None = getattr(agent, "_moot_channel", None)
+        if channel is None:
+            if agent.client is None:
+                raise RuntimeError(f"{agent.jid} has no channel until it is started")
+            channel = agent._moot_channel = cls(agent)
+        return channel
+
+    def send(self, to: str, performative: str, thread: str, body: str, chat: bool = False) -> None:
+        """Send if connected. Nothing waits for a later connection: peers ask for what they miss."""
+        if self.is_up:
+            if not self._outbox:
+                self._loop.call_soon(self._flush)
+            self._outbox.append(write_stanza(to, performative, thread, body, chat))
+
+    def after_delivery(self, callback: Callable[[], None]) -> None:
+        """Call back once the server has read all sent so far, or else after the next login."""
+        if self._pinged and not (self._outbox or self._gauge.unpinged_bytes):
+            self._pinged[-1].callbacks.append(callback)
+        else:
+            self._unpinged.callbacks.append(callback)
+            self._ping_soon()
+
+    async def confirm(self) -> bool:
+        """Whether the server answers now. All that it had for us has then arrived."""
+        if not self.is_up:
+            return False
+        if not self._unpinged.answers:
+            self._loop.call_soon(self._ping_for_answers)
+        answer: asyncio.Future[bool] = self._loop.create_future()
+        self._unpinged.answers.append(answer)
+        return await answer
+
+    @property
+    def is_throttled(self) -> bool:
+        """Whether the server reads this connection slowly, or did in the last half minute."""
+        return self.is_up and self._gauge.is_throttled
+
+    @property
+    def backlog_seconds(self) -> float:
+        """The longest that a server may need to read all that has been sent."""
+        self._flush()
+        return self._gauge.backlog_seconds
+
+    def notice(self, text: str) -> None:
+        for watcher in tuple(self.watchers):
+            self._call(watcher.notice, text)
+
+    def fail(self, error: LinkError) -> None:
+        for watcher in tuple(self.watchers):
+            self._call(watcher.fail, error)
+
+    def _attach(self) -> None:
+        self._lose_session()
+        client = self._agent.client
+        self._loop: asyncio.AbstractEventLoop = client.loop
+        fit = OwnHooks if isinstance(client, Client) else StockHooks
+        self._hooks = fit(client, self._take, lambda: self._gauge.heard())
+
+        def if_current(handler: Callable[[], None]) -> Callable[[object], None]:
+            # SPADE's keepalive goes on reconnecting the client of an earlier start().
+            return lambda _: handler() if client is self._hooks.client else None
+
+        client.add_event_handler("session_start", if_current(self._begin_session))
+        client.add_event_handler("disconnected", if_current(self._note_disconnection))
+        client.add_filter("out_sync", self._count)
+        if client.sessionstarted and client.is_connected():
+            self._begin_session()
+
+    def _begin_session(self) -> None:
+        if self.is_up:
+            return
+        self.is_up, self._gauge = True, Gauge()
+        self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
+        overdue, self._unpinged = self._unpinged, _Receipt()
+        self._ping_soon()  # with nothing ahead of it, this ping measures the server's distance
+        for callback in overdue.callbacks:
+            self._call(callback)
+        if self._has_been_up:
+            for watcher in tuple(self.watchers):
+                self._call(watcher.reconnected)
+        self._has_been_up = True
+
+    def _note_disconnection(self) -> None:
+        if self.is_up:
+            self._lose_session()
+            hooks = self._hooks
+            hooks.renew(lambda: hooks is self._hooks and self._is_in_use())
+
+    def _is_in_use(self) -> bool:
+        return self._agent.is_alive() and bool(self.routes or self.listeners or self.watchers)
+
+    def _lose_session(self) -> None:
+        self.is_up = self._is_ping_due = False
+        self._outbox.clear()
+        for timer in (self._ticker, self._ping_timer):
+            if timer:
+                timer.cancel()
+        self._ticker = self._ping_timer = None
+        receipts, self._unpinged = (*self._pinged, self._unpinged), _Receipt()
+        self._pinged.clear()
+        for receipt in receipts:
+            receipt.answer(False)
+            self._unpinged.callbacks += receipt.callbacks
+
+    def _take(self, xml: Element) -> bool:
+        """Handle a stanza if it is Moot's, and say whether it was."""
+        if xml.tag != "{jabber:client}message":
+            return self._take_answer(xml)
+        stanza = read_stanza(xml)
+        route = self.routes.get(stanza.thread)
+        if route is None and not looks_like_envelope(stanza.body):
+            return False
+        if xml.get("type") == "error":  # a bounce looks like a message from the recipient
+            return True
+        if route is not None:
+            self._call(route, stanza)
+        else:
+            any(self._call(listener, stanza) for listener in tuple(self.listeners))
+        return True
+
+    def _take_answer(self, xml: Element) -> bool:
+        if not (
+            self._pinged
+            and xml.get("id") == "moot"
+            and xml.get("type") in ("result", "error")
+            and xml.get("from", self._domain) == self._domain
+        ):
+            return False
+        receipt = self._pinged.popleft()
+        self._gauge.answered()
+        if self._gauge.rate and self.watchers and not self._has_told_rate:
+            self._has_told_rate = True
+            self.notice(
+                f"the server reads only about {self._gauge.rate / 1000:.0f} kB/s from {self.jid}, "
+                "so dialogues are slow; docs/deploy.md says how to raise its limit"
+            )
+        receipt.answer(True)
+        for callback in receipt.callbacks:
+            self._call(callback)
+        if self._is_ping_due and not self._pinged:
+            self._ping()
+        return True
+
+    def _call(self, callback: Callable[..., object], *arguments: object) -> object:
+        """A fault in one dialogue must not end the connection that all share."""
+        try:
+            return callback(*arguments)
+        except Exception as error:
+            context = {"message": f"Exception in {callback!r}", "exception": error}
+            self._loop.call_exception_handler(context)
+            return None
+
+    def _count(self, stanza: Any) -> Any:
+        """The agent's other stanzas queue in the same line as ours."""
+        if self.is_up:
+            self._gauge.wrote(len(str(stanza)))
+            self._ping_soon()
+        return stanza
+
+    def _flush(self) -> None:
+        if self._outbox:
+            data = "".join(self._outbox).encode()
+            self._outbox.clear()
+            self._gauge.wrote(len(data))
+            self._ping_soon()
+            self._write(data)
+
+    def _write(self, data: bytes) -> None:
+        transport = self._hooks.client.transport
+        if transport.is_closing() or transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            self._hooks.drop()
+        else:
+            transport.write(data)
+
+    def _ping_soon(self) -> None:
+        if self.is_up and not (self._ping_timer or self._is_ping_due):
+            self._ping_timer = self._loop.call_later(PING_DELAY, self._ping_when_free)
+
+    def _ping_when_free(self) -> None:
+        self._ping_timer, self._is_ping_due = None, True
+        if not self._pinged:
+            self._ping()
+
+    def _ping_for_answers(self) -> None:
+        if self._unpinged.answers:
+            self._ping()
+
+    def _ping(self) -> None:
+        self._flush()
+        if not self.is_up:
+            return
+        if self._ping_timer:
+            self._ping_timer.cancel()
+        self._ping_timer, self._is_ping_due = None, False
+        self._pinged.append(self._unpinged)
+        self._unpinged = _Receipt()
+        self._gauge.pinged()
+        self._write(_PING.format(self._domain).encode())
+
+    def _tick(self) -> None:
+        self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
+        self._gauge.tick()
+        self._hooks.allow_for(self._gauge.backlog_seconds)
+        if self._gauge.is_dead:
+            self._hooks.drop()
+        elif self._gauge.is_quiet and not self._pinged:
+            self._ping()

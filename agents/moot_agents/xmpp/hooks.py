@@ -1,0 +1,68 @@
+"""How a channel is fitted to an agent's client: Moot's own, or SPADE's through public hooks."""
+
+from collections.abc import Callable
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from moot_agents.xmpp.client import Client
+
+RECONNECT_SECONDS = 0.5
+
+
+class OwnHooks:
+    """The hooks of Moot's client, whose agent logs in again by itself."""
+
+    def __init__(
+        self, client: Client, take: Callable[[Element], bool], heard: Callable[[], None]
+    ) -> None:
+        self.client = client
+        client.take, client.on_data = take, heard
+
+    def drop(self) -> None:
+        self.client.drop()
+
+    def allow_for(self, backlog_seconds: float) -> None:
+        """This client has no keepalive of its own to hold off."""
+
+    def renew(self, is_wanted: Callable[[], bool]) -> None:
+        """The agent does this."""
+
+
+class StockHooks:
+    """The hooks of SPADE's client, which alone would take over a minute to log in again."""
+
+    def __init__(
+        self, client: Any, take: Callable[[Element], bool], heard: Callable[[], None]
+    ) -> None:
+        self.client = client
+        self._take, self._heard = take, heard
+        self._keepalive = client.plugin["xep_0199"]
+        self._keepalive_seconds = self._keepalive.timeout
+        self._was_displaced = False
+        client.add_filter("in", self._filter)
+        client.add_event_handler("stream_error", self._note_stream_error)
+
+    def drop(self) -> None:
+        self.client.abort()
+
+    def allow_for(self, backlog_seconds: float) -> None:
+        """Keep SPADE's keepalive from ending a session whose ping waits behind our data."""
+        self._keepalive.timeout = self._keepalive_seconds + backlog_seconds
+
+    def renew(self, is_wanted: Callable[[], bool]) -> None:
+        """Connect once more after a lost session, unless that would displace another."""
+        if not self._was_displaced:
+            self.client.loop.call_later(RECONNECT_SECONDS, self._connect, is_wanted)
+        self._was_displaced = False
+
+    def _connect(self, is_wanted: Callable[[], bool]) -> None:
+        client = self.client
+        if is_wanted() and not (client.is_connected() or client.is_connecting()):
+            client.connect(*client.custom_address or ())
+
+    def _note_stream_error(self, error: Any) -> None:
+        self._was_displaced = error["condition"] == "conflict"
+
+    def _filter(self, stanza: Any) -> Any:
+        self._heard()
+        return None if self._take(stanza.xml) else stanza
