@@ -1,6 +1,7 @@
 """Moot's messages on the connection of any SPADE agent."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -54,6 +55,8 @@ class Channel:
         """Tried in order for an envelope with no route, until one returns True."""
         self.watchers: set[Watcher] = set()
         self.is_up = False
+        self.failure: LinkError | None = None
+        """Why the link is down for good, for a watcher that comes too late to be told."""
         self._agent = agent
         self._domain: str = agent.jid.domain
         self._outbox: list[str] = []
@@ -81,6 +84,7 @@ class Channel:
         if self.is_up:
             if not self._outbox:
                 self._loop.call_soon(self._flush)
+            chat = chat or to == self.jid  # Prosody discards a headline to the sender's account
             self._outbox.append(write_stanza(to, performative, thread, body, chat))
 
     def after_delivery(self, callback: Callable[[], None]) -> None:
@@ -117,11 +121,15 @@ class Channel:
             self._call(watcher.notice, text)
 
     def fail(self, error: LinkError) -> None:
+        self.failure = error
+        if not self.watchers:
+            logging.getLogger(__name__).error("%s", error)
         for watcher in tuple(self.watchers):
             self._call(watcher.fail, error)
 
     def _attach(self) -> None:
         self._lose_session()
+        self.failure = None
         client = self._agent.client
         self._loop: asyncio.AbstractEventLoop = client.loop
         fit = OwnHooks if isinstance(client, Client) else StockHooks
@@ -202,8 +210,8 @@ class Channel:
         if self._gauge.rate and self.watchers and not self._has_told_rate:
             self._has_told_rate = True
             self.notice(
-                f"the server reads only about {self._gauge.rate / 1000:.0f} kB/s from {self.jid}, "
-                "so dialogues are slow; docs/deploy.md says how to raise its limit"
+                f"the server has read only about {self._gauge.rate / 1000:.0f} kB/s from "
+                f"{self.jid}, so dialogues are slow; docs/deploy.md says how to raise its limit"
             )
         receipt.answer(True)
         for callback in receipt.callbacks:

@@ -54,12 +54,12 @@ class Client(ClientXMPP):  # type: ignore[misc]
     transport: Any
 
     def __init__(self, account: Account, tls: ssl.SSLContext) -> None:
+        plugins = {"feature_mechanisms": {"use_mechs": _MECHANISMS}}
+        super().__init__(account.jid, account.password, plugin_config=plugins, ssl_context=tls)
         try:
             saslprep(account.password)
         except StringPrepError:
             raise LinkError("the password holds a character that XMPP forbids") from None
-        plugins = {"feature_mechanisms": {"use_mechs": _MECHANISMS}}
-        super().__init__(account.jid, account.password, plugin_config=plugins, ssl_context=tls)
         self.enable_direct_tls = False
         # Otherwise slixmpp grants every subscription before SPADE's presence manager is asked.
         self.auto_authorize, self.auto_subscribe = None, False

@@ -13,6 +13,8 @@ PING_AFTER, DEAD_AFTER = 2, 7
 """Seconds of silence from the server."""
 SLOWEST_RATE = 1500
 """Bytes a second that any server is taken to read: half of ejabberd's default limit."""
+READ_AHEAD_BYTES = 16_384
+"""ejabberd reads up to this much at once, ping included, and pauses for it afterwards."""
 THROTTLED_RATES = 1000, 50_000
 """A slower server has stalled, and a faster one is only busy."""
 SLOW_PING_SECONDS = 0.3
@@ -43,6 +45,7 @@ class Gauge:
         self._has_heard = False
         self._last_heard = self._last_answer = self._first_write = self._now()
         self._round_trip = math.inf
+        self._read_ahead = 0
         self._last_slow = self._throttled_until = -math.inf
         self._slow_bytes, self._slow_seconds, self._delay = 0, 0.0, 0.0
 
@@ -77,8 +80,10 @@ class Gauge:
         delay = self._delay_of(ping)
         seconds = now - max(ping.first_write, self._last_answer)
         self._last_answer = now
+        self._read_ahead = 0
         if delay < SLOW_PING_SECONDS:
             return
+        self._read_ahead = min(ping.size, READ_AHEAD_BYTES)
         if now - self._last_slow > GAP_SECONDS + seconds:
             self._slow_bytes, self._slow_seconds, self._delay = 0, 0.0, 0.0
         self._last_slow = now
@@ -119,4 +124,5 @@ class Gauge:
     def is_dead(self) -> bool:
         if not self._pings:
             return False
-        return self._now() - self._last_heard >= DEAD_AFTER + self._pings[0].size / SLOWEST_RATE
+        reading_seconds = (self._read_ahead + self._pings[0].size) / SLOWEST_RATE
+        return self._now() - self._last_heard >= DEAD_AFTER + reading_seconds

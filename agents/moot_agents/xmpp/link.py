@@ -52,7 +52,7 @@ async def stay_connected(client: Client, account: Account, notice: Callable[[str
             pause = quick.next()
             cause = f" ({client.trouble})" if client.condition else ""
             notice(f"{account.jid} lost its link{cause}, and is reconnecting")
-        while not client.is_up:
+        while True:
             await asyncio.sleep(pause)
             try:
                 await connect(client, account, None)
