@@ -13,10 +13,11 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
+from moot.watchdog import Overdue, Watchdog
+
 import moot
 from benchmarks.harness import Row, best_of, duration
 from moot.studies.planning import kitchen
-from moot.watchdog import Overdue, Watchdog
 from tests.planning import domains, exhaustive
 
 LADDER = ((2, 1), (2, 2), (2, 3), (3, 2), (4, 2), (5, 2), (6, 2), (4, 3), (6, 3), (6, 4))

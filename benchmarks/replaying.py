@@ -10,16 +10,16 @@ from collections import Counter
 from pathlib import Path
 
 import uvloop
+from moot_agents.runtime.journal import Journal
+from moot_agents.runtime.mind import Engagement
+from moot_agents.runtime.participant import Participant
+from moot_agents.runtime.referee import Referee
 from spade.agent import Agent
 from spade.behaviour import CyclicBehaviour
 from spade.message import Message
 
 from moot import Strategy, registry
 from moot_agents import Brief
-from moot_agents.runtime.journal import Journal
-from moot_agents.runtime.mind import Engagement
-from moot_agents.runtime.participant import Participant
-from moot_agents.runtime.referee import Referee
 from moot_protocols.admission import Admission
 from moot_protocols.record import Signer
 

@@ -7,11 +7,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
-import moot
-from moot.hosts.files import read_summons, read_terms
 from moot.hosts.minutes import verdict_of
 from moot_agents.runtime.journal import Journal
+
+import moot
+from moot.hosts.files import read_agent_file, read_terms
 
 STORED = Path(__file__).with_name("stored")
 
@@ -50,7 +50,7 @@ def test_a_scenario_runs(file):
 
 @files("terms.yaml")
 def test_the_files_of_separate_hosts_open(file):
-    assert read_terms(file) == read_summons(file.with_name("ann.yaml"))[:2]
+    assert read_terms(file) == read_agent_file(file.with_name("ann.yaml"))[:2]
 
 
 @files("*.sqlite")

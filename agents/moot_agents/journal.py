@@ -22,7 +22,6 @@ import stat
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
 from io import FileIO
 from itertools import islice
 from os import PathLike
@@ -31,7 +30,8 @@ from typing import BinaryIO, NamedTuple
 from zlib import crc32
 
 from moot_agents import disk, journal_format_1
-from moot_protocols.record import Acceptance, Batch, Closing, Record
+from moot_agents.errors import RunFailed
+from moot_protocols.record import Acceptance, Batch, Closing, DialogueLog
 
 FORMAT = 2
 _HEADER = b"moot journal %d\n" % FORMAT
@@ -40,27 +40,8 @@ _Addition = tuple[str, str, str, str]
 """An entry's conversation, kind, key and content."""
 
 
-class JournalError(Exception):
+class JournalError(RunFailed):
     """The journal cannot be read or written."""
-
-
-@dataclass
-class DialogueLog:
-    """All that has been settled in one dialogue so far."""
-
-    charter: str
-    acceptances: dict[str, Acceptance] = field(default_factory=dict)
-    batches: list[Batch] = field(default_factory=list)
-    closing: Closing | None = None
-
-    def record(self) -> Record:
-        assert self.closing
-        return Record(
-            charter=self.charter,
-            acceptances=self.acceptances,
-            batches=tuple(self.batches),
-            closing=self.closing,
-        )
 
 
 class _Entry(NamedTuple):

@@ -22,5 +22,5 @@ class Observer:
     def notice(self, text: str) -> None:
         """Something has happened outside the moves, such as a refusal or a restart."""
 
-    def caught_up(self, dialogue: Dialogue[Any, Any]) -> None:
-        """For one agent over XMPP: it has heard all that it was told, and made its moves."""
+    def heard(self, count: int) -> None:
+        """For one agent over XMPP: it has heard this many moves, and given its notes on them."""

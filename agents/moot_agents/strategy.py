@@ -1,13 +1,15 @@
 """What an agent is given, and the class that decides what it says."""
 
-from collections.abc import Awaitable, Iterable, Iterator
+import json
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import Field
 
+from moot_agents.inputs import InputLog
 from moot_protocols import Dialogue, Model, Move, Terms
 from moot_protocols.logic import Formulas, atom_of
 
@@ -51,9 +53,37 @@ B = TypeVar("B", bound=Brief)
 class Strategy(Generic[D, B]):
     """Hears every accepted move and chooses its own. Either method may be `async`.
 
-    Only `hear` may change lasting state, and chance must come from `self.random`. Then the same
-    log gives the same choice in one process, over XMPP and after a restart.
+    Only `hear` may change lasting state, chance must come from `self.random`, and all else from
+    `consult`. Then a log gives the same choice in one process, over XMPP and after a restart.
     """
+
+    stepwise: ClassVar[bool] = False
+    """Whether each move goes to the referee, and is shown, before the next is chosen."""
+    _given: ClassVar[Mapping[str, Any]] = {}
+    _inputs: InputLog
+
+    @classmethod
+    def given(cls, **attributes: Any) -> type[Self]:
+        """This strategy with things of your own, such as a database handle, as attributes."""
+        if taken := attributes.keys() & {
+            *vars(Strategy),
+            "name",
+            "terms",
+            "brief",
+            "seed",
+            "notes",
+        }:
+            raise TypeError(f"a strategy has its own {min(taken)!r}")
+        members = {"_given": {**cls._given, **attributes}, "__module__": cls.__module__}
+        return type(cls.__name__, (cls,), members | {"__qualname__": f"{cls.__qualname__}.given"})
+
+    @classmethod
+    def seated(cls, inputs: InputLog, name: str, terms: Terms, brief: B, seed: int) -> Self:
+        """A new strategy that has its input log from the start, since `setup` may consult it."""
+        strategy = cls.__new__(cls)
+        strategy._inputs = inputs
+        cls.__init__(strategy, name, terms, brief, seed)
+        return strategy
 
     def __init__(self, name: str, terms: Terms, brief: B, seed: int = 0) -> None:
         self.name = name
@@ -64,6 +94,8 @@ class Strategy(Generic[D, B]):
         self._faults: set[str] = set()
         self._position = 0
         self._random: Random | None = None
+        vars(self).setdefault("_inputs", InputLog())
+        vars(self).update(self._given)
         self.setup()
 
     def setup(self) -> None:
@@ -92,8 +124,24 @@ class Strategy(Generic[D, B]):
             self._random = Random(f"{self.seed}/{self.name}/{self._position}")
         return self._random
 
+    def consult(self, question: str, source: Callable[..., Any], *arguments: Any) -> Any:
+        """`source(*arguments)`, as JSON data. A strategy that is rebuilt gets the same answer to
+        this question at this point in the dialogue, and the source is not called again."""
+        inputs, position = self._inputs, self._position
+        answer = inputs.answer(position, question)
+        return json.loads(answer or inputs.keep_answer(position, question, source(*arguments)))
+
+    async def aconsult(
+        self, question: str, source: Callable[..., Awaitable[Any]], *arguments: Any
+    ) -> Any:
+        """As `consult`, for a source that is `async`."""
+        inputs, position = self._inputs, self._position
+        if not (answer := inputs.answer(position, question)):
+            answer = inputs.keep_answer(position, question, await source(*arguments))
+        return json.loads(answer)
+
     def seek(self, position: int) -> None:
-        """Called by the seat, with the length of the log, before each `hear` and `choose`."""
+        """Called by the player, with the length of the log, before each `hear` and `choose`."""
         self._position, self._random = position, None
 
     def may_say(self, move: Move, dialogue: D) -> bool:
@@ -125,3 +173,7 @@ class Strategy(Generic[D, B]):
         if what:
             text = f"{verb} {'; '.join(what)}"
             self.notes.append(Note(self.name, self._position, kind, text, what))
+
+
+StrategyClass = type[Strategy[Any, Any]]
+AnyDialogue = Dialogue[Any, Any]

@@ -4,29 +4,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from moot.api import arun as arun
     from moot.api import judge as judge
     from moot.api import run as run
     from moot.errors import BadFile as BadFile
     from moot.errors import MootError as MootError
     from moot.errors import RunFailed as RunFailed
     from moot.errors import UsageError as UsageError
+    from moot.hosts.behaviours import Invitation as Invitation
+    from moot.hosts.behaviours import InvitationBehaviour as InvitationBehaviour
+    from moot.hosts.behaviours import ParticipantBehaviour as ParticipantBehaviour
+    from moot.hosts.behaviours import RefereeBehaviour as RefereeBehaviour
+    from moot.hosts.behaviours import convene as convene
+    from moot.hosts.behaviours import join as join
     from moot.scenario import Scenario as Scenario
     from moot.scenario import load as load
     from moot.studies import study as study
     from moot.verdict import Verdict as Verdict
     from moot_agents import Strategy as Strategy
     from moot_agents.observer import Observer as Observer
+    from moot_agents.xmpp.agent import Agent as Agent
+    from moot_agents.xmpp.participant import Participant as Participant
 
 # Imported on first use, so that `moot --help` starts at once.
 _HOMES = {
+    "Agent": "moot_agents.xmpp.agent",
     "BadFile": "moot.errors",
+    "Invitation": "moot.hosts.behaviours",
+    "InvitationBehaviour": "moot.hosts.behaviours",
     "MootError": "moot.errors",
     "Observer": "moot_agents.observer",
+    "Participant": "moot_agents.xmpp.participant",
+    "ParticipantBehaviour": "moot.hosts.behaviours",
+    "RefereeBehaviour": "moot.hosts.behaviours",
     "RunFailed": "moot.errors",
     "Scenario": "moot.scenario",
     "Strategy": "moot_agents",
     "UsageError": "moot.errors",
     "Verdict": "moot.verdict",
+    "arun": "moot.api",
+    "convene": "moot.hosts.behaviours",
+    "join": "moot.hosts.behaviours",
     "judge": "moot.api",
     "load": "moot.scenario",
     "run": "moot.api",

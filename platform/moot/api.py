@@ -1,16 +1,18 @@
-"""`moot.run` and `moot.judge`."""
+"""`moot.run`, `moot.arun` and `moot.judge`."""
 
 import gc
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
+from threading import Event
 
 from moot import registry
 from moot.document import Document, Source
 from moot.in_process import InProcessRun
 from moot.judging import judge_document
-from moot.scenario import Scenario, Strategies
+from moot.scenario import Scenario, Seating, Strategies
 from moot.scenario import load as load_scenario
-from moot.verdict import Seating, Verdict
+from moot.verdict import Verdict
 from moot_agents.observer import Observer
 
 
@@ -31,20 +33,63 @@ def run(
     `xmpp=True` each agent and the referee is a process, which talks through the embedded broker
     or through `server` (`HOST:PORT`). `load` names Python files or modules for each to import.
     """
-    for home in load:
-        registry.load_module(home)
-    scenario = load_scenario(scenario)
-    seating = Seating.of(scenario, strategies, seed)
-    observer = observer or Observer()
+    seating, observer = _seating(scenario, strategies, seed, load), observer or Observer()
     if not xmpp and server is None:
-        verdict = InProcessRun(scenario, seating.cast, seed, observer).play()
+        verdict = InProcessRun(seating.seats(), observer).play()
     else:
-        from moot.local.launcher import launch
-
-        cast = scenario.cast(strategies)
-        verdict = launch(scenario, cast, seed, observer, server=server, ca_file=ca_file, load=load)
+        verdict = _launch(seating, strategies, server, ca_file, load, observer, Event())
     verdict.seating = seating
     return verdict
+
+
+async def arun(
+    scenario: Source | Scenario,
+    *,
+    strategies: Strategies = None,
+    seed: int = 0,
+    xmpp: bool = False,
+    server: str | None = None,
+    ca_file: str | PathLike[str] | None = None,
+    load: Sequence[str] = (),
+    observer: Observer | None = None,
+) -> Verdict:
+    """As `run`, without blocking the caller's loop, on which the observer and any `async` strategy
+    in this process run. To cancel it is to end the run."""
+    import asyncio
+
+    from moot.local.threaded import in_thread
+
+    seating = await asyncio.to_thread(_seating, scenario, strategies, seed, load)
+    if not xmpp and server is None:
+        verdict = await InProcessRun(seating.seats(), observer or Observer()).aplay()
+    else:
+        launch = partial(_launch, seating, strategies, server, ca_file, load)
+        verdict = await in_thread(launch, observer or Observer())
+    verdict.seating = seating
+    return verdict
+
+
+def _seating(
+    scenario: Source | Scenario, strategies: Strategies, seed: int, load: Sequence[str]
+) -> Seating:
+    for home in load:
+        registry.load_module(home)
+    return Seating.of(load_scenario(scenario), strategies, seed)
+
+
+def _launch(
+    seating: Seating,
+    strategies: Strategies,
+    server: str | None,
+    ca_file: str | PathLike[str] | None,
+    load: Sequence[str],
+    observer: Observer,
+    stop: Event,
+) -> Verdict:
+    from moot.local.launcher import launch
+
+    scenario, cast = seating.scenario, seating.scenario.cast(strategies)
+    return launch(scenario, cast, seating.seed, observer, stop, server, ca_file, load)
 
 
 def judge(

@@ -1,12 +1,7 @@
 """Errors that a user can put right. The command line prints them without a traceback."""
 
-
-class MootError(Exception):
-    exit_status = 1
-
-
-class RunFailed(MootError):
-    """A run could not be brought to a verdict."""
+from moot_agents.errors import MootError as MootError
+from moot_agents.errors import RunFailed as RunFailed
 
 
 class UsageError(MootError):

@@ -1,105 +1,82 @@
-"""Plays a whole dialogue in the caller's process, with no XMPP."""
+"""Plays a whole dialogue in the caller's process: the same players and referee, with no XMPP."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Literal
 
-from moot.scenario import Scenario
 from moot.verdict import Verdict
-from moot.watchdog import Overdue, Watchdog
-from moot_agents import Note, Strategy
+from moot_agents.core.narration import Narration
+from moot_agents.core.player import Player, Seat
+from moot_agents.core.referee import Referee
 from moot_agents.observer import Observer
-from moot_agents.seat import AnyDialogue, Seat, StrategyClass
+from moot_agents.runners import BlockingRunner, LoopRunner, Runner
+from moot_agents.watchdog import Watchdog
 from moot_protocols import Move
-from moot_protocols.forfeit import Cause, Forfeit
-
-T = TypeVar("T")
+from moot_protocols.acl import RefusalError
+from moot_protocols.forfeit import Cause
 
 
 class InProcessRun:
-    def __init__(
-        self, scenario: Scenario, cast: Mapping[str, StrategyClass], seed: int, observer: Observer
-    ) -> None:
-        protocol, terms = scenario.protocol, scenario.terms
-        self.dialogue = protocol.open(terms)
-        self.seats: dict[str, Seat] = {}
-        self._scenario, self._cast, self._seed, self._observer = scenario, cast, seed, observer
-        # Where every move is public, one copy of the dialogue serves everyone.
-        self._views = {
-            name: protocol.open(terms) if protocol.has_audiences else self.dialogue
-            for name in terms.agents
-        }
-        self._watchdog = Watchdog(terms.settings.turn_seconds)
-        self._notes: list[Note] = []
-        self._forfeits: list[Forfeit] = []
+    """One dialogue, to be played once by either `play` or `aplay`."""
+
+    def __init__(self, seats: Iterable[Seat], observer: Observer) -> None:
+        self.players = {seat.name: Player(seat) for seat in seats}
+        _, protocol, self._terms, *_ = next(iter(self.players.values())).seat
+        self._referee, self._observer = Referee(protocol, self._terms), observer
+        self._narration = Narration(protocol, self._terms, observer)
 
     def play(self) -> Verdict:
-        self._observer.begin(self.dialogue, {})
-        with self._watchdog:
-            for name in self._views:
-                self.seats[name] = self._seat(name)
-            while name := self.dialogue.turn or "":
-                self._play_turn(name)
-        return Verdict(self.dialogue, forfeits=self._forfeits, notes=self._notes)
+        with Watchdog(self._terms.settings.turn_seconds) as watchdog, suppress(StopIteration):
+            # A blocking runner never suspends, so one step runs it all, and no loop is needed.
+            self._play(lambda player: BlockingRunner(player, watchdog)).send(None)
+        return self._verdict()
 
-    def _seat(self, name: str) -> Seat:
-        place = name, self._scenario.terms, self._scenario.briefs[name]
+    async def aplay(self) -> Verdict:
+        await self._play(LoopRunner)
+        return self._verdict()
+
+    def _verdict(self) -> Verdict:
+        referee = self._referee
+        return Verdict(referee.dialogue, forfeits=referee.forfeits, notes=self._narration.notes)
+
+    async def _play(self, runner_for: Callable[[Player], Runner]) -> None:
+        runners = {name: runner_for(player) for name, player in self.players.items()}
+        self._narration.begin({})
         try:
-            due = self._watchdog.deadline()
-            return self._watchdog.call(due, Seat, *place, self._cast[name], self._seed)
-        except Overdue:
-            self._note_lateness(name, "set itself up")
-            return Seat(*place, Strategy)
+            while True:
+                for runner in runners.values():
+                    await runner.work()
+                    self._narration.add_notes(runner.player.take_notes())
+                self._narration.show()
+                if not (name := self._referee.dialogue.turn):
+                    return
+                await self._take_turn(runners[name])
+        finally:
+            for runner in runners.values():
+                runner.close()
 
-    def _play_turn(self, name: str) -> None:
-        seat, due = self.seats[name], self._watchdog.deadline()
-        while self.dialogue.turn == name:
-            cause: Cause = "error"
-            try:
-                move = self._ask(seat.choose, self._views[name], due)
-            except Overdue:
-                move, cause = None, "timeout"
-            self._collect(seat)
-            # A partial view cannot check everything, so the referee's copy has the last word.
-            if move and (refusal := self.dialogue.refusal(move)):
-                self._observer.notice(f"{name}'s {refusal}")
-                move, cause = None, "refusals"
-            if move is None:
-                forfeit = Forfeit(agent=name, cause=cause, move=len(self.dialogue.moves) + 1)
-                self._forfeits.append(forfeit)
-                self._observer.notice(str(forfeit))
-                self._announce(self.dialogue.forfeit())
-                return
-            self._announce(move)
-
-    def _announce(self, move: Move) -> None:
-        self.dialogue.play(move)
-        self._observer.move(self.dialogue)
-        for name, seat in self.seats.items():
-            view = self._views[name]
-            if view is not self.dialogue:
-                view.play_as_heard_by(name, move)
-            try:
-                self._ask(seat.hear, view, self._watchdog.deadline())
-            except Overdue:
-                self._note_lateness(name, "hear a move")
-            self._collect(seat)
-
-    def _ask(self, call: Callable[[AnyDialogue], T], view: AnyDialogue, due: float) -> T:
-        moves, length = view.moves, len(view.moves)
+    async def _take_turn(self, runner: Runner) -> None:
+        player, name = runner.player, runner.player.seat.name
+        player.may_speak = True
+        await runner.work()
+        player.may_speak = False
+        if not player.said:
+            return self._forfeit("timeout")
+        moves = player.said.copy()
+        cause: Cause | None = "error" if player.is_forfeiting else None
         try:
-            return self._watchdog.call(due, call, view)
-        except Overdue:
-            view.restore(moves, length)  # it may have been stopped while looking ahead
-            raise
+            self._referee.accept(name, moves, cause)
+        except RefusalError as refusal:  # a partial view cannot check everything
+            self._observer.notice(f'{name} breaks the rule "{refusal.rule}": {refusal.reason}')
+            player.refuse()
+            return self._forfeit("refusals") if self._referee.count_offence(object()) else None
+        return self._announce(moves, is_forfeit=bool(cause))
 
-    def _note_lateness(self, name: str, task: str) -> None:
-        text = f"failed: its strategy took longer than the turn deadline to {task}"
-        self._record(Note(name, len(self.dialogue.moves), "fault", text))
+    def _forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
+        self._announce([self._referee.forfeit(cause)], is_forfeit=True)
 
-    def _collect(self, seat: Seat) -> None:
-        for note in seat.take_notes():
-            self._record(note)
-
-    def _record(self, note: Note) -> None:
-        self._notes.append(note)
-        self._observer.note(note)
+    def _announce(self, moves: Sequence[Move], is_forfeit: bool) -> None:
+        referee = self._referee
+        self._narration.add_moves(moves, referee.forfeits[-1] if is_forfeit else None)
+        for name, player in self.players.items():
+            player.accept(referee.as_heard_by(name, moves), is_forfeit)

@@ -15,7 +15,7 @@ from typing import Any
 
 from moot.errors import UsageError
 from moot_agents import Brief, Strategy
-from moot_agents.seat import StrategyClass
+from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol
 from moot_protocols.model import did_you_mean, unknown
 

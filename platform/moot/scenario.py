@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from moot import registry
 from moot.document import Document, Place, Source
 from moot.errors import UsageError
 from moot_agents import Brief
+from moot_agents.core.player import Seat
 from moot_agents.hints import Hint
-from moot_agents.seat import StrategyClass
+from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol, Terms
 from moot_protocols.logic import mentions
 from moot_protocols.logic.fields import Section
@@ -66,6 +67,29 @@ def hints_in(terms: Terms, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, H
             # Hints that were written for whole scenarios must not stop an agent from starting.
             if not any(key in absent for key in error.args):
                 raise
+
+
+@dataclass(frozen=True, repr=False)
+class Seating:
+    """Who plays a local run, and from which briefs."""
+
+    scenario: Scenario
+    cast: Mapping[str, StrategyClass]
+    seed: int
+
+    @classmethod
+    def of(cls, scenario: Scenario, strategies: Strategies, seed: int) -> Self:
+        protocol, choices = scenario.terms.protocol, scenario.cast(strategies)
+        cast = {name: registry.strategy(protocol, choice) for name, choice in choices.items()}
+        return cls(scenario, cast, seed)
+
+    def seat(self, name: str) -> Seat:
+        scenario = self.scenario
+        brief, strategy = scenario.briefs[name], self.cast[name]
+        return Seat(name, scenario.protocol, scenario.terms, brief, strategy, self.seed)
+
+    def seats(self) -> list[Seat]:
+        return [self.seat(name) for name in self.scenario.briefs]
 
 
 def load(source: Source | Scenario) -> Scenario:

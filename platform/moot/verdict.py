@@ -1,51 +1,31 @@
 """What came of a dialogue."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from moot import registry
 from moot_agents import Note
-from moot_agents.seat import Seat, StrategyClass
 from moot_protocols import HIDDEN, Dialogue, Move, Refusal
 from moot_protocols.forfeit import Forfeit
 from moot_protocols.view import counted, listing
 
 if TYPE_CHECKING:
-    from moot.scenario import Scenario, Strategies
+    from moot.scenario import Seating
+    from moot_agents.core.referee_state import RefereeState
     from moot_protocols.record import Record
 
 FORMAT = 1
 """The version of the transcript format."""
 
 
-@dataclass(frozen=True, repr=False)
-class Seating:
-    """Who played a local run, and from which briefs."""
-
-    scenario: "Scenario"
-    cast: Mapping[str, StrategyClass]
-    seed: int
-
-    @classmethod
-    def of(cls, scenario: "Scenario", strategies: "Strategies", seed: int) -> Self:
-        protocol, choices = scenario.terms.protocol, scenario.cast(strategies)
-        cast = {name: registry.strategy(protocol, choice) for name, choice in choices.items()}
-        return cls(scenario, cast, seed)
-
-    def starting_beliefs(self, name: str) -> list[str]:
-        """Asked of a fresh strategy, since the one that played may have been another process."""
-        brief = self.scenario.briefs[name]
-        strategy = Seat(name, self.scenario.terms, brief, self.cast[name], self.seed).strategy
-        return [str(belief) for belief in strategy.beliefs()] if strategy else []
-
-
 @dataclass(repr=False)
 class Verdict:
+    """A dialogue with its outcome, its faults and, after XMPP, its signed record."""
+
     dialogue: Dialogue[Any, Any]
     refused: Refusal | None = None
     """The first illegal move of a judged dialogue; everything else describes those before it."""
@@ -55,9 +35,19 @@ class Verdict:
     """The signed record of a run over XMPP."""
     signers_verified: bool = False
     notes: Sequence[Note] = field(default_factory=list)
-    """The agents' private notes from a local run. No transcript includes them."""
-    seating: Seating | None = None
+    """The agents' notes from a local run, or one agent's own. No transcript includes them."""
+    seating: "Seating | None" = None
     """Known after a local run, and as private as the notes."""
+
+    @classmethod
+    def of(cls, state: "RefereeState", notes: Sequence[Note] = ()) -> Self:
+        """Only a closed dialogue has a signed record; an open one gives its moves so far."""
+        if state.log.closing is None:
+            forfeits = filter(None, (batch.forfeited() for batch in state.log.batches))
+            return cls(state.dialogue, forfeits=list(forfeits))
+        record = state.log.record()
+        pinned = state.admission.keys == record.signers()
+        return cls(state.dialogue, None, None, record.forfeits(), record, pinned, notes)
 
     @cached_property
     def outcome(self) -> Any:
@@ -147,18 +137,18 @@ class Verdict:
         `private` adds the moves that had a limited audience and, to the page of a local run, the
         agents' beliefs. `seen_by` names an agent, and keeps to what that agent could know.
         """
-        from moot.exports import Sight, export
+        from moot.exports import Visibility, export
 
-        return export(self, format, Sight(private, seen_by))
+        return export(self, format, Visibility(private, seen_by))
 
     def report(
         self, path: str | PathLike[str], *, private: bool = False, seen_by: str | None = None
     ) -> None:
         """Write the export that the path's ending names: .html, .svg, .json (AIF) or .acl."""
-        from moot.exports import Sight, format_of, write_export
+        from moot.exports import Visibility, format_of, write_export
 
         text = self.export(format_of(path), private=private, seen_by=seen_by)
-        write_export(Path(path), text.encode(), Sight(private, seen_by))
+        write_export(Path(path), text.encode(), Visibility(private, seen_by))
 
     def _repr_html_(self) -> str:
         from moot.page import framed

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError
-from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import from_json
 
 from moot_protocols.declaration import Performative
@@ -14,8 +13,11 @@ from moot_protocols.record import Acceptance, Batch, Closing
 
 VERSION = 1
 
+PROGRESS: Performative = "agree"
+"""The performative of a `Sync` that asks for nothing, and says how far its speaker has heard."""
 
-class Refuse(Exception):
+
+class RefusalError(Exception):
     """A message breaks a rule, of the wire or of the protocol."""
 
     def __init__(self, rule: str, reason: str) -> None:
@@ -91,7 +93,7 @@ class Refused(_Content):
 
 
 class Leave(_Content):
-    """A participant has the verdict, and needs nothing more."""
+    """A participant has the verdict, declines an invitation, or leaves before the end."""
 
     PERFORMATIVE = "cancel"
     kind: Literal["leave"] = "leave"
@@ -109,8 +111,6 @@ class Envelope(Model):
     )
 
     version: Literal[1]
-    performative: SkipJsonSchema[str] = Field(default="", exclude=True)
-    conversation_id: SkipJsonSchema[str] = Field(default="", exclude=True)
     sender: str = Field(default="", description="Ignored: the sender is who the server says.")
     receiver: str = ""
     protocol: str = Field(description="The dialogue protocol, such as deliberation.")
@@ -126,21 +126,15 @@ class Envelope(Model):
         return self.model_dump_json(exclude_none=True, by_alias=True, ensure_ascii=True)
 
     @classmethod
-    def read(cls, body: str, sender: str, performative: str, conversation_id: str) -> Self:
+    def read(cls, body: str) -> Self:
         """The envelope in a stanza; raises `Refuse`."""
         if len(body) > MAX_BODY_BYTES:
-            raise Refuse("size", f"a message has at most {MAX_BODY_BYTES:,} bytes.")
+            raise RefusalError("size", f"a message has at most {MAX_BODY_BYTES:,} bytes.")
         try:
-            envelope = cls.model_validate_json(body)
+            return cls.model_validate_json(body)
         except ValidationError as error:
             with suppress(ValueError, AttributeError):
                 if (version := from_json(body).get("version", VERSION)) != VERSION:
                     reason = f"wire version {version!r:.20} meets wire version {VERSION}."
-                    raise Refuse("version", reason) from None
-            raise Refuse("malformed", f"{first_cause(error)}.") from None
-        stamps = {
-            "sender": sender,
-            "performative": performative,
-            "conversation_id": conversation_id,
-        }
-        return envelope.model_copy(update=stamps)
+                    raise RefusalError("version", reason) from None
+            raise RefusalError("malformed", f"{first_cause(error)}.") from None

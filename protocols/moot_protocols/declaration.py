@@ -135,6 +135,10 @@ class Protocol:
         """An empty dialogue on these terms."""
         return self.dialogue(self, terms)
 
+    def hidden_move(self, by: str) -> Move:
+        """A move as it appears to an agent outside its audience."""
+        return self.move.model_construct(by=by, act=HIDDEN)
+
     @cached_property
     def act_named(self) -> dict[str, Act]:
         return {act.name: act for act in self.acts}

@@ -222,7 +222,7 @@ class Dialogue(ABC, Generic[T, M]):
 
     def play_hidden(self, by: str) -> None:
         """Add a move of which only the speaker is known."""
-        self.add(self.protocol.move.model_construct(by=by, act=HIDDEN))
+        self.add(self.protocol.hidden_move(by))
 
     def is_heard_by(self, agent: str, move: M) -> bool:
         audience = self.audience(move)

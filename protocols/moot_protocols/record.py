@@ -6,8 +6,11 @@ content left out.
 """
 
 import hashlib
+import secrets
 from base64 import b64decode, b64encode
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
@@ -16,8 +19,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from pydantic import Field, model_validator
 
 from moot_protocols.admission import Admission, Key, Keys
-from moot_protocols.dialogue import Dialogue, Refusal, Terms
+from moot_protocols.declaration import Protocol
+from moot_protocols.dialogue import Move, Refusal, Terms
 from moot_protocols.forfeit import Forfeit
+from moot_protocols.limits import SEAL_BYTES
 from moot_protocols.model import Model, Name
 
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
@@ -114,11 +119,20 @@ class Sealed(Model):
             raise ValueError('a sealed move has "salt" and "text", or only "hash"')
         return self
 
+    @classmethod
+    def of(cls, move: Move) -> Self:
+        return cls(salt=secrets.token_hex(16), text=move.to_json())
+
     def digest(self) -> str:
         return self.hash or digest(self.salt, self.text)
 
     def hidden(self) -> "Sealed":
         return Sealed(hash=self.digest())
+
+
+def weight(moves: Iterable[Sealed]) -> int:
+    """Roughly the bytes that moves take in a message, before escaping."""
+    return sum(SEAL_BYTES + len((move.text or "").encode()) for move in moves)
 
 
 class Batch(Model):
@@ -141,6 +155,11 @@ class Batch(Model):
     @property
     def end(self) -> int:
         return self.position + len(self.moves)
+
+    def read(self, protocol: Protocol) -> list[Move]:
+        """The moves, unchecked; raises `ValidationError`."""
+        parse = protocol.move.model_validate_json
+        return [parse(m.text) if m.text else protocol.hidden_move(self.by) for m in self.moves]
 
     def forfeited(self) -> Forfeit | None:
         return Forfeit(agent=self.by, cause=self.forfeit, move=self.end) if self.forfeit else None
@@ -256,11 +275,24 @@ def forfeits_in(batches: Iterable[Batch]) -> Iterator[Forfeit]:
     return filter(None, map(Batch.forfeited, batches))
 
 
-def unseal(batch: Batch, dialogue: Dialogue[Any, Any]) -> Iterator[None]:
-    """Play an accepted batch, pausing after each move."""
-    for sealed in batch.moves:
-        if sealed.text is None:
-            dialogue.play_hidden(batch.by)
-        else:
-            dialogue.play(dialogue.protocol.move.model_validate_json(sealed.text))
-        yield
+@dataclass
+class DialogueLog:
+    """All that has been settled in one dialogue so far."""
+
+    charter: str
+    acceptances: dict[str, Acceptance] = field(default_factory=dict)
+    batches: list[Batch] = field(default_factory=list)
+    closing: Closing | None = None
+
+    def batch_at(self, position: int) -> Batch:
+        """The batch that holds the move which follows a position."""
+        return self.batches[bisect_right(self.batches, position, key=lambda batch: batch.end)]
+
+    def record(self) -> Record:
+        assert self.closing
+        return Record(
+            charter=self.charter,
+            acceptances=self.acceptances,
+            batches=tuple(self.batches),
+            closing=self.closing,
+        )

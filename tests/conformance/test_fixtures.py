@@ -6,11 +6,11 @@ import sys
 from contextlib import closing
 
 import pytest
+from moot_agents.runtime.link import Link
 
 import moot
 from moot.testing.spawning import Spawned
 from moot_agents.purchase import ListPrice
-from moot_agents.runtime.link import Link
 from tests.purchase.market import EXAMPLE
 
 

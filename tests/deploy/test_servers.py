@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 import uvloop
-
-import moot
 from moot_agents.runtime.account import Account, LinkError
 from moot_agents.runtime.link import Link
+
+import moot
 from moot_protocols.limits import MAX_BODY_BYTES
 from tests import servers
 from tests.runtime.support import DINNER, PATIENCE, USERS, command, moves_of

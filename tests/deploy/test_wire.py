@@ -12,15 +12,15 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
-
-import moot
-from moot import registry
 from moot.hosts.minutes import verdict_of
-from moot.private_files import signer_at
 from moot_agents.runtime import link
 from moot_agents.runtime.journal import Journal, Minutes
 from moot_agents.runtime.participant import Participant
 from moot_agents.runtime.referee import Referee
+
+import moot
+from moot import registry
+from moot.private_files import signer_at
 from moot_protocols import limits
 from moot_protocols.acl import Envelope
 from moot_protocols.record import Signer

@@ -6,7 +6,7 @@ import pytest
 
 import moot
 from moot.cli import main
-from moot.hosts.files import read_summons
+from moot.hosts.files import read_agent_file
 from tests.runtime.support import ROOT
 
 BEN = """\
@@ -137,8 +137,8 @@ def test_the_terms_in_an_agents_file_may_not_use_the_name_of_its_secret_rule():
     public = Path("terms.yaml").read_text()
     own = f'agent: ben\nbrief:\n  secret: overdrawn\n  beliefs: ["{RULE}", ~broke]\n'
     Path("ben.yaml").write_text(public + own)
-    assert read_summons("ben.yaml").brief.secret == ("overdrawn",)
+    assert read_agent_file("ben.yaml").brief.secret == ("overdrawn",)
     Path("ben.yaml").write_text(text := public + own + "agreed: ~broke\n")
     with pytest.raises(moot.BadFile, match='"overdrawn" into the public terms') as caught:
-        read_summons("ben.yaml")
+        read_agent_file("ben.yaml")
     assert caught.value.line == text.count("\n")

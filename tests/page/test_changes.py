@@ -8,7 +8,7 @@ import moot
 import moot_protocols
 from moot.page import changes
 from moot.page.recorder import Recorder
-from moot.page.sight import Sight
+from moot.page.visibility import Visibility
 from moot_protocols import Table
 from moot_protocols.deliberation import PROTOCOL
 from tests.page.dialogues import SCENARIOS, long_deliberation, tangled
@@ -16,7 +16,7 @@ from tests.page.dialogues import SCENARIOS, long_deliberation, tangled
 
 def events_of(verdict):
     events = []
-    Recorder(events.append, Sight(private=True), verdict.seating).replay(verdict)
+    Recorder(events.append, Visibility(private=True), verdict.seating).replay(verdict)
     return events
 
 

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import moot
 from moot.page.live import LivePage
 from moot.page.recorder import Recorder
-from moot.page.sight import Sight
+from moot.page.visibility import Visibility
 from tests.page.dialogues import EXAMPLES
 
 HESITANT = """
@@ -72,7 +72,7 @@ def test_a_late_viewer_of_a_private_run_over_xmpp(tab):
 def test_notices_stand_among_the_moves(tab):
     verdict = moot.run(EXAMPLES / "supplier.yaml")
     with LivePage() as page:
-        recorder = Recorder(page.publish, Sight(), None)
+        recorder = Recorder(page.publish, Visibility(), None)
         recorder.notice("<b>plant</b> died")
         recorder.begin(verdict.dialogue, {})
         recorder.move(verdict.dialogue)
@@ -86,7 +86,7 @@ def test_notices_stand_among_the_moves(tab):
 @pytest.mark.parametrize("private", [False, True])
 def test_a_notice_gives_no_private_move_away(private):
     events, scenario = [], moot.load(EXAMPLES / "purchase.yaml")
-    recorder = Recorder(events.append, Sight(private), None)
+    recorder = Recorder(events.append, Visibility(private), None)
     recorder.begin(scenario.protocol.open(scenario.terms), {})
     recorder.notice("bea's move 7 (desire-to-buy Tourer at 1,805) breaks a rule")
     assert ("Tourer" in events[-1]["text"]) == private

@@ -2,8 +2,9 @@
 
 import asyncio
 
-import moot
 from moot_agents.runtime.participant import Participant
+
+import moot
 from moot_protocols.record import unseal
 from tests.purchase.market import EXAMPLE
 

@@ -1,10 +1,10 @@
 import secrets
 
 import pytest
-
-from moot import registry
 from moot_agents.runtime.journal import Journal
 from moot_agents.runtime.referee import Referee
+
+from moot import registry
 from moot_protocols.record import Signer
 from tests.runtime.support import USERS, embedded
 from tests.servers import prosody

@@ -9,14 +9,14 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from moot.hosts.agent import attend, engage
+from moot_agents.runtime.journal import Journal, JournalError
+from moot_agents.runtime.participant import Participant
 
 import moot
 from moot.broker import certificates
 from moot.cli import main
-from moot.hosts.agent import attend, engage
-from moot.hosts.files import read_summons
-from moot_agents.runtime.journal import Journal, JournalError
-from moot_agents.runtime.participant import Participant
+from moot.hosts.files import read_agent_file
 from moot_protocols.record import Signer
 from tests.runtime.support import DINNER, command, finish, log_in, moves_of, start
 
@@ -50,10 +50,10 @@ def test_split_gives_each_party_only_its_own(folder):
     assert main(["split", str(DINNER), "--domain", "example.org", "--jid", "ben=b@other.org"]) == 0
     scenario = moot.load(DINNER)
     for name in AGENTS:
-        summons = read_summons(f"{name}.yaml")
-        assert (summons.name, summons.brief) == (name, scenario.briefs[name])
+        agent_file = read_agent_file(f"{name}.yaml")
+        assert (agent_file.name, agent_file.brief) == (name, scenario.briefs[name])
         assert (folder / f"{name}.yaml").stat().st_mode & 0o077 == 0
-    assert summons.admission.jids["ben"] == "b@other.org"
+    assert agent_file.admission.jids["ben"] == "b@other.org"
     holders = [file.name for file in folder.iterdir() if "tasty_pizza" in file.read_text()]
     assert holders == ["ann.yaml"]
     assert main(["split", str(DINNER)]) == 2
@@ -111,7 +111,7 @@ async def test_a_full_disk_stops_the_referee_before_it_announces(broker, folder,
     agents = [Participant(broker.account(name), Signer()) for name in AGENTS]
     for name, agent in zip(AGENTS, agents, strict=True):
         await agent.start()
-        seat = engage(read_summons(f"{name}.yaml"), None, 0, moot.Observer())
+        seat = engage(read_agent_file(f"{name}.yaml"), None, 0, moot.Observer())
         agent.submit(attend(agent, seat))
     result = await asyncio.to_thread(finish, referee)
     announced = [agent.conversations["full"]._minutes.batches for agent in agents]

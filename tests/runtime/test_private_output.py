@@ -87,16 +87,16 @@ def test_standard_output_that_is_a_file_stays_as_it_is():
 
 
 @pytest.mark.parametrize(
-    ("options", "sight", "expected"),
+    ("options", "visibility", "expected"),
     [
         ([], {}, 0o644),
         (["--private"], {"private": True}, 0o600),
         (["--as", "ann"], {"seen_by": "ann"}, 0o600),
     ],
 )
-def test_a_report_is_private_if_it_shows_more_than_was_public(options, sight, expected):
+def test_a_report_is_private_if_it_shows_more_than_was_public(options, visibility, expected):
     verdict = moot.run(DINNER)
     verdict.save("t.json")
-    verdict.report("api.html", **sight)
+    verdict.report("api.html", **visibility)
     main(["report", "t.json", *options])
     assert mode("api.html") == mode("t.html") == expected

@@ -7,7 +7,7 @@ import pytest
 
 import moot
 from moot.cli import main
-from moot_protocols.acl import Envelope, Log, Refuse
+from moot_protocols.acl import Envelope, Log, RefusalError
 from moot_protocols.record import Signer
 from tests.runtime.support import DINNER, ROOT
 
@@ -212,6 +212,6 @@ def test_the_wire_decoder_only_ever_refuses(transcript):
     for _ in range(5000):
         try:
             Envelope.read(mutate(mutate(body, chance), chance), "ann@localhost", "inform", "id")
-        except Refuse as refusal:
+        except RefusalError as refusal:
             rules.add(refusal.rule)
     assert rules == {"malformed", "version"}

@@ -7,6 +7,14 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 import pytest
+from moot.hosts.agent import attend
+from moot.hosts.minutes import verdict_of
+from moot_agents.runtime.account import LinkError
+from moot_agents.runtime.attendance import Attendance
+from moot_agents.runtime.journal import Journal
+from moot_agents.runtime.participant import Participant
+from moot_agents.runtime.referee import Referee
+from moot_agents.runtime.stanzas import write_stanza
 from spade.agent import Agent
 from spade.behaviour import OneShotBehaviour
 from spade.message import Message
@@ -14,15 +22,7 @@ from spade.template import Template
 
 import moot
 from moot import registry
-from moot.hosts.agent import attend
-from moot.hosts.minutes import verdict_of
 from moot_agents.deliberation import Inquirer
-from moot_agents.runtime.account import LinkError
-from moot_agents.runtime.attendance import Attendance
-from moot_agents.runtime.journal import Journal
-from moot_agents.runtime.participant import Participant
-from moot_agents.runtime.referee import Referee
-from moot_agents.runtime.stanzas import write_stanza
 from moot_protocols.acl import Envelope, Join, Log, Offer, Refused, Sync
 from moot_protocols.admission import Keys
 from moot_protocols.limits import MESSAGE_BURST

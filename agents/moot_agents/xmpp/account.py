@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from moot_agents.errors import RunFailed
 
-class LinkError(Exception):
-    """The server or the referee cannot be reached, or will not have us."""
+
+class LinkError(RunFailed):
+    """The server cannot be reached, or will not have us."""
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,9 @@
 import asyncio
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from moot.commands import common, reading
-from moot.document import Document
-from moot.errors import MootError, UsageError
-from moot.hosts import login
-from moot.hosts.files import Summons
-from moot.private_files import signer_at
-from moot_agents.runtime.account import Account, LinkError
-
-if TYPE_CHECKING:
-    from moot_agents.runtime.participant import Participant
+from moot_agents.xmpp.account import Account
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -49,57 +40,57 @@ def main(args: Namespace) -> int:
         raise UsageError("--out takes one dialogue; for several, use --json and redirect it")
     common.check_writable(args.out, args.files)
     common.load_plugins(args)
-    summonses = {file: reading.summons_in(Document(file)) for file in args.files}
-    if len({summons.admission.conversation for summons in summonses.values()}) < len(args.files):
+    agent_files = {file: reading.agent_file_in(Document(file)) for file in args.files}
+    if len({agent_file.admission.conversation for agent_file in agent_files.values()}) < len(
+        args.files
+    ):
         raise UsageError("two of these files are for one dialogue; run an agent for each")
-    return login.run_to_end(_attend_all(summonses, args))
+    return login.run_to_end(_attend_all(agent_files, args))
 
 
-def participant_for(summonses: dict[str, Summons], args: Namespace) -> "Participant":
-    """The participant that the options describe, not yet started. Call it on the event loop."""
-    first = next(iter(summonses))
-    account = login.account(args, summonses[first].admission.jids[summonses[first].name])
-    for file, summons in summonses.items():
-        _check_addresses(file, summons, account, args.referee and login.jid_from(args.referee))
-    signer = signer_at(Path(args.key or Path(first).with_suffix(".key")))
-    from moot_agents.runtime.participant import Participant
-
-    return Participant(account, signer, login.Notices(), args.wait)
-
-
-def _check_addresses(file: str, summons: Summons, account: Account, referee: str | None) -> None:
-    admission = summons.admission
-    if account.jid != (listed := admission.jids[summons.name]):
-        raise UsageError(f"{file}: the terms admit {summons.name} as {listed}, not {account.jid}")
-    if referee and referee != admission.referee:
-        raise UsageError(f"{file}: the terms name {admission.referee} as referee, not {referee}")
-
-
-async def _attend_all(summonses: dict[str, Summons], args: Namespace) -> int:
-    from moot.hosts.agent import attend, engage
-
-    terminal = common.terminal_for(args)
-    live = terminal if len(summonses) == 1 else None  # several dialogues would interleave
-    engagements = {
-        file: engage(summons, args.strategy, args.seed, live or login.Notices())
-        for file, summons in summonses.items()
-    }
-    async with participant_for(summonses, args) as participant:
-        if terminal:
-            terminal.line(
-                f"{participant.account.jid} is logged in, and waits for the others.", "dim"
+def account_for(agent_files: dict[str, AgentFile], args: Namespace) -> Account:
+    first = next(iter(agent_files.values()))
+    account = login.account(args, first.admission.jids[first.name])
+    referee = args.referee and login.jid_from(args.referee)
+    for file, (_, admission, name, _) in agent_files.items():
+        if account.jid != (listed := admission.jids[name]):
+            raise UsageError(f"{file}: the terms admit {name} as {listed}, not {account.jid}")
+        if referee and referee != admission.referee:
+            raise UsageError(
+                f"{file}: the terms name {admission.referee} as referee, not {referee}"
             )
-        attendances = {
-            file: asyncio.create_task(attend(participant, engagement))
-            for file, engagement in engagements.items()
-        }
-        await asyncio.wait(attendances.values())
+    return account
+
+
+def seat_options(args: Namespace, first_file: str) -> dict[str, Any]:
+    key = args.key or Path(first_file).with_suffix(".key")
+    return {"seed": args.seed, "key": key, "patience": args.wait}
+
+
+async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int:
+    from moot.hosts.behaviours import ParticipantBehaviour
+    from moot_agents.xmpp.agent import Agent
+
+    account, terminal = account_for(agent_files, args), common.terminal_for(args)
+    live = terminal if len(agent_files) == 1 else None  # several dialogues would interleave
+    options = seat_options(args, args.files[0]) | {"strategy": args.strategy}
+    behaviours = {
+        file: ParticipantBehaviour(agent_file, observer=live or login.Notices(), **options)
+        for file, agent_file in agent_files.items()
+    }
+    async with Agent.for_account(account) as agent:
+        if terminal:
+            terminal.line(f"{account.jid} is logged in, and waits for the others.", "dim")
+        for behaviour in behaviours.values():
+            agent.add_behaviour(behaviour)
+        # Shielded, since to cancel is to leave, and an agent that is interrupted may come back.
+        waiting = (behaviour.verdict() for behaviour in behaviours.values())
+        results = await asyncio.shield(asyncio.gather(*waiting, return_exceptions=True))
+    verdicts = dict(zip(behaviours, results, strict=True))
 
     def report(file: str) -> int:
-        try:
-            verdict = attendances[file].result()
-        except LinkError as error:
-            raise MootError(str(error)) from None
+        if isinstance(verdict := verdicts[file], BaseException):
+            raise verdict
         common.save(verdict, args.out)
         common.show(verdict, terminal)
         return 0 if verdict.ok else 1

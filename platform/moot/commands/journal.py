@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
+from moot import registry
 from moot.commands import common
 from moot.errors import UsageError
-from moot.hosts.minutes import verdict_of
 from moot.output import printable
-from moot_agents.runtime.journal import Journal, JournalError
+from moot.verdict import Verdict
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.journal import Journal, JournalError
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -24,7 +26,8 @@ def main(args: Namespace) -> int:
                 for id in journal.conversations():
                     print(printable(f"{id}  {'closed' if journal.is_closed(id) else 'open'}"))
             elif journal.charter(args.conversation):
-                print(verdict_of(journal.minutes(args.conversation)).to_json())
+                state = RefereeState(journal.log(args.conversation), registry.protocol)
+                print(Verdict.of(state).to_json())
             else:
                 raise UsageError(f'{args.file} holds no dialogue "{args.conversation}"')
     except JournalError as error:

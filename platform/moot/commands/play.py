@@ -1,5 +1,6 @@
 """`moot play`."""
 
+import asyncio
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from moot.commands import agent, common, reading
 from moot.document import Document
 from moot.errors import UsageError
 from moot.hosts import login
-from moot.hosts.files import Summons
+from moot.hosts.files import AgentFile
 from moot.play.person import person_advised_by
 from moot.play.seat_view import SeatView
 from moot.scenario import Scenario
@@ -36,7 +37,7 @@ def main(args: Namespace) -> int:
     common.load_plugins(args)
     document, terminal = Document(args.file), Terminal()
     if "admission" in document.data:
-        verdict = login.run_to_end(_play_remotely(reading.summons_in(document), args, terminal))
+        verdict = login.run_to_end(_play_remotely(reading.agent_file_in(document), args, terminal))
     else:
         verdict = _play_here(reading.scenario_in(document), args, terminal)
     common.save(verdict, args.out)
@@ -62,14 +63,18 @@ def _play_here(scenario: Scenario, args: Namespace, terminal: Terminal) -> Verdi
     return run(scenario, strategies=person, seed=args.seed, observer=view)
 
 
-async def _play_remotely(summons: Summons, args: Namespace, terminal: Terminal) -> Verdict:
-    from moot.hosts.agent import attend, engage
+async def _play_remotely(agent_file: AgentFile, args: Namespace, terminal: Terminal) -> Verdict:
+    from moot.hosts.behaviours import join
+    from moot_agents.xmpp.agent import Agent
 
-    if args.name not in (None, summons.name):
-        raise UsageError(f"{args.file} is the file of {summons.name}, not {args.name}")
-    engagement = engage(summons, None, args.seed, terminal)
-    engagement = replace(engagement, strategy=person_advised_by(engagement.strategy, terminal))
-    async with agent.participant_for({args.file: summons}, args) as participant:
-        seconds = summons.terms.settings.turn_seconds
+    terms, _, name, brief = agent_file
+    if args.name not in (None, name):
+        raise UsageError(f"{args.file} is the file of {name}, not {args.name}")
+    person = person_advised_by(
+        registry.strategy(terms.protocol, brief.strategy or "default"), terminal
+    )
+    options = agent.seat_options(args, args.file) | {"strategy": person, "observer": terminal}
+    async with Agent.for_account(agent.account_for({args.file: agent_file}, args)) as own:
+        seconds = terms.settings.turn_seconds
         terminal.line(f"Waiting for the others. Each of your turns may take {seconds:g} seconds.")
-        return await attend(participant, engagement)
+        return await asyncio.shield(join(own, agent_file, **options))  # a person may come back

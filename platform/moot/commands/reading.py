@@ -11,7 +11,7 @@ from moot_agents import Brief
 from moot_protocols import Terms
 
 if TYPE_CHECKING:
-    from moot.hosts.files import Summons
+    from moot.hosts.files import AgentFile
 
 MAX_HINTS = 20
 """For one key of a file. Finding a hint's line reads all that is under the key."""
@@ -23,12 +23,12 @@ def scenario_in(document: Document) -> Scenario:
     return scenario
 
 
-def summons_in(document: Document) -> "Summons":
-    from moot.hosts.files import read_summons
+def agent_file_in(document: Document) -> "AgentFile":
+    from moot.hosts.files import read_agent_file
 
-    summons = read_summons(document)
-    _give_hints(document, summons.terms, {summons.name: summons.brief}, own_file=True)
-    return summons
+    agent_file = read_agent_file(document)
+    _give_hints(document, agent_file.terms, {agent_file.name: agent_file.brief}, own_file=True)
+    return agent_file
 
 
 def _give_hints(

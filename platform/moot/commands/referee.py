@@ -1,8 +1,7 @@
 """`moot referee`."""
 
-import asyncio
 from argparse import ArgumentParser, Namespace
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from moot import registry
@@ -10,10 +9,11 @@ from moot.commands import common
 from moot.errors import MootError, UsageError
 from moot.hosts import login
 from moot.hosts.files import read_terms
-from moot.hosts.minutes import verdict_of
 from moot.output import complain, printable
 from moot.private_files import is_stream, signer_at
-from moot_agents.runtime.journal import Journal, Minutes
+from moot.verdict import Verdict
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.journal import Journal
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -73,28 +73,30 @@ class _Sitting:
                 raise UsageError(f"{self._out}: {error.strerror}") from None
 
     async def hold(self) -> int:
-        from moot.hosts.docket import Docket
-        from moot_agents.runtime.referee import Referee
 
-        args = self._args
+        from moot.hosts.open_dialogues import OpenDialogues
+        from moot_agents.xmpp.agent import Agent
+        from moot_agents.xmpp.archive import Archive
+        from moot_agents.xmpp.channel import Channel
+
+        args, notices = self._args, login.Notices()
         account = login.account(args, next((a.referee for _, a in self._listed.values()), None))
         signer = signer_at(Path(args.key or Path(args.journal).with_suffix(".key")))
         with closing(Journal(args.journal)) as journal:
-            async with Referee(
-                account, journal, signer, registry.protocol, login.Notices()
-            ) as referee:
-                docket = Docket(referee, self._report, self._complain)
+            archive = Archive(journal, signer, registry.protocol, notices)
+            async with Agent.for_account(account) as agent:
+                archive.serve(Channel.of(agent))
+                dialogues = OpenDialogues(
+                    agent, archive, notices, args.linger, self._report, self._complain
+                )
                 for path, (terms, admission) in self._listed.items():
-                    docket.add(path, terms, admission)
-                docket.resume()
-                complain(f"{account.jid} is ready, and signs with the key {signer.key}")
+                    dialogues.add(path, terms, admission)
+                dialogues.resume()
+                afresh = f" with a new journal, {args.journal}" if journal.is_new else ""
+                complain(f"{account.jid} is ready{afresh}, and signs with the key {signer.key}")
                 if self._folders:
-                    await referee.until(
-                        docket.watch(self._folders, lambda id: self._is_settled(journal, id))
-                    )
-                await referee.until(docket.all_closed())
-                with suppress(TimeoutError):
-                    await referee.until(asyncio.wait_for(docket.all_left(), args.linger))
+                    await dialogues.watch(self._folders, lambda id: self._is_settled(journal, id))
+                await dialogues.all_ended()
         return self._status
 
     def _transcript(self, id: str) -> Path | None:
@@ -105,8 +107,8 @@ class _Sitting:
     def _is_settled(self, journal: Journal, id: str) -> bool:
         return journal.is_closed(id) and (not (path := self._transcript(id)) or path.exists())
 
-    def _report(self, id: str, minutes: Minutes) -> None:
-        verdict = verdict_of(minutes)
+    def _report(self, state: RefereeState) -> None:
+        id, verdict = state.admission.conversation, Verdict.of(state)
         common.save(verdict, self._transcript(id))
         if self._args.json or self._only_one:
             common.show(verdict, common.terminal_for(self._args))

@@ -7,7 +7,7 @@ from pathlib import Path
 from moot.api import judge
 from moot.commands import common
 from moot.errors import MootError
-from moot.exports import FORMATS, Sight, export, format_of, write_export
+from moot.exports import FORMATS, Visibility, export, format_of, write_export
 from moot.output import complain
 from moot.verdict import Verdict
 from moot_protocols.view import counted
@@ -38,25 +38,25 @@ def main(args: Namespace) -> int:
     format = args.format or format_of(out)
     common.load_plugins(args)
     verdict = judge(args.file)
-    write(verdict, out, format, Sight(args.private, args.agent))
+    write(verdict, out, format, Visibility(args.private, args.agent))
     if verdict.refused:
         complain(f"{args.file}: the report stops early, for {verdict.refused}")
     return 1 if verdict.refused else 0
 
 
-def write(verdict: Verdict, out: str | None, format: str, sight: Sight) -> None:
+def write(verdict: Verdict, out: str | None, format: str, visibility: Visibility) -> None:
     """Write an export to a file, or else to standard output, and say what it leaves out."""
-    content = export(verdict, format, sight).encode()
+    content = export(verdict, format, visibility).encode()
     if out is None:
         sys.stdout.buffer.write(content)
     else:
         try:
-            write_export(Path(out), content, sight)
+            write_export(Path(out), content, visibility)
         except OSError as error:
             raise MootError(f"{out}: {error.strerror}") from None
         complain(f"Wrote {out}")
-    unheard = sum(not sight.hears(verdict.dialogue, move) for move in verdict.moves)
-    if unheard and not sight.private and sight.agent is None:
+    unheard = sum(not visibility.hears(verdict.dialogue, move) for move in verdict.moves)
+    if unheard and not visibility.private and visibility.agent is None:
         complain(
             f"It leaves out {counted(unheard, 'move')} with a limited audience: see --private."
         )

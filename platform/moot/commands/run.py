@@ -9,8 +9,8 @@ from moot.api import run
 from moot.commands import common, reading
 from moot.document import Document
 from moot.errors import UsageError
-from moot.scenario import Scenario, StrategyChoice
-from moot.verdict import Seating, Verdict
+from moot.scenario import Scenario, Seating, StrategyChoice
+from moot.verdict import Verdict
 from moot_agents.observer import Observer
 
 
@@ -97,10 +97,10 @@ def _run(file: str, args: Namespace) -> int:
         common.show(verdict, terminal)
         if args.report:
             from moot.commands.report import write
-            from moot.exports import Sight, format_of
+            from moot.exports import Visibility, format_of
 
             with _prints_aside(args):
-                write(verdict, args.report, format_of(args.report), Sight(args.private))
+                write(verdict, args.report, format_of(args.report), Visibility(args.private))
         return verdict
 
     if args.watch:

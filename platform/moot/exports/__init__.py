@@ -9,34 +9,34 @@ from moot import page
 from moot.errors import UsageError
 from moot.exports.fipa import acl_messages
 from moot.exports.svg import drawing
-from moot.page.sight import Sight
+from moot.page.visibility import Visibility
 from moot.verdict import Verdict
 from moot_protocols import Tree
 from moot_protocols.model import unknown
 
-__all__ = ["FORMATS", "Sight", "export", "format_of", "write_export"]
+__all__ = ["FORMATS", "Visibility", "export", "format_of", "write_export"]
 
 
-def _svg(verdict: Verdict, sight: Sight) -> str:
-    dialogue = sight.replay(verdict.dialogue)
+def _svg(verdict: Verdict, visibility: Visibility) -> str:
+    dialogue = visibility.replay(verdict.dialogue)
     trees = [panel for panel in dialogue.view.panels() if isinstance(panel, Tree)]
     if not trees:
         raise UsageError(f"this {dialogue.protocol.name} dialogue has no trees to draw as SVG")
     return drawing(trees)
 
 
-def _aif(verdict: Verdict, sight: Sight) -> str:
-    graph = sight.replay(verdict.dialogue).view.aif()
+def _aif(verdict: Verdict, visibility: Visibility) -> str:
+    graph = visibility.replay(verdict.dialogue).view.aif()
     if graph is None:
         raise UsageError(f"the {verdict.dialogue.protocol.name} protocol has no AIF form")
     return json.dumps(graph) + "\n"
 
 
-def _fipa(verdict: Verdict, sight: Sight) -> str:
-    return "".join(f"{message}\n" for message in acl_messages(sight.replay(verdict.dialogue)))
+def _fipa(verdict: Verdict, visibility: Visibility) -> str:
+    return "".join(f"{message}\n" for message in acl_messages(visibility.replay(verdict.dialogue)))
 
 
-FORMATS: dict[str, Callable[[Verdict, Sight], str]] = {
+FORMATS: dict[str, Callable[[Verdict, Visibility], str]] = {
     "html": page.report,
     "svg": _svg,
     "aif": _aif,
@@ -53,11 +53,11 @@ _ENDINGS = {
 }
 
 
-def export(verdict: Verdict, format: str, sight: Sight) -> str:
+def export(verdict: Verdict, format: str, visibility: Visibility) -> str:
     if format not in FORMATS:
         raise UsageError(unknown("format", format, FORMATS))
-    sight.check(verdict.dialogue.terms)
-    return FORMATS[format](verdict, sight)
+    visibility.check(verdict.dialogue.terms)
+    return FORMATS[format](verdict, visibility)
 
 
 def format_of(path: str | PathLike[str]) -> str:
@@ -68,9 +68,9 @@ def format_of(path: str | PathLike[str]) -> str:
     return _ENDINGS[ending]
 
 
-def write_export(path: Path, content: bytes, sight: Sight) -> None:
+def write_export(path: Path, content: bytes, visibility: Visibility) -> None:
     """An export that shows more than was public is for its owner alone, as a transcript is."""
-    if sight.private or sight.agent is not None:
+    if visibility.private or visibility.agent is not None:
         from moot.private_files import write_private_output
 
         write_private_output(path, content)

@@ -1,5 +1,6 @@
 """The files that parties on separate hosts hold: the public terms, and one file for each agent."""
 
+from collections.abc import Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from moot_protocols.model import Misplaced, unknown
 _OWN_KEYS = ("admission", "agent", "brief")
 
 
-class Summons(NamedTuple):
+class AgentFile(NamedTuple):
     """An agent's file."""
 
     terms: Terms
@@ -24,17 +25,22 @@ class Summons(NamedTuple):
     brief: Brief
 
 
-def read_terms(source: Source) -> tuple[Terms, Admission]:
+def read_terms(
+    source: Source, defaults: Mapping[str, Any] | None = None
+) -> tuple[Terms, Admission]:
+    """`defaults` stand in for the keys that the admission lacks."""
     document = Document(source)
     if "brief" in document.data:
         raise document.error("this is an agent's private file; a referee gets the terms", ["brief"])
+    if defaults and isinstance(given := document.data.get("admission", {}), dict):
+        document.data["admission"] = {**defaults, **given}
     return document.with_rule_names(lambda: _read_public(document))
 
 
-def read_summons(source: Source | Document) -> Summons:
+def read_agent_file(source: Source | Document) -> AgentFile:
     document = source if isinstance(source, Document) else Document(source)
 
-    def read() -> Summons:
+    def read() -> AgentFile:
         terms, admission = _read_public(document)
         if "agent" not in document.data:
             raise document.error('"agent" is missing: these are only the public terms')
@@ -42,21 +48,26 @@ def read_summons(source: Source | Document) -> Summons:
         if name not in terms.agents:
             raise document.error(unknown("agent", name, terms.agents), ["agent"])
         brief = read_brief(document, document.data.get("brief"), ["brief"])
-        return Summons(terms, admission, name, brief)
+        return AgentFile(terms, admission, name, brief)
 
-    summons = document.with_rule_names(read)
-    refuse_leaks(document, {("brief",): summons.brief})
-    check_brief(document, summons.name, summons.terms, summons.brief, ["brief"])
-    return summons
+    agent_file = document.with_rule_names(read)
+    refuse_leaks(document, {("brief",): agent_file.brief})
+    check_brief(document, agent_file.name, agent_file.terms, agent_file.brief, ["brief"])
+    return agent_file
 
 
-def _read_public(document: Document) -> tuple[Terms, Admission]:
+def read_public_terms(document: Document) -> Terms:
     data = document.data
     if isinstance(data.get("agents"), dict):
         cause = "this is a whole scenario; `moot split` makes a file for each party from it"
         raise document.error(cause, ["agents"])
     public = {key: value for key, value in data.items() if key not in _OWN_KEYS}
-    terms = document.validate(document.protocol().terms, public, also=_OWN_KEYS)
+    terms: Terms = document.validate(document.protocol().terms, public, also=_OWN_KEYS)
+    return terms
+
+
+def _read_public(document: Document) -> tuple[Terms, Admission]:
+    terms, data = read_public_terms(document), document.data
     if "admission" not in data:
         raise document.error('"admission" is missing; `moot split` writes it')
     admission = document.validate(Admission, data["admission"], ["admission"])

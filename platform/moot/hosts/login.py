@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from moot.addresses import PASSWORD_VARIABLE, host_and_port
-from moot.errors import BadFile, RunFailed, UsageError
+from moot.errors import BadFile, UsageError
 from moot.output import complain
 from moot_agents import Note
 from moot_agents.observer import Observer
-from moot_agents.runtime.account import Account, LinkError
-from moot_agents.runtime.journal import JournalError
+from moot_agents.xmpp.account import Account
 from moot_protocols.admission import bare_jid
 
 T = TypeVar("T")
@@ -101,6 +100,9 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         return await work
 
+    from moot_agents.xmpp.quiet import quiet_libraries
+
+    quiet_libraries()
     gc.freeze()  # a full collection would otherwise walk all of SPADE's imports, in mid-turn
     try:
         if sys.platform == "win32":
@@ -110,5 +112,3 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
         return uvloop.run(guarded())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
-    except (LinkError, JournalError) as error:
-        raise RunFailed(str(error)) from None

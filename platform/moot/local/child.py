@@ -8,6 +8,7 @@ import socket
 import sys
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -19,13 +20,15 @@ from moot.broker.server import serve
 from moot.errors import MootError
 from moot.private_files import signer_from
 from moot_agents import Note
+from moot_agents.core.player import Seat
+from moot_agents.journal import Journal
 from moot_agents.observer import Observer
-from moot_agents.runtime.account import Account, LinkError
-from moot_agents.runtime.journal import Journal, JournalError
-from moot_agents.runtime.mind import Engagement
-from moot_agents.runtime.participant import Participant
-from moot_agents.runtime.referee import CannotConvene, Referee
-from moot_protocols import Dialogue
+from moot_agents.xmpp.account import Account
+from moot_agents.xmpp.agent import Agent
+from moot_agents.xmpp.archive import Archive
+from moot_agents.xmpp.participant import Engagement, Participant
+from moot_agents.xmpp.quiet import quiet_libraries
+from moot_agents.xmpp.referee import RefereeBehaviour
 from moot_protocols.acl import Envelope
 from moot_protocols.admission import Admission
 from moot_protocols.record import Batch, Charter, Record, Sealed
@@ -35,6 +38,7 @@ Orders = dict[str, Any]
 
 def warm_up(protocol_name: str) -> None:
     """Do once, before forking, what every child would otherwise do for itself."""
+    quiet_libraries()
     models: list[Any] = [Envelope, Admission, Charter, Batch, Sealed, Record]
     with suppress(MootError):
         protocol = registry.protocol(protocol_name)
@@ -64,9 +68,9 @@ class AgentReporter(Reporter):
     def notice(self, text: str) -> None:
         """The launcher has refusals and forfeits from the referee."""
 
-    def caught_up(self, dialogue: Dialogue[Any, Any]) -> None:
+    def heard(self, count: int) -> None:
         notes, self._notes = self._notes, []
-        self.report("heard", [len(dialogue.moves), [asdict(note) for note in notes]])
+        self.report("heard", [count, [asdict(note) for note in notes]])
 
 
 def main(channel: socket.socket, *inherited: socket.socket) -> None:
@@ -79,7 +83,7 @@ def main(channel: socket.socket, *inherited: socket.socket) -> None:
     reporter.report("started", os.getpid())
     try:
         uvloop.run(_work(orders, reporter, channel, *inherited))
-    except (MootError, LinkError, JournalError, CannotConvene) as error:
+    except MootError as error:
         reporter.report("failed", str(error))
 
 
@@ -100,30 +104,22 @@ async def _work(
     account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
     signer = signer_from(orders["key"].encode())
     if orders["role"] == "referee":
-        journal = Journal(orders["journal"])
-        async with Referee(account, journal, signer, registry.protocol, reporter) as referee:
-            await _referee(referee, terms, admission, reporter)
+        archive = Archive(Journal(orders["journal"]), signer, registry.protocol, reporter)
+        behaviour = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
+        behaviour.invites, behaviour.linger = False, 1e7  # the launcher starts and ends everyone
+        behaviour.on_batch = lambda batch: reporter.report("batch", batch.written())
+        async with Agent.for_account(account) as referee:
+            reporter.report("logged in")
+            referee.add_behaviour(behaviour)
+            await behaviour.result()
+            reporter.report("closed")
+            await behaviour.ended.wait()
     else:
         brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
         strategy = registry.strategy(protocol.name, orders["strategy"])
-        name, seed = orders["name"], orders["seed"]
-        engagement = Engagement(name, protocol, terms, admission, brief, strategy, seed, reporter)
-        async with Participant(account, signer, patience=float("inf")) as participant:
-            await participant.play(engagement)
+        seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"])
+        async with Participant(account, signer) as participant:
+            options = {"folder": Path(orders["folder"]), "patience": float("inf")}
+            await participant.play(Engagement(seat, admission, reporter), **options)
     reporter.report("done")
     return None
-
-
-async def _referee(referee: Referee, terms: Any, admission: Admission, reporter: Reporter) -> None:
-    staying, all_left = set(admission.jids.values()), asyncio.Event()
-
-    def note_leaving(conversation: str, jid: str) -> None:
-        staying.discard(jid)
-        if not staying:
-            all_left.set()
-
-    referee.on_leave = note_leaving
-    referee.on_batch = lambda conversation, batch: reporter.report("batch", batch.written())
-    await referee.until(referee.convene(terms, admission))
-    reporter.report("closed")
-    await referee.until(all_left.wait())

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from threading import Event
 
 from moot.broker import HOST
 from moot.errors import UsageError
@@ -21,17 +22,17 @@ def launch(
     cast: Mapping[str, StrategyChoice],
     seed: int,
     observer: Observer,
-    *,
-    server: str | None = None,
-    ca_file: str | os.PathLike[str] | None = None,
-    load: Sequence[str] = (),
+    stop: Event,
+    server: str | None,
+    ca_file: str | os.PathLike[str] | None,
+    load: Sequence[str],
 ) -> Verdict:
     if not hasattr(os, "fork"):
         raise UsageError("this system cannot fork agent processes; use --in-process, or WSL")
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="moot-")))
         processes = cleanup.enter_context(closing(Processes(folder, scenario.terms.protocol)))
-        from moot.local import orders  # while the nursery imports SPADE
+        from moot.local import orders  # while the forkserver imports SPADE
         from moot.local.supervisor import Supervisor
 
         users = orders.users_of(scenario)
@@ -44,4 +45,4 @@ def launch(
         journal = folder / f"moot-{secrets.token_hex(6)}.journal"
         parties = orders.parties(scenario, cast, seed, venue, journal, load)
         everyone = [venue.broker, *parties] if venue.broker else parties
-        return Supervisor(scenario, processes, everyone, journal, observer).run()
+        return Supervisor(scenario, processes, everyone, journal, observer).run(stop)

@@ -16,7 +16,7 @@ from moot.errors import UsageError
 from moot.local.processes import Process
 from moot.private_files import pem_of
 from moot.scenario import Scenario, StrategyChoice
-from moot_agents.runtime.account import Account
+from moot_agents.xmpp.account import Account
 from moot_protocols.admission import Admission, Keys
 from moot_protocols.record import Signer
 
@@ -85,6 +85,7 @@ def parties(
     processes = [Process("referee", orders(REFEREE, role="referee", journal=str(journal)))]
     for name, brief in scenario.briefs.items():
         own = {"brief": brief.written(), "strategy": _reference(cast[name]), "seed": seed}
+        own["folder"] = str(journal.parent)
         label = f"agent {name}" if name in ("referee", "broker") else name
         processes.append(Process(label, orders(users[name], role="agent", name=name, **own)))
     return processes

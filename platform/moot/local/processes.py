@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from moot.local.nursery import Nursery
+from moot.local.forkserver import Forkserver
 
 
 @dataclass(eq=False)
@@ -28,14 +28,14 @@ class Process:
 
 class Processes:
     def __init__(self, folder: Path, protocol_name: str = "") -> None:
-        self._new_nursery = partial(Nursery, folder, protocol_name)
-        self._nurseries = [self._new_nursery()]
+        self._new_forkserver = partial(Forkserver, folder, protocol_name)
+        self._forkservers = [self._new_forkserver()]
         self._selector = selectors.DefaultSelector()
 
     def start(self, process: Process) -> None:
-        if not self._nurseries[-1].is_running:
-            self._nurseries.append(self._new_nursery())
-        channel = self._nurseries[-1].fork(*process.inherited)
+        if not self._forkservers[-1].is_running:
+            self._forkservers.append(self._new_forkserver())
+        channel = self._forkservers[-1].fork(*process.inherited)
         channel.setblocking(False)
         process.starts += 1
         process.unread.clear()
@@ -67,5 +67,5 @@ class Processes:
         for key in list(self._selector.get_map().values()):
             key.fileobj.close()  # type: ignore[union-attr]
         self._selector.close()
-        for nursery in self._nurseries:
-            nursery.close()
+        for forkserver in self._forkservers:
+            forkserver.close()

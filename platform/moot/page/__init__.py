@@ -9,16 +9,16 @@ from importlib.resources import files
 from string import Template
 
 from moot.page.recorder import Event, Recorder
-from moot.page.sight import Sight
+from moot.page.visibility import Visibility
 from moot.verdict import Verdict
 
 _SCRIPTS = ("dom", "timeline", "moves", "trees", "tables", "verdict", "controls", "main")
 _STYLES = ("theme", "layout", "parts")
 
 
-def report(verdict: Verdict, sight: Sight) -> str:
+def report(verdict: Verdict, visibility: Visibility) -> str:
     events: list[Event] = []
-    Recorder(events.append, sight, verdict.seating).replay(verdict)
+    Recorder(events.append, visibility, verdict.seating).replay(verdict)
     return document(events)
 
 

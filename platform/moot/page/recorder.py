@@ -5,10 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from moot.page.changes import Changes
-from moot.page.sight import Sight
-from moot.verdict import Seating, Verdict
+from moot.page.visibility import Visibility
+from moot.scenario import Seating
+from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
+from moot_agents.runners import having_heard
 from moot_protocols import HIDDEN, Dialogue, Move
 from moot_protocols.view import counted, unheard
 
@@ -16,13 +18,13 @@ Event = dict[str, Any]
 
 
 class Recorder(Observer):
-    """Keeps a dialogue of its own, with only what its `sight` allows, and reads all from that."""
+    """Keeps a dialogue of its own, with only what is visible, and reads all from that."""
 
     def __init__(
-        self, emit: Callable[[Event], None], sight: Sight, seating: Seating | None
+        self, emit: Callable[[Event], None], visibility: Visibility, seating: Seating | None
     ) -> None:
         self._emit = emit
-        self._sight = sight
+        self._visibility = visibility
         self._seating = seating
         self._length = 0  # a notice may come before `begin`
         self._withholds = False
@@ -37,10 +39,10 @@ class Recorder(Observer):
     def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
         protocol, terms = dialogue.protocol, dialogue.terms
         self._known = protocol.open(terms)
-        self._withholds = protocol.has_audiences and not self._sight.is_total
+        self._withholds = protocol.has_audiences and not self._visibility.is_total
         self._view = self._known.view
         self._changes = Changes(self._view)
-        minds = filter(self._sight.reads_mind_of, terms.agents)
+        minds = filter(self._visibility.reads_mind_of, terms.agents)
         self._send(
             "begin",
             protocol=protocol.name,
@@ -49,14 +51,14 @@ class Recorder(Observer):
             stages=list(protocol.stages),
             stage=self._known.stage,
             edits=list(self._changes.redraw()),
-            private=self._sight.private,
-            seenBy=self._sight.agent,
-            beliefs=self._seating and [(a, self._seating.starting_beliefs(a)) for a in minds],
+            private=self._visibility.private,
+            seenBy=self._visibility.agent,
+            beliefs=self._seating and [(a, _starting_beliefs(self._seating, a)) for a in minds],
         )
 
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
         for move in dialogue.moves[self._length :]:
-            self._sight.follow(self._known, move)
+            self._visibility.follow(self._known, move)
             self._length += 1
             self._send(
                 "move",
@@ -78,7 +80,7 @@ class Recorder(Observer):
         }
 
     def note(self, note: Note) -> None:
-        if self._sight.reads_mind_of(note.agent):
+        if self._visibility.reads_mind_of(note.agent):
             self._emit({"type": "note", **asdict(note)})
 
     def notice(self, text: str) -> None:
@@ -100,7 +102,7 @@ class Recorder(Observer):
     def _result(self, known: Verdict) -> Event:
         unheard = sum(move.act == HIDDEN for move in known.moves)
         caveat = unheard and (
-            f"This is what {self._sight.agent or 'an onlooker'} heard: it leaves out "
+            f"This is what {self._visibility.agent or 'an onlooker'} heard: it leaves out "
             f"{counted(unheard, 'move')} meant for others. A private report shows every move."
         )
         if unheard and known.outcome is None:  # there may well have been one
@@ -128,7 +130,7 @@ class Recorder(Observer):
         broken = f'breaks the rule "{refused.rule}"'
         if move is None:
             return f"Move {refused.move} {broken}: {refused.reason}"
-        if not self._sight.hears(self._known, move):
+        if not self._visibility.hears(self._known, move):
             return f"Move {refused.move}, which {move.by} meant for others, {broken}."
         # The referee's reason may draw on moves that the viewer did not hear.
         own = self._known.refusal(move)
@@ -137,3 +139,9 @@ class Recorder(Observer):
 
     def _send(self, type: str, **fields: Any) -> None:
         self._emit({"type": type, **{key: value for key, value in fields.items() if value}})
+
+
+def _starting_beliefs(seating: Seating, name: str) -> list[str]:
+    """Asked of a fresh strategy, since the one that played may have been another process."""
+    strategy = having_heard(seating.seat(name)).strategy
+    return [str(belief) for belief in strategy.beliefs()] if strategy else []

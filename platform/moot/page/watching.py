@@ -9,8 +9,9 @@ from moot.errors import MootError
 from moot.output import complain
 from moot.page.live import LivePage
 from moot.page.recorder import Recorder
-from moot.page.sight import Sight
-from moot.verdict import Seating, Verdict
+from moot.page.visibility import Visibility
+from moot.scenario import Seating
+from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import Dialogue
@@ -22,7 +23,7 @@ def watch(
     """Serve the page during `play`, and after it until the user interrupts."""
     with LivePage() as page:
         complain(f"Watch at {page.url}")
-        recorder = Recorder(page.publish, Sight(private), seating)
+        recorder = Recorder(page.publish, Visibility(private), seating)
         try:
             verdict = play(_Together(observer, recorder))
         except MootError as error:

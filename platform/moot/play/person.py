@@ -9,7 +9,8 @@ from moot.play.typed import fields_of, move_of, value_of
 from moot.terminal import Terminal
 from moot.verdict import Verdict
 from moot_agents import Strategy
-from moot_agents.seat import AnyDialogue, Awaiter, StrategyClass
+from moot_agents.runners import Awaiter
+from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move, Opening
 
 SUGGESTIONS, PAGE = 5, 12
@@ -27,6 +28,9 @@ def person_advised_by(adviser: StrategyClass, terminal: Terminal) -> StrategyCla
 
 
 class Person(Strategy[Any, Any]):
+    """Takes its moves from the keyboard."""
+
+    stepwise = True
     terminal: ClassVar[Terminal]
     keyboard: ClassVar[Keyboard]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from moot_agents import Note
 from moot_agents.observer import Observer
-from moot_agents.seat import AnyDialogue
+from moot_agents.strategy import AnyDialogue
 
 
 class SeatView(Observer):

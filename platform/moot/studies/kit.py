@@ -35,7 +35,7 @@ from typing import Any
 from moot.document import Source
 from moot.scenario import Scenario, StrategyChoice
 from moot.verdict import Verdict
-from moot_agents.seat import Seat
+from moot_agents.core.player import Player
 
 
 @dataclass(eq=False)
@@ -46,12 +46,12 @@ class Run:
     verdict: Verdict
     focus: Sequence[str]
     """The agents that play the strategy under study: all, or one against an opponent."""
-    _seats: Callable[[], Mapping[str, Seat]]
+    _players: Callable[[], Mapping[str, Player]]
 
     @cached_property
     def minds(self) -> dict[str, Any]:
         """Each agent's strategy as the dialogue left it; after XMPP, rebuilt from the log."""
-        return {name: seat.strategy for name, seat in self._seats().items()}
+        return {name: player.strategy for name, player in self._players().items()}
 
 
 Value = bool | float | str | None

@@ -11,14 +11,13 @@ from typing import NamedTuple
 from moot import api, registry
 from moot.errors import MootError, UsageError
 from moot.in_process import InProcessRun
-from moot.scenario import Scenario
+from moot.scenario import Scenario, Seating
 from moot.studies.catalogue import Given
 from moot.studies.kit import Run, Value
 from moot.studies.plan import Job, Plan
 from moot.studies.variation import opened_by
-from moot.verdict import Verdict
 from moot_agents.observer import Observer
-from moot_agents.seat import Seat, StrategyClass
+from moot_agents.runners import having_heard
 
 SECONDS_A_BATCH = 0.2
 """A worker then hands back what it has, which bounds the work that an interruption loses."""
@@ -85,9 +84,10 @@ def play(plan: Plan, job: Job, role: str, scenario: Scenario) -> Run:
         name: plan.classes.get(choice) or registry.strategy(spec.protocol, choice)
         for name, choice in choices.items()
     }
+    seats = Seating(scenario, cast, seed).seats()
     if not spec.xmpp:
-        table = InProcessRun(scenario, cast, seed, Observer())
-        return Run(scenario, table.play(), focus, lambda: table.seats)
+        table = InProcessRun(seats, Observer())
+        return Run(scenario, table.play(), focus, lambda: table.players)
     verdict = api.run(
         scenario,
         strategies=choices,
@@ -97,21 +97,9 @@ def play(plan: Plan, job: Job, role: str, scenario: Scenario) -> Run:
         ca_file=spec.ca_file,
         load=spec.load,
     )
-    return Run(scenario, verdict, focus, lambda: _having_heard(verdict, scenario, cast, seed))
-
-
-def _having_heard(
-    verdict: Verdict, scenario: Scenario, cast: Mapping[str, StrategyClass], seed: int
-) -> dict[str, Seat]:
-    """Only hearing changes a strategy, so the log gives back the state that each ended in."""
-    seats = {}
-    for name, brief in scenario.briefs.items():
-        seat = seats[name] = Seat(name, scenario.terms, brief, cast[name], seed)
-        view = scenario.protocol.open(scenario.terms)
-        for move in verdict.moves:
-            view.play_as_heard_by(name, move)
-            seat.hear(view)
-    return seats
+    return Run(
+        scenario, verdict, focus, lambda: {s.name: having_heard(s, verdict.moves) for s in seats}
+    )
 
 
 def _measured(plan: Plan, job: Job, role: str, scenario: Scenario) -> Played:

@@ -9,11 +9,12 @@ from typing import Any, NoReturn
 
 from pydantic import ValidationError
 
-from moot import registry
-from moot.scenario import Scenario
+from moot.scenario import Scenario, Seating
 from moot.testing.finding import Nonconformance
 from moot.verdict import Verdict
-from moot_agents.seat import AnyDialogue, Seat
+from moot_agents.core.player import Player, Seat
+from moot_agents.runners import BlockingRunner
+from moot_agents.strategy import AnyDialogue
 from moot_protocols import HIDDEN, IllegalMove, Move
 
 MAX_LENGTH = 2_000
@@ -39,10 +40,8 @@ class Playout:
         self.random, self.guidance = random, guidance
         self.dialogue = self.protocol.open(terms)
         self.copies = {name: self.protocol.open(terms) for name in terms.agents}
-        self.seats = {
-            name: Seat(name, terms, scenario.briefs[name], registry.strategy(terms.protocol, cast))
-            for name, cast in scenario.cast().items()
-        }
+        seats = Seating.of(scenario, None, 0).seats() if guidance else ()
+        self.runners = {seat.name: BlockingRunner(Player(_stepwise(seat))) for seat in seats}
         self.refusals = 0
         self._unopened = self.protocol.open(terms)
         self._seen = seen
@@ -132,9 +131,13 @@ class Playout:
 
     def _choose(self, name: str, legal: list[Move]) -> Move:
         if self.random.random() < self.guidance:
-            own = self.seats[name].choose(self.copies[name])
+            player = self.runners[name].player
+            player.may_speak = True
             self._check_strategy(name)
-            assert own is not None
+            player.may_speak = False
+            if not player.said:
+                self._fail("strategies", f"{name} missed the turn deadline")
+            own = player.said[0]
             if refusal := self.dialogue.refusal(self._sent(own)):
                 self._fail("strategies", f"{name} chose {own.to_json()}, but {refusal}")
             return own
@@ -182,7 +185,7 @@ class Playout:
                 check = "audience" if self.protocol.has_audiences else "refusal"
                 self._fail(check, f"the referee and {name} differ on {difference(true, mine)}")
             if self.guidance:
-                self.seats[name].hear(copy)
+                self.runners[name].player.accept(copy.moves[-1:])
                 self._check_strategy(name)
 
     def _add(self, holder: str, dialogue: AnyDialogue, move: Move, heard: bool = True) -> None:
@@ -198,7 +201,8 @@ class Playout:
             self._fail("stages", f"for {holder} the stage goes {step}, which is not declared")
 
     def _check_strategy(self, name: str) -> None:
-        for note in self.seats[name].take_notes():
+        self.runners[name].run()
+        for note in self.runners[name].player.take_notes():
             if note.kind == "fault":
                 self._fail("strategies", f"{name} {note.text}")
 
@@ -208,6 +212,13 @@ class Playout:
         for dialogue in (self.dialogue, *self.copies.values()):
             verdict, view = Verdict(dialogue), dialogue.view
             _shown(view.topic(), *view.panels(), verdict.explain(), verdict.to_json())
+
+
+def _stepwise(seat: Seat) -> Seat:
+    """A random move may come between any two of the strategy's."""
+    return seat._replace(
+        strategy=type(seat.strategy.__name__, (seat.strategy,), {"stepwise": True})
+    )
 
 
 def _standing(dialogue: AnyDialogue) -> dict[str, Any]:

@@ -2,11 +2,11 @@
 
 import re
 import socket
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
+from threading import Event
 
 from moot import registry
 from moot.addresses import user_names
@@ -14,27 +14,17 @@ from moot.broker import HOST
 from moot.document import Source
 from moot.errors import RunFailed, UsageError
 from moot.local import orders
-from moot.local.processes import Process, Processes
+from moot.local.processes import Processes
 from moot.local.supervisor import Supervisor
 from moot.private_files import signer_from
-from moot.scenario import Scenario, Strategies, load
+from moot.scenario import Scenario, Seating, Strategies, load
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
-from moot_agents.runtime.account import Account
-from moot_agents.runtime.mind import Engagement
-from moot_agents.runtime.participant import Participant
+from moot_agents.xmpp.account import Account
+from moot_agents.xmpp.participant import Engagement, Participant
 from moot_protocols.admission import Admission
 from moot_protocols.model import unknown
 from moot_protocols.record import Record, Signer
-
-
-class _Stoppable(Processes):
-    stopping = False
-
-    def events(self, timeout: float) -> Iterator[tuple[Process, str, Any]]:
-        if self.stopping:
-            raise InterruptedError("the test ended before the dialogue did")
-        return super().events(timeout)
 
 
 class Broker:
@@ -46,7 +36,7 @@ class Broker:
                 raise UsageError(f'"{user}" is no user name; use a-z, 0-9, "-" and "_"')
         with ExitStack() as cleanup:
             listener = cleanup.enter_context(socket.create_server((HOST, 0)))
-            self.processes = cleanup.enter_context(closing(_Stoppable(folder, protocol_name)))
+            self.processes = cleanup.enter_context(closing(Processes(folder, protocol_name)))
             self.venue = orders.embedded_venue(users, listener, folder)
             self.accounts: Mapping[str, Account] = self.venue.accounts
             """Each user's JID and password, with the server's address and authority."""
@@ -83,7 +73,7 @@ class Spawned:
         observer: Observer | None = None,
     ) -> None:
         self.scenario, self._seed = load(scenario), seed
-        self._cast = self.scenario.cast(strategies)
+        self._cast, self._stop = self.scenario.cast(strategies), Event()
         vacant = [vacant] if isinstance(vacant, str) else vacant
         for name in vacant:
             if name not in self._cast:
@@ -107,7 +97,9 @@ class Spawned:
             supervisor = Supervisor(
                 self.scenario, self.broker.processes, running, journal, observer or Observer()
             )
-            self._verdict = cleanup.enter_context(ThreadPoolExecutor(1)).submit(supervisor.run)
+            self._verdict = cleanup.enter_context(ThreadPoolExecutor(1)).submit(
+                supervisor.run, self._stop
+            )
             self._cleanup = cleanup.pop_all()
 
     def verdict(self, timeout: float = 60) -> Verdict:
@@ -127,11 +119,9 @@ class Spawned:
 
     def engagement(self, agent: str) -> Engagement:
         """What a `Participant` needs to play as this agent."""
-        protocol, terms = self.scenario.protocol, self.scenario.terms
-        strategy = registry.strategy(protocol.name, self._cast[agent])
-        brief = self.scenario.briefs[agent]
-        return Engagement(agent, protocol, terms, self.admission, brief, strategy, self._seed)
+        seat = Seating.of(self.scenario, self._cast, self._seed).seat(agent)
+        return Engagement(seat, self.admission, Observer())
 
     def close(self) -> None:
-        self.broker.processes.stopping = True
+        self._stop.set()
         self._cleanup.close()

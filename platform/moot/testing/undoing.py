@@ -11,7 +11,7 @@ from typing import Any
 
 from moot.testing.finding import Nonconformance
 from moot.testing.playout import difference
-from moot_agents.seat import AnyDialogue
+from moot_agents.strategy import AnyDialogue
 from moot_protocols import Move
 
 _BATCH = 5

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NoReturn
 
 
-class Nursery:
+class Forkserver:
     def __init__(self, folder: Path, preload: str = "") -> None:
         """Temporary files go in `folder`. `preload` names the protocol that will be played."""
         self._control, theirs = socket.socketpair()

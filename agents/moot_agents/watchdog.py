@@ -1,12 +1,9 @@
-"""Holds strategies to the turn deadline when they share the referee's process."""
+"""Holds strategies to the turn deadline when they run in the caller's own thread."""
 
 import signal
 import threading
-from collections.abc import Callable
 from time import monotonic
-from typing import Any, Self, TypeVar
-
-T = TypeVar("T")
+from typing import Any, Self
 
 
 class Overdue(BaseException):
@@ -21,7 +18,8 @@ class Watchdog:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._due: float | None = None
+        self.due: float | None = None
+        """When the call that is running must end; None between calls."""
         self._displaced: Any = None
 
     def __enter__(self) -> Self:
@@ -38,21 +36,7 @@ class Watchdog:
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, self._displaced)
 
-    def deadline(self) -> float:
-        return monotonic() + self._seconds
-
-    def call(self, due: float, function: Callable[..., T], *arguments: object) -> T:
-        """The function's result, or `Overdue` if it is not in by the time `due`."""
-        try:
-            self._due = due
-            result = function(*arguments)
-        finally:
-            self._due = None
-        if monotonic() > due:
-            raise Overdue
-        return result
-
     def _tick(self, *signal_and_frame: object) -> None:
-        if self._due is not None and monotonic() > self._due:
-            self._due = None
+        if self.due is not None and monotonic() > self.due:
+            self.due = None
             raise Overdue

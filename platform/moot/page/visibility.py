@@ -9,7 +9,7 @@ from moot_protocols.model import unknown
 
 
 @dataclass(frozen=True)
-class Sight:
+class Visibility:
     """By default an onlooker's: the moves that every participant heard, and nobody's beliefs."""
 
     private: bool = False

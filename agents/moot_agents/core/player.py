@@ -1,0 +1,291 @@
+"""One agent in one dialogue. Accepted moves go in; calls to its strategy and its moves come out.
+
+No secret, illegal move or exception gets past it. Whoever makes the calls also times them.
+"""
+
+import traceback
+from collections.abc import Callable, Sequence
+from inspect import iscoroutinefunction
+from typing import Any, Literal, NamedTuple
+
+from moot_agents.inputs import InputLog
+from moot_agents.strategy import Brief, Note, Strategy, StrategyClass
+from moot_protocols import HIDDEN, Dialogue, Move, Protocol, Terms
+from moot_protocols.limits import MAX_MOVE_BYTES
+
+_LATE = "(heard late)"
+
+
+class Seat(NamedTuple):
+    """What one agent brings to one dialogue."""
+
+    name: str
+    protocol: Protocol
+    terms: Terms
+    brief: Brief
+    strategy: StrategyClass
+    seed: int = 0
+
+
+class Call(NamedTuple):
+    """Something to ask of a strategy. It has the turn deadline, from now if it `starts_clock`."""
+
+    kind: Literal["setup", "hear", "choose"]
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...] = ()
+    starts_clock: bool = True
+    is_async: bool = False
+
+
+class StrategyFault(Exception):
+    """A strategy chose something that cannot be played."""
+
+
+class Player:
+    """A turn's clock covers its choices and hearing them. Any other move has a clock of its own.
+
+    The strategy works on a copy of the dialogue that is its alone. It hears its own moves before
+    the referee has them, so if the log goes another way it is replaced by one that hears the log.
+    """
+
+    def __init__(self, seat: Seat, inputs: InputLog | None = None) -> None:
+        self.seat, self._name = seat, seat.name
+        self._inputs = inputs or InputLog()
+        self.log: list[Move] = []
+        """The accepted moves, as far as this agent may see them."""
+        self.said: list[Move] = []
+        """Its own moves after those, which the referee has yet to accept."""
+        self.is_forfeiting = False
+        """Whether the last of them stands in for a move that the strategy failed to make."""
+        self.may_speak = False
+        self._was_refused = self._is_late = self._is_broken = False
+        self._failure: tuple[int, bool] = (-1, False)
+        """The position at which `hear` last failed, and whether that was by being late."""
+        self._notes: list[Note] = []
+        self._noted = -1
+        self._hears_async = self._chooses_async = False
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self.strategy: Strategy[Any, Any] | None = None
+        self.dialogue: Dialogue[Any, Any] = self.seat.protocol.open(self.seat.terms)
+        self.heard = 0
+        self._length = self._last_own_move = 0
+        self._call: Call | None = None
+        self._is_on_clock = False
+
+    # Events
+
+    def accept(self, moves: Sequence[Move], is_forfeit: bool = False) -> None:
+        """The referee has accepted these moves, which are all by one agent."""
+        if self.said and self.said[: len(moves)] == list(moves):
+            del self.said[: len(moves)]
+            self.is_forfeiting &= bool(self.said)
+        elif self.said or (self._call and self._call.kind == "choose"):
+            self._take_back()
+        self.log += moves
+        if is_forfeit or moves[-1].by != self._name:
+            self._was_refused = self._is_late = self._is_on_clock = False
+        if is_forfeit and moves[-1].by == self._name:
+            self._inputs.forfeits.append(len(self.log))
+
+    def refuse(self) -> None:
+        """The referee has refused what was said. For the rest of the turn, moves go one by one."""
+        self._take_back()
+        self._was_refused = True
+
+    def _take_back(self) -> None:
+        self.said, self.is_forfeiting = [], False
+        self._notes = [note for note in self._notes if note.after <= len(self.log)]
+        self._noted = min(self._noted, len(self.log))
+        self._start_over()
+
+    # Effects
+
+    @property
+    def is_stepwise(self) -> bool:
+        return self._was_refused or self.seat.strategy.stepwise
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether what has been said should go to the referee now."""
+        if not self.said or self.is_stepwise or self.is_forfeiting or self._is_late:
+            return bool(self.said)
+        return self.dialogue.turn != self._name
+
+    @property
+    def is_out(self) -> bool:
+        """Whether the agent is too late for its turn, and only the referee can end that."""
+        position, was_late = self._failure
+        return self._is_late or (was_late and self._last_own_move <= position)
+
+    @property
+    def progress(self) -> int:
+        """How many moves the strategy has heard; -1 while it is being set up."""
+        return self.heard if self.strategy else -1
+
+    def take_notes(self) -> list[Note]:
+        """The private notes since the last call, less any on moves that are not accepted yet."""
+        notes, length = self._notes, len(self.log)
+        if not notes:
+            return []
+        self._notes = [note for note in notes if note.after > length]
+        return [note for note in notes if note.after <= length]
+
+    def next_call(self) -> Call | None:
+        """What to ask the strategy now, if anything. Report how it went before asking again."""
+        self._call = None
+        while not (self._call or self.is_ready):
+            if self.strategy is None and not self._is_broken:
+                self._call = Call("setup", self._new_strategy)
+            elif self.heard < self._length:
+                self._call = self._hearing()
+            elif self._length < len(self.log):
+                self._add(self.log[self._length])
+            elif not (self.may_speak and self.dialogue.turn == self._name) or self.is_out:
+                break
+            else:
+                self._call = self._choosing()
+        return self._call
+
+    def _new_strategy(self) -> Strategy[Any, Any]:
+        name, _, terms, brief, kind, seed = self.seat
+        return kind.seated(self._inputs, name, terms, brief, seed)
+
+    def _hearing(self) -> Call | None:
+        strategy, move = self.strategy, self.dialogue.moves[-1]
+        self._is_on_clock &= move.by == self._name == self.dialogue.turn
+        if self._inputs.answer(self._length, _LATE):
+            self._failure = self._length, True
+        elif strategy and type(strategy).hear is not Strategy.hear:
+            strategy.seek(self._length)
+            arguments = move, self.dialogue
+            return Call("hear", strategy.hear, arguments, not self._is_on_clock, self._hears_async)
+        self.heard = self._length
+        return None
+
+    def _choosing(self) -> Call | None:
+        if not self.strategy or self._last_own_move <= self._failure[0]:
+            self._forfeit()
+        elif (text := self._inputs.take_choice(self._length)) is not None:
+            self._say(self.seat.protocol.move.model_validate_json(text))
+        else:
+            self.strategy.seek(self._length)
+            choose, starts, self._is_on_clock = self.strategy.choose, not self._is_on_clock, True
+            return Call("choose", choose, (self.dialogue,), starts, self._chooses_async)
+        return None
+
+    # How a call went
+
+    def is_current(self, call: Call) -> bool:
+        """False once the strategy that was called has been replaced."""
+        return call is self._call
+
+    def returned(self, call: Call, result: Any) -> None:
+        if call.kind == "setup":
+            self.strategy = result
+            self._hears_async = iscoroutinefunction(result.hear)
+            self._chooses_async = iscoroutinefunction(result.choose)
+        elif call.kind == "choose":
+            try:
+                move = self._vetted(result)
+            except Exception as error:
+                return self.raised(call, error)
+            self._finish(call)
+            return self._say(move)
+        return self._finish(call)
+
+    def raised(self, call: Call, error: BaseException) -> None:
+        text = str(error)
+        if not isinstance(error, StrategyFault):
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            text = f"raised {type(error).__name__}: {text} ({frame.filename}:{frame.lineno})"
+        self._finish(call, f"failed: its strategy {text}")
+        if call.kind == "choose":
+            self._forfeit()
+        elif call.kind == "hear":
+            self._failure = self._length, False
+        else:
+            self._is_broken = True
+
+    def overran(self, call: Call) -> None:
+        """A thread cannot be interrupted, so start a new strategy and ignore the old one."""
+        if call.kind == "choose" or not call.starts_clock:
+            self._is_late = True
+        else:
+            task = "hear a move" if call.kind == "hear" else "set itself up"
+            self._note_fault(f"failed: its strategy took longer than the turn deadline to {task}")
+            self._is_broken |= call.kind == "setup"
+            if call.kind == "hear":
+                self._inputs.keep_answer(self._length, _LATE, True)
+                self._failure = self._length, True
+        self._start_over()
+
+    def _finish(self, call: Call, fault: str = "") -> None:
+        is_news = call.kind == "choose" or self._length > self._noted
+        if self.strategy and self.strategy.notes:
+            self._notes += self.strategy.notes if is_news else ()
+            self.strategy.notes = []
+        if fault and is_news:
+            self._note_fault(fault)
+        if is_news:
+            self._noted = self._length
+        self._call, self.heard = None, self._length
+        self._undo_looking_ahead()
+
+    def _note_fault(self, text: str) -> None:
+        self._notes.append(Note(self._name, self._length, "fault", text))
+
+    def _undo_looking_ahead(self) -> None:
+        if len(self.dialogue.moves) != self._length:
+            self.dialogue = self._replayed(self._length)
+
+    # Moves
+
+    def _vetted(self, move: object) -> Move:
+        assert self.strategy
+        self._undo_looking_ahead()
+        dialogue = self.dialogue
+        if move is None:
+            return dialogue.decline()  # type: ignore[no-any-return]
+        if not isinstance(move, Move):
+            raise StrategyFault(f"returned a {type(move).__name__}, not a move or None")
+        if refusal := dialogue.refusal(move):
+            raise StrategyFault(f"chose ({move}), but {refusal}")
+        if not self.strategy.may_say(move, dialogue):
+            self.strategy.think(f"holds back its {move.act}, which would mention a secret")
+            return dialogue.decline()  # type: ignore[no-any-return]
+        if len(move.to_json().encode()) > MAX_MOVE_BYTES:
+            raise StrategyFault(
+                f'broke the rule "size": a move has at most {MAX_MOVE_BYTES:,} bytes'
+            )
+        return move
+
+    def _forfeit(self) -> None:
+        self.is_forfeiting = True
+        self._say(self.dialogue.forfeit())
+
+    def _say(self, move: Move) -> None:
+        if self._inputs.path and not self.is_forfeiting:
+            self._inputs.keep_choice(self._length, move.to_json())
+        self.said.append(move)
+        self._add(move)
+
+    def _add(self, move: Move) -> None:
+        self._length += 1
+        if move.by == self._name:
+            self._last_own_move = self._length
+        try:
+            self.dialogue.add(move)
+        except Exception as error:
+            self.dialogue = self._replayed(self._length, checked=True)
+            self._note_fault(f"failed: its strategy damaged its copy of the dialogue ({error!r})")
+            self._failure = self._length, False
+
+    def _replayed(self, length: int, checked: bool = False) -> Dialogue[Any, Any]:
+        """A clean copy. If `checked` raises `IllegalMove`, the fault was the referee's."""
+        dialogue = self.seat.protocol.open(self.seat.terms)
+        for id, move in enumerate([*self.log, *self.said][:length], 1):
+            is_checked = checked and id <= len(self.log) and move.act != HIDDEN
+            (dialogue.play if is_checked else dialogue.add)(move)
+        return dialogue

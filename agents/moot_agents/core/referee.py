@@ -1,0 +1,59 @@
+"""One dialogue's referee: which moves it accepts, and what a failure costs."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Literal
+
+from moot_protocols import Dialogue, IllegalMove, Move, Protocol, Terms
+from moot_protocols.acl import RefusalError
+from moot_protocols.forfeit import Cause, Forfeit
+from moot_protocols.limits import REFUSALS_PER_TURN
+
+
+class Referee:
+    """It holds the one true copy of the dialogue, which no strategy ever touches."""
+
+    def __init__(self, protocol: Protocol, terms: Terms) -> None:
+        self.dialogue: Dialogue[Any, Any] = protocol.open(terms)
+        self.forfeits: list[Forfeit] = []
+        self._offences: set[Hashable] = set()
+
+    def accept(self, name: str, moves: Sequence[Move], cause: Cause | None = None) -> None:
+        """Play an agent's moves, all or none; raises `RefusalError`.
+
+        With a `cause`, the last is the move that the protocol enters for a forfeit.
+        """
+        dialogue = self.dialogue
+        last = len(dialogue.moves) + len(moves)
+        with dialogue.tentatively():
+            for id, move in enumerate(moves, len(dialogue.moves) + 1):
+                if move.by != name:
+                    raise RefusalError("sender", f"move {id}: this account speaks only for {name}.")
+                if cause and id == last and dialogue.turn and move != dialogue.forfeit():
+                    raise RefusalError("form", f"move {id} is not the one that a forfeit enters.")
+                try:
+                    dialogue.play(move)
+                except IllegalMove as error:
+                    refusal = error.refusal
+                    raise RefusalError(refusal.rule, f"move {id}: {refusal.reason}") from None
+        if cause:
+            self.forfeits.append(Forfeit(agent=name, cause=cause, move=last))
+        if cause or dialogue.turn != name:
+            self._offences.clear()
+
+    def forfeit(self, cause: Literal["timeout", "refusals"]) -> Move:
+        """Move in the place of the agent whose turn it is."""
+        move: Move = self.dialogue.forfeit()
+        self.accept(move.by, [move], cause)
+        return move
+
+    def count_offence(self, attempt: Hashable) -> bool:
+        """Count a refusal against the speaker, once for each attempt; whether it costs the turn."""
+        self._offences.add(attempt)
+        return len(self._offences) >= REFUSALS_PER_TURN
+
+    def as_heard_by(self, name: str, moves: Sequence[Move]) -> Sequence[Move]:
+        dialogue = self.dialogue
+        if not dialogue.protocol.has_audiences:
+            return moves
+        hidden = dialogue.protocol.hidden_move
+        return [move if dialogue.is_heard_by(name, move) else hidden(move.by) for move in moves]

@@ -1,0 +1,83 @@
+"""When a turn runs out, and whom the referee tells what. The time is always passed in."""
+
+from collections import deque
+from collections.abc import Sequence
+
+CATCH_UP_TURNS = 10
+"""For how many turn deadlines a speaker may put its turn off by hearing earlier moves."""
+
+LAG_SECONDS = 0.45
+"""A message that the server has not read by then is stuck behind others."""
+
+SIGN_OF_LIFE_SECONDS = 30
+
+
+class TurnClock:
+    """A turn's time runs from when its speaker has been told the log, and has heard it."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.due: float | None = None
+        self._heard: float = -1
+        self._latest_start = 0.0
+
+    def start(self, now: float) -> None:
+        self.due, self._heard = now + self.seconds, -1
+        self._latest_start = now + CATCH_UP_TURNS * self.seconds
+
+    def note_told(self, now: float) -> None:
+        """The server has passed on more of the log. Its slowness is not the speaker's fault."""
+        if self.due is not None and self._heard < float("inf"):
+            self.due = max(self.due, now + self.seconds)
+
+    def note_heard(self, position: int, now: float) -> None:
+        if position > self._heard and now <= self._latest_start:
+            self._heard = position
+            self.note_told(now)
+
+    def note_spoken(self) -> None:
+        """The rest of a turn that has begun is under the same deadline."""
+        self._heard = float("inf")
+
+
+class Announcements:
+    """What each agent has been sent. Over a slow link, nothing goes twice or too early."""
+
+    def __init__(self, agents: Sequence[str], length: int) -> None:
+        self.told = dict.fromkeys(agents, length)
+        """How far each has been sent the log."""
+        self.most_told = dict.fromkeys(agents, -1)
+        """The furthest that each has been sent it since the referee started."""
+        self._unread: dict[str, deque[float]] = {name: deque() for name in agents}
+        """When each message was sent that the server may not have read yet."""
+        self._last_sent = dict.fromkeys(agents, float("-inf"))
+        self._successor: dict[str, str] = {}
+
+    def note_told(self, name: str, position: int) -> None:
+        self.told[name], self.most_told[name] = position, max(position, self.most_told[name])
+
+    def note_sent(self, name: str, now: float) -> None:
+        self._unread[name].append(now)
+        self._last_sent[name] = now
+
+    def note_delivered(self, name: str) -> None:
+        self._unread[name].popleft()
+
+    def is_on_its_way(self, name: str) -> bool:
+        return bool(self._unread[name])
+
+    def is_lagging(self, name: str, now: float) -> bool:
+        unread = self._unread[name]
+        return bool(unread) and now - unread[0] > LAG_SECONDS
+
+    def needs_answer(self, name: str, position: int, is_awaited: bool, now: float) -> bool:
+        """Whether to spend a slow link on a request for the log from this position on."""
+        if position < self.told[name]:
+            return not self._unread[name]  # it was lost, unless it is still to come
+        return is_awaited or now - self._last_sent[name] > SIGN_OF_LIFE_SECONDS
+
+    def likely_next(self, previous: str, speaker: str) -> str | None:
+        """Who followed this speaker last time, unless that is the agent that has just spoken."""
+        self._successor[previous] = speaker
+        likely = self._successor.get(speaker)
+        return None if likely in (previous, speaker) else likely

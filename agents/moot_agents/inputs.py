@@ -1,0 +1,88 @@
+"""An agent's private log of what reached it from outside the dialogue."""
+
+import json
+import os
+from bisect import bisect_right
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from moot_agents import disk
+from moot_agents.errors import RunFailed
+
+_Key = tuple[int, int, str]
+"""A position in the log, how many turns the agent had forfeited by then, and a question.
+
+The count tells a position from the same one in a turn that was lost.
+"""
+
+_CHOICE = "(choice)"
+
+
+class InputLog:
+    """With these answers and the moves, a strategy is rebuilt without being asked again.
+
+    It is kept in memory, and also in `path` if it has one: a line of JSON for each entry.
+    """
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+        self.forfeits: list[int] = []
+        """The ids of the moves that the agent has forfeited."""
+        self._answers: dict[_Key, str] = {}
+        self._choices: dict[_Key, str] = {}
+        if path and path.exists():
+            self._load(path)
+
+    def answer(self, position: int, question: str) -> str | None:
+        """An earlier answer, as JSON."""
+        return self._answers.get(self._key(position, question)) if self._answers else None
+
+    def keep_answer(self, position: int, question: str, answer: Any) -> str:
+        key, text = self._key(position, question), json.dumps(answer, allow_nan=False)
+        self._write(key, text, durably=True)
+        return self._answers.setdefault(key, text)
+
+    def take_choice(self, position: int) -> str | None:
+        """The move that was chosen here before a restart. If that fails, the strategy is asked."""
+        return self._choices.pop(self._key(position, _CHOICE), None) if self._choices else None
+
+    def keep_choice(self, position: int, move: str) -> None:
+        # Not synced: it is on the path of every move, and after a power cut can be chosen anew.
+        self._write(self._key(position, _CHOICE), move, durably=False)
+
+    def discard(self) -> None:
+        """Remove the file, once the dialogue has its verdict."""
+        path, self.path = self.path, None
+        if path:
+            path.unlink(missing_ok=True)
+
+    def _key(self, position: int, question: str) -> _Key:
+        return position, bisect_right(self.forfeits, position), question
+
+    def _load(self, path: Path) -> None:
+        for line in path.read_bytes().splitlines():
+            with suppress(ValueError, TypeError):  # a line that a crash cut short
+                position, lost, question, text = json.loads(line)
+                if question != _CHOICE:
+                    self._answers[position, lost, question] = text
+                    continue
+                # A new choice voids those that followed the old one.
+                while self._choices and next(reversed(self._choices))[0] >= position:
+                    self._choices.popitem()
+                self._choices[position, lost, question] = text
+
+    def _write(self, key: _Key, text: str, durably: bool) -> None:
+        if not (path := self.path):
+            return
+        try:
+            file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+            try:
+                # The line break comes first, to end any line that a crash cut short.
+                os.write(file, b"\n" + json.dumps([*key, text]).encode())
+                if durably:
+                    disk.sync(file)
+            finally:
+                os.close(file)
+        except OSError as error:
+            raise RunFailed(f"the input log {path} cannot be written: {error.strerror}") from None

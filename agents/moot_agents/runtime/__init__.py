@@ -1,1 +1,0 @@
-"""The SPADE referee and participant, their link and the journal. Nothing here knows a protocol."""

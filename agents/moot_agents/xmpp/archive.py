@@ -1,0 +1,214 @@
+"""What a referee keeps across its dialogues: its key and its journal."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from weakref import WeakSet
+from xml.sax.saxutils import escape
+
+from moot_agents.core.referee_state import RefereeState, draft_charter
+from moot_agents.errors import RunFailed
+from moot_agents.journal import Journal, JournalError
+from moot_agents.observer import Observer
+from moot_agents.xmpp.account import Stanza
+from moot_agents.xmpp.allowance import Allowance
+from moot_agents.xmpp.channel import Channel
+from moot_agents.xmpp.conversation import transmit
+from moot_protocols import Protocol, Terms
+from moot_protocols.acl import (
+    Accept,
+    Content,
+    Envelope,
+    Join,
+    Leave,
+    Log,
+    Offer,
+    RefusalError,
+    Refused,
+    Sync,
+    Turn,
+)
+from moot_protocols.admission import Admission, Keys, bare_jid
+from moot_protocols.limits import MAX_BODY_BYTES
+from moot_protocols.record import Batch, Charter, DialogueLog, Signer
+
+
+class CannotConvene(RunFailed):
+    """Terms that this referee cannot hold a dialogue on."""
+
+
+class Archive:
+    """Opens and stores dialogues, and answers for those that have closed. With no journal it
+    stores nothing."""
+
+    def __init__(
+        self,
+        journal: Journal | None,
+        signer: Signer,
+        protocols: Callable[[str], Protocol],
+        observer: Observer | None = None,
+    ) -> None:
+        self.journal, self.signer, self._protocols = journal, signer, protocols
+        self._observer = observer or Observer()
+        self._channels: WeakSet[Channel] = WeakSet()
+        self._waiting: list[asyncio.Future[None]] = []
+        # Bounded, so that neither strangers nor closed dialogues make the referee grow.
+        self._allowance_of = lru_cache(maxsize=4096)(lambda jid: Allowance())
+        self._closed = lru_cache(maxsize=4)(self._recall)
+
+    # Opening
+
+    def open(self, terms: Terms, admission: Admission, jid: str) -> RefereeState:
+        """A new dialogue, or the one that the journal holds under its id."""
+        if admission.referee != jid:
+            raise CannotConvene(f"the terms name {admission.referee} as the referee")
+        if admission.keys.mismatch(Keys(referee=self.signer.key)):
+            raise CannotConvene("the terms pin another key for the referee")
+        id = admission.conversation
+        if known := self._charter(id):
+            charter = Charter.model_validate_json(known)
+            if charter.terms["protocol"] != terms.protocol or charter.difference(terms, admission):
+                raise CannotConvene(f'the journal holds a dialogue "{id}" on other terms')
+            return self.reopen(id)
+        text = draft_charter(terms, admission, self.signer)
+        offer = escape(Offer(charter=text).model_dump_json(ensure_ascii=True))
+        if len(offer) > MAX_BODY_BYTES - 2000:
+            raise CannotConvene(f"the public terms exceed {MAX_BODY_BYTES:,} bytes")
+        return RefereeState(DialogueLog(text), self._protocols)
+
+    def reopen(self, id: str) -> RefereeState:
+        state = self._recall(id)
+        if not state.log.closing and state.charter.referee_key != self.signer.key:
+            raise CannotConvene(f'the dialogue "{id}" was opened with another signing key')
+        return state
+
+    def _charter(self, id: str) -> str | None:
+        return self.journal.charter(id) if self.journal else None
+
+    def _recall(self, id: str) -> RefereeState:
+        assert self.journal
+        return RefereeState(self.journal.log(id), self._protocols)
+
+    # Storing
+
+    async def store_charter(self, state: RefereeState) -> None:
+        if self.journal and not self._charter(id := state.admission.conversation):
+            self.journal.add_charter(id, state.log.charter)
+            await self._committed()
+
+    async def store_acceptance(self, state: RefereeState, name: str) -> None:
+        if self.journal:
+            id = state.admission.conversation
+            self.journal.add_acceptance(id, name, state.log.acceptances[name])
+            await self._committed()
+
+    async def store_batch(self, state: RefereeState, batch: Batch) -> None:
+        if self.journal:
+            self.journal.add_batch(state.admission.conversation, batch)
+            await self._committed()
+
+    async def store_closing(self, state: RefereeState) -> None:
+        closing = state.close(self.signer)
+        if self.journal:
+            self.journal.add_closing(state.admission.conversation, closing)
+            await self._committed()
+
+    def _committed(self) -> "asyncio.Future[None]":
+        """All that is added in one pass of the loop shares a trip to the disk."""
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._commit)
+        self._waiting.append(loop.create_future())
+        return self._waiting[-1]
+
+    def _commit(self) -> None:
+        assert self.journal
+        waiting, self._waiting, failure = self._waiting, [], None
+        try:
+            self.journal.commit()
+        except JournalError as error:
+            failure = error
+        for future in waiting:
+            if not future.done():
+                future.set_exception(failure) if failure else future.set_result(None)
+
+    # Answering
+
+    def serve(self, channel: Channel) -> None:
+        """Answer on this channel for the dialogues that no behaviour holds."""
+        if self.journal and channel not in self._channels:
+            self._channels.add(channel)
+            channel.listeners.append(partial(self._answer, channel))
+
+    def turn_away(self, channel: Channel, stanza: Stanza, observer: Observer) -> None:
+        if stanza.performative not in _REFUSING and self._allowance_of(stanza.sender).spend():
+            refusal = RefusalError("participant", f"the terms do not list {stanza.sender}.")
+            refuse(channel, stanza, refusal, observer)
+
+    def _answer(self, channel: Channel, stanza: Stanza) -> bool:
+        if not self._allowance_of(stanza.sender).spend():
+            return True
+        try:
+            if not isinstance(Envelope.read(stanza.body).content, Offer | Refused | Log | Leave):
+                state = self._closed_for(stanza)
+                request, name = read_request(stanza, state).content, state.agent_at[stanza.sender]
+                address = stanza.sender, stanza.thread, state.protocol.name
+                transmit(channel, *address, answer_to(request, name, state), stanza.is_chat)
+        except RefusalError as refusal:
+            refuse(channel, stanza, refusal, self._observer)
+        except JournalError as error:
+            self._observer.notice(str(error))
+        return True
+
+    def _closed_for(self, stanza: Stanza) -> RefereeState:
+        if not (self.journal and (charter := self._charter(stanza.thread))):
+            raise RefusalError("conversation", "the referee holds no dialogue by this id.")
+        if stanza.sender not in Charter.model_validate_json(charter).admission.jids.values():
+            raise RefusalError("participant", f"the terms do not list {stanza.sender}.")
+        if not self.journal.is_closed(stanza.thread):
+            raise RefusalError("conversation", "the referee has not taken this dialogue up again.")
+        return self._closed(stanza.thread)
+
+
+_REFUSING = ("refuse", "not-understood")
+"""A refusal is never refused, or two referees would go on for ever."""
+
+
+def read_request(stanza: Stanza, state: RefereeState) -> Envelope:
+    envelope = Envelope.read(stanza.body)
+    if envelope.protocol != state.protocol.name:
+        raise RefusalError("protocol", f"this dialogue follows {state.protocol.name}.")
+    return envelope
+
+
+def answer_to(request: Content, name: str, state: RefereeState) -> Offer | Log:
+    """The answer to a request that changes nothing."""
+    match request:
+        case Join():
+            return Offer(charter=state.log.charter)
+        case Accept():
+            return state.log_for(name, 0)
+        case Sync():
+            return state.log_for(name, request.position)
+        case Turn():
+            return state.log_for(name, request.batch.position)
+    raise RefusalError("malformed", f"only a referee sends a {request.kind}.")
+
+
+def refuse(
+    channel: Channel,
+    stanza: Stanza,
+    refusal: RefusalError,
+    observer: Observer,
+    protocol_name: str = "",
+    reference: str | None = None,
+) -> None:
+    rule, reason = refusal.rule, refusal.reason[:2000]
+    performative = _REFUSING[rule in ("malformed", "version", "size")]
+    with suppress(ValueError):  # a message from the server itself has nobody to answer
+        address = bare_jid(stanza.sender), stanza.thread[:100], protocol_name
+        content = Refused(rule=rule, reason=reason)
+        transmit(channel, *address, content, stanza.is_chat, performative, in_reply_to=reference)
+    if rule not in ("position", "conversation"):
+        observer.notice(f'a message from {stanza.sender} breaks the rule "{rule}": {reason}')

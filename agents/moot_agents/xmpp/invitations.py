@@ -1,0 +1,103 @@
+"""A behaviour for a long-lived agent, which takes dialogues as they come."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from functools import lru_cache
+from typing import Any
+
+from pydantic import ValidationError
+from spade.behaviour import CyclicBehaviour
+
+from moot_agents.xmpp.account import Stanza
+from moot_agents.xmpp.allowance import Allowance
+from moot_agents.xmpp.channel import Channel
+from moot_agents.xmpp.conversation import transmit
+from moot_protocols.acl import Envelope, Leave, Offer, RefusalError
+from moot_protocols.record import Charter, digest
+
+MAX_UNDECIDED = 100
+"""Further invitations are dropped. Their referees repeat them."""
+_REMEMBERED = 4096
+
+
+class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
+    """Runs `consider` on each invitation, in a task of its own, and declines unless it joins."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._charters: asyncio.Queue[Charter | None] = asyncio.Queue()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._considering: set[str] = set()
+        self._seen: OrderedDict[str, None] = OrderedDict()
+        self._allowance_of = lru_cache(maxsize=_REMEMBERED)(lambda jid: Allowance())
+        self._channel: Channel | None = None
+
+    async def consider(self, charter: Charter, name: str) -> None:
+        """Join the dialogue as the agent of that name, or return to decline."""
+
+    def match(self, message: object) -> bool:
+        return False  # SPADE would give a behaviour with no template every message
+
+    async def on_start(self) -> None:
+        self._channel = Channel.of(self.agent)
+        self._channel.listeners.insert(0, self._take)
+
+    async def run(self) -> None:
+        try:
+            charter = await self._charters.get()
+        except asyncio.CancelledError:
+            self.kill()  # SPADE would call `run` again
+            raise
+        if charter:
+            self._tasks.add(task := asyncio.create_task(self._answer(charter)))
+            task.add_done_callback(self._tasks.discard)
+
+    def kill(self, exit_code: Any = None) -> None:
+        super().kill(exit_code)
+        self._charters.put_nowait(None)
+        if self._channel and self._take in self._channel.listeners:
+            self._channel.listeners.remove(self._take)
+
+    def _take(self, stanza: Stanza) -> bool:
+        assert self._channel
+        if stanza.performative != Offer.PERFORMATIVE:
+            return False
+        if stanza.thread in self._considering or not self._allowance_of(stanza.sender).spend():
+            return True
+        try:
+            if not isinstance(offer := Envelope.read(stanza.body).content, Offer):
+                return False
+            charter = Charter.model_validate_json(offer.charter)
+        except (RefusalError, ValidationError):
+            return False
+        admission, routes = charter.admission, self._channel.routes
+        is_genuine = (admission.referee, admission.conversation) == (stanza.sender, stanza.thread)
+        if is_genuine and self._channel.jid in admission.jids.values():
+            if (key := digest(offer.charter)) in self._seen:
+                self._decline(charter)  # the first answer was lost
+            elif len(self._considering - routes.keys()) < MAX_UNDECIDED:
+                self._seen[key] = None
+                if len(self._seen) > _REMEMBERED:
+                    self._seen.popitem(last=False)
+                self._considering.add(stanza.thread)
+                self._charters.put_nowait(charter)
+        return True
+
+    async def _answer(self, charter: Charter) -> None:
+        assert self._channel
+        id, jids = charter.admission.conversation, charter.admission.jids
+        try:
+            await self.consider(charter, next(n for n in jids if jids[n] == self._channel.jid))
+        except Exception:
+            if not self.is_killed():
+                logging.getLogger("moot").exception('the invitation to "%s" ended in an error', id)
+        finally:
+            self._considering.remove(id)
+        if not self.is_killed() and id not in self._channel.routes:
+            self._decline(charter)
+
+    def _decline(self, charter: Charter) -> None:
+        assert self._channel
+        admission, protocol = charter.admission, str(charter.terms.get("protocol"))
+        transmit(self._channel, admission.referee, admission.conversation, protocol, Leave())

@@ -1,0 +1,356 @@
+"""The referee's behaviour for one dialogue: it stores what it accepts, and then announces it."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from time import monotonic
+from typing import Any, Literal
+
+from moot_agents.core.narration import Narration
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.core.schedule import Announcements, TurnClock
+from moot_agents.errors import RunFailed
+from moot_agents.observer import Observer
+from moot_agents.xmpp.account import Stanza
+from moot_agents.xmpp.allowance import Allowance
+from moot_agents.xmpp.archive import Archive, answer_to, read_request, refuse
+from moot_agents.xmpp.conversation import Conversation, Signal, Step, step
+from moot_protocols.acl import (
+    PROGRESS,
+    Accept,
+    Content,
+    Leave,
+    Log,
+    Offer,
+    RefusalError,
+    Refused,
+    Sync,
+    Turn,
+)
+from moot_protocols.record import Batch
+from moot_protocols.view import listing
+
+ANNOUNCE_SECONDS, MOST_ANNOUNCE_SECONDS = 0.25, 10
+"""The next speaker is told at once. The others wait this long, to get several turns in one."""
+
+FIRST_INVITATION, LAST_INVITATION = 1, 30
+"""The pause before an invitation is repeated."""
+
+UPLOAD_SECONDS = 15
+"""Added to a turn on a server that throttles: the time that it takes to read a full batch."""
+
+LINGER_SECONDS = 30.0
+
+_Next = type[Step[Any]] | None
+
+
+class Admitting(Step["RefereeBehaviour"]):
+    """Invites the agents, until all have accepted the terms, declined them, or run out of time."""
+
+    @step
+    async def run(self) -> _Next:
+        own = self.conversation
+        state = await own.take_up()
+        due, invite_at, pause, awaited = None, 0.0, FIRST_INVITATION, None
+        while set(state.absent) - own.gone and not state.log.closing:
+            now = monotonic()
+            if due is None and (state.log.acceptances or not own.waits_for_first):
+                due = now + state.admission.seconds
+            if due is not None and now >= due and await own.channel.confirm() and own.is_drained:
+                break
+            if now >= invite_at and own.invites:
+                missing = [name for name in state.absent if name not in own.gone]
+                if invite_at and pause > 2 * FIRST_INVITATION and missing != awaited:
+                    own.notice(f'"{own.id}" is waiting for {listing(awaited := missing)}')
+                for name in missing:
+                    own.invite(name)
+                invite_at, pause = now + pause * own.crowding, min(2 * pause, LAST_INVITATION)
+                own.set_timer(Signal.REMINDER, invite_at - now + 0.01)
+            if due is not None:
+                own.set_timer(Signal.DEADLINE, max(due - now, 0.05))
+            if isinstance(event := await own.next_event(), Stanza):
+                await own.read(event)
+        return Refereeing if state.turn and not state.log.closing else Closed
+
+
+class Refereeing(Step["RefereeBehaviour"]):
+    """Judges each batch, and forfeits each turn that runs out."""
+
+    @step
+    async def run(self) -> _Next:
+        own, state = self.conversation, self.conversation.state
+        own.open()
+        while state.turn:
+            if state.turn in own.gone and not own.longer_logs:
+                await own.forfeit("timeout")
+            elif isinstance(event := await own.next_event(), Stanza):
+                await own.read(event)
+            elif event is Signal.REMINDER:
+                own.tell_the_rest()
+            elif event is Signal.RECONNECTED:
+                own.open()
+            elif await own.is_overdue():
+                await own.forfeit("timeout")
+        return Closed
+
+
+class Closed(Step["RefereeBehaviour"]):
+    """Signs the verdict, and stays a while for any agent that has yet to get it."""
+
+    @step
+    async def run(self) -> _Next:
+        own, state = self.conversation, self.conversation.state
+        if not state.log.closing:
+            await own.archive.store_closing(state)
+        own.tell_everyone()
+        await own.channel.confirm()  # the caller may stop the agent as soon as it has the verdict
+        own.succeed(state)
+        due = monotonic() + own.linger
+        while state.log.acceptances.keys() - own.gone and monotonic() < due:
+            own.set_timer(Signal.DEADLINE, due - monotonic() + 0.01)
+            if isinstance(event := await own.next_event(), Stanza):
+                await own.read(event)
+                due = max(due, monotonic() + own.linger * own.channel.is_throttled)
+        return None
+
+
+class RefereeBehaviour(Conversation[RefereeState]):
+    """Referees one dialogue. `dialogue` is given the agent's JID, and opens it in the archive."""
+
+    invites = True
+    waits_for_first = True
+    """Whether the time for admission runs only from the first acceptance."""
+    linger = LINGER_SECONDS
+
+    def __init__(
+        self, archive: Archive, dialogue: Callable[[str], RefereeState], observer: Observer
+    ) -> None:
+        transitions = {Admitting: (Refereeing, Closed), Refereeing: (Closed,), Closed: ()}
+        super().__init__(transitions, observer)
+        self.archive, self._dialogue = archive, dialogue
+        self.state: RefereeState
+        self.on_batch: Callable[[Batch], None] = lambda batch: None
+        """Called for each batch once it is stored and announced."""
+        self.gone: set[str] = set()
+        """The agents whose last word was to leave."""
+        self.longer_logs: dict[str, int] = {}
+        """After a restart, the agents that hold more moves than the journal did, and how many."""
+        self._unheard: set[str] = set()
+        """After a restart, the agents that have yet to show how many moves they hold."""
+        self._chat: set[str] = set()
+        self._refusals: dict[str, RefusalError] = {}
+        self._last_heard: dict[str, float] = {}
+        self._is_reinvited = False
+
+    async def take_up(self) -> RefereeState:
+        state = self.state = self._dialogue(self.agent.jid.bare)
+        agents = state.terms.agents
+        self._allowances = {name: Allowance() for name in agents}
+        self._announcements = Announcements(agents, state.length)
+        self._clock = TurnClock(state.terms.settings.turn_seconds)
+        self._unheard = set(state.log.acceptances)
+        self.connect(state.admission.conversation, state.protocol.name)
+        self.archive.serve(self.channel)
+        self._narration = Narration(state.protocol, state.terms, self.observer)
+        self._narration.begin({})
+        for batch in state.log.batches:
+            self._narrate(batch)
+        await self.archive.store_charter(state)
+        return state
+
+    def leave(self) -> None:
+        self._abandon("it was cancelled")
+        super().leave()
+
+    def _abandon(self, reason: str) -> None:
+        if self.id and not (self.ended.is_set() or self.state.log.closing):
+            for name in self.state.terms.agents:
+                self._send(name, Refused(rule="abandoned", reason=f"{reason}."))
+
+    # Hearing
+
+    @property
+    def is_drained(self) -> bool:
+        return not any(isinstance(event, Stanza) for event in self._inbox)
+
+    def deliver(self, stanza: Stanza) -> None:
+        name = self.state.agent_at.get(stanza.sender)
+        if name is None:
+            self.archive.turn_away(self.channel, stanza, self.observer)
+        elif self._allowances[name].spend():
+            self.post(stanza)
+
+    async def read(self, stanza: Stanza) -> None:
+        state, name, reference = self.state, self.state.agent_at[stanza.sender], None
+        self._last_heard[name] = monotonic()
+        (self._chat.add if stanza.is_chat else self._chat.discard)(name)
+        try:
+            envelope = read_request(stanza, state)
+            request, reference = envelope.content, envelope.reply_with
+            self._note_presence(name, request)
+            match request:
+                case Leave():
+                    pass
+                case Turn() if not state.holds(request.batch):
+                    await self._hear_batch(name, request.batch)
+                case Accept() if state.admit(name, request.acceptance):
+                    await self.archive.store_acceptance(state, name)
+                case Sync() if stanza.performative == PROGRESS:
+                    if name == state.turn and request.position <= state.length:
+                        self._clock.note_heard(request.position, monotonic())
+                case _:
+                    self._answer(name, request)
+        except RefusalError as refusal:
+            refuse(self.channel, stanza, refusal, self.observer, self.protocol_name, reference)
+            # Being behind is no offence, and a message that arrives twice offends once.
+            if name == state.turn and refusal.rule != "position" and not self.longer_logs:
+                attempt = (reference, hash(stanza.body)) if reference else object()
+                if state.referee.count_offence(attempt):
+                    await self.forfeit("refusals")
+
+    def _note_presence(self, name: str, request: Content) -> None:
+        (self.gone.add if isinstance(request, Leave) else self.gone.discard)(name)
+        if self._clock.due is None and self.state.turn:
+            self._start_clock()
+        if isinstance(request, Sync) and (name in self._unheard or name in self.longer_logs):
+            self._unheard.discard(name)
+            if request.position > self.state.length:
+                self.longer_logs[name] = request.position
+            elif request.position >= self.longer_logs.get(name, 0):
+                self.longer_logs.pop(name, None)
+
+    async def _hear_batch(self, sender: str, batch: Batch) -> None:
+        if (key := f"{sender} {batch.signature}") in self._refusals:
+            raise self._refusals[key].with_traceback(None)
+        try:
+            self.state.accept(sender, batch)
+        except RefusalError as refusal:
+            if sender == self.state.turn and refusal.rule not in ("position", "signature"):
+                self._refusals[key] = refusal
+            raise
+        self._allowances[sender].refund()
+        await self._settle(batch)
+        if sender in self.longer_logs and self.state.turn not in (None, sender):
+            self._tell(sender)
+
+    async def forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
+        await self._settle(self.state.forfeit(cause, self.archive.signer))
+
+    async def _settle(self, batch: Batch) -> None:
+        self._refusals.clear()
+        await self.archive.store_batch(self.state, batch)
+        if speaker := self.state.turn:
+            if speaker != batch.by or batch.forfeit:
+                self._start_clock()
+            else:
+                self._clock.note_spoken()
+            self._tell(speaker)
+            # The likely next speaker can hear the log now, while it would otherwise sit idle.
+            likely, crowding = self._announcements.likely_next(batch.by, speaker), self.crowding
+            if likely and crowding == 1 and not self._is_slow(likely):
+                self._tell(likely)
+            self.set_timer(Signal.REMINDER, min(ANNOUNCE_SECONDS * crowding, MOST_ANNOUNCE_SECONDS))
+        self._narrate(batch)
+        self.on_batch(batch)
+
+    def _narrate(self, batch: Batch) -> None:
+        moves = self.state.dialogue.moves[batch.position : batch.end]
+        self._narration.add_moves(moves, batch.forfeited())
+        self._narration.show()
+
+    # The clock
+
+    def open(self) -> None:
+        """After a restart the clock waits for a first word: the agents may have ended long ago."""
+        if len(self._unheard) < len(self.state.terms.agents) or self._last_heard:
+            self._start_clock()
+        else:
+            self.notice(f'"{self.id}" resumes when one of its agents is back')
+        self.tell_everyone()
+
+    def _start_clock(self) -> None:
+        self._clock.start(monotonic())
+        self._is_reinvited = False
+        self.set_timer(Signal.DEADLINE, self._clock.seconds / 2)
+
+    async def is_overdue(self) -> bool:
+        """An agent is not to blame for the referee's dead link or backlog, nor for the server."""
+        speaker, half = self.state.turn, self._clock.seconds / 2
+        if self._clock.due is None or speaker is None:
+            return False
+        left = self._clock.due + UPLOAD_SECONDS * self.channel.is_throttled - monotonic()
+        if left > 0 or (self._announcements.is_on_its_way(speaker) and self._is_slow(speaker)):
+            if monotonic() - self._last_heard.get(speaker, 0) > half and not self._is_reinvited:
+                self._is_reinvited = True
+                self.invite(speaker)  # it may have restarted, and forgotten the dialogue
+            self.set_timer(Signal.DEADLINE, max(left, 0.05))
+            return False
+        if not await self.channel.confirm():
+            return False  # the clock starts afresh with the new link
+        if not self.is_drained or self._clock.due > monotonic():
+            self.post(Signal.DEADLINE)
+            return False
+        if self.longer_logs:
+            reason = (
+                f"the journal is older than the log of {listing(self.longer_logs)}, and the moves "
+                "that it lacks did not all come back; the referee needs its newer journal"
+            )
+            self._abandon(reason)
+            raise RunFailed(reason)
+        return True
+
+    # Telling
+
+    def _is_slow(self, name: str) -> bool:
+        return self.channel.is_throttled or self._announcements.is_lagging(name, monotonic())
+
+    def invite(self, name: str) -> None:
+        if self.invites and not self._announcements.is_on_its_way(name):
+            self._send(name, Offer(charter=self.state.log.charter))
+
+    def _answer(self, name: str, request: Content) -> None:
+        state, announcements = self.state, self._announcements
+        if self._is_slow(name):
+            if isinstance(request, Sync | Turn):
+                position = request.position if isinstance(request, Sync) else request.batch.position
+                is_awaited = isinstance(request, Turn) or (
+                    state.turn in (name, None) and position < state.length
+                )
+                if not announcements.needs_answer(name, position, is_awaited, monotonic()):
+                    return
+            elif announcements.is_on_its_way(name):
+                return
+        self._send(name, answer_to(request, name, state))
+
+    def _tell(self, name: str) -> None:
+        self._send(name, self.state.log_for(name, self._announcements.told[name]))
+
+    def tell_everyone(self) -> None:
+        for name in self.state.terms.agents:
+            self._tell(name)
+
+    def tell_the_rest(self) -> None:
+        for name, told in self._announcements.told.items():
+            if told < self.state.length and not self._is_slow(name):
+                self._tell(name)
+
+    def _send(self, name: str, content: Content) -> None:
+        announcements, reply_by, is_turn_news = self._announcements, None, False
+        if isinstance(content, Log):
+            end = content.batches[-1].end if content.batches else content.position
+            if content.turn == name and self._clock.due:
+                left = timedelta(seconds=self._clock.due - monotonic())
+                reply_by = (datetime.now(UTC) + left).isoformat()
+                is_turn_news = end > announcements.most_told[name]
+            announcements.note_told(name, end)
+        self.transmit(
+            self.state.admission.jids[name], content, name in self._chat, reply_by=reply_by
+        )
+        announcements.note_sent(name, monotonic())
+        self.channel.after_delivery(partial(self._note_delivered, name, is_turn_news))
+
+    def _note_delivered(self, name: str, is_turn_news: bool) -> None:
+        was_slow = self._is_slow(name)
+        self._announcements.note_delivered(name)
+        if is_turn_news and was_slow and name == self.state.turn:
+            self._clock.note_told(monotonic())
