@@ -11,7 +11,7 @@ from moot.hosts.minutes import verdict_of
 from moot_agents.runtime.journal import Journal
 
 import moot
-from moot.hosts.files import read_agent_file, read_terms
+from moot.files.parties import read_agent_file, read_terms
 
 STORED = Path(__file__).with_name("stored")
 

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from moot.errors import MootError as MootError
     from moot.errors import RunFailed as RunFailed
     from moot.errors import UsageError as UsageError
-    from moot.hosts.behaviours import Invitation as Invitation
-    from moot.hosts.behaviours import InvitationBehaviour as InvitationBehaviour
-    from moot.hosts.behaviours import ParticipantBehaviour as ParticipantBehaviour
-    from moot.hosts.behaviours import RefereeBehaviour as RefereeBehaviour
-    from moot.hosts.behaviours import convene as convene
-    from moot.hosts.behaviours import join as join
-    from moot.scenario import Scenario as Scenario
-    from moot.scenario import load as load
+    from moot.files.scenario import Scenario as Scenario
+    from moot.files.scenario import load as load
+    from moot.running.behaviours import Invitation as Invitation
+    from moot.running.behaviours import InvitationBehaviour as InvitationBehaviour
+    from moot.running.behaviours import ParticipantBehaviour as ParticipantBehaviour
+    from moot.running.behaviours import RefereeBehaviour as RefereeBehaviour
+    from moot.running.behaviours import convene as convene
+    from moot.running.behaviours import join as join
     from moot.studies import study as study
     from moot.verdict import Verdict as Verdict
     from moot_agents import Strategy as Strategy
@@ -30,23 +30,23 @@ if TYPE_CHECKING:
 _HOMES = {
     "Agent": "moot_agents.xmpp.agent",
     "BadFile": "moot.errors",
-    "Invitation": "moot.hosts.behaviours",
-    "InvitationBehaviour": "moot.hosts.behaviours",
+    "Invitation": "moot.running.behaviours",
+    "InvitationBehaviour": "moot.running.behaviours",
     "MootError": "moot.errors",
     "Observer": "moot_agents.observer",
     "Participant": "moot_agents.xmpp.participant",
-    "ParticipantBehaviour": "moot.hosts.behaviours",
-    "RefereeBehaviour": "moot.hosts.behaviours",
+    "ParticipantBehaviour": "moot.running.behaviours",
+    "RefereeBehaviour": "moot.running.behaviours",
     "RunFailed": "moot.errors",
-    "Scenario": "moot.scenario",
+    "Scenario": "moot.files.scenario",
     "Strategy": "moot_agents",
     "UsageError": "moot.errors",
     "Verdict": "moot.verdict",
     "arun": "moot.api",
-    "convene": "moot.hosts.behaviours",
-    "join": "moot.hosts.behaviours",
+    "convene": "moot.running.behaviours",
+    "join": "moot.running.behaviours",
     "judge": "moot.api",
-    "load": "moot.scenario",
+    "load": "moot.files.scenario",
     "run": "moot.api",
     "study": "moot.studies",
 }

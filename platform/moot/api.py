@@ -7,11 +7,11 @@ from os import PathLike
 from threading import Event
 
 from moot import registry
-from moot.document import Document, Source
-from moot.in_process import InProcessRun
-from moot.judging import judge_document
-from moot.scenario import Scenario, Seating, Strategies
-from moot.scenario import load as load_scenario
+from moot.files.document import Document, Source
+from moot.files.scenario import Scenario, Seating, Strategies
+from moot.files.scenario import load as load_scenario
+from moot.judging.replay import judge_document
+from moot.running.in_process import InProcessRun
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
 
@@ -57,7 +57,7 @@ async def arun(
     in this process run. To cancel it is to end the run."""
     import asyncio
 
-    from moot.local.threaded import in_thread
+    from moot.running.local.threaded import in_thread
 
     seating = await asyncio.to_thread(_seating, scenario, strategies, seed, load)
     if not xmpp and server is None:
@@ -86,7 +86,7 @@ def _launch(
     observer: Observer,
     stop: Event,
 ) -> Verdict:
-    from moot.local.launcher import launch
+    from moot.running.local.launcher import launch
 
     scenario, cast = seating.scenario, seating.scenario.cast(strategies)
     return launch(scenario, cast, seating.seed, observer, stop, server, ca_file, load)
@@ -101,7 +101,7 @@ def judge(
     """
     signers = None
     if keys is not None:
-        from moot.audit import read_keys
+        from moot.judging.audit import read_keys
 
         signers = read_keys(keys)
     # A replay frees next to nothing, and collecting a growing heap takes more than linear time.

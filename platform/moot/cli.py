@@ -7,8 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from moot.errors import MootError
-from moot.output import complain
+from moot.display.output import complain
 
 COMMANDS = {
     "demo": "watch three agents choose where to eat",
@@ -34,17 +33,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
     try:
-        args = _parser(argv).parse_args(argv)
-        return int(args.main(args))
-    except MootError as error:
-        complain(error)
-        return error.exit_status
+        return _run(_parser(argv).parse_args(argv))
     except KeyboardInterrupt:
         complain("Interrupted.")
         return INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flush fails
         return 1
+
+
+def _run(args: argparse.Namespace) -> int:
+    from moot.errors import MootError  # not before, so that `moot --help` starts at once
+
+    try:
+        return int(args.main(args))
+    except MootError as error:
+        complain(error)
+        return error.exit_status
 
 
 def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:

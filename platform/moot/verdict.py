@@ -14,7 +14,7 @@ from moot_protocols.forfeit import Forfeit
 from moot_protocols.view import counted, listing
 
 if TYPE_CHECKING:
-    from moot.scenario import Seating
+    from moot.files.scenario import Seating
     from moot_agents.core.referee_state import RefereeState
     from moot_protocols.record import Record
 
@@ -127,7 +127,7 @@ class Verdict:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the transcript, as JSON. Only its owner may read it, as it may hold moves that
         had a limited audience."""
-        from moot.private_files import write_private_output
+        from moot.files.private import write_private_output
 
         write_private_output(Path(path), f"{self.to_json()}\n".encode())
 
@@ -137,7 +137,7 @@ class Verdict:
         `private` adds the moves that had a limited audience and, to the page of a local run, the
         agents' beliefs. `seen_by` names an agent, and keeps to what that agent could know.
         """
-        from moot.exports import Visibility, export
+        from moot.display.exports import Visibility, export
 
         return export(self, format, Visibility(private, seen_by))
 
@@ -145,13 +145,13 @@ class Verdict:
         self, path: str | PathLike[str], *, private: bool = False, seen_by: str | None = None
     ) -> None:
         """Write the export that the path's ending names: .html, .svg, .json (AIF) or .acl."""
-        from moot.exports import Visibility, format_of, write_export
+        from moot.display.exports import Visibility, format_of, write_export
 
         text = self.export(format_of(path), private=private, seen_by=seen_by)
         write_export(Path(path), text.encode(), Visibility(private, seen_by))
 
     def _repr_html_(self) -> str:
-        from moot.page import framed
+        from moot.display.page import framed
 
         return framed(self.export("html"))
 

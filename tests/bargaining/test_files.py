@@ -7,7 +7,7 @@ import pytest
 
 import moot
 from moot.errors import BadFile
-from moot.scenario import load
+from moot.files.scenario import load
 from moot_protocols.bargaining import PROTOCOL
 from tests.bargaining.haggling import EXAMPLES
 

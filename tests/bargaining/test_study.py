@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import moot
-from moot.scenario import load
+from moot.files.scenario import load
 from moot.studies import study
 from moot.studies.bargaining import contract, pareto_front
 from moot_agents.bargaining import Ramping

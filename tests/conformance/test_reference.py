@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from moot import cli, registry
-from moot.reference import Reference
+from moot.display.reference import Reference
 from moot_protocols.declaration import Kind
 
 PAGES = Path(__file__).parents[2] / "docs" / "reference"

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from moot.in_process import InProcessRun
+from moot.running.in_process import InProcessRun
 from moot.verdict import Seating
 from moot_agents.observer import Observer
 from moot_protocols.logic import Rule, Theory, atom_of, negate

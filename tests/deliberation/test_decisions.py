@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import moot
-from moot.document import Document
+from moot.files.document import Document
 from moot_agents.deliberation import Inquirer
 from moot_protocols.deliberation import Move
 from tests.deliberation.playing import EXAMPLES, played, scenario

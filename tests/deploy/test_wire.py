@@ -20,7 +20,7 @@ from moot_agents.runtime.referee import Referee
 
 import moot
 from moot import registry
-from moot.private_files import signer_at
+from moot.files.private import signer_at
 from moot_protocols import limits
 from moot_protocols.acl import Envelope
 from moot_protocols.record import Signer

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 import moot
 from moot import registry
 from moot.cli import main
-from moot.schema import file_schema
+from moot.files.schema import file_schema
 from tests.runtime.support import DINNER, ROOT, moves_of
 
 EXAMPLES = sorted(

@@ -9,7 +9,7 @@ import pytest
 
 import moot
 from moot.cli import main
-from moot.scenario import hints_in
+from moot.files.scenario import hints_in
 from moot_agents.deliberation import Brief
 from tests.runtime.support import DINNER, ROOT, moves_of
 

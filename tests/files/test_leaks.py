@@ -6,7 +6,7 @@ import pytest
 
 import moot
 from moot.cli import main
-from moot.hosts.files import read_agent_file
+from moot.files.parties import read_agent_file
 from tests.runtime.support import ROOT
 
 BEN = """\

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import moot
-from moot.page import changes
+from moot.display.page import changes
 from moot_protocols import Table
 from tests.page.dialogues import DINNER, SCENARIOS, deliberation, long_deliberation
 

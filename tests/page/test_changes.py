@@ -6,9 +6,9 @@ import pytest
 
 import moot
 import moot_protocols
-from moot.page import changes
-from moot.page.recorder import Recorder
-from moot.page.visibility import Visibility
+from moot.display.page import changes
+from moot.display.page.recorder import Recorder
+from moot.display.page.visibility import Visibility
 from moot_protocols import Table
 from moot_protocols.deliberation import PROTOCOL
 from tests.page.dialogues import SCENARIOS, long_deliberation, tangled

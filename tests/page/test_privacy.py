@@ -3,6 +3,7 @@ import json
 import pytest
 
 import moot
+from moot.files.scenario import Seating
 from moot_agents.deliberation import STRATEGIES
 from tests.page.dialogues import EXAMPLES, SCENARIOS
 from tests.page.test_changes import events_of
@@ -35,7 +36,7 @@ def test_beliefs_and_thoughts_need_the_opt_in():
 def test_the_beliefs_shown_are_those_that_the_agents_end_with(scenario):
     scenario, players = moot.load(scenario), {}
 
-    class Kept(moot.verdict.Seating.of(scenario, None, 0).cast[scenario.terms.agents[0]]):
+    class Kept(Seating.of(scenario, None, 0).cast[scenario.terms.agents[0]]):
         def setup(self):
             super().setup()
             players.setdefault(self.name, self)

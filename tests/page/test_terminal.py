@@ -3,7 +3,7 @@ import io
 import pytest
 from rich.console import Console
 
-from moot.terminal import Terminal
+from moot.display.terminal import Terminal
 from tests.page.dialogues import deliberation, long_deliberation
 
 

@@ -10,9 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 import moot
-from moot.page.live import LivePage
-from moot.page.recorder import Recorder
-from moot.page.visibility import Visibility
+from moot.display.page.live import LivePage
+from moot.display.page.recorder import Recorder
+from moot.display.page.visibility import Visibility
 from tests.page.dialogues import EXAMPLES
 
 HESITANT = """

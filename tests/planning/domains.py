@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 
 import moot
-from moot.document import Document
+from moot.files.document import Document
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 AGENTS = ("ann", "ben")

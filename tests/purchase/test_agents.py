@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import moot
-from moot.document import Document
+from moot.files.document import Document
 from moot.studies.purchase import market
 from moot_agents.purchase import STRATEGIES, Trader
 from moot_protocols.purchase.moves import STAGES

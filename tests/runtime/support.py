@@ -14,7 +14,7 @@ from moot_agents.runtime.mind import Engagement
 
 import moot
 from moot import registry
-from moot.addresses import user_names
+from moot.running.addresses import user_names
 from moot_protocols.acl import Accept, Envelope, Join, Log, Offer, Turn
 from moot_protocols.admission import Admission
 from moot_protocols.record import Acceptance, Batch, Sealed, Signer, opening_hash

@@ -14,9 +14,9 @@ from moot_agents.runtime.journal import Journal, JournalError
 from moot_agents.runtime.participant import Participant
 
 import moot
-from moot.broker import certificates
 from moot.cli import main
-from moot.hosts.files import read_agent_file
+from moot.files.parties import read_agent_file
+from moot.running.broker import certificates
 from moot_protocols.record import Signer
 from tests.runtime.support import DINNER, command, finish, log_in, moves_of, start
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import moot
-from moot.local.processes import Processes
+from moot.running.local.processes import Processes
 from tests.runtime.support import (
     DINNER,
     ROOT,

@@ -5,6 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from moot.commands import common, reading
+from moot.errors import UsageError
+from moot.files.document import Document
+from moot.files.parties import AgentFile
+from moot.running import login
 from moot_agents.xmpp.account import Account
 
 
@@ -68,7 +73,7 @@ def seat_options(args: Namespace, first_file: str) -> dict[str, Any]:
 
 
 async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int:
-    from moot.hosts.behaviours import ParticipantBehaviour
+    from moot.running.behaviours import ParticipantBehaviour
     from moot_agents.xmpp.agent import Agent
 
     account, terminal = account_for(agent_files, args), common.terminal_for(args)

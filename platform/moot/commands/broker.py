@@ -5,12 +5,12 @@ import socket
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from moot.addresses import REFEREE, XMPP_PORT, user_names
-from moot.broker import DOMAIN, HOST, certificates
+from moot.display.output import printable
 from moot.errors import RunFailed
-from moot.hosts.login import read_password, run_to_end
-from moot.output import printable
-from moot.private_files import write_private
+from moot.files.private import write_private
+from moot.running.addresses import REFEREE, XMPP_PORT, user_names
+from moot.running.broker import DOMAIN, HOST, certificates
+from moot.running.login import read_password, run_to_end
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -44,7 +44,7 @@ def main(args: Namespace) -> int:
             printable(f"  --jid {user}@{DOMAIN} --password-file {folder / user}.password"),
             flush=True,
         )
-    from moot.broker.server import serve
+    from moot.running.broker.server import serve
 
     run_to_end(serve(listener, passwords, folder))
     return 0

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moot import registry
+from moot.display.output import complain
 from moot.errors import MootError, UsageError
-from moot.output import complain
 from moot.verdict import Verdict
 
 if TYPE_CHECKING:
-    from moot.terminal import Terminal
+    from moot.display.terminal import Terminal
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def load_plugins(args: Namespace) -> None:
 def terminal_for(args: Namespace) -> "Terminal | None":
     if args.json:
         return None
-    from moot.terminal import Terminal
+    from moot.display.terminal import Terminal
 
     return Terminal()
 

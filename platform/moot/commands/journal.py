@@ -5,8 +5,8 @@ from contextlib import closing
 
 from moot import registry
 from moot.commands import common
+from moot.display.output import printable
 from moot.errors import UsageError
-from moot.output import printable
 from moot.verdict import Verdict
 from moot_agents.core.referee_state import RefereeState
 from moot_agents.journal import Journal, JournalError

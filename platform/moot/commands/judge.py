@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from moot.api import judge
 from moot.commands import common
-from moot.document import Document
-from moot.output import complain
+from moot.display.output import complain
+from moot.files.document import Document
 from moot.verdict import Verdict
 
 if TYPE_CHECKING:
-    from moot.terminal import Terminal
+    from moot.display.terminal import Terminal
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from moot.private_files import signer_at
+from moot.files.private import signer_at
 
 
 def arguments(parser: ArgumentParser) -> None:

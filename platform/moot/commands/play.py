@@ -7,14 +7,14 @@ from dataclasses import replace
 from moot import registry
 from moot.api import run
 from moot.commands import agent, common, reading
-from moot.document import Document
+from moot.display.play.person import person_advised_by
+from moot.display.play.seat_view import SeatView
+from moot.display.terminal import Terminal
 from moot.errors import UsageError
-from moot.hosts import login
-from moot.hosts.files import AgentFile
-from moot.play.person import person_advised_by
-from moot.play.seat_view import SeatView
-from moot.scenario import Scenario
-from moot.terminal import Terminal
+from moot.files.document import Document
+from moot.files.parties import AgentFile
+from moot.files.scenario import Scenario
+from moot.running import login
 from moot.verdict import Verdict
 from moot_protocols.model import unknown
 
@@ -64,7 +64,7 @@ def _play_here(scenario: Scenario, args: Namespace, terminal: Terminal) -> Verdi
 
 
 async def _play_remotely(agent_file: AgentFile, args: Namespace, terminal: Terminal) -> Verdict:
-    from moot.hosts.behaviours import join
+    from moot.running.behaviours import join
     from moot_agents.xmpp.agent import Agent
 
     terms, _, name, brief = agent_file

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from moot import registry
+from moot.display.output import complain
+from moot.display.reference import Reference
+from moot.display.terminal import Terminal
 from moot.errors import MootError, UsageError
-from moot.output import complain
-from moot.reference import Reference
-from moot.terminal import Terminal
 from moot_protocols import Protocol, Table
 
 

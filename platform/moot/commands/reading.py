@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from moot.document import Document
-from moot.output import complain
-from moot.scenario import Scenario, hints_in, read_scenario
+from moot.display.output import complain
+from moot.files.document import Document
+from moot.files.scenario import Scenario, hints_in, read_scenario
 from moot_agents import Brief
 from moot_protocols import Terms
 
 if TYPE_CHECKING:
-    from moot.hosts.files import AgentFile
+    from moot.files.parties import AgentFile
 
 MAX_HINTS = 20
 """For one key of a file. Finding a hint's line reads all that is under the key."""
@@ -24,7 +24,7 @@ def scenario_in(document: Document) -> Scenario:
 
 
 def agent_file_in(document: Document) -> "AgentFile":
-    from moot.hosts.files import read_agent_file
+    from moot.files.parties import read_agent_file
 
     agent_file = read_agent_file(document)
     _give_hints(document, agent_file.terms, {agent_file.name: agent_file.brief}, own_file=True)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from moot import registry
 from moot.commands import common
+from moot.display.output import complain, printable
 from moot.errors import MootError, UsageError
-from moot.hosts import login
-from moot.hosts.files import read_terms
-from moot.output import complain, printable
-from moot.private_files import is_stream, signer_at
+from moot.files.parties import read_terms
+from moot.files.private import is_stream, signer_at
+from moot.running import login
 from moot.verdict import Verdict
 from moot_agents.core.referee_state import RefereeState
 from moot_agents.journal import Journal
@@ -74,7 +74,7 @@ class _Sitting:
 
     async def hold(self) -> int:
 
-        from moot.hosts.open_dialogues import OpenDialogues
+        from moot.running.open_dialogues import OpenDialogues
         from moot_agents.xmpp.agent import Agent
         from moot_agents.xmpp.archive import Archive
         from moot_agents.xmpp.channel import Channel

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from moot.api import judge
 from moot.commands import common
+from moot.display.exports import FORMATS, Visibility, export, format_of, write_export
+from moot.display.output import complain
 from moot.errors import MootError
-from moot.exports import FORMATS, Visibility, export, format_of, write_export
-from moot.output import complain
 from moot.verdict import Verdict
 from moot_protocols.view import counted
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from moot.api import run
 from moot.commands import common, reading
-from moot.document import Document
 from moot.errors import UsageError
-from moot.scenario import Scenario, Seating, StrategyChoice
+from moot.files.document import Document
+from moot.files.scenario import Scenario, Seating, StrategyChoice
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
 
@@ -66,7 +66,7 @@ def _check(args: Namespace) -> None:
         raise UsageError("--private goes with --report or --watch; no transcript holds beliefs")
     common.check_writable(args.out, args.files)
     if args.report:
-        from moot.exports import format_of
+        from moot.display.exports import format_of
 
         format_of(args.report)
         common.check_writable(args.report, args.files)
@@ -97,14 +97,14 @@ def _run(file: str, args: Namespace) -> int:
         common.show(verdict, terminal)
         if args.report:
             from moot.commands.report import write
-            from moot.exports import Visibility, format_of
+            from moot.display.exports import Visibility, format_of
 
             with _prints_aside(args):
                 write(verdict, args.report, format_of(args.report), Visibility(args.private))
         return verdict
 
     if args.watch:
-        from moot.page.watching import watch
+        from moot.display.page.watching import watch
 
         verdict = watch(play, terminal or Observer(), seating, private=args.private)
     else:

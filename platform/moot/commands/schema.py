@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from moot.schema import file_schema
+from moot.files.schema import file_schema
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from moot.addresses import REFEREE, user_names
-from moot.audit import read_keys
-from moot.broker import DOMAIN
 from moot.commands import common, reading
-from moot.document import Document
+from moot.display.output import printable
 from moot.errors import UsageError
-from moot.hosts.files import as_yaml
-from moot.output import printable
-from moot.private_files import write_private
-from moot.scenario import Scenario
+from moot.files.document import Document
+from moot.files.parties import as_yaml
+from moot.files.private import write_private
+from moot.files.scenario import Scenario
+from moot.judging.audit import read_keys
+from moot.running.addresses import REFEREE, user_names
+from moot.running.broker import DOMAIN
 from moot_protocols.admission import Admission, Keys
 from moot_protocols.model import Misplaced, first_cause
 

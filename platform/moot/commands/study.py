@@ -12,8 +12,8 @@ from typing import Any
 
 from moot import registry
 from moot.commands import common
+from moot.display.output import complain, printable
 from moot.errors import MootError, UsageError
-from moot.output import complain, printable
 from moot.studies import Results, catalogue, study
 from moot_protocols.declaration import wording
 from moot_protocols.view import counted

@@ -7,8 +7,8 @@ from os import PathLike
 from typing import Any
 
 from moot import registry
+from moot.display.output import complain
 from moot.errors import UsageError
-from moot.output import complain
 from moot.studies import catalogue
 from moot.studies.catalogue import Given
 from moot.studies.kit import Design, Scenarios

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from moot import registry
-from moot.document import Document, Source
 from moot.errors import BadFile, UsageError
-from moot.scenario import Scenario, read_scenario
+from moot.files.document import Document, Source
+from moot.files.scenario import Scenario, read_scenario
 from moot.studies.kit import Design, Kit, Scenarios
 from moot_protocols.model import unknown
 

@@ -17,7 +17,7 @@ from time import time
 
 import cloudpickle
 
-from moot.output import complain
+from moot.display.output import complain
 from moot.studies.catalogue import Given
 from moot.studies.plan import Plan
 from moot.studies.playing import Batch, Played

@@ -5,7 +5,7 @@ from random import Random
 from statistics import fmean
 from typing import Literal, cast
 
-from moot.scenario import Scenario
+from moot.files.scenario import Scenario
 from moot.studies.kit import Design, Kit, Run
 from moot_agents.exchange import Brief
 from moot_protocols.exchange import Dialogue, Goal, Plan, Resource, Terms

@@ -32,8 +32,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from moot.document import Source
-from moot.scenario import Scenario, StrategyChoice
+from moot.files.document import Source
+from moot.files.scenario import Scenario, StrategyChoice
 from moot.verdict import Verdict
 from moot_agents.core.player import Player
 

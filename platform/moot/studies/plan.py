@@ -14,7 +14,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from moot import registry
 from moot.errors import BadFile, MootError, UsageError
-from moot.scenario import Scenario, StrategyChoice
+from moot.files.scenario import Scenario, StrategyChoice
 from moot.studies import variation
 from moot.studies.catalogue import Given, kit_of
 from moot.studies.kit import GENERIC, Design, Generator, Measure, outcome

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from moot.scenario import Scenario
+from moot.files.scenario import Scenario
 from moot.studies.kit import Design, Kit, Run
 from moot.verdict import Verdict
 from moot_agents.planning import Brief

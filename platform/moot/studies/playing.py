@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from moot import api, registry
 from moot.errors import MootError, UsageError
-from moot.in_process import InProcessRun
-from moot.scenario import Scenario, Seating
+from moot.files.scenario import Scenario, Seating
+from moot.running.in_process import InProcessRun
 from moot.studies.catalogue import Given
 from moot.studies.kit import Run, Value
 from moot.studies.plan import Job, Plan

@@ -19,8 +19,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from moot.display.output import printable
 from moot.errors import UsageError
-from moot.output import printable
 from moot.studies.estimates import Estimate
 from moot.studies.results import Condition, Results
 

@@ -5,7 +5,7 @@ from math import floor, log10
 
 from rich.cells import cell_len
 
-from moot.output import printable
+from moot.display.output import printable
 from moot.studies.estimates import Estimate
 from moot.studies.results import Condition, Results
 

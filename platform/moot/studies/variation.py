@@ -6,7 +6,7 @@ from typing import Any
 
 from moot import registry
 from moot.errors import UsageError
-from moot.scenario import Scenario, load
+from moot.files.scenario import Scenario, load
 from moot.studies.catalogue import kit_of
 from moot.studies.kit import Design, Edit
 from moot_protocols.model import did_you_mean, unknown

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from moot.api import judge, run
-from moot.document import Source
 from moot.errors import BadFile
-from moot.scenario import Scenario, load
+from moot.files.document import Source
+from moot.files.scenario import Scenario, load
 from moot.testing.finding import Nonconformance
 from moot.testing.playout import MAX_LENGTH, Playout, difference
 from moot.testing.undoing import check_undoing

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from pydantic import ValidationError
 
-from moot.scenario import Scenario, Seating
+from moot.files.scenario import Scenario, Seating
 from moot.testing.finding import Nonconformance
 from moot.verdict import Verdict
 from moot_agents.core.player import Player, Seat

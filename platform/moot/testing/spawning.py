@@ -9,15 +9,15 @@ from pathlib import Path
 from threading import Event
 
 from moot import registry
-from moot.addresses import user_names
-from moot.broker import HOST
-from moot.document import Source
 from moot.errors import RunFailed, UsageError
-from moot.local import orders
-from moot.local.processes import Processes
-from moot.local.supervisor import Supervisor
-from moot.private_files import signer_from
-from moot.scenario import Scenario, Seating, Strategies, load
+from moot.files.document import Source
+from moot.files.private import signer_from
+from moot.files.scenario import Scenario, Seating, Strategies, load
+from moot.running.addresses import user_names
+from moot.running.broker import HOST
+from moot.running.local import orders
+from moot.running.local.processes import Processes
+from moot.running.local.supervisor import Supervisor
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
 from moot_agents.xmpp.account import Account

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from moot.scenario import load
+from moot.files.scenario import load
 from moot_protocols.logic import mentions
 from moot_protocols.model import unknown
 

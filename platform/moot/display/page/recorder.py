@@ -1,0 +1,147 @@
+"""Turns a dialogue into the events that the page plays, as it happens or afterwards."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from moot.display.page.changes import Changes
+from moot.display.page.visibility import Visibility
+from moot.files.scenario import Seating
+from moot.verdict import Verdict
+from moot_agents import Note
+from moot_agents.observer import Observer
+from moot_agents.runners import having_heard
+from moot_protocols import HIDDEN, Dialogue, Move
+from moot_protocols.view import counted, unheard
+
+Event = dict[str, Any]
+
+
+class Recorder(Observer):
+    """Keeps a dialogue of its own, with only what is visible, and reads all from that."""
+
+    def __init__(
+        self, emit: Callable[[Event], None], visibility: Visibility, seating: Seating | None
+    ) -> None:
+        self._emit = emit
+        self._visibility = visibility
+        self._seating = seating
+        self._length = 0  # a notice may come before `begin`
+        self._withholds = False
+
+    def replay(self, verdict: Verdict) -> None:
+        self.begin(verdict.dialogue, {})
+        self.move(verdict.dialogue)
+        for note in verdict.notes:
+            self.note(note)
+        self.end(verdict)
+
+    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
+        protocol, terms = dialogue.protocol, dialogue.terms
+        self._known = protocol.open(terms)
+        self._withholds = protocol.has_audiences and not self._visibility.is_total
+        self._view = self._known.view
+        self._changes = Changes(self._view)
+        minds = filter(self._visibility.reads_mind_of, terms.agents)
+        self._send(
+            "begin",
+            protocol=protocol.name,
+            topic=self._view.topic(),
+            agents=terms.agents,
+            stages=list(protocol.stages),
+            stage=self._known.stage,
+            edits=list(self._changes.redraw()),
+            private=self._visibility.private,
+            seenBy=self._visibility.agent,
+            beliefs=self._seating and [(a, _starting_beliefs(self._seating, a)) for a in minds],
+        )
+
+    def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        for move in dialogue.moves[self._length :]:
+            self._visibility.follow(self._known, move)
+            self._length += 1
+            self._send(
+                "move",
+                by=move.by,
+                **self._words(self._known.moves[-1]),
+                stage=self._known.stage,
+                edits=list(self._changes.after_move()),
+                stale=not self._changes.is_current,
+            )
+
+    def _words(self, move: Move) -> Event:
+        id, view = len(self._known.moves), self._view
+        if move.act == HIDDEN:
+            return {"text": unheard(move.by), "hidden": True}
+        return {
+            "text": view.sentence(id),
+            "routine": view.is_routine(id),
+            "remarks": list(view.remarks()),
+        }
+
+    def note(self, note: Note) -> None:
+        if self._visibility.reads_mind_of(note.agent):
+            self._emit({"type": "note", **asdict(note)})
+
+    def notice(self, text: str) -> None:
+        # A refusal quotes its move, which may have been meant for a few.
+        if self._withholds:
+            text = "Something happened outside the moves. The terminal says what."
+        self._emit({"type": "notice", "after": self._length, "text": text})
+
+    def end(self, verdict: Verdict) -> None:
+        self._send(
+            "end",
+            edits=list(self._changes.redraw()),
+            finished=self._known.finished,
+            **self._result(Verdict(self._known, forfeits=verdict.forfeits)),
+            faults=[str(forfeit) for forfeit in verdict.forfeits],
+            refusal=self._refusal(verdict),
+        )
+
+    def _result(self, known: Verdict) -> Event:
+        unheard = sum(move.act == HIDDEN for move in known.moves)
+        caveat = unheard and (
+            f"This is what {self._visibility.agent or 'an onlooker'} heard: it leaves out "
+            f"{counted(unheard, 'move')} meant for others. A private report shows every move."
+        )
+        if unheard and known.outcome is None:  # there may well have been one
+            return {
+                "outcome": "not made known",
+                "headline": "No outcome was heard.",
+                "caveat": caveat,
+            }
+        return {
+            "outcome": self._view.headline(),
+            "decided": known.outcome is not None,
+            "headline": known.headline(),
+            "caveat": caveat,
+            "explanation": known.reasons(),
+        }
+
+    def fail(self, reason: str) -> None:
+        """The run broke off, with no verdict."""
+        self._send("end", headline="The run broke off.", faults=[reason])
+
+    def _refusal(self, verdict: Verdict) -> str | None:
+        refused, move = verdict.refused, verdict.refused_move
+        if refused is None:
+            return None
+        broken = f'breaks the rule "{refused.rule}"'
+        if move is None:
+            return f"Move {refused.move} {broken}: {refused.reason}"
+        if not self._visibility.hears(self._known, move):
+            return f"Move {refused.move}, which {move.by} meant for others, {broken}."
+        # The referee's reason may draw on moves that the viewer did not hear.
+        own = self._known.refusal(move)
+        reason = f": {own.reason}" if own and own.rule == refused.rule else "."
+        return f"Move {refused.move} ({move}) {broken}{reason}"
+
+    def _send(self, type: str, **fields: Any) -> None:
+        self._emit({"type": type, **{key: value for key, value in fields.items() if value}})
+
+
+def _starting_beliefs(seating: Seating, name: str) -> list[str]:
+    """Asked of a fresh strategy, since the one that played may have been another process."""
+    strategy = having_heard(seating.seat(name)).strategy
+    return [str(belief) for belief in strategy.beliefs()] if strategy else []

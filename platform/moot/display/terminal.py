@@ -1,0 +1,145 @@
+"""The terminal view: each move as it happens, then the state of the dialogue and the verdict."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from moot.display.output import printable
+from moot.verdict import Verdict
+from moot_agents import Note
+from moot_agents.observer import Observer
+from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
+from moot_protocols.view import unheard
+
+_AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
+_MARKS = {"in": ("[in] ", "bold green"), "out": ("[out]", "red"), None: ("  -  ", "dim")}
+_NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "~", "fault": "!"}
+_PLAIN_GUIDES = str.maketrans("│├└─", "||`-")
+_MAX_GUIDES = 12
+_LEGEND = "Under a move: = what it changes in public; + - ~ what an agent makes of it in private."
+_MARGIN = 6
+_SCREENFUL = 20  # after more lines of explanation than this, the outcome is said again
+
+
+class Terminal(Observer):
+    def __init__(self, console: Console | None = None) -> None:
+        self.console = console or Console(highlight=False)
+        self._is_styled, self._encoding = self.console.is_terminal, self.console.encoding
+        self._colours: dict[str, str] = {}
+        self._stage = ""
+
+    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
+        for index, name in enumerate(dialogue.terms.agents):
+            self._colours[name] = _AGENT_COLOURS[index % len(_AGENT_COLOURS)]
+        self._stage = dialogue.stage
+        self.line(f"{dialogue.protocol.name.capitalize()}: {dialogue.view.topic()}", "bold")
+        if processes:
+            listed = ", ".join(f"{role} (pid {pid})" for role, pid in processes.items())
+            self.line(f"Processes, talking over XMPP: {listed}", "dim")
+        self.line(_LEGEND, "dim")
+        self.line("")
+
+    def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        id, move, view = len(dialogue.moves), dialogue.moves[-1], dialogue.view
+        number = f"{id:>{_MARGIN - 2}}  "
+        if move.act == HIDDEN:
+            self.line(unheard(move.by), "dim", number)
+        elif view.is_routine(id):
+            self.line(view.sentence(id), "dim", number)
+        else:
+            self.line(view.sentence(id), "", number, speaker=move.by)
+        for remark in () if move.act == HIDDEN else view.remarks():
+            self.line(remark, "bold", " " * _MARGIN + "= ")
+        if dialogue.stage != self._stage and len(dialogue.protocol.stages) > 3:
+            self.line(f"stage: {dialogue.stage}", "bold", " " * _MARGIN + "= ")
+        self._stage = dialogue.stage
+
+    def note(self, note: Note) -> None:
+        style = "red" if note.kind == "fault" else "dim italic"
+        self.line(f"{note.agent} {note.text}", style, f"{' ' * _MARGIN}{_NOTE_SIGNS[note.kind]} ")
+
+    def notice(self, text: str) -> None:
+        self.line(text, "yellow", " " * _MARGIN + "! ")
+
+    def verdict(self, verdict: Verdict) -> None:
+        panels = list(verdict.dialogue.view.panels())
+        if any(isinstance(panel, Tree) for panel in panels):
+            self.line("")
+            self.line("A move is [in] unless a reply that is [in] attacks it.", "dim")
+        for panel in panels:
+            self.line("")
+            if isinstance(panel, Tree):
+                self.tree(panel)
+            else:
+                self.table(panel)
+        self.line("")
+        self.line(verdict.headline(), "bold reverse")
+        reasons = verdict.reasons()
+        for line in reasons:
+            text = line.lstrip(" ")
+            self.line(text, "", line[: len(line) - len(text)])
+        if len(reasons) > _SCREENFUL:
+            self.line(verdict.headline(), "bold reverse")
+
+    def tree(self, tree: Tree) -> None:
+        self.line(f"{tree.title}: {tree.status}", "bold")
+        for first, rest, branch in _walk(tree.root):
+            mark, style = _MARKS.get(branch.status, _MARKS[None])
+            if self.console.options.ascii_only:
+                first, rest = first.translate(_PLAIN_GUIDES), rest.translate(_PLAIN_GUIDES)
+            lead = Text.assemble((first, "dim"), (mark, style), " ")
+            self.line(f"{branch.move}. {branch.label}", "", lead, hanging=rest)
+
+    def table(self, table: Table) -> None:
+        self.line(table.title, "bold")
+        drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False)
+        for column in table.columns:
+            drawn.add_column(Text(self._safe(column)), overflow="fold")
+        for row in table.rows:
+            drawn.add_row(*(Text(self._safe(cell)) for cell in row))
+        self.console.print(drawn)
+
+    def line(
+        self,
+        text: str,
+        style: str = "",
+        lead: str | Text = "",
+        speaker: str = "",
+        hanging: str = "",
+    ) -> None:
+        """Print users' text as text, wrapped under its own start when a person is reading."""
+        if not self._is_styled:
+            print(self._safe(f"{lead}{text}"), file=self.console.file, flush=True)
+            return
+        text = self._safe(text)
+        body = Text(text)
+        body.stylize(style)
+        if speaker and (named := re.match(re.escape(self._safe(speaker)), text)):
+            body.stylize(f"bold {self._colours.get(speaker, '')}", 0, named.end())
+        lead = Text(lead, "dim") if isinstance(lead, str) else lead
+        for part in body.wrap(self.console, max(self.console.width - len(lead), 20)):
+            self.console.print(Text.assemble(lead, part), soft_wrap=True)
+            lead = Text(hanging.ljust(len(lead)), "dim")
+
+    def _safe(self, text: str) -> str:
+        """With control characters, and those that the console cannot encode, spelled out."""
+        encoding = self._encoding
+        return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _walk(root: Branch) -> Iterator[tuple[str, str, Branch]]:
+    """Each branch with the guide lines for its first row and for any further rows."""
+    stack: list[tuple[Branch, tuple[bool, ...]]] = [(root, ())]
+    while stack:
+        branch, last = stack.pop()
+        rest = "".join("   " if ended else "│  " for ended in last)
+        first = rest[:-3] + ("└─ " if last[-1] else "├─ ") if last else ""
+        yield first, rest + ("│" if branch.children else ""), branch
+        kept = last[-(_MAX_GUIDES - 1) :]  # deeper replies stay on the screen
+        for index, child in enumerate(reversed(branch.children)):
+            stack.append((child, (*kept, index == 0)))

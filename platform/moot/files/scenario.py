@@ -1,0 +1,160 @@
+"""A scenario: the public terms, and each agent's private brief."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from moot import registry
+from moot.errors import UsageError
+from moot.files.document import Document, Place, Source
+from moot_agents import Brief
+from moot_agents.core.player import Seat
+from moot_agents.hints import Hint
+from moot_agents.strategy import StrategyClass
+from moot_protocols import Protocol, Terms
+from moot_protocols.logic import mentions
+from moot_protocols.logic.fields import Section
+from moot_protocols.model import Misplaced, unknown
+
+StrategyChoice = str | StrategyClass
+Strategies = StrategyChoice | Mapping[str, StrategyChoice] | None
+"""One strategy for every agent, or one for each agent named."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    terms: Terms
+    briefs: Mapping[str, Brief]
+
+    @property
+    def protocol(self) -> Protocol:
+        return registry.protocol(self.terms.protocol)
+
+    def written(self) -> dict[str, Any]:
+        """The scenario as a file would hold it."""
+        briefs = {name: brief.written() for name, brief in self.briefs.items()}
+        return self.terms.written() | {"agents": briefs}
+
+    def cast(self, strategies: Strategies = None) -> dict[str, StrategyChoice]:
+        """Each agent's strategy: the one given here, else its brief's, else the default."""
+        if not isinstance(strategies, Mapping):
+            strategies = dict.fromkeys(self.briefs, strategies) if strategies else {}
+        for name in strategies:
+            if name not in self.briefs:
+                raise UsageError(unknown("agent", name, self.briefs))
+        return {
+            name: strategies.get(name) or brief.strategy or "default"
+            for name, brief in self.briefs.items()
+        }
+
+    def hints(self) -> Iterator[tuple[str, Hint]]:
+        """Likely mistakes, each once, with the first agent in whose section it stands."""
+        return hints_in(self.terms, self.briefs)
+
+
+def hints_in(terms: Terms, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, Hint]]:
+    """As `Scenario.hints`, from whichever briefs are at hand."""
+    given = set()
+    absent = [name for name in terms.agents if name not in briefs]
+    for name, brief in briefs.items():
+        try:
+            for text in brief.hints(name, terms, briefs):
+                if text not in given:
+                    given.add(text)
+                    hint = text if isinstance(text, Hint) else Hint(text, "agents", name)
+                    yield hint.agent or name, hint
+        except KeyError as error:
+            # Hints that were written for whole scenarios must not stop an agent from starting.
+            if not any(key in absent for key in error.args):
+                raise
+
+
+@dataclass(frozen=True, repr=False)
+class Seating:
+    """Who plays a local run, and from which briefs."""
+
+    scenario: Scenario
+    cast: Mapping[str, StrategyClass]
+    seed: int
+
+    @classmethod
+    def of(cls, scenario: Scenario, strategies: Strategies, seed: int) -> Self:
+        protocol, choices = scenario.terms.protocol, scenario.cast(strategies)
+        cast = {name: registry.strategy(protocol, choice) for name, choice in choices.items()}
+        return cls(scenario, cast, seed)
+
+    def seat(self, name: str) -> Seat:
+        scenario = self.scenario
+        brief, strategy = scenario.briefs[name], self.cast[name]
+        return Seat(name, scenario.protocol, scenario.terms, brief, strategy, self.seed)
+
+    def seats(self) -> list[Seat]:
+        return [self.seat(name) for name in self.scenario.briefs]
+
+
+def load(source: Source | Scenario) -> Scenario:
+    """Read a scenario file, or the same data; raises `BadFile`."""
+    return source if isinstance(source, Scenario) else read_scenario(Document(source))
+
+
+def read_scenario(document: Document) -> Scenario:
+    protocol, data = document.protocol(), document.data
+    if "moves" in data:
+        raise document.error("this is a dialogue, not a scenario; use `moot judge`", ["moves"])
+    sections = data.get("agents", {})
+    if not isinstance(sections, dict):
+        raise document.error('"agents" maps each name to what that agent knows', ["agents"])
+
+    def read() -> tuple[Terms, list[Brief]]:
+        public = data | {"agents": list(sections)} if "agents" in data else data
+        terms = document.validate(protocol.terms, public)
+        return terms, [read_brief(document, s, ["agents", key]) for key, s in sections.items()]
+
+    terms, briefs = document.with_rule_names(read)
+    refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
+    for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
+        check_brief(document, name, terms, brief, ["agents", key])
+    return Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
+
+
+def read_brief(document: Document, section: object, place: Place) -> Brief:
+    form = registry.brief_type(document.protocol().name)
+    brief: Brief = document.validate(form, {} if section is None else section, place)
+    return brief
+
+
+def refuse_leaks(document: Document, briefs: Mapping[Section, Brief]) -> None:
+    """Refuse a rule's name that would copy a secret out of the brief that defines the rule.
+
+    Names are written out on loading, so the terms and each agent's file hold the rule itself.
+    """
+    for use in document.rule_names.borrowings():
+        if any(section not in briefs for section in use.defined_in):
+            continue  # the terms spell the rule out, so everyone has it already
+        for section in use.defined_in:
+            if secrets := briefs[section].secret_atoms & mentions(use.atom):
+                owner = f"{section[-1]}'s" if len(section) > 1 else "this agent's"
+                is_public = use.section not in briefs
+                reach = "the public terms" if is_public else f"{use.section[-1]}'s brief"
+                cause = (
+                    f'"{use.name}" stands for a rule in {owner} brief, so using it here would copy '
+                    f'the secret "{min(secrets)}" into {reach}; remove the name here, or give it '
+                    "to a rule that mentions no secret"
+                )
+                private = {str(path[0]) for path in briefs} if is_public else ()
+                raise document.error_at(cause, use.section, use.text, skip=private)
+
+
+def check_brief(document: Document, name: str, terms: Terms, brief: Brief, place: Place) -> None:
+    known = registry.strategies(terms.protocol)
+    if brief.strategy is not None and brief.strategy not in known:
+        # A data file never runs code: `file.py:Name` is for the command line.
+        cause = unknown("strategy", brief.strategy, known)
+        own = "; give your own with --strategy" if ":" in brief.strategy else ""
+        raise document.error(cause + own, [*place, "strategy"])
+    try:
+        brief.check(name, terms)
+    except Misplaced as error:
+        raise document.error(str(error), [*place, *error.path], error.line) from None
+    except ValueError as error:
+        raise document.error(str(error), place) from None

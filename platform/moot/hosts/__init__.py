@@ -1,1 +1,0 @@
-"""One role at a time, for parties on separate hosts."""

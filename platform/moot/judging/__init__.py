@@ -1,0 +1,1 @@
+"""Replays written dialogues and transcripts, and checks signed records."""

@@ -1,0 +1,1 @@
+"""Runs dialogues: in one process, in local processes, and in a user's own agents."""

@@ -1,0 +1,181 @@
+"""Moot's behaviours as a program adds them to its own SPADE agents."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary, finalize
+
+from moot import registry
+from moot.errors import UsageError
+from moot.files.document import Document, Source
+from moot.files.parties import AgentFile, read_agent_file, read_public_terms, read_terms
+from moot.files.private import signer_at
+from moot.files.scenario import StrategyChoice
+from moot.running.addresses import user_names
+from moot.verdict import Verdict
+from moot_agents import Brief
+from moot_agents.core.player import Seat
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.journal import Journal
+from moot_agents.observer import Observer
+from moot_agents.xmpp import invitations, participant, referee
+from moot_agents.xmpp.archive import Archive
+from moot_protocols import Terms
+from moot_protocols.record import Charter, Signer
+
+Key = str | PathLike[str] | Signer | None
+"""A signing key, or its file, which is made if it is missing."""
+
+
+class ParticipantBehaviour(participant.ParticipantBehaviour):
+    """Plays one seat of a dialogue, from an agent's file or the same data.
+
+    The input log is kept beside the key's file. For an agent's file that is by default beside it;
+    for data, both are only in memory, and a restarted program cannot come back to the dialogue.
+    """
+
+    def __init__(
+        self,
+        source: Source | AgentFile,
+        *,
+        strategy: StrategyChoice | None = None,
+        seed: int = 0,
+        key: Key = None,
+        observer: Observer | None = None,
+        patience: float = participant.PATIENCE,
+    ) -> None:
+        terms, admission, name, brief = (
+            source if isinstance(source, AgentFile) else read_agent_file(source)
+        )
+        if key is None and isinstance(source, str | PathLike):
+            key = Path(source).with_suffix(".key")
+        chosen = registry.strategy(terms.protocol, strategy or brief.strategy or "default")
+        seat = Seat(name, registry.protocol(terms.protocol), terms, brief, chosen, seed)
+        folder = Path(key).parent if isinstance(key, str | PathLike) else None
+        engagement = participant.Engagement(seat, admission, observer or Observer())
+        super().__init__(engagement, _signer(key), folder, patience)
+
+    async def verdict(self) -> Verdict:
+        """Wait for the verified verdict; raises `RunFailed`. To cancel this is to leave."""
+        return Verdict.of(*await self.result())
+
+
+class RefereeBehaviour(referee.RefereeBehaviour):
+    """Invites the agents to a dialogue, and referees it, from a file of terms or the same data.
+
+    Where the terms have no `admission`, the id is new, and each agent's JID is the one in `jids`
+    or else its name at the referee's domain. With a `journal` a restart can resume the dialogue.
+    """
+
+    waits_for_first = False
+
+    def __init__(
+        self,
+        terms: Source,
+        *,
+        jids: Mapping[str, str] | None = None,
+        journal: str | PathLike[str] | None = None,
+        key: Key = None,
+        observer: Observer | None = None,
+    ) -> None:
+        users = user_names(read_public_terms(Document(terms)).agents)
+        archive = _archive(Path(journal).resolve(), key) if journal else _unstored(key)
+
+        def dialogue(jid: str) -> RefereeState:
+            at_home = {name: f"{user}@{jid.partition('@')[2]}" for name, user in users.items()}
+            id = f"moot-{secrets.token_hex(8)}"
+            defaults = {"conversation": id, "referee": jid, "jids": at_home | dict(jids or {})}
+            return archive.open(*read_terms(terms, defaults), jid)
+
+        super().__init__(archive, dialogue, observer or Observer())
+
+    async def verdict(self) -> Verdict:
+        """Wait for the verdict; raises `RunFailed`. To cancel this is to call the dialogue off."""
+        return Verdict.of(await self.result())
+
+
+class Invitation:
+    """A referee's offer of a seat. The server vouches for `referee`; all else is its word."""
+
+    def __init__(self, charter: Charter, name: str, behaviour: "InvitationBehaviour") -> None:
+        self.name = name
+        """The seat that is offered."""
+        self.admission = charter.admission
+        self.referee, self.conversation = self.admission.referee, self.admission.conversation
+        self.terms: Terms = charter.read_terms(registry.protocol(charter.terms["protocol"]).terms)
+        self._behaviour = behaviour
+
+    async def accept(
+        self,
+        brief: Mapping[str, Any] | Brief | None = None,
+        *,
+        strategy: StrategyChoice | None = None,
+        seed: int = 0,
+        observer: Observer | None = None,
+    ) -> Verdict:
+        """Take the seat with this private brief, and return the verified verdict."""
+        own = {"agent": self.name, "brief": brief.written() if isinstance(brief, Brief) else brief}
+        data = self.terms.in_full() | {"admission": self.admission.written()} | own
+        agent, key = self._behaviour.agent, self._behaviour.key
+        return await join(agent, data, strategy=strategy, seed=seed, key=key, observer=observer)
+
+
+class InvitationBehaviour(invitations.InvitationBehaviour):
+    """Passes each invitation to `on_invitation`, and declines those that it does not accept."""
+
+    def __init__(
+        self,
+        on_invitation: Callable[[Invitation], Awaitable[object]] | None = None,
+        *,
+        key: Key = None,
+    ) -> None:
+        super().__init__()
+        self.key, self._handler = key, on_invitation
+
+    async def on_invitation(self, invitation: Invitation) -> None:
+        """Override this, or give a function in its place. It accepts nothing."""
+
+    async def consider(self, charter: Charter, name: str) -> None:
+        invitation = None
+        with suppress(UsageError, ValueError, KeyError, TypeError):  # a stranger's terms
+            invitation = Invitation(charter, name, self)
+        if invitation and name in invitation.terms.agents:
+            await (self._handler or self.on_invitation)(invitation)
+
+
+async def join(agent: Any, source: Source | AgentFile, **options: Any) -> Verdict:
+    """Add a `ParticipantBehaviour` with these arguments to a SPADE agent, and await its verdict."""
+    agent.add_behaviour(behaviour := ParticipantBehaviour(source, **options))
+    return await behaviour.verdict()
+
+
+async def convene(agent: Any, terms: Source, **options: Any) -> Verdict:
+    """Add a `RefereeBehaviour` with these arguments to a SPADE agent, and await its verdict."""
+    agent.add_behaviour(behaviour := RefereeBehaviour(terms, **options))
+    return await behaviour.verdict()
+
+
+def _signer(key: Key) -> Signer:
+    return key if isinstance(key, Signer) else signer_at(Path(key)) if key else Signer()
+
+
+def _unstored(key: Key) -> Archive:
+    return Archive(None, _signer(key), registry.protocol)
+
+
+_ARCHIVES: WeakValueDictionary[Path, Archive] = WeakValueDictionary()
+
+
+def _archive(path: Path, key: Key) -> Archive:
+    """A journal has one writer, which all its dialogues share."""
+    signer = _signer(key or path.with_suffix(".key"))
+    if not (archive := _ARCHIVES.get(path)):
+        journal = Journal(path)
+        archive = _ARCHIVES[path] = Archive(journal, signer, registry.protocol)
+        finalize(archive, journal.close)
+    if archive.signer.key != signer.key:
+        raise UsageError(f"the journal {path} is in use with another key")
+    return archive

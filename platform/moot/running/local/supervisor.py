@@ -1,0 +1,158 @@
+"""Sees a local run through to its verdict, restarting whichever process dies."""
+
+import shutil
+import tempfile
+from collections import deque
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from moot.errors import RunFailed
+from moot.files.scenario import Scenario
+from moot.running.local.processes import Process, Processes
+from moot.verdict import Verdict
+from moot_agents import Note
+from moot_agents.core.narration import Narration
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.journal import Journal, JournalError
+from moot_agents.observer import Observer
+from moot_protocols.record import Batch, DialogueLog
+
+MAX_STARTS = 10
+PARTING_SECONDS = 5
+"""How long the agents get, after the verdict, to hear the last moves."""
+WAIT_SECONDS = 1.0
+"""How long a move is held back for the notes of an agent that has yet to hear it."""
+
+
+class Supervisor:
+    """Moves and notes come from the processes by separate pipes, and are shown in order."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        processes: Processes,
+        everyone: Sequence[Process],
+        journal: Path,
+        observer: Observer,
+    ) -> None:
+        self._processes, self._everyone = processes, everyone
+        self._journal, self._observer = journal, observer
+        self._protocol = scenario.protocol
+        self._narration = Narration(scenario.protocol, scenario.terms, observer)
+        self._arrivals: deque[tuple[float, int]] = deque()
+        """When each batch came that is not shown yet, and the length of the log with it."""
+        self._heard = dict.fromkeys(scenario.briefs, 0)
+        self._repeats_until = dict.fromkeys(scenario.briefs, -1)
+        """An agent that is restarted hears the log again, and thinks what it thought before."""
+        self._agents = [process for process in everyone if process.orders["role"] == "agent"]
+        self._leave_by = float("inf")
+        self._begun = False
+        self._held_back: list[Process] = []
+
+    def run(self, stop: Event) -> Verdict:
+        try:
+            # A server bans an address for failed logins, so on another's the referee goes first.
+            is_guest = self._everyone[0].orders["role"] == "referee"
+            self._held_back = list(self._everyone[1:]) if is_guest else []
+            for process in self._everyone[:1] if is_guest else self._everyone:
+                self._processes.start(process)
+            while not self._is_over():
+                if stop.is_set():
+                    raise InterruptedError("the run was stopped")
+                for process, event, value in self._processes.events(timeout=0.25):
+                    self._handle(process, event, value)
+                if self._begin():
+                    self._show()
+            log = self._log()
+        except RunFailed as error:
+            raise RunFailed(f"{error}{self._keep_journal()}") from None
+        self._add(log.batches)
+        self._narration.show()
+        return Verdict.of(RefereeState(log, lambda name: self._protocol), self._narration.notes)
+
+    def _add(self, batches: Iterable[Batch]) -> None:
+        for batch in batches:
+            if batch.position == self._narration.length:
+                self._narration.add_moves(batch.read(self._protocol), batch.forfeited())
+                self._arrivals.append((monotonic(), batch.end))
+
+    def _show(self) -> None:
+        heard, arrivals = min(self._heard.values()), self._arrivals
+        while arrivals and (arrivals[0][1] <= heard or monotonic() - arrivals[0][0] > WAIT_SECONDS):
+            self._narration.show(arrivals.popleft()[1])
+
+    def _is_over(self) -> bool:
+        if self._leave_by == float("inf"):
+            return False
+        # An account registered for this run is removed by its own process, on leaving.
+        leaving = [p for p in self._everyone if p.orders.get("account", {}).get("temporary")]
+        return monotonic() > self._leave_by or all(p.done for p in (*self._agents, *leaving))
+
+    def _begin(self) -> bool:
+        if not self._begun and all(process.pid for process in self._everyone):
+            self._begun = True
+            pids = {process.label: process.pid or 0 for process in self._everyone}
+            self._narration.begin(pids)
+        return self._begun
+
+    def _handle(self, process: Process, event: str, value: Any) -> None:
+        match event:
+            case "started":
+                process.pid = value
+                if process.starts > 1:
+                    self._observer.notice(f"{process.label} died, and is restarted (pid {value})")
+            case "logged in":
+                while self._held_back:
+                    self._processes.start(self._held_back.pop(0))
+            case "batch":
+                batch = Batch.model_validate(value)
+                if batch.position > self._narration.length:  # stored just before a crash
+                    self._add(self._log().batches)
+                self._add([batch])
+            case "heard":
+                notes = (Note(**note | {"beliefs": tuple(note["beliefs"])}) for note in value[1])
+                name = process.orders["name"]
+                self._heard[name] = max(self._heard[name], value[0])
+                self._narration.add_notes(n for n in notes if n.after > self._repeats_until[name])
+            case "notice":
+                self._observer.notice(value)
+            case "closed":
+                self._leave_by = monotonic() + PARTING_SECONDS
+            case "done":
+                process.done = True
+            case "failed":
+                raise RunFailed(f"{process.label}: {value}")
+            case "ended" if not process.done:
+                self._restart(process)
+
+    def _restart(self, process: Process) -> None:
+        is_agent = process in self._agents
+        if process.starts < MAX_STARTS:
+            if is_agent:
+                self._repeats_until[process.orders["name"]] = self._heard[process.orders["name"]]
+            self._processes.start(process)
+        elif is_agent and process.orders["name"] in self._accepted():
+            process.done = True
+            self._observer.notice(f"{process.label} died {MAX_STARTS} times, and stays away")
+        else:
+            raise RunFailed(f"{process.label} died {MAX_STARTS} times")
+
+    def _accepted(self) -> Sequence[str]:
+        with suppress(JournalError):
+            return list(self._log().acceptances)
+        return ()
+
+    def _log(self) -> DialogueLog:
+        with closing(Journal(self._journal, create=False)) as journal:
+            return journal.log(self._journal.stem)
+
+    def _keep_journal(self) -> str:
+        """Move the journal out of the run's folder, if the dialogue had begun."""
+        if not (self._narration.length or self._accepted()):
+            return ""
+        kept = shutil.move(self._journal, tempfile.gettempdir())
+        return f"; the journal is kept: see `moot journal {kept}`"
