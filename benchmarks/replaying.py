@@ -7,19 +7,16 @@ import asyncio
 import json
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import uvloop
-from moot_agents.runtime.journal import Journal
-from moot_agents.runtime.mind import Engagement
-from moot_agents.runtime.participant import Participant
-from moot_agents.runtime.referee import Referee
-from spade.agent import Agent
-from spade.behaviour import CyclicBehaviour
-from spade.message import Message
 
-from moot import Strategy, registry
-from moot_agents import Brief
+from moot_agents.core.player import Seat
+from moot_agents.journal import Journal
+from moot_agents.xmpp.archive import Archive
+from moot_agents.xmpp.participant import Engagement, Participant
+from moot_agents.xmpp.referee import RefereeBehaviour
 from moot_protocols.admission import Admission
 from moot_protocols.record import Signer
 
@@ -40,19 +37,23 @@ def _ids(job, wave):
 
 def moot_referee(job, account, ready, results):
     async def sit():
-        journal = Journal(job.folder / f"{job.label}.journal")
-        async with Referee(account, journal, Signer(), registry.protocol) as referee:
+        archive = Archive(Journal(job.folder / f"{job.label}.journal"), Signer(), registry.protocol)
+        async with moot.Agent.for_account(account) as referee:
             seconds, memory, times, finished = [], [], [], 0
-            referee.on_batch = lambda conversation, batch: times.append(time.perf_counter())
+
+            def convene(id):
+                dialogue = partial(archive.open, job.terms, _admission(job.terms, id))
+                referee.add_behaviour(held := RefereeBehaviour(archive, dialogue, moot.Observer()))
+                held.on_batch = lambda batch: times.append(time.perf_counter())
+                return held.result()
+
             for wave in range(job.waves):
-                closed = [
-                    referee.convene(job.terms, _admission(job.terms, id)) for id in _ids(job, wave)
-                ]
+                closed = [convene(id) for id in _ids(job, wave)]
                 await asyncio.to_thread(ready.wait)
-                held = len(referee.conversations)
-                minutes = await referee.until(asyncio.gather(*closed))
-                finished = min(held, sum(m.closing.finished for m in minutes))
-                del closed, minutes
+                finished = sum(
+                    state.log.closing.finished for state in await asyncio.gather(*closed)
+                )
+                del closed
                 seconds.append(times[-1] - times[0])
                 times.clear()
                 memory.append(unshared_megabytes())
@@ -69,7 +70,8 @@ def moot_agent(job, account, ready, results):
 
     def engagement(id):
         protocol, name = registry.protocol(job.terms.protocol), account.jid.partition("@")[0]
-        return Engagement(name, protocol, job.terms, _admission(job.terms, id), Brief(), Replay)
+        seat = Seat(name, protocol, job.terms, Brief(), Replay)
+        return Engagement(seat, _admission(job.terms, id), moot.Observer())
 
     async def attend():
         async with Participant(account, Signer()) as agent:
