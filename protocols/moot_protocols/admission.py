@@ -1,32 +1,47 @@
 """Who may take part in a dialogue over XMPP: their addresses, and perhaps their keys."""
 
 import re
-import unicodedata
+from base64 import b64decode
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
+from moot_protocols.jids import bare_jid as bare_jid
 from moot_protocols.model import Misplaced, Model, Name, unknown
 
-_JID = re.compile(r"""[^\s"&'/:<>@]{1,255}@[^\s"&'/<>@]{1,255}""")
+_RECORDED = object()
+_RECORDED_JID = re.compile(r"""[^\s"&'/:<>@]{1,255}@[^\s"&'/<>@]{1,255}""")
+
+_PRIME = 2**255 - 19
+_ORDER_8 = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+_SMALL_ORDER = {0, 1, _PRIME - 1, _ORDER_8, _PRIME - _ORDER_8}
+"""The y coordinates of the eight points of Ed25519 whose order divides 8."""
 
 
-def bare_jid(text: str) -> str:
-    """An account's address as its server will give it."""
-    jid = unicodedata.normalize("NFKC", text.strip().partition("/")[0]).casefold()
-    if not (_JID.fullmatch(jid) and jid.isprintable()):
-        raise ValueError(f'"{text}" is not a JID, such as ann@example.org')
-    return jid
+def has_small_order(key: str) -> bool:
+    """Whether anyone could sign for a key. The top bit is the sign of x, and y may be unreduced."""
+    return int.from_bytes(b64decode(key), "little") % 2**255 % _PRIME in _SMALL_ORDER
 
 
 def _checked_key(text: str) -> str:
     if not re.fullmatch("[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=", text):
         raise ValueError("a public key is the 44 characters that `moot key` prints")
+    if has_small_order(text):
+        raise ValueError("anyone can sign for this key, which has small order; use `moot key`")
     return text
 
 
-Jid = Annotated[str, AfterValidator(bare_jid)]
+def _checked_jid(text: str, info: ValidationInfo) -> str:
+    try:
+        return bare_jid(text)
+    except ValueError:
+        if info.context is _RECORDED and _RECORDED_JID.fullmatch(text) and text.isprintable():
+            return text
+        raise
+
+
+Jid = Annotated[str, AfterValidator(_checked_jid)]
 Key = Annotated[str, AfterValidator(_checked_key)]
 """An Ed25519 public key, in base64."""
 
@@ -68,3 +83,11 @@ class Admission(Model):
         for name in agents:
             if name not in self.jids:
                 raise Misplaced(f'the agent "{name}" has no JID', "jids")
+
+
+def _as_recorded(value: object) -> object:
+    return Admission.model_validate(value, context=_RECORDED) if isinstance(value, dict) else value
+
+
+RecordedAdmission = Annotated[Admission, BeforeValidator(_as_recorded)]
+"""An admission in a signed charter, which may list a JID that only an earlier release allowed."""

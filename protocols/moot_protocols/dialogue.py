@@ -56,6 +56,13 @@ class Terms(Model):
         """The terms with every default spelled out, so that a record never depends on one."""
         return self.model_dump(mode="json", by_alias=True)
 
+    def for_parties(self) -> dict[str, Any]:
+        """As `written`, but stating each setting that a charter could weaken by leaving it out."""
+        written, settings = self.written(), self.in_full()["settings"]
+        if stated := {key: settings[key] for key in self.settings.WHEN_UNRECORDED}:
+            written["settings"] = written.get("settings", {}) | stated
+        return written
+
     @classmethod
     def unrecorded(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that did not exist when these terms were written in full."""

@@ -18,7 +18,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from pydantic import Field, model_validator
 
-from moot_protocols.admission import Admission, Key, Keys
+from moot_protocols.admission import Admission, Key, Keys, RecordedAdmission, has_small_order
 from moot_protocols.declaration import Protocol
 from moot_protocols.dialogue import Move, Refusal, Terms
 from moot_protocols.forfeit import Forfeit
@@ -52,6 +52,8 @@ def _public_key(key: str) -> Ed25519PublicKey:
 
 
 def verifies(key: str, signature: str, hash: str) -> bool:
+    if has_small_order(key):
+        return False
     try:
         _public_key(key).verify(b64decode(signature), hash.encode())
     except InvalidSignature:
@@ -63,7 +65,7 @@ class Charter(Model):
     """What the referee offers and each participant accepts. It travels as JSON text."""
 
     terms: dict[str, Any]
-    admission: Admission
+    admission: RecordedAdmission
     referee_key: Key
     nonce: Salt = Field(description="Keeps a signature from serving in another dialogue.")
 

@@ -39,7 +39,7 @@ def main(args: Namespace) -> int:
     common.load_plugins(args)
     scenario = reading.scenario_in(Document(args.file))
     admission, folder = _admission(scenario, args), Path(args.into)
-    public = scenario.terms.written() | {"admission": admission.written()}
+    public = scenario.terms.for_parties() | {"admission": admission.written()}
     files = {folder / "terms.yaml": (admission.referee, "Public: for the referee.", public)}
     for name, user in user_names(scenario.briefs).items():
         private = public | {"agent": name, "brief": scenario.briefs[name].written()}
