@@ -72,7 +72,8 @@ def test_a_key_of_small_order_is_refused_and_verifies_nothing(raw):
 def test_a_transcript_signed_for_a_key_of_small_order_is_refused():
     stored = json.loads((ROOT / "tests/stored/format-1/exchange.transcript.json").read_text())
     record, key, referee = stored["record"], text_of(SMALL_ORDER[1]), Signer()
-    charter = json.dumps(json.loads(record["charter"]) | {"referee_key": referee.key})
+    offered = json.loads(record["charter"])
+    charter = charter_of(offered["terms"], offered["admission"] | {"keys": {}}, referee.key)
     first, second = agents = json.loads(charter)["terms"]["agents"]
 
     def judged(acceptance):
