@@ -11,7 +11,7 @@ from pydantic import Field
 
 from moot_agents.inputs import InputLog
 from moot_protocols import Dialogue, Model, Move, Terms
-from moot_protocols.logic import Formulas, atom_of
+from moot_protocols.logic import Formula, Formulas, atom_of, mentions
 
 
 class Brief(Model):
@@ -23,6 +23,14 @@ class Brief(Model):
     @cached_property
     def secret_atoms(self) -> frozenset[str]:
         return frozenset(map(atom_of, self.secret))
+
+    def may_mention(self, words: Iterable[str]) -> bool:
+        """Whether none of these atoms, names or values is a secret."""
+        return self.secret_atoms.isdisjoint(words)
+
+    def is_public(self, formula: Formula) -> bool:
+        """Whether a formula mentions no secret."""
+        return not self.secret or self.may_mention(mentions(formula))
 
     def check(self, name: str, terms: Any) -> None:
         """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
@@ -146,8 +154,7 @@ class Strategy(Generic[D, B]):
 
     def may_say(self, move: Move, dialogue: D) -> bool:
         """Whether a move keeps this agent's secrets."""
-        secrets = self.brief.secret_atoms
-        return not secrets or secrets.isdisjoint(dialogue.discloses(move))
+        return not self.brief.secret or self.brief.may_mention(dialogue.discloses(move))
 
     def can_play(self, move: Move, dialogue: D) -> bool:
         """Whether a move is legal now, and keeps this agent's secrets."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from moot_agents.bargaining.beliefs import Beliefs
 from moot_agents.bargaining.brief import Brief
-from moot_agents.bargaining.mind import Mind
 from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.tradeoff import trade_off
 from moot_agents.strategy import Strategy
@@ -21,7 +21,7 @@ class Haggler(Strategy[Dialogue, Brief]):
 
     def setup(self) -> None:
         self.other = self.terms.other(self.name)
-        self.mind = Mind(self.name, self.terms, self.brief)
+        self.mind = Beliefs(self.name, self.terms, self.brief)
         self.opponent = Opponent(self.mind.utility)
         self._best_heard: dict[str, str] | None = None
         """The other's best proposal so far, until the agent has offered it back."""
@@ -51,7 +51,7 @@ class Haggler(Strategy[Dialogue, Brief]):
             self.opponent.offered(proposal)
             if (
                 not open_issues(self.terms.issues, proposal)
-                and self.brief.secret_atoms.isdisjoint(proposal.values())
+                and self.brief.may_mention(proposal.values())
                 and (not self._best_heard or utility(proposal) > utility(self._best_heard))
             ):
                 self._best_heard = proposal
@@ -59,12 +59,13 @@ class Haggler(Strategy[Dialogue, Brief]):
     def _revise(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "retract":
             lifted = dialogue.commitments.changes.get(len(dialogue.moves), ())
-            self.lost(self.mind.hear_retraction(c.what for c in lifted if c.kind == "claim"))
+            claims = (c.what for c in lifted if c.kind == "claim")
+            self.lost(self.mind.hear_retraction(claims, move.by).lost)
         elif move.act in ("assert", "appeal") and move.about and (move.because or not move.prefer):
             # The bare ground of a preference is the other's own reason, not yet testimony.
-            gained, lost = self.mind.hear_claim(move)
-            self.gained(gained)
-            self.lost(lost)
+            revision = self.mind.hear_claim(move)
+            self.gained(revision.gained)
+            self.lost(revision.lost)
         else:
             return
         for claim in self.mind.reappraise():

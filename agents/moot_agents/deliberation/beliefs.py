@@ -1,36 +1,24 @@
 """An agent's beliefs, how it revises them on what it hears, and what they make options worth."""
 
 from collections.abc import Collection, Hashable, Iterable
-from dataclasses import dataclass, field
 
+from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.deliberation.brief import Brief
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 
 
-@dataclass
-class Revision:
-    """What one move changed in an agent's beliefs."""
-
-    gained: list[Formula] = field(default_factory=list)
-    lost: list[Formula] = field(default_factory=list)
-    disputed: list[Literal] = field(default_factory=list)
-    """Premises that are kept, but are no longer justified."""
-
-
-class Beliefs:
+class Beliefs(BeliefBase):
     """One agent's theory and goals. It judges what it hears by what it believed before."""
 
     def __init__(self, brief: Brief, terms: Terms) -> None:
         self.attitude = brief.attitude
         self.goals = brief.goals
-        self.theory = terms.theory(brief.beliefs)
+        super().__init__(terms.theory(brief.beliefs))
         for option in brief.options:
             self.theory.expect(option)
         self._denied = {negate(f) for f in self.theory if not isinstance(f, Rule)}
         """The negation of each ordinary premise held."""
-        self._witnesses: dict[Literal, set[str]] = {}
-        """For each premise held only on others' word, who gave it."""
         self._pending: list[Node] = []
         """Arguments that a sceptic has heard, with a premise still to be shown."""
         self._worth: dict[Literal, float] = {}
@@ -64,7 +52,7 @@ class Beliefs:
     def hear(self, move: Move, dialogue: Dialogue, is_own: bool) -> Revision:
         """Revise on an `argue`, `tell` or `retract`."""
         if move.act == "retract":
-            return self.hear_retraction(dialogue.target(move).move.literal, move.by)
+            return self.hear_retraction([dialogue.target(move).move.literal], move.by)
         if is_own:
             return Revision()
         if move.act == "tell":
@@ -75,7 +63,7 @@ class Beliefs:
         """Adopt what is told and not resisted. To tell is to vouch, which satisfies a sceptic."""
         revision = Revision()
         fresh = [f for f in move.because if f not in self.theory and not self._resists(f, None)]
-        self._add(fresh, move.because, move.by, revision)
+        self.take_in(fresh, move.because, move.by, revision)
         return revision
 
     def hear_argument(self, node: Node) -> Revision:
@@ -85,15 +73,6 @@ class Beliefs:
             self._hear_sceptically(node, revision)
         else:
             self._adopt(node, node.move.because, revision)
-        return revision
-
-    def hear_retraction(self, premise: Literal, by: str) -> Revision:
-        """Give up hearsay once the last who gave it has taken it back."""
-        revision = Revision()
-        if witnesses := self._witnesses.get(premise):
-            witnesses.discard(by)
-            if not witnesses:
-                self._give_up(premise, revision)
         return revision
 
     def _hear_sceptically(self, node: Node, revision: Revision) -> None:
@@ -125,29 +104,18 @@ class Beliefs:
             for literal in steps
             if literal in self._denied and self._refutes(node.argument, literal, fresh)
         ]
-        self._add(fresh, node.argument.premises, node.move.by, revision)
+        self.take_in(fresh, node.argument.premises, node.move.by, revision)
         for premise in refuted:
-            self._give_up(premise, revision)
+            self.give_up(premise, revision)
 
-    def _add(
+    def take_in(
         self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision
     ) -> None:
-        for formula in fresh:
-            self.theory.add(formula)
-            if not isinstance(formula, Rule):
-                self._witnesses[formula] = set()
-                self._denied.add(negate(formula))
-        revision.gained += fresh
-        for premise in given:
-            if premise in self._witnesses:
-                self._witnesses[premise].add(by)
+        super().take_in(fresh, given, by, revision)
+        self._denied.update(negate(f) for f in fresh if not isinstance(f, Rule))
 
     def _resists(self, formula: Formula, option: Literal | None) -> bool:
-        """A premise is countered by its negation, and a rule by an undercutter."""
-        if self.attitude == "credulous":
-            return False
-        counter = "~" + formula.atom if isinstance(formula, Rule) else negate(formula)
-        return self.theory.justifies(counter, option)
+        return self.attitude != "credulous" and self.denies(formula, option)
 
     def _refutes(self, heard: Argument, literal: Literal, fresh: list[Formula]) -> bool:
         """Whether nothing but a bare belief stands against a believed reason for a literal."""
@@ -163,8 +131,6 @@ class Beliefs:
             and bool(defeats(reason, Argument(belief, {belief: belief}), theory.ordering))
         )
 
-    def _give_up(self, premise: Literal, revision: Revision) -> None:
-        self.theory.remove(premise)
-        self._witnesses.pop(premise, None)
-        self._denied.discard(negate(premise))
-        revision.lost.append(premise)
+    def give_up(self, formula: Formula, revision: Revision) -> None:
+        super().give_up(formula, revision)
+        self._denied.discard(negate(formula))

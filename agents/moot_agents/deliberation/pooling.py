@@ -1,6 +1,7 @@
 """Beliefs that take in all that is said, and leave its conflicts to grounded semantics."""
 
-from moot_agents.deliberation.beliefs import Beliefs, Revision
+from moot_agents.beliefs import Revision
+from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.inquiry import Inquiry

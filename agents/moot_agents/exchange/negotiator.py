@@ -12,7 +12,6 @@ from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resour
 from moot_protocols.exchange.moves import CRITICISED
 from moot_protocols.exchange.resources import objects_in
 from moot_protocols.limits import MAX_MOVE_BYTES
-from moot_protocols.logic import mentions
 
 Exchange = tuple[frozenset[Resource], frozenset[Resource]]
 """What to give, and what to get."""
@@ -96,11 +95,11 @@ class Negotiator(Strategy[Dialogue, Brief]):
         return [way for way in ways if self.may_name(way - self.has)] if self.secrets else ways
 
     def may_name(self, formulas: Iterable[str]) -> bool:
-        return not self.secrets or all(map(self.secrets.isdisjoint, map(mentions, formulas)))
+        return not self.secrets or all(map(self.brief.is_public, formulas))
 
     def nameable(self, formulas: Sequence[str]) -> Sequence[str]:
         """Those of the formulas that mention no secret."""
-        return [f for f in formulas if self.may_name((f,))] if self.secrets else formulas
+        return list(filter(self.brief.is_public, formulas)) if self.secrets else formulas
 
     def critique(self, last: Move) -> Critique | None:
         """What it says against a proposal (Definition 4.3)."""

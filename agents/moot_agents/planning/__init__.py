@@ -1,9 +1,11 @@
 """Agents that plan what to say."""
 
+from moot_agents.planning.beliefs import Beliefs
 from moot_agents.planning.brief import Brief
-from moot_agents.planning.mind import Mind
 from moot_agents.planning.strategies import Planner, Taciturn
+
+Mind = Beliefs  # the manual has shown this name
 
 STRATEGIES = {"default": Planner, "taciturn": Taciturn}
 
-__all__ = ["STRATEGIES", "Brief", "Mind", "Planner", "Taciturn"]
+__all__ = ["STRATEGIES", "Beliefs", "Brief", "Mind", "Planner", "Taciturn"]

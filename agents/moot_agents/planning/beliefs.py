@@ -1,67 +1,101 @@
-"""Nested beliefs: what an agent thinks of its partner, thinks the partner thinks, and so on."""
+"""One agent's beliefs as a dialogue goes on, and what they make each act worth."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
 
-from moot_protocols.planning.facts import Claims, Facts
+import numpy as np
 
-Level = tuple[float, ...]
-"""The probability of each of one agent's private beliefs."""
+from moot_agents.planning.dry_land import dry_land, unsurprised
+from moot_agents.planning.nest import Nest
+from moot_agents.planning.tree import GameTree
+from moot_agents.planning.worlds import TIE, Mask, type_of
+from moot_protocols.planning import Game, Position, Step
+from moot_protocols.planning.facts import Claims
+
+MAX_POINTS = 150
+MAX_SEARCH = 200_000
+"""Dry land tries at most `MAX_POINTS` points of its grid, and fewer if the game trees at those
+points would have more than `MAX_SEARCH` leaves in all."""
 
 
-class Nest(NamedTuple):
-    """An agent's levels 2, 3, and so on: about the partner and about itself by turns.
+class Beliefs:
+    """One agent's own facts and nested beliefs, revised on each step."""
 
-    The last two repeat for ever. Level 1 is kept apart, since nothing that is said changes it.
-    """
+    def __init__(
+        self,
+        game: Game,
+        own: Claims,
+        nest: Nest,
+        sayable: Callable[[Position, Step], bool] | None = None,
+    ) -> None:
+        self.game = game
+        self.own = own
+        """Level 1, as it stood at the start."""
+        self.nest = nest
+        """The deeper levels, on the beliefs that the agents started with."""
+        self._type = type_of(variable in own for variable in game.facts.own(nest.seat))
+        self._tree = GameTree(game, sayable)
 
-    seat: int
-    levels: tuple[Level, ...]
-
-    @classmethod
-    def of(cls, seat: int, levels: Sequence[Level]) -> "Nest":
-        """The shortest form, so that equal beliefs are equal keys."""
-        end = len(levels)
-        while end > 2 and levels[end - 1] == levels[end - 3]:
-            end -= 1
-        return cls(seat, tuple(levels[:end]))
-
-    def level(self, number: int) -> Level:
-        index, count = number - 2, len(self.levels)
-        return self.levels[index if index < count else count - 2 + (index - count) % 2]
-
-    def partner(self) -> "Nest":
-        """The beliefs that this agent ascribes to its partner: everything one level deeper."""
-        levels = self.levels
-        return Nest(1 - self.seat, levels[1:] if len(levels) > 2 else levels[::-1])
-
-    def with_partner(self, level: Level) -> "Nest":
-        """With another level 2, and the deeper levels as they are."""
-        return Nest.of(self.seat, [level, *self.levels[1:], self.levels[-2]])
-
-    def subject(self, number: int) -> int:
-        """Whose beliefs a level is about."""
-        return self.seat if number % 2 else 1 - self.seat
-
-    def assuming(self, claims: Claims, facts: Facts) -> "Nest":
-        """With each claim certain, at the levels of the agent whose belief it is."""
-        levels = [
-            tuple(
-                1.0 if variable in claims else 0.0 if ~variable in claims else probability
-                for variable, probability in zip(
-                    facts.own(self.subject(number)), level, strict=True
+    def weigh(self, position: Position) -> dict[Step, float]:
+        """The expected utility, from here on, of each act that the agent can make; best first."""
+        tree, nest = self._tree, self.nest
+        utilities = {}
+        for step, able in tree.options(position, nest).items():
+            if able[self._type]:
+                values = tree.worlds.expected(
+                    tree.worth(position, step, nest), nest.seat, nest.levels[0]
                 )
-            )
-            for number, level in enumerate(self.levels, 2)
-        ]
-        return Nest.of(self.seat, levels)
+                utilities[step] = float(values[self._type])
+        ranked = {}
+        while utilities:
+            top = max(utilities.values())
+            best = next(step for step, utility in utilities.items() if utility >= top - TIE)
+            ranked[best] = utilities.pop(best)
+        return ranked
 
-    def explaining(self, actor: int, explain: Callable[["Nest"], "Nest"]) -> "Nest":
-        """After each hearer, real or imagined, has explained an act of `actor` in its own way."""
-        levels = [] if actor != self.seat else [self.levels[0]]
-        hearer = self if actor != self.seat else self.partner()
-        for _ in range((len(hearer.levels) + 1) // 2):
-            hearer = explain(hearer)
-            levels += hearer.levels[:2]
-            hearer = hearer.partner().partner()
-        return Nest.of(self.seat, levels)
+    def assume(self, claims: Claims) -> None:
+        """Add what has been revealed."""
+        self.nest = self.nest.assuming(claims, self.game.facts)
+
+    def hear(self, position: Position, step: Step) -> None:
+        """Revise on a step by either agent. Its effects are public, and stay in the position."""
+        if not self.game.pruning:
+            self._explain(position, step)
+        self.assume(step.needs - position.made)
+
+    def _explain(self, position: Position, step: Step) -> None:
+        """Apply dry land to a step, as its hearer or as a speaker who knows that it was heard."""
+        game, model = self.game, self._tree.model
+        told = position.told | (step.needs - position.made)
+        possible = model.worlds.types(step.by, told)
+        budget = min(max(MAX_SEARCH // game.size(position), 1), MAX_POINTS)
+
+        free = self._bearing_on(position)
+
+        @cache
+        def would(speaker: Nest) -> Mask:
+            steps, choices, _ = model.policy(position, speaker)
+            mask: Mask = possible & np.array([chosen is step for chosen in steps])[choices]
+            return mask
+
+        def explain(hearer: Nest) -> Nest:
+            # The speaker chose before its act revealed anything, so only level 2 knows that yet.
+            first = hearer.assuming(told, game.facts).levels[0]
+            hearer = hearer.with_partner(first)
+            literal = model.reading(position, step, hearer)
+            if (level := unsurprised(literal.levels[0], would(hearer.partner()))) is not None:
+                return hearer.with_partner(level)
+            return dry_land(hearer, would, free, game.settings.grid, budget) or literal
+
+        self.nest = self.nest.explaining(step.by, explain)
+
+    def _bearing_on(self, position: Position) -> list[bool]:
+        """Which of a hearer's estimates on levels 3 and 4 could change the speaker's choice."""
+        facts, plan, speaker = self.game.facts, position.plan, position.speaker
+        assert speaker is not None
+        unsettled = plan.relevant - position.told - {~claim for claim in position.told}
+        is_last = not position.talk and not any(s.then and s.then.steps for s in plan.steps)
+        return [
+            *(variable in unsettled for variable in facts.own(1 - speaker)),
+            *(variable in unsettled and not is_last for variable in facts.own(speaker)),
+        ]

@@ -6,8 +6,8 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 
 import moot_agents
-from moot_agents.planning.beliefs import Level, Nest
-from moot_agents.planning.mind import Mind
+from moot_agents.planning.beliefs import Beliefs
+from moot_agents.planning.nest import Level, Nest
 from moot_agents.secrets import idle_secrets
 from moot_protocols.logic import AtomField, mentions
 from moot_protocols.model import Misplaced, unknown
@@ -85,7 +85,7 @@ class Brief(moot_agents.Brief):
         known |= {atom for atom in self.secret_atoms if atom.partition("(")[0] in known}
         yield from idle_secrets(name, self, known)
 
-    def mind(self, name: str, terms: Terms) -> Mind:
+    def mind(self, name: str, terms: Terms) -> Beliefs:
         """The agent's beliefs before the first move."""
         seat, facts = terms.agents.index(name), terms.game.facts
         levels: list[Level] = []
@@ -96,9 +96,9 @@ class Brief(moot_agents.Brief):
         own = frozenset(v if p else ~v for v, p in zip(facts.own(seat), levels[0], strict=True))
 
         def sayable(position: Position, step: Step) -> bool:
-            return self.secret_atoms.isdisjoint(terms.game.mentioned(position, step))
+            return self.may_mention(terms.game.mentioned(position, step))
 
-        return Mind(terms.game, own, Nest.of(seat, levels[1:]), sayable if self.secret else None)
+        return Beliefs(terms.game, own, Nest.of(seat, levels[1:]), sayable if self.secret else None)
 
     def learn(self, name: str, dialogue: Dialogue, rate: float = 0.1) -> Self:
         """The brief for the next dialogue: each estimate moves by `rate` to its revised value."""

@@ -8,7 +8,7 @@ from math import ceil
 
 import numpy as np
 
-from moot_agents.planning.beliefs import Level, Nest
+from moot_agents.planning.nest import Level, Nest
 from moot_agents.planning.worlds import TIE, Mask, chances
 
 

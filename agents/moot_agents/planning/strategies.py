@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from moot_agents.planning.beliefs import Nest
 from moot_agents.planning.brief import Brief
+from moot_agents.planning.nest import Nest
 from moot_agents.strategy import Strategy
 from moot_protocols.planning import Dialogue, Move, Position, Step
 from moot_protocols.planning.dialogue import amount

@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from moot_agents.planning.beliefs import Nest
 from moot_agents.planning.dry_land import nearest_level
+from moot_agents.planning.nest import Nest
 from moot_agents.planning.worlds import TIE, Mask, Values, Worlds
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import NOTHING, Claims, overwritten

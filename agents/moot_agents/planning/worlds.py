@@ -10,7 +10,7 @@ from functools import cache, lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from moot_agents.planning.beliefs import Level
+from moot_agents.planning.nest import Level
 from moot_protocols.planning.facts import Claims, Facts, variable_of
 
 Values = NDArray[np.float64]

@@ -27,15 +27,14 @@ class Part(ABC):
         return Move(by=self.name, act=act, audience=audience, **fields)
 
     def may_mention(self, option: Option) -> bool:
-        secrets = self.brief.secret_atoms
-        return not secrets or secrets.isdisjoint(option.words())
+        return not self.brief.secret or self.brief.may_mention(option.words())
 
     def speakable(self, field: str, by_feature: dict[str, Any]) -> dict[str, Any]:
         """A constraint or criteria, less the features that would mention a secret."""
         return {
             name: entry
             for name, entry in by_feature.items()
-            if self.brief.secret_atoms.isdisjoint(self.say("", **{field: {name: entry}}).words())
+            if self.brief.may_mention(self.say("", **{field: {name: entry}}).words())
         }
 
 

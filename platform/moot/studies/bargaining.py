@@ -12,7 +12,7 @@ from pydantic import Field
 
 from moot.studies.kit import Design, Kit, Run, moves
 from moot_agents.bargaining import Brief, Haggler
-from moot_agents.bargaining.mind import CLASSES, Mind
+from moot_agents.bargaining.beliefs import CLASSES, Beliefs
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Dialogue
 from moot_protocols.bargaining.domain import MAX_ISSUES, MAX_VALUES, Proposal
@@ -161,15 +161,15 @@ def _undominated(points: Iterable[Point]) -> list[Point]:
 
 
 @lru_cache(maxsize=1)
-def _minds(run: Run) -> dict[str, Mind]:
+def _minds(run: Run) -> dict[str, Beliefs]:
     return {
         name: strategy.mind if isinstance(strategy, Haggler) else _stand_in(run, name)
         for name, strategy in run.minds.items()
     }
 
 
-def _stand_in(run: Run, name: str) -> Mind:
-    """For a strategy that keeps no `Mind`, that of a built-in agent which heard the same moves."""
+def _stand_in(run: Run, name: str) -> Beliefs:
+    """For a strategy that has no `Beliefs`, those of a built-in agent that heard the moves."""
     scenario = run.scenario
     listener = Haggler(name, scenario.terms, cast(Brief, scenario.briefs[name]))
     dialogue = cast(Dialogue, scenario.protocol.open(scenario.terms))
