@@ -8,10 +8,13 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+from moot_agents.runtime.account import Account
+from moot_agents.runtime.link import Link
+from moot_agents.runtime.mind import Engagement
+
 import moot
 from moot import registry
 from moot.running.addresses import user_names
-from moot_agents.xmpp.account import Account
 from moot_protocols.acl import Accept, Envelope, Join, Log, Offer, Turn
 from moot_protocols.admission import Admission
 from moot_protocols.record import Acceptance, Batch, Sealed, Signer, opening_hash
