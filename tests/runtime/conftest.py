@@ -1,12 +1,10 @@
 import secrets
 
 import pytest
-from moot_agents.runtime.journal import Journal
-from moot_agents.runtime.referee import Referee
 
-from moot import registry
+from moot_agents.journal import Journal
 from moot_protocols.record import Signer
-from tests.runtime.support import USERS, embedded
+from tests.runtime.support import USERS, Referee, embedded
 from tests.servers import prosody
 
 
@@ -35,7 +33,6 @@ def conversation():
 @pytest.fixture
 async def referee(server, tmp_path):
     journal = Journal(tmp_path / "referee.journal")
-    async with Referee(server.account("referee"), journal, Signer(), registry.protocol) as agent:
-        await agent.link.confirm()
+    async with Referee(server.account("referee"), journal, Signer()) as agent:
         yield agent
     journal.close()

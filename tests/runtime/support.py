@@ -6,15 +6,19 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-
-from moot_agents.runtime.account import Account
-from moot_agents.runtime.link import Link
-from moot_agents.runtime.mind import Engagement
 
 import moot
 from moot import registry
 from moot.running.addresses import user_names
+from moot_agents.core.player import Seat
+from moot_agents.xmpp.account import Account
+from moot_agents.xmpp.agent import Agent
+from moot_agents.xmpp.archive import Archive
+from moot_agents.xmpp.channel import Channel
+from moot_agents.xmpp.participant import Engagement
+from moot_agents.xmpp.referee import RefereeBehaviour
 from moot_protocols.acl import Accept, Envelope, Join, Log, Offer, Turn
 from moot_protocols.admission import Admission
 from moot_protocols.record import Acceptance, Batch, Sealed, Signer, opening_hash
@@ -99,14 +103,34 @@ def admission_for(scenario, conversation, **more):
     return Admission(conversation=conversation, referee="referee@localhost", jids=jids, **more)
 
 
-def engagement(scenario, admission, name, strategy="default", **more):
+def engagement(scenario, admission, name, strategy="default", seed=0, observer=None):
     chosen = registry.strategy(scenario.terms.protocol, strategy)
-    parts = scenario.protocol, scenario.terms, admission, scenario.briefs[name], chosen
-    return Engagement(name, *parts, **more)
+    seat = Seat(name, scenario.protocol, scenario.terms, scenario.briefs[name], chosen, seed)
+    return Engagement(seat, admission, observer or moot.Observer())
 
 
 def moves_of(verdict):
     return [move.written() for move in verdict.moves]
+
+
+class Referee(Agent):
+    """An agent with one archive for all the dialogues that a test convenes."""
+
+    def __init__(self, account, journal, signer):
+        super().__init__(account.jid, account.password)
+        self.account, self.journal, self.signer = account, journal, signer
+        self.archive = Archive(journal, signer, registry.protocol)
+
+    async def setup(self):
+        self.channel = Channel.of(self)
+        self.archive.serve(self.channel)
+
+    def convene(self, terms, admission, observer=None):
+        """The dialogue's behaviour, whose `result()` is the closed `RefereeState`."""
+        dialogue = partial(self.archive.open, terms, admission)
+        behaviour = RefereeBehaviour(self.archive, dialogue, observer or moot.Observer())
+        self.add_behaviour(behaviour)
+        return behaviour
 
 
 class Puppet:
@@ -116,19 +140,20 @@ class Puppet:
         self.name, self.conversation = account.jid.partition("@")[0], conversation
         self.protocol, self.signer = protocol, Signer()
         self.inbox = asyncio.Queue()
-        self.link = Link(account, self.inbox.put_nowait)
+        self.agent = Agent.for_account(account)
         self.length, self.head = 0, None
 
     async def __aenter__(self):
-        await self.link.connect(PATIENCE)
-        await self.link.confirm()
+        await self.agent.start()
+        self.channel = Channel.of(self.agent)
+        self.channel.routes[self.conversation] = self.inbox.put_nowait
         return self
 
     async def __aexit__(self, *exception):
-        await self.link.close()
+        await self.agent.stop()
 
     def send_text(self, body, to="referee@localhost"):
-        self.link.send(to, "inform", self.conversation, body)
+        self.channel.send(to, "inform", self.conversation, body)
 
     def send(self, content, **fields):
         self.send_text(
@@ -138,13 +163,11 @@ class Puppet:
     async def expect(self, kind):
         async with asyncio.timeout(PATIENCE):
             while True:
-                stanza = await self.inbox.get()
-                if stanza.thread == self.conversation:
-                    content = Envelope.read(stanza.body, "", "", "").content
-                    if isinstance(content, Log):
-                        self._follow(content)
-                    if isinstance(content, kind):
-                        return content
+                content = Envelope.read((await self.inbox.get()).body).content
+                if isinstance(content, Log):
+                    self._follow(content)
+                if isinstance(content, kind):
+                    return content
 
     def _follow(self, log):
         if log.acceptances and self.head is None:
