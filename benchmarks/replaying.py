@@ -11,7 +11,13 @@ from functools import partial
 from pathlib import Path
 
 import uvloop
+from spade.agent import Agent
+from spade.behaviour import CyclicBehaviour
+from spade.message import Message
 
+import moot
+from moot import Strategy, registry
+from moot_agents import Brief
 from moot_agents.core.player import Seat
 from moot_agents.journal import Journal
 from moot_agents.xmpp.archive import Archive

@@ -22,7 +22,7 @@ from tests.runtime.support import DINNER, dinner
 
 
 def pausing(at):
-    """A default agent that stops once at that length of the log, with the events to see and end it."""
+    """A default agent that stops at that length of the log, with the means to see and end that."""
     paused, resume = threading.Event(), threading.Event()
 
     class Pauses(Inquirer):
@@ -141,7 +141,7 @@ async def test_a_participant_verifies_every_signature(broker, monkeypatch):
         signatures = iter([sign])  # only its acceptance is signed with its own key
         table.keys["ben"].sign = lambda hash: next(signatures, Signer().sign)(hash)
         closed, ann, *others = table.convene(), *map(table.join, table.scenario.briefs)
-        with pytest.raises(moot.RunFailed, match="does not verify.*ben did not sign"):
+        with pytest.raises(moot.RunFailed, match=r"does not verify.*ben did not sign"):
             await soon(ann)
         await asyncio.gather(closed, *others, return_exceptions=True)
 

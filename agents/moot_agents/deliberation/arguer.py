@@ -21,7 +21,7 @@ class Arguer(Voter):
     def setup(self) -> None:
         super().setup()
         self._repertoire = Repertoire(
-            self.mind.theory, self.name, self.terms, self.is_public, self.fault
+            self.mind.theory, self.name, self.terms, self.brief.is_public, self.fault
         )
         self._challenges: dict[Literal, list[int]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""

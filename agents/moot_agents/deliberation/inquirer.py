@@ -180,7 +180,7 @@ class Inquirer(Arguer):
             yield Move(by=self.name, act="tell", because=fitting(contribution.answers))
 
     def _can_say(self, formula: Formula) -> bool:
-        if not self.is_public(formula):
+        if not self.brief.is_public(formula):
             return False
         if not (fits := bool(fitting([formula]))):
             self.fault(f"cannot say {formula:.100}...: it is too large for a move")
@@ -194,7 +194,7 @@ class Inquirer(Arguer):
             for option in list(self._challenges):
                 yield from self._surrenders(option, dialogue)
         if self._position_stirred:
-            position = Position(self.name, self._pool, dialogue, self.is_public)
+            position = Position(self.name, self._pool, dialogue, self.brief.is_public)
             moves = list(position.moves(sparing))
             if sparing:
                 # A question settles one empty proposal for good; an objection covers them all.

@@ -8,7 +8,7 @@ from moot_agents.deliberation.brief import Brief
 from moot_agents.strategy import Strategy
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.moves import PREFERENCES
-from moot_protocols.logic import Formula, Literal, mentions
+from moot_protocols.logic import Literal
 
 
 class Voter(Strategy[Dialogue, Brief]):
@@ -50,10 +50,6 @@ class Voter(Strategy[Dialogue, Brief]):
             return False
         return self.may_say(move, dialogue)
 
-    def is_public(self, formula: Formula) -> bool:
-        secrets = self.brief.secret_atoms
-        return not secrets or secrets.isdisjoint(mentions(formula))
-
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
         """What the agent would like to say, the most pressing first, legal or not."""
         yield from self.proposals(dialogue)
@@ -80,7 +76,7 @@ class Voter(Strategy[Dialogue, Brief]):
             for option in worth
             if (status := dialogue.status(option)) == "justifiable"
             or (status == "defensible" and (can_win_opposed or worth[option]))
-            if self.is_public(option)
+            if self.brief.is_public(option)
         ]
         for a, b in pairwise(ranked):
             if not order.at_least(a, b) and not order.at_least(b, a):
