@@ -74,7 +74,7 @@ class BlockingRunner(Runner):
                 try:
                     watchdog.due = self._due
                     result = call.function(*call.arguments)
-                    if _is_pending(result):
+                    if result is not None and _is_pending(result):
                         result, error = self._settle.outcome(result)
                 finally:
                     watchdog.due = None

@@ -102,7 +102,8 @@ class Strategy(Generic[D, B]):
         self._faults: set[str] = set()
         self._position = 0
         self._random: Random | None = None
-        vars(self).setdefault("_inputs", InputLog())
+        if "_inputs" not in vars(self):
+            self._inputs = InputLog()
         vars(self).update(self._given)
         self.setup()
 
@@ -171,15 +172,16 @@ class Strategy(Generic[D, B]):
             self.notes.append(Note(self.name, self._position, "fault", text))
 
     def gained(self, beliefs: Iterable[str]) -> None:
-        self._changed("gained", "now believes", tuple(beliefs))
+        if what := tuple(beliefs):
+            self._changed("gained", "now believes", what)
 
     def lost(self, beliefs: Iterable[str]) -> None:
-        self._changed("lost", "no longer believes", tuple(beliefs))
+        if what := tuple(beliefs):
+            self._changed("lost", "no longer believes", what)
 
     def _changed(self, kind: Literal["gained", "lost"], verb: str, what: tuple[str, ...]) -> None:
-        if what:
-            text = f"{verb} {'; '.join(what)}"
-            self.notes.append(Note(self.name, self._position, kind, text, what))
+        text = f"{verb} {'; '.join(what)}"
+        self.notes.append(Note(self.name, self._position, kind, text, what))
 
 
 StrategyClass = type[Strategy[Any, Any]]

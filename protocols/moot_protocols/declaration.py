@@ -161,7 +161,7 @@ class Protocol:
             for update in act.updates
         )
 
-    @property
+    @cached_property
     def has_audiences(self) -> bool:
         """Whether some moves are kept from some participants."""
         return self.dialogue.audience is not Dialogue.audience

@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 from moot_agents.observer import Observer
 from moot_agents.strategy import Note
-from moot_protocols import Move, Protocol, Terms
+from moot_protocols import Dialogue, Move, Protocol, Terms
 from moot_protocols.forfeit import Forfeit
 
 
@@ -13,23 +15,29 @@ class Narration:
     """Moves wait here until the agents have heard them. The observer gets a dialogue of its own."""
 
     def __init__(self, protocol: Protocol, terms: Terms, observer: Observer) -> None:
-        self._dialogue, self._observer = protocol.open(terms), observer
-        self._follows_moves = getattr(observer.move, "__func__", None) is not Observer.move
+        self._protocol, self._terms, self._observer = protocol, terms, observer
+        self._follows_moves = _is_overridden(observer.move)
         self._place = {name: index for index, name in enumerate(terms.agents)}
         self._moves: deque[tuple[Move, Forfeit | None]] = deque()
         self._unshown: list[Note] = []
         self.notes: list[Note] = []
         self.shown = 0
 
+    @cached_property
+    def _dialogue(self) -> Dialogue[Any, Any]:
+        return self._protocol.open(self._terms)
+
     @property
     def length(self) -> int:
         return self.shown + len(self._moves)
 
     def begin(self, processes: Mapping[str, int]) -> None:
-        self._observer.begin(self._dialogue, processes)
+        if _is_overridden(self._observer.begin):
+            self._observer.begin(self._dialogue, processes)
 
     def add_moves(self, moves: Sequence[Move], forfeit: Forfeit | None) -> None:
-        self._moves += ((move, None) for move in moves[:-1])
+        for move in moves[:-1]:
+            self._moves.append((move, None))
         self._moves.append((moves[-1], forfeit))
 
     def add_notes(self, notes: Iterable[Note]) -> None:
@@ -37,7 +45,8 @@ class Narration:
 
     def show(self, length: float = float("inf")) -> None:
         """Show the moves up to that many, and their notes."""
-        self._unshown.sort(key=lambda note: (note.after, self._place[note.agent]))
+        if len(self._unshown) > 1:
+            self._unshown.sort(key=lambda note: (note.after, self._place[note.agent]))
         notes = deque(self._unshown)
         while True:
             while notes and notes[0].after <= self.shown:
@@ -53,3 +62,8 @@ class Narration:
                 self._dialogue.add(move)
                 self._observer.move(self._dialogue)
         self._unshown = list(notes)
+
+
+def _is_overridden(method: object) -> bool:
+    """The observer's copy of the dialogue is kept only if it will be looked at."""
+    return getattr(method, "__func__", None) not in (Observer.begin, Observer.move)

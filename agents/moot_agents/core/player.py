@@ -5,6 +5,7 @@ No secret, illegal move or exception gets past it. Whoever makes the calls also 
 
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from typing import Any, Literal, NamedTuple
 
@@ -12,8 +13,6 @@ from moot_agents.inputs import InputLog
 from moot_agents.strategy import Brief, Note, Strategy, StrategyClass
 from moot_protocols import HIDDEN, Dialogue, Move, Protocol, Terms
 from moot_protocols.limits import MAX_MOVE_BYTES
-
-_LATE = "(heard late)"
 
 
 class Seat(NamedTuple):
@@ -27,7 +26,8 @@ class Seat(NamedTuple):
     seed: int = 0
 
 
-class Call(NamedTuple):
+@dataclass(slots=True)
+class Call:
     """Something to ask of a strategy. It has the turn deadline, from now if it `starts_clock`."""
 
     kind: Literal["setup", "hear", "choose"]
@@ -48,7 +48,11 @@ class Player:
     the referee has them, so if the log goes another way it is replaced by one that hears the log.
     """
 
-    def __init__(self, seat: Seat, inputs: InputLog | None = None) -> None:
+    def __init__(
+        self, seat: Seat, inputs: InputLog | None = None, shared: Dialogue[Any, Any] | None = None
+    ) -> None:
+        """A strategy that is known only to read can do without a copy. Each move must then be
+        added to the `shared` dialogue, and heard, before the next."""
         self.seat, self._name = seat, seat.name
         self._inputs = inputs or InputLog()
         self.log: list[Move] = []
@@ -58,17 +62,21 @@ class Player:
         self.is_forfeiting = False
         """Whether the last of them stands in for a move that the strategy failed to make."""
         self.may_speak = False
+        self.is_always_stepwise = seat.strategy.stepwise or shared is not None
         self._was_refused = self._is_late = self._is_broken = False
         self._failure: tuple[int, bool] = (-1, False)
         """The position at which `hear` last failed, and whether that was by being late."""
+        self._heard_late: set[int] = set()
+        """The moves that a new strategy is not given, since one was stuck on them."""
         self._notes: list[Note] = []
         self._noted = -1
-        self._hears_async = self._chooses_async = False
-        self._start_over()
+        self._listens = self._hears_async = self._chooses_async = False
+        self._start_over(shared)
 
-    def _start_over(self) -> None:
+    def _start_over(self, shared: Dialogue[Any, Any] | None = None) -> None:
         self.strategy: Strategy[Any, Any] | None = None
-        self.dialogue: Dialogue[Any, Any] = self.seat.protocol.open(self.seat.terms)
+        self.dialogue = shared or self.seat.protocol.open(self.seat.terms)
+        self._has_copy = shared is None
         self.heard = 0
         self._length = self._last_own_move = 0
         self._call: Call | None = None
@@ -104,7 +112,7 @@ class Player:
 
     @property
     def is_stepwise(self) -> bool:
-        return self._was_refused or self.seat.strategy.stepwise
+        return self._was_refused or self.is_always_stepwise
 
     @property
     def is_ready(self) -> bool:
@@ -135,7 +143,7 @@ class Player:
     def next_call(self) -> Call | None:
         """What to ask the strategy now, if anything. Report how it went before asking again."""
         self._call = None
-        while not (self._call or self.is_ready):
+        while not (self._call or (self.said and self.is_ready)):
             if self.strategy is None and not self._is_broken:
                 self._call = Call("setup", self._new_strategy)
             elif self.heard < self._length:
@@ -154,10 +162,11 @@ class Player:
 
     def _hearing(self) -> Call | None:
         strategy, move = self.strategy, self.dialogue.moves[-1]
-        self._is_on_clock &= move.by == self._name == self.dialogue.turn
-        if self._inputs.answer(self._length, _LATE):
+        if self._is_on_clock and not move.by == self._name == self.dialogue.turn:
+            self._is_on_clock = False
+        if self._length in self._heard_late:
             self._failure = self._length, True
-        elif strategy and type(strategy).hear is not Strategy.hear:
+        elif strategy and self._listens:
             strategy.seek(self._length)
             arguments = move, self.dialogue
             return Call("hear", strategy.hear, arguments, not self._is_on_clock, self._hears_async)
@@ -182,18 +191,20 @@ class Player:
         return call is self._call
 
     def returned(self, call: Call, result: Any) -> None:
+        if call.kind == "hear":
+            return self._finish(call)
         if call.kind == "setup":
             self.strategy = result
+            self._listens = type(result).hear is not Strategy.hear
             self._hears_async = iscoroutinefunction(result.hear)
             self._chooses_async = iscoroutinefunction(result.choose)
-        elif call.kind == "choose":
-            try:
-                move = self._vetted(result)
-            except Exception as error:
-                return self.raised(call, error)
-            self._finish(call)
-            return self._say(move)
-        return self._finish(call)
+            return self._finish(call)
+        try:
+            move = self._vetted(result)
+        except Exception as error:
+            return self.raised(call, error)
+        self._finish(call)
+        return self._say(move)
 
     def raised(self, call: Call, error: BaseException) -> None:
         text = str(error)
@@ -217,20 +228,21 @@ class Player:
             self._note_fault(f"failed: its strategy took longer than the turn deadline to {task}")
             self._is_broken |= call.kind == "setup"
             if call.kind == "hear":
-                self._inputs.keep_answer(self._length, _LATE, True)
+                self._heard_late.add(self._length)
                 self._failure = self._length, True
         self._start_over()
 
     def _finish(self, call: Call, fault: str = "") -> None:
-        is_news = call.kind == "choose" or self._length > self._noted
-        if self.strategy and self.strategy.notes:
-            self._notes += self.strategy.notes if is_news else ()
-            self.strategy.notes = []
-        if fault and is_news:
-            self._note_fault(fault)
-        if is_news:
-            self._noted = self._length
-        self._call, self.heard = None, self._length
+        strategy, length = self.strategy, self._length
+        if length > self._noted or call.kind == "choose":  # else a replaced strategy had these
+            self._noted = length
+            if strategy and strategy.notes:
+                self._notes += strategy.notes
+            if fault:
+                self._note_fault(fault)
+        if strategy and strategy.notes:
+            strategy.notes = []
+        self._call, self.heard = None, length
         self._undo_looking_ahead()
 
     def _note_fault(self, text: str) -> None:
@@ -269,14 +281,16 @@ class Player:
         if self._inputs.path and not self.is_forfeiting:
             self._inputs.keep_choice(self._length, move.to_json())
         self.said.append(move)
-        self._add(move)
+        if self._has_copy:
+            self._add(move)
 
     def _add(self, move: Move) -> None:
         self._length += 1
         if move.by == self._name:
             self._last_own_move = self._length
         try:
-            self.dialogue.add(move)
+            if self._has_copy:
+                self.dialogue.add(move)
         except Exception as error:
             self.dialogue = self._replayed(self._length, checked=True)
             self._note_fault(f"failed: its strategy damaged its copy of the dialogue ({error!r})")

@@ -1,6 +1,7 @@
 """One dialogue's referee: which moves it accepts, and what a failure costs."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import nullcontext
 from typing import Any, Literal
 
 from moot_protocols import Dialogue, IllegalMove, Move, Protocol, Terms
@@ -24,7 +25,7 @@ class Referee:
         """
         dialogue = self.dialogue
         last = len(dialogue.moves) + len(moves)
-        with dialogue.tentatively():
+        with dialogue.tentatively() if len(moves) > 1 else nullcontext():
             for id, move in enumerate(moves, len(dialogue.moves) + 1):
                 if move.by != name:
                     raise RefusalError("sender", f"move {id}: this account speaks only for {name}.")
@@ -53,7 +54,5 @@ class Referee:
 
     def as_heard_by(self, name: str, moves: Sequence[Move]) -> Sequence[Move]:
         dialogue = self.dialogue
-        if not dialogue.protocol.has_audiences:
-            return moves
         hidden = dialogue.protocol.hidden_move
         return [move if dialogue.is_heard_by(name, move) else hidden(move.by) for move in moves]

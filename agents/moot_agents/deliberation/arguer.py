@@ -117,6 +117,8 @@ class Arguer(Voter):
         """The honest answers to attacks on own moves that the agent no longer stands by."""
         for challenge in self._challenges[option]:
             node = dialogue.nodes[challenge]
+            if node.argument and not node.is_in:
+                continue
             if self.name not in node.given_up_by and self._gives_up(node, dialogue):
                 claim = {"about": node.move.about} if node.argument else {}
                 yield Move(by=self.name, act=SURRENDERS[node.move.act], to=node.id, **claim)
@@ -124,7 +126,7 @@ class Arguer(Voter):
     def _gives_up(self, challenge: Node, dialogue: Dialogue) -> bool:
         act, option = challenge.move.act, challenge.option
         if challenge.argument:
-            return challenge.is_in and self._accepts(challenge.argument, option)
+            return self._accepts(challenge.argument, option)
         if act == "why":
             return self.mind.theory.status(challenge.move.literal, option) is Status.OVERRULED
         if act == "why-propose":

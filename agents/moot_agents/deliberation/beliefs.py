@@ -112,7 +112,7 @@ class Beliefs(BeliefBase):
         self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision
     ) -> None:
         super().take_in(fresh, given, by, revision)
-        self._denied.update(negate(f) for f in fresh if not isinstance(f, Rule))
+        self._denied.update([negate(f) for f in fresh if not isinstance(f, Rule)])
 
     def _resists(self, formula: Formula, option: Literal | None) -> bool:
         return self.attitude != "credulous" and self.denies(formula, option)

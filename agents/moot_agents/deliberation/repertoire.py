@@ -78,7 +78,13 @@ class Repertoire:
                     yield because
         if first:
             yield from self.shortest(claim, option, Status.DEFENSIBLE, avoid)
+        tenable = self._theory.tenable_claims(option)
         for source in self._untold_for(basis, option if basis != claim else None):
+            # Most searches would fail, for one of these reasons that are quicker to see.
+            if isinstance(source, Rule) and not tenable.issuperset(source.conditions):
+                continue
+            if basis != claim and not self.has_case(claim, option):
+                return
             for because in self.shortest(claim, option, Status.DEFENSIBLE, avoid, source):
                 if not self._told.issuperset(because):
                     yield because

@@ -1,6 +1,6 @@
 """Plays a whole dialogue in the caller's process: the same players and referee, with no XMPP."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -19,11 +19,14 @@ from moot_protocols.forfeit import Cause
 class InProcessRun:
     """One dialogue, to be played once by either `play` or `aplay`."""
 
-    def __init__(self, seats: Iterable[Seat], observer: Observer) -> None:
-        self.players = {seat.name: Player(seat) for seat in seats}
-        _, protocol, self._terms, *_ = next(iter(self.players.values())).seat
+    def __init__(self, seats: Sequence[Seat], observer: Observer) -> None:
+        _, protocol, self._terms, *_ = seats[0]
         self._referee, self._observer = Referee(protocol, self._terms), observer
         self._narration = Narration(protocol, self._terms, observer)
+        # Moot's own strategies only read, so among themselves one public dialogue serves them all.
+        can_share = not protocol.has_audiences and all(map(_is_built_in, seats))
+        shared = self._referee.dialogue if can_share else None
+        self.players = {seat.name: Player(seat, shared=shared) for seat in seats}
 
     def play(self) -> Verdict:
         with Watchdog(self._terms.settings.turn_seconds) as watchdog, suppress(StopIteration):
@@ -46,7 +49,8 @@ class InProcessRun:
             while True:
                 for runner in runners.values():
                     await runner.work()
-                    self._narration.add_notes(runner.player.take_notes())
+                    if notes := runner.player.take_notes():
+                        self._narration.add_notes(notes)
                 self._narration.show()
                 if not (name := self._referee.dialogue.turn):
                     return
@@ -76,7 +80,12 @@ class InProcessRun:
         self._announce([self._referee.forfeit(cause)], is_forfeit=True)
 
     def _announce(self, moves: Sequence[Move], is_forfeit: bool) -> None:
-        referee = self._referee
+        referee, is_public = self._referee, not self._referee.dialogue.protocol.has_audiences
         self._narration.add_moves(moves, referee.forfeits[-1] if is_forfeit else None)
         for name, player in self.players.items():
-            player.accept(referee.as_heard_by(name, moves), is_forfeit)
+            player.accept(moves if is_public else referee.as_heard_by(name, moves), is_forfeit)
+
+
+def _is_built_in(seat: Seat) -> bool:
+    kind = seat.strategy
+    return kind.__module__.startswith("moot_agents.") and kind.__qualname__ == kind.__name__

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from moot.files.scenario import Scenario, Seating
 from moot.testing.finding import Nonconformance
 from moot.verdict import Verdict
-from moot_agents.core.player import Player, Seat
+from moot_agents.core.player import Player
 from moot_agents.runners import BlockingRunner
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import HIDDEN, IllegalMove, Move
@@ -41,7 +41,9 @@ class Playout:
         self.dialogue = self.protocol.open(terms)
         self.copies = {name: self.protocol.open(terms) for name in terms.agents}
         seats = Seating.of(scenario, None, 0).seats() if guidance else ()
-        self.runners = {seat.name: BlockingRunner(Player(_stepwise(seat))) for seat in seats}
+        self.runners = {seat.name: BlockingRunner(Player(seat)) for seat in seats}
+        for runner in self.runners.values():
+            runner.player.is_always_stepwise = True  # a random move may come between any two
         self.refusals = 0
         self._unopened = self.protocol.open(terms)
         self._seen = seen
@@ -212,13 +214,6 @@ class Playout:
         for dialogue in (self.dialogue, *self.copies.values()):
             verdict, view = Verdict(dialogue), dialogue.view
             _shown(view.topic(), *view.panels(), verdict.explain(), verdict.to_json())
-
-
-def _stepwise(seat: Seat) -> Seat:
-    """A random move may come between any two of the strategy's."""
-    return seat._replace(
-        strategy=type(seat.strategy.__name__, (seat.strategy,), {"stepwise": True})
-    )
 
 
 def _standing(dialogue: AnyDialogue) -> dict[str, Any]:

@@ -44,8 +44,9 @@ class ByWorld(dict[int, frozenset[str]]):
     """For each world, those of the claims that have a label there. Most worlds differ little."""
 
     def __init__(self, claims: Collection[str], labels: Labels) -> None:
-        self._common = frozenset([claim for claim in claims if labels[claim] == EVERYWHERE])
-        self._others = [(c, labels[c]) for c in claims if c not in self._common and labels[c]]
+        held = [(claim, worlds) for claim in claims if (worlds := labels[claim])]
+        self._common = frozenset([claim for claim, worlds in held if worlds == EVERYWHERE])
+        self._others = [pair for pair in held if pair[1] != EVERYWHERE]
 
     def __missing__(self, world: int) -> frozenset[str]:
         self[world] = self._common.union([c for c, worlds in self._others if worlds & world])

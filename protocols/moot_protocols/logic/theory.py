@@ -176,8 +176,12 @@ class Theory:
 
     def consequences(self, assumption: Literal, among: Collection[Literal]) -> list[Literal]:
         """Those of `among` that have a justified argument which uses the assumption."""
+        world, justified = self._world(assumption), self._labels().justified
+        held = [claim for claim in among if self._may_hold(claim) and justified[claim] & world]
+        if not held:
+            return []
         chain = chains_from(assumption, self._materials(assumption, Status.JUSTIFIED))
-        found = [literal for literal in among if literal in chain]
+        found = [literal for literal in held if literal in chain]
         # A chain of one-condition rules is itself the argument. Side conditions might be
         # derivable only in a circle, so then one has to be found.
         if found and (self.ordering or any(_is_compound(rule) for rule, _ in chain.values())):
@@ -206,7 +210,9 @@ class Theory:
             held, opposed = opposed, held
         # The first defeater is the contrary, which under an ordering may be too weak to count.
         ranked = self.ordering is not None
-        settled = {*self.sources(assuming), *self.sources(negate(assuming))} if assuming else ()
+        settled: Collection[Formula] = ()
+        if assuming and (assuming in self._sources or negate(assuming) in self._sources):
+            settled = {*self.sources(assuming), *self.sources(negate(assuming))}
 
         def usable(formula: Formula) -> bool:
             if (support := steps.get(formula)) is None or formula in settled:
