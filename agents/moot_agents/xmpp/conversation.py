@@ -82,6 +82,10 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
         self._error: BaseException | None = None
         self._is_awaited = False
 
+    def __str__(self) -> str:
+        """SPADE's web UI finds a behaviour by this, and shows its state only if it has "FSM"."""
+        return f"FSMBehaviour/{type(self).__name__}:{self.id}"
+
     def connect(self, id: str, protocol_name: str) -> None:
         """Have this dialogue's messages come here."""
         self.channel = Channel.of(self.agent)
