@@ -219,6 +219,8 @@ class ParticipantBehaviour(Conversation[Conclusion]):
     def leave(self) -> None:
         if self.id and not self.ended.is_set():
             self.transmit(self.admission.referee, Leave())
+            if self._has_player:
+                self.inputs.discard()
         super().leave()
 
     def release(self) -> None:

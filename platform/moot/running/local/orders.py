@@ -96,6 +96,8 @@ def _reference(choice: StrategyChoice) -> str:
     if isinstance(choice, str):
         return choice
     module, name = choice.__module__, choice.__qualname__
+    if name.endswith(".given"):
+        raise UsageError(f"what {choice.__name__} was given cannot go to another process")
     if module == "__main__" or "." in name:
         raise UsageError(
             f"another process cannot import {name}: over XMPP, put the class at the top level of "
