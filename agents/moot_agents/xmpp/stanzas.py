@@ -44,7 +44,7 @@ def read_stanza(xml: Element) -> Stanza:
         performative=fields.get("performative", ""),
         thread=fields.get("_thread_node") or xml.findtext(f"{_CLIENT}thread") or "",
         body=xml.findtext(f"{_CLIENT}body") or "",
-        is_chat=xml.get("type") == "chat",
+        is_chat=xml.get("type") != "headline",
     )
 
 
