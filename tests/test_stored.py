@@ -7,17 +7,18 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from moot.hosts.minutes import verdict_of
-from moot_agents.runtime.journal import Journal
 
 import moot
+from moot import registry
 from moot.files.parties import read_agent_file, read_terms
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.journal import Journal
 
 STORED = Path(__file__).with_name("stored")
 
 
-def files(pattern):
-    found = sorted(STORED.glob(f"*/{pattern}"))
+def files(*patterns):
+    found = sorted(file for pattern in patterns for file in STORED.glob(f"*/{pattern}"))
     assert found
     return pytest.mark.parametrize("file", found, ids=lambda file: str(file.relative_to(STORED)))
 
@@ -53,13 +54,22 @@ def test_the_files_of_separate_hosts_open(file):
     assert read_terms(file) == read_agent_file(file.with_name("ann.yaml"))[:2]
 
 
-@files("*.sqlite")
+def batches_in(journal):
+    """Read with none of Moot's code."""
+    if journal.suffix == ".sqlite":
+        with closing(sqlite3.connect(journal)) as database:
+            return [json.loads(text) for (text,) in database.execute("SELECT batch FROM batches")]
+    entries = [line.split(b"\t") for line in journal.read_bytes().splitlines()[1:]]
+    return [json.loads(content) for *_, kind, _, content in entries if kind == b"batch"]
+
+
+@files("*.sqlite", "*.journal")
 def test_a_journal_gives_back_every_dialogue(file, tmp_path):
-    copy = shutil.copy(file, tmp_path)
-    with closing(sqlite3.connect(copy)) as database:
-        batches = [json.loads(text) for (text,) in database.execute("SELECT batch FROM batches")]
+    copy = Path(shutil.copy(file, tmp_path))
+    batches = batches_in(copy)
     with closing(Journal(copy, create=False)) as journal:
-        verdicts = [verdict_of(journal.minutes(id)) for id in journal.conversations()]
+        logs = [journal.log(id) for id in journal.conversations()]
+    verdicts = [moot.Verdict.of(RefereeState(log, registry.protocol)) for log in logs]
     assert sum(len(v.moves) for v in verdicts) == sum(len(batch["moves"]) for batch in batches)
     assert {verdict.finished for verdict in verdicts} == {False, True}
     for verdict in filter(lambda verdict: verdict.record, verdicts):

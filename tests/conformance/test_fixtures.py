@@ -6,23 +6,22 @@ import sys
 from contextlib import closing
 
 import pytest
-from moot_agents.runtime.link import Link
 
 import moot
 from moot.testing.spawning import Spawned
 from moot_agents.purchase import ListPrice
+from moot_agents.xmpp.agent import Agent
+from moot_agents.xmpp.channel import Channel
 from tests.purchase.market import EXAMPLE
 
 
 async def test_the_broker_carries_a_message_between_its_accounts(moot_broker):
     accounts, inbox = moot_broker("ann", "ben").accounts, asyncio.Queue()
-    ann, ben = (Link(account, inbox.put_nowait) for account in accounts.values())
-    for link in (ann, ben):
-        await link.connect(20)
-    await ben.confirm()
-    ann.send(accounts["ben"].jid, "inform", "chat", "hello")
-    stanza = await asyncio.wait_for(inbox.get(), 20)
-    await asyncio.gather(ann.close(), ben.close())
+    ann, ben = map(Agent.for_account, accounts.values())
+    async with ann, ben:
+        Channel.of(ben).routes["chat"] = inbox.put_nowait
+        Channel.of(ann).send(accounts["ben"].jid, "inform", "chat", "hello")
+        stanza = await asyncio.wait_for(inbox.get(), 20)
     assert (stanza.sender, stanza.body) == (accounts["ann"].jid, "hello")
 
 

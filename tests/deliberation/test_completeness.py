@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from moot.files.scenario import Seating
 from moot.running.in_process import InProcessRun
-from moot.verdict import Seating
 from moot_agents.observer import Observer
 from moot_protocols.logic import Rule, Theory, atom_of, negate
 from moot_protocols.logic.formulas import conclusion_of
@@ -69,7 +69,7 @@ def bearing_on_goals(theory, goals):
 
 
 def check(case):
-    run = InProcessRun(case, Seating.of(case, None, 0).cast, 0, Observer())
+    run = InProcessRun(Seating.of(case, None, 0).seats(), Observer())
     verdict, truth = run.play(), pooled(case)
     assert verdict.ok and verdict.finished
     worth = {}
@@ -77,7 +77,7 @@ def check(case):
         for option in OPTIONS:
             achieved = truth.consequences(option, brief.goals)
             worth[name, option] = sum(brief.goals[goal] for goal in achieved)
-            assert run.seats[name].strategy.mind.worth(option) == worth[name, option]
+            assert run.players[name].strategy.mind.worth(option) == worth[name, option]
     dialogue, serving = verdict.dialogue, [o for o in OPTIONS if truth.consequences(o, ["g"])]
     assert set(dialogue.options_that_are("justifiable")) == set(serving) & set(dialogue.options)
     for name, brief in case.briefs.items():

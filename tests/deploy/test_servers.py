@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 import uvloop
-from moot_agents.runtime.account import Account, LinkError
-from moot_agents.runtime.link import Link
 
 import moot
+from moot_agents.xmpp.account import Account, LinkError
+from moot_agents.xmpp.agent import Agent
+from moot_agents.xmpp.channel import Channel
 from moot_protocols.limits import MAX_BODY_BYTES
 from tests import servers
 from tests.runtime.support import DINNER, PATIENCE, USERS, command, moves_of
@@ -39,13 +40,11 @@ def echo(account, body="hello"):
 
     async def session():
         inbox = asyncio.Queue()
-        link = Link(account, inbox.put_nowait)
-        await link.connect(account.connect_seconds)
-        try:
-            link.send(account.jid, "inform", "thread", body)
+        async with Agent.for_account(account) as agent:
+            channel = Channel.of(agent)
+            channel.routes["thread"] = inbox.put_nowait
+            channel.send(account.jid, "inform", "thread", body)
             return (await asyncio.wait_for(inbox.get(), PATIENCE)).body
-        finally:
-            await link.close()
 
     return uvloop.run(session())
 

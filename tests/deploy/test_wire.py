@@ -12,21 +12,21 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
-from moot.hosts.minutes import verdict_of
-from moot_agents.runtime import link
-from moot_agents.runtime.journal import Journal, Minutes
-from moot_agents.runtime.participant import Participant
-from moot_agents.runtime.referee import Referee
 
 import moot
 from moot import registry
 from moot.files.private import signer_at
+from moot_agents.core.referee_state import RefereeState
+from moot_agents.journal import Journal
+from moot_agents.xmpp import channel
+from moot_agents.xmpp.participant import Participant
+from moot_agents.xmpp.stanzas import read_stanza
 from moot_protocols import limits
 from moot_protocols.acl import Envelope
-from moot_protocols.record import Signer
+from moot_protocols.record import DialogueLog, Signer
 from tests import servers
 from tests.deploy import schemas
-from tests.runtime.support import PATIENCE, ROOT, admission_for, dinner, engagement, log_in
+from tests.runtime.support import PATIENCE, ROOT, Referee, admission_for, dinner, engagement, log_in
 
 EXAMPLE = ROOT / "examples" / "aioxmpp_participant.py"
 PAGE = ROOT / "docs" / "wire.md"
@@ -60,25 +60,30 @@ def validate(body):
 @pytest.fixture
 def traffic(monkeypatch):
     """Every stanza that reaches an agent or a referee in this process."""
-    stanzas, read = [], link.read_stanza
-    monkeypatch.setattr(link, "read_stanza", lambda xml: stanzas.append(read(xml)) or stanzas[-1])
+    stanzas = []
+
+    def read_and_keep(xml):
+        stanzas.append(read_stanza(xml))
+        return stanzas[-1]
+
+    monkeypatch.setattr(channel, "read_stanza", read_and_keep)
     return stanzas
 
 
 @asynccontextmanager
 async def sitting(server, scenario, names, folder):
-    """A referee, and Moot's own agents in these seats. It yields a future of the minutes."""
+    """A referee, and Moot's own agents in these seats. It yields the referee's behaviour."""
     admission = admission_for(scenario, folder.name)
     async with AsyncExitStack() as stack, asyncio.timeout(PATIENCE), asyncio.TaskGroup() as seats:
         journal = stack.enter_context(closing(Journal(folder / "referee.journal")))
-        referee = Referee(server.account("referee"), journal, Signer(), registry.protocol)
+        referee = Referee(server.account("referee"), journal, Signer())
         await stack.enter_async_context(referee)
-        minutes = referee.convene(scenario.terms, admission)
+        behaviour = referee.convene(scenario.terms, admission)
         for name in names:
             account = server.account(admission.jids[name].partition("@")[0])
             agent = await stack.enter_async_context(Participant(account, Signer()))
             seats.create_task(agent.play(engagement(scenario, admission, name)))
-        yield minutes
+        yield behaviour
 
 
 def test_the_schemas_are_current():
@@ -101,25 +106,25 @@ async def test_real_traffic_validates(protocol, traffic, tmp_path):
     assert scenario.terms.protocol == protocol
     users = [jid.partition("@")[0] for jid in admission_for(scenario, "any").jids.values()]
     with servers.prosody(["referee", *users]) as server:
-        async with sitting(server, scenario, scenario.briefs, tmp_path) as minutes:
-            schema("record").validate((await minutes).record().written())
+        async with sitting(server, scenario, scenario.briefs, tmp_path) as referee:
+            schema("record").validate((await referee.result()).log.record().written())
     assert {validate(stanza.body) for stanza in traffic} >= {"offer", "accept", "turn", "log"}
 
 
 def test_the_page_shows_a_whole_dialogue_that_verifies():
     page = PAGE.read_text()
     (stanza,) = re.findall(r"^```xml\n(.*?)^```", page, re.M | re.S)
-    first = link.read_stanza(fromstring(f"<stream xmlns='jabber:client'>{stanza}</stream>")[0])
+    first = read_stanza(fromstring(f"<stream xmlns='jabber:client'>{stanza}</stream>")[0])
     assert (first.performative, first.thread) == ("subscribe", "lunch")
     bodies = [first.body]
     for content in re.findall(r"^```json\n(.*?)^```", page, re.M | re.S):
         bodies.append(json.dumps(json.loads(first.body) | {"content": json.loads(content)}))
     assert set(map(validate, bodies)) == set(schemas.KINDS)
 
-    contents = [Envelope.read(body, "", "", "").content for body in bodies]
+    contents = [Envelope.read(body).content for body in bodies]
     offer, first, turn, last = (c for c in contents if c.kind in ("offer", "turn", "log"))
-    minutes = Minutes(offer.charter, first.acceptances, [turn.batch, *last.batches], last.closing)
-    verdict = moot.judge(verdict_of(minutes).to_dict())
+    log = DialogueLog(offer.charter, first.acceptances, [turn.batch, *last.batches], last.closing)
+    verdict = moot.judge(moot.Verdict.of(RefereeState(log, registry.protocol)).to_dict())
     assert verdict.ok and verdict.finished and verdict.record
 
 
@@ -127,9 +132,10 @@ def test_the_page_has_every_limit_and_every_rule_of_the_wire():
     page = PAGE.read_text()
     for limit in (limits.MAX_BODY_BYTES, limits.MAX_MOVE_BYTES, limits.MAX_BATCH_BYTES):
         assert f"{limit:,} bytes" in page
-    sources = [*(ROOT / "agents/moot_agents/runtime").glob("*.py")]
+    sources = [*(ROOT / "agents/moot_agents").rglob("*.py")]
     sources.append(ROOT / "protocols/moot_protocols/acl.py")
-    rules = {rule for path in sources for rule in re.findall(r'Refuse\("(\w+)"', path.read_text())}
+    refusal = re.compile(r'(?:RefusalError\(|Refused\(rule=)"(\w+)"')
+    rules = {rule for path in sources for rule in refusal.findall(path.read_text())}
     section = page.partition("| `rule` |")[2].partition("\n## ")[0]
     assert rules == set(re.findall(r"^\| `(\w+)` \|", section, re.M))
 
@@ -147,11 +153,11 @@ async def play_the_example(server, scenario, option, folder):
     login, environment = log_in(server, "cleo")
     words = "--jid cleo@localhost --referee referee@localhost --key cleo.key --goal enjoy_food"
     arguments = *words.split(), "--conversation", folder.name, "--option", option, *login
-    async with sitting(server, scenario, ["ann", "ben"], folder) as minutes:
+    async with sitting(server, scenario, ["ann", "ben"], folder) as referee:
         words = [sys.executable, EXAMPLE, *arguments]
         options = {"cwd": folder, "env": environment, "timeout": PATIENCE, "text": True}
         output = await asyncio.to_thread(subprocess.check_output, words, **options)
-        verdict = moot.judge(verdict_of(await minutes).to_dict())
+        verdict = moot.judge(moot.Verdict.of(await referee.result()).to_dict())
     assert verdict.ok and verdict.finished
     assert verdict.record.signers().agents["cleo"] == signer.key
     *moves, outcome = output.splitlines()

@@ -2,9 +2,12 @@
 
 import asyncio
 
-from moot_agents.runtime.participant import Participant
+import pytest
 
 import moot
+from moot_agents.xmpp import channel
+from moot_agents.xmpp.participant import Participant
+from moot_agents.xmpp.stanzas import read_stanza
 from moot_protocols.record import unseal
 from tests.purchase.market import EXAMPLE
 
@@ -12,35 +15,38 @@ from tests.purchase.market import EXAMPLE
 KEPT_FROM = {"spokes": ["Sprint", "criteria"], "volt": ["Tourer", "Cargo", "criteria"]}
 
 
-class Wiretap(Participant):
-    """Keeps every message that the server delivers to it."""
+class Wiretap:
+    """Keeps every message that the server delivers to a seller."""
 
-    def __init__(self, spawned, name, received):
-        self.received, self.well_along = received, asyncio.Event()
-        super().__init__(spawned.account(name), spawned.signer(name))
+    def __init__(self):
+        self.received = {seller: [] for seller in KEPT_FROM}
+        self.well_along = {seller: asyncio.Event() for seller in KEPT_FROM}
 
-    def receive(self, stanza):
-        self.received.append(stanza)
+    def read(self, xml):
+        stanza, seller = read_stanza(xml), xml.get("to").partition("@")[0]
+        self.received[seller].append(stanza)
         if "desire-to-buy" in stanza.body:
-            self.well_along.set()
-        super().receive(stanza)
+            self.well_along[seller].set()
+        return stanza
 
 
-async def listen(spawned, seller):
+async def listen(spawned, seller, wiretap):
     """Play, drop out at the buyer's first bid, and come back, so that the log is sent again."""
-    received = []
-    async with Wiretap(spawned, seller, received) as agent:
+    async with Participant(spawned.account(seller), spawned.signer(seller)) as agent:
         playing = asyncio.create_task(agent.play(spawned.engagement(seller)))
-        await agent.well_along.wait()
-        playing.cancel()
-    async with Wiretap(spawned, seller, received) as agent:
-        return (await agent.play(spawned.engagement(seller))).record(), received
+        await wiretap.well_along[seller].wait()
+    with pytest.raises(moot.RunFailed, match="the agent stopped"):
+        await playing
+    return await spawned.play(seller), wiretap.received[seller]
 
 
-async def test_a_seller_never_receives_what_was_said_to_the_other_and_signatures_verify(moot_spawn):
-    spawned = moot_spawn(EXAMPLE, vacant=list(KEPT_FROM))
+async def test_a_seller_never_receives_what_was_said_to_the_other_and_signatures_verify(
+    moot_spawn, monkeypatch
+):
+    spawned, wiretap = moot_spawn(EXAMPLE, vacant=list(KEPT_FROM)), Wiretap()
+    monkeypatch.setattr(channel, "read_stanza", wiretap.read)
     async with asyncio.timeout(30):
-        heard = await asyncio.gather(*(listen(spawned, seller) for seller in KEPT_FROM))
+        heard = await asyncio.gather(*(listen(spawned, seller, wiretap) for seller in KEPT_FROM))
     verdict, keys = spawned.verdict(), spawned.admission.keys.written()
     assert verdict.ok and verdict.outcome[0]["seller"] == "spokes"
     assert moot.judge(verdict.to_dict(), keys=keys).signers_verified

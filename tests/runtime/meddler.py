@@ -12,13 +12,14 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from moot_agents.runtime.journal import Journal
-from moot_agents.runtime.link import Link
+from moot_agents.journal import Journal
+from moot_agents.xmpp import channel
+from moot_agents.xmpp.channel import Channel
 
 PLAN = json.loads(os.environ["MOOT_MEDDLING"])
 FOLDER = Path(PLAN["folder"])
 STEPS = itertools.count(1)
-init, send, commit = Link.__init__, Link.send, Journal.commit
+init, send, read, commit = Channel.__init__, Channel.send, channel.read_stanza, Journal.commit
 me, chance = None, random.Random()
 
 
@@ -32,11 +33,16 @@ def step():
                 os.kill(pid, signal.SIGKILL)
 
 
-def meddling_init(self, account, deliver):
+def meddling_init(self, agent):
     global me
-    me = account.jid.partition("@")[0].partition("-")[0]
+    me = agent.jid.user.partition("-")[0]
     chance.seed(f"{PLAN.get('seed')}/{me}/{len(list(FOLDER.glob('killed-*')))}")
-    init(self, account, lambda stanza: (step(), deliver(stanza)))
+    init(self, agent)
+
+
+def meddling_read(xml):
+    step()
+    return read(xml)
 
 
 def meddling_send(self, *message):
@@ -55,4 +61,5 @@ def meddling_commit(self):
 
 
 if os.getpid() != PLAN["launcher"]:
-    Link.__init__, Link.send, Journal.commit = meddling_init, meddling_send, meddling_commit
+    Channel.__init__, Channel.send = meddling_init, meddling_send
+    channel.read_stanza, Journal.commit = meddling_read, meddling_commit

@@ -6,18 +6,16 @@ import os
 import resource
 import socket
 import sqlite3
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 
 import pytest
-from moot.hosts.agent import attend, engage
-from moot_agents.runtime.journal import Journal, JournalError
-from moot_agents.runtime.participant import Participant
 
 import moot
 from moot.cli import main
 from moot.files.parties import read_agent_file
 from moot.running.broker import certificates
-from moot_protocols.record import Signer
+from moot_agents.journal import Journal, JournalError
+from moot_agents.xmpp.agent import Agent
 from tests.runtime.support import DINNER, command, finish, log_in, moves_of, start
 
 AGENTS = ("ann", "ben", "cleo")
@@ -105,20 +103,18 @@ async def test_a_full_disk_stops_the_referee_before_it_announces(broker, folder,
     main(["split", str(DINNER), "--conversation", "full"])
 
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (90_000, 90_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
     referee = party(broker, "referee", "terms.yaml", preexec_fn=small_disk)
-    agents = [Participant(broker.account(name), Signer()) for name in AGENTS]
-    for name, agent in zip(AGENTS, agents, strict=True):
-        await agent.start()
-        seat = engage(read_agent_file(f"{name}.yaml"), None, 0, moot.Observer())
-        agent.submit(attend(agent, seat))
-    result = await asyncio.to_thread(finish, referee)
-    announced = [agent.conversations["full"]._minutes.batches for agent in agents]
-    for agent in agents:
-        await agent.stop()
+    seats = [moot.ParticipantBehaviour(f"{name}.yaml") for name in AGENTS]
+    async with AsyncExitStack() as stack:
+        for name, seat in zip(AGENTS, seats, strict=True):
+            agent = await stack.enter_async_context(Agent.for_account(broker.account(name)))
+            agent.add_behaviour(seat)
+        result = await asyncio.to_thread(finish, referee)
+    announced = [seat.state.log.batches for seat in seats]
     with closing(Journal("referee.journal")) as journal:
-        stored = journal.minutes("full")
+        stored = journal.log("full")
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].startswith(
         "the journal referee.journal cannot be written"
@@ -159,14 +155,12 @@ def test_an_unreachable_server(folder):
 
 
 def test_a_journal_of_another_format_or_program_is_left_alone(folder):
-    Journal("later.journal").close()
-    with closing(sqlite3.connect("later.journal")) as database:
-        database.execute("PRAGMA user_version = 2")
+    (folder / "later.journal").write_text("moot journal 3\n")
     with closing(sqlite3.connect("other.db")) as database:
         database.execute("CREATE TABLE theirs (x)")
     (folder / "notes.txt").write_text("not a database, but somebody's notes\n" * 10)
     for name, cause in (
-        ("later.journal", "format 2"),
+        ("later.journal", "format 3"),
         ("other.db", "not a"),
         ("notes.txt", "not a"),
     ):

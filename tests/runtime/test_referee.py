@@ -3,31 +3,35 @@
 import asyncio
 import json
 import threading
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from dataclasses import replace
 
 import pytest
-from moot.hosts.agent import attend
-from moot.hosts.minutes import verdict_of
-from moot_agents.runtime.account import LinkError
-from moot_agents.runtime.attendance import Attendance
-from moot_agents.runtime.journal import Journal
-from moot_agents.runtime.participant import Participant
-from moot_agents.runtime.referee import Referee
-from moot_agents.runtime.stanzas import write_stanza
 from spade.agent import Agent
 from spade.behaviour import OneShotBehaviour
 from spade.message import Message
 from spade.template import Template
 
 import moot
-from moot import registry
 from moot_agents.deliberation import Inquirer
+from moot_agents.errors import RunFailed
+from moot_agents.journal import Journal
+from moot_agents.xmpp.account import LinkError
+from moot_agents.xmpp.participant import Participant
+from moot_agents.xmpp.stanzas import write_stanza
 from moot_protocols.acl import Envelope, Join, Log, Offer, Refused, Sync
 from moot_protocols.admission import Keys
 from moot_protocols.limits import MESSAGE_BURST
 from moot_protocols.record import Signer
-from tests.runtime.support import PATIENCE, Puppet, admission_for, dinner, engagement, moves_of
+from tests.runtime.support import (
+    PATIENCE,
+    Puppet,
+    Referee,
+    admission_for,
+    dinner,
+    engagement,
+    moves_of,
+)
 
 PROPOSE, SKIP = {"act": "propose", "about": "pub"}, {"act": "skip"}
 
@@ -56,16 +60,20 @@ async def participants(server):
         }
 
 
+async def attend(agent, seat):
+    return moot.Verdict.of(*await asyncio.wait_for(agent.play(seat), PATIENCE))
+
+
 async def play_out(referee, participants, scenario, conversation, **strategies):
     admission = admission_for(scenario, conversation)
-    closed = referee.convene(scenario.terms, admission)
+    closed = referee.convene(scenario.terms, admission).result()
     seats = [
         attend(agent, engagement(scenario, admission, name, strategies.get(name, "default")))
         for name, agent in participants.items()
     ]
-    minutes, *verdicts = await asyncio.wait_for(asyncio.gather(closed, *seats), PATIENCE)
-    assert all(verdict.record == minutes.record() for verdict in verdicts)
-    return verdict_of(minutes)
+    state, *verdicts = await asyncio.wait_for(asyncio.gather(closed, *seats), PATIENCE)
+    assert all(verdict.record == state.log.record() for verdict in verdicts)
+    return moot.Verdict.of(state)
 
 
 async def test_each_bad_message_is_refused_by_name_and_the_dialogue_goes_on(server, table):
@@ -121,7 +129,7 @@ async def test_a_resent_batch_is_played_once(table, referee, conversation):
     await ben.wait_for_turn()
     ann.send(Join())
     await ann.expect(Offer)
-    assert referee.journal.minutes(conversation).batches == [turn.batch]
+    assert referee.journal.log(conversation).batches == [turn.batch]
 
 
 async def test_no_account_can_pose_as_another(server, conversation):
@@ -130,7 +138,7 @@ async def test_no_account_can_pose_as_another(server, conversation):
         Puppet(server.account("ann"), conversation) as ann,
     ):
         stanza = write_stanza("ann@localhost", "inform", conversation, "forged")
-        eve.link._client.send_raw(stanza.replace("<message ", "<message from='referee@localhost' "))
+        eve.agent.client.send_raw(stanza.replace("<message ", "<message from='referee@localhost' "))
         received = await asyncio.wait_for(ann.inbox.get(), PATIENCE)
     assert (received.sender, received.body) == ("eve@localhost", "forged")
 
@@ -143,9 +151,9 @@ async def test_the_broker_lets_nobody_register(broker):
 
 async def test_the_broker_drops_a_connection_at_an_oversized_stanza(broker, conversation):
     async with Puppet(broker.account("eve"), conversation) as eve:
-        assert await eve.link.confirm()
+        assert await eve.channel.confirm()
         eve.send_text("x" * 300_000, to="eve@localhost")
-        await asyncio.wait_for(eve.link.watch(), PATIENCE)
+        await asyncio.wait_for(eve.agent.client.ended.wait(), PATIENCE)
         assert eve.inbox.empty()
 
 
@@ -199,25 +207,37 @@ async def test_many_dialogues_at_once_are_untouched_by_a_flood_and_a_slow_thinke
     assert all(moves_of(verdict) == expected for verdict in (*verdicts, await slow))
 
 
-async def test_the_state_machine_follows_the_protocols_stages(table, referee, conversation):
-    ann, ben, _ = table
-    hearing = referee.conversations[conversation]
-    assert set(hearing.get_states()) == {"(admission)", *hearing.protocol.stages, "(closing)"}
-    assert hearing.current_state == "opening"
-    ann.send(ann.turn(PROPOSE, SKIP))
-    await ben.wait_for_turn()
-    assert hearing.current_state == "deliberating"
+async def test_the_state_machine_follows_the_dialogue(referee, participants, conversation):
+    scenario, states = dinner(), []
+
+    class Listener(moot.Observer):
+        def begin(self, dialogue, processes):
+            states.append(behaviour.current_state)
+
+        def move(self, dialogue):
+            states.append(behaviour.current_state)
+
+    admission = admission_for(scenario, conversation)
+    behaviour = referee.convene(scenario.terms, admission, Listener())
+    seats = [attend(agent, engagement(scenario, admission, n)) for n, agent in participants.items()]
+    verdict, *_ = await asyncio.gather(*seats)
+    assert set(behaviour.get_states()) == {"Admitting", "Refereeing", "Closed"}
+    assert states == ["Admitting", *["Refereeing"] * len(verdict.moves)]
+    assert behaviour.current_state == "Closed"
 
 
 async def test_a_closed_dialogue_is_served_from_the_journal(
     server, referee, participants, conversation
 ):
     verdict = await play_out(referee, participants, dinner(), conversation)
+    async with asyncio.timeout(PATIENCE):
+        for behaviour in tuple(referee.behaviours):
+            await behaviour.ended.wait()
     async with Puppet(server.account("ann"), conversation) as latecomer:
         latecomer.head = ""
         latecomer.send(Sync(position=0))
         log = await latecomer.expect(Log)
-    assert conversation not in referee.conversations
+    assert conversation not in referee.channel.routes
     assert (log.batches, log.closing) == (verdict.record.batches, verdict.record.closing)
 
 
@@ -234,16 +254,16 @@ async def test_an_agent_that_never_joins_is_named(referee, participants, convers
 async def test_an_agent_accepts_only_the_terms_in_its_own_file(referee, participants, conversation):
     admission = admission_for(dinner(), conversation)
     referee.convene(dinner(relevance="none").terms, admission)
-    with pytest.raises(LinkError, match='"settings" differs'):
+    with pytest.raises(RunFailed, match='"settings" differs'):
         await participants["ann"].play(engagement(dinner(), admission, "ann"))
-    assert referee.journal.minutes(conversation).acceptances == {}
+    assert referee.journal.log(conversation).acceptances == {}
 
 
 async def test_only_a_pinned_key_is_admitted(referee, participants, conversation):
     scenario = dinner()
     admission = admission_for(scenario, conversation, keys=Keys(agents={"ann": Signer().key}))
     referee.convene(scenario.terms, admission)
-    with pytest.raises(LinkError, match="pin another key for ann"):
+    with pytest.raises(RunFailed, match="pin another key for ann"):
         await participants["ann"].play(engagement(scenario, admission, "ann"))
 
 
@@ -255,24 +275,26 @@ async def test_an_agent_stops_at_a_referee_of_another_version(server, participan
         )
         await future_referee.expect(Join)
         future_referee.send_text('{"version": 2}', to="ann@localhost")
-        with pytest.raises(LinkError, match="wire version 2"):
+        with pytest.raises(RunFailed, match="wire version 2"):
             await asyncio.wait_for(playing, PATIENCE)
 
 
 async def test_a_silently_dead_link_is_noticed_and_renewed(broker, conversation, monkeypatch):
-    monkeypatch.setattr("moot_agents.runtime.link.DEAD_AFTER", 3)
+    monkeypatch.setattr("moot_agents.xmpp.gauge.DEAD_AFTER", 3)
     lost = asyncio.Event()
 
     class Listener(moot.Observer):
         def notice(self, text):
             lost.set()
 
-    async with Participant(broker.account("ann"), Signer(), Listener()) as ann:
-        ann.link._client.transport.pause_reading()
+    async with Participant(broker.account("ann"), Signer()) as ann:
+        seat = engagement(
+            dinner(), admission_for(dinner(), conversation), "ann", observer=Listener()
+        )
+        playing = asyncio.create_task(ann.play(seat))
+        ann.client.transport.pause_reading()
         await asyncio.wait_for(lost.wait(), PATIENCE)
         async with Puppet(broker.account("referee"), conversation) as referee:
-            seat = engagement(dinner(), admission_for(dinner(), conversation), "ann")
-            playing = asyncio.create_task(ann.play(seat))
             await referee.expect(Join)
             playing.cancel()
 
@@ -282,13 +304,15 @@ async def test_an_odd_namespace_does_not_break_the_link(server, conversation):
         Puppet(server.account("eve"), conversation) as eve,
         Puppet(server.account("ann"), conversation) as ann,
     ):
-        eve.link._client.send_raw("<message to='ann@localhost'><x xmlns='a} b'/></message>")
+        stanza = write_stanza("ann@localhost", "inform", conversation, "odd")
+        eve.agent.client.send_raw(stanza.replace("<body>", "<x xmlns='a} b'/><body>"))
         await asyncio.wait_for(ann.inbox.get(), PATIENCE)
-        assert await ann.link.confirm()
+        assert await ann.channel.confirm()
 
 
-async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversation, monkeypatch):
-    minds, may_hear = [], threading.Event()
+async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversation):
+    """Each move is heard again within the deadline, but the whole log is not."""
+    minds, release, reheard = [], threading.Event(), []
 
     class Slow(Inquirer):
         def setup(self):
@@ -296,21 +320,19 @@ async def test_a_slow_rebuild_is_not_thrown_away(referee, participants, conversa
             minds.append(self)
 
         def hear(self, move, dialogue):
-            assert self is minds[0] or may_hear.wait(PATIENCE)
+            if self is not minds[0] and len(reheard) < 5:
+                reheard.append(move)
+                release.wait(0.4)
             super().hear(move, dialogue)
 
         def choose(self, dialogue):
-            assert may_hear.wait(PATIENCE)
+            assert self is not minds[0] or release.wait(PATIENCE)
             return super().choose(dialogue)
 
-    def confirm_and_count(self, batch, minutes, confirm=Attendance._confirm):
-        confirm(self, batch, minutes)
-        if self.engagement.name == "cleo" and sum(bool(b.forfeit) for b in minutes.batches) == 2:
-            may_hear.set()
-
-    monkeypatch.setattr(Attendance, "_confirm", confirm_and_count)
     verdict = await play_out(referee, participants, dinner(turn_seconds=1), conversation, cleo=Slow)
-    assert len(minds) == 2
+    release.set()
+    assert (len(minds), len(reheard)) == (2, 5)
+    assert [(f.agent, f.cause) for f in verdict.forfeits] == [("cleo", "timeout")]
     assert any(move.by == "cleo" and move.act == "argue" for move in verdict.moves)
 
 
@@ -329,8 +351,8 @@ async def test_an_agent_stops_when_the_referee_has_lost_its_journal(
         playing = asyncio.create_task(ben.play(seat))
         await asyncio.wait_for(began.wait(), PATIENCE)
         await referee.stop()
-        journal = Journal(tmp_path / "fresh.journal")
-        async with Referee(referee.account, journal, referee.signer, registry.protocol) as anew:
-            anew.convene(scenario.terms, admission)
-            with pytest.raises(LinkError, match="needs its old journal"):
-                await asyncio.wait_for(playing, PATIENCE)
+        with closing(Journal(tmp_path / "fresh.journal")) as journal:
+            async with Referee(referee.account, journal, referee.signer) as anew:
+                anew.convene(scenario.terms, admission)
+                with pytest.raises(RunFailed, match="needs its old journal"):
+                    await asyncio.wait_for(playing, PATIENCE)
