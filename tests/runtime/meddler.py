@@ -2,6 +2,7 @@
 
 The plan comes as JSON in MOOT_MEDDLING. A kill is `[party, step, victim]`: when that party
 reaches that step (a send, a receipt, or either side of a commit), the victim gets SIGKILL, once.
+The party "ann/inputs" counts other steps: either side of each write to ann's input log.
 """
 
 import itertools
@@ -9,24 +10,27 @@ import json
 import os
 import random
 import signal
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
+from moot_agents.inputs import InputLog
 from moot_agents.journal import Journal
 from moot_agents.xmpp import channel
 from moot_agents.xmpp.channel import Channel
 
 PLAN = json.loads(os.environ["MOOT_MEDDLING"])
 FOLDER = Path(PLAN["folder"])
-STEPS = itertools.count(1)
+STEPS = defaultdict(lambda: itertools.count(1))
 init, send, read, commit = Channel.__init__, Channel.send, channel.read_stanza, Journal.commit
+write_input = InputLog._write
 me, chance = None, random.Random()
 
 
-def step():
-    number = next(STEPS)
+def step(suffix=""):
+    number = next(STEPS[suffix])
     for index, (party, at, victim) in enumerate(PLAN.get("kills", ())):
-        if (party, at) == (me, number):
+        if (party, at) == (me + suffix, number):
             with suppress(FileExistsError, FileNotFoundError, ProcessLookupError):
                 pid = os.getpid() if victim == me else int((FOLDER / f"{victim}.pid").read_text())
                 (FOLDER / f"killed-{index}").touch(exist_ok=False)
@@ -60,6 +64,13 @@ def meddling_commit(self):
     step()
 
 
+def meddling_write_input(self, *entry, **options):
+    step("/inputs")
+    write_input(self, *entry, **options)
+    step("/inputs")
+
+
 if os.getpid() != PLAN["launcher"]:
     Channel.__init__, Channel.send = meddling_init, meddling_send
     channel.read_stanza, Journal.commit = meddling_read, meddling_commit
+    InputLog._write = meddling_write_input

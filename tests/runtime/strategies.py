@@ -1,8 +1,11 @@
 """Strategies that misbehave, each in one way."""
 
 import asyncio
+import json
 import os
+import secrets
 import threading
+from pathlib import Path
 
 from moot import Strategy
 from moot_agents.deliberation import Inquirer
@@ -70,6 +73,38 @@ class Random(Strategy):
         if not dialogue.proposals:
             return Move(by=self.name, act="propose", about=f"o{self.random.randrange(10**9)}")
         return self.random.choice(list(dialogue.legal_moves()))
+
+
+class Gambler(Strategy):
+    """Uses real chance, and logs each call and each state in the folder MOOT_GAMBLING."""
+
+    def setup(self):
+        self.omens = []
+
+    def hear(self, move, dialogue):
+        self.omens.append(self.consult("omen", self._draw, dialogue))
+        self._log("state", dialogue, self.omens)
+
+    def choose(self, dialogue):
+        if len(dialogue.moves) >= 60:
+            move = dialogue.decline()
+        elif not dialogue.turn_moves:
+            move = Move(by=self.name, act="propose", about=f"o{secrets.token_hex(4)}")
+        else:
+            rejections = [move for move in dialogue.legal_moves() if move.act == "reject"]
+            move = secrets.choice([dialogue.decline(), *rejections[:1]])
+        self._log("choice", dialogue, move.written())
+        return move
+
+    def _draw(self, dialogue):
+        omen = secrets.token_hex(4)
+        self._log("omen", dialogue, omen)
+        return omen
+
+    def _log(self, kind, dialogue, value):
+        line = json.dumps([os.getpid(), kind, len(dialogue.moves), value])
+        with Path(os.environ["MOOT_GAMBLING"], f"{self.name}.calls").open("a") as calls:
+            calls.write(f"{line}\n")
 
 
 class Blocks(Strategy):

@@ -4,12 +4,13 @@ import json
 import os
 import random
 import threading
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 import moot
-from tests.runtime.support import DINNER, moves_of
+from tests.runtime.support import DINNER, STRATEGIES, moves_of
 from tests.servers import prosody
 
 MEDDLER = str(Path(__file__).with_name("meddler.py"))
@@ -46,16 +47,53 @@ def disturbed_run(seed, folder, monkeypatch, kills, **options):
     monkeypatch.setenv("MOOT_MEDDLING", json.dumps(plan | {"kills": kills}))
     witness = Witness(folder)
     verdict = moot.run(DINNER, xmpp=True, load=[MEDDLER], observer=witness, **options)
-    undisturbed = moves_of(moot.run(DINNER))
     assert len(list(folder.glob("killed-*"))) == len(kills)
-    assert moves_of(verdict) == witness.shown == undisturbed
+    assert moves_of(verdict) == witness.shown
     assert verdict.ok
     assert moot.judge(verdict.to_dict()).refused is None
+    return verdict
 
 
 @pytest.mark.parametrize("seed", range(CASES))
 def test_on_the_embedded_broker(seed, tmp_path, monkeypatch):
-    disturbed_run(seed, tmp_path, monkeypatch, kills_for(seed))
+    verdict = disturbed_run(seed, tmp_path, monkeypatch, kills_for(seed))
+    assert moves_of(verdict) == moves_of(moot.run(DINNER))
+
+
+def answers_in(calls, kind):
+    """The answer that counts at each position. Only a process's dying call may be made again."""
+    last_words = {pid: index for index, (pid, *_) in enumerate(calls)}
+    answers, may_be_lost = {}, {}
+    for index, (pid, what, position, value) in enumerate(calls):
+        if what == kind:
+            assert may_be_lost.get(position, True), f"the {kind} at {position} was asked for again"
+            answers[position], may_be_lost[position] = value, index == last_words[pid]
+    return answers
+
+
+@pytest.mark.parametrize("seed", range(CASES))
+def test_a_strategy_that_is_not_deterministic(seed, tmp_path, monkeypatch):
+    kills, chance = kills_for(seed), random.Random(f"inputs/{seed}")
+    victim = chance.choice([name for name in AGENTS if all(name != kill[2] for kill in kills)])
+    kills.append([f"{victim}/inputs", chance.randint(10, 120), victim])
+    monkeypatch.setenv("MOOT_GAMBLING", str(tmp_path))
+    verdict = disturbed_run(seed, tmp_path, monkeypatch, kills, strategies=f"{STRATEGIES}:Gambler")
+    moves = moves_of(verdict)
+    assert verdict.finished and moot.judge(verdict.to_dict()).record == verdict.record
+
+    for name in AGENTS:
+        calls = list(map(json.loads, (tmp_path / f"{name}.calls").read_text().splitlines()))
+        assert answers_in(calls, "choice") == {i: m for i, m in enumerate(moves) if m["by"] == name}
+        omens = answers_in(calls, "omen")
+        assert list(omens) == list(range(1, len(moves) + 1))
+        lives = defaultdict(list)
+        for pid, kind, _, state in calls:
+            if kind == "state":
+                lives[pid].append(state)
+        *dead, rebuilt = lives.values()
+        assert rebuilt == [list(omens.values())[:position] for position in omens]
+        assert all(states == rebuilt[: len(states)] for states in dead)
+        assert dead or name != victim
 
 
 @pytest.mark.needs("prosody")
@@ -74,4 +112,6 @@ def test_on_prosody(seed, tmp_path, monkeypatch):
         if any(victim == "server" for *_, victim in kills):
             reviver.start()
         address = "{}:{}".format(*server.address)
-        disturbed_run(seed, tmp_path, monkeypatch, kills, server=address, ca_file=server.ca_file)
+        options = {"server": address, "ca_file": server.ca_file}
+        verdict = disturbed_run(seed, tmp_path, monkeypatch, kills, **options)
+    assert moves_of(verdict) == moves_of(moot.run(DINNER))

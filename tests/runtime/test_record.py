@@ -211,7 +211,7 @@ def test_the_wire_decoder_only_ever_refuses(transcript):
     rules = set()
     for _ in range(5000):
         try:
-            Envelope.read(mutate(mutate(body, chance), chance), "ann@localhost", "inform", "id")
+            Envelope.read(mutate(mutate(body, chance), chance))
         except RefusalError as refusal:
             rules.add(refusal.rule)
     assert rules == {"malformed", "version"}
