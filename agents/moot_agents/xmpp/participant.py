@@ -363,8 +363,9 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         if state.is_ahead and (not was_ahead or known != state.referee_length):
             self.send_request(Sync(position=state.length))  # so that the referee knows of its loss
             self.ask()
-        elif state.pending and not (state.is_ahead or self._unread) and not log.batches:
-            self.ask()  # a referee that is back, and has not seen this turn
+        elif state.pending and not state.is_ahead and not log.batches:
+            self._retry = FIRST_RETRY  # a referee that is back, and has not seen this turn
+            self.set_timer(Signal.REMINDER, FIRST_RETRY) if self._unread else self.ask()
 
     def _hear_refusal(self, refused: Refused, reference: str | None) -> None:
         words = f'the referee refuses, by the rule "{refused.rule}": {refused.reason}'
