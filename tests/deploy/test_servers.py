@@ -93,7 +93,8 @@ def test_run_uses_accounts_that_exist():
 def test_registration_is_closed_by_default(prosody):
     result = run_dinner(prosody)
     assert result.returncode == 1
-    assert "register; set MOOT_PASSWORD" in result.stderr
+    (line,) = result.stderr.splitlines()
+    assert line.endswith("no registration); use existing accounts, and set MOOT_PASSWORD")
 
 
 @needs_prosody
@@ -131,7 +132,7 @@ def test_a_renewed_certificate_is_trusted_and_another_domains_is_not():
             (folder / f"other.test.{end}").replace(folder / f"localhost.{end}")
         server.kill()
         server.start()
-        with pytest.raises(LinkError, match="Hostname mismatch"):
+        with pytest.raises(LinkError, match="is not for localhost"):
             echo(server.account("ann"))
 
 

@@ -8,7 +8,6 @@ import moot
 from moot_agents.xmpp import channel
 from moot_agents.xmpp.participant import Participant
 from moot_agents.xmpp.stanzas import read_stanza
-from moot_protocols.record import unseal
 from tests.purchase.market import EXAMPLE
 
 # What only the buyer and that seller, or the buyer and the adviser, ever say to one another.
@@ -63,7 +62,8 @@ async def test_a_seller_never_receives_what_was_said_to_the_other_and_signatures
 
         copy = spawned.scenario.protocol.open(spawned.scenario.terms)
         for batch in record.batches:
-            list(unseal(batch, copy))
+            for move in batch.read(copy.protocol):
+                copy.play_hidden(move.by) if move.act == "hidden" else copy.play(move)
         assert [m.act != "hidden" for m in copy.moves] == [m.reaches(seller) for m in verdict.moves]
         transcript = moot.Verdict(copy, record=record).to_dict()
         partial = moot.judge(transcript, keys=keys)

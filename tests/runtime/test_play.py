@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 
 import pexpect
@@ -18,6 +19,8 @@ PROMPT = r"(?m)^(\x1b\[\?\d+h)?> "
 
 def sit_down(*arguments, **options):
     command = ["-m", "moot", "play", *map(str, arguments)]
+    # Importing readline exports the width of pytest's own terminal, behind `os.environ`.
+    options["env"] = options.get("env", os.environ) | {"COLUMNS": "200"}
     return pexpect.spawn(
         sys.executable, command, encoding="utf-8", timeout=PATIENCE, dimensions=(50, 200), **options
     )
@@ -36,9 +39,9 @@ def test_a_person_plays_the_dinner_to_its_end(tmp_path):
     for line, answer in [
         ("reject 4", 'breaks the rule "reply"'),
         ("propse pub", 'did you mean "propose"'),
-        ("99", "from 0 to 4"),
+        ("99", "from 0 to 5"),
         ("beliefs", "pizzeria => short_walk"),
-        ("2", "about: "),
+        ("3", "about: "),
     ]:
         terminal.expect(PROMPT)
         terminal.sendline(line)
