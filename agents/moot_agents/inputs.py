@@ -65,7 +65,7 @@ class InputLog:
             with suppress(ValueError, TypeError):  # a line that a crash cut short
                 position, lost, question, text = json.loads(line)
                 if question != _CHOICE:
-                    self._answers[position, lost, question] = text
+                    self._answers.setdefault((position, lost, question), text)
                     continue
                 # A new choice voids those that followed the old one.
                 while self._choices and next(reversed(self._choices))[0] >= position:

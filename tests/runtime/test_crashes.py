@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import moot
+from moot_agents.inputs import InputLog
 from tests.runtime.support import DINNER, STRATEGIES, moves_of
 from tests.servers import prosody
 
@@ -115,3 +116,10 @@ def test_on_prosody(seed, tmp_path, monkeypatch):
         options = {"server": address, "ca_file": server.ca_file}
         verdict = disturbed_run(seed, tmp_path, monkeypatch, kills, **options)
     assert moves_of(verdict) == moves_of(moot.run(DINNER))
+
+
+def test_a_late_answer_to_a_replaced_strategy_does_not_count_after_a_restart(tmp_path):
+    inputs = InputLog(tmp_path / "ann.inputs")
+    first = inputs.keep_answer(3, "omen", "in time")
+    assert inputs.keep_answer(3, "omen", "late") == first
+    assert InputLog(inputs.path).answer(3, "omen") == first
