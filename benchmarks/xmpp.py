@@ -97,8 +97,8 @@ def measure(options):
     users = {"referee", *(n for v in (dinner, pair, testbed) if v for n in v.dialogue.terms.agents)}
     with prosody(users, referees=users) as server:
         if testbed:
-            yield beside_the_relay(server, "a testbed dialogue, 7 agents", testbed, 1, 2)
-            yield beside_the_relay(server, "10 testbed dialogues at once", testbed, 10, 2)
+            yield beside_the_relay(server, "a testbed dialogue, 7 agents", testbed, 1, 3)
+            yield beside_the_relay(server, "10 testbed dialogues at once", testbed, 10, 3)
         yield beside_the_relay(server, "50 dinners at once, 3 agents", dinner, 50, 2)
         if testbed:
             scenario = moot.load(large).written()

@@ -1,16 +1,18 @@
-"""No module of `moot_protocols` needs itself, other than for type annotations."""
+"""No module needs itself, other than for type annotations."""
 
 import ast
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
+import moot
+import moot_agents
 import moot_protocols
 
-ROOT = Path(moot_protocols.__file__).parent
 FILES = {
-    ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
-    for path in ROOT.rglob("*.py")
+    ".".join(path.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__"): path
+    for root in (Path(package.__file__).parent for package in (moot, moot_agents, moot_protocols))
+    for path in root.rglob("*.py")
 }
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from moot_agents.bargaining.beliefs import Beliefs
 from moot_agents.bargaining.brief import Brief
+from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.tradeoff import trade_off
 from moot_agents.strategy import Strategy

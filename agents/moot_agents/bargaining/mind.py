@@ -1,5 +1,100 @@
-"""The earlier address of `CLASSES`, which the manual has shown."""
+"""An agent's beliefs and trust, and what they make a deal worth."""
 
-from moot_agents.bargaining.beliefs import CLASSES
+from collections.abc import Iterable
+from itertools import islice
+from typing import get_args
 
-__all__ = ["CLASSES"]
+from moot_agents.bargaining.brief import Brief
+from moot_agents.bargaining.utility import Utility
+from moot_agents.beliefs import BeliefBase, Revision, claim_of
+from moot_protocols.bargaining import Dialogue, Move, Terms
+from moot_protocols.bargaining.moves import Appeal
+from moot_protocols.logic import Argument, Literal, Status, Theory, negate
+
+CLASSES = (*get_args(Appeal), "reward", "threaten")
+"""The six classes of argument in Kraus et al., weakest first."""
+
+TRUST_COSTS = dict(zip(CLASSES, (0.01, 0.02, 0.04, 0.06, 0.10, 0.30), strict=True))
+"""The share of the hearer's trust that a new argument of each class uses up."""
+
+_ARGUMENTS_WEIGHED = 8
+
+
+class Beliefs(BeliefBase):
+    """A bargainer's theory and trust, and the utilities that follow from them."""
+
+    RULES_ARE_RETRACTABLE = True
+
+    def __init__(self, name: str, terms: Terms, brief: Brief) -> None:
+        self.name, self.other, self.terms, self.brief = name, terms.other(name), terms, brief
+        super().__init__(Theory(brief.beliefs))
+        self.trust = {name: brief.trust, self.other: brief.trust}
+        """The trust in each agent. It supposes that the other began as trusting as itself."""
+        self.argued: set[tuple[str, str | None]] = set()
+        """Each claim appealed to and each deed held out so far, with its speaker."""
+        self.conditions = self._conditions()
+        """The claims under `when` that it believes."""
+        self._appraise()
+
+    def hear_case(self, move: Move) -> None:
+        """Charge an appeal, reward or threat, of either agent's, to the trust in its speaker."""
+        if (move.by, move.about or move.will) not in self.argued:
+            self.argued.add((move.by, move.about or move.will))
+            self.trust[move.by] *= 1 - TRUST_COSTS[move.kind or move.act]
+
+    def hear_claim(self, move: Move) -> Revision:
+        """Adopt each premise and rule that no justified belief denies, and drop a bare belief
+        that the argument then refutes."""
+        theory, argument, revision = self.theory, move.argument, Revision()
+        heard = {claim_of(formula): formula for formula in argument.steps.values()}
+        fresh = [f for f in heard.values() if f not in theory and not self.denies(f)]
+        self.take_in(fresh, fresh, move.by, revision)
+        denied = negate(argument.claim)
+        if denied in theory and all(formula in theory for formula in argument.steps.values()):
+            theory.remove(denied)
+            is_refuted = not argument.is_bare and theory.justifies(argument.claim)
+            theory.add(denied)
+            if is_refuted:
+                self.give_up(denied, revision)
+        return revision
+
+    def reappraise(self) -> list[Literal]:
+        """Bring the utilities into line with the beliefs, and return the conditions that moved."""
+        before, self.conditions = self.conditions, self._conditions()
+        if before == self.conditions:
+            return []
+        self._appraise()
+        return [c for c in self.brief.when if (c in before) != (c in self.conditions)]
+
+    def _conditions(self) -> list[Literal]:
+        return [claim for claim in self.brief.when if self.theory.justifies(claim)]
+
+    def _appraise(self) -> None:
+        brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
+        self.utility = Utility(self.terms.issues, brief.utility, *(s.utility for s in shifts))
+        self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
+        self.options = {
+            issue: {value: worth for value, worth in row.items() if brief.may_mention([value])}
+            for issue, row in self.utility.worths.items()
+        }
+        """The worth of each value that is no secret."""
+        self.best = sum(max(row.values(), default=0.0) for row in self.options.values())
+
+    def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
+        """The shortest few arguments for a claim that keep the secrets."""
+        found = self.theory.arguments(claim, at_least=at_least, allowed=self.brief.is_public)
+        return list(islice(found, _ARGUMENTS_WEIGHED))
+
+    def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
+        """What an agent's undertakings are worth. The other's count by the trust in it."""
+        worth = sum(self.brief.deeds.get(deed, 0.0) for deed in deeds if deed)
+        return worth if by == self.name else worth * self.trust[by]
+
+    def promised(self, dialogue: Dialogue) -> float:
+        """What the promises add to any deal."""
+        return sum(self.expected(by, dialogue.commitments.of(by, "promise")) for by in self.trust)
+
+    def fallback(self, dialogue: Dialogue) -> float:
+        """What it is worth to leave with no deal, once the threats are carried out."""
+        threats = (self.expected(by, dialogue.commitments.of(by, "threat")) for by in self.trust)
+        return self.reservation + sum(threats)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from moot_agents.bargaining.beliefs import CLASSES
 from moot_agents.bargaining.haggler import Haggler
+from moot_agents.bargaining.mind import CLASSES
 from moot_protocols.bargaining import Dialogue, Move
 from moot_protocols.bargaining.checks import is_consistent
 from moot_protocols.bargaining.domain import Proposal

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from moot_agents.bargaining.beliefs import CLASSES
+from moot_agents.bargaining.mind import CLASSES
 from moot_agents.bargaining.persuader import Case, Persuader
 from moot_protocols.bargaining import Dialogue
 from moot_protocols.logic import negate

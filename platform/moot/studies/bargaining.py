@@ -12,7 +12,7 @@ from pydantic import Field
 
 from moot.studies.kit import Design, Kit, Run, moves
 from moot_agents.bargaining import Brief, Haggler
-from moot_agents.bargaining.beliefs import CLASSES, Beliefs
+from moot_agents.bargaining.mind import CLASSES, Beliefs
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Dialogue
 from moot_protocols.bargaining.domain import MAX_ISSUES, MAX_VALUES, Proposal

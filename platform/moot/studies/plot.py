@@ -4,13 +4,15 @@ What is varied decides the form: points for conditions, lines for one swept numb
 two. A measure that gives text is a strip or a map of colours, or else stacked shares.
 """
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from math import ceil, nan
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -22,7 +24,9 @@ from matplotlib.patches import Patch
 from moot.display.output import printable
 from moot.errors import UsageError
 from moot.studies.estimates import Estimate
-from moot.studies.results import Condition, Results
+
+if TYPE_CHECKING:
+    from moot.studies.results import Condition, Results
 
 FORMATS = (".svg", ".png", ".pdf")
 COLOURS = (  # Okabe and Ito's, which stay distinct for the colour-blind, then Tol's

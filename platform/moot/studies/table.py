@@ -1,13 +1,18 @@
 """A study's summary as text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from math import floor, log10
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from moot.display.output import printable
 from moot.studies.estimates import Estimate
-from moot.studies.results import Condition, Results
+
+if TYPE_CHECKING:
+    from moot.studies.results import Condition, Results
 
 MAX_ROWS = 150
 CATEGORIES_SHOWN = 3

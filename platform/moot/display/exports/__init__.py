@@ -1,18 +1,23 @@
 """A verdict in the forms that browsers, papers and other programs take."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from moot.display import page
 from moot.display.exports.fipa import acl_messages
 from moot.display.exports.svg import drawing
 from moot.display.page.visibility import Visibility
 from moot.errors import UsageError
-from moot.verdict import Verdict
 from moot_protocols import Tree
 from moot_protocols.model import unknown
+
+if TYPE_CHECKING:
+    from moot.verdict import Verdict
 
 __all__ = ["FORMATS", "Visibility", "export", "format_of", "write_export"]
 

@@ -1,5 +1,7 @@
 """The page that shows a dialogue: one file that needs no network, for reports and for watching."""
 
+from __future__ import annotations
+
 import json
 from base64 import b64encode
 from collections.abc import Sequence
@@ -7,10 +9,13 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import TYPE_CHECKING
 
 from moot.display.page.recorder import Event, Recorder
 from moot.display.page.visibility import Visibility
-from moot.verdict import Verdict
+
+if TYPE_CHECKING:
+    from moot.verdict import Verdict
 
 _SCRIPTS = ("dom", "timeline", "moves", "trees", "tables", "verdict", "controls", "main")
 _STYLES = ("theme", "layout", "parts")

@@ -1,18 +1,22 @@
 """Turns a dialogue into the events that the page plays, as it happens or afterwards."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from moot.display.page.changes import Changes
 from moot.display.page.visibility import Visibility
 from moot.files.scenario import Seating
-from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_agents.runners import having_heard
 from moot_protocols import HIDDEN, Dialogue, Move
 from moot_protocols.view import counted, unheard
+
+if TYPE_CHECKING:
+    from moot.verdict import Verdict
 
 Event = dict[str, Any]
 
@@ -94,7 +98,7 @@ class Recorder(Observer):
             "end",
             edits=list(self._changes.redraw()),
             finished=self._known.finished,
-            **self._result(Verdict(self._known, forfeits=verdict.forfeits)),
+            **self._result(type(verdict)(self._known, forfeits=verdict.forfeits)),
             faults=[str(forfeit) for forfeit in verdict.forfeits],
             refusal=self._refusal(verdict),
         )
