@@ -137,6 +137,9 @@ class Journal:
         places = self._current().items()
         return sorted(id for id, place in places if not (only_open and place.closed))
 
+    def __contains__(self, conversation: str) -> bool:
+        return conversation in self._current()
+
     def is_closed(self, conversation: str) -> bool:
         place = self._current().get(conversation)
         return place is not None and place.closed

@@ -221,7 +221,7 @@ async def test_the_state_machine_follows_the_dialogue(referee, participants, con
     behaviour = referee.convene(scenario.terms, admission, Listener())
     seats = [attend(agent, engagement(scenario, admission, n)) for n, agent in participants.items()]
     verdict, *_ = await asyncio.gather(*seats)
-    assert set(behaviour.get_states()) == {"Admitting", "Refereeing", "Closed"}
+    assert set(behaviour.get_states()) == {"Admitting", "Resuming", "Refereeing", "Closed"}
     assert states == ["Admitting", *["Refereeing"] * len(verdict.moves)]
     assert behaviour.current_state == "Closed"
 

@@ -1,10 +1,11 @@
 """What a referee keeps across its dialogues: its key and its journal."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 from xml.sax.saxutils import escape
 
 from moot_agents.core.referee_state import RefereeState, draft_charter
@@ -33,6 +34,11 @@ from moot_protocols.admission import Admission, Keys, bare_jid
 from moot_protocols.limits import MAX_BODY_BYTES
 from moot_protocols.record import Batch, Charter, DialogueLog, Signer
 
+JOURNALS_SERVED = 8
+"""How many journals one agent answers for after their dialogues have closed: the latest used."""
+
+_SERVED: "WeakKeyDictionary[Channel, deque[Archive]]" = WeakKeyDictionary()
+
 
 class CannotConvene(RunFailed):
     """Terms that this referee cannot hold a dialogue on."""
@@ -51,7 +57,6 @@ class Archive:
     ) -> None:
         self.journal, self.signer, self._protocols = journal, signer, protocols
         self._observer = observer or Observer()
-        self._channels: WeakSet[Channel] = WeakSet()
         self._waiting: list[asyncio.Future[None]] = []
         # Bounded, so that neither strangers nor closed dialogues make the referee grow.
         self._allowance_of = lru_cache(maxsize=4096)(lambda jid: Allowance())
@@ -80,8 +85,14 @@ class Archive:
     def reopen(self, id: str) -> RefereeState:
         state = self._recall(id)
         if not state.log.closing and state.charter.referee_key != self.signer.key:
-            raise CannotConvene(f'the dialogue "{id}" was opened with another signing key')
+            raise CannotConvene(
+                f'the dialogue "{id}" was opened with another signing key; give the referee the '
+                "key file that was beside its journal"
+            )
         return state
+
+    def holds(self, id: str) -> bool:
+        return self.journal is not None and id in self.journal
 
     def _charter(self, id: str) -> str | None:
         return self.journal.charter(id) if self.journal else None
@@ -93,7 +104,7 @@ class Archive:
     # Storing
 
     async def store_charter(self, state: RefereeState) -> None:
-        if self.journal and not self._charter(id := state.admission.conversation):
+        if self.journal and not self.holds(id := state.admission.conversation):
             self.journal.add_charter(id, state.log.charter)
             await self._committed()
 
@@ -137,18 +148,23 @@ class Archive:
 
     def serve(self, channel: Channel) -> None:
         """Answer on this channel for the dialogues that no behaviour holds."""
-        if self.journal and channel not in self._channels:
-            self._channels.add(channel)
-            channel.listeners.append(partial(self._answer, channel))
+        if not self.journal:
+            return
+        if (served := _SERVED.get(channel)) is None:
+            served = _SERVED[channel] = deque(maxlen=JOURNALS_SERVED)
+            channel.listeners.append(partial(_answer_from, served, channel))
+        if self in served:
+            served.remove(self)
+        served.appendleft(self)
 
     def turn_away(self, channel: Channel, stanza: Stanza, observer: Observer) -> None:
         if stanza.performative not in _REFUSING and self._allowance_of(stanza.sender).spend():
             refusal = RefusalError("participant", f"the terms do not list {stanza.sender}.")
             refuse(channel, stanza, refusal, observer)
 
-    def _answer(self, channel: Channel, stanza: Stanza) -> bool:
-        if not self._allowance_of(stanza.sender).spend():
-            return True
+    def answer(self, channel: Channel, stanza: Stanza) -> None:
+        if stanza.performative in _REFUSING or not self._allowance_of(stanza.sender).spend():
+            return
         try:
             if not isinstance(Envelope.read(stanza.body).content, Offer | Refused | Log | Leave):
                 state = self._closed_for(stanza)
@@ -159,7 +175,6 @@ class Archive:
             refuse(channel, stanza, refusal, self._observer)
         except JournalError as error:
             self._observer.notice(str(error))
-        return True
 
     def _closed_for(self, stanza: Stanza) -> RefereeState:
         if not (self.journal and (charter := self._charter(stanza.thread))):
@@ -169,6 +184,12 @@ class Archive:
         if not self.journal.is_closed(stanza.thread):
             raise RefusalError("conversation", "the referee has not taken this dialogue up again.")
         return self._closed(stanza.thread)
+
+
+def _answer_from(archives: deque[Archive], channel: Channel, stanza: Stanza) -> bool:
+    holder = next((archive for archive in archives if archive.holds(stanza.thread)), archives[0])
+    holder.answer(channel, stanza)
+    return True
 
 
 _REFUSING = ("refuse", "not-understood")

@@ -22,6 +22,10 @@ C = TypeVar("C", bound="Conversation[Any]")
 S = TypeVar("S", bound="Step[Any]")
 
 
+class Stopped(RunFailed):
+    """The behaviour was ended without leaving its dialogue, which can be resumed."""
+
+
 class Signal(Enum):
     """An event that is not a message."""
 
@@ -149,6 +153,10 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
             raise RunFailed("the behaviour has ended")
         return self._inbox.popleft()
 
+    def take_stanzas(self) -> list[Stanza]:
+        events, self._inbox = self._inbox, deque(e for e in self._inbox if isinstance(e, Signal))
+        return [event for event in events if isinstance(event, Stanza)]
+
     # The end
 
     async def result(self) -> R:
@@ -183,7 +191,7 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
             return
         self.ended.set()
         if not self._settled.is_set():
-            stopped = RunFailed(f'the agent stopped before the dialogue "{self.id}" ended')
+            stopped = Stopped(f'the agent stopped before the dialogue "{self.id}" ended')
             self._error = exit_code if isinstance(exit_code, BaseException) else stopped
             self._settled.set()
         for _, handle in self._timers.values():

@@ -12,9 +12,9 @@ from spade.behaviour import CyclicBehaviour
 from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.channel import Channel
-from moot_agents.xmpp.conversation import transmit
+from moot_agents.xmpp.conversation import Stopped, transmit
 from moot_protocols.acl import Envelope, Leave, Offer, RefusalError
-from moot_protocols.record import Charter, digest
+from moot_protocols.record import Charter
 
 MAX_UNDECIDED = 100
 """Further invitations are dropped. Their referees repeat them."""
@@ -29,12 +29,16 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
         self._charters: asyncio.Queue[Charter | None] = asyncio.Queue()
         self._tasks: set[asyncio.Task[None]] = set()
         self._considering: set[str] = set()
-        self._seen: OrderedDict[str, None] = OrderedDict()
+        self._seen: OrderedDict[tuple[str, str, str], None] = OrderedDict()
         self._allowance_of = lru_cache(maxsize=_REMEMBERED)(lambda jid: Allowance())
         self._channel: Channel | None = None
 
     async def consider(self, charter: Charter, name: str) -> None:
         """Join the dialogue as the agent of that name, or return to decline."""
+
+    def forget(self, charter: Charter) -> None:
+        """Do not decline this invitation, and consider it anew if it comes again."""
+        self._seen.pop(_key(charter), None)
 
     def match(self, message: object) -> bool:
         return False  # SPADE would give a behaviour with no template every message
@@ -74,10 +78,10 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
         admission, routes = charter.admission, self._channel.routes
         is_genuine = (admission.referee, admission.conversation) == (stanza.sender, stanza.thread)
         if is_genuine and self._channel.jid in admission.jids.values():
-            if (key := digest(offer.charter)) in self._seen:
+            if _key(charter) in self._seen:
                 self._decline(charter)  # the first answer was lost
             elif len(self._considering - routes.keys()) < MAX_UNDECIDED:
-                self._seen[key] = None
+                self._seen[_key(charter)] = None
                 if len(self._seen) > _REMEMBERED:
                     self._seen.popitem(last=False)
                 self._considering.add(stanza.thread)
@@ -89,15 +93,21 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
         id, jids = charter.admission.conversation, charter.admission.jids
         try:
             await self.consider(charter, next(n for n in jids if jids[n] == self._channel.jid))
+        except Stopped:
+            pass
         except Exception:
             if not self.is_killed():
                 logging.getLogger("moot").exception('the invitation to "%s" ended in an error', id)
         finally:
             self._considering.remove(id)
-        if not self.is_killed() and id not in self._channel.routes:
+        if not self.is_killed() and id not in self._channel.routes and _key(charter) in self._seen:
             self._decline(charter)
 
     def _decline(self, charter: Charter) -> None:
         assert self._channel
         admission, protocol = charter.admission, str(charter.terms.get("protocol"))
         transmit(self._channel, admission.referee, admission.conversation, protocol, Leave())
+
+
+def _key(charter: Charter) -> tuple[str, str, str]:
+    return charter.admission.referee, charter.admission.conversation, charter.nonce

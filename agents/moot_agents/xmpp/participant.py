@@ -119,7 +119,7 @@ class Choosing(Step["ParticipantBehaviour"]):
         own, state = self.conversation, self.conversation.state
         runner, player, length = own.runner, own.runner.player, state.length
         interval = max(state.terms.settings.turn_seconds / REPORTS_PER_TURN, 0.1)
-        report_at, reported = monotonic() + interval, player.progress
+        report_at, reported = monotonic() + interval, -1
         while state.has_turn and state.length == length:
             with runner.lock:
                 # A person reads the log before being asked to move.
@@ -159,7 +159,8 @@ class Closed(Step["ParticipantBehaviour"]):
     async def run(self) -> _Next:
         own = self.conversation
         own.send_request(Leave())
-        with suppress(TimeoutError):  # the verdict stands even if the strategy is stuck
+        # The verdict stands even if the strategy is stuck. Verifying reports an illegal move.
+        with suppress(TimeoutError, IllegalMove):
             async with asyncio.timeout(own.state.terms.settings.turn_seconds):
                 await own.runner.work()
         closed = await asyncio.to_thread(own.state.verified)
@@ -232,6 +233,8 @@ class ParticipantBehaviour(Conversation[Conclusion]):
     def ask(self) -> None:
         """Send the outstanding request."""
         request, said = self.state.request(), self._has_player and self.runner.player.said
+        if self.state.is_ahead and not isinstance(request, Sync):
+            self.send_request(Sync(position=self.state.length))  # tells the referee of its loss
         if self.state.pending and said and not self.state.is_ahead:
             performative = self.seat.protocol.act_named[said[0].act].performative
             self.send_request(request, performative=performative, reply_with=self._reference())
@@ -319,6 +322,9 @@ class ParticipantBehaviour(Conversation[Conclusion]):
                 self._last_word, self._retry = monotonic(), FIRST_RETRY
                 self.ask()
                 self._take_seat(content.charter)
+            case Offer():  # the referee has restarted, or misses this agent
+                self._last_word, self._retry = monotonic(), FIRST_RETRY
+                self.set_timer(Signal.REMINDER, FIRST_RETRY)
             case Log():
                 self._last_word = monotonic()
                 self._hear_log(content)
@@ -361,7 +367,6 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         if batches:
             self._retry, self._last_traffic = FIRST_RETRY, monotonic()
         if state.is_ahead and (not was_ahead or known != state.referee_length):
-            self.send_request(Sync(position=state.length))  # so that the referee knows of its loss
             self.ask()
         elif state.pending and not state.is_ahead and not log.batches:
             self._retry = FIRST_RETRY  # a referee that is back, and has not seen this turn

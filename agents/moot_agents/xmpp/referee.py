@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from moot_agents.core.narration import Narration
 from moot_agents.core.referee_state import RefereeState
+from moot_agents.core.roll_call import RollCall
 from moot_agents.core.schedule import Announcements, TurnClock
 from moot_agents.errors import RunFailed
 from moot_agents.observer import Observer
@@ -51,26 +52,44 @@ class Admitting(Step["RefereeBehaviour"]):
     async def run(self) -> _Next:
         own = self.conversation
         state = await own.take_up()
-        due, invite_at, pause, awaited = None, 0.0, FIRST_INVITATION, None
-        while set(state.absent) - own.gone and not state.log.closing:
+        due = None
+        while missing := [name for name in state.absent if name not in own.gone]:
             now = monotonic()
             if due is None and (state.log.acceptances or not own.waits_for_first):
                 due = now + state.admission.seconds
-            if due is not None and now >= due and await own.channel.confirm() and own.is_drained:
+            if state.log.closing or (due is not None and now >= due and await own.catch_up()):
                 break
-            if now >= invite_at and own.invites:
-                missing = [name for name in state.absent if name not in own.gone]
-                if invite_at and pause > 2 * FIRST_INVITATION and missing != awaited:
-                    own.notice(f'"{own.id}" is waiting for {listing(awaited := missing)}')
-                for name in missing:
-                    own.invite(name)
-                invite_at, pause = now + pause * own.crowding, min(2 * pause, LAST_INVITATION)
-                own.set_timer(Signal.REMINDER, invite_at - now + 0.01)
             if due is not None:
                 own.set_timer(Signal.DEADLINE, max(due - now, 0.05))
-            if isinstance(event := await own.next_event(), Stanza):
-                await own.read(event)
+            await own.call_for(missing)
+        if own.roll_call and not state.log.closing:
+            if state.turn:
+                return Resuming
+            own.check_nothing_is_lost()
         return Refereeing if state.turn and not state.log.closing else Closed
+
+
+class Resuming(Step["RefereeBehaviour"]):
+    """After a restart, takes back any moves that the journal lacks, before any new one.
+
+    It goes on without an agent only if another has vouched for the journal.
+    """
+
+    @step
+    async def run(self) -> _Next:
+        own, state, roll_call = (
+            self.conversation,
+            self.conversation.state,
+            self.conversation.roll_call,
+        )
+        assert roll_call
+        own.post(Signal.DEADLINE)  # the clock may have started during admission
+        while state.turn and (roll_call.missing or roll_call.ahead_of(state.length)):
+            event = await own.call_for(roll_call.missing)
+            if event is Signal.DEADLINE and await own.is_overdue():
+                own.check_nothing_is_lost()
+                break
+        return Refereeing if state.turn else Closed
 
 
 class Refereeing(Step["RefereeBehaviour"]):
@@ -81,7 +100,7 @@ class Refereeing(Step["RefereeBehaviour"]):
         own, state = self.conversation, self.conversation.state
         own.open()
         while state.turn:
-            if state.turn in own.gone and not own.longer_logs:
+            if state.turn in own.gone:
                 await own.forfeit("timeout")
             elif isinstance(event := await own.next_event(), Stanza):
                 await own.read(event)
@@ -100,6 +119,7 @@ class Closed(Step["RefereeBehaviour"]):
     @step
     async def run(self) -> _Next:
         own, state = self.conversation, self.conversation.state
+        own.roll_call = None
         if not state.log.closing:
             await own.archive.store_closing(state)
         own.tell_everyone()
@@ -121,22 +141,31 @@ class RefereeBehaviour(Conversation[RefereeState]):
     waits_for_first = True
     """Whether the time for admission runs only from the first acceptance."""
     linger = LINGER_SECONDS
+    journal_is_current = False
+    """Whether the journal is known not to be an old copy, so that no agent need vouch for it."""
 
     def __init__(
         self, archive: Archive, dialogue: Callable[[str], RefereeState], observer: Observer
     ) -> None:
-        transitions = {Admitting: (Refereeing, Closed), Refereeing: (Closed,), Closed: ()}
-        super().__init__(transitions, observer)
+        super().__init__(
+            {
+                Admitting: (Resuming, Refereeing, Closed),
+                Resuming: (Refereeing, Closed),
+                Refereeing: (Closed,),
+                Closed: (),
+            },
+            observer,
+        )
         self.archive, self._dialogue = archive, dialogue
         self.state: RefereeState
         self.on_batch: Callable[[Batch], None] = lambda batch: None
         """Called for each batch once it is stored and announced."""
         self.gone: set[str] = set()
         """The agents whose last word was to leave."""
-        self.longer_logs: dict[str, int] = {}
-        """After a restart, the agents that hold more moves than the journal did, and how many."""
-        self._unheard: set[str] = set()
-        """After a restart, the agents that have yet to show how many moves they hold."""
+        self.roll_call: RollCall | None = None
+        """From a restart until play goes on."""
+        self._invite_at, self._pause = 0.0, FIRST_INVITATION
+        self._awaited: list[str] = []
         self._chat: set[str] = set()
         self._refusals: dict[str, RefusalError] = {}
         self._last_heard: dict[str, float] = {}
@@ -148,7 +177,8 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self._allowances = {name: Allowance() for name in agents}
         self._announcements = Announcements(agents, state.length)
         self._clock = TurnClock(state.terms.settings.turn_seconds)
-        self._unheard = set(state.log.acceptances)
+        if self.archive.holds(state.admission.conversation) and not self.journal_is_current:
+            self.roll_call = RollCall(agents)
         self.connect(state.admission.conversation, state.protocol.name)
         self.archive.serve(self.channel)
         self._narration = Narration(state.protocol, state.terms, self.observer)
@@ -162,6 +192,15 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self._abandon("it was cancelled")
         super().leave()
 
+    def check_nothing_is_lost(self) -> None:
+        if self.roll_call and (ahead := self.roll_call.ahead_of(self.state.length)):
+            reason = (
+                f"the journal is older than the log of {listing(ahead)}, and the moves that it "
+                "lacks did not all come back; the referee needs its newer journal"
+            )
+            self._abandon(reason)
+            raise RunFailed(reason)
+
     def _abandon(self, reason: str) -> None:
         if self.id and not (self.ended.is_set() or self.state.log.closing):
             for name in self.state.terms.agents:
@@ -169,9 +208,33 @@ class RefereeBehaviour(Conversation[RefereeState]):
 
     # Hearing
 
-    @property
-    def is_drained(self) -> bool:
-        return not any(isinstance(event, Stanza) for event in self._inbox)
+    async def call_for(self, missing: list[str]) -> Stanza | Signal:
+        """Invite these agents if it is time to, and take in one event."""
+        now = monotonic()
+        if now >= self._invite_at and self.invites and missing:
+            if self._pause > 2 * FIRST_INVITATION and missing != self._awaited:
+                self._awaited = missing.copy()
+                task = " to resume" * (self.state.is_open)
+                self.notice(f'"{self.id}" is waiting for {listing(missing)}{task}')
+            for name in missing:
+                self.invite(name)
+            self._invite_at = now + self._pause * self.crowding
+            self._pause = min(2 * self._pause, LAST_INVITATION)
+            self.set_timer(Signal.REMINDER, self._invite_at - now + 0.01)
+        if isinstance(event := await self.next_event(), Stanza):
+            await self.read(event)
+        elif event is Signal.REMINDER and missing and self.invites:
+            self.set_timer(Signal.REMINDER, self._invite_at - monotonic() + 0.01)
+        elif event is Signal.RECONNECTED and self._clock.due:
+            self._start_clock()
+        return event
+
+    async def catch_up(self) -> bool:
+        """Read all that was sent until now, and no more; False if the link is down."""
+        if is_up := await self.channel.confirm():
+            for stanza in self.take_stanzas():
+                await self.read(stanza)
+        return is_up
 
     def deliver(self, stanza: Stanza) -> None:
         name = self.state.agent_at.get(stanza.sender)
@@ -192,7 +255,9 @@ class RefereeBehaviour(Conversation[RefereeState]):
                 case Leave():
                     pass
                 case Turn() if not state.holds(request.batch):
-                    await self._hear_batch(name, request.batch)
+                    # The speaker repeats a new batch once the roll call is over.
+                    if not self.roll_call or name in self.roll_call.ahead_of(state.length):
+                        await self._hear_batch(name, request.batch)
                 case Accept() if state.admit(name, request.acceptance):
                     await self.archive.store_acceptance(state, name)
                 case Sync() if stanza.performative == PROGRESS:
@@ -203,21 +268,17 @@ class RefereeBehaviour(Conversation[RefereeState]):
         except RefusalError as refusal:
             refuse(self.channel, stanza, refusal, self.observer, self.protocol_name, reference)
             # Being behind is no offence, and a message that arrives twice offends once.
-            if name == state.turn and refusal.rule != "position" and not self.longer_logs:
+            if name == state.turn and refusal.rule != "position" and not self.roll_call:
                 attempt = (reference, hash(stanza.body)) if reference else object()
                 if state.referee.count_offence(attempt):
                     await self.forfeit("refusals")
 
     def _note_presence(self, name: str, request: Content) -> None:
         (self.gone.add if isinstance(request, Leave) else self.gone.discard)(name)
-        if self._clock.due is None and self.state.turn:
-            self._start_clock()
-        if isinstance(request, Sync) and (name in self._unheard or name in self.longer_logs):
-            self._unheard.discard(name)
-            if request.position > self.state.length:
-                self.longer_logs[name] = request.position
-            elif request.position >= self.longer_logs.get(name, 0):
-                self.longer_logs.pop(name, None)
+        if self.roll_call:
+            self.roll_call.note(name, request)
+            if self.roll_call.held and self._clock.due is None:
+                self._start_clock()
 
     async def _hear_batch(self, sender: str, batch: Batch) -> None:
         if (key := f"{sender} {batch.signature}") in self._refusals:
@@ -230,8 +291,9 @@ class RefereeBehaviour(Conversation[RefereeState]):
             raise
         self._allowances[sender].refund()
         await self._settle(batch)
-        if sender in self.longer_logs and self.state.turn not in (None, sender):
-            self._tell(sender)
+        for name in self.roll_call.ahead_of(self.state.length) if self.roll_call else ():
+            if name != self.state.turn:
+                self._tell(name)  # so that it hands back the next
 
     async def forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
         await self._settle(self.state.forfeit(cause, self.archive.signer))
@@ -261,11 +323,8 @@ class RefereeBehaviour(Conversation[RefereeState]):
     # The clock
 
     def open(self) -> None:
-        """After a restart the clock waits for a first word: the agents may have ended long ago."""
-        if len(self._unheard) < len(self.state.terms.agents) or self._last_heard:
-            self._start_clock()
-        else:
-            self.notice(f'"{self.id}" resumes when one of its agents is back')
+        self.roll_call = None
+        self._start_clock()
         self.tell_everyone()
 
     def _start_clock(self) -> None:
@@ -275,29 +334,22 @@ class RefereeBehaviour(Conversation[RefereeState]):
 
     async def is_overdue(self) -> bool:
         """An agent is not to blame for the referee's dead link or backlog, nor for the server."""
-        speaker, half = self.state.turn, self._clock.seconds / 2
+        speaker, quarter = self.state.turn, self._clock.seconds / 4
         if self._clock.due is None or speaker is None:
             return False
         left = self._clock.due + UPLOAD_SECONDS * self.channel.is_throttled - monotonic()
         if left > 0 or (self._announcements.is_on_its_way(speaker) and self._is_slow(speaker)):
-            if monotonic() - self._last_heard.get(speaker, 0) > half and not self._is_reinvited:
+            if monotonic() - self._last_heard.get(speaker, 0) > quarter and not self._is_reinvited:
                 self._is_reinvited = True
                 self.invite(speaker)  # it may have restarted, and forgotten the dialogue
-            self.set_timer(Signal.DEADLINE, max(left, 0.05))
+            self.set_timer(Signal.DEADLINE, max(min(left, quarter / 2), 0.05))
             return False
-        if not await self.channel.confirm():
-            return False  # the clock starts afresh with the new link
-        if not self.is_drained or self._clock.due > monotonic():
-            self.post(Signal.DEADLINE)
-            return False
-        if self.longer_logs:
-            reason = (
-                f"the journal is older than the log of {listing(self.longer_logs)}, and the moves "
-                "that it lacks did not all come back; the referee needs its newer journal"
-            )
-            self._abandon(reason)
-            raise RunFailed(reason)
-        return True
+        due = self._clock.due
+        # If the link is down, the clock starts afresh with the new one.
+        if await self.catch_up() and self.state.turn and self._clock.due == due:
+            return True
+        self.set_timer(Signal.DEADLINE, quarter)
+        return False
 
     # Telling
 

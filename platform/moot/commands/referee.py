@@ -28,6 +28,11 @@ def arguments(parser: ArgumentParser) -> None:
         "--journal", default="referee.journal", metavar="FILE", help="(default: %(default)s)"
     )
     parser.add_argument(
+        "--journal-is-current",
+        action="store_true",
+        help="the journal is no old copy: resume without waiting for an agent to vouch for it",
+    )
+    parser.add_argument(
         "--key",
         metavar="FILE",
         help="the signing key, made if missing (default: beside the journal)",
@@ -73,7 +78,6 @@ class _Sitting:
                 raise UsageError(f"{self._out}: {error.strerror}") from None
 
     async def hold(self) -> int:
-
         from moot.running.open_dialogues import OpenDialogues
         from moot_agents.xmpp.agent import Agent
         from moot_agents.xmpp.archive import Archive
@@ -81,14 +85,21 @@ class _Sitting:
 
         args, notices = self._args, login.Notices()
         account = login.account(args, next((a.referee for _, a in self._listed.values()), None))
-        signer = signer_at(Path(args.key or Path(args.journal).with_suffix(".key")))
+        key = Path(args.key or Path(args.journal).with_suffix(".key"))
         with closing(Journal(args.journal)) as journal:
+            if journal.conversations(only_open=True) and not key.exists():
+                raise UsageError(
+                    f"the journal's open dialogues need their signing key, and {key} is missing; "
+                    "move it there, or name it with --key"
+                )
+            signer = signer_at(key)
             archive = Archive(journal, signer, registry.protocol, notices)
             async with Agent.for_account(account) as agent:
                 archive.serve(Channel.of(agent))
                 dialogues = OpenDialogues(
                     agent, archive, notices, args.linger, self._report, self._complain
                 )
+                dialogues.journal_is_current = args.journal_is_current
                 for path, (terms, admission) in self._listed.items():
                     dialogues.add(path, terms, admission)
                 dialogues.resume()

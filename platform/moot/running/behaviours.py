@@ -23,6 +23,7 @@ from moot_agents.journal import Journal
 from moot_agents.observer import Observer
 from moot_agents.xmpp import invitations, participant, referee
 from moot_agents.xmpp.archive import Archive
+from moot_agents.xmpp.conversation import Stopped
 from moot_protocols import Terms
 from moot_protocols.record import Charter, Signer
 
@@ -78,6 +79,7 @@ class RefereeBehaviour(referee.RefereeBehaviour):
         *,
         jids: Mapping[str, str] | None = None,
         journal: str | PathLike[str] | None = None,
+        journal_is_current: bool = False,
         key: Key = None,
         observer: Observer | None = None,
     ) -> None:
@@ -91,6 +93,7 @@ class RefereeBehaviour(referee.RefereeBehaviour):
             return archive.open(*read_terms(terms, defaults), jid)
 
         super().__init__(archive, dialogue, observer or Observer())
+        self.journal_is_current = journal_is_current
 
     async def verdict(self) -> Verdict:
         """Wait for the verdict; raises `RunFailed`. To cancel this is to call the dialogue off."""
@@ -106,7 +109,7 @@ class Invitation:
         self.admission = charter.admission
         self.referee, self.conversation = self.admission.referee, self.admission.conversation
         self.terms: Terms = charter.read_terms(registry.protocol(charter.terms["protocol"]).terms)
-        self._behaviour = behaviour
+        self._charter, self._behaviour = charter, behaviour
 
     async def accept(
         self,
@@ -120,7 +123,11 @@ class Invitation:
         own = {"agent": self.name, "brief": brief.written() if isinstance(brief, Brief) else brief}
         data = self.terms.in_full() | {"admission": self.admission.written()} | own
         agent, key = self._behaviour.agent, self._behaviour.key
-        return await join(agent, data, strategy=strategy, seed=seed, key=key, observer=observer)
+        try:
+            return await join(agent, data, strategy=strategy, seed=seed, key=key, observer=observer)
+        except Stopped:
+            self._behaviour.forget(self._charter)
+            raise
 
 
 class InvitationBehaviour(invitations.InvitationBehaviour):

@@ -23,6 +23,8 @@ SCAN_SECONDS = 1.0
 class OpenDialogues:
     """One dialogue's failure goes to `on_error`. That of the journal or the link ends them all."""
 
+    journal_is_current = False
+
     def __init__(
         self,
         agent: Any,
@@ -88,6 +90,7 @@ class OpenDialogues:
         id = state.admission.conversation
         behaviour = RefereeBehaviour(self._archive, lambda jid: state, self._observer)
         behaviour.state, behaviour.linger = state, self._linger
+        behaviour.journal_is_current = self.journal_is_current
         self._agent.add_behaviour(behaviour)
         self._held[id], self._tasks[id] = behaviour, asyncio.create_task(self._follow(id))
 

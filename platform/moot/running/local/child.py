@@ -107,6 +107,7 @@ async def _work(
         archive = Archive(Journal(orders["journal"]), signer, registry.protocol, reporter)
         behaviour = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
         behaviour.invites, behaviour.linger = False, 1e7  # the launcher starts and ends everyone
+        behaviour.journal_is_current = True
         behaviour.on_batch = lambda batch: reporter.report("batch", batch.written())
         async with Agent.for_account(account) as referee:
             reporter.report("logged in")

@@ -1,0 +1,27 @@
+"""What a restarted referee learns from the agents about whether its journal is the latest."""
+
+from collections.abc import Sequence
+
+from moot_protocols.acl import Accept, Content, Join, Sync, Turn
+
+
+class RollCall:
+    """Only an agent that has run throughout can vouch for the journal, or show what it lacks."""
+
+    def __init__(self, agents: Sequence[str]) -> None:
+        self.missing = list(agents)
+        self.held: dict[str, int] = {}
+        """How many moves each agent holds that has kept its log."""
+
+    def note(self, name: str, request: Content) -> None:
+        if isinstance(request, Sync | Turn):
+            if name in self.missing or name in self.held:
+                position = request.position if isinstance(request, Sync) else request.batch.position
+                self.held[name] = max(position, self.held.get(name, 0))
+        elif not isinstance(request, Join | Accept):
+            return  # an agent that leaves may have finished a dialogue that the journal lacks
+        if name in self.missing:
+            self.missing.remove(name)
+
+    def ahead_of(self, length: int) -> list[str]:
+        return [name for name, held in self.held.items() if held > length]
