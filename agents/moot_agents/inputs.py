@@ -34,31 +34,32 @@ class InputLog:
         if path and path.exists():
             self._load(path)
 
-    def answer(self, position: int, question: str) -> str | None:
-        """An earlier answer, as JSON."""
-        return self._answers.get(self._key(position, question)) if self._answers else None
+    def key(self, position: int, question: str) -> _Key:
+        """Take it before asking: a late answer belongs to the turn that was lost."""
+        return position, bisect_right(self.forfeits, position), question
 
-    def keep_answer(self, position: int, question: str, answer: Any) -> str:
-        key, text = self._key(position, question), json.dumps(answer, allow_nan=False)
+    def answer(self, key: _Key) -> str | None:
+        """An earlier answer, as JSON."""
+        return self._answers.get(key)
+
+    def keep_answer(self, key: _Key, answer: Any) -> str:
+        text = json.dumps(answer, allow_nan=False)
         self._write(key, text, durably=True)
         return self._answers.setdefault(key, text)
 
     def take_choice(self, position: int) -> str | None:
         """The move that was chosen here before a restart. If that fails, the strategy is asked."""
-        return self._choices.pop(self._key(position, _CHOICE), None) if self._choices else None
+        return self._choices.pop(self.key(position, _CHOICE), None) if self._choices else None
 
     def keep_choice(self, position: int, move: str) -> None:
         # Not synced: it is on the path of every move, and after a power cut can be chosen anew.
-        self._write(self._key(position, _CHOICE), move, durably=False)
+        self._write(self.key(position, _CHOICE), move, durably=False)
 
     def discard(self) -> None:
         """Remove the file, once the dialogue has its verdict."""
         path, self.path = self.path, None
         if path:
             path.unlink(missing_ok=True)
-
-    def _key(self, position: int, question: str) -> _Key:
-        return position, bisect_right(self.forfeits, position), question
 
     def _load(self, path: Path) -> None:
         for line in path.read_bytes().splitlines():

@@ -136,18 +136,15 @@ class Strategy(Generic[D, B]):
     def consult(self, question: str, source: Callable[..., Any], *arguments: Any) -> Any:
         """`source(*arguments)`, as JSON data. A strategy that is rebuilt gets the same answer to
         this question at this point in the dialogue, and the source is not called again."""
-        inputs, position = self._inputs, self._position
-        answer = inputs.answer(position, question)
-        return json.loads(answer or inputs.keep_answer(position, question, source(*arguments)))
+        inputs, key = self._inputs, self._inputs.key(self._position, question)
+        return json.loads(inputs.answer(key) or inputs.keep_answer(key, source(*arguments)))
 
     async def aconsult(
         self, question: str, source: Callable[..., Awaitable[Any]], *arguments: Any
     ) -> Any:
         """As `consult`, for a source that is `async`."""
-        inputs, position = self._inputs, self._position
-        if not (answer := inputs.answer(position, question)):
-            answer = inputs.keep_answer(position, question, await source(*arguments))
-        return json.loads(answer)
+        inputs, key = self._inputs, self._inputs.key(self._position, question)
+        return json.loads(inputs.answer(key) or inputs.keep_answer(key, await source(*arguments)))
 
     def seek(self, position: int) -> None:
         """Called by the player, with the length of the log, before each `hear` and `choose`."""

@@ -2,9 +2,11 @@
 
 import asyncio
 import secrets
+import threading
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import moot
+from moot_agents.deliberation import Inquirer
 from moot_protocols.record import Signer
 
 USERS = ("referee", "ann", "ben", "cleo", "eve")
@@ -72,3 +74,17 @@ class Log(moot.Observer):
         while not condition(self):
             self._news.clear()
             await soon(self._news.wait())
+
+
+def pausing(at):
+    """A default agent that stops at that length of the log, with the means to see and end that."""
+    paused, resume = threading.Event(), threading.Event()
+
+    class Pauses(Inquirer):
+        def choose(self, dialogue):
+            if len(dialogue.moves) == at:
+                paused.set()
+                assert resume.wait(PATIENCE)
+            return super().choose(dialogue)
+
+    return Pauses, lambda: asyncio.to_thread(paused.wait, PATIENCE), resume

@@ -122,6 +122,7 @@ CASES = {
     "late in mid-turn": (ben(choose=hang, at=11), [("timeout", 12)]),
     "late to hear another's move": (ben(hear=hang, at=8), [("timeout", 11)]),
     "late to hear its own move": (ben(hear=hang, at=11), [("timeout", 12)]),
+    "late to hear its first move": (ben(hear=hang, at=3), [("timeout", 4)]),
     "an old error is punished once": (FailsToHearAndIsLateLater, [("error", 3), ("timeout", 8)]),
     "raises in mid-turn": (ben(choose=raising(ValueError()), at=11), [("error", 12)]),
     "raises CancelledError": (

@@ -1,9 +1,7 @@
-"""Floods, throttling servers, a dishonest referee, and a referee restored from a backup."""
+"""Floods, throttling servers, and a dishonest referee."""
 
 import asyncio
 import json
-import shutil
-import threading
 from random import Random
 
 import pytest
@@ -11,28 +9,13 @@ import pytest
 import moot
 from benchmarks.deliberation import tangled
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.deliberation import Inquirer
 from moot_agents.xmpp.channel import Channel
-from moot_protocols.acl import Envelope, Turn
+from moot_protocols.acl import Envelope, Sync, Turn
 from moot_protocols.deliberation import Move
 from moot_protocols.record import Batch, Sealed, Signer
 from tests import servers
-from tests.drivers.table import PATIENCE, Log, Table, seated, soon
+from tests.drivers.table import Log, Table, pausing, seated, soon
 from tests.runtime.support import DINNER, dinner
-
-
-def pausing(at):
-    """A default agent that stops at that length of the log, with the means to see and end that."""
-    paused, resume = threading.Event(), threading.Event()
-
-    class Pauses(Inquirer):
-        def choose(self, dialogue):
-            if len(dialogue.moves) == at:
-                paused.set()
-                assert resume.wait(PATIENCE)
-            return super().choose(dialogue)
-
-    return Pauses, lambda: asyncio.to_thread(paused.wait, PATIENCE), resume
 
 
 async def test_a_batch_that_is_resent_is_judged_once_and_delays_nobody(broker, monkeypatch):
@@ -59,71 +42,20 @@ async def test_a_batch_that_is_resent_is_judged_once_and_delays_nobody(broker, m
     assert verdict.ok and verdict.moves == other.moves == moot.run(DINNER).moves
 
 
-async def restored(broker, tmp_path, restart):
-    """Pause the dinner at move 18, and give the referee its journal as it was after move 5."""
-    journal, backup = tmp_path / "referee.journal", tmp_path / "backup.journal"
+async def test_chatter_does_not_put_off_a_deadline(broker, monkeypatch):
+    async def confirm_amid_chatter(channel, confirm=Channel.confirm):
+        if channel.jid == "referee@localhost":
+            body = Envelope(version=1, protocol="deliberation", content=Sync(position=0)).body()
+            (ben := Channel.of(table.agents["ben"])).send(channel.jid, "query-ref", table.id, body)
+            await confirm(ben)
+        return await confirm(channel)
 
-    class BacksUp(moot.Observer):
-        def move(self, dialogue):
-            if len(dialogue.moves) == 5:
-                shutil.copy(journal, backup)
-
-    (strategy, paused, resume), key = pausing(at=18), Signer()
-    async with seated(broker, dinner(turn_seconds=2)) as table:
-        first = table.convene(journal=journal, key=key, observer=BacksUp())
-        seats = [table.join("ann"), table.join("ben", strategy=strategy), table.join("cleo")]
-        await paused()
-        await table.agents["referee"].stop()
-        with pytest.raises(moot.RunFailed, match="stopped before"):
-            await first
-        async with moot.Agent.for_account(broker.account("referee")) as table.agents["referee"]:
-            return await restart(table, seats, resume, {"journal": backup, "key": key})
-
-
-async def test_a_restored_referee_takes_up_the_agents_log(broker, tmp_path):
-    async def restart(table, seats, resume, options):
-        closed = table.convene(**options)
+    monkeypatch.setattr(Channel, "confirm", confirm_amid_chatter)
+    strategy, _, resume = pausing(at=10)
+    async with seated(broker, dinner(turn_seconds=1)) as table:
+        verdict, *_ = await soon(table.play({"ben": strategy}), 20)
         resume.set()
-        return await soon(asyncio.gather(closed, *seats))
-
-    verdicts = await restored(broker, tmp_path, restart)
-    assert all(verdict.ok and verdict.moves == moot.run(DINNER).moves for verdict in verdicts)
-
-
-async def test_a_restored_referee_signs_nothing_if_the_log_does_not_come_back(
-    broker, tmp_path, monkeypatch
-):
-    async def restart(table, seats, resume, options):
-        # As when the lost moves were hidden from the agents that are left.
-        for name in table.scenario.briefs:
-            channel = Channel.of(table.agents[name])
-
-            def all_but_turns(*message, send=channel.send):
-                '"kind":"turn"' in message[3] or send(*message)
-
-            monkeypatch.setattr(channel, "send", all_but_turns)
-        closed = table.convene(**options)
-        results = await soon(asyncio.gather(closed, *seats, return_exceptions=True))
-        resume.set()
-        return results
-
-    for result in await restored(broker, tmp_path, restart):
-        assert isinstance(result, moot.RunFailed) and "needs its newer journal" in str(result)
-
-
-async def test_a_restored_referee_forfeits_nobody_while_all_are_away(broker, tmp_path):
-    async def restart(table, seats, resume, options):
-        for name in table.scenario.briefs:
-            await table.agents[name].stop()
-        await asyncio.gather(*seats, return_exceptions=True)
-        resume.set()
-        closed = table.convene(observer=(log := Log()), **options)
-        await log.until(lambda log: "resumes when one of its agents is back" in str(log.notices))
-        await asyncio.wait([closed], timeout=3)
-        closed.cancel()
-        return log
-
-    assert len((await restored(broker, tmp_path, restart)).moves) == 5
+    assert [(forfeit.agent, forfeit.move) for forfeit in verdict.forfeits] == [("ben", 11)]
 
 
 async def test_the_referee_says_whom_it_waits_for(broker):

@@ -1,7 +1,22 @@
 import asyncio
+import gc
+
+import pytest
 
 import moot
-from tests.embedding.support import TERMS, Guest, Pause, assert_verified, make, running, trio
+from moot_agents.journal import Journal
+from moot_agents.xmpp.archive import JOURNALS_SERVED
+from tests.embedding.support import (
+    TERMS,
+    Guest,
+    Pause,
+    assert_verified,
+    make,
+    running,
+    seat,
+    terms,
+    trio,
+)
 from tests.xmpp.support import soon
 
 
@@ -16,8 +31,8 @@ async def test_a_restarted_agent_is_invited_again_and_does_not_consult_again(bro
     strategy = Consulting.given(pause=pause)
     async with trio(broker, moot.Agent) as (referee, ann, ben):
         Guest(ann, key, strategy=strategy), Guest(ben)
-        terms = TERMS | {"settings": {"turn_seconds": 4}}
-        convening = asyncio.create_task(moot.convene(referee, terms))
+        public = TERMS | {"settings": {"turn_seconds": 4}}
+        convening = asyncio.create_task(moot.convene(referee, public))
         await soon(pause.reached.wait())
         await ann.stop()
         pause.over.set()
@@ -26,3 +41,45 @@ async def test_a_restarted_agent_is_invited_again_and_does_not_consult_again(bro
             assert_verified(await guest.next())
             assert_verified(await soon(convening))
     assert answers == ["rain", "rain"] and list(tmp_path.iterdir()) == [key]
+
+
+async def test_a_whole_service_of_invited_agents_resumes(broker, tmp_path):
+    def convene(referee, ann, ben):
+        Guest(ann, tmp_path / "ann.key", strategy=pause.strategy), Guest(ben, tmp_path / "ben.key")
+        journal = tmp_path / "referee.journal"
+        return asyncio.create_task(moot.convene(referee, terms("alert"), journal=journal))
+
+    pause = Pause()
+    async with trio(broker, moot.Agent) as agents:
+        first = convene(*agents)
+        await soon(pause.reached.wait())
+    with pytest.raises(moot.RunFailed, match="stopped"):
+        await first
+    pause.over.set()
+    async with trio(broker, moot.Agent) as agents:
+        assert_verified(await soon(convene(*agents)))
+
+
+async def test_a_killed_seat_does_not_leave_and_is_offered_again(broker, tmp_path):
+    pause = Pause()
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        Guest(ann, tmp_path / "ann.key", strategy=pause.strategy), Guest(ben)
+        public = TERMS | {"settings": {"turn_seconds": 4}}
+        convening = asyncio.create_task(moot.convene(referee, public))
+        await soon(pause.reached.wait())
+        next(b for b in ann.behaviours if isinstance(b, moot.ParticipantBehaviour)).kill()
+        pause.over.set()
+        assert_verified(await soon(convening))
+
+
+async def test_the_latest_journals_are_served_and_the_rest_are_closed(broker, tmp_path):
+    count = JOURNALS_SERVED + 3
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        guest, _ = Guest(ann, tmp_path / "ann.key"), Guest(ben)
+        for n in range(count):
+            await soon(moot.convene(referee, terms(f"d{n}"), journal=tmp_path / f"{n}.journal"))
+            await guest.next()
+        late = moot.join(ann, seat("ann", terms("d5")), key=tmp_path / "ann.key")
+        assert_verified(await soon(late))
+        gc.collect()
+        Journal(tmp_path / "0.journal").close()  # it would be refused if it were still held

@@ -120,6 +120,6 @@ def test_on_prosody(seed, tmp_path, monkeypatch):
 
 def test_a_late_answer_to_a_replaced_strategy_does_not_count_after_a_restart(tmp_path):
     inputs = InputLog(tmp_path / "ann.inputs")
-    first = inputs.keep_answer(3, "omen", "in time")
-    assert inputs.keep_answer(3, "omen", "late") == first
-    assert InputLog(inputs.path).answer(3, "omen") == first
+    first = inputs.keep_answer(key := inputs.key(3, "omen"), "in time")
+    assert inputs.keep_answer(key, "late") == first
+    assert InputLog(inputs.path).answer(key) == first

@@ -195,7 +195,7 @@ class Player:
             return self._finish(call)
         if call.kind == "setup":
             self.strategy = result
-            self._listens = type(result).hear is not Strategy.hear
+            self._listens = getattr(result.hear, "__func__", None) is not Strategy.hear
             self._hears_async = iscoroutinefunction(result.hear)
             self._chooses_async = iscoroutinefunction(result.choose)
             return self._finish(call)
@@ -204,6 +204,8 @@ class Player:
         except Exception as error:
             return self.raised(call, error)
         self._finish(call)
+        if self._inputs.path:
+            self._inputs.keep_choice(self._length, move.to_json())
         return self._say(move)
 
     def raised(self, call: Call, error: BaseException) -> None:
@@ -278,8 +280,6 @@ class Player:
         self._say(self.dialogue.forfeit())
 
     def _say(self, move: Move) -> None:
-        if self._inputs.path and not self.is_forfeiting:
-            self._inputs.keep_choice(self._length, move.to_json())
         self.said.append(move)
         if self._has_copy:
             self._add(move)

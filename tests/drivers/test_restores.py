@@ -1,0 +1,108 @@
+"""A referee that restarts, with its latest journal or with an old copy."""
+
+import asyncio
+import shutil
+
+import pytest
+
+import moot
+from moot_agents.xmpp.channel import Channel
+from moot_protocols.record import Signer
+from tests.drivers.table import Log, pausing, seated, soon
+from tests.runtime.support import DINNER, dinner
+
+
+async def restored(broker, tmp_path, restart):
+    """Pause the dinner at move 18, and give the referee its journal as it was after move 5."""
+    journal, backup = tmp_path / "referee.journal", tmp_path / "backup.journal"
+
+    class BacksUp(moot.Observer):
+        def move(self, dialogue):
+            if len(dialogue.moves) == 5:
+                shutil.copy(journal, backup)
+
+    (strategy, paused, resume), key = pausing(at=18), Signer()
+    async with seated(broker, dinner(turn_seconds=2)) as table:
+        first = table.convene(journal=journal, key=key, observer=BacksUp())
+        seats = [table.join("ann"), table.join("ben", strategy=strategy), table.join("cleo")]
+        await paused()
+        await table.agents["referee"].stop()
+        with pytest.raises(moot.RunFailed, match="stopped before"):
+            await first
+        async with moot.Agent.for_account(broker.account("referee")) as table.agents["referee"]:
+            return await restart(table, seats, resume, {"journal": backup, "key": key})
+
+
+async def test_a_restored_referee_takes_up_the_agents_log(broker, tmp_path):
+    async def restart(table, seats, resume, options):
+        closed = table.convene(**options)
+        resume.set()
+        return await soon(asyncio.gather(closed, *seats))
+
+    verdicts = await restored(broker, tmp_path, restart)
+    assert all(verdict.ok and verdict.moves == moot.run(DINNER).moves for verdict in verdicts)
+
+
+async def test_a_restored_referee_signs_nothing_if_the_log_does_not_come_back(
+    broker, tmp_path, monkeypatch
+):
+    async def restart(table, seats, resume, options):
+        # As when the lost moves were hidden from the agents that are left.
+        for name in table.scenario.briefs:
+            channel = Channel.of(table.agents[name])
+
+            def all_but_turns(*message, send=channel.send):
+                '"kind":"turn"' in message[3] or send(*message)
+
+            monkeypatch.setattr(channel, "send", all_but_turns)
+        closed = table.convene(**options)
+        results = await soon(asyncio.gather(closed, *seats, return_exceptions=True))
+        resume.set()
+        return results
+
+    for result in await restored(broker, tmp_path, restart):
+        assert isinstance(result, moot.RunFailed) and "needs its newer journal" in str(result)
+
+
+async def stop(table, seats, *names):
+    for name, seat in zip(table.scenario.briefs, seats, strict=True):
+        if name in names:
+            await table.agents[name].stop()
+            await asyncio.gather(seat, return_exceptions=True)
+
+
+async def test_an_agent_that_has_forgotten_the_log_cannot_vouch_for_it(broker, tmp_path):
+    async def restart(table, seats, resume, options):
+        await stop(table, seats, "ann", "ben", "cleo")
+        resume.set()
+        closed = table.convene(observer=(log := Log()), **options)
+        async with moot.Agent.for_account(broker.account("cleo")) as table.agents["cleo"]:
+            cleo = table.join("cleo")  # it has the turn in the old journal
+            await log.until(lambda log: "waiting for ann and ben to resume" in str(log.notices))
+            closed.cancel()
+            await asyncio.gather(closed, cleo, return_exceptions=True)
+        return log
+
+    assert len((await restored(broker, tmp_path, restart)).moves) == 5
+
+
+async def test_a_journal_that_is_said_to_be_current_needs_no_agent(broker, tmp_path):
+    async def restart(table, seats, resume, options):
+        await stop(table, seats, "ann", "ben", "cleo")
+        resume.set()
+        return await soon(table.convene(journal_is_current=True, **options))
+
+    verdict = await restored(broker, tmp_path, restart)
+    assert verdict.forfeits[0].move == 6 and verdict.outcome is None
+
+
+async def test_with_the_log_back_a_missing_agent_only_forfeits(broker, tmp_path):
+    async def restart(table, seats, resume, options):
+        await stop(table, seats, "cleo")
+        closed = table.convene(**options)
+        resume.set()
+        return await soon(asyncio.gather(closed, *seats[:2]))
+
+    for verdict in await restored(broker, tmp_path, restart):
+        assert verdict.moves[:18] == moot.run(DINNER).moves[:18]
+        assert {forfeit.agent for forfeit in verdict.forfeits} == {"cleo"}
