@@ -50,10 +50,11 @@ async def test_chatter_does_not_put_off_a_deadline(broker, monkeypatch):
             await confirm(ben)
         return await confirm(channel)
 
-    monkeypatch.setattr(Channel, "confirm", confirm_amid_chatter)
     strategy, _, resume = pausing(at=10)
     async with seated(broker, dinner(turn_seconds=1)) as table:
-        verdict, *_ = await soon(table.play({"ben": strategy}), 20)
+        with monkeypatch.context() as patch:
+            patch.setattr(Channel, "confirm", confirm_amid_chatter)
+            verdict, *_ = await soon(table.play({"ben": strategy}), 20)
         resume.set()
     assert [(forfeit.agent, forfeit.move) for forfeit in verdict.forfeits] == [("ben", 11)]
 
