@@ -9,13 +9,13 @@ from contextlib import suppress
 import pytest
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
-from moot.hosts.files import read_terms
 from pydantic import ValidationError
 from slixmpp import JID
 
 import moot
 from moot.cli import main
 from moot.files.document import Document
+from moot.files.parties import read_terms
 from moot.files.private import signer_at
 from moot_protocols.admission import Admission, Keys, bare_jid
 from moot_protocols.record import Acceptance, Charter, Closing, Signer, opening_hash, verifies
