@@ -6,6 +6,9 @@ import shutil
 import pytest
 
 import moot
+from moot.files.parties import read_terms
+from moot_agents.core.referee_state import draft_charter
+from moot_agents.journal import Journal
 from moot_agents.xmpp.channel import Channel
 from moot_protocols.record import Signer
 from tests.drivers.table import Log, pausing, seated, soon
@@ -79,6 +82,7 @@ async def test_an_agent_that_has_forgotten_the_log_cannot_vouch_for_it(broker, t
         async with moot.Agent.for_account(broker.account("cleo")) as table.agents["cleo"]:
             cleo = table.join("cleo")  # it has the turn in the old journal
             await log.until(lambda log: "waiting for ann and ben to resume" in str(log.notices))
+            assert not table.agents["cleo"].behaviours[0].state.head
             closed.cancel()
             await asyncio.gather(closed, cleo, return_exceptions=True)
         return log
@@ -106,3 +110,18 @@ async def test_with_the_log_back_a_missing_agent_only_forfeits(broker, tmp_path)
     for verdict in await restored(broker, tmp_path, restart):
         assert verdict.moves[:18] == moot.run(DINNER).moves[:18]
         assert {forfeit.agent for forfeit in verdict.forfeits} == {"cleo"}
+
+
+async def test_a_copy_from_before_admission_gives_no_verdict_of_absence(broker, tmp_path):
+    async with seated(broker, dinner()) as table:
+        table.terms["admission"]["seconds"] = 0.5
+        journal = Journal(tmp_path / "referee.journal")
+        terms, admission = read_terms(table.terms)
+        journal.add_charter(table.id, draft_charter(terms, admission, key := Signer()))
+        journal.commit()
+        journal.close()
+        closed = table.convene(journal=journal.path, key=key, observer=(log := Log()))
+        await log.until(lambda log: "waiting for ann, ben and cleo to resume" in str(log.notices))
+        ann = table.join("ann")  # it has seen no dialogue, so the others are truly absent
+        verdict, _ = await soon(asyncio.gather(closed, ann))
+    assert [forfeit.agent for forfeit in verdict.forfeits] == ["ben", "cleo"]

@@ -1,15 +1,15 @@
 """What a restarted referee learns from the agents about whether its journal is the latest."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from moot_protocols.acl import Accept, Content, Join, Sync, Turn
 
 
 class RollCall:
-    """Only an agent that has run throughout can vouch for the journal, or show what it lacks."""
+    """Only an agent that has kept its log can vouch for the journal, or show what it lacks."""
 
     def __init__(self, agents: Sequence[str]) -> None:
-        self.missing = list(agents)
+        self._agents, self.missing = agents, list(agents)
         self.held: dict[str, int] = {}
         """How many moves each agent holds that has kept its log."""
 
@@ -22,6 +22,11 @@ class RollCall:
             return  # an agent that leaves may have finished a dialogue that the journal lacks
         if name in self.missing:
             self.missing.remove(name)
+
+    def silent_among(self, admitted: Collection[str]) -> list[str]:
+        """Who must answer before admission can be said to have failed: these, or else anyone."""
+        has_any_answered = len(self.missing) < len(self._agents)
+        return [name for name in self.missing if name in admitted or not has_any_answered]
 
     def ahead_of(self, length: int) -> list[str]:
         return [name for name, held in self.held.items() if held > length]

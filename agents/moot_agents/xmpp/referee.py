@@ -20,6 +20,7 @@ from moot_protocols.acl import (
     PROGRESS,
     Accept,
     Content,
+    Join,
     Leave,
     Log,
     Offer,
@@ -53,15 +54,18 @@ class Admitting(Step["RefereeBehaviour"]):
         own = self.conversation
         state = await own.take_up()
         due = None
-        while missing := [name for name in state.absent if name not in own.gone]:
-            now = monotonic()
+        while state.absent and not state.log.closing:
+            now, missing = monotonic(), [name for name in state.absent if name not in own.gone]
             if due is None and (state.log.acceptances or not own.waits_for_first):
                 due = now + state.admission.seconds
-            if state.log.closing or (due is not None and now >= due and await own.catch_up()):
+            if own.roll_call and (silent := own.roll_call.silent_among(state.log.acceptances)):
+                missing = list(dict.fromkeys(missing + silent))
+            elif not missing or (due is not None and now >= due and await own.catch_up()):
                 break
-            if due is not None:
+            elif due is not None:
                 own.set_timer(Signal.DEADLINE, max(due - now, 0.05))
-            await own.call_for(missing)
+            if await own.call_for(missing) is Signal.RECONNECTED:
+                due = None
         if own.roll_call and not state.log.closing:
             if state.turn:
                 return Resuming
@@ -83,7 +87,7 @@ class Resuming(Step["RefereeBehaviour"]):
             self.conversation.roll_call,
         )
         assert roll_call
-        own.post(Signal.DEADLINE)  # the clock may have started during admission
+        own.call_back_moves()
         while state.turn and (roll_call.missing or roll_call.ahead_of(state.length)):
             event = await own.call_for(roll_call.missing)
             if event is Signal.DEADLINE and await own.is_overdue():
@@ -192,6 +196,13 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self._abandon("it was cancelled")
         super().leave()
 
+    def call_back_moves(self) -> None:
+        """Show each agent that holds more moves how far the log has got."""
+        if self.roll_call and self.roll_call.held:
+            self._start_clock()
+            for name in self.roll_call.ahead_of(self.state.length):
+                self._tell(name)
+
     def check_nothing_is_lost(self) -> None:
         if self.roll_call and (ahead := self.roll_call.ahead_of(self.state.length)):
             reason = (
@@ -214,7 +225,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
         if now >= self._invite_at and self.invites and missing:
             if self._pause > 2 * FIRST_INVITATION and missing != self._awaited:
                 self._awaited = missing.copy()
-                task = " to resume" * (self.state.is_open)
+                task = " to resume; see --journal-is-current" if self.roll_call else ""
                 self.notice(f'"{self.id}" is waiting for {listing(missing)}{task}')
             for name in missing:
                 self.invite(name)
@@ -225,8 +236,9 @@ class RefereeBehaviour(Conversation[RefereeState]):
             await self.read(event)
         elif event is Signal.REMINDER and missing and self.invites:
             self.set_timer(Signal.REMINDER, self._invite_at - monotonic() + 0.01)
-        elif event is Signal.RECONNECTED and self._clock.due:
-            self._start_clock()
+        elif event is Signal.RECONNECTED:
+            self._invite_at, self._pause = 0.0, FIRST_INVITATION
+            self.call_back_moves()
         return event
 
     async def catch_up(self) -> bool:
@@ -250,7 +262,11 @@ class RefereeBehaviour(Conversation[RefereeState]):
         try:
             envelope = read_request(stanza, state)
             request, reference = envelope.content, envelope.reply_with
-            self._note_presence(name, request)
+            (self.gone.add if isinstance(request, Leave) else self.gone.discard)(name)
+            if self.roll_call and stanza.performative != PROGRESS:
+                self.roll_call.note(name, request)
+                if self.roll_call.held and self._clock.due is None:
+                    self._start_clock()
             match request:
                 case Leave():
                     pass
@@ -273,13 +289,6 @@ class RefereeBehaviour(Conversation[RefereeState]):
                 if state.referee.count_offence(attempt):
                     await self.forfeit("refusals")
 
-    def _note_presence(self, name: str, request: Content) -> None:
-        (self.gone.add if isinstance(request, Leave) else self.gone.discard)(name)
-        if self.roll_call:
-            self.roll_call.note(name, request)
-            if self.roll_call.held and self._clock.due is None:
-                self._start_clock()
-
     async def _hear_batch(self, sender: str, batch: Batch) -> None:
         if (key := f"{sender} {batch.signature}") in self._refusals:
             raise self._refusals[key].with_traceback(None)
@@ -291,9 +300,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
             raise
         self._allowances[sender].refund()
         await self._settle(batch)
-        for name in self.roll_call.ahead_of(self.state.length) if self.roll_call else ():
-            if name != self.state.turn:
-                self._tell(name)  # so that it hands back the next
+        self.call_back_moves()
 
     async def forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
         await self._settle(self.state.forfeit(cause, self.archive.signer))
@@ -362,12 +369,13 @@ class RefereeBehaviour(Conversation[RefereeState]):
 
     def _answer(self, name: str, request: Content) -> None:
         state, announcements = self.state, self._announcements
+        if self.roll_call and state.is_open and name not in self.roll_call.held:
+            request = Join()  # given the log, it could vouch for it after another restart
         if self._is_slow(name):
             if isinstance(request, Sync | Turn):
                 position = request.position if isinstance(request, Sync) else request.batch.position
-                is_awaited = isinstance(request, Turn) or (
-                    state.turn in (name, None) and position < state.length
-                )
+                is_behind = position < state.length and state.turn in (name, None)
+                is_awaited = isinstance(request, Turn) or is_behind or position > state.length
                 if not announcements.needs_answer(name, position, is_awaited, monotonic()):
                     return
             elif announcements.is_on_its_way(name):
