@@ -309,6 +309,8 @@ def _private_file(path: Path, writable: bool) -> FileIO:
 
 
 def _check_header(start: bytes) -> None:
+    if re.match(rb"moot journal [0-9]+[\r ]", start):
+        raise ValueError("its line ends have been changed; copy it byte for byte")
     if not (found := re.match(rb"moot journal ([0-9]+)\n", start)):
         raise ValueError("it is not a Moot journal" if start else "it is empty")
     if found[0] != _HEADER:

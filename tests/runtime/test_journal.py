@@ -435,3 +435,9 @@ def test_a_migration_on_a_full_disk_loses_nothing(path, monkeypatch):
         Journal(path)
     assert set(contents(path.parent)) == {path.name}
     assert logs(path) == logs(OLD[0])
+
+
+def test_changed_line_ends_are_named(tmp_path):
+    (path := tmp_path / "copied.journal").write_bytes(b"moot journal 2\r\n")
+    with pytest.raises(JournalError, match="line ends have been changed"):
+        Journal(path)
