@@ -39,7 +39,7 @@ def long_dialogue(length, seed):
             {"by": "a", "act": "argue", "to": id + 2, "about": f"do({option})", "because": because},
         ]
     terms = {"protocol": "deliberation", "goal": "g", "agents": ["a", "b"]}
-    return terms | {"settings": {"max_moves": length + 1}, "moves": moves}
+    return terms | {"settings": {"max_moves": 2 * length}, "moves": moves}
 
 
 def measure(options):

@@ -102,9 +102,10 @@ class Strategy(Generic[D, B]):
         self._faults: set[str] = set()
         self._position = 0
         self._random: Random | None = None
-        if "_inputs" not in vars(self):
+        if not hasattr(self, "_inputs"):
             self._inputs = InputLog()
-        vars(self).update(self._given)
+        for attribute, value in self._given.items():  # `vars(self)` would slow every lookup
+            setattr(self, attribute, value)
         self.setup()
 
     def setup(self) -> None:
