@@ -11,13 +11,12 @@ import tempfile
 from pathlib import Path
 from random import Random
 from statistics import median
-from time import perf_counter
-
-from moot.watchdog import Overdue, Watchdog
+from time import monotonic, perf_counter
 
 import moot
 from benchmarks.harness import Row, best_of, duration
 from moot.studies.planning import kitchen
+from moot_agents.watchdog import Overdue, Watchdog
 from tests.planning import domains, exhaustive
 
 LADDER = ((2, 1), (2, 2), (2, 3), (3, 2), (4, 2), (5, 2), (6, 2), (4, 3), (6, 3), (6, 4))
@@ -61,7 +60,8 @@ def _against_exhaustive(case):
         scenario, start = moot.load(case(*size)), perf_counter()
         try:
             with Watchdog(PATIENCE) as watchdog:
-                plain = watchdog.call(watchdog.deadline(), exhaustive.first_utilities, scenario)
+                watchdog.due = monotonic() + PATIENCE
+                plain = exhaustive.first_utilities(scenario)
         except Overdue:
             break
         largest = size, scenario, plain, perf_counter() - start

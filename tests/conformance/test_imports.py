@@ -35,3 +35,11 @@ def test_imports_form_no_circle():
         needs[name] = FILES.keys() & imported(ast.parse(path.read_text()), package)
     assert "moot_protocols.dialogue" in needs["moot_protocols.declaration"]
     TopologicalSorter(needs).prepare()  # raises CycleError, which lists the circle
+
+
+def test_the_benchmarks_import_only_modules_that_exist():
+    """They are not run with the tests, and some need peers that are not installed."""
+    paths = (Path(__file__).parents[2] / "benchmarks").glob("*.py")
+    names = {name for path in paths for name in imported(ast.parse(path.read_text()), "benchmarks")}
+    own = {name for name in names if name.startswith("moot")}
+    assert own and own <= FILES.keys()
