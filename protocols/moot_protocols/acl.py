@@ -59,6 +59,10 @@ class Turn(_Content):
     kind: Literal["turn"] = "turn"
     batch: Batch
 
+    @property
+    def position(self) -> int:
+        return self.batch.position
+
 
 class Sync(_Content):
     """A participant asks for the log from a position on."""

@@ -16,8 +16,7 @@ class RollCall:
     def note(self, name: str, request: Content) -> None:
         if isinstance(request, Sync | Turn):
             if name in self.missing or name in self.held:
-                position = request.position if isinstance(request, Sync) else request.batch.position
-                self.held[name] = max(position, self.held.get(name, 0))
+                self.held[name] = max(request.position, self.held.get(name, 0))
         elif not isinstance(request, Join | Accept):
             return  # an agent that leaves may have finished a dialogue that the journal lacks
         if name in self.missing:

@@ -210,10 +210,8 @@ def answer_to(request: Content, name: str, state: RefereeState) -> Offer | Log:
             return Offer(charter=state.log.charter)
         case Accept():
             return state.log_for(name, 0)
-        case Sync():
+        case Sync() | Turn():
             return state.log_for(name, request.position)
-        case Turn():
-            return state.log_for(name, request.batch.position)
     raise RefusalError("malformed", f"only a referee sends a {request.kind}.")
 
 

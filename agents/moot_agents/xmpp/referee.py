@@ -81,11 +81,8 @@ class Resuming(Step["RefereeBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own, state, roll_call = (
-            self.conversation,
-            self.conversation.state,
-            self.conversation.roll_call,
-        )
+        own = self.conversation
+        state, roll_call = own.state, own.roll_call
         assert roll_call
         own.call_back_moves()
         while state.turn and (roll_call.missing or roll_call.ahead_of(state.length)):
@@ -373,7 +370,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
             request = Join()  # given the log, it could vouch for it after another restart
         if self._is_slow(name):
             if isinstance(request, Sync | Turn):
-                position = request.position if isinstance(request, Sync) else request.batch.position
+                position = request.position
                 is_behind = position < state.length and state.turn in (name, None)
                 is_awaited = isinstance(request, Turn) or is_behind or position > state.length
                 if not announcements.needs_answer(name, position, is_awaited, monotonic()):

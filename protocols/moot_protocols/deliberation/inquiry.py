@@ -41,7 +41,7 @@ class Inquiry:
         self._agreed_for: dict[Literal, list[Rule]] = defaultdict(list)
         for formula in terms.agreed:
             if isinstance(formula, Rule):
-                self._agreed_for[atom_of(formula.conclusion)].append(formula)
+                self._agreed_for[question_of(formula)].append(formula)
         self._theory: Theory | None = None
         self._changes: list[Formula] = []
         """Each formula as it gained or lost a witness. The theory has the first `_settled`."""
