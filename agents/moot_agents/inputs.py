@@ -5,7 +5,7 @@ import os
 from bisect import bisect_right
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from moot_agents import disk
 from moot_agents.errors import RunFailed
@@ -16,7 +16,15 @@ _Key = tuple[int, int, str]
 The count tells a position from the same one in a turn that was lost.
 """
 
-_CHOICE = "(choice)"
+_CHOICE, _OFFERED, _LEARNT = "(choice)", "(offered)", "(learnt)"
+
+
+class Learnt(NamedTuple):
+    """Formulas that an agent took in while it chose the move after `position`."""
+
+    position: int
+    source: str
+    formulas: list[str]
 
 
 class InputLog:
@@ -29,6 +37,10 @@ class InputLog:
         self.path = path
         self.forfeits: list[int] = []
         """The ids of the moves that the agent has forfeited."""
+        self.learnt: list[Learnt] = []
+        self.offered: list[str] = []
+        """The late facts that a program has handed over, whether or not they were taken in."""
+        self._taken = 0
         self._answers: dict[_Key, str] = {}
         self._choices: dict[_Key, str] = {}
         if path and path.exists():
@@ -55,6 +67,29 @@ class InputLog:
         # Not synced: it is on the path of every move, and after a power cut can be chosen anew.
         self._write(self.key(position, _CHOICE), move, durably=False)
 
+    def offer(self, formulas: list[str]) -> None:
+        """This may be called from another thread than the strategy's."""
+        if formulas:
+            self._write((0, 0, _OFFERED), json.dumps(formulas), durably=True)
+            self.offered += formulas
+
+    def take_offered(self, position: int) -> None:
+        if formulas := self.offered[self._taken :]:
+            self.keep_learnt(Learnt(position, _OFFERED, formulas))
+            self.sync()
+
+    def keep_learnt(self, entry: Learnt) -> None:
+        """Call `sync` after the last of several."""
+        self._write((entry.position, 0, _LEARNT), json.dumps(entry[1:]), durably=False)
+        self._add_learnt(entry)
+
+    def _add_learnt(self, entry: Learnt) -> None:
+        self.learnt.append(entry)
+        self._taken += len(entry.formulas) if entry.source == _OFFERED else 0
+
+    def sync(self) -> None:
+        self._write((0, 0, _OFFERED), "[]", durably=True)
+
     def discard(self) -> None:
         """Remove the file, once the dialogue has its verdict."""
         path, self.path = self.path, None
@@ -65,13 +100,17 @@ class InputLog:
         for line in path.read_bytes().splitlines():
             with suppress(ValueError, TypeError):  # a line that a crash cut short
                 position, lost, question, text = json.loads(line)
-                if question != _CHOICE:
+                if question == _OFFERED:
+                    self.offered += json.loads(text)
+                elif question == _LEARNT:
+                    self._add_learnt(Learnt(position, *json.loads(text)))
+                elif question == _CHOICE:
+                    # A new choice voids those that followed the old one.
+                    while self._choices and next(reversed(self._choices))[0] >= position:
+                        self._choices.popitem()
+                    self._choices[position, lost, question] = text
+                else:
                     self._answers.setdefault((position, lost, question), text)
-                    continue
-                # A new choice voids those that followed the old one.
-                while self._choices and next(reversed(self._choices))[0] >= position:
-                    self._choices.popitem()
-                self._choices[position, lost, question] = text
 
     def _write(self, key: _Key, text: str, durably: bool) -> None:
         if not (path := self.path):

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from moot_agents.hints import Hint, Vocabulary
 from moot_agents.strategy import Brief
+from moot_protocols.logic.fields import without_comment
 
 
 def by_line(value: object) -> object:
     """Read a block of text as a list, with one entry to a line and `#` before a comment."""
     if isinstance(value, str) and "\n" in value:
-        return [text for line in value.splitlines() if (text := line.partition("#")[0].strip())]
+        return [text for line in value.splitlines() if (text := without_comment(line))]
     return value
 
 
@@ -19,7 +20,7 @@ def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint
     `words` are those of this brief and the terms alone, since another agent's use of a word does
     not show that this agent meant it. They are read only if there is a secret.
     """
-    if brief.secret_atoms:
-        for secret, guess in Vocabulary(words).strays(sorted(brief.secret_atoms)):
+    if brief.secret:
+        for secret, guess in Vocabulary(words).strays(sorted(brief.named_secrets)):
             text = f'neither {name}\'s brief nor the terms mention the secret "{secret}"{guess}'
             yield Hint(text, "agents", name, "secret", item=secret)

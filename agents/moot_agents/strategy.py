@@ -11,18 +11,29 @@ from pydantic import Field
 
 from moot_agents.inputs import InputLog
 from moot_protocols import Dialogue, Model, Move, Terms
-from moot_protocols.logic import Formula, Formulas, atom_of, mentions
+from moot_protocols.logic import Formula, atom_of, mentions
+from moot_protocols.logic.fields import PatternsField
+from moot_protocols.logic.formulas import variables_in
+from moot_protocols.logic.trees import split
+from moot_protocols.logic.values import shortest
 
 
 class Brief(Model):
     """An agent's own section of a scenario. A protocol's subclass adds what its agents know."""
 
     strategy: str | None = Field(None, description="The name of a registered strategy.")
-    secret: Formulas = Field((), description="Atoms that no move of this agent may mention.")
+    secret: PatternsField = Field((), description="Atoms that no move of this agent may mention.")
+
+    @cached_property
+    def named_secrets(self) -> frozenset[str]:
+        """The atoms under `secret`. One with variables stands for its whole predicate."""
+        atoms = map(atom_of, self.secret)
+        return frozenset(split(a)[0] if variables_in(a) else shortest(a) for a in atoms)
 
     @cached_property
     def secret_atoms(self) -> frozenset[str]:
-        return frozenset(map(atom_of, self.secret))
+        """All that no move may mention."""
+        return self.named_secrets.union(map(atom_of, self.secret))
 
     def may_mention(self, words: Iterable[str]) -> bool:
         """Whether none of these atoms, names or values is a secret."""
@@ -34,6 +45,11 @@ class Brief(Model):
 
     def check(self, name: str, terms: Any) -> None:
         """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
+
+    @classmethod
+    def check_together(cls, terms: Any, briefs: Any) -> None:
+        """Raise `Misplaced`, with a path from the top of a scenario, at a fault that shows only
+        when the briefs at hand are read together."""
 
     def hints(self, name: str, terms: Any, briefs: Any) -> Iterable[str]:
         """Likely mistakes that do not stop a run, each as text or as a `Hint`.

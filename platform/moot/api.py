@@ -1,6 +1,5 @@
 """`moot.run`, `moot.arun` and `moot.judge`."""
 
-import gc
 from collections.abc import Sequence
 from functools import partial
 from os import PathLike
@@ -14,6 +13,7 @@ from moot.judging.replay import judge_document
 from moot.running.in_process import InProcessRun
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
+from moot_protocols.logic.bulk import collector_paused
 
 
 def run(
@@ -104,12 +104,6 @@ def judge(
         from moot.judging.audit import read_keys
 
         signers = read_keys(keys)
-    # A replay frees next to nothing, and collecting a growing heap takes more than linear time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():  # a replay frees next to nothing
         document = dialogue if isinstance(dialogue, Document) else Document(dialogue)
         return judge_document(document, signers, observer or Observer())
-    finally:
-        if collecting:
-            gc.enable()

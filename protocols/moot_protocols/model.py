@@ -43,12 +43,16 @@ class Misplaced(ValueError):
     """A bad value that lies deeper in the file than the validator that found it.
 
     `path` leads down from the validated value; `line` counts lines into a block of text.
+    Or else `item` is a key or a formula to look for there.
     """
 
-    def __init__(self, message: str, *path: str | int, line: int | None = None) -> None:
+    def __init__(
+        self, message: str, *path: str | int, line: int | None = None, item: str = ""
+    ) -> None:
         super().__init__(message)
         self.path = path
         self.line = line
+        self.item = item
 
 
 def as_text(value: object) -> object:

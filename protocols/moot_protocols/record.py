@@ -23,6 +23,7 @@ from moot_protocols.declaration import Protocol
 from moot_protocols.dialogue import Move, Refusal, Terms
 from moot_protocols.forfeit import Forfeit
 from moot_protocols.limits import SEAL_BYTES
+from moot_protocols.logic.fields import Reading
 from moot_protocols.model import Model, Name
 
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
@@ -71,7 +72,7 @@ class Charter(Model):
 
     def read_terms(self, form: type[Terms]) -> Terms:
         """The terms that the dialogue is played on; raises `ValidationError`."""
-        return form.model_validate(form.completed(self.terms))
+        return form.model_validate(form.completed(self.terms), context=Reading(is_record=True))
 
     def difference(self, terms: Terms, admission: Admission) -> str | None:
         """The first key in which a party's own file differs from this charter.

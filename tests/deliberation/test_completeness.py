@@ -56,7 +56,8 @@ def generated(random, ordered=False):
 def pooled(case):
     held = [belief for brief in case.briefs.values() for belief in brief.beliefs]
     rules = [formula for formula in case.terms.agreed if isinstance(formula, Rule)]
-    return Theory([*rules, *held], case.terms.agreed_facts, case.terms.settings.ordering())
+    ordering = case.terms.settings.ordering()
+    return Theory([*rules, *held], case.terms.agreed_facts, ordering, specificity=True)
 
 
 def bearing_on_goals(theory, goals):

@@ -70,7 +70,8 @@ class Arguer(Voter):
 
     def _attacks(self, root: Node, dialogue: Dialogue) -> Iterator[Move]:
         by, option, theory = self.name, root.option, self.mind.theory
-        tenable, justified = theory.tenable_claims(option), theory.conclusions(option)
+        tenable = theory.claims(Status.DEFENSIBLE, option)
+        justified = theory.claims(Status.JUSTIFIED, option)
         untold, basis_for = self._repertoire.untold, bases(option, self.terms.goal)
         # The deepest come first: answer what was said before opening a new line of attack.
         for node in dialogue.targets(root):
@@ -134,10 +135,10 @@ class Arguer(Voter):
         return act == "why-reject" and not self._has_case_against(option)
 
     def _accepts(self, argument: Argument, option: Literal) -> bool:
-        justified = self.mind.theory.conclusions(option)
+        justified = self.mind.theory.claims(Status.JUSTIFIED, option)
         return (
             basis_of(argument.claim, option, self.terms.goal) in justified
-            and justified.issuperset(argument.premises)
+            and all(premise in justified for premise in argument.premises)
             and self.mind.theory.status_of(argument, option) is Status.JUSTIFIED
         )
 

@@ -1,9 +1,11 @@
 """An agent's beliefs, how it revises them on what it hears, and what they make options worth."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from typing import Any
 
 from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.deliberation.brief import Brief
+from moot_agents.deliberation.goals import Utility, worth_of
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 
@@ -11,29 +13,38 @@ from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, nega
 class Beliefs(BeliefBase):
     """One agent's theory and goals. It judges what it hears by what it believed before."""
 
-    def __init__(self, brief: Brief, terms: Terms) -> None:
+    def __init__(self, brief: Brief, terms: Terms, **options: Any) -> None:
+        """The options are those of `Theory`."""
         self.attitude = brief.attitude
         self.goals = brief.goals
-        super().__init__(terms.theory(brief.beliefs))
+        super().__init__(terms.theory(brief.beliefs, **{"tables": brief.tables} | options))
         for option in brief.options:
             self.theory.expect(option)
         self._denied = {negate(f) for f in self.theory if not isinstance(f, Rule)}
         """The negation of each ordinary premise held."""
         self._pending: list[Node] = []
         """Arguments that a sceptic has heard, with a premise still to be shown."""
-        self._worth: dict[Literal, float] = {}
-        self._worth_version = self.theory.grounded_version
+        self._worth: dict[Literal, tuple[int, float]] = {}
+        self.unvalued: dict[str, None] = {}
+        """Why an instance of a goal could not be given a worth, for each such case."""
         self._ranking: dict[Literal, float] = {}
         self._ranked: Hashable = None
 
     def worth(self, option: Literal) -> float:
         """The utility of the goals that have a justified argument which uses the option."""
-        if self._worth_version != self.theory.grounded_version:
-            self._worth, self._worth_version = {}, self.theory.grounded_version
-        if option not in self._worth:
-            achieved = self.theory.consequences(option, self.goals)
-            self._worth[option] = sum(self.goals[goal] for goal in achieved)
-        return self._worth[option]
+        version, known = self.theory.version_under(option), self._worth.get(option)
+        if not known or known[0] != version:
+            known = self._worth[option] = version, self._value(option, self.goals)
+        return known[1]
+
+    def _value(self, option: Literal, goals: Mapping[Literal, Utility]) -> float:
+        achieved = self.theory.consequences(option, goals)
+        return worth_of(achieved, goals, lambda goal, cause: self.unvalued.setdefault(cause))
+
+    def learn(self, formulas: Iterable[Formula], dialogue: Dialogue) -> Revision:
+        revision = self.replace_own(formulas)
+        self._denied.update(negate(f) for f in revision.gained if not isinstance(f, Rule))
+        return revision
 
     def ranking(self, options: Collection[Literal]) -> dict[Literal, float]:
         """The options with their worth, the best first."""
@@ -102,7 +113,7 @@ class Beliefs(BeliefBase):
         refuted = [
             negate(literal)
             for literal in steps
-            if literal in self._denied and self._refutes(node.argument, literal, fresh)
+            if self._is_denied(literal) and self._refutes(node.argument, literal, fresh)
         ]
         self.take_in(fresh, node.argument.premises, node.move.by, revision)
         for premise in refuted:
@@ -113,6 +124,11 @@ class Beliefs(BeliefBase):
     ) -> None:
         super().take_in(fresh, given, by, revision)
         self._denied.update([negate(f) for f in fresh if not isinstance(f, Rule)])
+
+    def _is_denied(self, literal: Literal) -> bool:
+        """Whether the negation of a literal is a premise or a row."""
+        knowledge = self.theory.knowledge
+        return literal in self._denied or bool(knowledge and knowledge.has_row(negate(literal)))
 
     def _resists(self, formula: Formula, option: Literal | None) -> bool:
         return self.attitude != "credulous" and self.denies(formula, option)
@@ -126,7 +142,7 @@ class Beliefs(BeliefBase):
             return False
         reason = heard.part_for(literal)
         return (
-            all(formula in theory or formula in fresh for formula in reason.steps.values())
+            all(formula in theory or formula in fresh for formula in reason.listed())
             and all(claim == belief for claim in theory.objections(reason))
             and bool(defeats(reason, Argument(belief, {belief: belief}), theory.ordering))
         )

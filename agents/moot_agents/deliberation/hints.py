@@ -1,14 +1,16 @@
 """Likely mistakes that show only when the terms and all the briefs at hand are read together."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, product
 from typing import TYPE_CHECKING
 
 from moot_agents.hints import Hint, Vocabulary, scope
+from moot_agents.knowledge_hints import KnowledgeHints
 from moot_protocols.deliberation import Terms
-from moot_protocols.logic import Formula, Rule, atom_of, mentions
+from moot_protocols.logic import Formula, Rule, atom_of, mentions, negate
 from moot_protocols.logic.arguments import forward
-from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.formulas import conclusion_of, variables_in
+from moot_protocols.logic.knowledge import signature_of
 
 if TYPE_CHECKING:
     from moot_agents.deliberation.brief import Brief
@@ -24,11 +26,13 @@ class Survey:
         self._beliefs |= {("agents", name, "beliefs"): b.beliefs for name, b in briefs.items()}
         self._formulas = set(chain.from_iterable(self._beliefs.values()))
         self._rules = {formula for formula in self._formulas if isinstance(formula, Rule)}
+        self._concluded_generally = {signature_of(rule) for rule in self._rules if rule.is_general}
         self._options = {option for brief in briefs.values() for option in brief.options}
 
     def hints(self) -> Iterator[Hint]:
         yield from self._unmentioned()
         yield from self._mistyped_premises()
+        yield from KnowledgeHints(self._briefs, self._terms.agreed, self._options, self._partial)
         if self._order_is_idle():
             yield Hint(
                 "the order has no effect: under weakest-link an argument is weaker only if its "
@@ -48,11 +52,14 @@ class Survey:
         ]
         for name, brief in self._briefs.items():
             named.append(("goal", ("agents", name, "goals"), brief.goals))
-            named.append(("option", ("agents", name, "options"), brief.options))
+            if not any(
+                condition[0] == "?" for rule in self._rules for condition in rule.conditions
+            ):
+                named.append(("option", ("agents", name, "options"), brief.options))
         # An agent may well have no belief about the mutual goal, and still mistype it.
         mutual = Vocabulary([atom_of(terms.goal)], partial=True)
         for kind, place, formulas in named:
-            unknown = [atom for atom in map(atom_of, formulas) if atom not in atoms]
+            unknown = [word for word in map(self._word_for, formulas) if word not in atoms]
             strays = dict(known.strays(unknown))
             if kind == "goal":
                 strays |= mutual.strays(unknown)
@@ -60,8 +67,16 @@ class Survey:
                 text = f'no belief{scope(self._partial)} mentions the {kind} "{atom}"{guess}'
                 yield Hint(text, *place, item=atom)
 
+    def _word_for(self, formula: Formula) -> str:
+        """Where variables are in play, only the predicate can be looked for."""
+        atom = atom_of(formula)
+        is_matched = variables_in(atom) or signature_of(atom) in self._concluded_generally
+        return signature_of(atom)[0] if is_matched else atom
+
     def _mistyped_premises(self) -> Iterator[Hint]:
-        needed = {condition for rule in self._rules for condition in rule.conditions}
+        needed = {claim for rule in self._rules for claim in rule.conditions + rule.exceptions}
+        matched = {signature_of(claim) for claim in needed if variables_in(claim)}
+        needed = {claim for claim in needed if not variables_in(claim)}
         goals = (goal for brief in self._briefs.values() for goal in brief.goals)
         used = set(map(atom_of, chain(needed, goals, [self._terms.goal])))
         used.update(rule.atom for rule in self._rules)  # the premise ~(a => b) undercuts
@@ -70,7 +85,9 @@ class Survey:
         wanted = Vocabulary(lacking, partial=True)
         for place, formulas in self._beliefs.items():
             unused = (f for f in formulas if not isinstance(f, Rule) and atom_of(f) not in used)
-            for premise, guess in wanted.strays(unused):
+            for premise, guess in wanted.strays(
+                f for f in unused if signature_of(f) not in matched
+            ):
                 text = f'no rule or goal{scope(self._partial)} uses the premise "{premise}"{guess}'
                 yield Hint(text, *place, item=premise)
 
@@ -89,5 +106,10 @@ class Survey:
         higher = {atom_of(item) for row in settings.order for item in row[:-1]}
         if not (stronger := [rule for rule in self._rules if rule.atom in higher]):
             return False
+        for rule, other in product(stronger, self._rules):
+            if rule.conclusion == negate(other.conclusion) and {*rule.conditions} < {
+                *other.conditions
+            }:
+                return False  # the order keeps the other from being an exception to this rule
         certain = forward(chain(self._options, self._terms.agreed_facts, self._rules))
         return not any(all(c in certain for c in rule.conditions) for rule in stronger)

@@ -6,15 +6,19 @@ from itertools import filterfalse
 
 from moot_agents.deliberation.arguer import Arguer
 from moot_agents.deliberation.beliefs import Beliefs
+from moot_agents.deliberation.general_witness import GeneralWitness
+from moot_agents.deliberation.ground_witness import GroundWitness
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.position import Position
 from moot_agents.deliberation.repertoire import fitting
+from moot_agents.deliberation.scout import Scout
 from moot_agents.deliberation.witness import Witness
 from moot_protocols.deliberation import Dialogue, Move, Node, do
 from moot_protocols.deliberation.moves import ATTACKS, option_in
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.deliberation.terms import LEAST_SHARE
 from moot_protocols.logic import Formula, Literal, Status
+from moot_protocols.logic.formulas import is_general
 
 
 class Business(IntEnum):
@@ -34,7 +38,13 @@ class Inquirer(Arguer):
     def setup(self) -> None:
         super().setup()
         self._inquires: bool = self.terms.settings.inquiry
-        self._witness = Witness(self.name, self.brief, self.terms, self._can_say)
+        self._witness: Witness
+        self._scout: Scout | None = None
+        """Only once there are variables or tables."""
+        if self._inquires and self.mind.theory.knowledge:
+            self._generalise(None)
+        else:
+            self._witness = GroundWitness(self.name, self.brief, self.terms, self._can_say)
         self._business = Business.CONCLUSION
         """The most pressing kind of move that the agent has made in this turn."""
         self._turns_to_settle = 0
@@ -45,7 +55,7 @@ class Inquirer(Arguer):
 
     def starting_beliefs(self) -> Beliefs:
         if self.terms.settings.inquiry:
-            return PooledBeliefs(self.name, self.brief, self.terms)
+            return PooledBeliefs(self.name, self.brief, self.terms, **self.grounding_options())
         return super().starting_beliefs()
 
     @property
@@ -53,8 +63,29 @@ class Inquirer(Arguer):
         assert isinstance(self.mind, PooledBeliefs)
         return self.mind
 
+    def _generalise(self, dialogue: Dialogue | None) -> None:
+        """Change to the witness for variables, which first hears what has been said."""
+        self.mind.theory.generalise()
+        on_query = self.grounding_options()["on_query"]
+        self._witness = GeneralWitness(self.name, self.brief, self.terms, self._can_say, on_query)
+        self._scout = Scout(self.brief, self._pool, self._witness, self.feed, on_query)
+        for move in dialogue.moves[:-1] if dialogue else ():
+            assert dialogue
+            self._witness.hear(move, dialogue)
+
+    def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
+        super().learn(formulas, dialogue)
+        if self._scout:
+            self._scout.learn(formulas)
+            self._all_stirred = self._position_stirred = True
+
     def hear(self, move: Move, dialogue: Dialogue) -> None:
+        self.recall(dialogue, len(dialogue.moves))
         act = move.act
+        if not self._scout and self._inquires and _has_variables(move, dialogue):
+            self._generalise(dialogue)
+        if self._scout:
+            self._scout.hear(move)
         if act == "skip":
             self._turns_to_settle -= 1
             self._business = Business.CONCLUSION
@@ -93,9 +124,15 @@ class Inquirer(Arguer):
         rounds_left = (terms.settings.max_moves - len(dialogue.moves)) // len(terms.agents)
         hurried = min(left, rounds_left) <= LEAST_SHARE
         yield from self._dispute(dialogue, sparing)
-        yield from self.proposals(dialogue)
-        if hurried or self._business >= Business.INQUIRY:
-            yield from self._inquiry(dialogue, hurried)
+        if self._scout:
+            yield from self._scout.inquiries(dialogue)
+            # What is asked about a list may rule out most of it, so proposals wait for that.
+            if hurried or self._business >= Business.CONCLUSION or not dialogue.proposals:
+                yield from self._scout.proposals(dialogue)
+        else:
+            yield from self.proposals(dialogue)
+            if hurried or self._business >= Business.INQUIRY:
+                yield from self._inquiry(dialogue, hurried)
         if hurried or self._business >= Business.CONCLUSION:
             yield from self._conclusions(dialogue, sparing)
 
@@ -141,10 +178,8 @@ class Inquirer(Arguer):
         Once all know the same, the option is then justifiable just if it serves the goal.
         """
         option, theory = node.option, self.mind.theory
-        if node.supports_option:
-            least, held = Status.DEFENSIBLE, theory.tenable_claims(option)
-        else:
-            least, held = Status.JUSTIFIED, theory.conclusions(option)
+        least = Status.DEFENSIBLE if node.supports_option else Status.JUSTIFIED
+        held = theory.claims(least, option)
         if node.move.act == "why-propose" and not self._pool.serves_goal(option):
             return
         for claim in reversed(dialogue.claims_against(node)):
@@ -247,4 +282,9 @@ def _business_of(move: Move, dialogue: Dialogue) -> Business:
         move.act == "ask" and option_in(move.literals[0]) in dialogue.proposals
     ):
         return Business.DISPUTE
-    return Business.INQUIRY if move.act in ("ask", "tell") else Business.CONCLUSION
+    is_inquiry = move.act in ("ask", "tell", "survey", "poll")
+    return Business.INQUIRY if is_inquiry else Business.CONCLUSION
+
+
+def _has_variables(move: Move, dialogue: Dialogue) -> bool:
+    return bool(dialogue.inquiry.patterns.queries) or any(map(is_general, move.because))

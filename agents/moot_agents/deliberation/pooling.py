@@ -1,5 +1,10 @@
 """Beliefs that take in all that is said, and leave its conflicts to grounded semantics."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import filterfalse
+from typing import Any
+
 from moot_agents.beliefs import Revision
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
@@ -10,40 +15,87 @@ from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.logic.formulas import conclusion_of
 
 
+@dataclass(slots=True)
+class _Appraisal:
+    """What has been worked out about one option."""
+
+    version: int
+    worth: float | None = None
+    merit: float | None = None
+    serves: bool | None = None
+    doubts: bool | None = None
+
+
 class PooledBeliefs(Beliefs):
     """What the agent ends up believing does not depend on the order in which it heard things."""
 
-    def __init__(self, name: str, brief: Brief, terms: Terms) -> None:
-        super().__init__(brief, terms)
+    def __init__(self, name: str, brief: Brief, terms: Terms, **options: Any) -> None:
+        super().__init__(brief, terms, **options)
         self._name, self._terms = name, terms
-        self._own = set(brief.beliefs)
+        self._own = dict.fromkeys(brief.beliefs, True)
+        """Whether each formula is its own, where that is not simply what its tables say."""
+        self._is_row = brief.is_row
+        self.merits = {goal: u for goal, u in self.goals.items() if u and goal != terms.goal}
+        """Its goals other than the mutual one."""
+        self.stake = float(self.goals.get(terms.goal, 0))
         self._takes_hearsay = self.attitude != "sceptical" or terms.settings.vouching
         self._disputed: set[Literal] = set()
-        self._worths: dict[Literal, float] = {}
-        self._serves: dict[Literal, bool] = {}
+        self._known: dict[Literal, _Appraisal] = {}
+
+    def _appraisal(self, option: Literal) -> _Appraisal:
+        """A ground theory has one version for all options, so there `hear` says what is stale."""
+        version = min(self.theory.version_under(option), 0)
+        if (known := self._known.get(option)) is None or known.version != version:
+            known = self._known[option] = _Appraisal(version)
+        return known
 
     def worth(self, option: Literal) -> float:
-        if option not in self._worths:
-            self._worths[option] = super().worth(option)
-        return self._worths[option]
+        if (known := self._appraisal(option)).worth is None:
+            known.worth = self._value(option, self.goals)
+        return known.worth
+
+    def merit(self, option: Literal) -> float:
+        """What an option is worth apart from the mutual goal."""
+        if not self.merits:
+            return 0
+        if (known := self._appraisal(option)).merit is None:
+            known.merit = self._value(option, self.merits)
+        return known.merit
 
     def serves_goal(self, option: Literal) -> bool:
         """Whether there is a justified argument that the option achieves the mutual goal."""
-        if option not in self._serves:
-            self._serves[option] = serves_goal(self.theory, option, self._terms.goal)
-        return self._serves[option]
+        if (known := self._appraisal(option)).serves is None:
+            known.serves = serves_goal(self.theory, option, self._terms.goal)
+        return known.serves
 
     def doubts_goal(self, option: Literal) -> bool:
         """Whether the option fails the mutual goal for a reason, and not for want of a case."""
         goal, theory = self._terms.goal, self.theory
-        has_reason = theory.status(negate(goal), option) or theory.has_argument(goal, option)
-        return bool(has_reason) and not self.serves_goal(option)
+        if (known := self._appraisal(option)).doubts is None:
+            known.doubts = not self.serves_goal(option) and bool(
+                theory.status(negate(goal), option) or theory.has_argument(goal, option)
+            )
+        return known.doubts
 
     def is_hearsay(self, premise: Literal) -> bool:
-        return premise not in self._own
+        is_own = self._own.get(premise)
+        return not (self._is_row(premise) if is_own is None else is_own)
+
+    def learn(self, formulas: Iterable[Formula], dialogue: Dialogue) -> Revision:
+        revision = Revision()
+        for formula in formulas:
+            self._own[formula] = True
+            if not isinstance(formula, Rule):
+                self._own[negate(formula)] = False
+                self._weigh(formula, dialogue.inquiry, revision)
+            elif self.theory.hold(formula, True):
+                revision.gained.append(formula)
+        return revision
 
     def concerned(self, move: Move, inquiry: Inquiry) -> list[Literal] | None:
         """The options on which a move can bear, if it gives only rules that need one of them."""
+        if self.theory.knowledge:
+            return None
         options = [self._option_needed_by(formula, inquiry) for formula in move.because]
         return list(filter(None, options)) if options and all(options) else None
 
@@ -61,8 +113,8 @@ class PooledBeliefs(Beliefs):
         contraries = (negate(conclusion_of(formula)) for formula in move.because)
         denied = [belief for belief in contraries if belief in theory]
         for belief in denied:
-            if belief in self._own and not self._terms.may_vouch(self._name, belief):
-                self._own.remove(belief)  # its source has spoken against it
+            if not self.is_hearsay(belief) and not self._terms.may_vouch(self._name, belief):
+                self._own[belief] = False  # its source has spoken against it
                 self._weigh(belief, inquiry, revision)
         for formula in move.because:
             if not isinstance(formula, Rule):
@@ -73,14 +125,13 @@ class PooledBeliefs(Beliefs):
             if belief not in self._disputed and belief in theory and not theory.justifies(belief):
                 self._disputed.add(belief)
                 revision.disputed.append(belief)
-        if revision.gained or revision.lost:
+        if (revision.gained or revision.lost) and not theory.knowledge:
             self._forget(None if revision.lost else self.concerned(move, inquiry))
         return revision
 
     def _forget(self, options: list[Literal] | None) -> None:
-        for known in (self._worths, self._serves):
-            for option in list(known) if options is None else options:
-                known.pop(option, None)
+        for option in list(self._known) if options is None else options:
+            self._known.pop(option, None)
 
     def _weigh(self, premise: Literal, inquiry: Inquiry, revision: Revision) -> None:
         for literal in (premise, negate(premise)):
@@ -91,10 +142,10 @@ class PooledBeliefs(Beliefs):
     def _holds(self, premise: Formula, inquiry: Inquiry) -> bool:
         """The agent counts itself a witness to what it knows, unless another is the source."""
         contrary, name = negate(premise), self._name
-        if premise in self._own:
+        if not self.is_hearsay(premise):
             if not inquiry.witnesses.get(contrary):
                 return True
         elif not (self._takes_hearsay and inquiry.witnesses.get(premise)):
             return False
-        known = self._own.intersection((premise, contrary))
+        known = filterfalse(self.is_hearsay, (premise, contrary))
         return inquiry.stands(premise, [(name, p) for p in known if self._terms.may_vouch(name, p)])

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import TypeAlias
 
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.logic import Formula, Literal, Rule, Status, Theory
-from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.formulas import as_stated, conclusion_of, is_general
 
 Reasons: TypeAlias = tuple[Formula, ...]
 """The `because` of a move."""
@@ -40,7 +40,8 @@ class Repertoire:
         self.untold: dict[Literal, dict[Formula, Formula]] = {}
         """For each claim, the own sources that nobody has voiced, by their spoken form."""
         self._told: set[Formula] = set()
-        for formula in filter(self._may_use, (*sorted(theory.axioms), *theory)):
+        ground = filterfalse(is_general, theory)
+        for formula in filter(self._may_use, (*sorted(theory.axioms), *ground)):
             self.untold.setdefault(conclusion_of(formula), {})[spoken_form(formula, terms)] = (
                 formula
             )
@@ -78,10 +79,10 @@ class Repertoire:
                     yield because
         if first:
             yield from self.shortest(claim, option, Status.DEFENSIBLE, avoid)
-        tenable = self._theory.tenable_claims(option)
+        tenable = self._theory.claims(Status.DEFENSIBLE, option)
         for source in self._untold_for(basis, option if basis != claim else None):
             # Most searches would fail, for one of these reasons that are quicker to see.
-            if isinstance(source, Rule) and not tenable.issuperset(source.conditions):
+            if isinstance(source, Rule) and not all(map(tenable.__contains__, source.conditions)):
                 continue
             if basis != claim and not self.has_case(claim, option):
                 return
@@ -121,14 +122,10 @@ class Repertoire:
                 option,
                 at_least=status,
                 using_assumption=basis != claim,
-                allowed=lambda formula: formula not in barred and self._may_use(formula),
+                allowed=lambda formula: formula not in barred and self._may_use(as_stated(formula)),
             )
             spoken = (
-                tuple(
-                    spoken_form(step, self._terms)
-                    for step in argument.steps.values()
-                    if step != option
-                )
+                tuple(spoken_form(step, self._terms) for step in argument.listed(option))
                 for argument in islice(arguments, self._tries)
             )
             self._found[key] = [because for because in spoken if self._fits(claim, because)]
@@ -171,5 +168,10 @@ def spoken_form(formula: Formula, terms: Terms) -> Formula:
 
 def fitting(texts: Iterable[Formula], each: int = 3) -> list[Formula]:
     """As many of the first texts as one move can hold, where each takes a few bytes more."""
-    room = _MAX_TEXT_BYTES
-    return [text for text in texts if (room := room - each - len(text.encode())) >= 0]
+    room, found = _MAX_TEXT_BYTES, []
+    for text in texts:
+        room -= each + len(text.encode()) + text.count('"') + text.count("\\")  # JSON escapes these
+        if room < 0:
+            break
+        found.append(text)
+    return found

@@ -3,35 +3,43 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from moot_agents.beliefs import Revision
+from moot_agents.believer import Believer
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
-from moot_agents.strategy import Strategy
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.moves import PREFERENCES
-from moot_protocols.logic import Literal
+from moot_protocols.logic import Formula, Literal
 
 
-class Voter(Strategy[Dialogue, Brief]):
+class Voter(Believer[Dialogue, Brief]):
     """Proposes what is worth something and states its preferences, but never replies."""
 
     def setup(self) -> None:
+        super().setup()
         self.mind = self.starting_beliefs()
 
     def starting_beliefs(self) -> Beliefs:
-        return Beliefs(self.brief, self.terms)
+        return Beliefs(self.brief, self.terms, **self.grounding_options())
 
     def beliefs(self) -> Iterator[str]:
         return iter(self.mind.theory)
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
+        self.recall(dialogue, len(dialogue.moves))
         if move.because or move.act == "retract":
-            revision = self.mind.hear(move, dialogue, move.by == self.name)
-            self.gained(revision.gained)
-            self.lost(revision.lost)
-            for premise in revision.disputed:
-                self.think(f"no longer believes {premise} for certain: it is in dispute")
+            self._note(self.mind.hear(move, dialogue, move.by == self.name))
         elif move.act == "propose":
             self.mind.theory.expect(move.literal)
+
+    def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
+        self._note(self.mind.learn(formulas, dialogue))
+
+    def _note(self, revision: Revision) -> None:
+        self.gained(revision.gained)
+        self.lost(revision.lost)
+        for premise in revision.disputed:
+            self.think(f"no longer believes {premise} for certain: it is in dispute")
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         if dialogue.turn == self.name and dialogue.turn_moves < self.terms.settings.max_turn_moves:
@@ -41,6 +49,8 @@ class Voter(Strategy[Dialogue, Brief]):
                         yield dialogue.forfeit()  # so that its silence does not count as consent
                         return
                     yield move
+        for cause in self.mind.unvalued:
+            self.fault(f"cannot value a goal: {cause}")
 
     def _would_play(self, move: Move, dialogue: Dialogue) -> bool:
         """Whether a move can be played, or could if the agent had not spent its share."""

@@ -14,7 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 from moot import registry
 from moot.errors import BadFile, UsageError
 from moot_protocols import Protocol
-from moot_protocols.logic import RuleNames
+from moot_protocols.logic import FormulaError, atom_of, parse
+from moot_protocols.logic.fields import Reading, without_comment
+from moot_protocols.logic.values import NAME
 from moot_protocols.model import Misplaced, as_text, cause_of, did_you_mean
 
 if TYPE_CHECKING:
@@ -36,11 +38,12 @@ class Document:
     def __init__(self, source: Source) -> None:
         self._content = b""
         self._root: Node | None = None
-        self.rule_names = RuleNames()
+        self.reading = Reading()
         if isinstance(source, Mapping):
             self.name, data = "<data>", dict(source)
         else:
             self.name = str(source)
+            self.reading.folder = str(Path(source).parent)
             data = self._read(Path(source))
         if not isinstance(data, dict):
             what = "the file is empty" if data is None else "this is not a mapping of keys"
@@ -144,15 +147,15 @@ class Document:
     def with_rule_names(self, read: Callable[[], T]) -> T:
         """Run a reader, and again if the file names rules, this time replacing the names."""
         result = read()
-        return read() if self.rule_names.settle() else result
+        return read() if self.reading.settle() else result
 
     def validate(
         self, form: Any, value: object, place: Place = (), also: Sequence[str] = ()
     ) -> Any:
         """Check the value at `place` against a type. `also` lists other keys that may be meant."""
-        adapter, self.rule_names.section = _adapter(form), tuple(place)
+        adapter, self.reading.section = _adapter(form), tuple(place)
         try:
-            return adapter.validate_python(value, context=self.rule_names)
+            return adapter.validate_python(value, context=self.reading)
         except ValidationError as failure:
             errors = failure.errors(include_url=False)
         # A mistyped key is also a missing one, and the typo is the cause.
@@ -180,9 +183,12 @@ def _items(value: object, place: Place) -> Iterator[tuple[str, Place, int | None
 
 
 def _bare(text: str) -> str:
-    """An item less its comment, its rule's name, its spaces and its sign."""
-    formula = text.partition("#")[0].rpartition(":")[2]
-    return unicodedata.normalize("NFC", "".join(formula.split())).lstrip("~¬")
+    """An item less its comment, its rule's name and its sign, however it was spelled."""
+    formula = re.sub(rf"^{NAME.pattern}\s*:", "", without_comment(text))
+    try:
+        return atom_of(parse(formula))
+    except FormulaError:
+        return unicodedata.normalize("NFC", "".join(formula.split()))
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML
 
 from moot.files.document import Document, Source
-from moot.files.scenario import check_brief, read_brief, refuse_leaks
+from moot.files.scenario import check_brief, check_together, read_brief, refuse_leaks
 from moot_agents import Brief
 from moot_protocols import Name, Terms
 from moot_protocols.admission import Admission
@@ -53,6 +53,7 @@ def read_agent_file(source: Source | Document) -> AgentFile:
     agent_file = document.with_rule_names(read)
     refuse_leaks(document, {("brief",): agent_file.brief})
     check_brief(document, agent_file.name, agent_file.terms, agent_file.brief, ["brief"])
+    check_together(document, agent_file.terms, {agent_file.name: agent_file.brief})
     return agent_file
 
 

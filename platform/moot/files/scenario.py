@@ -114,7 +114,18 @@ def read_scenario(document: Document) -> Scenario:
     refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
     for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
         check_brief(document, name, terms, brief, ["agents", key])
-    return Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
+    scenario = Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
+    check_together(document, terms, scenario.briefs)
+    return scenario
+
+
+def check_together(document: Document, terms: Terms, briefs: Mapping[str, Brief]) -> None:
+    try:
+        registry.brief_type(terms.protocol).check_together(terms, briefs)
+    except Misplaced as error:
+        is_own_file = "brief" in document.data and error.path[0] == "agents"
+        place = ("brief", *error.path[2:]) if is_own_file else error.path
+        raise document.error_at(str(error), place, error.item) from None
 
 
 def read_brief(document: Document, section: object, place: Place) -> Brief:
@@ -128,7 +139,7 @@ def refuse_leaks(document: Document, briefs: Mapping[Section, Brief]) -> None:
 
     Names are written out on loading, so the terms and each agent's file hold the rule itself.
     """
-    for use in document.rule_names.borrowings():
+    for use in document.reading.borrowings():
         if any(section not in briefs for section in use.defined_in):
             continue  # the terms spell the rule out, so everyone has it already
         for section in use.defined_in:

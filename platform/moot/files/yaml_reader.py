@@ -8,6 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.scanner import Scanner
 
 MAX_DEPTH = 100
 MAX_EXPANSION = 20_000_000
@@ -24,9 +25,22 @@ class YamlError(ValueError):
         self.line = line
 
 
+class _Scanner(Scanner):
+    """In YAML 1.2 `[?x]` holds the text `?x`, but ruamel takes any `?` in brackets for a key."""
+
+    def check_key(self) -> bool:
+        return not self._is_at_variable() and bool(super().check_key())
+
+    def check_plain(self) -> bool:
+        return self._is_at_variable() or bool(super().check_plain())
+
+    def _is_at_variable(self) -> bool:
+        return bool(self.reader.peek() == "?" and re.match(r"\w", self.reader.peek(1)))
+
+
 def compose(content: bytes) -> Node | None:
     reader = YAML(typ="safe", pure=True)
-    reader.max_depth = MAX_DEPTH
+    reader.max_depth, reader.Scanner = MAX_DEPTH, _Scanner
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

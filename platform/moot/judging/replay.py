@@ -60,8 +60,8 @@ def _read(document: Document, protocol: Protocol) -> tuple[Terms, list[Move]]:
         if data.get("format", FORMAT) != FORMAT:
             cause = f"this Moot reads transcripts of format {FORMAT}, not {data['format']}"
             raise document.error(cause, ["format"])
-        written = data["terms"]
-        if isinstance(written, dict) and data.keys() & {"format", "record"}:
+        written, document.reading.is_record = data["terms"], "format" in data or "record" in data
+        if isinstance(written, dict) and document.reading.is_record:
             written = protocol.terms.completed(written)
         terms = document.validate(protocol.terms, written, ["terms"])
     else:

@@ -20,6 +20,7 @@ _FORCES = {
     "why-reject": "Pure Challenging",
     "why": "Pure Challenging",
     "ask": "Pure Questioning",
+    "survey": "Pure Questioning",
     "object": "Disagreeing",
     "withdraw": "Retracting",
     "concede": "Agreeing",
@@ -75,7 +76,7 @@ class _Graph:
         if move.act == "propose":
             self._proposed[move.literal] = None
         force = _FORCES.get(move.act, "Asserting")
-        for content in self._contents(move):
+        for content in self._contents(id, move):
             self._node("YA", force, [locution], content)
         if move.to:
             target = self.locutions[move.to - 1]
@@ -86,7 +87,7 @@ class _Graph:
                 for conflict in self._conflicts(node):
                     self._node("YA", "Disagreeing", [transition], conflict)
 
-    def _contents(self, move: Move) -> Iterator[str]:
+    def _contents(self, id: int, move: Move) -> Iterator[str]:
         if move.act == "prefer-equal":
             yield self._preference("Equal", *move.pair)
         elif move.act == "prefer":
@@ -98,10 +99,12 @@ class _Graph:
                 yield from (self._preference("Default", better[0], o) for o in worse[:1])
         elif move.act == "score":
             yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
+        elif move.act == "poll":
+            yield self._statement(clause(self._dialogue, id))
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""
             yield from (self._statement(sign + do(option)) for option in move.literals)
-        elif move.act in ("ask", "tell"):
+        elif move.act in ("ask", "survey", "tell"):
             yield from map(self._statement, (*move.literals, *move.because))
         else:
             yield self._statement(self._subject(move))

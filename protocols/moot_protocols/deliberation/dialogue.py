@@ -19,6 +19,7 @@ from moot_protocols.deliberation.moves import (
     do,
 )
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.poll import Poll
 from moot_protocols.deliberation.preferences import Preferences, margin
 from moot_protocols.deliberation.syllogism import argument_in_tree
 from moot_protocols.deliberation.terms import Terms
@@ -47,6 +48,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.scores: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
         self.inquiry = Inquiry(self.terms, self.trail)
         self.consent = Consent(self.terms, self.trail)
+        self.poll = Poll(self.terms.agents, self.trail)
         self.ordering = self.terms.settings.ordering()
         self.turn_moves = 0
         self.proposed_this_turn = False
@@ -64,6 +66,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.trail.keep_length(self.nodes, self.proposals)
         self.inquiry.checkpoint()
         self.consent.checkpoint()
+        self.poll.checkpoint()
 
     # Options and outcome
 
@@ -215,6 +218,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if settings.inquiry:
             yield Opening("ask", {}, "what you want to know about")
             yield Opening("tell", {}, "premises or rules that bear on an open question")
+            if self.poll.surveys:
+                yield Opening("survey", {}, "what you want to know of every candidate")
+                yield Opening("poll", {}, "where you would place some candidates")
             if len(self.proposals) > 1:
                 yield Opening("rank", {}, "the options, the best first")
             if self.proposals and settings.outcome == "utility":
@@ -330,6 +336,15 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def ask(self, move: Move) -> None:
         """Opens the questions."""
         self.inquiry.ask(move.literals, len(self.moves))
+
+    def survey(self, move: Move) -> None:
+        """Opens the questions, for all the candidates."""
+        self.poll.survey(move)
+        self.inquiry.survey(move.literals, len(self.moves))
+
+    def take_poll(self, move: Move) -> None:
+        """Makes the options candidates, and notes where the speaker would place them."""
+        self.poll.record(move)
 
     def tell(self, move: Move) -> None:
         """Makes the speaker a witness, and opens the conditions of the rules."""

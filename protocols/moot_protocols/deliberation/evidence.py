@@ -6,8 +6,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import option_in
-from moot_protocols.logic import Argument, Formula, Literal, Status, Theory, atom_of, negate
+from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, Theory, atom_of, negate
+from moot_protocols.logic.knowledge import signature_of
+
+MAX_UNPROPOSED = 25
+"""Of the options that were asked about and never proposed, the first so many are examined."""
 
 _MOST_REPLIES = 6
 """How far a line of attack and defence is followed, to find the part that one agent supplied."""
@@ -29,15 +32,27 @@ class Evidence:
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue, self._inquiry = dialogue, dialogue.inquiry
         self._theory, goal = dialogue.inquiry.theory, dialogue.terms.goal
-        asked = (atom for atom in self._inquiry.asked if not option_in(atom))
+        concluded = {signature_of(formula) for formula in self._theory if isinstance(formula, Rule)}
+        asked = (atom for atom in self._inquiry.asked if signature_of(atom) in concluded)
         atoms = [a for a in (atom_of(goal), *asked) if a not in self._inquiry.options]
+        self._options = list({**dict.fromkeys(dialogue.proposals), **self._inquiry.options})
+        del self._options[len(dialogue.proposals) + MAX_UNPROPOSED :]
         self._topics = [literal for atom in atoms for literal in (atom, negate(atom))]
         self.consequences = self._consequences_in(self._theory)
 
     def grounds(self, claim: Literal, option: Literal) -> list[Formula]:
         """The premises and rules of the shortest justified argument from an option to a claim."""
         argument = _case(self._theory, claim, option)
-        return [step for step in argument.steps.values() if step != option] if argument else []
+        return list(argument.listed(option)) if argument else []
+
+    def objection(self, option: Literal) -> list[Formula]:
+        """The shortest argument that stands against the first case for an option."""
+        theory, goal = self._theory, self._dialogue.terms.goal
+        case = next(theory.arguments(goal, option, using_assumption=True), None)
+        for claim in (negate(goal), *(theory.objections(case, option) if case else ())):
+            for argument in theory.arguments(claim, option, at_least=Status.DEFENSIBLE):
+                return list(argument.listed(option))
+        return []
 
     def sole_words(self) -> Iterator[SoleWord]:
         """Found by leaving out, for each agent in turn, all that has no other witness."""
@@ -61,9 +76,9 @@ class Evidence:
 
     def _consequences_in(self, theory: Theory) -> dict[Literal, list[Literal]]:
         # Under an ordering each new assumption relabels the whole theory, so all are made first.
-        for option in self._inquiry.options:
+        for option in self._options:
             theory.expect(option)
-        return {o: theory.consequences(o, self._topics) for o in self._inquiry.options}
+        return {o: list(dict.fromkeys(theory.consequences(o, self._topics))) for o in self._options}
 
 
 def _case(theory: Theory, claim: Literal, option: Literal) -> Argument | None:
@@ -80,7 +95,7 @@ def _part(
     """
     arguments = list(filter(None, [_case(better, claim, option)]))
     for _ in range(_MOST_REPLIES):
-        steps = (step for argument in arguments for step in argument.steps.values())
+        steps = (step for argument in arguments for step in argument.listed())
         if used := [step for step in steps if step in formulas]:
             return used
         claims = {c: None for argument in arguments for c in worse.objections(argument, option)}

@@ -55,6 +55,7 @@ class Explanation:
             yield from self._in_hindsight(option)
         if rest := len(losers[MAX_LOSERS:]):
             yield f"The trees show {counted(rest, 'more option')}."
+        yield from self._testimony.unproposed()
         yield from self._testimony.told()
 
     def _who_is_missing(self, leader: Literal) -> Iterator[str]:

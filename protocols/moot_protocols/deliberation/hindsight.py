@@ -80,4 +80,4 @@ class Hindsight:
             basis, option, at_least=least, using_assumption=basis != claim
         )
         for argument in islice(found, ARGUMENTS_PER_CLAIM):
-            yield tuple(formula for formula in argument.steps.values() if formula != option)
+            yield argument.listed(option)

@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING
 
 from moot_protocols.deliberation.moves import option_in
+from moot_protocols.deliberation.patterns import Patterns
 from moot_protocols.logic import Formula, Literal, Rule, Theory, atom_of, negate
-from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.formulas import as_stated, conclusion_of, is_rule_atom, variables_in
+from moot_protocols.logic.knowledge import Query
+from moot_protocols.logic.parser import rule_in
 from moot_protocols.trail import Trail
 
 if TYPE_CHECKING:
@@ -38,10 +42,14 @@ class Inquiry:
         """The conditions of the rules that bear on a question."""
         self.latest = 0
         """The id of the latest move that asked or testified to anything."""
+        self.patterns = Patterns(trail)
+        """What is open by way of variables. Agents work out for themselves which rows matter."""
         self._agreed_for: dict[Literal, list[Rule]] = defaultdict(list)
         for formula in terms.agreed:
             if isinstance(formula, Rule):
                 self._agreed_for[question_of(formula)].append(formula)
+        if any(rule.is_general for rule in terms.agreed_rules):
+            self._open_patterns(())
         self._theory: Theory | None = None
         self._changes: list[Formula] = []
         """Each formula as it gained or lost a witness. The theory has the first `_settled`."""
@@ -52,6 +60,7 @@ class Inquiry:
         self._trail.keep_length(self.questions, self.opened, self.asked, self.options)
         self._trail.keep_length(self.spoken, self.witnesses, self._changes)
         self._trail.on_undo(setattr, self, "latest", self.latest)
+        self.patterns.checkpoint()
 
     def stands(self, formula: Formula, also: Collection[tuple[str, Formula]] = ()) -> bool:
         """Whether a formula has a witness and, if it is a premise, no fewer than its negation.
@@ -95,13 +104,34 @@ class Inquiry:
         for formula in formulas:
             waiting[question_of(formula)].append(formula)
         queue = [atom for atom in waiting if atom in self.questions]
-        seen = set(queue)
-        for atom in queue:
-            for formula in (*waiting.pop(atom, ()), *self._agreed_for.get(atom, ())):
-                fresh = set(raised_by(formula)) - seen
-                seen |= fresh
-                queue += fresh
+        seen, raised = set(queue), Patterns(Trail())
+        known = -1
+        while waiting and known < len(seen):
+            known = len(seen)
+            for atom in queue:
+                for formula in (*waiting.pop(atom, ()), *self._agreed_for.get(atom, ())):
+                    fresh = [atom for atom in raised_by(formula) if atom not in seen]
+                    seen.update(fresh)
+                    queue += fresh
+                    raised.add(filter(variables_in, fresh))
+            queue = [atom for atom in waiting if self._is_covered(atom, seen, raised)]
+            seen.update(queue)
         return [formula for rest in waiting.values() for formula in rest]
+
+    def _is_covered(self, atom: Literal, also: Collection[Literal], raised: Patterns) -> bool:
+        """Whether variables, in an atom or in a question, let the one bear on the other."""
+        if not (self.patterns.queries or raised.queries or variables_in(atom)):
+            return False
+        if is_rule_atom(atom):  # it may be an instance of a rule that was spoken
+            question = question_of(rule_in(atom))
+            return question in self.questions or self._is_covered(question, also, raised)
+        query = Query.of(atom)
+        if self.patterns.cover(query) or raised.cover(query):
+            return True
+        if all(query.arguments):
+            return False
+        alike = (q for q in chain(self.questions, also) if q.startswith(query.predicate))
+        return any(map(query.overlaps, chain(self.patterns.queries, map(Query.of, alike))))
 
     # Updates
 
@@ -114,8 +144,14 @@ class Inquiry:
         self.asked += atoms
         self.latest = id
         self._open(atoms, id)
+        if patterns := list(filter(variables_in, atoms)):
+            self._open_patterns(patterns)
         for option in filter(None, map(option_in, atoms)):
             self.add_option(option, id)
+
+    def survey(self, literals: Iterable[Literal], id: int) -> None:
+        self.latest = id
+        self._open_patterns(literals)
 
     def tell(self, by: str, formulas: Iterable[Formula], id: int) -> None:
         for formula in formulas:
@@ -125,7 +161,7 @@ class Inquiry:
         self, by: str, steps: Iterable[Formula], because: Collection[Formula], id: int
     ) -> None:
         """The steps include the practical syllogism, which can be undercut though not listed."""
-        for step in steps:
+        for step in map(as_stated, steps):
             if not self.witnesses.get(step):
                 if step in because and step not in self._terms.agreed_formulas:
                     self._testify(by, step, id)
@@ -147,10 +183,19 @@ class Inquiry:
             self._raise(formula, id)
 
     def _raise(self, formula: Formula, id: int) -> None:
-        atoms, conditions = _bearing(formula)
+        atoms, patterns, conditions = _bearing(formula)
+        if patterns:
+            self._open_patterns(patterns)
         if conditions:
             self._trail.add_all(self.conditions, conditions)
         self._open(atoms, id)
+
+    def _open_patterns(self, atoms: Iterable[Literal]) -> None:
+        """Once there are variables, every agreed rule counts as spoken."""
+        if not self.patterns.queries:
+            for rules in self._agreed_for.values():
+                self.patterns.add(atom for rule in rules for atom in raised_by(rule))
+        self.patterns.add(atoms)
 
     def _open(self, atoms: Iterable[Literal], id: int) -> None:
         """An agreed rule is never told, so it counts as spoken once it bears on a question."""
@@ -160,16 +205,20 @@ class Inquiry:
                 self.questions[atom] = id
                 self.opened.append(atom)
                 for rule in self._agreed_for.get(atom, ()):
-                    self._trail.add_all(self.conditions, rule.conditions)
-                    queue += raised_by(rule)
+                    self._trail.add_all(self.conditions, rule.conditions + rule.exceptions)
+                    queue += filterfalse(variables_in, raised_by(rule))
 
 
 @lru_cache(maxsize=1 << 12, typed=True)  # each agent's copy of a dialogue asks the same
-def _bearing(formula: Formula) -> tuple[tuple[Literal, ...], tuple[Literal, ...]]:
-    """The questions that speaking a formula opens, and what it adds to `Inquiry.conditions`."""
-    question = question_of(formula)
-    conditions = formula.conditions if isinstance(formula, Rule) and not option_in(question) else ()
-    return (question, *raised_by(formula)), conditions
+def _bearing(formula: Formula) -> tuple[tuple[Literal, ...], ...]:
+    """The questions that speaking a formula opens, without variables and with, and what it adds
+    to `Inquiry.conditions`."""
+    atoms = question_of(formula), *raised_by(formula)
+    if not isinstance(formula, Rule):
+        return atoms, (), ()
+    conditions = () if option_in(atoms[0]) else (*formula.conditions, *formula.exceptions)
+    patterns = tuple(filter(variables_in, atoms[1:]))
+    return tuple(filterfalse(variables_in, atoms)), patterns, conditions
 
 
 def question_of(formula: Formula) -> Literal:
@@ -178,7 +227,8 @@ def question_of(formula: Formula) -> Literal:
 
 
 def raised_by(formula: Formula) -> Iterator[Literal]:
-    """The questions that speaking a rule opens: its conditions, and whether it applies."""
+    """The questions that speaking a rule opens: its conditions, its exceptions, and whether it
+    applies."""
     if isinstance(formula, Rule):
-        yield from map(atom_of, formula.conditions)
+        yield from map(atom_of, formula.conditions + formula.exceptions)
         yield formula.atom

@@ -17,7 +17,8 @@ def inquiry_is_on(dialogue: Dialogue, move: Move) -> str | None:
 @rule("repetition")
 def new_questions(dialogue: Dialogue, move: Move) -> str | None:
     """A question is asked only if it is not open. The mutual goal is open from the start, a
-    proposal opens its option, and a spoken rule its conditions and whether it applies."""
+    proposal opens its option, and a spoken rule its conditions, its exceptions and whether it
+    applies."""
     atoms = set()
     for atom in map(atom_of, move.literals):
         if (id := dialogue.inquiry.questions.get(atom)) is not None:
@@ -25,6 +26,26 @@ def new_questions(dialogue: Dialogue, move: Move) -> str | None:
         if atom in atoms:
             return f"{atom} is asked twice: a question covers what is for and what is against."
         atoms.add(atom)
+    return None
+
+
+@rule("repetition")
+def new_survey(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent surveys a question once. Another may survey it too, to have the first answer it."""
+    for atom in map(atom_of, move.literals):
+        if (move.by, atom) in dialogue.poll.surveys:
+            return f"{move.by} has surveyed {atom} already."
+    return None
+
+
+@rule("repetition")
+def changes_poll(dialogue: Dialogue, move: Move) -> str | None:
+    """A poll places each option that it would object to, and says something new."""
+    unwanted = set(move.unwanted)
+    if unplaced := unwanted.difference(move.literals):
+        return f"{min(unplaced)} has no place under scores."
+    if all(dialogue.poll.stands(move.by, o, place, o in unwanted) for o, place in move.scores):
+        return f"{move.by} has said all this already."
     return None
 
 
@@ -50,7 +71,8 @@ def new_testimony(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("relevance")
 def bears_on_a_question(dialogue: Dialogue, move: Move) -> str | None:
-    """Each thing told concludes an open question or its negation, or undercuts a spoken rule."""
+    """Each thing told concludes an open question or its negation, or undercuts a spoken rule. A
+    question with variables covers its instances, and a general rule bears through any one."""
     if idle := dialogue.inquiry.irrelevant(move.because):
         return f"{idle[0]} bears on no open question."
     return None

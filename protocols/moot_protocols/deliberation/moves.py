@@ -7,7 +7,8 @@ from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo
 
 import moot_protocols
 from moot_protocols.logic import Formulas, Literal
-from moot_protocols.logic.fields import read_atom, read_literal
+from moot_protocols.logic.fields import read_atom, read_literal, read_question
+from moot_protocols.logic.formulas import variables_in
 
 ATTACKS = {
     "propose": ("why-propose", "reject"),
@@ -25,6 +26,7 @@ SURRENDERS = {
 }
 REPLIES = frozenset((*ATTACKS, *SURRENDERS.values())) - {"propose"}
 PREFERENCES = ("prefer", "prefer-equal")
+QUESTIONS = ("ask", "survey")
 BALLOTS = frozenset(("object", "withdraw", "rank", "score"))
 
 MAX_SCORE = 1e100
@@ -41,7 +43,7 @@ def do(option: Literal) -> Literal:
 
 def option_in(atom: Literal) -> Literal | None:
     """The option that an atom such as `do(pub)` is about."""
-    return atom[3:-1] if atom.startswith("do(") else None
+    return atom[3:-1] if atom.startswith("do(") and not variables_in(atom) else None
 
 
 def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal, ...] | None:
@@ -52,8 +54,10 @@ def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal,
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise ValueError(f"{act} is about two options, such as [bistro, pub]")
         return read_atom(value[0], info), read_atom(value[1], info)
-    read = read_atom if act in ("propose", "object", "withdraw") else read_literal
-    if act in ("ask", "object", "withdraw") and isinstance(value, list | tuple):
+    read = read_atom if act in ("propose", "object", "withdraw", "poll") else read_literal
+    if act in QUESTIONS:
+        read = read_question
+    if act in (*QUESTIONS, "object", "withdraw", "poll") and isinstance(value, list | tuple):
         if not value:
             raise ValueError(f"{act} is about at least one thing")
         literals = tuple(read(item, info) for item in value)
@@ -89,7 +93,8 @@ class Move(moot_protocols.Move):
     ] = Field(
         None,
         description="An option, a claim, a premise or a question; or several. In a preference, "
-        "two options with the better first.",
+        "two options with the better first. In a poll, the options that the speaker would object "
+        "to.",
     )
     because: Formulas = Field((), description="The premises and rules that are argued or told.")
     order: Annotated[
@@ -101,7 +106,7 @@ class Move(moot_protocols.Move):
         tuple[tuple[Literal, float], ...],
         PlainValidator(_read_scores, json_schema_input_type=dict[str, float]),
         PlainSerializer(lambda scores: dict(scores)),
-    ] = Field((), description="What each option is worth to the speaker.")
+    ] = Field((), description="What each option is worth to the speaker, or its place in a poll.")
     forfeit: bool = Field(False, description="Whether the agent failed, or ran out of moves.")
 
     @property
@@ -119,9 +124,14 @@ class Move(moot_protocols.Move):
     @property
     def literals(self) -> tuple[Literal, ...]:
         """Each literal that the move is about, ranks or scores."""
-        if self.about:
+        if self.about and not self.scores:
             return (self.about,) if isinstance(self.about, str) else self.about
         return (*chain.from_iterable(self.order), *(option for option, _ in self.scores))
+
+    @property
+    def unwanted(self) -> tuple[Literal, ...]:
+        """`about`, for a poll."""
+        return (self.about,) if isinstance(self.about, str) else self.about or ()
 
     def __str__(self) -> str:
         return f"{super().__str__()} {', '.join(self.literals)}".rstrip()

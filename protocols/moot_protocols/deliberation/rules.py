@@ -6,11 +6,13 @@ from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
 from moot_protocols.deliberation.inquiry_rules import (
     bears_on_a_question,
     can_be_told,
+    changes_poll,
     changes_position,
     from_its_source,
     inquiry_is_on,
     names_proposals,
     new_questions,
+    new_survey,
     new_testimony,
     scores_count,
 )
@@ -56,7 +58,8 @@ def fits_target(dialogue: Dialogue, move: Move) -> str | None:
 @rule("argument", "locution")
 def is_argument(dialogue: Dialogue, move: Move) -> str | None:
     """`because` derives the claim with nothing to spare, no contradiction, and no strict rule
-    that is not agreed. `do(option)` is argued by deriving the goal from the option, and
+    that is not agreed. A general rule serves through those instances whose comparisons are true.
+    `do(option)` is argued by deriving the goal from the option, and
     `~do(option)` by deriving the goal's negation from it."""
     try:
         dialogue.argument(move)
@@ -284,6 +287,24 @@ PROTOCOL = Protocol(
                 within_limits,
             ),
             commits=Dialogue.tell,
+        ),
+        Act(
+            "survey",
+            "query-ref",
+            "What does anyone else know of these, for every candidate on a long list?",
+            fields=("about",),
+            preconditions=(inquiry_is_on, new_survey, within_limits),
+            response="tell or poll",
+            informs=Dialogue.survey,
+        ),
+        Act(
+            "poll",
+            "inform",
+            "These are candidates, and I would place them so. It does not bind me.",
+            fields=("scores",),
+            optional=("about",),
+            preconditions=(inquiry_is_on, changes_poll, within_limits),
+            informs=Dialogue.take_poll,
         ),
         _position(
             "object",

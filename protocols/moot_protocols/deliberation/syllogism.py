@@ -1,6 +1,6 @@
 """What counts as an argument inside an option's tree, the practical syllogism included."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from moot_protocols.deliberation.moves import do
@@ -17,6 +17,9 @@ from moot_protocols.logic import (
     negate,
 )
 from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.grounding import is_instance
+from moot_protocols.logic.parser import parse_comparison
+from moot_protocols.logic.trees import holds, variables_of
 
 
 def is_practical(formula: Formula) -> bool:
@@ -34,6 +37,9 @@ def _unspeakable(formula: Formula, agreed_rules: frozenset[Rule]) -> str | None:
         return f"only the practical syllogism concludes {conclusion_of(formula)}."
     if isinstance(formula, Rule) and formula.strict and formula not in agreed_rules:
         return f"the strict rule {formula} is not agreed; write it with =>."
+    for text in formula.comparisons if isinstance(formula, Rule) else ():
+        if not any(variables_of(test := parse_comparison(text))) and not holds(test, {}):
+            return f"{text} is false."
     return None
 
 
@@ -64,6 +70,14 @@ def argument_in_tree(
     return _assembled(claim, tuple(because), option, terms.goal, *agreed)
 
 
+def _agreed_form(formula: Formula, general: Iterable[Rule]) -> Formula:
+    """An instance of an agreed rule may be listed in its place."""
+    if not isinstance(formula, Rule):
+        return formula
+    alike = (rule for rule in general if rule.strict == formula.strict)
+    return next((rule for rule in alike if is_instance(formula, rule)), formula)
+
+
 @lru_cache(maxsize=1 << 10)  # each agent's copy of a dialogue asks for the same argument
 def _assembled(
     claim: Literal,
@@ -75,13 +89,15 @@ def _assembled(
 ) -> Argument:
     if not because:
         raise BadArgument("an argument lists at least one premise or rule.")
+    if general := [rule for rule in sorted(agreed_rules) if "?" in rule]:
+        because = tuple(dict.fromkeys(_agreed_form(formula, general) for formula in because))
     for formula in because:
         if formula == option:
             raise BadArgument(f"{option} is assumed in its own tree, and is never listed.")
         if reason := _unspeakable(formula, agreed_rules):
             raise BadArgument(reason)
     basis = basis_of(claim, option, goal)
-    argument = assemble(basis, because, (option,), agreed_facts | {option})
+    argument = assemble(basis, because, option, agreed_facts | {option})
     if basis == claim:
         return argument
     if option not in argument.steps:

@@ -1,13 +1,15 @@
 """The state of a deliberation outside its trees: questions, objections, preferences and scores."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from moot_protocols import Table
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.inquiry import question_of
-from moot_protocols.deliberation.moves import PREFERENCES, Move, option_in
+from moot_protocols.deliberation.moves import PREFERENCES, Move
 from moot_protocols.logic import Literal, atom_of
+from moot_protocols.logic.formulas import variables_in
+from moot_protocols.logic.knowledge import signature_of
 
 
 class Tables:
@@ -17,7 +19,7 @@ class Tables:
         self._dialogue = dialogue
         self._moves_read = 0
         self._askers: dict[Literal, str] = {}
-        self._answerers: dict[Literal, dict[str, None]] = defaultdict(dict)
+        self._answerers: dict[Hashable, dict[str, None]] = defaultdict(dict)
         self._rankings: dict[str, tuple[str, str]] = {}
         """For each agent, its preferences in words and the option on which those end."""
 
@@ -30,7 +32,7 @@ class Tables:
             self._read(move)
         self._moves_read = len(dialogue.moves)
         questions = [
-            (question, asker, ", ".join(self._answerers.get(question, ["nobody"])))
+            (question, asker, ", ".join(self._answerers.get(_topic(question), ["nobody"])))
             for question, asker in self._askers.items()
             if question not in dialogue.inquiry.options
         ]
@@ -53,10 +55,11 @@ class Tables:
     def _read(self, move: Move) -> None:
         for formula in move.because:
             if move.by in self._dialogue.inquiry.witnesses.get(formula, ()):
-                self._answerers[question_of(formula)][move.by] = None
+                for topic in (question_of(formula), signature_of(formula)):
+                    self._answerers[topic][move.by] = None
         if move.act == "ask":
             atoms = map(atom_of, move.literals)
-            self._askers |= {atom: move.by for atom in atoms if not option_in(atom)}
+            self._askers |= {atom: move.by for atom in atoms if not atom.startswith("do(")}
         elif move.act == "rank":
             self._rankings[move.by] = " > ".join(" = ".join(tier) for tier in move.order), ""
         elif move.act in PREFERENCES:
@@ -66,3 +69,8 @@ class Tables:
                 text = f"{text}; {better}" if text else better
             sign = ">" if move.act == "prefer" else "="
             self._rankings[move.by] = f"{text} {sign} {worse}", worse
+
+
+def _topic(question: Literal) -> Hashable:
+    """Whatever has its predicate counts as an answer to a question with variables."""
+    return signature_of(question) if variables_in(question) else question

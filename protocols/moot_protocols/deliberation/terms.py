@@ -20,9 +20,10 @@ from moot_protocols.logic import (
     negate,
 )
 from moot_protocols.logic.arguments import forward
-from moot_protocols.logic.fields import read_atom
-from moot_protocols.logic.formulas import predicate_of
+from moot_protocols.logic.fields import read_question
+from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.ordering import Comparison, Link
+from moot_protocols.logic.parser import predicate_of
 from moot_protocols.model import Many, Misplaced, Name, unknown
 
 ALL_ELSE = "*"
@@ -39,7 +40,7 @@ def _read_quorum(value: object) -> object:
 def _read_predicate(value: object, info: ValidationInfo) -> str:
     if value == ALL_ELSE:
         return ALL_ELSE
-    if "(" in (name := read_atom(value, info)):
+    if predicate_of(name := read_question(value, info)) != name:
         raise ValueError(f'a source is named for a whole predicate: write "{predicate_of(name)}"')
     return name
 
@@ -128,10 +129,11 @@ class Terms(moot_protocols.Terms):
     def agreed_formulas(self) -> frozenset[Formula]:
         return frozenset(self.agreed)
 
-    def theory(self, beliefs: Iterable[Formula] = ()) -> Theory:
-        """What is agreed, with some further beliefs."""
-        rules = (formula for formula in self.agreed if isinstance(formula, Rule))
-        return Theory((*rules, *beliefs), self.agreed_facts, self.settings.ordering())
+    def theory(self, beliefs: Iterable[Formula] = (), **options: Any) -> Theory:
+        """What is agreed, with some further beliefs. The options are those of `Theory`."""
+        formulas = (*(formula for formula in self.agreed if isinstance(formula, Rule)), *beliefs)
+        options = {"specificity": True, "on_error": ignore, **options}
+        return Theory(formulas, self.agreed_facts, self.settings.ordering(), **options)
 
     @cached_property
     def quorum(self) -> int:

@@ -25,15 +25,33 @@ class Testimony:
         """Where an option leads, and on whose word. A tree shows its own arguments already."""
         lines = []
         for claim in self._evidence.consequences[option]:
-            by_witness: dict[str, list[Formula]] = defaultdict(list)
             grounds = self._evidence.grounds(claim, option)
-            for formula in grounds:
-                by_witness[self._witnesses(formula)].append(formula)
             moves = (self._inquiry.spoken.get(formula) for formula in grounds)
             if any(id not in self._dialogue.nodes for id in moves):
-                sources = (f"{_some(formulas)} ({who})" for who, formulas in by_witness.items())
-                lines.append(f"It leads to {claim}: {'; '.join(sources)}.")
+                lines.append(f"It leads to {claim}: {self._by_witness(grounds)}.")
         return _indented(lines, MAX_CONSEQUENCES)
+
+    def unproposed(self) -> Iterator[str]:
+        """Why each option that was only asked about fails the goal, as far as that was said."""
+        dialogue, goal, lines = self._dialogue, self._dialogue.terms.goal, []
+        others = [o for o in self._inquiry.options if o not in dialogue.proposals]
+        for option in others[:MAX_LINES]:
+            consequences = self._evidence.consequences[option]
+            if goal in consequences:
+                lines.append(f"{option} would achieve {goal}.")
+            elif grounds := self._evidence.objection(option):
+                lines.append(f"Against {option}: {self._by_witness(grounds)}.")
+            else:
+                lines.append(f"Nothing shows that {option} would achieve {goal}.")
+        if lines:
+            yield "Considered, but not proposed:"
+            yield from _indented(lines + others[MAX_LINES:])
+
+    def _by_witness(self, grounds: Iterable[Formula]) -> str:
+        by_witness: dict[str, list[Formula]] = defaultdict(list)
+        for formula in grounds:
+            by_witness[self._witnesses(formula)].append(formula)
+        return "; ".join(f"{_some(formulas)} ({who})" for who, formulas in by_witness.items())
 
     def sole_words(self) -> Iterator[str]:
         """Only what could favour another result: the leader's case, and what holds rivals back."""

@@ -1,10 +1,16 @@
 """A move of a deliberation in words, and the structure of its argument."""
 
+from collections.abc import Sequence
+
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import Move, do, option_in
+from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.logic import Literal, defeats
-from moot_protocols.view import listing
+from moot_protocols.view import counted, listing
+
+MAX_LISTED = 50
+"""Past this many rows or options a sentence counts the rest, which the transcript has."""
 
 _PHRASES = {
     "propose": "proposes {about}",
@@ -32,7 +38,7 @@ def clause(dialogue: Dialogue, move_id: int) -> str:
         if is_vouching(move):
             return f"{move.by} vouches for {move.about}"
         return f"{move.by} argues {case(move, option)}"
-    if move.act in ("ask", "tell", "rank", "score") or move.forfeit:
+    if move.act in ("ask", "tell", "survey", "poll", "rank", "score") or move.forfeit:
         return f"{move.by} {_statement(dialogue, move_id)}"
     target = dialogue.nodes.get(move.to or 0)
     phrase = _PHRASES[move.act].format(
@@ -47,17 +53,53 @@ def clause(dialogue: Dialogue, move_id: int) -> str:
 def _statement(dialogue: Dialogue, move_id: int) -> str:
     move = dialogue.moves[move_id - 1]
     if move.act == "ask":
-        topics = (f"the option {o}" if (o := option_in(q)) else q for q in move.literals)
-        return f"asks what anyone knows about {listing(topics)}"
+        return _questions(move.literals)
+    if move.act == "survey":
+        if topics := [_topic(q) for q in move.literals if q != do(OPTION)]:
+            return f"asks what others know, for every candidate, about {listing(_some(topics))}"
+        return "asks about the whole list of candidates"
+    if move.act == "poll":
+        return _poll(move)
     if move.act == "tell":
         is_news = any(dialogue.inquiry.spoken[formula] == move_id for formula in move.because)
-        return f"{'tells' if is_news else 'confirms'}: {'; '.join(move.because)}"
+        return f"{'tells' if is_news else 'confirms'}: {'; '.join(_some(move.because))}"
     if move.act == "rank":
         first, *rest = (listing(tier) for tier in move.order)
         return f"ranks {first} first{''.join(f', then {tier}' for tier in rest)}"
     if move.act == "score":
         return f"scores {listing(f'{option} at {score:g}' for option, score in move.scores)}"
     return "forfeits the turn"
+
+
+def _questions(questions: Sequence[Literal]) -> str:
+    options = [option for option in map(option_in, questions) if option]
+    topics = [_topic(q) for q in questions if q != do(OPTION) and not option_in(q)]
+    if options:
+        noun = "the options" if options[1:] else "the option"
+        topics.insert(0, f"{noun} {listing(_some(options))}")
+    parts = ["what options there are"] if do(OPTION) in questions else []
+    parts += [f"what anyone knows about {listing(_some(topics))}"] if topics else []
+    return f"asks {', and '.join(parts)}"
+
+
+def _topic(question: Literal) -> str:
+    return f"the rule {question}" if question[0] == "(" else question
+
+
+def _poll(move: Move) -> str:
+    unwanted = set(move.unwanted)
+    parts = []
+    if places := {option: place for option, place in move.scores if option not in unwanted}:
+        best = max(places, key=places.__getitem__)
+        parts.append(f"would place {best} highest of {counted(len(places), 'candidate')}")
+    if unwanted:
+        parts.append(f"would object to {listing(_some(move.unwanted))}")
+    return ", and ".join(parts)
+
+
+def _some(items: Sequence[str]) -> Sequence[str]:
+    rest = len(items) - MAX_LISTED
+    return [*items[:MAX_LISTED], f"{rest:,} more"] if rest > 1 else items
 
 
 def is_vouching(move: Move) -> bool:

@@ -9,6 +9,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from moot_protocols.logic import Formula, FormulaError, Rule, parse
 from moot_protocols.logic.fields import read_formula, read_formulas
+from moot_protocols.logic.parser import rule_in
 from moot_protocols.model import Misplaced
 
 MAX_GOALS = 200
@@ -37,9 +38,11 @@ def objects_in(resources: Iterable[Resource]) -> set[Resource]:
 
 def as_resource(formula: Formula) -> Resource:
     if formula[0] == "(":  # what the name of a plan stands for
-        formula = parse(formula[1:-1])
+        formula = rule_in(formula)
     if not isinstance(formula, Rule):
         return as_name(formula)
+    if formula.is_general or formula.exceptions:
+        raise FormulaError(f'a plan has no variables, comparisons or "unless": "{formula}"')
     if as_name(formula.conclusion) in map(as_name, formula.conditions):
         raise FormulaError(f'"{formula.conclusion}" is both an object and the goal of "{formula}"')
     return formula if formula.strict else Plan(formula.conditions, formula.conclusion, strict=True)
@@ -56,6 +59,8 @@ def as_name(formula: Formula) -> str:
 def _set_of(convert: Callable[[Formula], str], limit: float = math.inf) -> PlainValidator:
     @lru_cache(maxsize=1 << 14)
     def read_plain(text: str) -> str:
+        if "." in text or "?" in text:
+            raise FormulaError("how to read this depends on where it is from")
         return convert(parse(text))
 
     def read(value: Any, info: ValidationInfo) -> tuple[str, ...]:

@@ -8,9 +8,12 @@ from moot_protocols.logic.fields import (
     LiteralField,
     RuleNames,
 )
-from moot_protocols.logic.formulas import Formula, Literal, Rule, atom_of, negate
+from moot_protocols.logic.formulas import Formula, Instance, Literal, Rule, atom_of, negate
+from moot_protocols.logic.grounding import GroundingError
 from moot_protocols.logic.ordering import Ordering, defeats
 from moot_protocols.logic.parser import FormulaError, mentions, parse
+from moot_protocols.logic.spreadsheet import read_csv
+from moot_protocols.logic.tables import Table, TableError
 from moot_protocols.logic.theory import Status, Theory
 
 __all__ = [
@@ -22,12 +25,16 @@ __all__ = [
     "FormulaError",
     "FormulaField",
     "Formulas",
+    "GroundingError",
+    "Instance",
     "Literal",
     "LiteralField",
     "Ordering",
     "Rule",
     "RuleNames",
     "Status",
+    "Table",
+    "TableError",
     "Theory",
     "assemble",
     "atom_of",
@@ -35,4 +42,5 @@ __all__ = [
     "mentions",
     "negate",
     "parse",
+    "read_csv",
 ]

@@ -6,7 +6,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal as OneOf
 
-from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
+from moot_protocols.logic.formulas import (
+    Formula,
+    Literal,
+    Rule,
+    as_stated,
+    conclusion_of,
+    negate,
+)
+from moot_protocols.logic.grounding import (
+    MAX_MATCHES_IN_ARGUMENT,
+    Grounding,
+    GroundingError,
+    is_instance,
+)
+from moot_protocols.logic.knowledge import KnowledgeBase, Query
+from moot_protocols.logic.parser import rule_in
 from moot_protocols.view import listing
 
 
@@ -62,11 +77,20 @@ class Argument:
                     points.setdefault(negate(literal), []).append(Attack("undermines", literal))
             elif not source.strict:
                 points.setdefault(negate(literal), []).append(Attack("rebuts", literal))
-                points.setdefault("~" + source.atom, []).append(Attack("undercuts", literal))
+                for claim in source.undercutters:
+                    points.setdefault(claim, []).append(Attack("undercuts", literal))
         return points
 
     def attacks_on(self, other: "Argument") -> list[Attack]:
-        return other.weak_points.get(self.claim, [])
+        if self.claim in other.weak_points or not self.claim.startswith("~("):
+            return other.weak_points.get(self.claim, [])
+        named = rule_in(self.claim[1:])  # its instances are undercut however they were worded
+        rules = (s for s in other.steps.values() if isinstance(s, Rule) and not s.strict)
+        return [Attack("undercuts", rule.conclusion) for rule in rules if is_instance(rule, named)]
+
+    def listed(self, assuming: Literal | None = None) -> tuple[Formula, ...]:
+        """The premises and rules as a move lists them, with a general rule for its instances."""
+        return tuple({as_stated(step): None for step in self.steps.values() if step != assuming})
 
     def part_for(self, literal: Literal) -> "Argument":
         """The sub-argument that concludes a literal."""
@@ -115,22 +139,39 @@ def forward(formulas: Iterable[Formula]) -> dict[Literal, Formula]:
 def assemble(
     claim: Literal,
     because: Collection[Formula],
-    assumed: Collection[Literal] = (),
+    assuming: Literal | None = None,
     axioms: Container[Literal] = (),
 ) -> Argument:
     """The argument that `because` makes for `claim`; raises `BadArgument`.
 
-    It must derive the claim, have nothing to spare and hold no contradiction. What is `assumed`
-    may be used without being listed.
+    It must derive the claim, have nothing to spare and hold no contradiction. What it is
+    `assuming` may be used without being listed. A general rule serves through its instances.
     """
-    derived = forward((*assumed, *because))
+    assumed = [assuming] if assuming else []
+    if any(isinstance(formula, Rule) and formula.is_general for formula in because):
+        derived = steps_to(claim, forward((*assumed, *_instances(claim, because, assuming))))
+    else:
+        derived = forward((*assumed, *because))
     if claim not in derived:
-        raise BadArgument(f"{claim} does not follow from {listing(because)}.")
+        tests = [test for rule in because if isinstance(rule, Rule) for test in rule.comparisons]
+        advice = f" The facts must meet {listing(tests)}." if tests else ""
+        raise BadArgument(f"{claim} does not follow from {listing(because)}.{advice}")
     for literal in derived:
         if literal[0] == "~" and literal[1:] in derived:
             raise BadArgument(f"it contradicts itself: both {literal[1:]} and {literal} follow.")
     argument = Argument(claim, steps_to(claim, derived), axioms)
-    used = set(argument.steps.values()).difference(assumed)
+    used = set(map(as_stated, argument.steps.values())).difference(assumed)
     if spare := [formula for formula in because if formula not in used]:
         raise BadArgument(f"{claim} follows without listing {listing(spare)}.")
     return argument
+
+
+def _instances(
+    claim: Literal, because: Collection[Formula], assuming: Literal | None
+) -> Iterable[Formula]:
+    grounding = Grounding(KnowledgeBase(because), assuming, max_matches=MAX_MATCHES_IN_ARGUMENT)
+    try:
+        grounding.answers(Query.of(claim))
+    except GroundingError as error:
+        raise BadArgument(f"{error}.") from None
+    return grounding.formulas

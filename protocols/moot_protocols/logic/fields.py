@@ -2,24 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import Annotated, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
-from moot_protocols.logic.formulas import Formula, Literal, Rule
+from moot_protocols.logic.formulas import Formula, Literal, Rule, variables_in
+from moot_protocols.logic.knowledge import pattern_of
 from moot_protocols.logic.parser import (
     MAX_NESTING,
     FormulaError,
-    is_name,
     mentions,
     parse,
     parse_with_names,
 )
+from moot_protocols.logic.tables import Table
+from moot_protocols.logic.trees import is_arithmetic
+from moot_protocols.logic.values import QUOTED, is_name
 from moot_protocols.model import Misplaced, as_text
 
 _NAMED = re.compile(r"\s*([^\s:]+)\s*:(.*)", re.DOTALL)
+_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|“[^”]*”|[^#])*")
 
 
 Section = tuple[str | int, ...]
@@ -101,8 +105,35 @@ class RuleNames:
         return self._atoms.get(name, name)
 
 
+class Reading(RuleNames):
+    """What the fields of one file share while it is validated."""
+
+    def __init__(self, folder: str = "", is_record: bool = False) -> None:
+        super().__init__()
+        self.folder = folder
+        """Where the files that it names are."""
+        self.is_record = is_record
+        self.tables: dict[Hashable, Table] = {}
+        """So that each is read once."""
+
+
+def is_recorded(info: ValidationInfo) -> bool:
+    """Whether a value is from the wire or a record, and so must stay as it was signed."""
+    return info.mode == "json" or (isinstance(info.context, Reading) and info.context.is_record)
+
+
 def read_formula(value: object, info: ValidationInfo) -> Formula:
-    """One formula, perhaps named. YAML reads an unquoted `name: a => c` as a mapping."""
+    formula = read_pattern(value, info)
+    if "?" in formula and not isinstance(formula, Rule) and (names := variables_in(formula)):
+        raise FormulaError(f'in "{formula}", {names[0]} is unbound: only a rule can bind it')
+    return formula
+
+
+def read_pattern(value: object, info: ValidationInfo) -> Formula:
+    """A formula, perhaps named, or a literal with variables.
+
+    YAML reads an unquoted `name: a => c` as a mapping.
+    """
     if isinstance(value, dict) and len(value) == 1:
         value = "{}: {}".format(*next(iter(value.items())))
     text = as_text(value)
@@ -113,12 +144,23 @@ def read_formula(value: object, info: ValidationInfo) -> Formula:
         formula = parse(text := named[2])
         (names or RuleNames()).define(unicodedata.normalize("NFC", named[1]), formula)
     else:
-        formula = parse(text)
+        formula = parse(text, True) if "." in text and is_recorded(info) else parse(text)
     return names.expand(formula, text) if names else formula
 
 
 def read_literal(value: object, info: ValidationInfo) -> Literal:
-    formula = read_formula(value, info)
+    return _literal(read_formula(value, info))
+
+
+def read_question(value: object, info: ValidationInfo) -> Literal:
+    """A literal that may have variables."""
+    literal = _literal(read_pattern(value, info))
+    if "?" in literal and any(map(is_arithmetic, pattern_of(literal).arguments)):
+        raise FormulaError(f'"{literal}" cannot be matched, since it has arithmetic')
+    return literal
+
+
+def _literal(formula: Formula) -> Literal:
     if isinstance(formula, Rule):
         raise FormulaError(f"expected a literal, not the rule {formula}")
     return formula
@@ -131,13 +173,22 @@ def read_atom(value: object, info: ValidationInfo) -> Literal:
     return literal
 
 
+def without_comment(line: str) -> str:
+    found = _BEFORE_COMMENT.match(line) if "#" in line else None
+    return (found[0] if found else line).strip()
+
+
 def _lines(block: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(block.split("\n")):
-        if text := line.partition("#")[0].strip():
+        if text := without_comment(line):
             yield number, text
 
 
-def read_formulas(value: object, info: ValidationInfo) -> tuple[Formula, ...]:
+def read_formulas(
+    value: object,
+    info: ValidationInfo,
+    read: Callable[[object, ValidationInfo], Formula] = read_formula,
+) -> tuple[Formula, ...]:
     """A set of formulas, from a block of text or a list, in the order given."""
     items: Iterator[tuple[int, object]]
     if isinstance(value, str):
@@ -151,7 +202,7 @@ def read_formulas(value: object, info: ValidationInfo) -> tuple[Formula, ...]:
     formulas: dict[Formula, None] = {}
     for index, item in items:
         try:
-            formulas[read_formula(item, info)] = None
+            formulas[read(item, info)] = None
         except FormulaError as error:
             if isinstance(value, str):
                 raise Misplaced(str(error), line=index) from None
@@ -164,8 +215,20 @@ _TEXT = PlainSerializer(str, return_type=str)
 FormulaField = Annotated[Formula, PlainValidator(read_formula, json_schema_input_type=str), _TEXT]
 LiteralField = Annotated[Literal, PlainValidator(read_literal, json_schema_input_type=str), _TEXT]
 AtomField = Annotated[Literal, PlainValidator(read_atom, json_schema_input_type=str), _TEXT]
+QuestionField = Annotated[Literal, PlainValidator(read_question, json_schema_input_type=str), _TEXT]
+
+_SET = str | list[str | dict[str, str]] | None
+_LIST = PlainSerializer(lambda formulas: list(map(str, formulas)), return_type=list[str])
+
 Formulas = Annotated[
     tuple[Formula, ...],
-    PlainValidator(read_formulas, json_schema_input_type=str | list[str | dict[str, str]] | None),
-    PlainSerializer(lambda formulas: list(map(str, formulas)), return_type=list[str]),
+    PlainValidator(lambda v, info: read_formulas(v, info), json_schema_input_type=_SET),
+    _LIST,
+]
+PatternsField = Annotated[
+    tuple[Formula, ...],
+    PlainValidator(
+        lambda v, info: read_formulas(v, info, read_pattern), json_schema_input_type=_SET
+    ),
+    _LIST,
 ]

@@ -3,8 +3,11 @@
 A formula is its canonical text, so it hashes, sorts and travels as a string does.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Self, TypeAlias
+
+from moot_protocols.logic.values import QUOTED
 
 Literal: TypeAlias = str
 """An atom such as `serves(bistro, steak)` or `(a => c)`, or one with `~` in front."""
@@ -12,31 +15,88 @@ Literal: TypeAlias = str
 Formula: TypeAlias = str
 """A literal or a `Rule`."""
 
+VARIABLE = r"\?\w+"
+_VARIABLES = re.compile(rf"{QUOTED}|({VARIABLE})")
+
 
 class Rule(str):
-    """`a & b => c`, or `a & b -> c` when strict."""
+    """`a & b => c`, or `a & b -> c` when strict; with all its parts, `a & 1 < 2 => c unless d`."""
+
+    __slots__ = (
+        "atom", "comparisons", "conclusion", "conditions", "exceptions", "is_general", "strict",
+        "undercutters",
+    )  # fmt: skip
 
     conditions: tuple[Literal, ...]
+    """Those that are not comparisons."""
+    comparisons: tuple[str, ...]
     conclusion: Literal
+    exceptions: tuple[Literal, ...]
     strict: bool
     atom: Literal
-    """The statement that this rule applies; its negation undercuts the rule."""
+    """The statement that this rule applies."""
+    undercutters: tuple[Literal, ...]
+    """The claims that undercut the rule: the negation of its atom, and its exceptions."""
+    is_general: bool
+    """Whether it has variables or comparisons, and so applies only through its instances."""
 
     def __new__(
-        cls, conditions: Iterable[Literal], conclusion: Literal, strict: bool = False
+        cls,
+        conditions: Iterable[Literal],
+        conclusion: Literal,
+        strict: bool = False,
+        comparisons: Iterable[str] = (),
+        exceptions: Iterable[Literal] = (),
     ) -> Self:
         ordered = tuple(sorted(set(conditions)))
-        body = " & ".join(ordered)
-        rule = super().__new__(cls, f"{body} {'->' if strict else '=>'} {conclusion}")
+        body, head = " & ".join(ordered), conclusion
+        tests = tuple(sorted(set(comparisons))) if comparisons else ()
+        unless = tuple(sorted(set(exceptions))) if exceptions else ()
+        if tests or unless:
+            body, head = " & ".join((body, *tests)), " unless ".join((head, *unless))
+        rule = str.__new__(cls, f"{body} {'->' if strict else '=>'} {head}")
         rule.conditions, rule.conclusion, rule.strict = ordered, conclusion, strict
-        rule.atom = f"({body} => {conclusion})"
+        rule.comparisons, rule.exceptions = tests, unless
+        rule.atom = f"({body} => {head})"
+        rule.undercutters = ("~" + rule.atom, *unless)
+        rule.is_general = bool(tests) or ("?" in body and any(map(variables_in, ordered)))
         return rule
 
-    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
-        return type(self), (self.conditions, self.conclusion, self.strict)
+    def __reduce__(self) -> tuple[object, ...]:
+        parts = self.conditions, self.conclusion, self.strict, self.comparisons, self.exceptions
+        return type(self), parts
 
     def defeasible(self) -> "Rule":
-        return Rule(self.conditions, self.conclusion) if self.strict else self
+        if not self.strict:
+            return self
+        return Rule(self.conditions, self.conclusion, False, self.comparisons)
+
+
+class Instance(Rule):
+    """A general rule with a value for each variable. What undercuts that rule undercuts this."""
+
+    __slots__ = ("general",)
+    general: Rule
+
+    def of(self, general: Rule) -> Self:
+        """Say which rule this is an instance of. For a ground rule, that is the rule itself."""
+        self.general, self.is_general = general, False
+        self.undercutters += ("~" + general.atom,)
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        """Two rules can have an instance in common, and only one of them be undercut."""
+        if isinstance(other, Rule) and getattr(other, "general", None) != self.general:
+            return False
+        return str.__eq__(self, other)
+
+    __hash__ = str.__hash__
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return *super().__reduce__(), self.general
+
+    def __setstate__(self, general: Rule) -> None:
+        self.of(general)
 
 
 def negate(literal: Literal) -> Literal:
@@ -53,6 +113,21 @@ def conclusion_of(formula: Formula) -> Literal:
     return formula.conclusion if isinstance(formula, Rule) else formula
 
 
-def predicate_of(formula: Formula) -> str:
-    """The predicate that a formula speaks for or against. An undercutter has that of its rule."""
-    return formula.rpartition("> ")[2].lstrip("~").partition("(")[0].rstrip(")")
+def as_stated(formula: Formula) -> Formula:
+    """For an instance, its general rule. Any other formula is unchanged."""
+    return formula.general if isinstance(formula, Instance) else formula
+
+
+def is_rule_atom(literal: Literal) -> bool:
+    return literal.startswith(("(", "~("))
+
+
+def variables_in(literal: Literal) -> list[str]:
+    """The variables in a rule's atom are that rule's own, and do not count."""
+    if "?" not in literal or is_rule_atom(literal):
+        return []
+    return [name for name in _VARIABLES.findall(literal) if name]
+
+
+def is_general(formula: Formula) -> bool:
+    return formula.is_general if isinstance(formula, Rule) else bool(variables_in(formula))

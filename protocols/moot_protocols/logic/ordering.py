@@ -10,7 +10,9 @@ from typing import Literal as OneOf
 from typing import NamedTuple
 
 from moot_protocols.logic.arguments import Argument, Attack
-from moot_protocols.logic.formulas import Formula, Literal, Rule
+from moot_protocols.logic.formulas import Formula, Literal, Rule, as_stated
+from moot_protocols.logic.grounding import is_instance
+from moot_protocols.logic.parser import rule_in
 
 Link = OneOf["last-link", "weakest-link"]
 Comparison = OneOf["elitist", "democratic"]
@@ -47,6 +49,8 @@ class Ordering:
                 self._above[item] = frozenset(direct.union(*(self._above[d] for d in direct)))
         except CycleError as error:
             raise ValueError(f"the order runs in a circle: {' > '.join(error.args[1])}") from None
+        rules = (rule_in(item) for item in self._above if item[:1] == "(" and "?" in item)
+        self._general = sorted(rule for rule in rules if rule.is_general)
 
     @property
     def longer_is_weaker(self) -> bool:
@@ -54,7 +58,19 @@ class Ordering:
         return len(self._above) == 1 or (self.link == "weakest-link" and self._elitist)
 
     def ranks(self, formula: Formula) -> bool:
-        return _item(formula) in self._above
+        return self._ranked_as(formula) in self._above
+
+    def outranks(self, high: Formula, low: Formula) -> bool:
+        return self._ranked_as(high) in self._above.get(self._ranked_as(low), ())
+
+    def _ranked_as(self, formula: Formula) -> str:
+        """An instance has the rank of its general rule, unless it has one of its own."""
+        item = _item(formula)
+        if item in self._above or not (self._general and isinstance(formula, Rule)):
+            return item
+        if (stated := _item(as_stated(formula))) in self._above:
+            return stated
+        return next((rule.atom for rule in self._general if is_instance(formula, rule)), item)
 
     def successful_attacks(self, attacker: Argument, target: Argument) -> list[Attack]:
         """The attacks that defeat: undercuts, and the others unless the attacker is weaker."""
@@ -82,7 +98,8 @@ class Ordering:
         rules = [item for part in parts for item in part.rules]
         premises = [item for part in parts for item in part.premises]
         if not rule.strict:
-            rules = [rule.atom] if self.link == "last-link" else [rule.atom, *rules]
+            item = self._ranked_as(rule)
+            rules = [item] if self.link == "last-link" else [item, *rules]
         if rules and self.link == "last-link":
             premises = []
         return Strength(self._decisive(rules), self._decisive(premises))

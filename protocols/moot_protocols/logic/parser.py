@@ -1,23 +1,67 @@
 """Reads a formula into its canonical form.
 
-formula := literal | literal ("&" literal)* ("=>" | "->") literal
-literal := "~"* (term | "(" formula ")")
-term    := name | name "(" term ("," term)* ")"
+formula    := literal | condition ("&" condition)* ("=>" | "->") literal ("unless" literal)*
+condition  := literal | variable | expression comparator expression
+literal    := "~"* (term | text | "(" formula ")")
+term       := name | name "(" expression ("," expression)* ")"
+expression := a term, text or variable, or arithmetic on those with + - * / and brackets
 """
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from moot_protocols.logic.formulas import Formula, Literal, Rule, atom_of, negate
+from moot_protocols.logic.formulas import (
+    VARIABLE,
+    Formula,
+    Literal,
+    Rule,
+    atom_of,
+    conclusion_of,
+    is_rule_atom,
+    negate,
+    variables_in,
+)
+from moot_protocols.logic.trees import (
+    NEGATIVE,
+    PRECEDENCE,
+    Comparison,
+    Tree,
+    comparison_written,
+    ground,
+    holds,
+    is_arithmetic,
+    split,
+    variables_of,
+    written,
+)
+from moot_protocols.logic.values import (
+    COMPARATORS,
+    NAME,
+    QUOTED,
+    BadValue,
+    described,
+    is_name,
+    shortest,
+    text_term,
+    value_of,
+)
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 32
+MAX_OPERATORS = 100
 
-_SYMBOLS = str.maketrans({"¬": "~", "∧": "&", "⇒": "=>", "→": "->"})
-_LETTERS = r"(?:\w|[^\x00-\x7f\s])+"  # wider than \w, which leaves out combining marks
-_TOKEN = re.compile(rf"{_LETTERS}(?:[-.]{_LETTERS})*|[-=<>]+|&+|\S")
+_SYMBOLS = str.maketrans(
+    {"¬": "~", "∧": "&", "⇒": "=>", "→": "->", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "−": "-"}
+)
+_TEXT_OR_REST = re.compile(rf'{QUOTED}|“([^“”]*)”|([^"“]+)')
+_TOKEN = re.compile(rf"{QUOTED}|{NAME.pattern}|{VARIABLE}|-+>+|<?=+>+|[<>!=]=|=<|<>|&+|\S")
+_WORD = r"~?[A-Za-z_][A-Za-z0-9_]*"
+_ARGUMENT = r"[A-Za-z0-9_]+"
+_CANONICAL_LITERAL = re.compile(rf"{_WORD}(?:\({_ARGUMENT}(?:, {_ARGUMENT})*\))?")
+_PLAIN_RULE = re.compile(rf"({_WORD}(?: & {_WORD})*) ([=-])> ({_WORD})")
 _HINTS = {
     ",": 'join conditions with "&", and give each formula its own line or list item',
     "&&": 'join conditions with "&"',
@@ -27,49 +71,89 @@ _HINTS = {
     "|": "there is no disjunction: write one rule for each case",
     "or": "there is no disjunction: write one rule for each case",
     ":": 'a name goes before a whole rule, as in "r1: a => b"',
+    '"': "this text has no closing quote",
+    "'": "text goes in double quotes",
+    "?": "a variable has a name, as in ?x",
+    "unless": '"unless" follows the conclusion of a rule, as in "a => b unless c"',
+    "==": 'compare with "="',
+    "=<": 'compare with "<="',
+    "<>": 'compare with "!="',
 }
+_ONE_EXCEPTION = (
+    'each "unless" takes one literal: repeat it for another exception, and conclude the literal '
+    "by a rule of its own if it needs several conditions or a comparison"
+)
 
 
 class FormulaError(ValueError):
     """Text that is not a formula."""
 
 
-def is_name(token: str) -> bool:
-    letters = token.replace("-", "").replace(".", "").replace("\u200c", "")
-    return bool(letters) and f"_{letters}".isidentifier()
-
-
 class _Parser:
-    def __init__(self, text: str, resolve: Callable[[str], str] | None = None) -> None:
+    def __init__(
+        self, text: str, resolve: Callable[[str], str] | None = None, verbatim: bool = False
+    ) -> None:
         if len(text) > MAX_LENGTH:
             raise FormulaError(f"a formula has at most {MAX_LENGTH:,} characters")
         self.text = " ".join(text.split())
-        self.resolve = resolve
+        self.resolve, self.verbatim = resolve, verbatim
         self.mentioned: set[str] = set()
+        self.operators = 0
+        self.calculated: set[Literal] = set()
+        """The atoms that have arithmetic on variables."""
         if not text.isascii():
-            text = unicodedata.normalize("NFC", text).translate(_SYMBOLS)
+            text = _TEXT_OR_REST.sub(_in_ascii_signs, unicodedata.normalize("NFC", text))
         self.tokens = ["", *reversed(_TOKEN.findall(text))]
+        self.has_comparator = not COMPARATORS.keys().isdisjoint(self.tokens)
 
     def whole(self) -> Formula:
         formula = self.formula(0)
-        if self.tokens[-1]:
-            raise self.error("the end of the formula" if isinstance(formula, Rule) else "an arrow")
+        self.end("the end of the formula" if isinstance(formula, Rule) else "an arrow")
         if len(formula) > MAX_LENGTH:
             raise FormulaError(f"written out in full, a formula exceeds {MAX_LENGTH:,} characters")
         return formula
 
     def formula(self, depth: int) -> Formula:
-        conditions = [self.literal(depth)]
-        while self.take("&"):
-            conditions.append(self.literal(depth))
+        conditions: list[Literal] = []
+        comparisons: list[Comparison] = []
+        while not (conditions or comparisons) or self.take("&"):
+            if self.has_comparator and self.is_at_comparison():
+                comparisons.append(self.comparison(depth))
+            elif self.is_at_variable():
+                conditions.append(self.tokens.pop())
+            else:
+                conditions.append(self.literal(depth))
+        if not self.calculated.isdisjoint(map(atom_of, conditions)):
+            raise self.fault("arithmetic on a variable belongs in a comparison or a conclusion")
         if self.tokens[-1] in ("=>", "->"):
-            strict = self.tokens.pop() == "->"
-            rule = Rule(conditions, self.literal(depth), strict)
-            self.mentioned.add(rule.atom)
-            return rule
-        if len(conditions) > 1:
+            return self.rule(conditions, comparisons, depth)
+        if comparisons and not conditions:
+            raise self.fault('a comparison is a condition of a rule, and the arrows are "=>", "->"')
+        if comparisons or len(conditions) > 1 or conditions[0][0] == "?":
             raise self.error("an arrow and a conclusion")
         return conditions[0]
+
+    def rule(self, conditions: list[Literal], comparisons: list[Comparison], depth: int) -> Rule:
+        strict = self.tokens.pop() == "->"
+        conclusion, exceptions = self.literal(depth), []
+        while self.take("unless"):
+            if self.is_at_comparison():
+                raise self.fault(_ONE_EXCEPTION)
+            exceptions.append(self.literal(depth))
+            if self.tokens[-1] in ("&", ",", "or", "and", "|"):
+                raise self.fault(_ONE_EXCEPTION)
+        if strict and exceptions:
+            raise self.fault('a strict rule has no exceptions; write it with "=>"')
+        used = [name for literal in (conclusion, *exceptions) for name in variables_in(literal)]
+        used += (name for comparison in comparisons for name in variables_of(comparison))
+        if unbound := set(used).difference(*map(variables_in, conditions)):
+            raise self.fault(f"{min(unbound)} is unbound: no condition gives it a value")
+        if not conditions:
+            raise self.fault("a rule has at least one condition that is not a comparison")
+        texts = [comparison_written(comparison, {}) for comparison in comparisons]
+        rule = Rule(conditions, conclusion, strict, texts, exceptions)
+        self.mentioned.add(rule.atom)
+        return rule
 
     def literal(self, depth: int) -> Literal:
         negated = False
@@ -80,24 +164,126 @@ class _Parser:
             self.close()
             literal = inner.atom if isinstance(inner, Rule) else inner
         else:
-            literal = self.term(depth)
+            literal = written(tree := self.term(depth))
+            if is_arithmetic(tree):
+                self.calculated.add(literal)
             if self.resolve:
                 literal = self.resolve(literal)
         return negate(literal) if negated else literal
 
-    def term(self, depth: int) -> str:
-        if not is_name(self.tokens[-1]):
+    def term(self, depth: int) -> Tree:
+        token = self.tokens[-1]
+        if token[1:] and token[0] == '"':
+            name = self.quoted(self.tokens.pop())
+        elif is_name(token):
+            name = self.tokens.pop()
+        else:
             raise self.error("a name")
-        term = self.tokens.pop()
-        self.mentioned.add(term)
-        if self.take("("):
-            arguments = [self.term(self.deeper(depth))]
-            while self.take(","):
-                arguments.append(self.term(depth + 1))
-            self.close()
-            term = f"{term}({', '.join(arguments)})"
-            self.mentioned.add(term)
+        self.mentioned.add(name)
+        if name != token or name[0] == '"' or not self.take("("):
+            return name
+        arguments = [self.argument(self.deeper(depth))]
+        while self.take(","):
+            arguments.append(self.argument(depth + 1))
+        self.close()
+        self.mentioned.add(text := written(tree := (name, *arguments)))
+        return tree if any(variables_of(tree)) else text
+
+    def quoted(self, token: str) -> str:
+        try:
+            text: str = json.loads(token, strict=False)
+            text.encode()
+        except ValueError:
+            raise self.fault(r"in text, write a backslash as \\ and a quote as \"") from None
+        return text_term(text)
+
+    def argument(self, depth: int) -> Tree:
+        return self.worked_out(self.expression(depth))
+
+    def worked_out(self, tree: Tree) -> Tree:
+        if isinstance(tree, str) or any(variables_of(tree)):
+            return tree
+        try:
+            self.mentioned.add(term := ground(tree, {}))
+        except BadValue as error:
+            raise self.fault(str(error)) from None
         return term
+
+    def expression(self, depth: int, least: int = 1) -> Tree:
+        tree = self.operand(depth)
+        while (level := PRECEDENCE.get(self.tokens[-1], 0)) >= least:
+            self.operators += 1
+            if self.operators > MAX_OPERATORS:
+                raise FormulaError(f"a formula has at most {MAX_OPERATORS} operators")
+            sign, right = self.tokens.pop(), self.expression(depth, level + 1)
+            if sign == "/" and right == "0":
+                raise self.fault(f"{written(tree)} is divided by zero")
+            tree = sign, self.number(tree, f'"{sign}"'), self.number(right, f'"{sign}"')
+        return tree
+
+    def operand(self, depth: int) -> Tree:
+        if self.take("-"):
+            tree = self.number(self.operand(self.deeper(depth)), '"-"')
+            return self.worked_out((NEGATIVE, tree))
+        if self.take("("):
+            tree = self.expression(self.deeper(depth))
+            self.close()
+            return tree
+        if self.is_at_variable():
+            return self.tokens.pop()
+        tree = self.term(depth)
+        if isinstance(tree, str) and not self.verbatim:
+            self.mentioned.add(tree := shortest(tree))
+        return tree
+
+    def number(self, tree: Tree, user: str) -> Tree:
+        """The tree, unless it is plain already that it is no number or date."""
+        is_constant = isinstance(self.comparable(tree), str) and tree[0] != "?"
+        if is_constant and isinstance(value := value_of(str(tree)), str):
+            spaces = '; put spaces round "-"' if re.fullmatch(r"[\d.]+-[\d.]+", value) else ""
+            raise self.fault(f"{user} needs numbers or dates, not {described(value)}{spaces}")
+        return tree
+
+    def comparable(self, tree: Tree) -> Tree:
+        if isinstance(tree, tuple) and tree[0] in PRECEDENCE:
+            return tree
+        name, arguments = split(written(tree))
+        if arguments:
+            example = f"{name}({', '.join(arguments)}, ?x) & ?x < 100"
+            raise self.fault(f'{written(tree)} has no value; bind a variable, as in "{example}"')
+        return tree
+
+    def comparison(self, depth: int) -> Comparison:
+        left = self.comparable(self.expression(depth))
+        if self.tokens[-1] not in COMPARATORS:
+            raise self.error("a comparison")
+        sign, right = self.tokens.pop(), self.comparable(self.expression(depth))
+        if self.tokens[-1] in COMPARATORS:
+            raise self.fault('a comparison has two sides; join two comparisons with "&"')
+        comparison = sign, left, right
+        try:
+            if not any(variables_of(comparison)):
+                holds(comparison, {})
+        except BadValue as error:
+            raise self.fault(f'{error}; the arrows are "=>" and "->"') from None
+        for side in (left, right):
+            self.mentioned.update(map(compared, _constants(side)))
+            if sign not in ("=", "!="):
+                self.number(side, f'"{sign}"')
+        return comparison
+
+    def is_at_variable(self) -> bool:
+        return self.tokens[-1][:1] == "?" != self.tokens[-1]
+
+    def is_at_comparison(self) -> bool:
+        depth = 0
+        for token in reversed(self.tokens):
+            depth += (token == "(") - (token == ")")
+            if depth < 0 or token in ("&", "=>", "->"):
+                break
+            if token in COMPARATORS and not depth:
+                return True
+        return False
 
     def take(self, token: str) -> bool:
         return self.tokens[-1] == token and bool(self.tokens.pop())
@@ -106,10 +292,17 @@ class _Parser:
         if not self.take(")"):
             raise self.error('")"', "in a [...] list, put quotes round a formula that has a comma")
 
+    def end(self, expected: str) -> None:
+        if self.tokens[-1]:
+            raise self.error(expected)
+
     def deeper(self, depth: int) -> int:
         if depth >= MAX_NESTING:
             raise FormulaError(f"brackets nest at most {MAX_NESTING} deep")
         return depth + 1
+
+    def fault(self, cause: str) -> FormulaError:
+        return FormulaError(f'in "{self.text[:200]}", {cause}')
 
     def error(self, expected: str, hint_at_end: str = "") -> FormulaError:
         found = self.tokens[-1]
@@ -119,21 +312,53 @@ class _Parser:
             hint = _HINTS[found]
         elif found in ("=>", "->"):
             hint = "a rule has at least one condition, one arrow and one conclusion"
+        elif found in COMPARATORS:
+            hint = 'the arrows are "=>" and "->", and a comparison is one of the conditions'
         elif found[0] in "-=<>⟹⟶⇨➔–—":
             hint = 'the arrows are "=>" (defeasible) and "->" (strict)'
+        elif found[0] == "?":
+            hint = "a variable stands alone only as a condition, for the option under discussion"
         elif is_name(found):
-            hint = 'a name has no spaces, "~" negates, and each formula has its own line'
+            hint = (
+                'a name has no spaces unless it is in quotes, "~" negates, and each formula has '
+                "its own line"
+            )
         else:
             hint = ""
         seen = f'found "{found}"' if found else "it ends"
-        message = f'in "{self.text[:200]}", expected {expected} but {seen}'
-        return FormulaError(f"{message}: {hint}" if hint else message)
+        return self.fault(f"expected {expected} but {seen}{f': {hint}' if hint else ''}")
+
+
+def _in_ascii_signs(piece: re.Match[str]) -> str:
+    curly, rest = piece.groups()
+    if curly is not None:
+        return json.dumps(curly)
+    return rest.translate(_SYMBOLS) if rest else piece[0]
+
+
+def _constants(tree: Tree) -> list[str]:
+    if isinstance(tree, str):
+        return [] if tree[0] == "?" else [tree]
+    return [constant for part in tree[1:] for constant in _constants(part)]
+
+
+def compared(value: str) -> str:
+    """What `mentions` gives for a value that stands in a comparison. It is no atom."""
+    return f"={value}"
 
 
 @lru_cache(maxsize=1 << 14)
-def parse(text: str) -> Formula:
-    """The canonical form of a literal or rule; raises `FormulaError`."""
-    return _Parser(text).whole()
+def parse(text: str, verbatim: bool = False) -> Formula:
+    """The canonical form of a literal or rule; raises `FormulaError`.
+
+    A record is read `verbatim`, with 20.0 left as it was signed.
+    """
+    if len(text) <= MAX_LENGTH:  # the commonest forms are read without the parser, for speed
+        if _CANONICAL_LITERAL.fullmatch(text):
+            return text
+        if plain := _PLAIN_RULE.fullmatch(text):
+            return Rule(plain[1].split(" & "), plain[3], plain[2] == "-")
+    return _Parser(text, verbatim=verbatim).whole()
 
 
 def parse_with_names(text: str, resolve: Callable[[str], str]) -> Formula:
@@ -142,13 +367,45 @@ def parse_with_names(text: str, resolve: Callable[[str], str]) -> Formula:
     return parse(str(formula))  # names can nest deeper than the text that uses them
 
 
+@lru_cache(maxsize=1 << 10)
+def parse_expression(text: str) -> Tree:
+    """A term or some arithmetic; raises `FormulaError`."""
+    parser = _Parser(text)
+    tree = parser.expression(0)
+    parser.end("the end of the expression")
+    return tree
+
+
+def parse_comparison(text: str) -> Comparison:
+    return _Parser(text).comparison(0)
+
+
+def rule_in(atom: Literal) -> Rule:
+    """The rule that an atom such as `(a => b)` stands for."""
+    rule = parse(atom[1:-1], True)
+    assert isinstance(rule, Rule)
+    return rule
+
+
+def predicate_of(formula: Formula) -> str:
+    """The predicate that a formula speaks for or against. An undercutter has that of its rule."""
+    atom = atom_of(conclusion_of(formula))
+    return predicate_of(rule_in(atom)) if is_rule_atom(atom) else split(atom)[0]
+
+
 @lru_cache(maxsize=1 << 14)
 def mentions(formula: Formula) -> frozenset[str]:
     """Every atom in a formula, with every predicate and argument inside those atoms."""
-    literals = (*formula.conditions, formula.conclusion) if isinstance(formula, Rule) else [formula]
+    literals = [formula]
+    if isinstance(formula, Rule):
+        literals = [*formula.conditions, *formula.comparisons, *formula.exceptions]
+        literals.append(formula.conclusion)
     atoms = [literal.removeprefix("~") for literal in literals]
     if all(atom.isascii() and atom.isidentifier() for atom in atoms):  # nothing inside to find
         return frozenset((atom_of(formula), *atoms))
-    parser = _Parser(formula)
+    if _CANONICAL_LITERAL.fullmatch(formula):
+        name, arguments = split(atoms[0])
+        return frozenset((atoms[0], name, *arguments))
+    parser = _Parser(formula, verbatim=True)
     whole = atom_of(parser.whole())
     return frozenset((whole, *parser.mentioned))

@@ -127,7 +127,7 @@ class RankedGraph:
                 )
             if not any(rule.conclusion in part.through for part in parts):
                 strength = self._ordering.of_inference(rule, [part.strength for part in parts])
-                defeaters = (Defeater(negate(rule.conclusion), strength), "~" + rule.atom)
+                defeaters = (Defeater(negate(rule.conclusion), strength), *rule.undercutters)
                 support = Support(parts, () if rule.strict else defeaters)
                 self._support(rule.conclusion, strength, parts, support)
 

@@ -1,17 +1,26 @@
 """A changing set of premises and rules, and what it justifies under grounded semantics."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import partial
 from typing import cast
 
 from moot_protocols.logic.arguments import Argument
-from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
+from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_general, negate
 from moot_protocols.logic.grounded import EVERYWHERE, ByWorld, Grounded, Support, reached
+from moot_protocols.logic.grounding import GroundingError, refuse
+from moot_protocols.logic.groundings import Groundings
+from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.ordering import Ordering
+from moot_protocols.logic.parser import FormulaError
 from moot_protocols.logic.ranked import Defeater, RankedGraph
+from moot_protocols.logic.scopes import Scopes
 from moot_protocols.logic.search import PATIENCE, Materials, chains_from, derivations
+from moot_protocols.logic.specificity import Override, overrides
+from moot_protocols.logic.tables import Table
 
 _NOTHING_ASSUMED = 1
 
@@ -26,7 +35,9 @@ class Theory:
     """Ordinary premises and rules, over `axioms` that cannot be attacked.
 
     A question may be asked `assuming` one more axiom, such as an option under discussion.
-    With no `ordering` every attack defeats.
+    With no `ordering` every attack defeats. The rows of `tables` are ordinary premises. Under
+    `specificity` a rule gives way to an opposite one that has all its conditions and more.
+    `on_error` is given each rule that cannot be applied, and `on_query` each query that is put.
     """
 
     def __init__(
@@ -34,6 +45,11 @@ class Theory:
         formulas: Iterable[Formula] = (),
         axioms: Iterable[Literal] = (),
         ordering: Ordering | None = None,
+        *,
+        tables: Collection[Table] = (),
+        specificity: bool = False,
+        on_error: Callable[[GroundingError], None] = refuse,
+        on_query: Callable[[Query], None] | None = None,
     ) -> None:
         self.ordering = ordering
         self.axioms = frozenset(axioms)
@@ -50,56 +66,119 @@ class Theory:
         self._grounded: Grounded | None = None
         self._ranked: RankedGraph | None = None
         self._claims: dict[Status, ByWorld] = {}
-        for formula in formulas:
-            self.add(formula)
+        self._specificity, self._on_error, self._on_query = specificity, on_error, on_query
+        self._overrides: dict[Rule, list[Override]] = {}
+        """For a rule, those that lapse with it."""
+        self._scopes: Scopes[Theory] | None = None
+        """Where questions go, once there is a general rule or a table."""
+        if tables or on_query:
+            self.generalise(tables)
+        with collector_paused():
+            for formula in formulas:
+                self.add(formula)
 
     def __contains__(self, formula: Formula) -> bool:
-        return formula in self._steps or formula in self.axioms
+        if formula in self._steps or formula in self.axioms:
+            return True
+        return self._scopes is not None and self._scopes.groundings.base.has_row(formula)
 
     def __iter__(self) -> Iterator[Formula]:
-        return iter(self._steps)
+        """The premises and rules, without the rows of tables."""
+        return (formula for formula in self._steps if not isinstance(formula, Override))
+
+    @property
+    def knowledge(self) -> KnowledgeBase | None:
+        """All that the theory holds, by predicate; None as long as it is ground."""
+        return self._scopes.groundings.base if self._scopes else None
+
+    def version_under(self, assumption: Literal) -> int:
+        """As `grounded_version`, for what has been asked under one assumption."""
+        if self._scopes:
+            return -1 - self._scopes.groundings.version(assumption)
+        return self.grounded_version
 
     def add(self, formula: Formula) -> None:
         if formula in self:
             return
-        literal, support, possible = conclusion_of(formula), _support(formula), EVERYWHERE
+        if is_general(formula):
+            if not isinstance(formula, Rule):
+                raise FormulaError(f"{formula} has a variable, which only a rule can bind")
+            self.generalise()
         if isinstance(formula, Rule):
-            self._rules_for[literal][formula] = None
+            self._rules_for[formula.conclusion][formula] = None
             for condition in formula.conditions:
                 self._rules_from[condition][formula] = None
-                if not self._sources.get(condition):
-                    possible &= self._certain.get(condition, 0)
+            if self._specificity and not self._scopes:
+                self._find_exceptions(formula)
+        self._add_step(formula)
+        if self._scopes:
+            self._scopes.groundings.add(formula)
+
+    def _find_exceptions(self, rule: Rule) -> None:
+        if opposite := self._rules_for.get(negate(rule.conclusion)):
+            for other, override in overrides(rule, opposite, self._rules_from, self.ordering):
+                self._add_step(override)
+                for reason in (rule, other):
+                    self._overrides.setdefault(reason, []).append(override)
+
+    def generalise(self, tables: Collection[Table] = ()) -> None:
+        """Ground on demand from now on, as the first general rule makes a theory do."""
+        if not self._scopes:
+            base = KnowledgeBase((*sorted(self.axioms), *self), tables)
+            ground = partial(Theory, ordering=self.ordering, specificity=self._specificity)
+            groundings = Groundings(base, self._on_error, self._on_query)
+            self._scopes = Scopes(groundings, self.axioms, ground)
+            self._grounded = self._ranked = None
+
+    def _add_step(self, formula: Formula) -> None:
+        literal, support = conclusion_of(formula), _support(formula)
         self._steps[formula] = self._sources.setdefault(literal, {})[formula] = support
         self.version += 1
         if ranked := self._ranked:
             self._grounded = self._ranked = None  # and so they stay, should `extend` raise
             if ranked.extend(formula):
                 self._grounded, self._ranked = ranked.labels, ranked
-        elif self._grounded and not self._grounded.add(literal, support, possible):
-            return
+        elif self._grounded:
+            possible = EVERYWHERE
+            for condition in formula.conditions if isinstance(formula, Rule) else ():
+                if not self._sources.get(condition):
+                    possible &= self._certain.get(condition, 0)
+            if not self._grounded.add(literal, support, possible):
+                return
         self._changed()
 
     def remove(self, formula: Formula) -> None:
-        literal = conclusion_of(formula)
-        del self._steps[formula], self._sources[literal][formula]
+        if formula in self.axioms or formula not in self:
+            raise KeyError(formula)
+        if self._scopes:
+            self._scopes.groundings.remove(formula)
         if isinstance(formula, Rule):
-            del self._rules_for[literal][formula]
+            del self._rules_for[formula.conclusion][formula]
             for condition in formula.conditions:
                 del self._rules_from[condition][formula]
+            for override in self._overrides.pop(formula, ()):
+                self._remove_step(override)
+        self._remove_step(formula)
+
+    def _remove_step(self, formula: Formula) -> None:
+        literal = conclusion_of(formula)
+        if self._steps.pop(formula, None):
+            del self._sources[literal][formula]
         self.version += 1
         self._relabel(literal)
         self._changed()
 
     def hold(self, formula: Formula, held: bool) -> bool:
         """Add or remove a formula as needed; whether that was a change."""
-        if formula in self.axioms or held == (formula in self._steps):
+        if formula in self.axioms or held == (formula in self):
             return False
         (self.add if held else self.remove)(formula)
         return True
 
     def expect(self, assumption: Literal) -> None:
         """Prepare for questions `assuming` this. It saves time to name several before asking."""
-        self._world(assumption)
+        if not self._scopes:
+            self._world(assumption)
 
     def sources(self, claim: Literal) -> Collection[Formula]:
         """The rules that conclude a claim, and the claim itself if it is an ordinary premise."""
@@ -110,6 +189,10 @@ class Theory:
 
     def status(self, claim: Literal, assuming: Literal | None = None) -> Status:
         """The status of the best argument for a claim; overruled if it has none."""
+        if self._scopes:
+            claims = self._scopes.instances(claim, assuming)
+            theory = self._scopes.about(claims, assuming)
+            return max((theory.status(c, assuming) for c in claims), default=Status.OVERRULED)
         world = self._world(assuming)
         if not self._may_hold(claim):
             return Status.OVERRULED
@@ -128,6 +211,20 @@ class Theory:
     def tenable_claims(self, assuming: Literal | None = None) -> frozenset[Literal]:
         """The claims that have an argument which is not overruled."""
         return self._claims_that_are(Status.DEFENSIBLE, assuming)
+
+    def claims(self, at_least: Status, assuming: Literal | None = None) -> Container[Literal]:
+        """As those two, for one who only tests for a claim, which spares grounding everything."""
+        if self._scopes:
+            return _Claims(self, at_least, assuming)
+        return self._claims_that_are(at_least, assuming)
+
+    def instances(self, claim: Literal, assuming: Literal | None = None) -> list[Literal]:
+        """The justified instances of a claim that has variables."""
+        self.generalise()
+        assert self._scopes
+        claims = self._scopes.instances(claim, assuming)
+        theory = self._scopes.about(claims, assuming)
+        return [instance for instance in claims if theory.justifies(instance, assuming)]
 
     def status_of(self, argument: Argument, assuming: Literal | None = None) -> Status:
         """How an argument, this theory's or another's, fares against this theory's arguments."""
@@ -148,6 +245,15 @@ class Theory:
         allowed: Callable[[Formula], bool] | None = None,
     ) -> Iterator[Argument]:
         """The consistent arguments for a claim, short ones first, built as they are asked for."""
+        if self._scopes:
+            yield from self._scopes.about([claim], assuming).arguments(
+                claim,
+                assuming,
+                at_least=at_least,
+                using_assumption=using_assumption,
+                allowed=allowed,
+            )
+            return
         if at_least and self.status(claim, assuming) < at_least:
             return
         axioms = self.axioms | {assuming} if assuming else self.axioms
@@ -162,6 +268,8 @@ class Theory:
 
     def is_derived(self, claim: Literal) -> bool:
         """Whether some rule concludes a claim from tenable conditions, and is not undercut."""
+        if self._scopes:
+            return self._scopes.about([claim], None).is_derived(claim)
         labels = self._labels()
         for rule in self._rules_for.get(claim, ()):
             step = Support(rule.conditions, self._steps[rule].defeaters[1:])
@@ -171,11 +279,16 @@ class Theory:
 
     def has_argument(self, claim: Literal, assuming: Literal | None = None) -> bool:
         """Whether there is a consistent argument for a claim, even an overruled one."""
-        self._world(assuming)
-        return self._may_hold(claim) and any(self.arguments(claim, assuming))
+        if assuming:
+            self.expect(assuming)
+        return bool(self._scopes or self._may_hold(claim)) and any(self.arguments(claim, assuming))
 
     def consequences(self, assumption: Literal, among: Collection[Literal]) -> list[Literal]:
-        """Those of `among` that have a justified argument which uses the assumption."""
+        """Those of `among` that have a justified argument which uses the assumption. For a
+        claim with variables, each such instance."""
+        if scopes := self._scopes:
+            among = [found for claim in among for found in scopes.instances(claim, assumption)]
+            return scopes.about(among, assumption).consequences(assumption, among)
         world, justified = self._world(assumption), self._labels().justified
         held = [claim for claim in among if self._may_hold(claim) and justified[claim] & world]
         if not held:
@@ -233,6 +346,10 @@ class Theory:
     def _attackers(
         self, argument: Argument, assuming: Literal | None
     ) -> Iterator[tuple[Literal, Status]]:
+        if self._scopes:
+            theory = self._scopes.about(argument.weak_points, assuming)
+            yield from theory._attackers(argument, assuming)
+            return
         world, labels = self._world(assuming), self._labels()
         strengths = self.ordering.strengths(argument) if self.ordering else None
         for claim, attacks in argument.weak_points.items():
@@ -245,11 +362,15 @@ class Theory:
                     yield claim, Status.JUSTIFIED if justified else Status.DEFENSIBLE
 
     def _claims_that_are(self, status: Status, assuming: Literal | None) -> frozenset[Literal]:
+        if self._scopes:
+            with collector_paused():
+                return self._scopes.whole(assuming)._claims_that_are(status, assuming)
         world = self._world(assuming)
         if status not in self._claims:
             labels = self._labels()
             worlds = labels.justified if status is Status.JUSTIFIED else labels.tenable
-            self._claims[status] = ByWorld((*self._sources, *self._certain), worlds)
+            with collector_paused():
+                self._claims[status] = ByWorld((*self._sources, *self._certain), worlds)
         return self._claims[status][world]
 
     def _world(self, assumption: Literal | None) -> int:
@@ -286,11 +407,20 @@ class Theory:
         return supports
 
 
-@lru_cache(maxsize=1 << 14, typed=True)  # agents in one process come to share most formulas
+@dataclass
+class _Claims:
+    theory: Theory
+    at_least: Status
+    assuming: Literal | None
+
+    def __contains__(self, claim: object) -> bool:
+        return self.theory.status(str(claim), self.assuming) >= self.at_least
+
+
 def _support(formula: Formula) -> Support:
     if not isinstance(formula, Rule):
         return Support((), (negate(formula),))
-    defeaters = () if formula.strict else (negate(formula.conclusion), "~" + formula.atom)
+    defeaters = () if formula.strict else (negate(formula.conclusion), *formula.undercutters)
     return Support(formula.conditions, defeaters)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from moot_protocols.logic import Literal, atom_of, negate
-from moot_protocols.planning.plan_rules import split_term
+from moot_protocols.logic.trees import split
 
 Claims = frozenset[int]
 """Values of variables: `v` says that variable number v is true, and `~v` that it is false."""
@@ -22,7 +22,7 @@ def overwritten(claims: Claims, news: Claims) -> Claims:
 
 def believed(precondition: Literal) -> Literal:
     """`~rain` for each of `~rain`, `~bel(rain)` and `bel(not(rain))`."""
-    name, arguments = split_term(atom_of(precondition))
+    name, arguments = split(atom_of(precondition))
     if name not in ("bel", "not") or len(arguments) != 1:
         return precondition
     inner = believed(arguments[0])

@@ -1,14 +1,16 @@
 """Plan rules, and the plans that they decompose into."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
 from moot_protocols import Many, Model, Name
 from moot_protocols.logic import AtomField, Literal, LiteralField, Rule, parse
+from moot_protocols.logic.fields import read_formula
+from moot_protocols.logic.trees import split
 from moot_protocols.model import Misplaced, did_you_mean
 from moot_protocols.view import counted
 
@@ -24,18 +26,6 @@ ALWAYS = "always"
 _WORD = re.compile(r"[^\s(),~&]+")
 
 
-def split_term(term: str) -> tuple[str, list[str]]:
-    """The name and arguments of a canonical term such as `lend(spanner(car), ann)`."""
-    name, _, inside = term.partition("(")
-    arguments: list[str] = []
-    for piece in inside[:-1].split(", ") if inside else ():
-        if arguments and arguments[-1].count("(") > arguments[-1].count(")"):
-            arguments[-1] += f", {piece}"
-        else:
-            arguments.append(piece)
-    return name, arguments
-
-
 def _conjuncts(value: object) -> object:
     """Split `a & b`, and move the sign of `bel(~a)` to where the formula parser expects it."""
     if not isinstance(value, list | tuple):
@@ -48,8 +38,8 @@ def _conjuncts(value: object) -> object:
     ]
 
 
-def _condition(text: str) -> str:
-    literals = [parse(part) for part in re.split("[&∧]", text)]
+def _condition(text: str, info: ValidationInfo) -> str:
+    literals = [read_formula(part, info) for part in re.split("[&∧]", text)]
     if any(isinstance(literal, Rule) for literal in literals):
         raise ValueError(f'the condition of a reward is facts joined by "&", not {text}')
     return " & ".join(literals)
@@ -126,7 +116,7 @@ class Decomposer:
         return self._plans[term]
 
     def _decompose(self, term: str, place: tuple[str | int, ...]) -> list[Plan]:
-        name, arguments = (term, []) if term in self._rules else split_term(term)
+        name, arguments = (term, ()) if term in self._rules else split(term)
         rule = self._rule(name, arguments, place)
         binding = dict(zip(rule.parameter, arguments, strict=True))
 
@@ -152,13 +142,13 @@ class Decomposer:
         self._open.append(name)
         plans: dict[Plan, None] = {}
         for index, way in enumerate(rule.decomposition):
-            for plan in self._sequences(name, index, [parse(ground(part)) for part in way]):
+            for plan in self._sequences(name, index, [parse(ground(part), True) for part in way]):
                 plans[_inherit(name, own, plan)] = None
             _check_count(name, len(plans))
         self._open.pop()
         return list(plans)
 
-    def _rule(self, name: str, arguments: list[str], place: tuple[str | int, ...]) -> PlanRule:
+    def _rule(self, name: str, arguments: Sequence[str], place: tuple[str | int, ...]) -> PlanRule:
         rule = self._rules.get(name)
         if rule is None:
             hint = did_you_mean(name, self._rules)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from moot_protocols.logic import Literal
-from moot_protocols.planning.plan_rules import Decomposer, PlanRule, split_term
+from moot_protocols.logic.trees import split
+from moot_protocols.planning.plan_rules import Decomposer, PlanRule
 
 
 def _about_p(**fields: object) -> PlanRule:
@@ -46,8 +47,8 @@ def meaning(act: str) -> Meaning:
     rule = "request-pair" if act == "request" else act
     decomposer = Decomposer(NEGOTIATION | {"P": PlanRule()})
     ((said, *_),) = decomposer.plans(f"{rule}(P)" if NEGOTIATION[rule].parameter else rule)
-    primitive, content = split_term(said.name)
+    primitive, content = split(said.name)
     beliefs = tuple(p for p in said.precondition if p.startswith("bel("))
     ways = [plan[0].name for term in content if term != "P" for plan in decomposer.plans(term)]
-    answers = tuple(split_term(way)[0] for way in ways)
+    answers = tuple(split(way)[0] for way in ways)
     return Meaning(primitive, said.cost, beliefs, len(beliefs) < len(said.precondition), answers)

@@ -1,14 +1,15 @@
 """How good a deliberation's outcome was, and how much the agents said to reach it."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from math import isclose
 
 from moot.studies.kit import Run
-from moot_agents.deliberation import Beliefs, Brief
-from moot_protocols.logic import Formula, Literal, Rule, atom_of
-from moot_protocols.logic.formulas import conclusion_of
+from moot_agents.deliberation import Brief
+from moot_agents.deliberation.goals import worth_of
+from moot_protocols.deliberation.inquiry import raised_by
+from moot_protocols.logic import Formula, Literal, Rule
+from moot_protocols.logic.knowledge import KnowledgeBase, Query
 
 
 def disclosed(run: Run) -> float | None:
@@ -70,16 +71,14 @@ def own_utility(run: Run) -> float:
 def _true_worth(run: Run) -> dict[Literal | None, dict[str, float]]:
     """Each choice's worth to each agent. To choose nothing is a choice, and is worth nothing."""
     briefs, dialogue = _briefs(run), run.verdict.dialogue
-    theory = Beliefs(Brief.model_construct(beliefs=_pooled(run)), dialogue.terms).theory
+    tables = [table for brief in briefs.values() for table in brief.tables]
+    theory = dialogue.terms.theory(_pooled(run), tables=tables)
     worths: dict[Literal | None, dict[str, float]] = {None: dict.fromkeys(briefs, 0.0)}
     goals = {goal for brief in briefs.values() for goal in brief.goals}
     options = [option for brief in briefs.values() for option in brief.options]
     for option in dict.fromkeys([*options, *filter(None, [run.verdict.outcome])]):
         achieved = theory.consequences(option, goals)
-        worths[option] = {
-            name: sum((worth for goal, worth in brief.goals.items() if goal in achieved), 0.0)
-            for name, brief in briefs.items()
-        }
+        worths[option] = {name: worth_of(achieved, brief.goals) for name, brief in briefs.items()}
     return worths
 
 
@@ -105,13 +104,11 @@ def _spoken_by(run: Run, agents: Iterable[str]) -> set[Formula]:
 
 def _bearing_on(goals: Iterable[Literal], beliefs: Iterable[Formula]) -> set[Formula]:
     """The beliefs for or against a goal, a condition of a rule that bears, or that rule itself."""
-    about: dict[Literal, list[Formula]] = defaultdict(list)
-    for belief in beliefs:
-        about[atom_of(conclusion_of(belief))].append(belief)
-    bearing, questions = set(), list(goals)
-    while questions:
-        for belief in about.pop(atom_of(questions.pop()), ()):
+    base, queries = KnowledgeBase(beliefs), list(map(Query.of, goals))
+    bearing: set[Formula] = set()
+    for query in queries:
+        ground = (source for source, _ in base.ground_sources(query))
+        for belief in {*ground, *base.general_rules(query.signature)} - bearing:
             bearing.add(belief)
-            if isinstance(belief, Rule):
-                questions += (*belief.conditions, belief.atom)
+            queries += map(Query.of, raised_by(belief))
     return bearing

@@ -23,9 +23,11 @@ def knowledge(data: dict[str, Any], value: object) -> None:
     data.update(scenario.written())
     sections = data["agents"].values()
     beliefs = dict.fromkeys(belief for s in sections for belief in s.get("beliefs", ()))
-    options = [option for section in sections for option in section.get("options", ())]
+    tables = [table for section in sections for table in section.get("tables", ())]
+    options = [option for b in scenario.briefs.values() for option in getattr(b, "options", ())]
     public = {atom for literal in (data["goal"], *options) for atom in mentions(literal)}
-    secrets = {atom for brief in scenario.briefs.values() for atom in brief.secret_atoms} - public
+    secrets = {atom for brief in scenario.briefs.values() for atom in brief.named_secrets} - public
     for name, section in data["agents"].items():
         section["beliefs"] = list(beliefs)
-        section["secret"] = sorted(secrets | scenario.briefs[name].secret_atoms)
+        section["tables"] = tables
+        section["secret"] = sorted(secrets | scenario.briefs[name].named_secrets)

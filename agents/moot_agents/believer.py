@@ -1,0 +1,185 @@
+"""The brief and the strategy of an agent that reasons from beliefs, tables and a feed."""
+
+from collections.abc import Awaitable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from inspect import isawaitable
+from itertools import chain
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from moot_agents.feed import Feed
+from moot_agents.inputs import Learnt
+from moot_agents.strategy import Brief, D, Strategy
+from moot_agents.tables import Tables
+from moot_protocols import Move
+from moot_protocols.logic import (
+    Formula,
+    Formulas,
+    GroundingError,
+    Literal,
+    Rule,
+    atom_of,
+    mentions,
+    parse,
+)
+from moot_protocols.logic.grounding import Grounding
+from moot_protocols.logic.knowledge import KnowledgeBase, Query
+from moot_protocols.logic.parser import compared
+from moot_protocols.model import Misplaced
+
+
+class BelieverBrief(Brief):
+    """A brief that has premises, rules and tables."""
+
+    beliefs: Formulas = Field((), description="Premises and rules.")
+    tables: Tables = Field((), description="CSV files. Each column `c` gives `c(key, value)`.")
+
+    @cached_property
+    def secret_atoms(self) -> frozenset[str]:
+        """With the values of secret facts, where a comparison would show them."""
+        atoms = self.named_secrets.union(map(atom_of, self.secret))
+        if not atoms:
+            return atoms
+        premises = (b for b in self.beliefs if not isinstance(b, Rule) and atoms & mentions(b))
+        values = {compared(v) for premise in premises for v in Query.of(premise).arguments if v}
+        columns = (t.columns[name] for t in self.tables for name in atoms & t.columns.keys())
+        cells = {compared(cell) for column in columns for cell in set(column)}
+        # A column has so many values that a threshold of the agent's is one by chance.
+        return atoms | values | cells.difference(*map(mentions, self.beliefs) if cells else ())
+
+    def is_row(self, formula: Formula) -> bool:
+        return any(formula in table for table in self.tables)
+
+    def table_words(self) -> Iterator[str]:
+        """Each predicate and term in the tables."""
+        for table in self.tables:
+            yield from chain(table.columns, table.keys, *table.columns.values())
+
+
+def places_of(
+    briefs: Mapping[str, BelieverBrief], agreed: Sequence[Formula]
+) -> dict[Formula, tuple[str, ...]]:
+    """Every belief at hand, with the keys under which a scenario has it."""
+    places: dict[Formula, tuple[str, ...]] = dict.fromkeys(agreed, ("agreed",))
+    for name, brief in briefs.items():
+        places |= dict.fromkeys(brief.beliefs, ("agents", name, "beliefs"))
+    return places
+
+
+def try_out(
+    briefs: Mapping[str, BelieverBrief],
+    agreed: Sequence[Formula],
+    claims: Iterable[Literal],
+    options: Iterable[Literal | None] = (None,),
+) -> list[list[Literal]]:
+    """For each option, the instances of some claims that all the knowledge at hand leads to.
+    Raises `Misplaced` at a rule that cannot be applied."""
+    places = places_of(briefs, agreed)
+    if not any(isinstance(formula, Rule) and formula.is_general for formula in places):
+        return []
+    base = KnowledgeBase(places, [table for brief in briefs.values() for table in brief.tables])
+    queries = list(map(Query.of, claims))
+    try:
+        groundings = (Grounding(base, option) for option in options)
+        return [[found for q in queries for found in g.answers(q)] for g in groundings]
+    except GroundingError as error:
+        raise Misplaced(str(error), *places[error.rule], item=error.rule) from None
+
+
+K = TypeVar("K", bound=BelieverBrief)
+
+
+class Believer(Strategy[D, K]):
+    """Takes in lookups and late facts as it chooses, and logs them. A strategy that is rebuilt
+    takes them in again from the log, at the same points."""
+
+    feed: Feed | None = None
+
+    def setup(self) -> None:
+        self._needed: dict[Query, None] = {}
+        self._looked_up: set[str] = set()
+        self._entries_read = 0
+        if self.feed:
+            self.feed.attach(self._inputs)
+
+    def learn(self, formulas: list[Formula], dialogue: D) -> None:
+        """Take premises and rules from outside the dialogue as the agent's own."""
+        raise NotImplementedError
+
+    def grounding_options(self) -> dict[str, Any]:
+        """What the agent's `Theory` needs, to have its tables and its lookups."""
+        on_query = self._need if self.feed else None
+        return {"tables": self.brief.tables, "on_error": self._report, "on_query": on_query}
+
+    def _report(self, error: GroundingError) -> None:
+        if error.rule in self.brief.beliefs or error.rule in getattr(self.terms, "agreed", ()):
+            self.fault(f"cannot apply a rule: {error}")
+        else:
+            self.think(f"cannot apply a rule that it heard: {error}")
+
+    def _need(self, query: Query) -> None:
+        if self.feed and (lookup := self.feed.lookups.get(query.predicate)):
+            if not (question := lookup.question(query)):
+                self.think(f"cannot look up {query.predicate}, since an argument is not known")
+            elif _source(question) not in self._looked_up:
+                self._needed[question] = None
+
+    def recall(self, dialogue: D, before: float) -> None:
+        """Take in what the input log has from before that position."""
+        entries, formulas = self._inputs.learnt, list[Formula]()
+        while self._entries_read < len(entries) and entries[self._entries_read].position < before:
+            _, source, facts = entries[self._entries_read]
+            self._entries_read += 1
+            self._looked_up.add(source)
+            formulas += map(parse, facts)
+        if formulas:
+            self.learn(formulas, dialogue)
+
+    def choose(self, dialogue: D) -> Move | Awaitable[Move | None] | None:
+        if not self.feed:
+            return next(self.suggest(dialogue), None)
+        steps = self._choosing(self.feed, dialogue)
+        return _awaited(step, steps) if isawaitable(step := next(steps)) else step
+
+    def _choosing(self, feed: Feed, dialogue: D) -> Iterator[Any]:
+        """Yields each lookup that must be awaited, and at last the move."""
+        inputs = self._inputs
+        inputs.take_offered(self._position)
+        while True:
+            self.recall(dialogue, float("inf"))
+            move = next(self.suggest(dialogue), None)
+            if not self._needed:
+                yield move
+                return
+            for question in list(self._needed):
+                if (source := _source(question)) not in self._looked_up:
+                    yield from self._look_up(feed, question, source)
+                del self._needed[question]
+            inputs.sync()
+
+    def _look_up(self, feed: Feed, question: Query, source: str) -> Iterator[Awaitable[None]]:
+        lookup, position = feed.lookups[question.predicate], self._position
+
+        def keep(result: object) -> None:
+            self._inputs.keep_learnt(Learnt(position, source, lookup.facts(question, result)))
+
+        async def awaited(result: Awaitable[object]) -> None:
+            keep(await result)
+
+        if isawaitable(result := lookup.call(question)):
+            yield awaited(result)
+        else:
+            keep(result)
+
+
+def _source(question: Query) -> str:
+    return f"{question.predicate}({', '.join(filter(None, question.arguments))})"
+
+
+async def _awaited(step: Any, steps: Iterator[Any]) -> Move | None:
+    while isawaitable(step):
+        await step
+        step = next(steps)
+    move: Move | None = step
+    return move

@@ -1,0 +1,168 @@
+"""The cells of a table as terms, in the forms that spreadsheets give numbers and dates."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
+
+from moot_protocols.logic.values import BadValue, plain, shortest, term_of, text_term
+
+MAX_CELL_LENGTH = 5_000
+
+# A short name, a whole number or nothing: each is a term as it stands.
+_PLAIN = r"(?!(?i:true|false)$)[A-Za-z_][A-Za-z0-9_]{0,99}|0|-?[1-9][0-9]{0,17}|"
+_NOT_PLAIN = re.compile(rf"^(?!(?:{_PLAIN})$).*$", re.MULTILINE)
+_CURRENCY = r"[$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY"
+_AMOUNT = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+−])? ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-−])?"
+    r"(?P<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+)(?P<exponent>e[0-9]{1,2}|[eE][-+][0-9]{1,3})?"
+    rf" ?(?P<after>{_CURRENCY}|%)?(?(open)\))"
+)
+_WHOLE = r"0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:G[0-9]{3})+|[1-9][0-9]?(?:G[0-9]{2})+G[0-9]{3}|"
+_WITH_MARK = {
+    mark: re.compile(rf"({_WHOLE.replace('G', f'[{other} ’]')})(?:[{mark}]([0-9]+))?")
+    for mark, other in (".,", ",.")
+}
+_ISO_DAY = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[ T]00:00(?::00)?)?")
+_LOCAL_DAY = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})(?: 0?0:00(?::00)?)?")
+_SHORT_YEAR = re.compile(r"[0-9]{1,2}(?:/[0-9]{1,2}/|-[A-Za-z]{3}-)[0-9]{2}")
+_WORDED_DAY = re.compile(r"(?:[0-9]{1,2}[ -][A-Za-z]{3,9}|[A-Za-z]{3,9} [0-9]{1,2}),?[ -][0-9]{4}")
+_DAY_FIRST, _MONTH_FIRST = "day first", "month first"
+
+_Readings = dict[str, str]
+"""A cell's term under each decimal mark, or each order of day and month, that fits it."""
+
+
+class BadCell(ValueError):
+    """A cell that has no reading, or two."""
+
+    def __init__(self, cause: str, column: int, row: int) -> None:
+        super().__init__(cause)
+        self.column, self.row = column, row
+
+
+def cell_of(value: object) -> str:
+    """A Python value as the text of a cell; raises `BadValue`."""
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and value != value):  # NaN is an empty cell
+        return ""
+    if isinstance(value, date):
+        return value.isoformat()
+    return cell_for(term_of(value))
+
+
+def cell_for(term: str) -> str:
+    """The cell that reads as a term."""
+    if term[:1] == '"':
+        return str(plain(term))
+    is_doubtful = term[-4:-3] == "." and not isinstance(plain(term), str)
+    return f"{term}0" if is_doubtful else term  # so that 1.234 cannot be thousands
+
+
+def read_columns(columns: Sequence[Sequence[str]], decimal_mark: str | None) -> list[list[str]]:
+    """Where a cell can be read in two ways, the others of its column decide, or else those of
+    the table."""
+    read = [_Column(cells, number) for number, cells in enumerate(columns)]
+    shown = {style for column in read for style in column.styles}
+    if decimal_mark and shown.isdisjoint(".,"):
+        shown.add(decimal_mark)
+    return [column.terms(shown) for column in read]
+
+
+class _Column:
+    def __init__(self, cells: Sequence[str], number: int) -> None:
+        self._cells, self._number = cells, number
+        self._terms: dict[str, str] = {}
+        self._open: dict[str, _Readings] = {}
+        self.styles: set[str] = set()
+        """The decimal marks and orders of dates that some cell leaves no doubt about."""
+        self._currency: str | None = None
+        for cell in _not_plain(cells):
+            try:
+                self._read(cell, " ".join(cell.split()))
+            except BadValue as error:
+                raise self._bad(cell, str(error)) from None
+
+    def _read(self, cell: str, text: str) -> None:
+        if len(text) > MAX_CELL_LENGTH:
+            raise BadValue(f"a cell has at most {MAX_CELL_LENGTH:,} characters")
+        readings = _days(text) or self._amounts(text)
+        if len(set(readings.values())) > 1:
+            self._open[cell] = readings
+        elif readings:
+            self._terms[cell] = next(iter(readings.values()))
+            self.styles.update(readings if len(readings) == 1 else ())
+        else:
+            is_flag = text.lower() in ("true", "false")
+            self._terms[cell] = text.lower() if is_flag or not text else text_term(text)
+
+    def _amounts(self, text: str) -> _Readings:
+        if not (parts := _AMOUNT.fullmatch(text)):
+            return {}
+        is_negative = parts["open"] or parts["late_sign"] or parts["sign"] not in (None, "+")
+        readings = {}
+        for mark, form in _WITH_MARK.items():
+            if number := form.fullmatch(parts["digits"].replace("'", "’")):
+                whole = re.sub(r"\D", "", number[1]) or "0"
+                term = f"{'-' if is_negative else ''}{whole}.{number[2] or 0}"
+                is_usual = not parts["exponent"] and len(term) < 30
+                exact = term + (parts["exponent"] or "")
+                readings[mark] = shortest(term) if is_usual else term_of(Decimal(exact))
+        if readings and parts["after"] == "%":
+            number_alone = text.rstrip("% ")
+            raise BadValue(f"{text} may mean {number_alone} or a hundredth of it; remove the %")
+        if readings and (currency := parts["before"] or parts["after"]):
+            self._currency = self._currency or currency
+            if currency != self._currency:
+                raise BadValue(f"{text} is in another currency than the {self._currency} above")
+        return readings
+
+    def terms(self, shown_in_table: set[str]) -> list[str]:
+        terms = self._terms
+        for cell, readings in self._open.items():
+            fitting = readings.keys() & self.styles or readings.keys() & shown_in_table
+            if len(fitting) != 1:
+                first, second = readings.values()
+                advice = "as YYYY-MM-DD"
+                if "." in readings:
+                    advice = "with no thousands separator, or with a fourth decimal"
+                cause = f"{cell.strip()} may be {first} or {second}; write it {advice}"
+                raise self._bad(cell, cause)
+            terms[cell] = readings[fitting.pop()]
+        return list(map(terms.get, self._cells, self._cells)) if terms else list(self._cells)
+
+    def _bad(self, cell: str, cause: str) -> BadCell:
+        return BadCell(cause, self._number, self._cells.index(cell))
+
+
+def _not_plain(cells: Sequence[str]) -> Iterable[str]:
+    """One search of the whole column is far quicker than one for each cell."""
+    distinct = dict.fromkeys(cells)
+    lines = "\n".join(distinct)
+    return _NOT_PLAIN.findall(lines) if lines.count("\n") < len(distinct) else distinct
+
+
+def _days(text: str) -> _Readings:
+    candidates: dict[str, Sequence[str]] = {}
+    if parts := _ISO_DAY.fullmatch(text):
+        candidates[""] = parts.groups()
+    elif parts := _LOCAL_DAY.fullmatch(text):
+        first, separator, second, year = parts.groups()
+        candidates[_DAY_FIRST] = year, second, first
+        if separator != ".":  # no country puts the month first with dots
+            candidates[_MONTH_FIRST] = year, first, second
+    elif _SHORT_YEAR.fullmatch(text):
+        raise BadValue(f"{text} does not show which part is the year; write it as YYYY-MM-DD")
+    elif _WORDED_DAY.fullmatch(text):
+        for form in ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"):
+            with suppress(ValueError):
+                return {"": str(datetime.strptime(re.sub(",?[ -]", " ", text), form).date())}
+    readings = {}
+    for style, numbers in candidates.items():
+        with suppress(ValueError):
+            readings[style] = str(date(*map(int, numbers)))
+    if candidates and not readings and "." not in text:  # with dots it may be a version
+        raise BadValue(f"there is no such date as {text}")
+    return readings

@@ -1,0 +1,79 @@
+"""A grounding for each option, kept until a change in the knowledge touches it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_rule_atom
+from moot_protocols.logic.grounding import Grounding, GroundingError
+from moot_protocols.logic.knowledge import KnowledgeBase, Query
+
+MAX_KEPT = 500
+"""Past this many options the oldest groundings are dropped, and made again if need be."""
+
+
+class Groundings:
+    """Change the knowledge through this, so that no grounding goes stale."""
+
+    def __init__(
+        self,
+        base: KnowledgeBase,
+        on_error: Callable[[GroundingError], None],
+        on_query: Callable[[Query], None] | None = None,
+    ) -> None:
+        self.base = base
+        self._on_error, self._on_query = on_error, on_query
+        self._kept: dict[Literal | None, Grounding] = {}
+        self._readers: dict[Hashable, set[Literal | None]] = defaultdict(set)
+        """For a predicate, or one with an argument, the options whose groundings asked for it."""
+        self._changes = self._all_changed = 0
+        self._changed: dict[Literal | None, int] = {}
+
+    def __getitem__(self, option: Literal | None) -> Grounding:
+        if option not in self._kept:
+            if len(self._kept) >= MAX_KEPT:
+                del self._kept[next(iter(self._kept))]
+            watch = partial(self._watch, option)
+            self._kept[option] = Grounding(
+                self.base, option, on_query=watch, on_error=partial(self._fail, option)
+            )
+        return self._kept[option]
+
+    def version(self, option: Literal | None) -> int:
+        """Goes up when an answer that was given under this option may have changed."""
+        return max(self._all_changed, self._changed.get(option, 0))
+
+    def add(self, formula: Formula) -> None:
+        self.base.add(formula)
+        self._touch(formula)
+
+    def remove(self, formula: Formula) -> None:
+        self.base.remove(formula)
+        self._touch(formula)
+
+    def _fail(self, option: Literal | None, error: GroundingError) -> None:
+        try:
+            self._on_error(error)
+        except GroundingError:
+            self._kept.pop(option, None)  # it is half done
+            raise
+
+    def _watch(self, option: Literal | None, query: Query) -> None:
+        first = next((pair for pair in enumerate(query.arguments) if pair[1]), None)
+        self._readers[query.predicate].add(option)
+        self._readers[query.predicate, first].add(option)
+        if self._on_query:
+            self._on_query(query)
+
+    def _touch(self, formula: Formula) -> None:
+        self._changes += 1
+        predicate, arguments = Query.of(conclusion_of(formula))
+        if is_rule_atom(predicate):
+            self._all_changed = self._changes
+            self._kept.clear()
+            return
+        keys: list[Hashable] = [(predicate, first) for first in (None, *enumerate(arguments))]
+        for key in [predicate] if isinstance(formula, Rule) and formula.is_general else keys:
+            for option in self._readers.pop(key, ()):
+                self._changed[option] = self._changes
+                self._kept.pop(option, None)

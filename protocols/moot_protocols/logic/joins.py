@@ -1,0 +1,83 @@
+"""A rule made ready for grounding: the order in which its conditions are looked up."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from moot_protocols.logic.formulas import Instance, Literal, Rule, variables_in
+from moot_protocols.logic.knowledge import Pattern, pattern_of
+from moot_protocols.logic.parser import parse_comparison
+from moot_protocols.logic.trees import (
+    Bindings,
+    Comparison,
+    comparison_written,
+    ground,
+    variables_of,
+)
+
+
+class Step(NamedTuple):
+    """A condition, and the comparisons that can be made once it is met."""
+
+    pattern: Pattern
+    comparisons: tuple[Comparison, ...]
+
+
+class Join:
+    """Every agent joins a rule in the same order, and so needs the same facts for it."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.conclusion = pattern_of(rule.conclusion)
+        self.exceptions = tuple(map(pattern_of, rule.exceptions))
+        self.builds_values = any(isinstance(tree, tuple) for tree in self.conclusion.arguments)
+        self._comparisons = tuple(map(parse_comparison, rule.comparisons))
+        self._steps: dict[frozenset[str], list[Step]] = {}
+
+    def steps(self, bound: Iterable[str]) -> list[Step]:
+        """The option first, and then always the condition of which most is known."""
+        key = frozenset(bound)
+        if key not in self._steps:
+            known, steps = set(key), []
+            left, waiting = list(map(pattern_of, self.rule.conditions)), self._comparisons
+            while left:
+                left.remove(pattern := max(left, key=lambda p: _selectivity(p, known)))
+                known |= {pattern.predicate} if is_option(pattern) else pattern.variables
+                ready = tuple(c for c in waiting if known.issuperset(variables_of(c)))
+                waiting = tuple(c for c in waiting if c not in ready)
+                steps.append(Step(pattern, ready))
+            self._steps[key] = steps
+        return self._steps[key]
+
+    def instance(self, met: Iterable[Literal], bindings: Bindings, is_sure: bool) -> Instance:
+        """The rule with these values; raises `BadValue`. If it is not sure, its conclusion
+        undercuts it, which leaves that conclusion defensible at best."""
+        rule, conclusion = self.rule, _ground(self.rule.conclusion, bindings)
+        exceptions = [_ground(exception, bindings) for exception in rule.exceptions]
+        comparisons = [comparison_written(c, bindings) for c in self._comparisons]
+        if not is_sure:
+            exceptions.append(conclusion)
+        return Instance(met, conclusion, rule.strict and is_sure, comparisons, exceptions).of(rule)
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def join_of(rule: Rule) -> Join:
+    return Join(rule)
+
+
+def is_option(pattern: Pattern) -> bool:
+    """Whether a condition is a variable alone, which stands for the option under discussion."""
+    return pattern.predicate[0] == "?"
+
+
+def _selectivity(pattern: Pattern, known: set[str]) -> tuple[bool, ...]:
+    given = [known.issuperset(variables_of(argument)) for argument in pattern.arguments]
+    is_linked = not known.isdisjoint(pattern.variables)
+    return is_option(pattern), all(given), is_linked, given[:1] == [True], any(given)
+
+
+def _ground(literal: Literal, bindings: Bindings) -> Literal:
+    if not variables_in(literal):
+        return literal
+    is_negative, predicate, arguments = pattern_of(literal)
+    return "~" * is_negative + ground((predicate, *arguments), bindings)

@@ -1,0 +1,196 @@
+"""Premises, rules and tables, indexed by what they can answer."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from moot_protocols.logic.formulas import (
+    Formula,
+    Literal,
+    Rule,
+    atom_of,
+    conclusion_of,
+    is_rule_atom,
+    variables_in,
+)
+from moot_protocols.logic.parser import parse_expression, rule_in
+from moot_protocols.logic.tables import Table
+from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of
+
+Arguments = tuple[str, ...]
+Signature = tuple[str, int]
+"""A predicate, and how many arguments it has."""
+
+
+class Query(NamedTuple):
+    """What is known for or against a predicate, with these arguments; None stands for any."""
+
+    predicate: str
+    arguments: tuple[str | None, ...]
+
+    @staticmethod
+    def of(literal: Literal, bindings: Bindings | None = None) -> "Query":
+        if "?" in literal:
+            return pattern_of(literal).query(bindings or {})
+        return Query(*split(atom_of(literal)))
+
+    @property
+    def signature(self) -> Signature:
+        return self.predicate, len(self.arguments)
+
+    def covers(self, arguments: Iterable[str | None]) -> bool:
+        return all(a is None or a == b for a, b in zip(self.arguments, arguments, strict=True))
+
+    def overlaps(self, other: "Query") -> bool:
+        pairs = zip(self.arguments, other.arguments, strict=True)
+        return self.signature == other.signature and all(not a or b in (None, a) for a, b in pairs)
+
+
+class Pattern(NamedTuple):
+    """A literal that may have variables."""
+
+    is_negative: bool
+    predicate: str
+    arguments: tuple[Tree, ...]
+
+    def query(self, bindings: Bindings) -> Query:
+        """A function with variables inside is left open, so that queries cannot grow for ever."""
+        known = [
+            None if isinstance(a, tuple) else bindings.get(a) if a[0] == "?" else a
+            for a in self.arguments
+        ]
+        return Query(self.predicate, tuple(known))
+
+    def bind(self, arguments: Iterable[str | None], bindings: Bindings) -> bool:
+        """Extend the bindings so that the pattern has these arguments, where they are given."""
+        for tree, term in zip(self.arguments, arguments, strict=True):
+            if term is not None and not match(tree, term, bindings):
+                return False
+        return True
+
+    def match(self, literal: Literal) -> Bindings | None:
+        """The values under which the pattern is this ground literal."""
+        predicate, arguments = split(atom_of(literal))
+        shape = literal[0] == "~", predicate, len(arguments)
+        bindings: Bindings = {}
+        is_alike = shape == (self.is_negative, self.predicate, len(self.arguments))
+        return bindings if is_alike and self.bind(arguments, bindings) else None
+
+    @property
+    def variables(self) -> set[str]:
+        return {name for argument in self.arguments for name in variables_of(argument)}
+
+
+@lru_cache(maxsize=1 << 12)
+def pattern_of(literal: Literal) -> Pattern:
+    predicate, arguments = split(atom_of(literal))
+    trees = (parse_expression(a) if variables_in(f"f({a})") else a for a in arguments)
+    return Pattern(literal[0] == "~", predicate, tuple(trees))
+
+
+def signature_of(formula: Formula) -> Signature:
+    """That of a premise, or of a rule's conclusion."""
+    predicate, arguments = split(atom_of(conclusion_of(formula)))
+    return predicate, len(arguments)
+
+
+class _Relation:
+    """The premises and ground rules for one signature. A position is indexed on first use."""
+
+    def __init__(self) -> None:
+        self.arguments: dict[Formula, Arguments] = {}
+        self._indexes: dict[int, dict[str, dict[Formula, None]]] = {}
+
+    def add(self, formula: Formula, arguments: Arguments) -> None:
+        self.arguments[formula] = arguments
+        for position, index in self._indexes.items():
+            index[arguments[position]][formula] = None
+
+    def remove(self, formula: Formula) -> None:
+        arguments = self.arguments.pop(formula)
+        for position, index in self._indexes.items():
+            del index[arguments[position]][formula]
+
+    def matching(self, query: Query) -> list[tuple[Formula, Arguments]]:
+        known = self.arguments
+        position = next((p for p, term in enumerate(query.arguments) if term), None)
+        if position is None:
+            return list(known.items())
+        if position not in self._indexes:
+            index = self._indexes[position] = defaultdict(dict)
+            for formula, arguments in known.items():
+                index[arguments[position]][formula] = None
+        found = self._indexes[position].get(query.arguments[position] or "", ())
+        return [(formula, known[formula]) for formula in found if query.covers(known[formula])]
+
+
+class KnowledgeBase:
+    """Finds the formulas and rows that bear on a query, for either of its signs."""
+
+    def __init__(self, formulas: Iterable[Formula] = (), tables: Iterable[Table] = ()) -> None:
+        self.tables = list(tables)
+        self.size = sum(map(len, self.tables))
+        self.rules: dict[Signature, dict[Rule, None]] = defaultdict(dict)
+        """Ground and general, by their conclusion."""
+        self.named: dict[Signature, dict[Rule, None]] = defaultdict(dict)
+        """The rules that some formula is about, by their conclusion."""
+        self.abandoned: set[Rule] = set()
+        """The rules whose grounding has met a limit."""
+        self._general: dict[Signature, dict[Rule, None]] = defaultdict(dict)
+        self._ground: dict[Signature, _Relation] = defaultdict(_Relation)
+        self._tables_with: dict[Signature, list[Table]] = defaultdict(list)
+        self._removed_rows: set[Literal] = set()
+        for table in self.tables:
+            for predicate in table.columns:
+                self._tables_with[predicate, 2].append(table)
+        for formula in formulas:
+            self.add(formula)
+
+    def add(self, formula: Formula) -> None:
+        predicate, arguments = split(atom_of(conclusion_of(formula)))
+        signature = predicate, len(arguments)
+        self.size += 1
+        if is_rule_atom(predicate):
+            self.named[signature_of(named := rule_in(predicate))][named] = None
+        if isinstance(formula, Rule):
+            self.rules[signature][formula] = None
+        if isinstance(formula, Rule) and formula.is_general:
+            self._general[signature][formula] = None
+        else:
+            self._ground[signature].add(formula, arguments)
+
+    def remove(self, formula: Formula) -> None:
+        signature = signature_of(formula)
+        for rules in (self.rules, self._general):
+            rules.get(signature, {}).pop(formula, None)  # type: ignore[call-overload]
+        if formula in self._ground[signature].arguments:
+            self._ground[signature].remove(formula)
+        if self.has_row(formula):
+            self._removed_rows.add(formula)
+
+    def has_row(self, formula: Formula) -> bool:
+        return formula not in self._removed_rows and any(formula in t for t in self.tables)
+
+    def signatures(self) -> list[Signature]:
+        return list({**self._ground, **self._general, **self._tables_with})
+
+    def general_rules(self, signature: Signature) -> Iterable[Rule]:
+        return self._general.get(signature, ())
+
+    def ground_sources(self, query: Query) -> Iterator[tuple[Formula, Arguments]]:
+        """Each premise, row and ground rule that answers a query, with its claim's arguments."""
+        signature = query.signature
+        if signature in self._ground:
+            yield from self._ground[signature].matching(query)
+        for table in self._tables_with.get(signature, ()):
+            for key, value in table.matching(query.predicate, *query.arguments):
+                if (row := f"{query.predicate}({key}, {value})") not in self._removed_rows:
+                    yield row, (key, value)
+
+    def located(self, literal: Literal) -> str:
+        """A literal, with its file and row if it comes from a table."""
+        for table in self.tables:
+            if number := table.row_of(literal):
+                return f"{literal} ({table.name}, row {number})"
+        return literal

@@ -1,0 +1,147 @@
+"""Rows as facts. The first column is the key, and each other column `c` gives `c(key, value)`."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from copy import copy
+from typing import Self
+
+from moot_protocols.logic.cells import BadCell, cell_for, cell_of, read_columns
+from moot_protocols.logic.formulas import Literal
+from moot_protocols.logic.trees import split
+from moot_protocols.logic.values import LETTERS, BadValue, is_name
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 1_000
+
+
+class TableError(ValueError):
+    """Rows that cannot be read as facts."""
+
+
+class Table:
+    """Facts that are kept by column, and made into literals only when they are asked for."""
+
+    def __init__(
+        self,
+        name: str,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[str]],
+        numbers: Sequence[int],
+        decimal_mark: str | None = ".",
+    ) -> None:
+        """Each row has a cell for each heading, and its number in the file. `decimal_mark` is
+        what 1.200 is taken to have if no other cell shows it."""
+        self.name, self._numbers = name, numbers
+        self.file: str | None = None
+        """For whoever reads a table from a file to set."""
+        if len(rows) > MAX_ROWS or len(headings) > MAX_COLUMNS:
+            raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns")
+        self.key_heading, *predicates = self._predicates(headings)
+        cells = list(zip(*rows, strict=True)) or [()] * len(headings)
+        try:
+            self.keys, *columns = read_columns(cells, decimal_mark)
+        except BadCell as error:
+            place = f'row {numbers[error.row]}, column "{headings[error.column].strip()}"'
+            raise TableError(f"{name}, {place}: {error}") from None
+        if "" in self.keys:
+            cause = f'the first column, "{headings[0].strip()}", is the key and cannot be empty'
+            raise TableError(f"{name}, row {numbers[self.keys.index('')]}: {cause}")
+        self.columns = dict(zip(predicates, columns, strict=True))
+        """For each predicate, a term for each row; empty where the cell is."""
+        self._indexes: dict[str | None, Mapping[str, Sequence[int]]] = {}
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Mapping[str, object]], name: str = "the table") -> Self:
+        """From mappings of headings to numbers, dates, or text as a CSV file would hold it."""
+        headings: dict[str, None] = {}
+        records = []
+        for number, row in enumerate(rows, 1):
+            if not isinstance(row, Mapping):
+                cause = f"a row maps headings to values, and cannot be a {type(row).__name__}"
+                raise TableError(f"{name}, row {number}: {cause}")
+            try:
+                record = {str(heading): cell_of(value) for heading, value in row.items()}
+            except BadValue as error:
+                raise TableError(f"{name}, row {number}: {error}") from None
+            headings |= dict.fromkeys(record)
+            if any(record.values()):
+                records.append((number, record))
+            if number > MAX_ROWS:
+                raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows")
+        cells = [[record.get(heading, "") for heading in headings] for _, record in records]
+        return cls(name, list(headings) or ["key"], cells, [number for number, _ in records])
+
+    def _predicates(self, headings: Sequence[str]) -> list[str]:
+        predicates: dict[str, str] = {}
+        for heading in headings:
+            words = re.findall(LETTERS, unicodedata.normalize("NFC", heading).lower())
+            predicate = "_".join(filter(None, ("".join(filter(is_name, w)) for w in words)))
+            if predicate in predicates:
+                cause = f'"{predicates[predicate]}" and "{heading}" are both the column {predicate}'
+                raise TableError(f"{self.name}: {cause}")
+            if predicates and predicate in ("", "do"):
+                raise TableError(f'{self.name}: "{heading}" cannot name a column; rename it')
+            predicates[predicate] = heading
+        return list(predicates)
+
+    def without(self, words: Set[str]) -> Self:
+        """The table less the columns of these names, and less the facts that have these terms."""
+        table, keys = copy(self), self.keys
+        table.columns = {name: cells for name, cells in self.columns.items() if name not in words}
+        for name, cells in table.columns.items() if words else ():
+            if not (words.isdisjoint(keys) and words.isdisjoint(cells)):
+                facts = zip(keys, cells, strict=True)
+                table.columns[name] = [v if words.isdisjoint((k, v)) else "" for k, v in facts]
+                table._indexes = {}
+        return table
+
+    def rows(self) -> Iterator[dict[str, str]]:
+        """The rows as `from_rows` takes them."""
+        headings = self.key_heading, *self.columns
+        for terms in zip(self.keys, *self.columns.values(), strict=True):
+            yield dict(zip(headings, map(cell_for, terms), strict=True))
+
+    def __len__(self) -> int:
+        """How many cells there are, beside the keys."""
+        return len(self.keys) * len(self.columns)
+
+    def __iter__(self) -> Iterator[Literal]:
+        for predicate in self.columns:
+            yield from (f"{predicate}({k}, {v})" for k, v in self.matching(predicate, None, None))
+
+    def __contains__(self, literal: Literal) -> bool:
+        return self.row_of(literal) is not None
+
+    def row_of(self, literal: Literal) -> int | None:
+        """The number of the row that gives a fact."""
+        predicate, arguments = split(literal)
+        if len(arguments) != 2 or predicate not in self.columns:
+            return None
+        cells, rows = self.columns[predicate], self._index(None).get(arguments[0], ())
+        return next((self._numbers[row] for row in rows if cells[row] == arguments[1]), None)
+
+    def matching(
+        self, predicate: str, key: str | None, value: str | None
+    ) -> Iterator[tuple[str, str]]:
+        """The key and value of each of a column's facts that has those given."""
+        keys, cells = self.keys, self.columns[predicate]
+        rows: Iterable[int] = range(len(keys))
+        if key or value:
+            rows = self._index(None if key else predicate).get(key or value or "", ())
+        return ((keys[r], cells[r]) for r in rows if cells[r] and value in (None, cells[r]))
+
+    def _index(self, predicate: str | None) -> Mapping[str, Sequence[int]]:
+        """The rows that have each term, in one column or among the keys."""
+        if predicate not in self._indexes:
+            cells = self.columns[predicate] if predicate else self.keys
+            index: Mapping[str, Sequence[int]] = dict(
+                zip(cells, zip(range(len(cells))), strict=True)
+            )
+            if len(index) < len(cells):
+                index = repeated = defaultdict(list)
+                for row, cell in enumerate(cells):
+                    repeated[cell].append(row)
+            self._indexes[predicate] = index
+        return self._indexes[predicate]

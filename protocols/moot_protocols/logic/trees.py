@@ -1,0 +1,121 @@
+"""Terms and expressions as trees: how they are written, matched, filled in and worked out."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+from moot_protocols.logic.values import (
+    QUOTED,
+    Value,
+    calculate,
+    compare,
+    term_of,
+    value_of,
+)
+
+Tree: TypeAlias = "str | tuple[Tree, ...]"
+"""A variable or a ground term; or else an operator or a function's name, and its arguments."""
+
+Bindings: TypeAlias = dict[str, str]
+
+NEGATIVE = "-()"
+"""The operator of `-?x`."""
+
+PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, NEGATIVE: 3}
+
+_PIECE = re.compile(rf'{QUOTED}|[^"(),]+|.')
+
+
+def written(tree: Tree, least: int = 0) -> str:
+    """The canonical text, in brackets if its operator binds less tightly than `least`."""
+    if isinstance(tree, str):
+        return tree
+    head, *parts = tree
+    if not (level := PRECEDENCE.get(str(head))):
+        return f"{head}({', '.join(map(written, parts))})"
+    if head == NEGATIVE:
+        return "-" + written(parts[0], level)
+    text = f"{written(parts[0], level)} {head} {written(parts[1], level + 1)}"
+    return f"({text})" if level < least else text
+
+
+def split(term: str) -> tuple[str, tuple[str, ...]]:
+    """A term's name and its arguments. Quoted text and a rule's atom have no arguments."""
+    name, bracket, rest = term.partition("(")
+    if not (bracket and name) or name[0] == '"':
+        return term, ()
+    if '"' not in rest and "(" not in rest:
+        return name, tuple(rest[:-1].split(", "))
+    arguments, depth = [""], 0
+    for piece in _PIECE.findall(rest[:-1]):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "," and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += piece
+    return name, tuple(argument.lstrip() for argument in arguments)
+
+
+def variables_of(tree: Tree) -> Iterator[str]:
+    if isinstance(tree, tuple):
+        for part in tree[1:]:
+            yield from variables_of(part)
+    elif tree[0] == "?":
+        yield tree
+
+
+def is_arithmetic(tree: Tree) -> bool:
+    return isinstance(tree, tuple) and (tree[0] in PRECEDENCE or any(map(is_arithmetic, tree[1:])))
+
+
+def match(tree: Tree, term: str, bindings: Bindings) -> bool:
+    """Bind variables so that a tree is a ground term. Arithmetic is taken to match anything."""
+    if isinstance(tree, str):
+        return term == (bindings.setdefault(tree, term) if tree[0] == "?" else tree)
+    if tree[0] in PRECEDENCE:
+        return True
+    name, arguments = split(term)
+    if name != tree[0] or len(arguments) != len(tree) - 1:
+        return False
+    return all(match(part, a, bindings) for part, a in zip(tree[1:], arguments, strict=True))
+
+
+def filled(tree: Tree, bindings: Mapping[str, str]) -> Tree:
+    """The tree with values for its variables, and its arithmetic still to do."""
+    if isinstance(tree, str):
+        return bindings.get(tree, tree)
+    return (tree[0], *(filled(part, bindings) for part in tree[1:]))
+
+
+def ground(tree: Tree, bindings: Mapping[str, str]) -> str:
+    """The term that a tree is once all its variables are bound; raises `BadValue`."""
+    if isinstance(tree, str):
+        return bindings.get(tree, tree)
+    if tree[0] in PRECEDENCE:
+        return term_of(evaluate(tree, bindings))
+    return f"{tree[0]}({', '.join(ground(part, bindings) for part in tree[1:])})"
+
+
+def evaluate(tree: Tree, bindings: Mapping[str, str]) -> Value:
+    if isinstance(tree, str):
+        return value_of(bindings.get(tree, tree))
+    if tree[0] == NEGATIVE:
+        return calculate("-", 0, evaluate(tree[1], bindings))
+    return calculate(str(tree[0]), evaluate(tree[1], bindings), evaluate(tree[2], bindings))
+
+
+Comparison: TypeAlias = tuple[str, Tree, Tree]
+
+
+def holds(comparison: Comparison, bindings: Mapping[str, str]) -> bool:
+    """Whether a comparison is true; raises `BadValue`."""
+    sign, left, right = comparison
+    if sign in ("=", "!=") and left in bindings and right in bindings:
+        # Two keys are the same or not, even if one of them looks like a number.
+        return (bindings[str(left)] == bindings[str(right)]) == (sign == "=")
+    return compare(sign, evaluate(left, bindings), evaluate(right, bindings))
+
+
+def comparison_written(comparison: Comparison, bindings: Mapping[str, str]) -> str:
+    sign, left, right = comparison
+    return f"{written(filled(left, bindings))} {sign} {written(filled(right, bindings))}"
