@@ -1,14 +1,17 @@
-"""Grounded conclusions of a theory, from formulas to the set of claims. Random theories have a
-premise for every four rules, about one rule for each conclusion (PyArg, which lists every argument,
-does not finish with two), conflicts and undercutters; both programs must give the same answer.
-The large theories are built to be hard in one way each, and their rules are shuffled.
+"""Grounded conclusions of a ground theory, from its text to the set of claims. Random theories have
+a premise for every four rules, conflicts and undercutters. clingo gets each theory twice, as facts
+for a fixed program and as a program of its own, and the faster counts; its time runs from that text
+to the model, and both must give the same answer. The other theories are built to be hard in one way
+each, and their rules are shuffled.
 """
 
+from functools import partial
 from itertools import pairwise
 from random import Random
 
+from benchmarks import asp
 from benchmarks.harness import Row, best_of, duration
-from moot_protocols.logic import Ordering, Rule, Theory, negate
+from moot_protocols.logic import Rule, Theory, negate, parse
 
 
 def random_rules(size, random):
@@ -70,45 +73,34 @@ SHAPES = {
 
 def measure(options):
     random = Random(options.seed)
-    formulas = random_rules(200, random)
-    yield _beside_pyarg(formulas, None, ())
-    order = [random.sample([f for f in formulas if isinstance(f, Rule)], 40)]
-    yield _beside_pyarg(formulas, ("last-link", "elitist"), order)
-    for size in (5_000, 50_000):
-        theories = {name: shape(size) for name, shape in SHAPES.items()}
-        theories["random"] = random_rules(size, random), None
-        for name, (formulas, expected) in theories.items():
-            random.shuffle(formulas)
-            yield _large(name, size, formulas, expected)
+    for size in (680, 5_000):
+        yield _beside_clingo(size, random_rules(size, random))
+    for name, shape in (SHAPES | {"random": lambda n: (random_rules(n, random), None)}).items():
+        small, large = (_seconds(*shape(size), random) for size in (5_000, 50_000))
+        result = f"{duration(small)}, {duration(large)} ({large / small:.1f}×)"
+        feature, size = f"Grounded conclusions, {name}", "5,000 and 50,000 rules"
+        yield Row(feature, "Python", size, result, "", "12×", large <= 12 * small)
 
 
-def _beside_pyarg(formulas, strength, order):
-    from benchmarks.pyarg import PyArg
-
-    answers = []
-    ours = best_of(
-        5,
-        lambda: answers.append(
-            Theory(formulas, (), strength and Ordering(*strength, order)).conclusions()
-        ),
-    )
-    theirs = best_of(1, lambda: answers.append(PyArg(formulas, (), strength, order).conclusions()))
-    assert answers[0] == answers[-1], "Moot and PyArg disagree"
-    return Row(
-        f"Grounded conclusions, {' '.join(strength or ['default defeat'])}",
-        "Python",
-        "200 rules",
-        duration(ours),
-        f"PyArg {duration(theirs)} ({theirs / ours:,.0f}×)",
-        "100× PyArg",
-        theirs >= 100 * ours,
-    )
+def _conclusions(texts):
+    parse.cache_clear()
+    return Theory(map(parse, texts)).conclusions()
 
 
-def _large(name, size, formulas, expected):
-    answers, usual = [], size == 5_000
-    seconds = best_of(3 if usual else 1, lambda: answers.append(Theory(formulas).conclusions()))
-    assert expected in (None, answers[0]), f"wrong conclusions for {name}"
-    target, met = ("1 s", seconds <= 1) if usual else ("", None)
-    feature = f"Grounded conclusions, {name}"
-    return Row(feature, "Python", f"{size:,} rules", duration(seconds), "", target, met)
+def _beside_clingo(size, formulas):
+    texts = list(map(str, formulas))
+    ours, theirs = best_of(7, lambda: _conclusions(texts)), []
+    for program, claims in (asp.as_facts(formulas), asp.as_rules(formulas)):
+        solve = partial(asp.first_model, program, asp.LEAST)
+        found = {claims[atom.arguments[0].number] for atom in solve()}
+        assert found == _conclusions(texts), "Moot and clingo disagree"
+        theirs.append(best_of(7, solve))
+    peer = f"clingo {duration(min(theirs))} ({min(theirs) / ours:.1f}×)"
+    row = "Grounded conclusions", "Python", f"{size:,} rules", duration(ours), peer
+    return Row(*row, "4× clingo", min(theirs) >= 4 * ours)
+
+
+def _seconds(formulas, expected, random):
+    texts = list(map(str, random.sample(formulas, len(formulas))))
+    assert expected in (None, _conclusions(texts)), "wrong conclusions"
+    return best_of(5, lambda: _conclusions(texts))

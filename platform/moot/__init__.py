@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from moot.studies import study as study
     from moot.verdict import Verdict as Verdict
     from moot_agents import Strategy as Strategy
+    from moot_agents.feed import Feed as Feed
     from moot_agents.observer import Observer as Observer
     from moot_agents.xmpp.agent import Agent as Agent
     from moot_agents.xmpp.participant import Participant as Participant
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Agent": "moot_agents.xmpp.agent",
     "BadFile": "moot.errors",
+    "Feed": "moot_agents.feed",
     "Invitation": "moot.running.behaviours",
     "InvitationBehaviour": "moot.running.behaviours",
     "MootError": "moot.errors",

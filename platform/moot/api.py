@@ -6,8 +6,9 @@ from os import PathLike
 from threading import Event
 
 from moot import registry
+from moot.errors import UsageError
 from moot.files.document import Document, Source
-from moot.files.scenario import Scenario, Seating, Strategies
+from moot.files.scenario import Feeds, Scenario, Seating, Strategies
 from moot.files.scenario import load as load_scenario
 from moot.judging.replay import judge_document
 from moot.running.in_process import InProcessRun
@@ -26,14 +27,16 @@ def run(
     ca_file: str | PathLike[str] | None = None,
     load: Sequence[str] = (),
     observer: Observer | None = None,
+    feeds: Feeds = None,
 ) -> Verdict:
     """Let the agents of a scenario talk, and return the verdict.
 
     `strategies` is one strategy for every agent, or a mapping from agent to strategy. With
     `xmpp=True` each agent and the referee is a process, which talks through the embedded broker
     or through `server` (`HOST:PORT`). `load` names Python files or modules for each to import.
+    `feeds` gives some agents a `Feed` each.
     """
-    seating, observer = _seating(scenario, strategies, seed, load), observer or Observer()
+    seating, observer = _seating(scenario, strategies, seed, load, feeds), observer or Observer()
     if not xmpp and server is None:
         verdict = InProcessRun(seating.seats(), observer).play()
     else:
@@ -52,6 +55,7 @@ async def arun(
     ca_file: str | PathLike[str] | None = None,
     load: Sequence[str] = (),
     observer: Observer | None = None,
+    feeds: Feeds = None,
 ) -> Verdict:
     """As `run`, without blocking the caller's loop, on which the observer and any `async` strategy
     in this process run. To cancel it is to end the run."""
@@ -59,7 +63,7 @@ async def arun(
 
     from moot.running.local.threaded import in_thread
 
-    seating = await asyncio.to_thread(_seating, scenario, strategies, seed, load)
+    seating = await asyncio.to_thread(_seating, scenario, strategies, seed, load, feeds)
     if not xmpp and server is None:
         verdict = await InProcessRun(seating.seats(), observer or Observer()).aplay()
     else:
@@ -70,11 +74,15 @@ async def arun(
 
 
 def _seating(
-    scenario: Source | Scenario, strategies: Strategies, seed: int, load: Sequence[str]
+    scenario: Source | Scenario,
+    strategies: Strategies,
+    seed: int,
+    load: Sequence[str],
+    feeds: Feeds,
 ) -> Seating:
     for home in load:
         registry.load_module(home)
-    return Seating.of(load_scenario(scenario), strategies, seed)
+    return Seating.of(load_scenario(scenario), strategies, seed, feeds)
 
 
 def _launch(
@@ -88,6 +96,8 @@ def _launch(
 ) -> Verdict:
     from moot.running.local.launcher import launch
 
+    if seating.is_fed:
+        raise UsageError("a feed cannot go to another process; over XMPP, give it to `moot.join`")
     scenario, cast = seating.scenario, seating.scenario.cast(strategies)
     return launch(scenario, cast, seating.seed, observer, stop, server, ca_file, load)
 

@@ -1,9 +1,11 @@
 import asyncio
 import gc
+import inspect
 
 import pytest
 
 import moot
+from moot_agents.deliberation import Inquirer
 from moot_agents.journal import Journal
 from moot_agents.xmpp.archive import JOURNALS_SERVED
 from tests.embedding.support import (
@@ -83,3 +85,40 @@ async def test_the_latest_journals_are_served_and_the_rest_are_closed(broker, tm
         assert_verified(await soon(late))
         gc.collect()
         Journal(tmp_path / "0.journal").close()  # it would be refused if it were still held
+
+
+async def test_a_restart_neither_looks_up_again_nor_forgets_a_late_fact(broker, tmp_path):
+    class Halting(Inquirer):
+        async def choose(self, dialogue):
+            if len(dialogue.moves) > 4 and not halted.is_set():
+                halted.set()
+                await asyncio.Event().wait()
+            move = super().choose(dialogue)
+            return await move if inspect.isawaitable(move) else move
+
+    async def price(place):
+        calls.append(place)
+        return {"bistro": 20, "pub": 10, "grill": 90}[place]
+
+    def join(agent, feed):
+        data = seat("ann", public) | {"brief": brief}
+        key = tmp_path / "ann.key"
+        return asyncio.create_task(moot.join(agent, data, strategy=Halting, feed=feed, key=key))
+
+    halted, calls = asyncio.Event(), []
+    public = terms("looked-up") | {"settings": {"turn_seconds": 20}}
+    rule = "?v & price(?v, ?p) & ?p < 50 => fed unless shut(?v)"
+    brief = {"options": ["grill", "pub", "bistro"], "goals": {"fed": 5}, "beliefs": rule}
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        Guest(ben)
+        convening = asyncio.create_task(moot.convene(referee, public))
+        first = join(ann, feed := moot.Feed(price=price))
+        await soon(halted.wait())
+        feed.add("shut(pub)")
+        await ann.stop()
+        with pytest.raises(moot.RunFailed):
+            await first
+        async with running(again := make(broker, "ann", moot.Agent)):
+            assert_verified(await soon(join(again, moot.Feed(price=price))))
+            assert "pub" in (await soon(convening)).dialogue.proposals
+    assert sorted(calls) == ["bistro", "grill", "pub"]

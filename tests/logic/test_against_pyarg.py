@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from benchmarks.pyarg import PyArg
 from moot_protocols.logic import Argument, Ordering, Status, Theory, defeats, negate
+from tests.logic.pyarg import PyArg
 from tests.logic.theories import STRENGTHS, name_of, random_theory
 
 CASES = 150

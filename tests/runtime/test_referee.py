@@ -92,6 +92,7 @@ async def test_each_bad_message_is_refused_by_name_and_the_dialogue_goes_on(serv
     assert await refusal_of(ben, json.dumps(envelope | {"version": 2})) == "version"
     assert await refusal_of(ben, json.dumps(envelope | {"protocol": "exchange"})) == "protocol"
     assert await refusal_of(ben, Offer(charter="")) == "malformed"
+    assert await refusal_of(ann, ann.turn({**PROPOSE, "about": "size(20.0)"})) == "malformed"
     async with Puppet(server.account("eve"), ann.conversation) as eve:
         claimed = envelope | {"sender": "ann@localhost"}
         assert await refusal_of(eve, json.dumps(claimed)) == "participant"

@@ -1,6 +1,7 @@
 """The referee's signed log of a dialogue: whom it admits, what it accepts, and who may see what."""
 
 import json
+import re
 import secrets
 from bisect import bisect_right
 from collections.abc import Callable
@@ -36,6 +37,9 @@ def draft_charter(terms: Terms, admission: Admission, signer: Signer) -> str:
         terms=terms.in_full(), admission=admission, referee_key=signer.key, nonce=nonce
     )
     return charter.model_dump_json()
+
+
+_PADDED = re.compile(r"\.[0-9]*0\b")
 
 
 class RefereeState:
@@ -133,9 +137,14 @@ class RefereeState:
 
     def _read(self, sealed: Sealed, id: int) -> Move:
         try:
-            return self.protocol.move.model_validate_json(sealed.text or "")
+            move = self.protocol.move.model_validate_json(text := sealed.text or "")
+            # A signed move is read as it stands, so p(20.0) would not be the same fact as p(20).
+            if _PADDED.search(text) and move != self.protocol.move.model_validate(json.loads(text)):
+                cause = "in a formula, write each number in its shortest form, as 20 for 20.0"
+                raise RefusalError("malformed", f"move {id}: {cause}.")
         except ValidationError as error:
             raise RefusalError("malformed", f"move {id}: {first_cause(error)}.") from None
+        return move
 
     def forfeit(self, cause: Literal["timeout", "refusals"], signer: Signer) -> Batch:
         place = {"position": self.length, "after": self.head}

@@ -1,5 +1,6 @@
 """The arguments that an agent can put into words, and which of them the others have not heard."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import filterfalse, islice
@@ -150,7 +151,9 @@ class Repertoire:
 
     def _fits(self, claim: Literal, because: Reasons) -> bool:
         """Whether there is a move to make: one with a reason, and not too large to send."""
-        if (size := len('","'.join((claim, *because)).encode())) <= _MAX_TEXT_BYTES:
+        if (
+            size := len(json.dumps([claim, *because], ensure_ascii=False).encode())
+        ) <= _MAX_TEXT_BYTES:
             return bool(because)
         self._report(
             f"cannot give its argument for {claim:.100}: it takes {size:,} bytes, and a move "
@@ -166,11 +169,12 @@ def spoken_form(formula: Formula, terms: Terms) -> Formula:
     return formula
 
 
-def fitting(texts: Iterable[Formula], each: int = 3) -> list[Formula]:
+def fitting(texts: Iterable[Formula], each: int = 3, copies: int = 1) -> list[Formula]:
     """As many of the first texts as one move can hold, where each takes a few bytes more."""
     room, found = _MAX_TEXT_BYTES, []
     for text in texts:
-        room -= each + len(text.encode()) + text.count('"') + text.count("\\")  # JSON escapes these
+        escapes = text.count('"') + text.count("\\")
+        room -= each + copies * (len(text.encode()) + escapes)
         if room < 0:
             break
         found.append(text)

@@ -12,6 +12,7 @@ from moot_agents.deliberation.witness import Contribution
 from moot_agents.feed import Feed
 from moot_protocols.deliberation import Dialogue, Move, do
 from moot_protocols.deliberation.inquiry import Inquiry
+from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.logic.knowledge import Query
 
@@ -46,11 +47,8 @@ class Scout:
         elif is_own and move.act == "poll" and self._polls and move == self._polls[0]:
             del self._polls[0]
         elif not is_own or move.act not in ("tell", "survey"):
-            self._has_floated |= is_own and move.act == "ask" and self._floats(move)
+            self._has_floated |= is_own and move.act == "ask" and bool(option_in(move.literals[0]))
             self._shortlist = self._challengers = self._polls = None
-
-    def _floats(self, move: Move) -> bool:
-        return move.literals[0].startswith("do(") and "?" not in move.literals[0][:4]
 
     def learn(self, formulas: Sequence[Formula]) -> None:
         self._witness.learn(formulas, [negate(f) for f in formulas if not isinstance(f, Rule)])

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.repertoire import fitting
@@ -70,14 +71,12 @@ class Shortlist:
                 is_news = is_named and bool(is_unwanted or (place and self._is_heeded))
             if is_news and is_public(option):
                 changed.append(option)
-        # In a move an option may stand twice, and has a number.
-        for start in range(0, len(changed), 500):
-            rest = changed[start : start + 500]
-            while batch := [text[: len(text) // 2] for text in fitting((2 * o for o in rest), 35)]:
-                unwanted = list(filter(self._is_unwanted, batch)) or None
-                scores = {option: self._places[option] for option in batch}
-                yield Move(by=by, act="poll", scores=scores, about=unwanted)
-                rest = rest[len(batch) :]
+        start = 0
+        while batch := fitting(islice(changed, start, None), each=35, copies=2):
+            unwanted = list(filter(self._is_unwanted, batch)) or None
+            scores = {option: self._places[option] for option in batch}
+            yield Move(by=by, act="poll", scores=scores, about=unwanted)
+            start += len(batch)
 
     @cached_property
     def _is_heeded(self) -> bool:

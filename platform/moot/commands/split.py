@@ -3,6 +3,7 @@
 import secrets
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -40,24 +41,49 @@ def main(args: Namespace) -> int:
     scenario = reading.scenario_in(Document(args.file))
     admission, folder = _admission(scenario, args), Path(args.into)
     public = scenario.terms.for_parties() | {"admission": admission.written()}
-    files = {folder / "terms.yaml": (admission.referee, "Public: for the referee.", public)}
+    terms = folder / "terms.yaml"
+    files = {terms: (admission.referee, as_yaml("Public: for the referee.", public))}
     for name, user in user_names(scenario.briefs).items():
-        private = public | {"agent": name, "brief": scenario.briefs[name].written()}
-        comment = "Private: for this agent's host alone."
-        files[folder / f"{user}.yaml"] = admission.jids[name], comment, private
+        jid, brief = admission.jids[name], scenario.briefs[name].written()
+        tables = _move_tables(brief, user)
+        private = public | {"agent": name, "brief": brief}
+        files[folder / f"{user}.yaml"] = (
+            jid,
+            as_yaml("Private: for this agent's host alone.", private),
+        )
+        files |= {folder / copy: (jid, source.read_bytes()) for source, copy in tables.items()}
     for path in filter(Path.exists, files):
         raise UsageError(f"{path} exists already; remove it, or give another folder with --into")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path, (jid, comment, data) in files.items():
-            if data is public:
-                path.write_bytes(as_yaml(comment, data))
+        for path, (jid, content) in files.items():
+            if path == terms:
+                path.write_bytes(content)
             else:
-                write_private(path, as_yaml(comment, data))
+                write_private(path, content)
             print(printable(f"{path}  for {jid}"))
     except OSError as error:
         raise UsageError(f"{folder}: {error.strerror}") from None
     return 0
+
+
+def _move_tables(brief: dict[str, Any], user: str) -> dict[Path, str]:
+    """Give each table's file a name beside the agent's, and put that name in the brief."""
+    copies: dict[Path, str] = {}
+
+    def moved(table: object) -> object:
+        if not isinstance(table, str):
+            return table
+        name = f"{user}.{Path(table).name}"
+        if name in copies.values():
+            name = f"{user}.{len(copies) + 1}.{Path(table).name}"
+        return copies.setdefault(Path(table), name)
+
+    if isinstance(options := brief.get("options"), dict):
+        options["table"] = moved(options["table"])
+    if "tables" in brief:
+        brief["tables"] = list(map(moved, brief["tables"]))
+    return copies
 
 
 def _admission(scenario: Scenario, args: Namespace) -> Admission:

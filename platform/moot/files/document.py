@@ -117,9 +117,9 @@ class Document:
         value: Any = {key: part for key, part in self.data.items() if key not in skip}
         for step in place:
             value = value.get(step) if isinstance(value, Mapping) else None
-        wanted = _bare(item)
+        wanted = _bare(item, self.reading)
         for text, where, into_block in _items(value, place) if wanted else ():
-            if _bare(text) == wanted:
+            if _bare(text, self.reading) == wanted:
                 return self.error(cause, where, into_block)
         return self.error(cause, place)
 
@@ -182,11 +182,11 @@ def _items(value: object, place: Place) -> Iterator[tuple[str, Place, int | None
             yield line, place, number
 
 
-def _bare(text: str) -> str:
+def _bare(text: str, reading: Reading) -> str:
     """An item less its comment, its rule's name and its sign, however it was spelled."""
     formula = re.sub(rf"^{NAME.pattern}\s*:", "", without_comment(text))
     try:
-        return atom_of(parse(formula))
+        return atom_of(reading.expand(parse(formula), formula))
     except FormulaError:
         return unicodedata.normalize("NFC", "".join(formula.split()))
 

@@ -8,7 +8,9 @@ from moot import registry
 from moot.errors import UsageError
 from moot.files.document import Document, Place, Source
 from moot_agents import Brief
+from moot_agents.believer import Believer
 from moot_agents.core.player import Seat
+from moot_agents.feed import Feed
 from moot_agents.hints import Hint
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol, Terms
@@ -19,6 +21,7 @@ from moot_protocols.model import Misplaced, unknown
 StrategyChoice = str | StrategyClass
 Strategies = StrategyChoice | Mapping[str, StrategyChoice] | None
 """One strategy for every agent, or one for each agent named."""
+Feeds = Mapping[str, Feed] | None
 
 
 @dataclass(frozen=True)
@@ -76,12 +79,17 @@ class Seating:
     scenario: Scenario
     cast: Mapping[str, StrategyClass]
     seed: int
+    is_fed: bool = False
 
     @classmethod
-    def of(cls, scenario: Scenario, strategies: Strategies, seed: int) -> Self:
+    def of(cls, scenario: Scenario, strategies: Strategies, seed: int, feeds: Feeds = None) -> Self:
         protocol, choices = scenario.terms.protocol, scenario.cast(strategies)
         cast = {name: registry.strategy(protocol, choice) for name, choice in choices.items()}
-        return cls(scenario, cast, seed)
+        for name, feed in (feeds or {}).items():
+            if name not in cast:
+                raise UsageError(unknown("agent", name, cast))
+            cast[name] = fed(cast[name], feed)
+        return cls(scenario, cast, seed, bool(feeds))
 
     def seat(self, name: str) -> Seat:
         scenario = self.scenario
@@ -90,6 +98,12 @@ class Seating:
 
     def seats(self) -> list[Seat]:
         return [self.seat(name) for name in self.scenario.briefs]
+
+
+def fed(strategy: StrategyClass, feed: Feed | None) -> StrategyClass:
+    if feed and not issubclass(strategy, Believer):
+        raise UsageError(f"{strategy.__name__} holds no beliefs, and so can take no feed")
+    return strategy.given(feed=feed) if feed else strategy
 
 
 def load(source: Source | Scenario) -> Scenario:

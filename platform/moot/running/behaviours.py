@@ -13,12 +13,13 @@ from moot.errors import UsageError
 from moot.files.document import Document, Source
 from moot.files.parties import AgentFile, read_agent_file, read_public_terms, read_terms
 from moot.files.private import signer_at
-from moot.files.scenario import StrategyChoice
+from moot.files.scenario import StrategyChoice, fed
 from moot.running.addresses import user_names
 from moot.verdict import Verdict
 from moot_agents import Brief
 from moot_agents.core.player import Seat
 from moot_agents.core.referee_state import RefereeState
+from moot_agents.feed import Feed
 from moot_agents.journal import Journal
 from moot_agents.observer import Observer
 from moot_agents.xmpp import invitations, participant, referee
@@ -47,6 +48,7 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         key: Key = None,
         observer: Observer | None = None,
         patience: float = participant.PATIENCE,
+        feed: Feed | None = None,
     ) -> None:
         terms, admission, name, brief = (
             source if isinstance(source, AgentFile) else read_agent_file(source)
@@ -54,7 +56,7 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         if key is None and isinstance(source, str | PathLike):
             key = Path(source).with_suffix(".key")
         chosen = registry.strategy(terms.protocol, strategy or brief.strategy or "default")
-        seat = Seat(name, registry.protocol(terms.protocol), terms, brief, chosen, seed)
+        seat = Seat(name, registry.protocol(terms.protocol), terms, brief, fed(chosen, feed), seed)
         folder = Path(key).parent if isinstance(key, str | PathLike) else None
         engagement = participant.Engagement(seat, admission, observer or Observer())
         super().__init__(engagement, _signer(key), folder, patience)
@@ -118,13 +120,16 @@ class Invitation:
         strategy: StrategyChoice | None = None,
         seed: int = 0,
         observer: Observer | None = None,
+        feed: Feed | None = None,
     ) -> Verdict:
         """Take the seat with this private brief, and return the verified verdict."""
         own = {"agent": self.name, "brief": brief.written() if isinstance(brief, Brief) else brief}
         data = self.terms.in_full() | {"admission": self.admission.written()} | own
         agent, key = self._behaviour.agent, self._behaviour.key
         try:
-            return await join(agent, data, strategy=strategy, seed=seed, key=key, observer=observer)
+            return await join(
+                agent, data, strategy=strategy, seed=seed, key=key, observer=observer, feed=feed
+            )
         except Stopped:
             self._behaviour.forget(self._charter)
             raise

@@ -65,10 +65,22 @@ def read(scenarios: Scenarios, protocol: str | None) -> tuple[str, list[Given]]:
                 cause = f"a study has one protocol, here {protocol}, but this is {own}"
                 raise document.error(cause, ["protocol"])
             is_file = isinstance(source, str | PathLike)
-            given.append(Given(document.name if is_file else str(len(given) + 1), document.data))
+            name = document.name if is_file else str(len(given) + 1)
+            given.append(Given(name, _standing_alone(document)))
     if not given or protocol is None:
         raise UsageError("there are no scenarios to study")
     return protocol, given
+
+
+def _standing_alone(document: Document) -> dict[str, Any]:
+    """Tables are named from the file's folder, which its data does not know."""
+    sections = document.data.get("agents")
+    for section in sections.values() if isinstance(sections, dict) else ():
+        if isinstance(section, dict) and (
+            "tables" in section or type(section.get("options")) is dict
+        ):
+            return read_scenario(document).written()
+    return document.data
 
 
 def _documents(source: Source | Scenario | Any) -> list[Document]:

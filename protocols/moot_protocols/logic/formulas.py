@@ -48,7 +48,9 @@ class Rule(str):
         comparisons: Iterable[str] = (),
         exceptions: Iterable[Literal] = (),
     ) -> Self:
-        ordered = tuple(sorted(set(conditions)))
+        ordered = tuple(conditions)
+        if ordered[1:]:
+            ordered = tuple(sorted(set(ordered)))
         body, head = " & ".join(ordered), conclusion
         tests = tuple(sorted(set(comparisons))) if comparisons else ()
         unless = tuple(sorted(set(exceptions))) if exceptions else ()
@@ -130,4 +132,8 @@ def variables_in(literal: Literal) -> list[str]:
 
 
 def is_general(formula: Formula) -> bool:
-    return formula.is_general if isinstance(formula, Rule) else bool(variables_in(formula))
+    return (
+        formula.is_general
+        if isinstance(formula, Rule)
+        else "?" in formula and bool(variables_in(formula))
+    )

@@ -58,10 +58,11 @@ _SYMBOLS = str.maketrans(
 )
 _TEXT_OR_REST = re.compile(rf'{QUOTED}|“([^“”]*)”|([^"“]+)')
 _TOKEN = re.compile(rf"{QUOTED}|{NAME.pattern}|{VARIABLE}|-+>+|<?=+>+|[<>!=]=|=<|<>|&+|\S")
-_WORD = r"~?[A-Za-z_][A-Za-z0-9_]*"
+_WORD = r"~?[A-Za-z_][A-Za-z0-9_]*+"
 _ARGUMENT = r"[A-Za-z0-9_]+"
 _CANONICAL_LITERAL = re.compile(rf"{_WORD}(?:\({_ARGUMENT}(?:, {_ARGUMENT})*\))?")
-_PLAIN_RULE = re.compile(rf"({_WORD}(?: & {_WORD})*) ([=-])> ({_WORD})")
+_BODY = rf"{_WORD}(?: & {_WORD})*+"
+_PLAIN_RULE = re.compile(rf"({_BODY}) ([=-])> (?:({_WORD})|~\(({_BODY}) => ({_WORD})\))")
 _HINTS = {
     ",": 'join conditions with "&", and give each formula its own line or list item',
     "&&": 'join conditions with "&"',
@@ -354,10 +355,13 @@ def parse(text: str, verbatim: bool = False) -> Formula:
     A record is read `verbatim`, with 20.0 left as it was signed.
     """
     if len(text) <= MAX_LENGTH:  # the commonest forms are read without the parser, for speed
-        if _CANONICAL_LITERAL.fullmatch(text):
-            return text
         if plain := _PLAIN_RULE.fullmatch(text):
-            return Rule(plain[1].split(" & "), plain[3], plain[2] == "-")
+            body, arrow, conclusion, undercut_body, undercut_conclusion = plain.groups()
+            if undercut_body:
+                conclusion = "~" + Rule(undercut_body.split(" & "), undercut_conclusion).atom
+            return Rule(body.split(" & "), conclusion, arrow == "-")
+        if _CANONICAL_LITERAL.fullmatch(text):
+            return str(text)
     return _Parser(text, verbatim=verbatim).whole()
 
 

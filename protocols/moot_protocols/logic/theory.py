@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import partial
 from typing import cast
 
+from moot_protocols.logic.alternation import justified_and_tenable
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.bulk import collector_paused
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_general, negate
@@ -57,11 +58,15 @@ class Theory:
         """Goes up with every change, for those who cache what follows from the theory."""
         self.grounded_version = 0
         """Goes up only when the status of a claim or the justified arguments may have changed."""
+        with collector_paused():
+            self._unindexed = {f: None for f in formulas if f not in self.axioms}
         self._steps: dict[Formula, Support] = {}
         self._sources: dict[Literal, dict[Formula, Support]] = {}
         self._rules_for: dict[Literal, dict[Rule, None]] = defaultdict(dict)
         self._rules_from: dict[Literal, dict[Rule, None]] = defaultdict(dict)
-        self._worlds: dict[Literal | None, int] = {None: _NOTHING_ASSUMED}
+        self._worlds: dict[Literal | None, int] = {}
+        """Empty until the formulas are indexed, which the first question may not need."""
+        self._is_unasked = not (ordering or specificity)
         self._certain = dict.fromkeys(sorted(self.axioms), EVERYWHERE)
         self._grounded: Grounded | None = None
         self._ranked: RankedGraph | None = None
@@ -71,20 +76,27 @@ class Theory:
         """For a rule, those that lapse with it."""
         self._scopes: Scopes[Theory] | None = None
         """Where questions go, once there is a general rule or a table."""
-        if tables or on_query:
+        if tables or on_query or any(map(is_general, self._unindexed)):
             self.generalise(tables)
-        with collector_paused():
-            for formula in formulas:
-                self.add(formula)
 
     def __contains__(self, formula: Formula) -> bool:
-        if formula in self._steps or formula in self.axioms:
+        if formula in self._steps or formula in self.axioms or formula in self._unindexed:
             return True
         return self._scopes is not None and self._scopes.groundings.base.has_row(formula)
 
     def __iter__(self) -> Iterator[Formula]:
         """The premises and rules, without the rows of tables."""
-        return (formula for formula in self._steps if not isinstance(formula, Override))
+        return (f for f in self._unindexed or self._steps if not isinstance(f, Override))
+
+    def _index(self) -> None:
+        if not self._worlds:
+            self._worlds[None] = _NOTHING_ASSUMED
+            formulas, self._unindexed = self._unindexed, {}
+            versions = self.version, self.grounded_version
+            with collector_paused():
+                for formula in formulas:
+                    self._enter(formula)
+            self.version, self.grounded_version = versions
 
     @property
     def knowledge(self) -> KnowledgeBase | None:
@@ -98,12 +110,17 @@ class Theory:
         return self.grounded_version
 
     def add(self, formula: Formula) -> None:
-        if formula in self:
-            return
-        if is_general(formula):
-            if not isinstance(formula, Rule):
+        if formula not in self:
+            self._index()
+            if is_general(formula):
+                self.generalise()
+            self._enter(formula)
+
+    def _enter(self, formula: Formula) -> None:
+        if self._scopes:
+            if is_general(formula) and not isinstance(formula, Rule):
                 raise FormulaError(f"{formula} has a variable, which only a rule can bind")
-            self.generalise()
+            self._scopes.groundings.add(formula)
         if isinstance(formula, Rule):
             self._rules_for[formula.conclusion][formula] = None
             for condition in formula.conditions:
@@ -111,8 +128,6 @@ class Theory:
             if self._specificity and not self._scopes:
                 self._find_exceptions(formula)
         self._add_step(formula)
-        if self._scopes:
-            self._scopes.groundings.add(formula)
 
     def _find_exceptions(self, rule: Rule) -> None:
         if opposite := self._rules_for.get(negate(rule.conclusion)):
@@ -124,11 +139,12 @@ class Theory:
     def generalise(self, tables: Collection[Table] = ()) -> None:
         """Ground on demand from now on, as the first general rule makes a theory do."""
         if not self._scopes:
-            base = KnowledgeBase((*sorted(self.axioms), *self), tables)
+            base = KnowledgeBase((*sorted(self.axioms), *(self if self._worlds else ())), tables)
             ground = partial(Theory, ordering=self.ordering, specificity=self._specificity)
             groundings = Groundings(base, self._on_error, self._on_query)
             self._scopes = Scopes(groundings, self.axioms, ground)
             self._grounded = self._ranked = None
+            self._index()
 
     def _add_step(self, formula: Formula) -> None:
         literal, support = conclusion_of(formula), _support(formula)
@@ -150,6 +166,7 @@ class Theory:
     def remove(self, formula: Formula) -> None:
         if formula in self.axioms or formula not in self:
             raise KeyError(formula)
+        self._index()
         if self._scopes:
             self._scopes.groundings.remove(formula)
         if isinstance(formula, Rule):
@@ -182,9 +199,11 @@ class Theory:
 
     def sources(self, claim: Literal) -> Collection[Formula]:
         """The rules that conclude a claim, and the claim itself if it is an ordinary premise."""
+        self._index()
         return self._sources.get(claim, ())
 
     def rules_from(self, condition: Literal) -> Collection[Rule]:
+        self._index()
         return self._rules_from.get(condition, ())
 
     def status(self, claim: Literal, assuming: Literal | None = None) -> Status:
@@ -270,6 +289,7 @@ class Theory:
         """Whether some rule concludes a claim from tenable conditions, and is not undercut."""
         if self._scopes:
             return self._scopes.about([claim], None).is_derived(claim)
+        self._index()
         labels = self._labels()
         for rule in self._rules_for.get(claim, ()):
             step = Support(rule.conditions, self._steps[rule].defeaters[1:])
@@ -279,8 +299,8 @@ class Theory:
 
     def has_argument(self, claim: Literal, assuming: Literal | None = None) -> bool:
         """Whether there is a consistent argument for a claim, even an overruled one."""
-        if assuming:
-            self.expect(assuming)
+        if not self._scopes:
+            self._world(assuming)
         return bool(self._scopes or self._may_hold(claim)) and any(self.arguments(claim, assuming))
 
     def consequences(self, assumption: Literal, among: Collection[Literal]) -> list[Literal]:
@@ -365,6 +385,12 @@ class Theory:
         if self._scopes:
             with collector_paused():
                 return self._scopes.whole(assuming)._claims_that_are(status, assuming)
+        if self._is_unasked and not self._worlds:
+            self._is_unasked = False  # later questions share the work of `grounded`
+            with collector_paused():
+                axioms = (*self.axioms, assuming) if assuming else self.axioms
+                if found := justified_and_tenable(self._unindexed, axioms):
+                    return frozenset(found[status is not Status.JUSTIFIED])
         world = self._world(assuming)
         if status not in self._claims:
             labels = self._labels()
@@ -375,7 +401,9 @@ class Theory:
 
     def _world(self, assumption: Literal | None) -> int:
         if assumption not in self._worlds:
-            assert assumption is not None
+            self._index()
+            if assumption is None:
+                return _NOTHING_ASSUMED
             world = self._worlds[assumption] = 1 << len(self._worlds)
             self._certain[assumption] = self._certain.get(assumption, 0) | world
             self._relabel(assumption)

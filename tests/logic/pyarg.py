@@ -1,4 +1,4 @@
-"""A theory of Moot's, restated for PyArg: the peer of the logic benchmark and its tests' oracle."""
+"""A theory of Moot's, restated for PyArg, the oracle of its tests."""
 
 from itertools import combinations
 
@@ -33,16 +33,21 @@ class PyArg:
     def __init__(self, formulas, axioms=(), strength=None, order=()):
         rules = [formula for formula in formulas if isinstance(formula, Rule)]
         mentioned = [*formulas, *axioms, *(c for r in rules for c in (*r.conditions, r.conclusion))]
-        atoms = set(map(atom_of, mentioned))
+        atoms = set(map(atom_of, (*mentioned, *(e for rule in rules for e in rule.exceptions))))
+        atoms |= {rule.atom for rule in rules if rule.exceptions}
         language = {text: Literal(text) for atom in atoms for text in (atom, negate(atom))}
         items = {formula: language.get(formula) for formula in formulas}
         for rule in rules:
             conditions = {language[condition] for condition in rule.conditions}
             kind = StrictRule if rule.strict else DefeasibleRule
             items[rule] = kind(rule.atom, conditions, language[rule.conclusion])
+        contraries = {text: {language[negate(text)]} for text in language}
+        for rule in rules:
+            for exception in rule.exceptions:
+                contraries[rule.atom].add(language[exception])
         system = ArgumentationSystem(
             language,
-            {text: {language[negate(text)]} for text in language},
+            contraries,
             [items[rule] for rule in rules if rule.strict],
             [items[rule] for rule in rules if not rule.strict],
             add_defeasible_rule_literals=False,

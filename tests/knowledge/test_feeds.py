@@ -1,0 +1,111 @@
+"""Lookups and late facts from Python."""
+
+import asyncio
+from datetime import date
+
+import pytest
+
+import moot
+from moot_agents.feed import Lookup
+from moot_protocols.logic import FormulaError
+from moot_protocols.logic.knowledge import Query
+
+PRICES = {"acme": 140, "globex": 95.5, "Ek & Co": 80}
+SCENARIO = {
+    "protocol": "deliberation",
+    "goal": "ok",
+    "agents": {
+        "product": {
+            "options": ["acme", "globex", '"Ek & Co"'],
+            "goals": {"ok": 5},
+            "beliefs": ["?v & price(?v, ?p) & ?p < 100 => ok unless recalled(?v)"],
+        },
+        "finance": {"goals": {"ok": 5}},
+    },
+}
+
+
+def counting(calls, is_async=False):
+    def price(vendor):
+        calls.append(vendor)
+        return PRICES.get(vendor)
+
+    async def async_price(vendor):
+        await asyncio.sleep(0)
+        return price(vendor)
+
+    return async_price if is_async else price
+
+
+@pytest.mark.parametrize("holder", ["product", "finance"])
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("run", [moot.run, lambda *a, **k: asyncio.run(moot.arun(*a, **k))])
+def test_a_lookup_is_called_once_for_each_thing_needed(run, is_async, holder):
+    calls = []
+    feed = moot.Feed(price=counting(calls, is_async), salary=calls.append)
+    verdict = run(SCENARIO, feeds={holder: feed})
+    assert (verdict.outcome, verdict.ok) == ("globex", True)
+    assert sorted(calls) == sorted(PRICES)
+
+
+def test_a_lookup_ranks_a_long_list():
+    product = {
+        "options": [f"v{n}" for n in range(60)],
+        "goals": {"ok": 999, "cost(?p)": "-?p"},
+        "beliefs": ["?v => ok", "?v & price(?v, ?p) => cost(?p)"],
+    }
+    data = SCENARIO | {"agents": {"product": product, "finance": {}}}
+    feed = moot.Feed(price=lambda vendor: abs(int(vendor[1:]) - 41) + 1)
+    assert moot.run(data, feeds={"finance": feed}).outcome == "v41"
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "facts"),
+    [
+        (lambda: 120.0, (None,), ["p(120)"]),
+        (lambda: True, (), ["p"]),
+        (lambda key: key == 7, ("7",), ["p(7)"]),
+        (lambda key: False, ("a",), []),
+        (lambda key: {"eu", "far east"}, ("a", None), ['p(a, "far east")', "p(a, eu)"]),
+        (lambda day: [(day.year, "?x")], ("2027-03-04", None, None), ['p(2027-03-04, 2027, "?x")']),
+        ({"a": date(2027, 1, 2)}.get, ("a", None), ["p(a, 2027-01-02)"]),
+    ],
+)
+def test_what_a_lookup_may_return(function, arguments, facts):
+    lookup = Lookup("p", function)
+    question = lookup.question(Query("p", arguments))
+    assert lookup.facts(question, lookup.call(question)) == facts
+
+
+def test_a_lookup_that_fails_is_a_fault_and_no_consent():
+    def price(vendor):
+        raise OSError("down")
+
+    verdict = moot.run(SCENARIO, feeds={"finance": moot.Feed(price=price)})
+    assert verdict.outcome is None and "OSError: down" in verdict.faults[0]
+
+
+@pytest.mark.parametrize("strategy", ["default", "advocate"])
+def test_a_late_fact_changes_the_outcome(strategy):
+    class Recall(moot.Observer):
+        def move(self, dialogue):
+            if dialogue.moves[-1].about == "globex":
+                feed.add("recalled(globex)")
+
+    feed = moot.Feed(price=PRICES.get)
+    verdict = moot.run(SCENARIO, feeds={"product": feed}, observer=Recall(), strategies=strategy)
+    assert "recalled(globex)" in [belief for note in verdict.notes for belief in note.beliefs]
+    assert "globex" in verdict.dialogue.proposals
+    if strategy == "default":
+        assert verdict.outcome == '"Ek & Co"'
+
+
+def test_misuse():
+    with pytest.raises(FormulaError, match="variable"):
+        moot.Feed().add("price(?v, 1)")
+    with pytest.raises(moot.UsageError, match="give it to"):
+        moot.run(SCENARIO, feeds={"finance": moot.Feed()}, xmpp=True)
+    with pytest.raises(moot.UsageError, match='did you mean "finance"'):
+        moot.run(SCENARIO, feeds={"finnance": moot.Feed()})
+    with pytest.raises(moot.UsageError, match="can take no feed"):
+        moot.run(SCENARIO, strategies=moot.Strategy, feeds={"finance": moot.Feed()})

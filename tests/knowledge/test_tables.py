@@ -1,0 +1,186 @@
+"""CSV files as spreadsheets save them, rows from Python, and the errors of both."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+import pytest
+
+import moot
+from moot.cli import main
+from moot.files.parties import read_agent_file
+from moot_protocols.logic import Table, TableError, Theory, parse, read_csv
+
+FACTS = [
+    "price(acme, 1200.5)",
+    'price("Ek, Berg & Co", 90)',
+    "due_date(acme, 2027-04-13)",
+    'due_date("Ek, Berg & Co", 2027-02-03)',
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'vendor,price,due_date\nacme,1200.5,2027-04-13\n"Ek, Berg & Co",90,2027-02-03\n',
+        "\ufeffVendor , PRICE,Due Date\r\n"
+        ' acme ,"1,200.50",04/13/2027\r\n"Ek, Berg & Co",90.00,2/3/2027',
+        "sep=;\nvendor;price;due date\nacme;1.200,50;13.04.2027\nEk, Berg & Co;90;03.02.2027\n",
+        "Quotes, March;;\n;;\nvendor;price;due date\n\nacme;1 200,5 €;13/04/2027\n;;\n"
+        "Ek, Berg & Co;90,00 €;03/02/2027\n;;\n",
+        "Quotes\nvendor\tprice\tdue date\t\racme\t$1,200.50\t13 Apr 2027\t\r"
+        "Ek, Berg & Co\t9E+01\tFebruary 3, 2027\t\r",
+        ",Exported,today,\n\n,vendor,price,due date\n,acme,1’200.5,2027/04/13\n"
+        ',"Ek, Berg\n& Co", +90,2027-02-03 00:00:00\n',
+    ],
+    ids=["clean", "american", "german", "french", "tabs", "offset"],
+)
+def test_a_saved_file_gives_the_facts_of_a_clean_one(text):
+    assert list(read_csv(text)) == FACTS
+
+
+@pytest.mark.parametrize(
+    ("cells", "terms"),
+    [
+        (["1,200", "2,5"], ["1.2", "2.5"]),
+        (["1,200", "1,000,000"], ["1200", "1000000"]),
+        (["1.200", "0.25"], ["1.2", "0.25"]),
+        (["(5)", "−7", "-$8", ".5", "12,34,567"], ["-5", "-7", "-8", "0.5", "1234567"]),
+        (["007", "1.2.3", "12 kg", "TRUE"], ["007", "1.2.3", '"12 kg"', "true"]),
+    ],
+)
+def test_cells(cells, terms):
+    table = read_csv("k;v\n" + "".join(f"a;{cell}\n" for cell in cells))
+    assert list(table) == [f"v(a, {term})" for term in terms]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("k;v\na;5\n\nb;1,200", 'row 4, column "v": 1,200 may be 1200 or 1.2'),
+        ("k;v\na;1.200", "1.200 may be 1.2 or 1200"),
+        ("k,v\na,1,200\nb,5", "row 2: it has more cells than the 2 headings"),
+        ("k,v\na,03/04/2027", "may be 2027-04-03 or 2027-03-04"),
+        ("k,v\na,3/4/27", "which part is the year"),
+        ("k,v\na,2027-02-30", "no such date"),
+        ("k,v\na,15%", "remove the %"),
+        ("k,v\na,$5\nb,€5", "row 3.*another currency"),
+        ("k,Price,price \na,1,2", "both the column price"),
+        ("k,v\n,1", "row 2.*is the key"),
+        (",k,v\n0,a,1\n1,b,2", "column 1 has a value, but no heading"),
+        ("a,1\nb,2", "should be the row of headings"),
+        ('k,v\na,"open\nb,2\nc,3', "row 2: a quote is opened and never closed"),
+        ("k,do\na,1", "cannot name a column"),
+        ("\n,\n", "empty"),
+    ],
+)
+def test_a_doubtful_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(TableError, match=f"^t.csv.*{cause}"):
+        read_csv(text, "t.csv")
+
+
+def test_a_cell_never_becomes_logic():
+    cells = ["a => ok", "?x", '") & ok & ("', "~ok", "(a => b)", "\\", "a\x1b[2J", "p(1, 2)", "#"]
+    table = Table.from_rows({"key": cell, "note": cell} for cell in cells)
+    theory = Theory([parse("?v & note(?v, ?n) => seen(?n)")], tables=[table])
+    assert [parse(fact) for fact in table] == list(table) and len(list(table)) == len(cells)
+    for key in table.keys:
+        assert theory.conclusions(key) == {*table, key, f"seen({key})"}
+    assert list(Table.from_rows(table.rows())) == list(table)
+
+
+def test_rows_from_python():
+    rows = [
+        {"id": 1, "x": 1.234, "day": date(2027, 3, 4), "ok": True},
+        {"id": 2.0, "x": Decimal("2.50"), "day": datetime(2027, 3, 5), "ok": None},
+        {"id": "c", "x": "3,5", "day": float("nan")},
+    ]
+    assert list(table := Table.from_rows(rows)) == [
+        *["x(1, 1.234)", "x(2, 2.5)", "x(c, 3.5)"],
+        *["day(1, 2027-03-04)", "day(2, 2027-03-05)", "ok(1, true)"],
+    ]
+    assert list(Table.from_rows(table.rows())) == list(table)
+
+
+SCENARIO = """\
+protocol: deliberation
+goal: ok
+agents:
+  ann:
+    options: {table: t.csv}
+    goals: {ok: 1, each(?p): ?p}
+    beliefs: [?v => ok]
+  ben:
+    tables: [t.csv]
+    beliefs: |
+      limit(5)  # per "seat"
+      r: price(?v, ?p)&?v & seats(?v, ?s) & ?p/?s > 5 => ~ok
+      ?v & price(?v, ?p) => each(?p)
+"""
+TABLE = "vendor,price,seats\nacme,10,5\nglobex,90,3\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("tables: [t.csv]", "tables: [u.csv]", 9, "u.csv: no such file"),
+        ("{table: t.csv}", "{table: .}", 5, "a table is a file"),
+        ("{table: t.csv}", "{tabel: t.csv}", 5, "{table: FILE.csv}"),
+        ("vendor,price,seats", "vendor,price,Price", 5, "both the column price"),
+        ("acme", "\udcffcme", 5, "not UTF-8"),
+        ("acme", "ok", 5, 'the option "ok" has the name of a goal'),
+        ("90,3", "90,0", 12, "90 is divided by zero, given price(globex, 90) (TABLE, row 3)"),
+        ("90,3", "ask,3", 12, "cannot be applied to the text ask and the number 3"),
+        ("limit(5)", "limit(?x)", 11, "?x is unbound"),
+        ("=> each(?p)", "=> each(?q)", 13, "?q is unbound"),
+        ("each(?p): ?p", "each(?p): 2 * ?q", 6, "?q is unbound"),
+        ("=> each(?p)", "=> each(?v)", 6, "the text acme is not a number"),
+        ("?v & price(?v, ?p) => each(?p)", "each(1)\n      each(?p) => each(?p + 1)", 14, "end"),
+    ],
+)
+def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line, cause):
+    (tmp_path / "t.csv").write_bytes(TABLE.replace(old, new).encode(errors="surrogateescape"))
+    (file := tmp_path / "s.yaml").write_text(SCENARIO.replace(old, new) if old.isascii() else "")
+    if old in TABLE:
+        file.write_text(SCENARIO)
+    with pytest.raises(moot.BadFile) as error:
+        moot.load(file)
+    assert str(error.value).startswith(f"{file}:{line}: ")
+    assert cause.replace("TABLE", str(tmp_path / "t.csv")) in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "hint"),
+    [
+        ("limit(5)", "limit(5)", 0, ""),
+        ("limit(5)", "X & over_budget(X) => ~ok", 11, "write a variable ?x"),
+        ("?v & price(", "?v & prize(", 13, 'gives "prize"; did you mean "price"?'),
+        ("limit(5)", "?v & seats(?v) => ~ok", 11, "elsewhere seats has 2 arguments, not 1"),
+        ("limit(5)", "?v & ?v != Acme => ~ok", 11, "case matters; did you mean acme?"),
+        ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "the key ACME, but the option is acme"),
+        ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); both count"),
+        ("limit(5)", "q: seats(?x, 1) => tiny(?x)\n      price(?x, 1) => ~q", 12, "for every ?x"),
+    ],
+)
+def test_hints(tmp_path, capsys, old, new, line, hint):
+    (tmp_path / "t.csv").write_text(TABLE)
+    (tmp_path / "u.csv").write_text("vendor,price\nACME,10\nglobex,80\n")
+    (file := tmp_path / "s.yaml").write_text(SCENARIO.replace(old, new))
+    assert main(["run", str(file), "--in-process"]) == 0
+    out, err = capsys.readouterr()
+    if hint:
+        assert any(f"{file}:{line}: hint" in text and hint in text for text in err.splitlines())
+    else:
+        assert err == "" and "Outcome: acme" in out
+
+
+def test_split_keeps_each_table_with_its_agent(tmp_path, capsys):
+    (tmp_path / "t.csv").write_text(TABLE)
+    (tmp_path / "s.yaml").write_text(SCENARIO)
+    into = tmp_path / "out"
+    assert main(["split", str(tmp_path / "s.yaml"), "--into", str(into)]) == 0
+    (tmp_path / "t.csv").unlink()
+    moved = into.rename(tmp_path / "elsewhere")
+    assert read_agent_file(moved / "ann.yaml").brief.options == ("acme", "globex")
+    assert "price(globex, 90)" in read_agent_file(moved / "ben.yaml").brief.tables[0]
+    assert (moved / "ben.t.csv").stat().st_mode & 0o777 == 0o600
+    assert "globex" not in (moved / "terms.yaml").read_text()
