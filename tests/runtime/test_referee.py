@@ -92,7 +92,6 @@ async def test_each_bad_message_is_refused_by_name_and_the_dialogue_goes_on(serv
     assert await refusal_of(ben, json.dumps(envelope | {"version": 2})) == "version"
     assert await refusal_of(ben, json.dumps(envelope | {"protocol": "exchange"})) == "protocol"
     assert await refusal_of(ben, Offer(charter="")) == "malformed"
-    assert await refusal_of(ann, ann.turn({**PROPOSE, "about": "size(20.0)"})) == "malformed"
     async with Puppet(server.account("eve"), ann.conversation) as eve:
         claimed = envelope | {"sender": "ann@localhost"}
         assert await refusal_of(eve, json.dumps(claimed)) == "participant"
@@ -112,6 +111,14 @@ async def test_each_bad_message_is_refused_by_name_and_the_dialogue_goes_on(serv
         puppet.send(puppet.turn({**PROPOSE, "about": f"option_{index}"}, SKIP))
         await table[(index + 1) % 3].wait_for_turn()
     assert ann.length == 6
+
+
+async def test_a_number_is_sent_in_its_shortest_form(table):
+    ann, ben, _ = table
+    ann.send(ann.turn({**PROPOSE, "about": "size(20.0)"}))
+    assert "shortest form" in (await ann.expect(Refused)).reason
+    ann.send(ann.turn({**PROPOSE, "about": 'size("20.0")'}, SKIP))
+    await ben.wait_for_turn()
 
 
 async def test_three_refusals_cost_the_turn(table):
