@@ -3,44 +3,61 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from moot_agents.purchase.part import Part
-from moot_protocols.purchase import Dialogue, Move
+from moot_agents.purchase.host import Host
+from moot_protocols.purchase import Dialogue, Move, Option
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
 
-class Adviser(Part):
+class Adviser(Host):
+    """The part of an adviser."""
+
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
         self.advice = self.speakable("criteria", self.brief.values)
-        self.owed: list[Move] = []
-        """The answers that it has yet to give, earliest first."""
+        self.told: dict[tuple[str, str | None], set[str]] = {}
+        """The items that each buyer has been told of, by seller."""
         self.served: set[str] = set()
         """Those who will ask it nothing more."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
-        if move.by == self.name:
-            self.owed = [answer for answer in self.owed if answer != move]
-        elif move.act == "withdraw":
-            self.owed = [answer for answer in self.owed if answer.audience != (move.by,)]
-        elif move.act == "seek-info" and move.by in dialogue.terms.buyers:
-            self.owed += [answer for answer in self._answers(move) if answer not in self.owed]
-            if not self.advice:
-                self.served.add(move.by)
-        elif move.criteria:
+        super().hear(move, dialogue)
+        if move.criteria or move.act == "withdraw" or (move.act == "seek-info" and not self.advice):
             self.served.add(move.by)
 
-    def _answers(self, request: Move) -> Iterator[Move]:
-        if request.about == "criteria":
-            if self.advice:
-                yield self.say("prefer", request.by, criteria=self.advice)
-            return
+    def topic(self, move: Move, dialogue: Dialogue) -> str | None:
+        is_request = move.act == "seek-info" and dialogue.terms.roles[move.by] == "buyer"
+        return move.about if is_request and any(self.answers(move, dialogue)) else None
+
+    def hear_self(self, move: Move, dialogue: Dialogue) -> None:
+        for hearer in move.audience or dialogue.terms.buyers:
+            if move.criteria:
+                self.owed.pop((hearer, "criteria"), None)
+            elif move.act == "willing-to-sell":
+                told = self.told.setdefault((hearer, move.seller), set())
+                told.update(option.item for option in move.options)
+                if (request := self.owed.get((hearer, "options"))) and not any(self._tips(request)):
+                    del self.owed[hearer, "options"]
+
+    def _tips(self, request: Move) -> Iterator[tuple[str, list[Option]]]:
+        """For each seller, what matches a request and is news to its asker."""
         for seller, known in self.brief.knows.items():
-            if options := [o for o in known if o.meets(request.constraint) and self.may_mention(o)]:
-                yield self.say("willing-to-sell", request.by, seller=seller, options=options)
+            told = self.told.get((request.by, seller), ())
+            news = (o for o in known if o.item not in told and self.may_mention(o))
+            if options := [option for option in news if option.meets(request.constraint)]:
+                yield seller, options
+
+    def answers(self, question: Move, dialogue: Dialogue) -> Iterator[Move]:
+        if question.about == "options":
+            for seller, options in self._tips(question):
+                yield self.tell(
+                    "willing-to-sell", self.alike(question), seller=seller, options=options
+                )
+        elif self.advice:
+            yield self.tell("prefer", self.alike(question), criteria=self.advice)
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        yield from self.owed
-        if self.served.issuperset(dialogue.remaining("buyer")):
+        yield from super().suggest(dialogue)
+        if self.served.issuperset(dialogue.terms.buyers):
             yield self.say("withdraw")

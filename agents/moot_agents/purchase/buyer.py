@@ -1,33 +1,44 @@
-"""A buyer goes through the stages in order, and buys one option: the best for the money."""
+"""A buyer asks what is for sale, visits those who may help, and buys the best for the money."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from moot_agents.purchase.part import Part, rounded
+from moot_agents.purchase.bidding import PERSISTENCE, Bidding, Bids
+from moot_agents.purchase.dealings import Dealings, Topic, topic_of
+from moot_agents.purchase.part import Part
+from moot_agents.purchase.prices import BUDGET_BAND
+from moot_agents.purchase.shelf import Offer, Shelf
 from moot_protocols import HIDDEN
-from moot_protocols.purchase import Deal, Dialogue, Move, Option
+from moot_protocols.purchase import Deal, Dialogue, Move
 from moot_protocols.purchase.goods import Criteria, criteria_worded
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
-Goods = tuple[str, str]
-"""A seller and an item."""
+SMALL_MARKET = 10
+"""Among more agents, rival buyers ask for everything, so that one answer serves them all."""
+
+# The part of its share of the moves that a buyer keeps back, while it is:
+ASKING_AROUND, BARGAINING, IN_NEED = 3 / 4, 1 / 2, 1 / 4
+
+BID, AGREEMENT = "desire-to-buy", "agree-to-buy"
 
 
 class Buyer(Part):
+    """The part of a buyer."""
+
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
         self.adopted: Criteria = {}
         """Advice on the features that it had no view of."""
-        self.offers: dict[Goods, Deal] = {}
-        """The latest price of each item that meets its needs and may still be had."""
-        self.first_hand: set[Goods] = set()
-        self.bids_left: dict[Goods, int] = {}
-        self.awaited: set[str] = set()
-        self.steps_taken: set[str] = set()
-        self.told_preference: set[str] = set()
-        self._merits: dict[Goods, float] = {}
+        self.shelf, self.dealings = Shelf(self.brief.values), Dealings()
+        self.has_asked = False
+        self.question: Move | None = None
+        """Its latest move to one party, until that party has moved."""
+        self.settled: set[Topic] = set()
+        """What it need not put to a party again."""
+        self.tipped: dict[str, set[str]] = {}
+        """The sellers that each adviser has spoken of."""
 
     # Hearing
 
@@ -35,156 +46,229 @@ class Buyer(Part):
         if move.by == self.name:
             self._hear_self(move, dialogue)
             return
-        advising = move.by in dialogue.terms.advisers
-        aside = move.act in (HIDDEN, "enter") or (advising and move.act == "willing-to-sell")
-        if not aside:
-            self.awaited.discard(move.by)
-        if move.act == "withdraw":
-            self.offers = {g: deal for g, deal in self.offers.items() if deal.seller != move.by}
-        elif move.act == "willing-to-sell" or (move.act, move.buyer) == (
-            "agree-to-sell",
-            self.name,
-        ):
-            for option in move.options:
-                self._note_offer(Deal(self.name, move.seller or move.by, option), move, dialogue)
-        elif (move.act, move.buyer) == ("refuse-to-sell", self.name):
-            self.bids_left |= {(move.by, option.item): 0 for option in move.options}
-            self._forget(move.deals())
-        elif move.criteria and advising and self.agent.consults:
-            self._assess(move)
+        if self.question and move.by in self.question.audience:
+            self._hear_reply(move, self.question, dialogue)
+            self.question = None
+        if move.act == HIDDEN:
+            return
+        role = dialogue.terms.roles[move.by]
+        if move.act == "pass" and self.has_asked:
+            self.settled.add((move.by, "options"))
+        elif role == "seller":
+            self._hear_seller(move, dialogue)
+        elif role == "adviser":
+            self._hear_adviser(move, dialogue)
 
     def _hear_self(self, move: Move, dialogue: Dialogue) -> None:
-        if move.act == "seek-info":
-            self.steps_taken.add(move.about)
-            asked = dialogue.remaining("seller" if move.about == "options" else "adviser")
-            self.awaited = set(filter(move.reaches, asked))
-        elif move.criteria:
-            self.steps_taken.add("assessment")
-        elif move.act == "prefer":
-            self.told_preference.update(move.audience)
-        elif move.act == "refuse-to-buy":
-            self._forget(move.deals())
-        elif move.act == "desire-to-buy":
-            for _, seller, option in move.deals():
-                self.awaited.add(seller)
-                self.bids_left[seller, option.item] = (
-                    self.bids_left.get((seller, option.item), 0) - 1
-                )
-
-    def _note_offer(self, deal: Deal, move: Move, dialogue: Dialogue) -> None:
-        goods = _goods(deal)
-        if move.by == deal.seller:
-            self.first_hand.add(goods)
-        elif goods in self.first_hand:
+        self.has_asked |= move.act == "seek-info" and move.about == "options"
+        if len(move.audience) != 1:
             return
-        if (
-            deal.option.meets(self.brief.needs)
-            and self.may_mention(deal.option)
-            and deal.seller not in dialogue.left
-            and not dialogue.terms.missing_from(deal.option)
-            and not {(self.name, deal), (deal.seller, deal)} & dialogue.refused
-        ):
-            self.offers[goods] = deal
-            self._merits[goods] = self._merit(deal.option)
-            self.bids_left.setdefault(goods, self.brief.patience if self.agent.haggles else 0)
+        topic = topic_of(move)
+        self.dealings.asked[topic, dialogue.round] += 1
+        if move.act in ("prefer", "refuse-to-buy"):
+            self.settled.add(topic)
+        else:
+            self.question = move
 
-    def _forget(self, deals: list[Deal]) -> None:
-        for deal in deals:
-            if self.offers.get(_goods(deal)) == deal:
-                del self.offers[_goods(deal)]
+    def _hear_reply(self, reply: Move, question: Move, dialogue: Dialogue) -> None:
+        topic, is_for_it = topic_of(question), reply.buyer in (None, self.name)
+        is_busy = (reply.act == HIDDEN or not is_for_it) and len(dialogue.terms.buyers) > 1
+        if question.act == AGREEMENT:
+            is_declined = reply.act == "refuse-to-sell"
+            is_answer = all(dialogue.standing(deal) == "met" for deal in question.deals())
+        elif question.act == BID:
+            is_declined = False
+            is_answer = is_for_it and reply.act.endswith("-to-sell")
+            if is_answer:
+                self._hear_counter(reply, question, dialogue)
+        else:
+            is_declined = reply.act == "willing-to-sell"  # a tip, where it asked for criteria
+            is_answer = bool(reply.criteria) if question.about == "criteria" else is_declined
+            if is_answer or reply.act == "pass":
+                self.settled.add(topic)
+                return
+        if is_answer:
+            return
+        if is_busy or is_declined or reply.act == "sold-out":
+            self.dealings.excuse(topic, dialogue)
+        else:
+            self.dealings.miss(topic, dialogue)
+        if question.act == BID and reply.act == "pass":
+            self._hear_counter(reply, question, dialogue)
+
+    def _hear_counter(self, reply: Move, bid: Move, dialogue: Dialogue) -> None:
+        prices = {o.item: o.price for o in reply.options if reply.act != "refuse-to-sell"}
+        for option in bid.options:
+            if not (offer := self.shelf.find(reply.by, option.item)):
+                continue
+            price, offer.bid = prices.get(option.item), option.price
+            offer.had_last_offer = offer.is_final
+            if price is None and offer.is_tip:
+                self.shelf.strike_tip(offer)
+            elif price is not None and (offer.is_tip or price < offer.option.price):
+                offer.bids += 1
+            elif price is None or offer.held_in or len(dialogue.terms.buyers) == 1:
+                offer.is_final = True
+            else:
+                offer.held_in = dialogue.round
+
+    def _hear_seller(self, move: Move, dialogue: Dialogue) -> None:
+        if move.seller not in (None, move.by) or move.buyer not in (None, self.name):
+            return
+        if move.act in ("willing-to-sell", "agree-to-sell"):
+            self.settled.add((move.by, "options"))
+            self._note_offers(move, dialogue)
+        elif move.act == "refuse-to-sell":
+            for option in move.options:
+                if (offer := self.shelf.find(move.by, option.item)) and offer.option == option:
+                    self.shelf.strike(move.by, option.item)
+        for item in move.items:
+            self.shelf.strike(move.by, item)
+
+    def _hear_adviser(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act == "willing-to-sell" and move.seller:
+            self._note_offers(move, dialogue)
+            tipped = self.tipped.setdefault(move.by, set())
+            if move.seller not in tipped:  # it may know of other sellers too
+                tipped.add(move.seller)
+                self.settled.discard((move.by, "options"))
+        elif move.criteria and self.agent.consults:
+            self.settled.add((move.by, "criteria"))
+            self._assess(move)
+
+    def _note_offers(self, move: Move, dialogue: Dialogue) -> None:
+        seller, refused = move.seller or move.by, dialogue.refused
+        for option in move.options:
+            deal = Deal(self.name, seller, option)
+            if (
+                option.meets(self.brief.needs)
+                and self.may_mention(option)
+                and not dialogue.terms.missing_from(option)
+                and not (refused and {(self.name, deal), (seller, deal)} & refused)
+            ):
+                self.shelf.note(seller, option, move.by)
+            elif move.by == seller and (tip := self.shelf.find(seller, option.item)) and tip.is_tip:
+                self.shelf.strike_tip(tip)
 
     def _assess(self, move: Move) -> None:
         """Its own values stand, and so does the first advice on each other feature."""
-        known = self.brief.values | self.adopted
+        known = self.shelf.criteria
         if fresh := {name: worth for name, worth in move.criteria.items() if name not in known}:
-            before = self._ranked()[:1]
+            before = self.shelf.ranked()[:1]
             self.adopted |= fresh
-            self._merits = {goods: self._merit(deal.option) for goods, deal in self.offers.items()}
+            self.shelf.reweigh(known | fresh)
             self.agent.gained(criteria_worded(fresh))
-            if (after := self._ranked()[:1]) != before:
+            if (after := self.shelf.ranked()[:1]) != before:
                 self.agent.think(f"now ranks {after[0].option} above {before[0].option}")
 
-    # Weighing
-
-    def _merit(self, option: Option) -> float:
-        return option.merit(self.brief.values | self.adopted)
-
-    def _affordable(self, deal: Deal) -> bool:
-        return self.brief.affords(deal.option)
-
-    def _ranked(self) -> list[Deal]:
-        """The offers that are within the budget or may yet come within it, best first."""
-        live = [g for g, d in self.offers.items() if self._affordable(d) or self.bids_left[g] > 0]
-        return [self.offers[goods] for goods in sorted(live, key=lambda g: -self._merits[g])]
-
     def beliefs(self) -> Iterator[str]:
-        return criteria_worded(self.brief.values | self.adopted)
+        return criteria_worded(self.shelf.criteria)
 
     # Speaking
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        standings = {dialogue.standing(deal) for deal in dialogue.commitments[self.name]}
-        if "met" in standings:
+        agreed = {dialogue.standing(deal): deal for deal in dialogue.commitments[self.name]}
+        if "met" in agreed:
             yield self.say("withdraw")
-        elif "options" not in self.steps_taken:
-            yield self.say("seek-info", constraint=self.speakable("constraint", self.brief.needs))
-        elif not self.awaited and "open" not in standings:
-            ranked = [deal for deal in self._ranked() if deal.seller in dialogue.present]
-            shortlist = ranked[: self.brief.shortlist]
-            if self.agent.consults:
-                yield from self._consult(ranked, dialogue)
-                yield from self._narrow(shortlist, ranked[len(shortlist) :], dialogue)
-            yield from self._bid(shortlist, ranked)
-            for _, seller, option in filter(self._affordable, ranked):
-                yield self.say("agree-to-buy", seller, seller=seller, options=option)
-            yield self.say("withdraw")
+        elif not self.has_asked:
+            yield self.say("seek-info", constraint=self._needs(dialogue))
+        elif deal := agreed.get("open"):
+            if self.dealings.may_ask((deal.seller, AGREEMENT), dialogue):
+                yield from self._put(dialogue, AGREEMENT, deal.seller, options=deal.option)
+            yield self.say("retract")
+        else:
+            yield from self._shop(dialogue)
 
-    def _consult(self, ranked: list[Deal], dialogue: Dialogue) -> Iterator[Move]:
+    def _needs(self, dialogue: Dialogue) -> dict[str, Any]:
+        terms = dialogue.terms
+        is_crowd = len(terms.buyers) > 1 and len(terms.agents) > SMALL_MARKET
+        return {} if is_crowd else self.speakable("constraint", self.brief.needs)
+
+    def _shop(self, dialogue: Dialogue) -> Iterator[Move]:
+        terms, dealings = dialogue.terms, self.dealings
+        honest = {name for name in terms.sellers if dealings.may_ask((name, AGREEMENT), dialogue)}
+        ranked = [offer for offer in self.shelf.ranked() if offer.seller in honest]
+        bidding = Bidding(self.brief, ranked, dialogue.round)
+        spare = dialogue.allowance(self.name) / max(terms.share, 1)
+        is_in_need = not bidding.affordable and spare > IN_NEED
+        is_held = any(offer.held_in == dialogue.round for offer in ranked)
+
+        if spare > ASKING_AROUND:
+            yield from self._ask_again(dialogue)
+        if self.agent.consults and spare > BARGAINING:
+            yield from self._consult(ranked, dialogue)
+            if len(terms.buyers) == 1:
+                yield from self._narrow(bidding, dialogue)
+        if self.agent.haggles and spare > BARGAINING:
+            yield from self._bid(bidding.for_a_bargain(), dialogue)
+        if is_in_need or spare > BARGAINING:
+            yield from self._bid(self._tips_to_check(bidding), dialogue)
+        for offer in bidding.affordable:
+            yield from self._put(dialogue, AGREEMENT, offer.seller, options=offer.option)
+        if is_in_need and not is_held:
+            if self.agent.haggles:
+                yield from self._bid(bidding.for_anything(), dialogue)
+                yield from self._bid(bidding.last_offers(), dialogue)
+            yield from self._ask_again(dialogue)
+        if is_held or dealings.is_worth_a_round(dialogue):
+            yield self.say("pass")
+        yield self.say("withdraw")
+
+    def _put(self, dialogue: Dialogue, act: str, party: str, **fields: Any) -> Iterator[Move]:
+        """A move to one party, after a visit if that is needed for a prompt answer."""
+        move = self.say(act, party, **fields, **({"seller": party} if "-to-" in act else {}))
+        topic = topic_of(move)
+        is_open = topic not in self.settled and self.dealings.may_ask(topic, dialogue)
+        if is_open and self.agent.can_play(move, dialogue):
+            if dialogue.host != party:
+                yield self.say("visit", host=party)
+            yield move
+
+    def _ask_again(self, dialogue: Dialogue) -> Iterator[Move]:
+        """Ask the sellers that have not answered, and the advisers that may have more tips."""
+        for party in (*dialogue.terms.sellers, *self.tipped):
+            if (party, "options") not in self.settled:
+                yield from self._put(dialogue, "seek-info", party, constraint=self._needs(dialogue))
+
+    def _consult(self, ranked: list[Offer], dialogue: Dialogue) -> Iterator[Move]:
         """Seek criteria if the offers differ in a way that it cannot weigh; then assess them."""
-        advisers = [name for name in dialogue.terms.advisers if name in dialogue.present]
-        if advisers and "criteria" not in self.steps_taken:
-            unweighed = (name for name in dialogue.terms.features if name not in self.brief.values)
-            if any(len({deal.option.features[name] for deal in ranked}) > 1 for name in unweighed):
-                yield self.say("seek-info", *advisers, about="criteria")
-        elif advisers and self.adopted and "assessment" not in self.steps_taken:
-            yield self.say("prefer", *advisers, criteria=self.adopted)
+        terms = dialogue.terms
+        unweighed = (name for name in terms.features if name not in self.shelf.criteria)
+        if any(len({offer.option.features[name] for offer in ranked}) > 1 for name in unweighed):
+            for adviser in terms.advisers:
+                yield from self._put(dialogue, "seek-info", adviser, about="criteria")
+        if self.adopted and len(terms.buyers) == 1 and dialogue.host in terms.advisers:
+            yield from self._put(dialogue, "prefer", dialogue.host, criteria=self.adopted)
 
-    def _narrow(
-        self, shortlist: list[Deal], rest: list[Deal], dialogue: Dialogue
-    ) -> Iterator[Move]:
+    def _narrow(self, bidding: Bidding, dialogue: Dialogue) -> Iterator[Move]:
         """Tell each shortlisted seller which of its options are out, and which one leads."""
-        listed = _by_seller(shortlist)
-        # A refusal is final, so it keeps its fallbacks while a rival may buy the stock.
-        if any(map(self._affordable, shortlist)) and len(dialogue.remaining("buyer")) == 1:
-            for seller, deals in _by_seller(rest).items():
-                if seller in listed:
-                    options = [deal.option for deal in deals]
-                    yield self.say("refuse-to-buy", seller, seller=seller, options=options)
-        for seller, (best, *others) in listed.items():
-            if others and seller not in self.told_preference:
-                over = [deal.option for deal in others]
-                yield self.say("prefer", seller, options=best.option, over=over)
+        shortlist = bidding.shortlist()
+        for seller in dict.fromkeys(offer.seller for offer in shortlist):
+            own = [o for o in bidding.ranked if o.seller == seller and not o.is_tip]
+            if any(offer.bid is not None for offer in own):
+                continue
+            # A refusal is final, so it refuses only what it could not have fallen back on.
+            reach = bidding.ceiling * BUDGET_BAND / bidding.opening
+            out = [o.option for o in own if o.option.price > reach and o not in shortlist]
+            if out and bidding.affordable:
+                yield from self._put(dialogue, "refuse-to-buy", seller, options=out)
+            listed = [offer.option for offer in shortlist if offer.seller == seller]
+            if over := listed[1:]:
+                yield from self._put(dialogue, "prefer", seller, options=listed[0], over=over)
 
-    def _bid(self, shortlist: list[Deal], ranked: list[Deal]) -> Iterator[Move]:
-        """Ask each seller, the trailing ones first, for a price that beats the best so far."""
-        bar = next((self._merits[_goods(d)] for d in ranked if self._affordable(d)), None)
-        leaders = [deals[0] for deals in _by_seller(shortlist).values()]
-        leaders.sort(key=lambda deal: self.bids_left[_goods(deal)])
-        for deal in reversed(leaders):
-            _, seller, option = deal
-            behind = 0 if bar is None else max(bar - self._merits[_goods(deal)], 0)
-            most = min(option.price - behind, self.brief.budget or 0)
-            price = rounded(most * (1 - self.brief.discount))
-            if self.bids_left[_goods(deal)] > 0 and price >= 0:
-                yield self.say("desire-to-buy", seller, seller=seller, options=option.at(price))
+    def _tips_to_check(self, bidding: Bidding) -> Iterator[Bids]:
+        """It never agrees to a price that only an adviser has named: the real one may be lower."""
+        for offer in bidding.ranked:
+            if self.brief.affords(offer.option):
+                if not offer.is_tip:
+                    return
+                yield [(offer, offer.option.price)]
 
-
-def _goods(deal: Deal) -> Goods:
-    return deal.seller, deal.option.item
-
-
-def _by_seller(deals: list[Deal]) -> dict[str, list[Deal]]:
-    groups: dict[str, list[Deal]] = {}
-    for deal in deals:
-        groups.setdefault(deal.seller, []).append(deal)
-    return groups
+    def _bid(self, choices: Iterator[Bids], dialogue: Dialogue) -> Iterator[Move]:
+        """A seller that keeps naming new goods gets only so many bids, last offers aside."""
+        most = PERSISTENCE * self.brief.patience + self.brief.shortlist
+        for bids in choices:
+            seller = bids[0][0].seller
+            if self.dealings.asked[(seller, BID), dialogue.round] < most or bids[0][0].is_final:
+                options = [offer.option.at(price) for offer, price in bids]
+                yield from self._put(dialogue, BID, seller, options=options)

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class Part(ABC):
+    """What a `Trader` hears and says in its role."""
+
     def __init__(self, agent: "Trader") -> None:
         self.agent, self.name, self.brief = agent, agent.name, agent.brief
 
@@ -36,8 +38,3 @@ class Part(ABC):
             for name, entry in by_feature.items()
             if self.brief.may_mention(self.say("", **{field: {name: entry}}).words())
         }
-
-
-def rounded(price: float) -> float:
-    """A price that a person would name."""
-    return float(round(price, 0 if price >= 100 else 2))

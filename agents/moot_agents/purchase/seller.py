@@ -1,101 +1,206 @@
-"""A seller answers each buyer in private, and comes down to its floor a step at a time."""
+"""A seller answers buyers in private, and comes down towards their bids unless stock is short."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from moot_agents.purchase.brief import Stock
-from moot_agents.purchase.part import Part, rounded
-from moot_protocols.purchase import Dialogue, Move, Option
+from moot_agents.purchase.host import Host
+from moot_agents.purchase.prices import RUNG, lowest_rung, rounded
+from moot_protocols.purchase import Deal, Dialogue, Move, Option
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
-
-class Question(NamedTuple):
-    asker: str
-    act: str
-    option: Option | None = None
+TRIES = 2
+"""How many of a buyer's bids just under the lowest rung it weighs. More would find its floor."""
 
 
-class Seller(Part):
+@dataclass(slots=True)
+class Quote:
+    """Where it stands with one buyer on one item."""
+
+    price: float
+    steps_taken: int = 0
+    tries: int = 0
+
+
+class Seller(Host):
+    """The part of a seller."""
+
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
         self.stock = {line.item: line for line in self.brief.stock if self.may_mention(line)}
         self.counts = {item: line.count for item, line in self.stock.items()}
-        self.quoted: dict[tuple[str, str], float] = {}
-        """The latest price named to each agent for each item."""
-        self.owed: dict[Question, Move] = {}
-        """What it has yet to answer, earliest first."""
+        self.quotes: dict[str, dict[str, Quote]] = {}
+        """By buyer and item, once they have haggled over it."""
+        self.told_sold_out: dict[str, set[str]] = {}
+        self._first_asked: int | None = None
+        """The round of the first request for options."""
+
+    # Hearing
+
+    def topic(self, move: Move, dialogue: Dialogue) -> str | None:
+        if dialogue.terms.roles[move.by] == "seller":  # a rival is told no prices
+            return None
+        if move.act == "seek-info" and move.about == "options":
+            return "options"
+        if move.act == "agree-to-buy" and move.seller == self.name:
+            return "agreement" if any(map(dialogue.unanswered.get, move.deals())) else None
+        is_bid = move.act == "desire-to-buy" and move.seller == self.name
+        return "bid" if is_bid or (move.act == "prefer" and move.options) else None
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
-        if move.by == self.name:
-            self._hear_self(move, dialogue)
-        elif move.act == "withdraw":
-            self.owed = {q: asked for q, asked in self.owed.items() if q.asker != move.by}
-        elif move.act == "seek-info" and move.about == "options":
-            if move.by not in dialogue.terms.sellers:  # a rival is told no prices
-                self.owed[Question(move.by, move.act)] = move
-        elif move.act == "prefer":
-            for option in move.options:
-                if (self.name, option) in dialogue.offers[move.by]:
-                    self.owed[Question(move.by, move.act, option)] = move
-        elif move.act in ("desire-to-buy", "agree-to-buy") and move.seller == self.name:
-            for deal in move.deals():
-                if deal not in dialogue.commitments[self.name]:
-                    self.owed[Question(move.by, move.act, deal.option)] = move
+        super().hear(move, dialogue)
+        if move.act == "seek-info" and self._first_asked is None and self.owed:
+            self._first_asked = dialogue.round
+        elif move.act == "retract":
+            self.owed.pop((move.by, "agreement"), None)
 
-    def _hear_self(self, move: Move, dialogue: Dialogue) -> None:
-        items = [option.item for option in move.options]
-        for question in self.owed:
-            if question.asker in move.audience and (
-                question.option.item in items if question.option else move.act == "willing-to-sell"
+    def hear_self(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act == "agree-to-sell":
+            for option in move.options:
+                if option.item in self.counts:
+                    self.counts[option.item] -= 1
+        for hearer in move.audience or dialogue.terms.buyers:
+            if move.act == "sold-out":
+                self.told_sold_out.setdefault(hearer, set()).update(move.items)
+            bid = self.owed.get((hearer, "bid"))
+            if bid and self._is_answer(move, bid):
+                del self.owed[hearer, "bid"]
+                self._note_haggling(bid, move)
+            elif move.act == "willing-to-sell":
+                self.owed.pop((hearer, "options"), None)
+            if move.act == "willing-to-sell":
+                self._note_prices(hearer, move)
+            if (agreed := self.owed.get((hearer, "agreement"))) and not self._open(
+                agreed, dialogue
             ):
-                del self.owed[question]
-                break
-        if move.act == "willing-to-sell" and move.seller in (None, self.name):
-            for hearer in move.audience or dialogue.terms.buyers:
-                self.quoted |= {(hearer, option.item): option.price for option in move.options}
-        elif move.act == "agree-to-sell":
-            for item in filter(self.counts.__contains__, items):
-                self.counts[item] -= 1
+                del self.owed[hearer, "agreement"]
+
+    def _is_answer(self, move: Move, bid: Move) -> bool:
+        named = {*move.items, *(option.item for option in move.options)}
+        return any(option.item in named for option in bid.options)
+
+    def _note_haggling(self, bid: Move, answer: Move) -> None:
+        prices = {o.item: o.price for o in answer.options if answer.act == "willing-to-sell"}
+        for option in bid.options:
+            if (line := self._line(option)) and bid.act == "desire-to-buy" and not answer.items:
+                quote = self._quote(bid.by, line)
+                self.quotes.setdefault(bid.by, {})[line.item] = quote
+                quote.tries += self._is_try(option.price, quote, line)
+                quote.steps_taken += prices.get(line.item, quote.price) < quote.price
+
+    def _note_prices(self, hearer: str, move: Move) -> None:
+        for option in move.options:
+            line = self.stock.get(option.item)
+            if line and option.price != (quote := self._quote(hearer, line)).price:
+                quote.price = option.price
+                self.quotes.setdefault(hearer, {})[line.item] = quote
+
+    # Pricing
+
+    def _line(self, option: Option) -> Stock | None:
+        """The stock that an option names, if any is left."""
+        line = self.stock.get(option.item)
+        is_there = line and self.counts[line.item] > 0
+        return (
+            line if line and is_there and option.features.items() <= line.features.items() else None
+        )
+
+    def _quote(self, buyer: str, line: Stock) -> Quote:
+        return self.quotes.get(buyer, {}).get(line.item) or Quote(line.price)
+
+    def _is_firm(self, dialogue: Dialogue) -> bool:
+        """Whether others may yet pay its list prices: buyers outnumber the stock, if each seller
+        has as much as it does, and some have had no turn since the prices went out."""
+        others = len(dialogue.remaining("buyer")) - 1
+        stock = sum(self.counts.values()) * len(dialogue.remaining("seller"))
+        return others >= stock and dialogue.round <= (self._first_asked or dialogue.round) + 1
+
+    def _is_try(self, bid: float, quote: Quote, line: Stock) -> bool:
+        rung = lowest_rung(line)
+        return quote.price == rung and rung - RUNG * line.price <= bid < rung
+
+    def _counter(self, bid: float, quote: Quote, line: Stock) -> float:
+        """Its price after a bid: an even share of the way there, for each step that is left."""
+        if bid >= quote.price:
+            return quote.price
+        if self._is_try(bid, quote, line):
+            return bid if quote.tries < TRIES and bid >= line.least else quote.price
+        steps_left = self.brief.steps - quote.steps_taken
+        if steps_left <= 0:
+            return quote.price
+        aim = bid if steps_left == 1 else rounded(quote.price - (quote.price - bid) / steps_left)
+        return min(quote.price, max(aim, bid, lowest_rung(line)))
+
+    # Speaking
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        for (asker, act, option), move in self.owed.items():
-            if option is None:
-                # It answers even with nothing, so that the asker need not wait.
-                offered = (line.at(self._price(asker, line)) for line in self._on_show())
-                matching = [each for each in offered if each.meets(move.constraint)]
-                yield self.say("willing-to-sell", asker, options=matching)
-            elif answer := self._answer(asker, act, option, dialogue):
-                yield answer
         if not any(count > 0 for count in self.counts.values()):
             yield self.say("withdraw")
+        yield from super().suggest(dialogue)
 
-    def _on_show(self) -> Iterator[Stock]:
-        return (s for s in self.stock.values() if s.advertised and self.counts[s.item] > 0)
+    def answers(self, question: Move, dialogue: Dialogue) -> Iterator[Move]:
+        buyer = question.by
+        if question.act == "seek-info":
+            yield self._catalogue(question)
+            return
+        if question.act == "prefer":
+            yield from self._sweeten(question, dialogue)
+            return
+        if buyer == dialogue.visitor:
+            yield from self._sold_out(question, dialogue)
+        if question.act == "desire-to-buy":
+            yield from self._haggle(question, dialogue)
+            yield self.say("refuse-to-sell", buyer, buyer=buyer, options=question.options)
+            return
+        for _, _, option in self._open(question, dialogue):
+            line = self._line(option)
+            is_good = line and option.price >= self._quote(buyer, line).price
+            act = "agree-to-sell" if is_good else "refuse-to-sell"
+            yield self.say(act, buyer, buyer=buyer, options=option)
 
-    def _price(self, buyer: str, line: Stock) -> float:
-        return self.quoted.get((buyer, line.item), line.price)
+    def _open(self, agreement: Move, dialogue: Dialogue) -> list[Deal]:
+        return [deal for deal in agreement.deals() if dialogue.unanswered.get(deal) == deal.buyer]
 
-    def _answer(self, buyer: str, act: str, option: Option, dialogue: Dialogue) -> Move | None:
-        line = self.stock.get(option.item)
-        if line and self.counts[line.item] > 0 and option.features.items() <= line.features.items():
-            price = self._price(buyer, line)
-            if act == "agree-to-buy":
-                if option.price >= price:
-                    return self.say("agree-to-sell", buyer, buyer=buyer, options=option)
-            else:
-                bid = option.price if act == "desire-to-buy" else 0
-                quote = line.at(min(price, max(bid, self._a_step_below(price, line))))
-                worth_saying = quote.price < price or bid >= price or act == "prefer"
-                if worth_saying and dialogue.was_asked_for(self.name, [quote]):
-                    return self.say("willing-to-sell", buyer, options=quote)
-        if act == "prefer":
-            return None
-        return self.say("refuse-to-sell", buyer, buyer=buyer, options=option)
+    def _catalogue(self, request: Move) -> Move:
+        """It answers even with nothing, so that the asker need not wait."""
+        asker = request.by
+        on_show = (s for s in self.stock.values() if s.advertised and self.counts[s.item] > 0)
+        offered = (line.at(self._quote(asker, line).price) for line in on_show)
+        matching = [option for option in offered if option.meets(request.constraint)]
+        strangers = [name for name in self.alike(request) if name not in self.quotes]
+        hearers = [asker] if asker in self.quotes else strangers
+        return self.tell("willing-to-sell", hearers, options=matching)
 
-    def _a_step_below(self, price: float, line: Stock) -> float:
-        step = (line.price - line.least) / self.brief.steps
-        # Rounding must not leave a last, tiny step above the floor.
-        lower = line.least if price - line.least < 1.5 * step else rounded(price - step)
-        return max(lower, line.least)
+    def _sold_out(self, question: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """Asked for what is gone, it tells every buyer of all that is, so that no other asks."""
+        told = self.told_sold_out.get(question.by, ())
+        gone = [item for item, count in self.counts.items() if count <= 0 and item not in told]
+        if any(option.item in gone for option in question.options):
+            hearers = dict.fromkeys((question.by, *dialogue.remaining("buyer")))
+            yield self.tell("sold-out", list(hearers), items=gone)
+
+    def _haggle(self, bid: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """Its prices, less those that are final. A price that it repeats may fall later."""
+        is_firm, options = self._is_firm(dialogue), []
+        for option in bid.options:
+            if line := self._line(option):
+                quote = self._quote(bid.by, line)
+                price = quote.price if is_firm else self._counter(option.price, quote, line)
+                is_news = not line.advertised and line.item not in self.quotes.get(bid.by, ())
+                if is_firm or is_news or price < quote.price or option.price >= price:
+                    options.append(line.at(price))
+        if options:
+            yield self.say("willing-to-sell", bid.by, options=list(dict.fromkeys(options)))
+
+    def _sweeten(self, preference: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """A buyer that prefers an item at its list price gets a step towards a rung off."""
+        for option in preference.options:
+            line = self._line(option)
+            if line and line.advertised and not self._is_firm(dialogue):
+                quote = self._quote(preference.by, line)
+                price = max(rounded(line.price * (1 - RUNG / self.brief.steps)), lowest_rung(line))
+                if price < quote.price:
+                    yield self.say("willing-to-sell", preference.by, options=line.at(price))

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from moot.studies.kit import Design, Kit, Run, moves
+from moot.studies.matching import Best, best_matching
 from moot_agents.purchase import Brief, Stock
 from moot_protocols.purchase import Deal
 from moot_protocols.purchase.goods import Criteria
@@ -23,7 +24,7 @@ _LEVELS = 10
 def market(
     random: Random,
     *,
-    buyers: Size = 1,
+    buyers: Annotated[int, Field(ge=1, le=190)] = 1,
     sellers: Size = 3,
     items: Size = 4,
     features: Annotated[int, Field(ge=1, le=20)] = 4,
@@ -106,11 +107,31 @@ def regret(run: Run) -> float | None:
     return fmean(losses) if losses else None
 
 
+def cleared(run: Run) -> float | None:
+    """The sales, as a share of the most that any matching of buyers to stock makes."""
+    most = _best(run).sales
+    return sum(1 for _ in _sales(run)) / most if most else None
+
+
+def efficiency(run: Run) -> float | None:
+    """The sum of budget less floor over the sales, as a share of the most that any matching has."""
+    briefs, most = _briefs(run), _best(run).surplus
+    surplus = sum((briefs[sale.buyer].budget or 0) - line.least for sale, line in _sales(run))
+    return surplus / most if most else None
+
+
+def _best(run: Run) -> Best:
+    briefs = _briefs(run)
+    buyers = [briefs[name] for name in run.verdict.dialogue.terms.buyers]
+    return best_matching(buyers, [line for brief in briefs.values() for line in brief.stock])
+
+
 def _sales(run: Run) -> Iterator[tuple[Deal, Stock]]:
     """Each sale, with the line of stock that it came from."""
     dialogue: Any = run.verdict.dialogue
+    briefs = _briefs(run)
     for sale in dialogue.sales:
-        for line in _briefs(run)[sale.seller].stock:
+        for line in briefs[sale.seller].stock:
             if line.item == sale.option.item:
                 yield sale, line
 
@@ -121,7 +142,7 @@ def _briefs(run: Run) -> dict[str, Brief]:
 
 KIT = Kit(
     generators={"market": market},
-    measures={measure.__name__: measure for measure in (sold, moves, discount, margin, regret)},
+    measures={measure.__name__: measure for measure in (sold, moves, discount, margin, regret, cleared, efficiency)},
     studies={
         "shopping": Design(
             "What do haggling and advice gain a buyer?",

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from moot_protocols import ProtocolRule, rule
 from moot_protocols.declaration import Check, wording
 from moot_protocols.model import Misplaced, unknown
-from moot_protocols.purchase.dialogue import Dialogue
+from moot_protocols.purchase.dialogue import SHORTEST_VISIT, Dialogue
 from moot_protocols.purchase.moves import Move
 from moot_protocols.view import listing
 
@@ -52,14 +52,15 @@ def present(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("role", "locution")
 def in_role(dialogue: Dialogue, move: Move) -> str | None:
-    """Only a buyer desires, refuses or agrees to buy, and prefers options. Only a seller refuses
-    or agrees to sell. A seller or an adviser says what a seller is willing to sell."""
+    """Only a buyer visits, desires, refuses or agrees to buy, and prefers options. Only a seller
+    refuses or agrees to sell, or is sold out. A seller or an adviser says what a seller is willing
+    to sell."""
     if move.act == "willing-to-sell":
         allowed = ["seller", "adviser"]
     elif move.act == "prefer" and not move.options:
         return None
     else:
-        allowed = ["seller" if move.act.endswith("-to-sell") else "buyer"]
+        allowed = ["seller" if move.act.endswith(("-to-sell", "sold-out")) else "buyer"]
     if (role := dialogue.terms.roles[move.by]) not in allowed:
         whose = listing((f"{each}s" for each in allowed), "and")
         return f"this is for {whose}, and {move.by} is one of the {role}s."
@@ -88,14 +89,44 @@ def right_party(dialogue: Dialogue, move: Move) -> str | None:
     if move.act == "willing-to-sell":
         return None
     if party not in dialogue.present:
-        return f"{party} has {'left' if party in dialogue.left else 'not entered'}."
+        return _absence(dialogue, party)
     return None if move.reaches(party) else f"{party} is not in the audience."
+
+
+@rule("hearsay", "locution")
+def in_own_name(dialogue: Dialogue, move: Move) -> str | None:
+    """A seller offers only its own goods, unless `hearsay` is `anyone`."""
+    terms = dialogue.terms
+    is_rival = terms.roles[move.by] == "seller" and move.seller not in (None, move.by)
+    if is_rival and terms.settings.hearsay == "advisers":
+        return f"{move.by} is a seller, and may not speak for {move.seller}."
+    return None
+
+
+@rule("host")
+def may_visit(dialogue: Dialogue, move: Move) -> str | None:
+    """The host is a seller or an adviser that is present, and the buyer has three moves left of
+    its share."""
+    terms, host = dialogue.terms, move.host
+    if host not in (hosts := terms.sellers + terms.advisers):
+        return _sentence(unknown("seller or adviser", host, hosts))
+    if host not in dialogue.present:
+        return _absence(dialogue, host)
+    if dialogue.allowance(move.by) < SHORTEST_VISIT:
+        return f"{move.by} has too little left of its share of {terms.share:,} moves."
+    return None
+
+
+def _absence(dialogue: Dialogue, agent: str) -> str:
+    return f"{agent} has {'left' if agent in dialogue.left else 'not entered'}."
 
 
 @rule("content", "locution")
 def has_content(dialogue: Dialogue, move: Move) -> str | None:
     """A desire, refusal or agreement names an option. `prefer` gives either criteria, or some
-    options over others. A request for criteria has no constraint."""
+    options over others. A request for criteria has no constraint. `sold-out` names an item."""
+    if move.act == "sold-out":
+        return None if move.items else "sold-out names at least one item."
     if move.act == "seek-info":
         both = move.about == "criteria" and move.constraint
         return "a request for criteria takes no constraint." if both else None

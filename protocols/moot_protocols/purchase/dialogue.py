@@ -8,7 +8,11 @@ import moot_protocols
 from moot_protocols import HIDDEN, Opening
 from moot_protocols.purchase.goods import Option
 from moot_protocols.purchase.moves import STAGES, Deal, Move
+from moot_protocols.purchase.offers import Offers
 from moot_protocols.purchase.terms import Role, Terms
+
+SHORTEST_VISIT = 3
+"""The visit itself, a question and its answer."""
 
 _STAGE_OF = {
     "seek-info": "inform",
@@ -31,25 +35,35 @@ class Entry(NamedTuple):
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    """A purchase so far."""
+
     def setup(self) -> None:
         agents = self.terms.agents
         self.opened = False
         self.present: set[str] = set()
         self.left: set[str] = set()
+        self.round = 1
+        self.visitor: str | None = None
+        self.host: str | None = None
+        """Whom the visitor is talking with. Both are None outside a visit."""
+        self._spent = dict.fromkeys(self.terms.buyers, 0)
+        """The moves of each buyer's visits, its hosts' included."""
         self.requests: list[Move] = []
         self.information: dict[str, list[Entry]] = {agent: [] for agent in agents}
-        self.offers: dict[str, dict[tuple[str, Option], None]] = {b: {} for b in self.terms.buyers}
-        """For each buyer, the sellers and options that it has heard are for sale, in order."""
+        self.offers: Offers = Offers(self.terms.buyers)
         self.bids: dict[str, dict[Deal, None]] = {seller: {} for seller in self.terms.sellers}
         """For each seller, the deals that buyers have desired or agreed to, in order."""
         self.refused: set[tuple[str, Deal]] = set()
         self.commitments: dict[str, dict[Deal, int]] = {agent: {} for agent in agents}
         """The deals that each agent has agreed to, with the id of the move."""
         self.sales: list[Deal] = []
-        self._bound: dict[Deal, str | None] = {}
-        """Each deal that a party has agreed to, with that party until it is met or lifted."""
+        self._met: set[Deal] = set()
+        self.unanswered: dict[Deal, str] = {}
+        """The deals that just one party has agreed to, and still is bound to, with that party."""
+        self.retracted: list[tuple[int, str, Deal]] = []
+        """Each agreement that was taken back, with the move that did so and its speaker."""
         self.just_lifted: dict[Deal, str] = {}
-        """The deals that the latest refusal or withdrawal lifted, with the party that was bound."""
+        """The deals that the latest lifting act lifted, with the party that was bound."""
         self._passes = 0
         self._has_gaps = False
         self._holders = set(agents)
@@ -57,12 +71,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def checkpoint(self) -> None:
         self.trail.keep(self.present, self.left, self._holders)
-        self.trail.keep_length(self.requests, self.sales)
+        self.trail.keep_length(self.requests, self.sales, self.retracted)
 
-    @property
-    def unanswered(self) -> dict[Deal, str]:
-        """The deals that just one party has agreed to, and still is bound to, with that party."""
-        return {deal: party for deal, party in self._bound.items() if party}
+    def allowance(self, buyer: str) -> int:
+        """What is left of a buyer's share of the moves, after its visits and one move a round."""
+        return self.terms.share - self._spent[buyer] - self.round
 
     def remaining(self, role: Role) -> list[str]:
         """The agents in a role that have not withdrawn."""
@@ -86,14 +99,19 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def standing(self, deal: Deal) -> Literal["open", "met", "lifted"]:
         """What has become of a commitment to a deal."""
-        if deal in self.commitments[deal.buyer] and deal in self.commitments[deal.seller]:
+        if deal in self._met:
             return "met"
-        return "open" if self._bound.get(deal) else "lifted"
+        return "open" if deal in self.unanswered else "lifted"
 
     def first_offer(self, sale: Deal) -> Option:
-        """The item that was sold, as its buyer first heard of it."""
-        goods = sale.seller, sale.option.item
-        return next(o for seller, o in self.offers[sale.buyer] if (seller, o.item) == goods)
+        """The item that was sold, as its seller first offered it to its buyer."""
+        for move in self.offers.moves:
+            is_own = move.by == sale.seller and move.seller in (None, move.by)
+            if is_own and move.buyer in (None, sale.buyer) and move.reaches(sale.buyer):
+                for option in move.options:
+                    if option.item == sale.option.item:
+                        return option
+        return sale.option
 
     def outcome(self) -> list[dict[str, Any]] | None:
         return [_written(sale) for sale in self.sales] or None
@@ -123,8 +141,14 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def candidates(self, act: str) -> Iterator[Move]:
         by = self.speaker
-        if act in ("open", "enter", "pass", "withdraw"):
+        if act in ("open", "enter", "pass", "withdraw", "retract"):
             yield Move(by=by, act=act)
+        elif act == "visit":
+            for host in (*self.terms.sellers, *self.terms.advisers):
+                yield Move(by=by, act=act, host=host)
+        elif act == "sold-out":
+            for buyer, _, option in self.bids.get(by, ()):
+                yield Move(by=by, act=act, audience=(buyer,), items=(option.item,))
         elif act == "seek-info":
             yield Move(by=by, act=act)
             yield Move(by=by, act=act, about="criteria")
@@ -149,6 +173,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
                 yield Opening("desire-to-buy", fields, "options, at the prices that you bid")
             yield Opening("prefer", {}, "the criteria that you go by")
             return
+        if self.terms.roles[by] == "seller":
+            yield Opening("sold-out", {}, "items, and an audience if it is private")
         for asker in dict.fromkeys(request.by for request in self.asked(by, "options")):
             yield Opening("willing-to-sell", {"audience": [asker]}, "options that were asked for")
         for asker in dict.fromkeys(request.by for request in self.asked(by, "criteria")):
@@ -165,7 +191,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The speaker has left, and gets no more turns."""
         self.present.discard(move.by)
         self.left.add(move.by)
-        self._lift([deal for deal in self._bound if move.by in (deal.buyer, deal.seller)])
+        self._lift([deal for deal in self.unanswered if move.by in (deal.buyer, deal.seller)])
+
+    def begin_visit(self, move: Move) -> None:
+        """The speaker moves again, and the host may answer each of its moves at once."""
+        self.visitor, self.host = move.by, move.host
 
     def record_request(self, move: Move) -> None:
         """The request stands for the rest of the dialogue."""
@@ -174,8 +204,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def record_offer(self, move: Move) -> None:
         """For each option, (audience, seller, option) joins the speaker's store."""
         self._store(move)
-        for hearer in move.audience or self.offers:
-            self._offer(hearer, move)
+        self.offers.add(move, self.trail)
 
     def record_bid(self, move: Move) -> None:
         """For each option, (audience, seller, option) joins the speaker's store."""
@@ -188,33 +217,47 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.trail.add_all(self.refused, [(move.by, deal) for deal in deals])
         self._lift(deals)
 
+    def record_sold_out(self, move: Move) -> None:
+        """Each hearer's unmet commitment to buy one of the items from the speaker is lifted."""
+        self._lift(
+            deal
+            for deal, party in self.unanswered.items()
+            if deal.seller == move.by != party
+            and deal.option.item in move.items
+            and move.reaches(party)
+        )
+
+    def retract(self, move: Move) -> None:
+        """The speaker's unmet commitments are lifted. Either party may agree to them afresh."""
+        self._lift(deal for deal, party in self.unanswered.items() if party == move.by)
+        self.retracted += [(len(self.moves), move.by, deal) for deal in self.just_lifted]
+
     def _lift(self, deals: Iterable[Deal]) -> None:
-        self.just_lifted = {deal: party for deal in deals if (party := self._bound.get(deal))}
-        self.trail.put_all(self._bound, self.just_lifted, None)
+        self.just_lifted = {deal: party for deal in deals if (party := self.unanswered.get(deal))}
+        self.trail.delete(self.unanswered, self.just_lifted)
 
     def commit(self, move: Move) -> None:
-        """Each deal joins the speaker's store. One that is in both parties' stores is a sale."""
+        """Each deal joins the speaker's store. One that the other party is bound to is a sale."""
         if move.buyer:
-            self._offer(move.buyer, move)
+            self.offers.add(move, self.trail)
         else:
             self._bid(move)
-        store = self.commitments[move.by]
         for deal in move.deals():
-            if deal not in store:
-                self.trail.put(store, deal, len(self.moves))
-                if is_met := self._bound.get(deal):
-                    self.sales.append(deal)
-                self.trail.put(self._bound, deal, None if is_met else move.by)
+            bound = self.unanswered.get(deal)
+            if bound == move.by or deal in self._met:
+                continue
+            self.trail.put(self.commitments[move.by], deal, len(self.moves))
+            if bound:
+                self.sales.append(deal)
+                self.trail.add(self._met, deal)
+                self.trail.delete(self.unanswered, [deal])
+            else:
+                self.trail.put(self.unanswered, deal, move.by)
 
     def _store(self, move: Move) -> None:
         seller = move.seller or move.by
         self.trail.keep_length(store := self.information[move.by])
         store += [Entry(move.audience, seller, option) for option in move.options]
-
-    def _offer(self, hearer: str, move: Move) -> None:
-        if hearer in self.offers:
-            offers = [(move.seller or move.by, option) for option in move.options]
-            self.trail.put_all(self.offers[hearer], offers, None)
 
     def _bid(self, move: Move) -> None:
         for deal in move.deals():
@@ -222,23 +265,41 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def advance(self, move: Move) -> None:
         # Turns and the end depend only on acts that take no audience, so every copy agrees.
-        self._passes = self._passes + 1 if move.act == "pass" else 0
+        self._passes = self._passes + 1 if move.act == "pass" and not self.visitor else 0
         if move.act == HIDDEN:
             self._has_gaps = True
             self._holders.discard(move.by)
         elif move.audience:
             self._holders &= {move.by, *move.audience}
-        deserted = move.act == "withdraw" and not (
-            self.remaining("buyer") and self.remaining("seller")
+        deserted = move.act == "withdraw" and any(
+            map(self.left.issuperset, (self.terms.buyers, self.terms.sellers))
         )
         if deserted or self._passes == len(self.terms.agents) - len(self.left):
             self.finished, self.stage = True, "closing"
             return
         if move.act in _STAGE_OF:
             self.stage = max(self.stage, self._stage_of(move), key=STAGES.index)
-        self.pass_turn()
-        while self.speaker in self.left:
+        if visitor := self.visitor:
+            self.trail.put(self._spent, visitor, self._spent[visitor] + 1)
+            if speaker := self._next_in_visit(visitor, move):
+                self.speaker = speaker
+                return
+            self.speaker, self.visitor, self.host = visitor, None, None
+        while True:
             self.pass_turn()
+            self.round += self.speaker == self.terms.agents[0]
+            if self.speaker not in self.left:
+                return
+
+    def _next_in_visit(self, visitor: str, move: Move) -> str | None:
+        """Who speaks after a move in a visit; None if it ends the visitor's turn."""
+        if move.by != visitor:
+            return visitor
+        if move.act in ("pass", "withdraw") or self.allowance(visitor) <= 0:
+            return None
+        if move.act in ("visit", "retract"):
+            return visitor
+        return self.host if self.host in self.present else None
 
     def _stage_of(self, move: Move) -> str:
         if move.criteria or move.about == "criteria":

@@ -37,6 +37,8 @@ class Move(moot_protocols.Move):
     audience: Many[Name] = Field((), description="Who else may hear it; by default everyone.")
     seller: Name | None = Field(None, description="The seller concerned, if not the speaker.")
     buyer: Name | None = Field(None, description="The buyer whom a seller answers.")
+    host: Name | None = Field(None, description="The seller or adviser whom a buyer visits.")
+    items: Many[Name] = Field((), description="The items that are sold out.")
     options: Many[Option] = Field((), description="The options concerned.")
     over: Many[Option] = Field((), description="The options to which `options` are preferred.")
     about: Literal["options", "criteria"] = Field("options", description="What is sought.")
@@ -59,7 +61,7 @@ class Move(moot_protocols.Move):
         """The names of the items, features and values that it mentions."""
         for option in (*self.options, *self.over):
             yield from option.words()
-        yield from (*self.constraint, *self.criteria)
+        yield from (*self.items, *self.constraint, *self.criteria)
         listed = [condition.one_of for condition in self.constraint.values()]
         listed += [tuple(worth) for worth in self.criteria.values() if isinstance(worth, dict)]
         yield from (value for values in listed for value in values if isinstance(value, str))

@@ -7,10 +7,12 @@ from moot_protocols.purchase.checks import (
     consistent,
     has_content,
     in_domain,
+    in_own_name,
     in_role,
     is_informed,
     known_audience,
     may_enter,
+    may_visit,
     not_yet_open,
     present,
     right_party,
@@ -59,6 +61,15 @@ ACTS = (
         informs=Dialogue.admit,
     ),
     Act(
+        "visit",
+        "request",
+        "I spend my turn talking with this seller or adviser.",
+        fields=("host",),
+        preconditions=(present, in_role, may_visit),
+        response="The host has a move after each of the visitor's.",
+        informs=Dialogue.begin_visit,
+    ),
+    Act(
         "seek-info",
         "cfp",
         "Which options satisfy this constraint? Or, with `about: criteria`: what should I go by?",
@@ -73,8 +84,25 @@ ACTS = (
         "The seller, by default I, is willing to supply these options to any buyer in the "
         "audience. With no options: there is nothing to offer.",
         optional=("audience", "seller", "options"),
-        preconditions=(present, in_role, known_audience, right_party, in_domain, was_asked),
+        preconditions=(
+            present,
+            in_role,
+            known_audience,
+            right_party,
+            in_own_name,
+            in_domain,
+            was_asked,
+        ),
         informs=Dialogue.record_offer,
+    ),
+    Act(
+        "sold-out",
+        "inform",
+        "I have no more of these items.",
+        fields=("items",),
+        optional=("audience",),
+        preconditions=(present, in_role, known_audience, has_content),
+        commits=Dialogue.record_sold_out,
     ),
     _dealing(
         "desire-to-buy",
@@ -122,6 +150,13 @@ ACTS = (
         response="None required. The buyer's `agree-to-buy` makes a sale.",
         commits=Dialogue.commit,
     ),
+    Act(
+        "retract",
+        "cancel",
+        "I take back every agreement of mine that the other party has not met.",
+        preconditions=(present,),
+        commits=Dialogue.retract,
+    ),
     Act("withdraw", "cancel", "I leave for good.", informs=Dialogue.dismiss),
     Act("pass", "inform", "I have nothing to say in this turn."),
 )
@@ -140,13 +175,24 @@ PROTOCOL = Protocol(
         ProtocolRule(
             "rounds",
             "structural",
-            "The agents that have not withdrawn take turns in listed order, one move each.",
+            "The agents that have not withdrawn take turns in listed order. A turn is one move, "
+            "unless it begins with a visit.",
+        ),
+        ProtocolRule(
+            "visits",
+            "structural",
+            "A visitor moves again after `visit` and `retract`. After any other move its host has "
+            "one, and then the visitor again. Its turn ends when it passes or withdraws, or speaks "
+            "with its host gone or its share used up. A share is `max_moves` divided by the number "
+            "of agents. Each round uses one move of it, and so does each move of a visit, by "
+            "either party.",
         ),
         ProtocolRule(
             "binding",
             "commitment",
             "Only the two agree acts commit. A commitment is met when the other party agrees too, "
-            "and lifted if before that the other refuses or either withdraws.",
+            "and lifted if before that its maker retracts, the other refuses or is sold out, or "
+            "either withdraws.",
         ),
         ProtocolRule(
             "sale",
@@ -157,7 +203,7 @@ PROTOCOL = Protocol(
             "end",
             "termination",
             "The dialogue ends when no buyer or no seller is left, or when all who are left have "
-            "passed in a row. An agent that forfeits a turn withdraws.",
+            "passed in a row, outside visits. An agent that forfeits a turn withdraws.",
         ),
     ),
 )

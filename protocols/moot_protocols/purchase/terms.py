@@ -1,8 +1,8 @@
 """The public terms of a purchase: what is traded, and who has which role."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -17,7 +17,20 @@ Place = str | int
 NUMBER = ("number",)
 
 
+class Settings(moot_protocols.Settings):
+    """How the rules of a purchase are tuned."""
+
+    WHEN_UNRECORDED: ClassVar[Mapping[str, Any]] = {"hearsay": "anyone"}
+
+    hearsay: Literal["advisers", "anyone"] = Field(
+        "advisers", description="Who may say what another sells: advisers, or its rivals too."
+    )
+
+
 class Terms(moot_protocols.Terms):
+    """What is traded, and who has which role."""
+
+    settings: Settings = Field(default_factory=Settings, description="See the settings.")
     product: Name = Field(description="The kind of goods that are traded.")
     features: dict[Name, Many[Value]] = Field(
         default_factory=dict,
@@ -30,6 +43,11 @@ class Terms(moot_protocols.Terms):
     @cached_property
     def roles(self) -> dict[str, Role]:
         return {name: role for role, names in self._casts().items() for name in names}
+
+    @cached_property
+    def share(self) -> int:
+        """An agent's equal share of `max_moves`, which limits a buyer's visits."""
+        return self.settings.max_moves // len(self.agents)
 
     def _casts(self) -> dict[Role, tuple[str, ...]]:
         return {"buyer": self.buyers, "seller": self.sellers, "adviser": self.advisers}

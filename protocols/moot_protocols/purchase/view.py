@@ -1,13 +1,16 @@
 """A purchase in words: its moves, its stores, and how each buyer fared."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import moot_protocols
 from moot_protocols import Panel, Table
 from moot_protocols.purchase.dialogue import Dialogue
 from moot_protocols.purchase.goods import Option, criteria_worded, plain
 from moot_protocols.purchase.moves import Deal, Move
-from moot_protocols.view import listing
+from moot_protocols.view import counted, listing
+
+_MOST_NAMED = 5
+"""A sentence counts its agents or sales if there are more than this."""
 
 _PHRASES = {
     "open": "opens the dialogue as {role}",
@@ -18,6 +21,9 @@ _PHRASES = {
     "agree-to-buy": "agrees to buy {options} from {seller}",
     "agree-to-sell": "agrees to sell {options} to {buyer}",
     "prefer": "prefers {options} to {over}",
+    "visit": "visits {host}",
+    "sold-out": "has sold out of {items}",
+    "retract": "takes back what it agreed to",
     "withdraw": "leaves",
     "pass": "passes",
     "hidden": "says something to others",
@@ -25,15 +31,23 @@ _PHRASES = {
 
 
 class View(moot_protocols.View[Dialogue]):
+    """A purchase in words."""
+
     def topic(self) -> str:
         terms = self.dialogue.terms
-        advice = f", with advice from {listing(terms.advisers)}" if terms.advisers else ""
-        sellers = listing(terms.sellers, "or")
-        return f"{listing(terms.buyers)} may buy {terms.product} from {sellers}{advice}."
+        advice = f", with advice from {self._named(terms.advisers)}" if terms.advisers else ""
+        sellers = self._named(terms.sellers, "or")
+        return f"{self._named(terms.buyers)} may buy {terms.product} from {sellers}{advice}."
+
+    def _named(self, agents: Sequence[str], conjunction: str = "and") -> str:
+        if len(agents) <= _MOST_NAMED:
+            return listing(agents, conjunction)
+        role, *others = {self.dialogue.terms.roles[agent] for agent in agents}
+        return counted(len(agents), "agent" if others else role)
 
     def sentence(self, move_id: int) -> str:
         move = self.dialogue.moves[move_id - 1]
-        aside = f" (to {listing(move.audience)} only)" if move.audience else ""
+        aside = f" (to {self._named(move.audience)} only)" if move.audience else ""
         return f"{move.by}{aside} {self._phrase(move)}."
 
     def _phrase(self, move: Move) -> str:
@@ -57,6 +71,8 @@ class View(moot_protocols.View[Dialogue]):
             over=_listed(move.over),
             seller=move.seller,
             buyer=move.buyer,
+            host=move.host,
+            items=listing(move.items),
         )
 
     def is_routine(self, move_id: int) -> bool:
@@ -70,7 +86,7 @@ class View(moot_protocols.View[Dialogue]):
                     yield f"{move.by} is committed {_undertaking(move.by, deal)}"
                     if dialogue.standing(deal) == "met":
                         yield f"sold: {_sale(deal)}"
-        elif move.act == "withdraw" or move.act.startswith("refuse"):
+        elif move.act in ("withdraw", "retract", "sold-out") or move.act.startswith("refuse"):
             for deal, agent in dialogue.just_lifted.items():
                 yield f"{agent} is no longer committed {_undertaking(agent, deal)}"
 
@@ -81,7 +97,8 @@ class View(moot_protocols.View[Dialogue]):
         for agent, store in dialogue.information.items():
             for audience, seller, option in store:
                 values = (str(plain(option.features.get(name, "?"))) for name in features)
-                row = (agent, ", ".join(audience) or "all", seller, option.item, *values)
+                hearers = self._named(audience) if audience else "all"
+                row = (agent, hearers, seller, option.item, *values)
                 prices.setdefault(row, []).append(f"{plain(option.price):,}")
         if prices:
             columns = ("said by", "to", "seller", "item", *features, "prices")
@@ -96,7 +113,11 @@ class View(moot_protocols.View[Dialogue]):
             yield Table("Commitments", ("agent", "committed", "move", "status"), bound)
 
     def headline(self) -> str:
-        return "; ".join(map(_sale, self.dialogue.sales)) or "no sale"
+        sales = self.dialogue.sales
+        if len(sales) > _MOST_NAMED:
+            total = round(sum(sale.option.price for sale in sales), 2)
+            return f"{counted(len(sales), 'sale')}, for {plain(total):,} in all"
+        return "; ".join(map(_sale, sales)) or "no sale"
 
     def explanation(self) -> Iterator[str]:
         dialogue = self.dialogue
@@ -111,6 +132,12 @@ class View(moot_protocols.View[Dialogue]):
                     yield f"  It was first offered at {plain(first.price):,}."
             if not sales:
                 yield f"{buyer} {'agreed on no sale' if offers else 'was offered nothing'}."
+        for id, agent, deal in dialogue.retracted:
+            if dialogue.standing(deal) != "met":
+                yield (
+                    f"{agent} took back its agreement {_undertaking(agent, deal)} in move {id}, "
+                    f"as {deal.other_than(agent)} had not met it."
+                )
         if dialogue.finished:
             gone = [role for role in ("buyer", "seller") if not dialogue.remaining(role)]
             yield f"It ended when {f'no {gone[0]} was left' if gone else 'everyone passed'}."

@@ -1,0 +1,81 @@
+"""Which bids a buyer makes next."""
+
+from collections.abc import Iterator, Sequence
+
+from moot_agents.purchase.brief import Brief
+from moot_agents.purchase.prices import BUDGET_BAND, ceiling, last_offer, rounded
+from moot_agents.purchase.shelf import Offer
+
+MOST_IN_A_BID = 50
+PERSISTENCE = 3
+"""How many times its `patience` a buyer has for an item that is dearer than it would bid."""
+
+Bids = list[tuple[Offer, float]]
+"""Prices for some of one seller's items, to be named in one move."""
+
+
+class Bidding:
+    """A buyer's bids in one round, given the offers that are open to it, best first.
+
+    Until a last offer, what a seller is bid depends on the budget only through the ceiling and
+    the best affordable offer of the other sellers. So no catalogue of decoys can find the budget.
+    """
+
+    def __init__(self, brief: Brief, ranked: Sequence[Offer], round: int) -> None:
+        self.brief, self.ranked, self.round = brief, ranked, round
+        self.ceiling = ceiling(brief.budget or 0)
+        self.opening = (1 - brief.discount) ** brief.patience
+        """The share of a price at which it starts."""
+        self.affordable = [o for o in ranked if not o.is_tip and brief.affords(o.option)]
+
+    def shortlist(self) -> list[Offer]:
+        """The best offers, with those first that an opening bid might bring within the budget."""
+        reach = self.ceiling * BUDGET_BAND
+        by_reach = sorted(self.ranked, key=lambda o: o.option.price * self.opening > reach)
+        return by_reach[: self.brief.shortlist]
+
+    def for_a_bargain(self) -> Iterator[Bids]:
+        yield from self._by_seller(self.shortlist())
+        yield from self._by_seller(self.affordable[:1])
+
+    def for_anything(self) -> Iterator[Bids]:
+        return self._by_seller(sorted(self.ranked, key=lambda offer: offer.option.price))
+
+    def last_offers(self) -> Iterator[Bids]:
+        for offer in self.ranked:
+            is_due = offer.is_final and not offer.had_last_offer
+            price = is_due and last_offer(offer.option.price, self.brief.budget or 0)
+            if price and price > (offer.bid or 0):
+                yield [(offer, price)]
+
+    def _by_seller(self, offers: Sequence[Offer]) -> Iterator[Bids]:
+        groups: dict[str, list[Offer]] = {}
+        for offer in offers:
+            groups.setdefault(offer.seller, []).append(offer)
+        for seller, group in groups.items():
+            rival = next((offer for offer in self.affordable if offer.seller != seller), None)
+            bids = [(o, price) for o in group if (price := self._next_bid(o, rival)) is not None]
+            if bids:
+                yield bids[:MOST_IN_A_BID]
+
+    def _next_bid(self, offer: Offer, rival: Offer | None) -> float | None:
+        """It opens low and meets each concession half way, but never so far that the rival's
+        offer would be as good."""
+        price, discount = offer.option.price, self.brief.discount
+        most_bids = self.brief.patience * (PERSISTENCE if price > self.ceiling else 1)
+        if offer.is_final or offer.held_in == self.round or offer.bids >= most_bids:
+            return None
+        behind = max(rival.merit - offer.merit, 0) if rival else 0
+        if offer.bid is None or offer.bid >= price:
+            bid = (price - behind) * self.opening
+        elif offer.bid > price - behind:
+            return None
+        else:
+            halfway = min(
+                (offer.bid + price) / 2, (price - behind) * (1 - discount if behind else 1)
+            )
+            bid = offer.bid if offer.held_in and not offer.bids else max(offer.bid, halfway)
+        if bid <= 0 or (behind and bid < price / 2):
+            return None
+        bid = min(rounded(bid), self.ceiling)
+        return bid if bid < price else None

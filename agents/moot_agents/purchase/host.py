@@ -1,0 +1,79 @@
+"""What sellers and advisers share: they answer questions, and leave a market that has stalled."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from moot_agents.purchase.part import Part
+from moot_protocols import HIDDEN
+from moot_protocols.limits import MAX_MOVE_BYTES
+from moot_protocols.purchase import Dialogue, Move
+
+if TYPE_CHECKING:
+    from moot_agents.purchase.trader import Trader
+
+LONGEST_LULL = 50
+"""For how many rounds it stays while nobody enters or leaves and it sells nothing."""
+
+
+class Host(Part):
+    """A part that buyers visit."""
+
+    def __init__(self, agent: "Trader") -> None:
+        super().__init__(agent)
+        self.owed: dict[tuple[str, str], Move] = {}
+        """Each agent's latest unanswered move on each topic, earliest first."""
+        self._lull_since = 1
+
+    @abstractmethod
+    def topic(self, move: Move, dialogue: Dialogue) -> str | None:
+        """What another's move asks of it, if anything."""
+
+    @abstractmethod
+    def hear_self(self, move: Move, dialogue: Dialogue) -> None:
+        """Note its own move, and strike from `owed` what that answers."""
+
+    @abstractmethod
+    def answers(self, question: Move, dialogue: Dialogue) -> Iterator[Move]: ...
+
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act == HIDDEN:
+            return
+        if move.act in ("enter", "withdraw") or (move.by, move.act) == (self.name, "agree-to-sell"):
+            self._lull_since = dialogue.round
+        if move.by == self.name:
+            self.hear_self(move, dialogue)
+        elif move.act == "withdraw":
+            self.owed = {key: asked for key, asked in self.owed.items() if asked.by != move.by}
+        elif topic := self.topic(move, dialogue):
+            self.owed[move.by, topic] = move
+
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
+        lull = min(LONGEST_LULL, dialogue.terms.share // 2)
+        is_stalled = dialogue.round > self._lull_since + lull
+        # A visitor is waiting for its answer, and an agreement is a sale.
+        for question in sorted(
+            self.owed.values(),
+            key=lambda asked: (
+                asked.by != dialogue.visitor,
+                asked.act != "agree-to-buy",
+                asked is not dialogue.moves[-1],
+            ),
+        ):
+            if not is_stalled or question.act == "agree-to-buy" or question.by == dialogue.visitor:
+                yield from self.answers(question, dialogue)
+        if is_stalled and not dialogue.visitor:
+            yield self.say("withdraw")
+
+    def alike(self, request: Move) -> list[str]:
+        """Those who wait for the answer to this same request, its own asker first."""
+        asked = request.act, request.about, request.constraint
+        askers = (q.by for q in self.owed.values() if (q.act, q.about, q.constraint) == asked)
+        return list(dict.fromkeys((request.by, *askers)))
+
+    def tell(self, act: str, hearers: Sequence[str], **fields: Any) -> Move:
+        """One move to as many of the hearers as fit in it, from the first on."""
+        move = self.say(act, *hearers, **fields)
+        if len(hearers) > 1 and len(move.to_json().encode()) > MAX_MOVE_BYTES:
+            return self.tell(act, hearers[: len(hearers) // 2], **fields)
+        return move

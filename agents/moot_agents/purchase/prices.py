@@ -1,0 +1,45 @@
+"""The prices that an agent names.
+
+They are worked out from a coarse stand-in for its private limit, so that no number of them tells
+the limit itself. The limit only decides what the agent accepts.
+"""
+
+from math import floor, log
+
+from moot_agents.purchase.brief import Stock
+
+BUDGET_BAND = 1.25
+"""Budgets between two powers of this have the same ceiling."""
+
+RUNG = 0.05
+"""The share of a list price that lies between one rung and the next."""
+
+
+def rounded(price: float) -> float:
+    """A price that a person would name."""
+    return float(round(price, 0 if price >= 100 else 2 if price >= 1 else 2 - _magnitude(price)))
+
+
+def _magnitude(price: float) -> int:
+    return floor(log(price, 10)) if price > 0 else 0
+
+
+def ceiling(budget: float) -> float:
+    """The most that a buyer bids."""
+    if not budget:
+        return 0.0
+    power = floor(log(budget, BUDGET_BAND))
+    bounds = (rounded(BUDGET_BAND ** (power + step)) for step in (1, 0, -1))
+    return next(bound for bound in bounds if bound <= budget)
+
+
+def lowest_rung(line: Stock) -> float:
+    """The least that a seller asks."""
+    rungs = (rounded(line.price * (1 - RUNG * step)) for step in range(1, round(1 / RUNG)))
+    return min([line.price, *(rung for rung in rungs if rung >= line.least)])
+
+
+def last_offer(price: float, budget: float) -> float | None:
+    """A bid for goods that cost up to a rung too much: the fewest whole percent off that will do."""
+    bids = (rounded(price * (1 - percent / 100)) for percent in range(1, round(100 * RUNG) + 1))
+    return next((bid for bid in bids if bid <= budget), None)

@@ -1,0 +1,78 @@
+"""The offers that a buyer has heard, as far as it believes them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from moot_protocols.purchase import Option
+from moot_protocols.purchase.goods import Criteria
+
+FALSE_TIPS = 3
+"""After this many tips that their sellers did not confirm, an adviser's others are ignored."""
+
+
+@dataclass(slots=True, eq=False)
+class Offer:
+    """One seller's item at its latest price, and how the haggling over it stands."""
+
+    seller: str
+    option: Option
+    source: str
+    """Who named the price: the seller, or an adviser."""
+    merit: float
+    bid: float | None = None
+    """The latest bid that the seller answered."""
+    bids: int = 0
+    is_final: bool = False
+    held_in: int = 0
+    """The round in which the seller repeated its price, which may yet fall."""
+    had_last_offer: bool = False
+
+    @property
+    def is_tip(self) -> bool:
+        return self.source != self.seller
+
+
+class Shelf:
+    """A buyer's offers. Nobody's word changes what a seller has said of its own goods."""
+
+    def __init__(self, criteria: Criteria) -> None:
+        self.criteria = criteria
+        self._offers: dict[str, dict[str, Offer]] = {}
+        self._struck: set[tuple[str, str]] = set()
+        self._false_tips: Counter[str] = Counter()
+
+    def __iter__(self) -> Iterator[Offer]:
+        for offers in self._offers.values():
+            for offer in offers.values():
+                if not offer.is_tip or self._false_tips[offer.source] < FALSE_TIPS:
+                    yield offer
+
+    def ranked(self) -> list[Offer]:
+        return sorted(self, key=lambda offer: -offer.merit)
+
+    def find(self, seller: str, item: str) -> Offer | None:
+        return self._offers.get(seller, {}).get(item)
+
+    def note(self, seller: str, option: Option, source: str) -> None:
+        offer, merit = self.find(seller, option.item), option.merit(self.criteria)
+        if offer is None:
+            if source == seller or (seller, option.item) not in self._struck:
+                offers = self._offers.setdefault(seller, {})
+                offers[option.item] = Offer(seller, option, source, merit)
+        elif source == seller or (offer.is_tip and merit > offer.merit):
+            offer.option, offer.source, offer.merit = option, source, merit
+
+    def strike(self, seller: str, item: str) -> None:
+        """Forget an item, until its seller offers it again."""
+        self._offers.get(seller, {}).pop(item, None)
+        self._struck.add((seller, item))
+
+    def strike_tip(self, tip: Offer) -> None:
+        self.strike(tip.seller, tip.option.item)
+        self._false_tips[tip.source] += 1
+
+    def reweigh(self, criteria: Criteria) -> None:
+        self.criteria = criteria
+        for offer in self:
+            offer.merit = offer.option.merit(criteria)
