@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from inspect import cleandoc
 from typing import Any, Literal
 
@@ -113,6 +113,11 @@ def well_formed(dialogue: Dialogue[Terms, Move], move: Move) -> str | None:
 COMMON_RULES = (not_finished, within_move_limit, in_turn, well_formed)
 
 
+@lru_cache(maxsize=1024)  # every outsider gets one for every private move
+def _hidden_move(kind: type[Move], by: str) -> Move:
+    return kind.model_construct(by=by, act=HIDDEN)
+
+
 @dataclass(frozen=True, eq=False)
 class Protocol:
     """A dialogue game. Register one under the entry point group `moot.protocols`."""
@@ -137,7 +142,7 @@ class Protocol:
 
     def hidden_move(self, by: str) -> Move:
         """A move as it appears to an agent outside its audience."""
-        return self.move.model_construct(by=by, act=HIDDEN)
+        return _hidden_move(self.move, by)
 
     @cached_property
     def act_named(self) -> dict[str, Act]:

@@ -25,7 +25,7 @@ def bought(verdict):
 
 def test_the_example_passes_through_nine_stages_to_a_sale():
     verdict = moot.run(EXAMPLE)
-    assert bought(verdict) == [("Tourer", 1850)]
+    assert bought(verdict) == [("Tourer", 1845)]
     assert verdict.to_dict()["stages"] == list(STAGES)
 
 
@@ -33,17 +33,17 @@ def test_a_buyer_who_knows_what_to_go_by_needs_only_seven():
     values = {"range_km": 8, "warranty_years": 0, "brakes": {"disc": 0}}
     verdict = moot.run(example(bea={"values": values}))
     assert verdict.to_dict()["stages"] == [stage for stage in STAGES if "criteria" not in stage]
-    assert bought(verdict) == [("Sprint", 1580)]
+    assert bought(verdict) == [("Sprint", 1615)]
 
 
-@pytest.mark.parametrize(("strategy", "price"), [("offers-only", 1620), ("list-price", 1700)])
+@pytest.mark.parametrize(("strategy", "price"), [("offers-only", 1615), ("list-price", 1700)])
 def test_without_advice_the_buyer_takes_the_other_bicycle(strategy, price):
     assert bought(moot.run(EXAMPLE, strategies=strategy)) == [("Sprint", price)]
 
 
 def test_advice_becomes_the_buyers_belief():
     (note,) = (note for note in moot.run(EXAMPLE).notes if note.kind == "gained")
-    assert (note.agent, note.after) == ("bea", 12)
+    assert (note.agent, note.after) == ("bea", 13)
     assert note.beliefs == ("warranty_years is worth 90 a unit", "brakes = disc is worth 150")
 
 
@@ -60,11 +60,11 @@ def test_a_mistyped_secret_draws_a_hint():
 
 
 def test_an_advisers_tip_leads_to_goods_that_are_not_advertised():
-    assert bought(moot.run(example(bea={"budget": 1550}))) == [("Sprint Classic", 1534)]
+    assert bought(moot.run(example(bea={"budget": 1550}))) == [("Sprint Classic", 1520)]
     assert bought(moot.run(example(bea={"budget": 1550}, ada={"knows": {}}))) == []
 
 
-def test_a_wrong_tip_lifts_the_commitment_and_the_buyer_goes_on():
+def test_a_wrong_tip_is_checked_with_the_seller_and_commits_nobody():
     tip = {
         "item": "Ghost",
         "price": 5,
@@ -72,7 +72,13 @@ def test_a_wrong_tip_lifts_the_commitment_and_the_buyer_goes_on():
     }
     verdict = moot.run(example(ada={"knows": {"volt": tip}}), strategies="list-price")
     assert bought(verdict) == [("Sprint", 1700)]
-    assert verdict.to_dict()["commitments"][0]["status"] == "lifted"
+    assert {entry["item"] for entry in verdict.to_dict()["commitments"]} == {"Sprint"}
+
+
+def test_a_tip_at_too_high_a_price_is_not_paid():
+    data = example(bea={"budget": 1690})
+    data["agents"]["ada"]["knows"]["volt"][0]["price"] = 1680
+    assert bought(moot.run(data, strategies="list-price")) == [("Sprint Classic", 1600)]
 
 
 @pytest.mark.parametrize("holder", ["bea", "spokes"])
@@ -91,7 +97,7 @@ def test_a_seller_that_answers_in_public_is_understood():
                 return move.model_copy(update={"audience": ()})
             return move
 
-    assert bought(moot.run(EXAMPLE, strategies={"spokes": Crier})) == [("Tourer", 1850)]
+    assert bought(moot.run(EXAMPLE, strategies={"spokes": Crier})) == [("Tourer", 1845)]
 
 
 def test_a_seller_that_asks_for_its_rivals_prices_is_told_none():
@@ -148,7 +154,9 @@ def test_the_study_measures_a_known_sale():
 
     scenario = moot.load(EXAMPLE)
     run = Run(scenario, moot.run(scenario, strategies="offers-only"), (), dict)
-    # The Tourer at its floor is worth 720 + 270 + 150 - 1,750, and the Sprint 680 + 90 - 1,620.
+    # The Tourer at its floor is worth 720 + 270 + 150 - 1,750, and the Sprint 680 + 90 - 1,615.
+    # The most surplus is the Sprint Classic's, at a floor of 1,500.
     assert {name: measure(run) for name, measure in KIT.measures.items()} == pytest.approx(
-        {"sold": 1, "moves": 29, "discount": 80 / 1700, "margin": 40, "regret": 240}
+        {"sold": 1, "moves": len(run.verdict.moves), "discount": 85 / 1700, "margin": 35}
+        | {"regret": 235, "cleared": 1, "efficiency": 320 / 400}
     )

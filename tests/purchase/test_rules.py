@@ -29,6 +29,11 @@ REFUSALS = [
     ("ada", "willing-to-sell", {"options": BIG}, "party", "names the seller"),
     ("bea", "desire-to-buy", buying(BIG, "ada"), "party", 'unknown seller "ada"'),
     ("bea", "agree-to-buy", buying(BIG) | {"audience": "sue"}, "party", "not in the audience"),
+    ("sam", "willing-to-sell", buying(BIG, "sue"), "hearsay", "may not speak for sue"),
+    ("sam", "visit", {"host": "sue"}, "role", "this is for buyers"),
+    ("bea", "visit", {"host": "samm"}, "host", 'did you mean "sam"'),
+    ("ada", "sold-out", {"items": "big"}, "role", "this is for sellers"),
+    ("sam", "sold-out", {"items": []}, "content", "at least one item"),
     ("bea", "agree-to-buy", buying([]), "content", "at least one option"),
     ("bea", "prefer", {"options": BIG}, "content", '"options" and "over"'),
     ("bea", "prefer", {"options": BIG, "over": BIG}, "content", "better than itself"),
@@ -92,7 +97,12 @@ def test_nobody_goes_back_on_its_word(offered):
 
 
 @pytest.mark.parametrize(
-    ("act", "fields"), [("refuse-to-sell", {"buyer": "bea", "options": BIG}), ("withdraw", {})]
+    ("act", "fields"),
+    [
+        ("refuse-to-sell", {"buyer": "bea", "options": BIG}),
+        ("sold-out", {"items": "big"}),
+        ("withdraw", {}),
+    ],
 )
 def test_a_commitment_is_lifted_when_the_other_party_will_not_meet_it(offered, act, fields):
     say(offered, "bea", "agree-to-buy", **buying(BIG))
@@ -100,6 +110,30 @@ def test_a_commitment_is_lifted_when_the_other_party_will_not_meet_it(offered, a
         "bea is no longer committed to buy big at 30 from sam"
     ]
     assert [entry["status"] for entry in offered.summary()["commitments"]] == ["lifted"]
+
+
+def test_a_retracted_agreement_makes_no_sale_until_it_is_given_again(offered):
+    say(offered, "bea", "agree-to-buy", **buying(BIG))
+    assert say(offered, "bea", "retract") == [
+        "bea is no longer committed to buy big at 30 from sam"
+    ]
+    say(offered, "sam", "agree-to-sell", buyer="bea", options=BIG)
+    assert offered.outcome() is None
+    assert "as sam had not met it" in " ".join(offered.view.explanation())
+    say(offered, "bea", "agree-to-buy", **buying(BIG))
+    say(offered, "bea", "retract")
+    assert offered.outcome() == [{"buyer": "bea", "seller": "sam", **BIG}]
+
+
+def test_a_visitor_that_never_stops_loses_the_floor_when_its_share_is_gone():
+    dialogue = opened(settings={"max_moves": 40})
+    say(dialogue, "bea", "visit", host="sue")
+    while dialogue.visitor:
+        dialogue.play(move(dialogue.turn, "seek-info"))
+    assert [each.by for each in dialogue.moves[4:]] == ["bea", *["bea", "sue"] * 3, "bea"]
+    assert dialogue.turn == "sam"
+    refusal = turn_of(dialogue, "bea").refusal(move("bea", "visit", host="sam"))
+    assert refusal.reason == "bea has too little left of its share of 10 moves."
 
 
 @pytest.mark.parametrize("leaving", [["bea"], ["ada", "sam", "sue"]])

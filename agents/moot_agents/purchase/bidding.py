@@ -7,8 +7,6 @@ from moot_agents.purchase.prices import BUDGET_BAND, ceiling, last_offer, rounde
 from moot_agents.purchase.shelf import Offer
 
 MOST_IN_A_BID = 50
-PERSISTENCE = 3
-"""How many times its `patience` a buyer has for an item that is dearer than it would bid."""
 
 Bids = list[tuple[Offer, float]]
 """Prices for some of one seller's items, to be named in one move."""
@@ -17,8 +15,8 @@ Bids = list[tuple[Offer, float]]
 class Bidding:
     """A buyer's bids in one round, given the offers that are open to it, best first.
 
-    Until a last offer, what a seller is bid depends on the budget only through the ceiling and
-    the best affordable offer of the other sellers. So no catalogue of decoys can find the budget.
+    Short of a last offer, the prices that it names to a seller depend on the budget only through
+    the ceiling, and the best affordable offer of the other sellers.
     """
 
     def __init__(self, brief: Brief, ranked: Sequence[Offer], round: int) -> None:
@@ -28,11 +26,12 @@ class Bidding:
         """The share of a price at which it starts."""
         self.affordable = [o for o in ranked if not o.is_tip and brief.affords(o.option)]
 
+    def is_in_reach(self, offer: Offer) -> bool:
+        """Whether some budget with this ceiling would cover an opening bid."""
+        return offer.option.price * self.opening <= self.ceiling * BUDGET_BAND
+
     def shortlist(self) -> list[Offer]:
-        """The best offers, with those first that an opening bid might bring within the budget."""
-        reach = self.ceiling * BUDGET_BAND
-        by_reach = sorted(self.ranked, key=lambda o: o.option.price * self.opening > reach)
-        return by_reach[: self.brief.shortlist]
+        return sorted(self.ranked, key=self.is_in_reach, reverse=True)[: self.brief.shortlist]
 
     def for_a_bargain(self) -> Iterator[Bids]:
         yield from self._by_seller(self.shortlist())
@@ -44,7 +43,9 @@ class Bidding:
     def last_offers(self) -> Iterator[Bids]:
         for offer in self.ranked:
             is_due = offer.is_final and not offer.had_last_offer
-            price = is_due and last_offer(offer.option.price, self.brief.budget or 0)
+            price = is_due and last_offer(
+                offer.option.price, offer.list_price, self.brief.budget or 0
+            )
             if price and price > (offer.bid or 0):
                 yield [(offer, price)]
 
@@ -62,8 +63,8 @@ class Bidding:
         """It opens low and meets each concession half way, but never so far that the rival's
         offer would be as good."""
         price, discount = offer.option.price, self.brief.discount
-        most_bids = self.brief.patience * (PERSISTENCE if price > self.ceiling else 1)
-        if offer.is_final or offer.held_in == self.round or offer.bids >= most_bids:
+        is_content = offer.bids >= self.brief.patience and price <= self.ceiling
+        if offer.is_final or offer.held_in == self.round or is_content or not self.brief.patience:
             return None
         behind = max(rival.merit - offer.merit, 0) if rival else 0
         if offer.bid is None or offer.bid >= price:
@@ -74,7 +75,8 @@ class Bidding:
             halfway = min(
                 (offer.bid + price) / 2, (price - behind) * (1 - discount if behind else 1)
             )
-            bid = offer.bid if offer.held_in and not offer.bids else max(offer.bid, halfway)
+            has_conceded = offer.bids > 0
+            bid = max(offer.bid, halfway) if has_conceded else offer.bid
         if bid <= 0 or (behind and bid < price / 2):
             return None
         bid = min(rounded(bid), self.ceiling)

@@ -49,17 +49,21 @@ class Brief(moot_agents.Brief):
     )
     budget: Price | None = Field(None, description="Buyer, required: the most that it will pay.")
     needs: Constraint = Field(
-        default_factory=dict, description="Buyer: what an option must satisfy. Everyone hears it."
+        default_factory=dict, description="Buyer: what an option must satisfy. Anyone may hear it."
     )
     values: Criteria = Field(
         default_factory=dict,
         description="Buyer or adviser: what features are worth in money, per unit or per value.",
     )
     shortlist: int = Field(3, ge=1, description="Buyer: how many options it considers at once.")
-    patience: int = Field(3, ge=0, le=100, description="Buyer: the most bids for one item.")
-    discount: float = Field(0.05, gt=0, lt=1, description="Buyer: the share that a bid asks off.")
+    patience: int = Field(
+        3, ge=0, le=100, description="Buyer: its bids for an item that it can afford."
+    )
+    discount: float = Field(
+        0.05, gt=0, lt=1, description="Buyer: the share that it asks off, for each bid."
+    )
     stock: Many[Stock] = Field((), description="Seller: what it has, at its list prices.")
-    steps: int = Field(3, ge=1, description="Seller: in how many steps a price falls to its floor.")
+    steps: int = Field(3, ge=1, description="Seller: in how many steps it comes down to a bid.")
     knows: dict[Name, Many[Option]] = Field(
         default_factory=dict, description="Adviser: what it believes each seller to sell."
     )

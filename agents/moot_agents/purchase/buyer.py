@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from moot_agents.purchase.bidding import PERSISTENCE, Bidding, Bids
+from moot_agents.purchase.bidding import Bidding, Bids
 from moot_agents.purchase.dealings import Dealings, Topic, topic_of
 from moot_agents.purchase.part import Part
-from moot_agents.purchase.prices import BUDGET_BAND
 from moot_agents.purchase.shelf import Offer, Shelf
 from moot_protocols import HIDDEN
 from moot_protocols.purchase import Deal, Dialogue, Move
@@ -20,6 +19,9 @@ SMALL_MARKET = 10
 
 # The part of its share of the moves that a buyer keeps back, while it is:
 ASKING_AROUND, BARGAINING, IN_NEED = 3 / 4, 1 / 2, 1 / 4
+
+# How many bids beyond its `patience` a seller gets in a round, however many goods it names.
+FEW_BIDS, MANY_BIDS = 5, 25
 
 BID, AGREEMENT = "desire-to-buy", "agree-to-buy"
 
@@ -200,15 +202,15 @@ class Buyer(Part):
             if len(terms.buyers) == 1:
                 yield from self._narrow(bidding, dialogue)
         if self.agent.haggles and spare > BARGAINING:
-            yield from self._bid(bidding.for_a_bargain(), dialogue)
+            yield from self._bid(bidding.for_a_bargain(), FEW_BIDS, dialogue)
         if is_in_need or spare > BARGAINING:
-            yield from self._bid(self._tips_to_check(bidding), dialogue)
+            yield from self._bid(self._tips_to_check(bidding), MANY_BIDS, dialogue)
         for offer in bidding.affordable:
             yield from self._put(dialogue, AGREEMENT, offer.seller, options=offer.option)
         if is_in_need and not is_held:
             if self.agent.haggles:
-                yield from self._bid(bidding.for_anything(), dialogue)
-                yield from self._bid(bidding.last_offers(), dialogue)
+                yield from self._bid(bidding.for_anything(), MANY_BIDS, dialogue)
+                yield from self._bid(bidding.last_offers(), MANY_BIDS + FEW_BIDS, dialogue)
             yield from self._ask_again(dialogue)
         if is_held or dealings.is_worth_a_round(dialogue):
             yield self.say("pass")
@@ -243,18 +245,17 @@ class Buyer(Part):
     def _narrow(self, bidding: Bidding, dialogue: Dialogue) -> Iterator[Move]:
         """Tell each shortlisted seller which of its options are out, and which one leads."""
         shortlist = bidding.shortlist()
-        for seller in dict.fromkeys(offer.seller for offer in shortlist):
-            own = [o for o in bidding.ranked if o.seller == seller and not o.is_tip]
-            if any(offer.bid is not None for offer in own):
-                continue
-            # A refusal is final, so it refuses only what it could not have fallen back on.
-            reach = bidding.ceiling * BUDGET_BAND / bidding.opening
-            out = [o.option for o in own if o.option.price > reach and o not in shortlist]
-            if out and bidding.affordable:
+        bid_to = {offer.seller for offer in bidding.ranked if offer.bid is not None}
+        sellers = dict.fromkeys(offer.seller for offer in shortlist if offer.seller not in bid_to)
+        # A refusal is final, so it refuses only prices that it could never fall back on.
+        rest = [o for o in bidding.ranked if not bidding.is_in_reach(o) and o not in shortlist]
+        for seller in sellers:
+            if out := [offer.option for offer in rest if offer.seller == seller]:
                 yield from self._put(dialogue, "refuse-to-buy", seller, options=out)
-            listed = [offer.option for offer in shortlist if offer.seller == seller]
-            if over := listed[1:]:
-                yield from self._put(dialogue, "prefer", seller, options=listed[0], over=over)
+        for seller in sellers:
+            best, *others = (offer.option for offer in shortlist if offer.seller == seller)
+            if others:
+                yield from self._put(dialogue, "prefer", seller, options=best, over=others)
 
     def _tips_to_check(self, bidding: Bidding) -> Iterator[Bids]:
         """It never agrees to a price that only an adviser has named: the real one may be lower."""
@@ -264,11 +265,9 @@ class Buyer(Part):
                     return
                 yield [(offer, offer.option.price)]
 
-    def _bid(self, choices: Iterator[Bids], dialogue: Dialogue) -> Iterator[Move]:
-        """A seller that keeps naming new goods gets only so many bids, last offers aside."""
-        most = PERSISTENCE * self.brief.patience + self.brief.shortlist
+    def _bid(self, choices: Iterator[Bids], extra: int, dialogue: Dialogue) -> Iterator[Move]:
         for bids in choices:
             seller = bids[0][0].seller
-            if self.dealings.asked[(seller, BID), dialogue.round] < most or bids[0][0].is_final:
+            if self.dealings.asked[(seller, BID), dialogue.round] < self.brief.patience + extra:
                 options = [offer.option.at(price) for offer, price in bids]
                 yield from self._put(dialogue, BID, seller, options=options)

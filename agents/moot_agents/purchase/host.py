@@ -12,8 +12,8 @@ from moot_protocols.purchase import Dialogue, Move
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
-LONGEST_LULL = 50
-"""For how many rounds it stays while nobody enters or leaves and it sells nothing."""
+LONGEST_LULL = 100
+"""For how many rounds it stays while no buyer enters or leaves and it sells nothing."""
 
 
 class Host(Part):
@@ -39,7 +39,8 @@ class Host(Part):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == HIDDEN:
             return
-        if move.act in ("enter", "withdraw") or (move.by, move.act) == (self.name, "agree-to-sell"):
+        is_passage = move.act in ("enter", "withdraw") and dialogue.terms.roles[move.by] == "buyer"
+        if is_passage or (move.by, move.act) == (self.name, "agree-to-sell"):
             self._lull_since = dialogue.round
         if move.by == self.name:
             self.hear_self(move, dialogue)

@@ -39,7 +39,7 @@ def lowest_rung(line: Stock) -> float:
     return min([line.price, *(rung for rung in rungs if rung >= line.least)])
 
 
-def last_offer(price: float, budget: float) -> float | None:
-    """A bid for goods that cost up to a rung too much: the fewest whole percent off that will do."""
-    bids = (rounded(price * (1 - percent / 100)) for percent in range(1, round(100 * RUNG) + 1))
-    return next((bid for bid in bids if bid <= budget), None)
+def last_offer(price: float, list_price: float, budget: float) -> float | None:
+    """A bid for goods that cost up to a rung too much, in steps of a fifth of a rung."""
+    bids = (rounded(price - list_price * RUNG * step / 5) for step in range(1, 6))
+    return next((bid for bid in bids if 0 < bid <= budget), None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from moot_agents.purchase.brief import Stock
 from moot_agents.purchase.host import Host
 from moot_agents.purchase.prices import RUNG, lowest_rung, rounded
-from moot_protocols.purchase import Deal, Dialogue, Move, Option
+from moot_protocols.purchase import Deal, Dialogue, Move
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
@@ -46,7 +46,7 @@ class Seller(Host):
         if move.act == "seek-info" and move.about == "options":
             return "options"
         if move.act == "agree-to-buy" and move.seller == self.name:
-            return "agreement" if any(map(dialogue.unanswered.get, move.deals())) else None
+            return "agreement" if self._open(move.by, dialogue) else None
         is_bid = move.act == "desire-to-buy" and move.seller == self.name
         return "bid" if is_bid or (move.act == "prefer" and move.options) else None
 
@@ -63,19 +63,18 @@ class Seller(Host):
                 if option.item in self.counts:
                     self.counts[option.item] -= 1
         for hearer in move.audience or dialogue.terms.buyers:
-            if move.act == "sold-out":
-                self.told_sold_out.setdefault(hearer, set()).update(move.items)
             bid = self.owed.get((hearer, "bid"))
             if bid and self._is_answer(move, bid):
                 del self.owed[hearer, "bid"]
-                self._note_haggling(bid, move)
+                if bid.act == "desire-to-buy" and move.act != "sold-out":
+                    self._note_haggling(bid, move)
             elif move.act == "willing-to-sell":
                 self.owed.pop((hearer, "options"), None)
             if move.act == "willing-to-sell":
                 self._note_prices(hearer, move)
-            if (agreed := self.owed.get((hearer, "agreement"))) and not self._open(
-                agreed, dialogue
-            ):
+            elif move.act == "sold-out":
+                self.told_sold_out.setdefault(hearer, set()).update(move.items)
+            if (hearer, "agreement") in self.owed and not self._open(hearer, dialogue):
                 del self.owed[hearer, "agreement"]
 
     def _is_answer(self, move: Move, bid: Move) -> bool:
@@ -84,12 +83,10 @@ class Seller(Host):
 
     def _note_haggling(self, bid: Move, answer: Move) -> None:
         prices = {o.item: o.price for o in answer.options if answer.act == "willing-to-sell"}
-        for option in bid.options:
-            if (line := self._line(option)) and bid.act == "desire-to-buy" and not answer.items:
-                quote = self._quote(bid.by, line)
-                self.quotes.setdefault(bid.by, {})[line.item] = quote
-                quote.tries += self._is_try(option.price, quote, line)
-                quote.steps_taken += prices.get(line.item, quote.price) < quote.price
+        for line, price in self._in_stock(bid):
+            quote = self.quotes.setdefault(bid.by, {}).setdefault(line.item, Quote(line.price))
+            quote.tries += self._is_try(price, quote, line)
+            quote.steps_taken += prices.get(line.item, quote.price) < quote.price
 
     def _note_prices(self, hearer: str, move: Move) -> None:
         for option in move.options:
@@ -100,13 +97,12 @@ class Seller(Host):
 
     # Pricing
 
-    def _line(self, option: Option) -> Stock | None:
-        """The stock that an option names, if any is left."""
-        line = self.stock.get(option.item)
-        is_there = line and self.counts[line.item] > 0
-        return (
-            line if line and is_there and option.features.items() <= line.features.items() else None
-        )
+    def _in_stock(self, move: Move) -> Iterator[tuple[Stock, float]]:
+        """The stock that a move names, with one price each: several would probe for the floor."""
+        prices = {o.item: o.price for o in sorted(move.options, key=lambda option: option.price)}
+        for item, price in prices.items():
+            if self.counts.get(item, 0) > 0:
+                yield self.stock[item], price
 
     def _quote(self, buyer: str, line: Stock) -> Quote:
         return self.quotes.get(buyer, {}).get(line.item) or Quote(line.price)
@@ -155,14 +151,21 @@ class Seller(Host):
             yield from self._haggle(question, dialogue)
             yield self.say("refuse-to-sell", buyer, buyer=buyer, options=question.options)
             return
-        for _, _, option in self._open(question, dialogue):
-            line = self._line(option)
-            is_good = line and option.price >= self._quote(buyer, line).price
+        for _, _, option in self._open(buyer, dialogue):
+            line = self.stock.get(option.item)
+            is_good = (
+                line is not None
+                and self.counts[line.item] > 0
+                and option.features == line.features
+                and option.price >= self._quote(buyer, line).price
+            )
             act = "agree-to-sell" if is_good else "refuse-to-sell"
             yield self.say(act, buyer, buyer=buyer, options=option)
 
-    def _open(self, agreement: Move, dialogue: Dialogue) -> list[Deal]:
-        return [deal for deal in agreement.deals() if dialogue.unanswered.get(deal) == deal.buyer]
+    def _open(self, buyer: str, dialogue: Dialogue) -> list[Deal]:
+        """The deals with it that a buyer is bound to, and it is not."""
+        unmet = dialogue.unanswered.items()
+        return [deal for deal, party in unmet if (party, deal.seller) == (buyer, self.name)]
 
     def _catalogue(self, request: Move) -> Move:
         """It answers even with nothing, so that the asker need not wait."""
@@ -182,25 +185,22 @@ class Seller(Host):
             hearers = dict.fromkeys((question.by, *dialogue.remaining("buyer")))
             yield self.tell("sold-out", list(hearers), items=gone)
 
-    def _haggle(self, bid: Move, dialogue: Dialogue) -> Iterator[Move]:
+    def _haggle(self, move: Move, dialogue: Dialogue) -> Iterator[Move]:
         """Its prices, less those that are final. A price that it repeats may fall later."""
         is_firm, options = self._is_firm(dialogue), []
-        for option in bid.options:
-            if line := self._line(option):
-                quote = self._quote(bid.by, line)
-                price = quote.price if is_firm else self._counter(option.price, quote, line)
-                is_news = not line.advertised and line.item not in self.quotes.get(bid.by, ())
-                if is_firm or is_news or price < quote.price or option.price >= price:
-                    options.append(line.at(price))
+        for line, bid in self._in_stock(move):
+            quote = self._quote(move.by, line)
+            price = quote.price if is_firm else self._counter(bid, quote, line)
+            is_news = not line.advertised and line.item not in self.quotes.get(move.by, ())
+            if is_firm or is_news or price < quote.price or bid >= price:
+                options.append(line.at(price))
         if options:
-            yield self.say("willing-to-sell", bid.by, options=list(dict.fromkeys(options)))
+            yield self.say("willing-to-sell", move.by, options=options)
 
     def _sweeten(self, preference: Move, dialogue: Dialogue) -> Iterator[Move]:
         """A buyer that prefers an item at its list price gets a step towards a rung off."""
-        for option in preference.options:
-            line = self._line(option)
-            if line and line.advertised and not self._is_firm(dialogue):
-                quote = self._quote(preference.by, line)
-                price = max(rounded(line.price * (1 - RUNG / self.brief.steps)), lowest_rung(line))
-                if price < quote.price:
-                    yield self.say("willing-to-sell", preference.by, options=line.at(price))
+        for line, _ in self._in_stock(preference):
+            price = max(rounded(line.price * (1 - RUNG / self.brief.steps)), lowest_rung(line))
+            is_lower = price < self._quote(preference.by, line).price
+            if is_lower and line.advertised and not self._is_firm(dialogue):
+                yield self.say("willing-to-sell", preference.by, options=line.at(price))

@@ -20,6 +20,8 @@ class Offer:
     source: str
     """Who named the price: the seller, or an adviser."""
     merit: float
+    list_price: float
+    """The seller's first price."""
     bid: float | None = None
     """The latest bid that the seller answered."""
     bids: int = 0
@@ -59,8 +61,10 @@ class Shelf:
         if offer is None:
             if source == seller or (seller, option.item) not in self._struck:
                 offers = self._offers.setdefault(seller, {})
-                offers[option.item] = Offer(seller, option, source, merit)
+                offers[option.item] = Offer(seller, option, source, merit, option.price)
         elif source == seller or (offer.is_tip and merit > offer.merit):
+            if offer.is_tip:
+                offer.list_price = option.price
             offer.option, offer.source, offer.merit = option, source, merit
 
     def strike(self, seller: str, item: str) -> None:

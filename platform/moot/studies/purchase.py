@@ -142,7 +142,10 @@ def _briefs(run: Run) -> dict[str, Brief]:
 
 KIT = Kit(
     generators={"market": market},
-    measures={measure.__name__: measure for measure in (sold, moves, discount, margin, regret, cleared, efficiency)},
+    measures={
+        measure.__name__: measure
+        for measure in (sold, moves, discount, margin, regret, cleared, efficiency)
+    },
     studies={
         "shopping": Design(
             "What do haggling and advice gain a buyer?",
