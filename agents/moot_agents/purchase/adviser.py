@@ -51,9 +51,8 @@ class Adviser(Host):
     def answers(self, question: Move, dialogue: Dialogue) -> Iterator[Move]:
         if question.about == "options":
             for seller, options in self._tips(question):
-                yield self.tell(
-                    "willing-to-sell", self.alike(question), seller=seller, options=options
-                )
+                hearers = self.alike(question, self.brief.knows[seller])
+                yield self.tell("willing-to-sell", hearers, seller=seller, options=options)
         elif self.advice:
             yield self.tell("prefer", self.alike(question), criteria=self.advice)
 

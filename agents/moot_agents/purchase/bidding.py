@@ -77,7 +77,6 @@ class Bidding:
             )
             has_conceded = offer.bids > 0
             bid = max(offer.bid, halfway) if has_conceded else offer.bid
-        if bid <= 0 or (behind and bid < price / 2):
-            return None
         bid = min(rounded(bid), self.ceiling)
-        return bid if bid < price else None
+        is_hopeless = rival is not None and bid < price * min(self.opening, 1 / 2)
+        return bid if 0 < bid < price and not is_hopeless else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from moot_agents.purchase.part import Part
 from moot_protocols import HIDDEN
 from moot_protocols.limits import MAX_MOVE_BYTES
-from moot_protocols.purchase import Dialogue, Move
+from moot_protocols.purchase import Dialogue, Move, Option
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
@@ -52,24 +52,29 @@ class Host(Part):
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         lull = min(LONGEST_LULL, dialogue.terms.share // 2)
         is_stalled = dialogue.round > self._lull_since + lull
-        # A visitor is waiting for its answer, and an agreement is a sale.
-        for question in sorted(
-            self.owed.values(),
-            key=lambda asked: (
-                asked.by != dialogue.visitor,
-                asked.act != "agree-to-buy",
-                asked is not dialogue.moves[-1],
-            ),
-        ):
-            if not is_stalled or question.act == "agree-to-buy" or question.by == dialogue.visitor:
+        visitor, latest = dialogue.visitor, dialogue.moves[-1]
+
+        def urgency(asked: Move) -> tuple[bool, ...]:
+            # A visitor is waiting for its answer, and an agreement is a sale.
+            is_visitors = asked.by == visitor
+            return is_visitors and asked is latest, is_visitors, asked.act == "agree-to-buy"
+
+        for question in sorted(self.owed.values(), key=urgency, reverse=True):
+            if not is_stalled or any(urgency(question)):
                 yield from self.answers(question, dialogue)
         if is_stalled and not dialogue.visitor:
             yield self.say("withdraw")
 
-    def alike(self, request: Move) -> list[str]:
-        """Those who wait for the answer to this same request, its own asker first."""
-        asked = request.act, request.about, request.constraint
-        askers = (q.by for q in self.owed.values() if (q.act, q.about, q.constraint) == asked)
+    def alike(self, request: Move, options: Sequence[Option] = ()) -> list[str]:
+        """Those whose requests pick the same of these options as this one, its own asker first."""
+        picked = [option.meets(request.constraint) for option in options]
+        askers = (
+            other.by
+            for other in self.owed.values()
+            if (other.act, other.about) == (request.act, request.about)
+            if other.constraint == request.constraint
+            or picked == [option.meets(other.constraint) for option in options]
+        )
         return list(dict.fromkeys((request.by, *askers)))
 
     def tell(self, act: str, hearers: Sequence[str], **fields: Any) -> Move:

@@ -35,8 +35,8 @@ class Seller(Host):
         self.quotes: dict[str, dict[str, Quote]] = {}
         """By buyer and item, once they have haggled over it."""
         self.told_sold_out: dict[str, set[str]] = {}
-        self._first_asked: int | None = None
-        """The round of the first request for options."""
+        self._firm_until: int | None = None
+        """The last round in which it holds its prices; None until it is first asked."""
 
     # Hearing
 
@@ -52,8 +52,11 @@ class Seller(Host):
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
-        if move.act == "seek-info" and self._first_asked is None and self.owed:
-            self._first_asked = dialogue.round
+        if move.act == "seek-info" and self._firm_until is None and self.owed:
+            # It cannot see its rivals' stock, and supposes that each has as much as it does.
+            supply = sum(self.counts.values()) * len(dialogue.remaining("seller"))
+            is_short = len(dialogue.remaining("buyer")) > supply
+            self._firm_until = dialogue.round + 1 if is_short else 0
         elif move.act == "retract":
             self.owed.pop((move.by, "agreement"), None)
 
@@ -85,7 +88,8 @@ class Seller(Host):
         prices = {o.item: o.price for o in answer.options if answer.act == "willing-to-sell"}
         for line, price in self._in_stock(bid):
             quote = self.quotes.setdefault(bid.by, {}).setdefault(line.item, Quote(line.price))
-            quote.tries += self._is_try(price, quote, line)
+            is_repeated = prices.get(line.item) == quote.price
+            quote.tries += self._is_try(price, quote, line) and not is_repeated
             quote.steps_taken += prices.get(line.item, quote.price) < quote.price
 
     def _note_prices(self, hearer: str, move: Move) -> None:
@@ -108,11 +112,10 @@ class Seller(Host):
         return self.quotes.get(buyer, {}).get(line.item) or Quote(line.price)
 
     def _is_firm(self, dialogue: Dialogue) -> bool:
-        """Whether others may yet pay its list prices: buyers outnumber the stock, if each seller
-        has as much as it does, and some have had no turn since the prices went out."""
-        others = len(dialogue.remaining("buyer")) - 1
-        stock = sum(self.counts.values()) * len(dialogue.remaining("seller"))
-        return others >= stock and dialogue.round <= (self._first_asked or dialogue.round) + 1
+        """Whether others may yet pay its list prices: stock is short, some buyers have had no turn
+        since the prices went out, and enough are left."""
+        is_early = dialogue.round <= (self._firm_until or 0)
+        return is_early and len(dialogue.remaining("buyer")) > sum(self.counts.values())
 
     def _is_try(self, bid: float, quote: Quote, line: Stock) -> bool:
         rung = lowest_rung(line)
@@ -171,9 +174,9 @@ class Seller(Host):
         """It answers even with nothing, so that the asker need not wait."""
         asker = request.by
         on_show = (s for s in self.stock.values() if s.advertised and self.counts[s.item] > 0)
-        offered = (line.at(self._quote(asker, line).price) for line in on_show)
+        offered = [line.at(self._quote(asker, line).price) for line in on_show]
         matching = [option for option in offered if option.meets(request.constraint)]
-        strangers = [name for name in self.alike(request) if name not in self.quotes]
+        strangers = [name for name in self.alike(request, offered) if name not in self.quotes]
         hearers = [asker] if asker in self.quotes else strangers
         return self.tell("willing-to-sell", hearers, options=matching)
 
