@@ -78,6 +78,25 @@ def test_a_seller_that_misbehaves_costs_the_others_no_sale(rogue, buyers):
     assert sales(data, seller1=rogue) == sales(data | {"agents": data["agents"] | {"seller1": {}}})
 
 
+@pytest.mark.parametrize("rogue", BLUFFERS)
+def test_buyers_learn_from_one_another_when_there_are_too_many_bluffers_to_try(rogue):
+    data = shops([100] * 8, *[line(95)] * 8, line(90, count=8), max_moves=800)
+    sold = sales(data, **{f"seller{n}": rogue for n in range(1, 9)})
+    assert [seller for _, seller, _ in sold] == ["seller9"] * 8
+
+
+def test_a_buyer_cannot_keep_others_from_a_seller_by_reporting_it():
+    class Smearer(rogues.Rogue):
+        def misbehave(self, dialogue):
+            if dialogue.round > 2:
+                return self.part.say("withdraw")
+            if not dialogue.visitor:
+                return self.part.say("visit", host="seller1")
+            return self.part.say("retract") if dialogue.moves[-1].act == "visit" else None
+
+    assert sales(shops([99, 99], line(50), line(90)), buyer1=Smearer) == [("buyer2", "seller1", 50)]
+
+
 @pytest.mark.parametrize("rogue", [*STALLERS, rogues.Hog, rogues.Flake])
 def test_a_buyer_that_misbehaves_neither_stops_the_others_nor_the_end(rogue):
     sold = sales(shops([100] * 3, line(90, 70, count=3), max_moves=300), buyer1=rogue)

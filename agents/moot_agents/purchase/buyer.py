@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from moot_agents.purchase.bidding import Bidding, Bids
-from moot_agents.purchase.dealings import Dealings, Topic, topic_of
+from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, Topic, topic_of
 from moot_agents.purchase.part import Part
 from moot_agents.purchase.shelf import Offer, Shelf
 from moot_protocols import HIDDEN
@@ -23,8 +23,6 @@ ASKING_AROUND, BARGAINING, IN_NEED = 3 / 4, 1 / 2, 1 / 4
 # How many bids beyond its `patience` a seller gets in a round, however many goods it names.
 FEW_BIDS, MANY_BIDS = 5, 25
 
-BID, AGREEMENT = "desire-to-buy", "agree-to-buy"
-
 
 class Buyer(Part):
     """The part of a buyer."""
@@ -33,7 +31,8 @@ class Buyer(Part):
         super().__init__(agent)
         self.adopted: Criteria = {}
         """Advice on the features that it had no view of."""
-        self.shelf, self.dealings = Shelf(self.brief.values), Dealings()
+        self.shelf = Shelf(self.brief.values)
+        self.dealings = Dealings(len(agent.terms.buyers))
         self.has_asked = False
         self.question: Move | None = None
         """Its latest move to one party, until that party has moved."""
@@ -45,6 +44,8 @@ class Buyer(Part):
     # Hearing
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act == "retract" and move.by == dialogue.visitor and dialogue.host:
+            self.dealings.reported.add(dialogue.host)
         if move.by == self.name:
             self._hear_self(move, dialogue)
             return
@@ -175,10 +176,14 @@ class Buyer(Part):
         elif not self.has_asked:
             yield self.say("seek-info", constraint=self._needs(dialogue))
         elif deal := agreed.get("open"):
-            if self.dealings.may_ask((deal.seller, AGREEMENT), dialogue):
+            if self.dealings.is_excused:
                 yield from self._put(dialogue, AGREEMENT, deal.seller, options=deal.option)
             yield self.say("retract")
         else:
+            host, has_rivals = dialogue.host, len(dialogue.terms.buyers) > 1
+            is_unreported = has_rivals and host not in self.dealings.reported
+            if is_unreported and self.dealings.was_let_down_by(host):
+                yield self.say("retract")  # the host refused in private, and this warns the others
             yield from self._shop(dialogue)
 
     def _needs(self, dialogue: Dialogue) -> dict[str, Any]:
@@ -188,33 +193,37 @@ class Buyer(Part):
 
     def _shop(self, dialogue: Dialogue) -> Iterator[Move]:
         terms, dealings = dialogue.terms, self.dealings
-        honest = {name for name in terms.sellers if dealings.may_ask((name, AGREEMENT), dialogue)}
-        ranked = [offer for offer in self.shelf.ranked() if offer.seller in honest]
-        bidding = Bidding(self.brief, ranked, dialogue.round)
+        sellers = {name for name in terms.sellers if dealings.may_ask((name, AGREEMENT), dialogue)}
+        suspects = sellers & dealings.suspects()
         spare = dialogue.allowance(self.name) / max(terms.share, 1)
-        is_in_need = not bidding.affordable and spare > IN_NEED
-        is_held = any(offer.held_in == dialogue.round for offer in ranked)
-
         if spare > ASKING_AROUND:
             yield from self._ask_again(dialogue)
+        yield from self._shop_among(sellers - suspects, spare, dialogue)
+        if spare > IN_NEED:
+            yield from self._shop_among(suspects, spare, dialogue)
+            yield from self._ask_again(dialogue)
+            if dealings.is_worth_a_round(dialogue):
+                yield self.say("pass")
+        yield self.say("withdraw")
+
+    def _shop_among(self, sellers: set[str], spare: float, dialogue: Dialogue) -> Iterator[Move]:
+        ranked = [offer for offer in self.shelf.ranked() if offer.seller in sellers]
+        bidding = Bidding(self.brief, ranked, dialogue.round)
         if self.agent.consults and spare > BARGAINING:
             yield from self._consult(ranked, dialogue)
-            if len(terms.buyers) == 1:
+            if len(dialogue.terms.buyers) == 1:
                 yield from self._narrow(bidding, dialogue)
         if self.agent.haggles and spare > BARGAINING:
             yield from self._bid(bidding.for_a_bargain(), FEW_BIDS, dialogue)
-        if is_in_need or spare > BARGAINING:
+        if spare > (BARGAINING if bidding.affordable else IN_NEED):
             yield from self._bid(self._tips_to_check(bidding), MANY_BIDS, dialogue)
         for offer in bidding.affordable:
             yield from self._put(dialogue, AGREEMENT, offer.seller, options=offer.option)
-        if is_in_need and not is_held:
-            if self.agent.haggles:
-                yield from self._bid(bidding.for_anything(), MANY_BIDS, dialogue)
-                yield from self._bid(bidding.last_offers(), MANY_BIDS + FEW_BIDS, dialogue)
-            yield from self._ask_again(dialogue)
-        if is_held or dealings.is_worth_a_round(dialogue):
+        if any(offer.held_in == dialogue.round for offer in ranked):
             yield self.say("pass")
-        yield self.say("withdraw")
+        if self.agent.haggles and spare > IN_NEED:
+            yield from self._bid(bidding.for_anything(), MANY_BIDS, dialogue)
+            yield from self._bid(bidding.last_offers(), MANY_BIDS + FEW_BIDS, dialogue)
 
     def _put(self, dialogue: Dialogue, act: str, party: str, **fields: Any) -> Iterator[Move]:
         """A move to one party, after a visit if that is needed for a prompt answer."""

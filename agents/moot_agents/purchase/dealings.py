@@ -5,10 +5,13 @@ from collections import Counter
 from moot_protocols.purchase import Dialogue, Move
 
 EXCUSES = 2
-"""How often in a round a party may be busy with others or out of the goods, and be asked again."""
+"""How often a party may be busy with others or out of the goods, and be asked again."""
 
 MISSES = 3
-"""In how many rounds a party may fail to answer before it is given up."""
+"""In how many rounds a party may fail to answer before it is given up. Every four buyers add one,
+since a party that answers them in order has a longer queue."""
+
+BID, AGREEMENT = "desire-to-buy", "agree-to-buy"
 
 Topic = tuple[str, str]
 """A party, and the act or request that is put to it."""
@@ -21,28 +24,48 @@ def topic_of(question: Move) -> Topic:
 class Dealings:
     """A buyer's record of its questions. It limits what a staller or a bluffer can cost it."""
 
-    def __init__(self) -> None:
+    def __init__(self, buyers: int) -> None:
+        self._most_misses = MISSES + buyers // 4
         self.asked: Counter[tuple[Topic, int]] = Counter()
         """By round."""
-        self._excuses: Counter[tuple[str, int]] = Counter()
+        self.reported: set[str] = set()
+        """The sellers at which a visitor has retracted."""
+        self.is_excused = False
+        """Whether the latest failure to answer was excused."""
+        self._excuses: Counter[str] = Counter()
         self._misses: dict[Topic, list[int]] = {}
 
     def excuse(self, topic: Topic, dialogue: Dialogue) -> None:
-        self._excuses[topic[0], dialogue.round] += 1
-        if self._excuses[topic[0], dialogue.round] > EXCUSES:
+        party = topic[0]
+        self._excuses[party] += 1
+        self.is_excused = True
+        if self._excuses[party] > EXCUSES:
+            del self._excuses[party]
             self.miss(topic, dialogue)
 
     def miss(self, topic: Topic, dialogue: Dialogue) -> None:
+        self.is_excused = False
         self._misses.setdefault(topic, []).append(dialogue.round)
 
     def may_ask(self, topic: Topic, dialogue: Dialogue) -> bool:
         misses = self._misses.get(topic, ())
-        is_out = len(misses) >= MISSES or dialogue.round in misses
+        is_out = len(misses) >= self._most_misses or dialogue.round in misses
         return topic[0] in dialogue.present and not is_out
+
+    def was_let_down_by(self, seller: str | None) -> bool:
+        return (seller, AGREEMENT) in self._misses
+
+    def suspects(self) -> set[str]:
+        """The sellers that have let it down and, once one has, those that others have reported.
+        Until then, a report may be a rival's way to keep a seller to itself."""
+        known = {party for party, act in self._misses if act == AGREEMENT}
+        return known | self.reported if known else set()
 
     def is_worth_a_round(self, dialogue: Dialogue) -> bool:
         """Whether a party that failed to answer in this round may be asked in the next."""
         return any(
-            party in dialogue.present and misses[-1] == dialogue.round and len(misses) < MISSES
+            party in dialogue.present
+            and misses[-1] == dialogue.round
+            and len(misses) < self._most_misses
             for (party, _), misses in self._misses.items()
         )

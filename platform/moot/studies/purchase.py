@@ -152,6 +152,7 @@ KIT = Kit(
             strategies=["list-price", "offers-only", "default"],
             vary={"sellers": [2, 6]},
             count=300,
+            measures=["sold", "moves", "discount", "margin", "regret"],
         )
     },
     rotate=False,

@@ -153,7 +153,8 @@ ACTS = (
     Act(
         "retract",
         "cancel",
-        "I take back every agreement of mine that the other party has not met.",
+        "I take back every agreement of mine that the other party has not met. In a visit: the "
+        "host has not kept its word.",
         preconditions=(present,),
         commits=Dialogue.retract,
     ),

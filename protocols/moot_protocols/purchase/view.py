@@ -23,7 +23,7 @@ _PHRASES = {
     "prefer": "prefers {options} to {over}",
     "visit": "visits {host}",
     "sold-out": "has sold out of {items}",
-    "retract": "takes back what it agreed to",
+    "retract": "takes back any agreement that was not met",
     "withdraw": "leaves",
     "pass": "passes",
     "hidden": "says something to others",
