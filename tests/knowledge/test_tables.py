@@ -45,6 +45,7 @@ def test_a_saved_file_gives_the_facts_of_a_clean_one(text):
         (["1,200", "1,000,000"], ["1200", "1000000"]),
         (["1.200", "0.25"], ["1.2", "0.25"]),
         (["(5)", "−7", "-$8", ".5", "12,34,567"], ["-5", "-7", "-8", "0.5", "1234567"]),
+        (["１１０", "acme\0"], ["110", "acme"]),
         (["007", "1.2.3", "12 kg", "TRUE"], ["007", "1.2.3", '"12 kg"', "true"]),
     ],
 )
@@ -76,6 +77,11 @@ def test_cells(cells, terms):
 def test_a_doubtful_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(TableError, match=f"^t.csv.*{cause}"):
         read_csv(text, "t.csv")
+
+
+def test_a_row_of_totals_is_no_row():
+    assert read_csv("k,v\na,1\nb,2.5\nTotal,3.5").keys == ["a", "b"]
+    assert read_csv("k,v\na,1\nb,2.5\nTotal,2").keys == ["a", "b", "Total"]
 
 
 def test_a_cell_never_becomes_logic():

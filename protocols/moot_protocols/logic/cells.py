@@ -28,6 +28,8 @@ _ISO_DAY = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[ T]00:00
 _LOCAL_DAY = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})(?: 0?0:00(?::00)?)?")
 _SHORT_YEAR = re.compile(r"[0-9]{1,2}(?:/[0-9]{1,2}/|-[A-Za-z]{3}-)[0-9]{2}")
 _WORDED_DAY = re.compile(r"(?:[0-9]{1,2}[ -][A-Za-z]{3,9}|[A-Za-z]{3,9} [0-9]{1,2}),?[ -][0-9]{4}")
+_UNSEEN = " \0\u200b\u200e\u200f\ufeff"
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－／", "0123456789.,-/")
 _DAY_FIRST, _MONTH_FIRST = "day first", "month first"
 
 _Readings = dict[str, str]
@@ -81,14 +83,15 @@ class _Column:
         self._currency: str | None = None
         for cell in _not_plain(cells):
             try:
-                self._read(cell, " ".join(cell.split()))
+                self._read(cell, " ".join(cell.strip(_UNSEEN).split()))
             except BadValue as error:
                 raise self._bad(cell, str(error)) from None
 
     def _read(self, cell: str, text: str) -> None:
         if len(text) > MAX_CELL_LENGTH:
             raise BadValue(f"a cell has at most {MAX_CELL_LENGTH:,} characters")
-        readings = _days(text) or self._amounts(text)
+        digits = text.translate(_FULL_WIDTH)
+        readings = _days(digits) or self._amounts(digits)
         if len(set(readings.values())) > 1:
             self._open[cell] = readings
         elif readings:

@@ -10,10 +10,12 @@ from typing import Self
 from moot_protocols.logic.cells import BadCell, cell_for, cell_of, read_columns
 from moot_protocols.logic.formulas import Literal
 from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import LETTERS, BadValue, is_name
+from moot_protocols.logic.values import LETTERS, BadValue, Number, is_name, value_of
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
+
+_TOTAL = re.compile(r'|"?(?:grand )?(?:totals?|sum):?"?', re.IGNORECASE)
 
 
 class TableError(ValueError):
@@ -45,6 +47,9 @@ class Table:
         except BadCell as error:
             place = f'row {numbers[error.row]}, column "{headings[error.column].strip()}"'
             raise TableError(f"{name}, {place}: {error}") from None
+        if _ends_in_total(self.keys, columns):
+            for column in (self.keys, *columns):
+                column.pop()
         if "" in self.keys:
             cause = f'the first column, "{headings[0].strip()}", is the key and cannot be empty'
             raise TableError(f"{name}, row {numbers[self.keys.index('')]}: {cause}")
@@ -145,3 +150,14 @@ class Table:
                     repeated[cell].append(row)
             self._indexes[predicate] = index
         return self._indexes[predicate]
+
+
+def _ends_in_total(keys: Sequence[str], columns: Iterable[Sequence[str]]) -> bool:
+    """Total may well be a vendor's name, so one of the row's numbers must also add up."""
+    if len(keys) < 3 or not _TOTAL.fullmatch(keys[-1]):
+        return False
+    for *cells, last in columns:
+        numbers = (value for value in map(value_of, cells) if isinstance(value, Number))
+        if isinstance(total := value_of(last), Number) and 0 < total == sum(numbers):
+            return True
+    return False
