@@ -1,6 +1,8 @@
 """What an agent is given, and the class that decides what it says."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +18,8 @@ from moot_protocols.logic.fields import PatternsField
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import shortest
+
+_WORD = r"\d+(?:\.\d+)?|[^\W\d_]+"
 
 
 class Brief(Model):
@@ -39,6 +43,15 @@ class Brief(Model):
         """Whether none of these atoms, names or values is a secret."""
         return self.secret_atoms.isdisjoint(words)
 
+    def may_write(self, text: str) -> bool:
+        """Whether free text has none of the secrets, whatever its case and punctuation."""
+        words = _as_words(text)
+        return not text or not any(f" {secret} " in words for secret in self._as_written)
+
+    @cached_property
+    def _as_written(self) -> frozenset[str]:
+        return frozenset(filter(None, (_as_words(atom).strip() for atom in self.secret_atoms)))
+
     def is_public(self, formula: Formula) -> bool:
         """Whether a formula mentions no secret."""
         return not self.secret or self.may_mention(mentions(formula))
@@ -57,6 +70,12 @@ class Brief(Model):
         `briefs` maps each agent to its brief; from an agent's own file it holds only this one.
         """
         return ()
+
+
+def _as_words(text: str) -> str:
+    """Its words and numbers, between single spaces. 1,200 and 1200.00 are both 1200."""
+    text = re.sub(r"(?<=\d),(?=\d{3})", "", unicodedata.normalize("NFKC", text).casefold())
+    return f" {' '.join(map(shortest, re.findall(_WORD, text)))} "
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,7 +188,9 @@ class Strategy(Generic[D, B]):
 
     def may_say(self, move: Move, dialogue: D) -> bool:
         """Whether a move keeps this agent's secrets."""
-        return not self.brief.secret or self.brief.may_mention(dialogue.discloses(move))
+        if not self.brief.secret:
+            return True
+        return self.brief.may_mention(dialogue.discloses(move)) and self.brief.may_write(move.say)
 
     def can_play(self, move: Move, dialogue: D) -> bool:
         """Whether a move is legal now, and keeps this agent's secrets."""

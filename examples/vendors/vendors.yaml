@@ -24,3 +24,7 @@ agents:
     goals: {good_vendor: 100}
     beliefs: |
       ?v & region(?v, ?r) & ?r != eu => ~good_vendor unless data_agreement(?v)
+words:                                    # optional: how the verdict reads
+  good_vendor: the vendor is a good one
+  delivery(?v, ?d): the delivery date of ?v is ?d
+  data_agreement(?v): ?v has a data agreement

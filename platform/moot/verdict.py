@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue, Move, Refusal
 from moot_protocols.forfeit import Forfeit
-from moot_protocols.view import counted, listing
+from moot_protocols.view import View, counted, listing
 
 if TYPE_CHECKING:
     from moot.files.scenario import Seating
@@ -73,25 +73,31 @@ class Verdict:
         """Whether every move was legal and no agent failed."""
         return self.refused is None and not self.faults
 
-    def headline(self) -> str:
+    def view(self, formal: bool = False) -> "View[Any]":
+        """The dialogue in plain words, or with its formulas as they are written."""
+        return self.dialogue.view if formal else self.dialogue.view.plain()
+
+    def headline(self, *, formal: bool = False) -> str:
         if absent := self._absent:
             return f"No outcome: the dialogue never opened, as {listing(absent)} did not join"
         moves = counted(len(self.moves), "move")
         if self.record and (agent := self.record.seen_by()):
             moves += f", as far as {agent} could see"
         if self.finished:
-            return f"Outcome: {self.dialogue.view.headline()} (after {moves})"
+            return f"Outcome: {self.view(formal).headline()} (after {moves})"
         stopped = "stopped by the move limit at" if self.dialogue.turn is None else "after"
-        return f"Outcome so far: {self.dialogue.view.headline()} (not finished, {stopped} {moves})"
+        return f"Outcome so far: {self.view(formal).headline()} (not finished, {stopped} {moves})"
 
-    def explain(self) -> str:
+    def explain(self, *, formal: bool = False) -> str:
         """The outcome and the reasons for it, in sentences."""
         refused = [f"Stopped: {self.refused}"] if self.refused else []
-        return "\n".join((self.headline(), *self.reasons(), *self.faults, *refused))
+        lines = self.headline(formal=formal), *self.reasons(formal=formal), *self.faults, *refused
+        return "\n".join(lines)
 
-    def reasons(self) -> list[str]:
+    def reasons(self, *, formal: bool = False) -> list[str]:
         """The protocol's explanation, a line at a time; none if the dialogue never opened."""
-        return [] if self._absent else list(self.dialogue.view.explanation())
+        view = self.view(formal)
+        return [] if self._absent else list(map(view.glossary().gloss, view.explanation()))
 
     @property
     def _absent(self) -> list[str]:

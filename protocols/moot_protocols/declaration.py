@@ -75,7 +75,7 @@ class Act:
 
     @cached_property
     def takes(self) -> frozenset[str]:
-        return frozenset(("by", "act", *self.fields, *self.optional))
+        return frozenset(("by", "act", "say", *self.fields, *self.optional))
 
 
 @rule("finished", "termination")

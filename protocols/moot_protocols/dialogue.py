@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVa
 
 from pydantic import Field, field_validator
 
-from moot_protocols.limits import MAX_AGENTS
+from moot_protocols.limits import MAX_AGENTS, MAX_SAY_LENGTH
 from moot_protocols.model import Many, Misplaced, Model, Name
 from moot_protocols.trail import Trail
+from moot_protocols.words import WordsField
 
 if TYPE_CHECKING:
     from moot_protocols.declaration import Protocol
@@ -26,6 +27,11 @@ class Move(Model):
 
     by: Name = Field(description="The speaker.")
     act: str = Field(description="One of the protocol's acts.")
+    say: str = Field(
+        "",
+        max_length=MAX_SAY_LENGTH,
+        description="Free text, which is signed with the move and never interpreted.",
+    )
 
     def to_json(self) -> str:
         """The move as JSON, the way it travels."""
@@ -51,6 +57,11 @@ class Terms(Model):
     protocol: str = Field(description="The protocol's name.")
     agents: Many[Name] = Field(description="The participants, in the order of their turns.")
     settings: Settings = Field(default_factory=Settings, description="See the settings.")
+    words: WordsField = Field(
+        default_factory=dict,
+        description="Plain words for atoms and predicates, as in `price(?v, ?p): ?v costs ?p`.",
+        exclude_if=lambda words: not words,
+    )
 
     def in_full(self) -> dict[str, Any]:
         """The terms with every default spelled out, so that a record never depends on one."""

@@ -5,6 +5,9 @@ MAX_AGENTS = 200
 MAX_MOVE_BYTES = 32_000
 """One move as UTF-8 JSON. Escaping for XML can make that five times as long."""
 
+MAX_SAY_LENGTH = 4_000
+"""Characters of free text on one move."""
+
 MAX_BODY_BYTES = 240_000
 """One message after escaping. Prosody and ejabberd disconnect at 256 KiB a stanza."""
 

@@ -1,11 +1,15 @@
-"""A dialogue in words and panels, which the terminal and the page both draw. All text is plain."""
+"""A dialogue in words and panels, which the terminal and the page draw. None of it is markup."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, TypeVar
 
 from moot_protocols.dialogue import Dialogue
+from moot_protocols.prose import TERMS_OF_ART, Glossary
+from moot_protocols.prose import counted as counted
+from moot_protocols.prose import listing as listing
+from moot_protocols.words import PlainWords, Words
 
 
 @dataclass(slots=True)
@@ -59,10 +63,24 @@ D = TypeVar("D", bound=Dialogue[Any, Any])
 
 
 class View(Generic[D]):
-    """Plain wording that serves any protocol; each overrides it with better."""
+    """Wording that serves any protocol; each overrides it with better. It shows formulas as they
+    are written, and `plain` gives the same in words."""
+
+    TERMS_OF_ART: ClassVar[Mapping[str, str]] = {}
+    """The protocol's own, in lower case, each with what it means."""
+
+    words = Words()
 
     def __init__(self, dialogue: D) -> None:
         self.dialogue = dialogue
+
+    def plain(self) -> "View[D]":
+        """This view for a reader who knows no logic."""
+        return Paraphrase(self)
+
+    def glossary(self) -> Glossary:
+        """A new one, for a text that is read from its start."""
+        return Glossary(TERMS_OF_ART | dict(self.TERMS_OF_ART) if self.words.is_plain else {})
 
     def topic(self) -> str:
         """What the dialogue is about, as a sentence."""
@@ -72,6 +90,7 @@ class View(Generic[D]):
         """A move as a sentence that starts with its speaker's name."""
         fields = self.dialogue.moves[move_id - 1].written()
         by, act = fields.pop("by"), fields.pop("act")
+        fields.pop("say", None)
         content = ", ".join(f"{key} {value}" for key, value in fields.items())
         return f"{by} plays {act}{': ' if content else ''}{content}."
 
@@ -113,16 +132,71 @@ class View(Generic[D]):
         return None
 
 
+class Paraphrase(View[D]):
+    """Another view, with each formula in its text put into words."""
+
+    def __init__(self, formal: View[D]) -> None:
+        super().__init__(formal.dialogue)
+        self._formal, terms = formal, formal.dialogue.terms
+        self.words = PlainWords(terms.words, terms.agents)
+        self._prose = self.words.prose
+
+    def plain(self) -> View[D]:
+        return self
+
+    def glossary(self) -> Glossary:
+        return Glossary(TERMS_OF_ART | dict(self._formal.TERMS_OF_ART))
+
+    def topic(self) -> str:
+        return self._prose(self._formal.topic())
+
+    def sentence(self, move_id: int) -> str:
+        return self._prose(self._formal.sentence(move_id))
+
+    def target(self, move_id: int) -> int | None:
+        return self._formal.target(move_id)
+
+    def remarks(self) -> Iterable[str]:
+        return map(self._prose, self._formal.remarks())
+
+    def is_routine(self, move_id: int) -> bool:
+        return self._formal.is_routine(move_id)
+
+    def panels(self) -> Iterable[Panel]:
+        return map(self._panel, self._formal.panels())
+
+    def graft(self) -> Graft | None:
+        graft = self._formal.graft()
+        return graft and replace(
+            graft, branch=self._branch(graft.branch), title=self._prose(graft.title)
+        )
+
+    def redrawn(self) -> Iterable[Panel]:
+        return map(self._panel, self._formal.redrawn())
+
+    def headline(self) -> str:
+        return self._prose(self._formal.headline())
+
+    def explanation(self) -> Iterable[str]:
+        return map(self._prose, self._formal.explanation())
+
+    def _panel(self, panel: Panel) -> Panel:
+        prose = self._prose
+        if isinstance(panel, Table):
+            rows = [tuple(map(prose, row)) for row in panel.rows]
+            return Table(prose(panel.title), tuple(map(prose, panel.columns)), rows)
+        copies: dict[int, Branch] = {}
+        for branch, parent in panel.walk():
+            copies[id(branch)] = self._branch(branch)
+            if parent:
+                copies[id(parent)].children.append(copies[id(branch)])
+        return Tree(prose(panel.title), panel.status, copies[id(panel.root)])
+
+    def _branch(self, branch: Branch) -> Branch:
+        detail = list(map(self._prose, branch.detail))
+        return Branch(branch.move, self._prose(branch.label), branch.status, [], detail)
+
+
 def unheard(speaker: str) -> str:
     """The sentence for a move whose content is hidden."""
     return f"{speaker} says something to others."
-
-
-def listing(items: Iterable[str], conjunction: str = "and") -> str:
-    """Words joined as in a sentence: `a, b and c`."""
-    *rest, last = list(items) or ["nothing"]
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

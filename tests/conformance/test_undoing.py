@@ -61,6 +61,10 @@ def deliberations(random):
         said = random.choice(["p", "~p", "q", "~q", "p => g", "s => p", "s"])
         lines = ["skip", "skip", "forfeit", f"propose {a}", f"rank {a} {b}", f"tell: {said}"]
         lines += [f"ask {random.choice(['p', 's', 'do(w)'])}", f"score {a}={random.randrange(3)}"]
+        lines += [f"survey {random.choice(['p', 'r(?x)'])}", "tell: r(1), ?v & r(?x) => g"]
+        if random.random() < 0.08:
+            scores, unwanted = {a: random.randrange(2), b: 0}, random.choice([None, a])
+            return deliberation.Move(by=by, act="poll", scores=scores, about=unwanted)
         return move_of(f"{by} {random.choice(lines)}")
 
     yield random_play(dialogue, random, suggest, length=80)

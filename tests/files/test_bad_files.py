@@ -86,7 +86,7 @@ def test_a_bad_dialogue(tmp_path, old, new, line, cause):
 
 
 def test_json_errors_name_their_line_too(tmp_path):
-    text = json.dumps(moot.load(DINNER).written(), indent=1)
+    text = json.dumps(moot.load(DINNER).written() | {"words": {}}, indent=1)
     line = next(n for n, row in enumerate(text.splitlines(), 1) if '"tasty_pizza"' in row)
     for new in ('"tasty pizza"', '"tasty_pizza" 1'):
         (file := tmp_path / "s.json").write_text(text.replace('"tasty_pizza"', new))

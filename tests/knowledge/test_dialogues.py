@@ -71,7 +71,7 @@ def test_the_vendors_example():
     assert verdict.outcome == "globex" and len(VENDORS.read_text().splitlines()) < 40
     for unsaid in ("budget", "125", "price", "soylent", "seats", "account_manager", "encrypts"):
         assert unsaid not in text_of(verdict)
-    assert "Against acme: delivery(acme, 2027-05-15) (from finance)" in verdict.explain()
+    assert "Against acme: delivery(acme, 2027-05-15) (from finance)" in verdict.explain(formal=True)
     signed = moot.run(VENDORS, xmpp=True)
     assert signed.moves == verdict.moves and moot.judge(signed.to_dict()).record
 

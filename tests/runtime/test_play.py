@@ -11,7 +11,7 @@ import pytest
 import moot
 from moot import registry
 from moot.cli import main
-from moot.display.play.typed import fields_of, move_of
+from moot.seats.typed import fields_of, move_of
 from tests.runtime.support import DINNER, PATIENCE, ROOT, finish, log_in, moves_of, start
 
 PROMPT = r"(?m)^(\x1b\[\?\d+h)?> "

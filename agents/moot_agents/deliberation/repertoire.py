@@ -1,6 +1,5 @@
 """The arguments that an agent can put into words, and which of them the others have not heard."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import filterfalse, islice
@@ -151,9 +150,7 @@ class Repertoire:
 
     def _fits(self, claim: Literal, because: Reasons) -> bool:
         """Whether there is a move to make: one with a reason, and not too large to send."""
-        if (
-            size := len(json.dumps([claim, *because], ensure_ascii=False).encode())
-        ) <= _MAX_TEXT_BYTES:
+        if (size := sum(_bytes(text) + 3 for text in (claim, *because))) <= _MAX_TEXT_BYTES:
             return bool(because)
         self._report(
             f"cannot give its argument for {claim:.100}: it takes {size:,} bytes, and a move "
@@ -173,9 +170,13 @@ def fitting(texts: Iterable[Formula], each: int = 3, copies: int = 1) -> list[Fo
     """As many of the first texts as one move can hold, where each takes a few bytes more."""
     room, found = _MAX_TEXT_BYTES, []
     for text in texts:
-        escapes = text.count('"') + text.count("\\")
-        room -= each + copies * (len(text.encode()) + escapes)
+        room -= each + copies * _bytes(text)
         if room < 0:
             break
         found.append(text)
     return found
+
+
+def _bytes(text: str) -> int:
+    """In JSON, which escapes quotes and backslashes."""
+    return len(text.encode()) + text.count('"') + text.count("\\")

@@ -19,6 +19,11 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object for each file, and nothing else"
     )
+    add_formal(parser)
+
+
+def add_formal(parser: ArgumentParser) -> None:
+    parser.add_argument("--formal", action="store_true", help="show formulas, not plain words")
 
 
 def add_seed(parser: ArgumentParser) -> None:
@@ -49,7 +54,7 @@ def terminal_for(args: Namespace) -> "Terminal | None":
         return None
     from moot.display.terminal import Terminal
 
-    return Terminal()
+    return Terminal(formal=args.formal)
 
 
 def for_each_file(args: Namespace, handle: Callable[[str], int]) -> int:

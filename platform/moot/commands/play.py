@@ -8,13 +8,13 @@ from moot import registry
 from moot.api import run
 from moot.commands import agent, common, reading
 from moot.display.play.person import person_advised_by
-from moot.display.play.seat_view import SeatView
 from moot.display.terminal import Terminal
 from moot.errors import UsageError
 from moot.files.document import Document
 from moot.files.parties import AgentFile
 from moot.files.scenario import Scenario
 from moot.running import login
+from moot.seats.seat_view import SeatView
 from moot.verdict import Verdict
 from moot_protocols.model import unknown
 
@@ -27,6 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--as", dest="name", metavar="NAME", help="the seat that you take")
     common.add_seed(parser)
+    common.add_formal(parser)
     common.add_out(parser)
     common.add_load(parser)
     agent.add_connection_options(parser)
@@ -35,7 +36,7 @@ def arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     common.check_writable(args.out, [args.file])
     common.load_plugins(args)
-    document, terminal = Document(args.file), Terminal()
+    document, terminal = Document(args.file), Terminal(formal=args.formal)
     if "admission" in document.data:
         verdict = login.run_to_end(_play_remotely(reading.agent_file_in(document), args, terminal))
     else:

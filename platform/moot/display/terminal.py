@@ -14,20 +14,24 @@ from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
-from moot_protocols.view import unheard
+from moot_protocols.prose import Glossary
+from moot_protocols.view import View, unheard
+from moot_protocols.words import Words
 
 _AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
 _MARKS = {"in": ("[in] ", "bold green"), "out": ("[out]", "red"), None: ("  -  ", "dim")}
-_NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "~", "fault": "!"}
+_NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "*", "fault": "!"}
 _PLAIN_GUIDES = str.maketrans("│├└─", "||`-")
 _MAX_GUIDES = 12
-_LEGEND = "Under a move: = what it changes in public; + - ~ what an agent makes of it in private."
+_LEGEND = "Under a move: = what it changes in public; + - * what an agent makes of it in private."
 _MARGIN = 6
 _SCREENFUL = 20  # after more lines of explanation than this, the outcome is said again
 
 
 class Terminal(Observer):
-    def __init__(self, console: Console | None = None) -> None:
+    def __init__(self, console: Console | None = None, formal: bool = False) -> None:
+        self.formal = formal
+        self._words, self._glossary = Words(), Glossary({})
         self.console = console or Console(highlight=False)
         self._is_styled, self._encoding = self.console.is_terminal, self.console.encoding
         self._colours: dict[str, str] = {}
@@ -37,40 +41,53 @@ class Terminal(Observer):
         for index, name in enumerate(dialogue.terms.agents):
             self._colours[name] = _AGENT_COLOURS[index % len(_AGENT_COLOURS)]
         self._stage = dialogue.stage
-        self.line(f"{dialogue.protocol.name.capitalize()}: {dialogue.view.topic()}", "bold")
+        view = self._view_of(dialogue)
+        self._glossary = view.glossary()
+        self.line(f"{dialogue.protocol.name.capitalize()}: {view.topic()}", "bold")
         if processes:
             listed = ", ".join(f"{role} (pid {pid})" for role, pid in processes.items())
             self.line(f"Processes, talking over XMPP: {listed}", "dim")
         self.line(_LEGEND, "dim")
         self.line("")
 
+    def _view_of(self, dialogue: Dialogue[Any, Any]) -> View[Any]:
+        view = dialogue.view if self.formal else dialogue.view.plain()
+        self._words = view.words
+        return view
+
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
-        id, move, view = len(dialogue.moves), dialogue.moves[-1], dialogue.view
+        id, move, view = len(dialogue.moves), dialogue.moves[-1], self._view_of(dialogue)
+        gloss = self._glossary.gloss
         number = f"{id:>{_MARGIN - 2}}  "
         if move.act == HIDDEN:
             self.line(unheard(move.by), "dim", number)
         elif view.is_routine(id):
-            self.line(view.sentence(id), "dim", number)
+            self.line(gloss(view.sentence(id)), "dim", number)
         else:
-            self.line(view.sentence(id), "", number, speaker=move.by)
+            self.line(gloss(view.sentence(id)), "", number, speaker=move.by)
+        if move.say:
+            self.line(f'"{move.say}"', "italic", " " * _MARGIN + "> ")
         for remark in () if move.act == HIDDEN else view.remarks():
-            self.line(remark, "bold", " " * _MARGIN + "= ")
+            self.line(gloss(remark), "bold", " " * _MARGIN + "= ")
         if dialogue.stage != self._stage and len(dialogue.protocol.stages) > 3:
             self.line(f"stage: {dialogue.stage}", "bold", " " * _MARGIN + "= ")
         self._stage = dialogue.stage
 
     def note(self, note: Note) -> None:
         style = "red" if note.kind == "fault" else "dim italic"
-        self.line(f"{note.agent} {note.text}", style, f"{' ' * _MARGIN}{_NOTE_SIGNS[note.kind]} ")
+        text = note.text if note.kind == "fault" else self._words.prose(note.text)
+        self.line(f"{note.agent} {text}", style, f"{' ' * _MARGIN}{_NOTE_SIGNS[note.kind]} ")
 
     def notice(self, text: str) -> None:
         self.line(text, "yellow", " " * _MARGIN + "! ")
 
     def verdict(self, verdict: Verdict) -> None:
-        panels = list(verdict.dialogue.view.panels())
+        panels = list(verdict.view(self.formal).panels())
         if any(isinstance(panel, Tree) for panel in panels):
             self.line("")
-            self.line("A move is [in] unless a reply that is [in] attacks it.", "dim")
+            self.line(
+                "A move is [in], and stands, unless a reply that is [in] puts it [out].", "dim"
+            )
         for panel in panels:
             self.line("")
             if isinstance(panel, Tree):
@@ -78,13 +95,13 @@ class Terminal(Observer):
             else:
                 self.table(panel)
         self.line("")
-        self.line(verdict.headline(), "bold reverse")
-        reasons = verdict.reasons()
+        self.line(verdict.headline(formal=self.formal), "bold reverse")
+        reasons = verdict.reasons(formal=self.formal)
         for line in reasons:
             text = line.lstrip(" ")
             self.line(text, "", line[: len(line) - len(text)])
         if len(reasons) > _SCREENFUL:
-            self.line(verdict.headline(), "bold reverse")
+            self.line(verdict.headline(formal=self.formal), "bold reverse")
 
     def tree(self, tree: Tree) -> None:
         self.line(f"{tree.title}: {tree.status}", "bold")

@@ -128,6 +128,11 @@ def read_scenario(document: Document) -> Scenario:
     refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
     for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
         check_brief(document, name, terms, brief, ["agents", key])
+    # The terms are public, and no move will need the words for a secret.
+    words = {
+        key: text for key, text in terms.words.items() if all(b.is_public(key) for b in briefs)
+    }
+    terms = terms.model_copy(update={"words": words}) if words != terms.words else terms
     scenario = Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
     check_together(document, terms, scenario.briefs)
     return scenario

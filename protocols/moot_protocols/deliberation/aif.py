@@ -14,6 +14,7 @@ from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import clause
 from moot_protocols.logic import Literal, Rule, defeats
+from moot_protocols.words import Words
 
 _FORCES = {
     "why-propose": "Pure Challenging",
@@ -69,7 +70,9 @@ class _Graph:
 
     def add(self, id: int, move: Move) -> None:
         dialogue = self._dialogue
-        locution = self._node("L", f"{move.by}: {clause(dialogue, id)[len(move.by) + 1 :]}", key=id)
+        locution = self._node(
+            "L", f"{move.by}: {clause(dialogue, id, Words())[len(move.by) + 1 :]}", key=id
+        )
         self.locutions.append(locution)
         if move.act == "skip":
             return
@@ -100,7 +103,7 @@ class _Graph:
         elif move.act == "score":
             yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
         elif move.act == "poll":
-            yield self._statement(clause(self._dialogue, id))
+            yield self._statement(clause(self._dialogue, id, Words()))
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""
             yield from (self._statement(sign + do(option)) for option in move.literals)

@@ -14,6 +14,7 @@ from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, is_vouching, stance
 from moot_protocols.logic import Literal
 from moot_protocols.view import counted, listing
+from moot_protocols.words import Words
 
 # Past these an explanation counts the rest, which the trees show in full.
 MAX_WINNING_MOVES = 25
@@ -26,15 +27,20 @@ _MAX_INDENT = 8
 class Explanation:
     """The reasons for a dialogue's outcome, a line at a time."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
+    def __init__(self, dialogue: Dialogue, words: Words) -> None:
+        self._words, self._name = words, words.name
         self._dialogue = dialogue
         self._winners = dialogue.winners()
         self._hindsight = Hindsight(dialogue)
-        self._testimony = Testimony(dialogue)
+        self._testimony = Testimony(dialogue, words)
 
     def __iter__(self) -> Iterator[str]:
         dialogue, name = self._dialogue, self._dialogue.terms.settings.outcome
-        yield f'The outcome rule is "{name}". {wording(OUTCOME_RULES[name])}'.rstrip()
+        rule = wording(OUTCOME_RULES[name])
+        if self._words.is_plain and rule.startswith("The "):
+            yield f"The winner is the {rule[4:]}"
+        else:
+            yield f'The outcome rule is "{name}". {rule}'.rstrip()
         if not dialogue.proposals:
             yield "Nothing was proposed."
         elif not self._winners:
@@ -62,7 +68,7 @@ class Explanation:
         dialogue, terms = self._dialogue, self._dialogue.terms
         if not (missing := dialogue.missing()):
             return
-        since = f"in which to oppose {leader} since move {dialogue.last_news(leader)}"
+        since = f"in which to oppose {self._name(leader)} since move {dialogue.last_news(leader)}"
         if dialogue.turn:
             yield f"{names(missing)} {_verb(missing, 'has', 'have')} yet to have a turn {since}."
         elif dialogue.consent.has_quorum(missing):
@@ -85,11 +91,11 @@ class Explanation:
                 reason = "has the fewest objections"
             elif counts[0] < counts[-1]:
                 reason += " of those with the fewest objections"
-            yield f"{names(self._winners)} tie, and {winner} {reason}."
+            yield f"{names(map(self._name, self._winners))} tie, and {self._name(winner)} {reason}."
         if dialogue.outcome() is None:
-            lead = f"{winner} would otherwise have won"
+            lead = f"{self._name(winner)} would otherwise have won"
         else:
-            lead = f"{winner} {'wins' if dialogue.finished else 'leads so far'}"
+            lead = f"{self._name(winner)} {'wins' if dialogue.finished else 'leads so far'}"
         roots = dialogue.proposals[winner]
         root = max(roots, key=lambda root: root.is_in)
         objectors = list(dialogue.consent.objections.get(winner, ()))
@@ -123,7 +129,7 @@ class Explanation:
     def _why_it_lost(self, option: Literal) -> Iterator[str]:
         dialogue, consent = self._dialogue, self._dialogue.consent
         status, root = dialogue.status(option), dialogue.proposals[option][0]
-        objectors = list(consent.objections.get(option, ()))
+        name, objectors = self._name(option), list(consent.objections.get(option, ()))
         if consent.rules_out(option):
             vetoers = consent.vetoes(option)
             why = (
@@ -131,16 +137,17 @@ class Explanation:
                 if vetoers
                 else f"{_object(objectors)}, a majority"
             )
-            yield f"{option} is {status}, but ruled out: {why}."
+            yield f"{name} is {status}, but ruled out: {why}."
             objectors = [agent for agent in objectors if vetoers and agent not in vetoers]
         elif status == "justifiable":
-            yield f"{option} is justifiable{self._tally(option)}."
+            yield f"{name} is justifiable{self._tally(option)}."
         elif status == "invalid":
-            yield f"{option} is invalid: {root.move.by}, who proposed it, dropped it."
+            yield f"{name} is invalid: {root.move.by}, who proposed it, dropped it."
         elif dialogue.terms.settings.outcome == "vote":
-            yield f"{option} is defensible{self._tally(option)}. This stands against it:"
+            yield f"{name} is defensible{self._tally(option)}. This stands against it:"
         else:
-            yield f"{option} is only defensible, for this stands against it:"
+            loses = " and so cannot win" if self._words.is_plain else ""
+            yield f"{name} is only defensible{loses}, for this stands against it:"
         if objectors:
             yield f"  {_object(objectors)} to it."
         if status == "justifiable":
@@ -159,16 +166,17 @@ class Explanation:
         rivals = self._winners[:1] or dialogue.eligible("justifiable")
         orders = dialogue.preferences
         for rival in rivals:
+            name = self._name(rival)
             above = [agent for agent, order in orders.items() if order.compare(rival, option) > 0]
             below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
             if settings.authority in above:
-                return f", but {settings.authority}, who decides, prefers {rival}"
+                return f", but {settings.authority}, who decides, prefers {name}"
             if settings.outcome == "unanimous" and above:
-                return f", but {names(above)} {_verb(above, 'prefers', 'prefer')} {rival}"
+                return f", but {names(above)} {_verb(above, 'prefers', 'prefer')} {name}"
             if self._winners and len(above) > len(below):
-                return f", but the stated preferences go {len(above)} to {len(below)} for {rival}"
+                return f", but the stated preferences go {len(above)} to {len(below)} for {name}"
             if self._winners and settings.outcome in ("status", "vote"):
-                return f", and does not lose to {rival} directly, but by way of other options"
+                return f", and does not lose to {name} directly, but by way of other options"
         return ", but not everyone has ranked it first" if settings.outcome == "unanimous" else ""
 
     def _objections(self, nodes: list[Node], most: int = MAX_OBJECTIONS) -> Iterator[str]:
@@ -191,24 +199,27 @@ class Explanation:
             return "The rules allow no reply to it as things stand."
         replies = listing(islice(self._replies(node), MAX_REPLIES), "or")
         if node.first_unmoved() is None:
-            return f"To overturn it, {replies}. That would make {node.option} justifiable."
+            return (
+                f"To overturn it, {replies}. That would make {self._name(node.option)} justifiable."
+            )
         return f"To overturn it, {replies}."
 
     def _replies(self, node: Node) -> Iterator[str]:
         dialogue, act = self._dialogue, node.move.act
         if act == "reject":
-            yield f"ask why {node.option} should be rejected"
+            yield f"ask why {self._name(node.option)} should be rejected"
         for premise in dialogue.questionable(node):
             if playable(dialogue, node, "why", about=premise):
-                yield f"ask why {premise}"
+                yield f"ask why {self._words.quoted(premise)}"
                 break
         claims = dialogue.claims_against(node)
         if act == "why" and playable(dialogue, node, "argue", about=claims[0], because=claims):
-            yield f"vouch for {claims[0]}"
+            yield f"vouch for {self._words.quoted(claims[0])}"
         tried = {attacker.move.about for attacker in node.attackers if attacker.argument}
         claims.reverse()  # the claim itself first, and undercutters last
         for claim in sorted(claims, key=lambda claim: claim.startswith("~(")):
-            yield f"argue {'anew ' if claim in tried else ''}{stance(claim, node.option)}"
+            verb = "argue anew" if claim in tried else "argue"
+            yield f"{verb} {stance(claim, node.option, self._words)}"
 
     def _in_hindsight(self, option: Literal) -> Iterator[str]:
         """Speaks only where the dialogue and grounded semantics disagree about an option."""
@@ -216,8 +227,10 @@ class Explanation:
         justified = hindsight.justifies(option)
         if justified == (self._dialogue.status(option) == "justifiable"):
             return
+        basis = "" if self._words.is_plain else " (grounded semantics)"
         verb = "justify" if justified else "do not justify"
-        yield f"  Yet the arguments spoken, taken together, {verb} {option} (grounded semantics)."
+        name = self._name(option)
+        yield f"  Yet the arguments spoken, taken together, {verb} {name}{basis}."
         if move := hindsight.unplayed(option):
             yield f"    Left unplayed: {self._unplayed(move, option)}."
         elif not justified and not hindsight.has_case(do(option), option):
@@ -229,7 +242,11 @@ class Explanation:
             )
 
     def _unplayed(self, move: Move, option: Literal) -> str:
-        reply = f"vouch for {move.about}" if is_vouching(move) else f"argue {case(move, option)}"
+        reply = (
+            f"vouch for {self._words.quoted(move.literal)}"
+            if is_vouching(move)
+            else f"argue {case(move, option, self._words)}"
+        )
         spoken = self._dialogue.inquiry.spoken
         sources = sorted({spoken[formula] for formula in move.because if formula in spoken})
         origin = listing(f"move {id}" for id in sources) if sources else "the agreed terms"
@@ -237,7 +254,7 @@ class Explanation:
 
     def _numbered(self, node: Node) -> str:
         surrendered = ", and all the others surrender to it" if node.surrendered else ""
-        return f"{node.id}. {clause(self._dialogue, node.id)}{surrendered}."
+        return f"{node.id}. {clause(self._dialogue, node.id, self._words)}{surrendered}."
 
 
 def _verb(subjects: Sequence[str], singular: str, plural: str) -> str:

@@ -10,13 +10,14 @@ from moot_protocols.deliberation.moves import PREFERENCES, Move
 from moot_protocols.logic import Literal, atom_of
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.words import Words
 
 
 class Tables:
     """A page asks for these after every move, so each move is read once."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
-        self._dialogue = dialogue
+    def __init__(self, dialogue: Dialogue, words: Words) -> None:
+        self._dialogue, self._words, self._name = dialogue, words, words.name
         self._moves_read = 0
         self._askers: dict[Literal, str] = {}
         self._answerers: dict[Hashable, dict[str, None]] = defaultdict(dict)
@@ -32,13 +33,17 @@ class Tables:
             self._read(move)
         self._moves_read = len(dialogue.moves)
         questions = [
-            (question, asker, ", ".join(self._answerers.get(_topic(question), ["nobody"])))
+            (
+                self._words.clause(question),
+                asker,
+                ", ".join(self._answerers.get(_topic(question), ["nobody"])),
+            )
             for question, asker in self._askers.items()
             if question not in dialogue.inquiry.options
         ]
         yield Table("Questions", ("About", "Asked by", "Answered by"), questions)
         objections = [
-            (option, ", ".join(objectors), "yes" if consent.rules_out(option) else "no")
+            (self._name(option), ", ".join(objectors), "yes" if consent.rules_out(option) else "no")
             for option, objectors in consent.objections.items()
             if objectors
         ]
@@ -46,7 +51,10 @@ class Tables:
         rankings = [(agent, text) for agent, (text, _) in self._rankings.items()]
         yield Table("Stated preferences", ("Agent", "Better first"), rankings)
         scores = [
-            (agent, ", ".join(f"{option}: {score:g}" for option, score in stated.items()))
+            (
+                agent,
+                ", ".join(f"{self._name(option)}: {score:g}" for option, score in stated.items()),
+            )
             for agent, stated in dialogue.scores.items()
             if stated
         ]
@@ -61,9 +69,10 @@ class Tables:
             atoms = map(atom_of, move.literals)
             self._askers |= {atom: move.by for atom in atoms if not atom.startswith("do(")}
         elif move.act == "rank":
-            self._rankings[move.by] = " > ".join(" = ".join(tier) for tier in move.order), ""
+            tiers = (" = ".join(map(self._name, tier)) for tier in move.order)
+            self._rankings[move.by] = " > ".join(tiers), ""
         elif move.act in PREFERENCES:
-            better, worse = move.pair
+            better, worse = map(self._name, move.pair)
             text, last = self._rankings.get(move.by, ("", ""))
             if better != last:
                 text = f"{text}; {better}" if text else better

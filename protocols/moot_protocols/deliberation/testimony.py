@@ -7,6 +7,7 @@ from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.evidence import Evidence, SoleWord
 from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.view import listing
+from moot_protocols.words import Words
 
 # Past these an explanation counts the rest, which the moves show in full.
 MAX_LINES = 12
@@ -17,7 +18,8 @@ MAX_FORMULAS = 10
 class Testimony:
     """Words the `Evidence` of one dialogue."""
 
-    def __init__(self, dialogue: Dialogue) -> None:
+    def __init__(self, dialogue: Dialogue, words: Words) -> None:
+        self._words, self._name = words, words.name
         self._dialogue, self._inquiry = dialogue, dialogue.inquiry
         self._evidence = Evidence(dialogue)
 
@@ -28,7 +30,9 @@ class Testimony:
             grounds = self._evidence.grounds(claim, option)
             moves = (self._inquiry.spoken.get(formula) for formula in grounds)
             if any(id not in self._dialogue.nodes for id in moves):
-                lines.append(f"It leads to {claim}: {self._by_witness(grounds)}.")
+                lines.append(
+                    f"It leads to {self._words.quoted(claim)}: {self._by_witness(grounds)}."
+                )
         return _indented(lines, MAX_CONSEQUENCES)
 
     def unproposed(self) -> Iterator[str]:
@@ -36,13 +40,13 @@ class Testimony:
         dialogue, goal, lines = self._dialogue, self._dialogue.terms.goal, []
         others = [o for o in self._inquiry.options if o not in dialogue.proposals]
         for option in others[:MAX_LINES]:
-            consequences = self._evidence.consequences[option]
-            if goal in consequences:
-                lines.append(f"{option} would achieve {goal}.")
+            name, aim = self._name(option), self._words.quoted(goal)
+            if goal in self._evidence.consequences[option]:
+                lines.append(f"{name} would achieve {aim}.")
             elif grounds := self._evidence.objection(option):
-                lines.append(f"Against {option}: {self._by_witness(grounds)}.")
+                lines.append(f"Against {name}: {self._by_witness(grounds)}.")
             else:
-                lines.append(f"Nothing shows that {option} would achieve {goal}.")
+                lines.append(f"Nothing shows that {name} would achieve {aim}.")
         if lines:
             yield "Considered, but not proposed:"
             yield from _indented(lines + others[MAX_LINES:])
@@ -51,7 +55,7 @@ class Testimony:
         by_witness: dict[str, list[Formula]] = defaultdict(list)
         for formula in grounds:
             by_witness[self._witnesses(formula)].append(formula)
-        return "; ".join(f"{_some(formulas)} ({who})" for who, formulas in by_witness.items())
+        return "; ".join(f"{self._some(formulas)} ({who})" for who, formulas in by_witness.items())
 
     def sole_words(self) -> Iterator[str]:
         """Only what could favour another result: the leader's case, and what holds rivals back."""
@@ -69,7 +73,19 @@ class Testimony:
 
         if words := sorted(filter(matters, self._evidence.sole_words()), key=urgency):
             yield "What rests on the word of one agent:"
-            yield from _indented(list(map(_sole_word, words)))
+            yield from _indented(list(map(self._sole_word, words)))
+
+    def _sole_word(self, word: SoleWord) -> str:
+        lost, gained = map(self._words.quoted, word.lost), map(self._words.quoted, word.gained)
+        changes = [f"not be shown to lead to {listing(lost, 'or')}"] if word.lost else []
+        changes += [f"be shown to lead to {listing(gained)}"] if word.gained else []
+        effect = f"{self._name(word.option)} would {', and would '.join(changes)}"
+        return f"Only {word.agent} said: {self._some(word.formulas)}. Without that, {effect}."
+
+    def _some(self, formulas: Sequence[Formula]) -> str:
+        if (rest := len(formulas) - MAX_FORMULAS) <= 1:
+            return "; ".join(map(self._words.clause, formulas))
+        return f"{self._some(formulas[:MAX_FORMULAS])}; and {rest:,} more"
 
     def contradictions(self) -> Iterator[str]:
         witnesses, lines = self._inquiry.witnesses, []
@@ -77,7 +93,9 @@ class Testimony:
             if not isinstance(premise, Rule) and premise[0] != "~":
                 sides = sorted((premise, negate(premise)), key=self._inquiry.stands, reverse=True)
                 if all(map(witnesses.get, sides)):
-                    said = " against ".join(f"{side} ({self._witnesses(side)})" for side in sides)
+                    said = " against ".join(
+                        f"{self._words.quoted(side)} ({self._witnesses(side)})" for side in sides
+                    )
                     lines.append(f"{said}: {self._settlement(*sides)}.")
         if lines:
             yield "Witnesses disagree:"
@@ -88,12 +106,16 @@ class Testimony:
             return "the greater number stands"
         held = [side for side in (premise, contrary) if self._inquiry.theory.justifies(side)]
         return (
-            f"the order or a further reason settles it for {held[0]}" if held else "neither stands"
+            f"the order or a further reason settles it for {self._words.quoted(held[0])}"
+            if held
+            else "neither stands"
         )
 
     def told(self) -> Iterator[str]:
         moves = enumerate(self._dialogue.moves, 1)
-        if tells := [f"{id}. {m.by}: {_some(m.because)}." for id, m in moves if m.act == "tell"]:
+        if tells := [
+            f"{id}. {m.by}: {self._some(m.because)}." for id, m in moves if m.act == "tell"
+        ]:
             yield "What was told, and by whom:"
             yield from _indented(tells)
 
@@ -107,18 +129,6 @@ def names(agents: Iterable[str]) -> str:
     agents = list(agents)
     rest = len(agents) - MAX_FORMULAS
     return listing([*agents[:MAX_FORMULAS], f"{rest} others"] if rest > 1 else agents)
-
-
-def _sole_word(word: SoleWord) -> str:
-    changes = [f"not be shown to lead to {listing(word.lost, 'or')}"] if word.lost else []
-    changes += [f"be shown to lead to {listing(word.gained)}"] if word.gained else []
-    effect = f"{word.option} would {', and would '.join(changes)}"
-    return f"Only {word.agent} said: {_some(word.formulas)}. Without that, {effect}."
-
-
-def _some(formulas: Sequence[Formula]) -> str:
-    rest = len(formulas) - MAX_FORMULAS
-    return "; ".join([*formulas[:MAX_FORMULAS], f"and {rest:,} more"] if rest > 1 else formulas)
 
 
 def _indented(lines: Sequence[str], most: int = MAX_LINES) -> Iterator[str]:

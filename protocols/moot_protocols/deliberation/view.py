@@ -1,8 +1,8 @@
 """A deliberation as the terminal and the page show it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import moot_protocols
 from moot_protocols import Branch, Panel, Tree
@@ -13,22 +13,38 @@ from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
 from moot_protocols.view import Graft, listing
+from moot_protocols.words import PlainWords
 
 
 class View(moot_protocols.View[Dialogue]):
     """A deliberation in sentences, proposal trees and tables."""
 
+    TERMS_OF_ART: ClassVar[Mapping[str, str]] = {
+        "justifiable": "no challenge to it is left unanswered",
+        "defensible": "a challenge to it is still unanswered",
+        "invalid": "given up by the agent that proposed it",
+        "concede": "to accept another's point for good",
+        "vouch": "to give one's word for a fact, with no further reason",
+        "surrender": "to give up disputing a point",
+        "veto": "the right to rule an option out alone",
+        "quorum": "the agents who must have had their say before anything is decided",
+    }
+
+    def plain(self) -> Self:
+        view, terms = type(self)(self.dialogue), self.dialogue.terms
+        view.words = PlainWords(terms.words, terms.agents, self.dialogue.inquiry.options)
+        return view
+
     @cached_property
     def _tables(self) -> Tables:
-        return Tables(self.dialogue)
+        return Tables(self.dialogue, self.words)
 
     def topic(self) -> str:
         terms = self.dialogue.terms
-        return f"{listing(terms.agents)} look for a way to achieve {terms.goal}."
+        return f"{listing(terms.agents)} look for a way to achieve {self.words.quoted(terms.goal)}."
 
     def sentence(self, move_id: int) -> str:
-        target = self.target(move_id)
-        return f"{clause(self.dialogue, move_id)}{f' (to {target})' if target else ''}."
+        return f"{clause(self.dialogue, move_id, self.words, names_target=True)}."
 
     def target(self, move_id: int) -> int | None:
         return self.dialogue.moves[move_id - 1].to
@@ -38,13 +54,14 @@ class View(moot_protocols.View[Dialogue]):
         if move.to:
             option = self.dialogue.target(move).option
             if (status := self.dialogue.status(option)) != self.dialogue.status_before:
-                yield f"{option} is now {status}"
+                yield f"{self.words.name(option)} is now {status}"
         elif move.act in ("object", "withdraw"):
             consent = self.dialogue.consent
             for option in move.literals:
                 others = consent.objections[option].keys() - {move.by}
                 if consent.suffice({*others, move.by}) and not consent.suffice(others):
-                    yield f"{option} is {'now' if move.act == 'object' else 'no longer'} ruled out"
+                    since = "now" if move.act == "object" else "no longer"
+                    yield f"{self.words.name(option)} is {since} ruled out"
 
     def is_routine(self, move_id: int) -> bool:
         return self.dialogue.moves[move_id - 1].act == "skip"
@@ -56,7 +73,7 @@ class View(moot_protocols.View[Dialogue]):
                 branches[move.to].children.append(branches.get(id) or self._branch(id))
         for option, roots in self.dialogue.proposals.items():
             for root in roots:
-                yield Tree(option, self.dialogue.status(option), branches[root.id])
+                yield Tree(self.words.name(option), self.dialogue.status(option), branches[root.id])
         yield from self.redrawn()
 
     def graft(self) -> Graft | None:
@@ -66,7 +83,7 @@ class View(moot_protocols.View[Dialogue]):
             return None
         option = dialogue.nodes[move.to or id].option
         flips = self._flips(id, move) if move.to else 0
-        return Graft(self._branch(id), option, dialogue.status(option), flips)
+        return Graft(self._branch(id), self.words.name(option), dialogue.status(option), flips)
 
     def _flips(self, id: int, move: Move) -> int:
         """How far the latest reply carried, read back from the counts of attackers that are in."""
@@ -90,19 +107,22 @@ class View(moot_protocols.View[Dialogue]):
         return target.surrendered and in_full and surrender.by != target.move.by
 
     def _branch(self, id: int) -> Branch:
-        label, node = clause(self.dialogue, id), self.dialogue.nodes.get(id)
+        label, node = clause(self.dialogue, id, self.words), self.dialogue.nodes.get(id)
         if node is None:
             return Branch(id, label)
-        return Branch(id, label, "in" if node.is_in else "out", [], structure(self.dialogue, node))
+        return Branch(
+            id, label, "in" if node.is_in else "out", [], structure(self.dialogue, node, self.words)
+        )
 
     def redrawn(self) -> Iterator[Panel]:
         return self._tables.current()
 
     def headline(self) -> str:
-        return self.dialogue.outcome() or "no decision"
+        outcome = self.dialogue.outcome()
+        return self.words.name(outcome) if outcome else "no decision"
 
     def explanation(self) -> Iterable[str]:
-        return iter(Explanation(self.dialogue))
+        return iter(Explanation(self.dialogue, self.words))
 
     def aif(self) -> dict[str, Any]:
         return to_aif(self.dialogue)

@@ -1,142 +1,183 @@
 """A move of a deliberation in words, and the structure of its argument."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import Move, do, option_in
 from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.deliberation.tree import Node
-from moot_protocols.logic import Literal, defeats
+from moot_protocols.logic import Literal, Rule, atom_of, defeats
+from moot_protocols.logic.formulas import as_stated, is_rule_atom
+from moot_protocols.logic.parser import rule_in
 from moot_protocols.view import counted, listing
+from moot_protocols.words import PlainWords, Words
 
 MAX_LISTED = 50
 """Past this many rows or options a sentence counts the rest, which the transcript has."""
 
 _PHRASES = {
-    "propose": "proposes {about}",
+    "propose": "proposes {listed}",
     "why-propose": "asks why {option} should be chosen",
     "reject": "rejects {option}",
     "why-reject": "asks why {option} should be rejected",
     "drop-propose": "drops the proposal of {option}",
     "drop-reject": "drops the rejection of {option}",
-    "why": "asks why {about}",
-    "concede": "concedes {about}",
-    "retract": "retracts {questioned}",
-    "prefer": "prefers {about[0]} to {about[1]}",
-    "prefer-equal": "finds {about[0]} and {about[1]} equally good",
+    "why": "asks why {claim}",
+    "concede": "concedes {claim}",
+    "retract": "retracts {claim}",
+    "prefer": "prefers {names[0]} to {names[1]}",
+    "prefer-equal": "finds {names[0]} and {names[1]} equally good",
     "skip": "ends the turn",
     "object": "objects to {listed}",
     "withdraw": "no longer objects to {listed}",
 }
+_ATTACKS = {
+    "undermines": "denies a fact in move {}:",
+    "rebuts": "reaches the opposite of move {} on",
+    "undercuts": "says that the rule does not apply by which move {} reaches",
+}
 
 
-def clause(dialogue: Dialogue, move_id: int) -> str:
+def clause(dialogue: Dialogue, move_id: int, words: Words, names_target: bool = False) -> str:
     """A move as a clause that starts with its speaker's name."""
     move = dialogue.moves[move_id - 1]
+    to = f" (to {move.to})" if names_target and move.to else ""
     if move.act == "argue":
-        option = dialogue.target(move).option
+        node = dialogue.nodes[move_id]
         if is_vouching(move):
-            return f"{move.by} vouches for {move.about}"
-        return f"{move.by} argues {case(move, option)}"
+            return f"{move.by} vouches for {words.quoted(move.literal)}{to}"
+        if not words.is_plain:
+            return f"{move.by} argues {case(move, node.option, words)}{to}"
+        if move.literal.removeprefix("~") != do(node.option):
+            return f"{move.by} answers move {move.to}: {_reasoning(node, words)}"
+        side = stance(move.literal, node.option, words)
+        return f"{move.by} argues {side}{to}: {_reasoning(node, words)}"
     if move.act in ("ask", "tell", "survey", "poll", "rank", "score") or move.forfeit:
-        return f"{move.by} {_statement(dialogue, move_id)}"
+        return f"{move.by} {_statement(dialogue, move_id, words)}"
     target = dialogue.nodes.get(move.to or 0)
+    about = target.move.literals if target and move.act == "retract" else move.literals
+    names = [words.name(option) for option in about if not target]
     phrase = _PHRASES[move.act].format(
-        about=move.about,
-        listed=listing(move.literals),
-        option=target and target.option,
-        questioned=target and target.move.about,
+        claim=target and about and words.quoted(about[0]),
+        names=names,
+        listed=listing(_some(names)),
+        option=target and words.name(target.option),
     )
-    return f"{move.by} {phrase}"
+    return f"{move.by} {phrase}{to}"
 
 
-def _statement(dialogue: Dialogue, move_id: int) -> str:
+def _reasoning(node: Node, words: Words) -> str:
+    """An argument as a person would give it: the facts, and then what follows."""
+    assert node.argument and isinstance(words, PlainWords)
+    text, facts = "", []
+    for literal, source in node.argument.steps.items():
+        if not isinstance(source, Rule):
+            facts += [words.clause(literal)] if literal != node.option else []
+        elif literal.removeprefix("~") != do(node.option):
+            facts += (words.comparison(test, {}) for test in source.comparisons)
+            grounds = listing(facts or [f"we would choose {words.name(node.option)}"])
+            if text:
+                text += f"; and {grounds}" if facts else ""
+            text, facts = f"{text or grounds}, so {words.clause(literal)}", []
+    return text or listing(facts)
+
+
+def _statement(dialogue: Dialogue, move_id: int, words: Words) -> str:
     move = dialogue.moves[move_id - 1]
     if move.act == "ask":
-        return _questions(move.literals)
+        return _questions(move.literals, words)
     if move.act == "survey":
-        if topics := [_topic(q) for q in move.literals if q != do(OPTION)]:
+        if topics := [_topic(q, words) for q in move.literals if q != do(OPTION)]:
             return f"asks what others know, for every candidate, about {listing(_some(topics))}"
         return "asks about the whole list of candidates"
     if move.act == "poll":
-        return _poll(move)
+        return _poll(move, words)
     if move.act == "tell":
         is_news = any(dialogue.inquiry.spoken[formula] == move_id for formula in move.because)
-        return f"{'tells' if is_news else 'confirms'}: {'; '.join(_some(move.because))}"
+        told = "; ".join(_some(move.because, words.clause))
+        return f"{'tells' if is_news else 'confirms'}: {told}"
     if move.act == "rank":
-        first, *rest = (listing(tier) for tier in move.order)
+        first, *rest = (listing(map(words.name, tier)) for tier in move.order)
         return f"ranks {first} first{''.join(f', then {tier}' for tier in rest)}"
     if move.act == "score":
-        return f"scores {listing(f'{option} at {score:g}' for option, score in move.scores)}"
+        return f"scores {listing(f'{words.name(o)} at {score:g}' for o, score in move.scores)}"
     return "forfeits the turn"
 
 
-def _questions(questions: Sequence[Literal]) -> str:
+def _questions(questions: Sequence[Literal], words: Words) -> str:
     options = [option for option in map(option_in, questions) if option]
-    topics = [_topic(q) for q in questions if q != do(OPTION) and not option_in(q)]
+    topics = [_topic(q, words) for q in questions if q != do(OPTION) and not option_in(q)]
     if options:
         noun = "the options" if options[1:] else "the option"
-        topics.insert(0, f"{noun} {listing(_some(options))}")
+        topics.insert(0, f"{noun} {listing(_some(options, words.name))}")
     parts = ["what options there are"] if do(OPTION) in questions else []
     parts += [f"what anyone knows about {listing(_some(topics))}"] if topics else []
     return f"asks {', and '.join(parts)}"
 
 
-def _topic(question: Literal) -> str:
-    return f"the rule {question}" if question[0] == "(" else question
+def _topic(question: Literal, words: Words) -> str:
+    if question[0] == "(":
+        return f"the rule {words.quoted(rule_in(question)) if words.is_plain else question}"
+    return words.quoted(question)
 
 
-def _poll(move: Move) -> str:
+def _poll(move: Move, words: Words) -> str:
     unwanted = set(move.unwanted)
     parts = []
     if places := {option: place for option, place in move.scores if option not in unwanted}:
         best = max(places, key=places.__getitem__)
-        parts.append(f"would place {best} highest of {counted(len(places), 'candidate')}")
+        parts.append(
+            f"would place {words.name(best)} highest of {counted(len(places), 'candidate')}"
+        )
     if unwanted:
-        parts.append(f"would object to {listing(_some(move.unwanted))}")
+        parts.append(f"would object to {listing(_some(move.unwanted, words.name))}")
     return ", and ".join(parts)
 
 
-def _some(items: Sequence[str]) -> Sequence[str]:
-    rest = len(items) - MAX_LISTED
-    return [*items[:MAX_LISTED], f"{rest:,} more"] if rest > 1 else items
+def _some(items: Sequence[str], worded: Callable[[str], str] = str) -> list[str]:
+    if (rest := len(items) - MAX_LISTED) <= 1:
+        return list(map(worded, items))
+    return [*map(worded, items[:MAX_LISTED]), f"{rest:,} more"]
 
 
 def is_vouching(move: Move) -> bool:
     return move.because == (move.about,)
 
 
-def case(move: Move, option: Literal) -> str:
+def case(move: Move, option: Literal, words: Words) -> str:
     """An argument's claim and reasons, worded to follow "argues"."""
-    return f"{stance(move.literal, option)}, because {'; '.join(move.because)}"
+    reasons = "; ".join(map(words.clause, move.because))
+    return f"{stance(move.literal, option, words)}, because {reasons}"
 
 
-def stance(claim: Literal, option: Literal) -> str:
+def stance(claim: Literal, option: Literal, words: Words) -> str:
     """A claim, worded to follow "argues"."""
-    if claim.startswith("~("):
-        return f"that the rule {claim[1:]} does not apply"
-    if claim.startswith("("):
-        return f"that the rule {claim} applies"
-    practical = {do(option): f"for {option}", "~" + do(option): f"against {option}"}
-    return practical.get(claim, f"that {claim}")
+    if claim.removeprefix("~") == do(option):
+        return f"{'against' if claim[0] == '~' else 'for'} {words.name(option)}"
+    if is_rule_atom(claim) and not words.is_plain:
+        return (
+            f"that the rule {atom_of(claim)} {'does not apply' if claim[0] == '~' else 'applies'}"
+        )
+    return f"that {words.clause(claim)}"
 
 
-def structure(dialogue: Dialogue, node: Node) -> list[str]:
+def structure(dialogue: Dialogue, node: Node, words: Words) -> list[str]:
     """An argument, a step to a line, and where it strikes its target."""
     if node.argument is None or node.parent is None:
         return []
     lines = []
     for literal, source in node.argument.steps.items():
         if literal == node.option:
-            ground = "assumed in this tree"
+            ground = "the option in question" if words.is_plain else "assumed in this tree"
         elif literal == source:
             ground = "agreed" if literal in node.argument.axioms else "premise"
         elif literal.removeprefix("~") == do(node.option):
-            ground = "by the practical syllogism"
+            ground = "by its effect on the goal" if words.is_plain else "by the practical syllogism"
         else:
-            ground = f"by {source}"
-        lines.append(f"{literal}: {ground}")
+            ground = f"by {words.quoted(as_stated(source) if words.is_plain else source)}"
+        lines.append(f"{words.clause(literal)}: {ground}")
     if target := node.parent.argument:
         for attack in defeats(node.argument, target, dialogue.ordering):
-            lines.append(f"It {attack.kind} move {node.parent.id} on {attack.on}.")
+            how = _ATTACKS[attack.kind] if words.is_plain else f"{attack.kind} move {{}} on"
+            lines.append(f"It {how.format(node.parent.id)} {words.quoted(attack.on)}.")
     return lines

@@ -88,8 +88,9 @@ class View(moot_protocols.View[Dialogue]):
             ):
                 wants = dialogue.said[name].wants
                 worth, price = dialogue.terms.cost(gets), dialogue.terms.cost(gives)
-                who = f"{name}, who wants {listing(wants)}," if wants else name
-                yield f"  {who} gets a value of {worth:g} and gives a value of {price:g}."
+                goals = listing(wants) if wants else "its goals"
+                yield f"  {name} gets {listed(gets)}, and by its own word can now achieve {goals}."
+                yield f"    At the public costs it gets a value of {worth:g}, and gives {price:g}."
         elif dialogue.finished:
             proposals = counted(len(dialogue.moves) - 1, "proposal")
             yield f"{dialogue.moves[-1].by} withdrew after {proposals}."

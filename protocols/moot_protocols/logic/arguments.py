@@ -22,7 +22,7 @@ from moot_protocols.logic.grounding import (
 )
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.parser import rule_in
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 
 class BadArgument(ValueError):

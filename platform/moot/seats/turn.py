@@ -1,0 +1,134 @@
+"""What a seat may see, the moves that are open to it in words, and the making of one.
+
+The terminal, the browser, MCP and a language model are all fronts on this.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from moot.seats.typed import move_of
+from moot_agents import Strategy
+from moot_agents.strategy import AnyDialogue
+from moot_protocols import HIDDEN, Move, Opening, View
+from moot_protocols.limits import MAX_MOVE_BYTES
+from moot_protocols.view import unheard
+
+MAX_SUGGESTED = 5
+
+
+class Refused(ValueError):
+    """Why a move cannot be made. It has cost nothing, and the turn goes on."""
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A field of a move that is left for the player to fill in."""
+
+    name: str
+    description: str
+    is_optional: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A move that is open to a seat. With `blanks`, a family of them."""
+
+    text: str
+    fields: Mapping[str, Any]
+    """As a file would give them, `act` included."""
+    target: int | None = None
+    blanks: Sequence[Blank] = ()
+    is_suggested: bool = False
+
+
+class Turn:
+    """A seat's view of a dialogue, and its next move.
+
+    The seat's own strategy has heard every move. It holds the beliefs, keeps the secrets and
+    makes the suggestions.
+    """
+
+    def __init__(
+        self, adviser: Strategy[Any, Any], dialogue: AnyDialogue, formal: bool = False
+    ) -> None:
+        self.name, self.dialogue = adviser.name, dialogue
+        self._adviser, self._formal = adviser, formal
+        self.view = self._view_of(dialogue)
+
+    def _view_of(self, dialogue: AnyDialogue) -> View[Any]:
+        return dialogue.view if self._formal else dialogue.view.plain()
+
+    def history(self, after: int = 0) -> Iterator[tuple[int, str, str]]:
+        """Each later move as its id, its sentence and its free text."""
+        for id, move in enumerate(self.dialogue.moves[after:], after + 1):
+            yield id, unheard(move.by) if move.act == HIDDEN else self.view.sentence(id), move.say
+
+    def beliefs(self) -> dict[str, str]:
+        """Each belief as it is typed in a move, with its words."""
+        return {str(belief): self.view.words.prose(belief) for belief in self._adviser.beliefs()}
+
+    def choices(self, advice: Move | None = None) -> Iterator[Choice]:
+        """First to decline, then what the adviser suggests, then the rest. There may be many.
+
+        `advice` stands in for the suggestions of a strategy that only chooses.
+        """
+        dialogue, adviser = self.dialogue, self._adviser
+        distinct = {m.to_json(): m for m in islice(adviser.suggest(dialogue), 10 * MAX_SUGGESTED)}
+        suggested = list(distinct.values())[:MAX_SUGGESTED] or list(filter(None, [advice]))
+        first = list({m.to_json(): m for m in (dialogue.decline(), *suggested)}.values())
+        others = (move for move in dialogue.legal_moves() if move not in first)
+        trial = dialogue.copy()
+        for item in chain(first, dialogue.openings(), others):
+            if isinstance(item, Opening):
+                yield self._family(item)
+            elif adviser.may_say(item, dialogue):
+                yield self._single(item, trial, item in suggested)
+
+    def _single(self, move: Move, trial: AnyDialogue, is_suggested: bool) -> Choice:
+        fields = {key: value for key, value in move.written().items() if key != "by"}
+        with suppress(_TakeBack), trial.tentatively():
+            trial.add(move)
+            view, id = self._view_of(trial), len(trial.moves)
+            choice = Choice(view.sentence(id), fields, view.target(id), (), is_suggested)
+            raise _TakeBack
+        return choice
+
+    def _family(self, opening: Opening) -> Choice:
+        fields = {"act": opening.act, **opening.fields}
+        target = to if isinstance(to := fields.get("to"), int) else None
+        reply = f" in reply to move {target}" if target else ""
+        text = f"{opening.act}{reply} ... (you give {self.view.words.prose(opening.needs)})"
+        return Choice(text, fields, target, self.blanks(fields))
+
+    def blanks(self, fields: Mapping[str, Any]) -> list[Blank]:
+        """What a move with these fields still takes, apart from `say`."""
+        protocol = self.dialogue.protocol
+        act, declared = protocol.act_named[fields["act"]], protocol.move.model_fields
+        return [
+            Blank(name, declared[name].description or name, name in act.optional)
+            for name in (*act.fields, *act.optional)
+            if name not in fields
+        ]
+
+    def move(self, fields: Mapping[str, Any]) -> Move:
+        """The move with these fields, if the seat may make it now; raises `Refused`."""
+        dialogue = self.dialogue
+        try:
+            move = move_of(self.name, fields, dialogue.protocol)
+        except ValueError as error:
+            raise Refused(str(error)) from None
+        if refusal := dialogue.refusal(move):
+            reason = self.view.words.prose(refusal.reason)
+            raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
+        if not self._adviser.may_say(move, dialogue):
+            raise Refused("That would mention one of your secrets.")
+        if len(move.to_json().encode()) > MAX_MOVE_BYTES:
+            raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")
+        return move
+
+
+class _TakeBack(Exception):
+    """Ends the trial of a move."""

@@ -1,0 +1,252 @@
+"""Formulas in plain words, for a reader who knows no logic."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Mapping
+from contextlib import suppress
+from typing import Annotated
+
+from pydantic import AfterValidator, StringConstraints
+
+from moot_protocols.logic.fields import QuestionField
+from moot_protocols.logic.formulas import (
+    VARIABLE,
+    Formula,
+    Literal,
+    Rule,
+    atom_of,
+    is_rule_atom,
+    negate,
+    variables_in,
+)
+from moot_protocols.logic.knowledge import Signature, pattern_of, signature_of
+from moot_protocols.logic.parser import FormulaError, parse, parse_comparison, rule_in
+from moot_protocols.logic.trees import split, written
+from moot_protocols.logic.values import NAME, QUOTED, plain, value_of
+from moot_protocols.model import Misplaced
+from moot_protocols.prose import listing
+
+_COMPARATORS = {
+    "<": "less than",
+    "<=": "at most",
+    ">": "more than",
+    ">=": "at least",
+    "=": "",
+    "!=": "not",
+}
+_OF_DATES = {"<": "before", "<=": "no later than", ">": "after", ">=": "no earlier than"}
+_AUXILIARY = re.compile(r"\b(is|are|was|were|will|would|could|does|did|can)\b")
+_HAVE = re.compile(r"\b(has|have)\b(?! \w+(?:ed|en)\b| to\b)")
+_INVOLVED = re.compile(
+    r"\b(that|which|who|if|when|and|or|but|all|every\w*|each|some\w*|many|no|nobody|never|only)\b"
+)
+"""With one of these in a clause, "not" after the verb may say something else than its denial."""
+_VERB = re.compile(r"(?:is|are|was|has|can|will|[a-z]+[^su_]s)(?:_|$)")
+_FILLERS = re.compile(r"an?|the|and|or|to|of|is|it|in|at|as|by|on|for|not|no|move|rule|plan|deal")
+"""In a protocol's sentence these are likelier its own words than atoms."""
+
+_INSIDE = rf'(?:{QUOTED}|[^()"])*+'
+for _ in range(8):
+    _INSIDE = rf'(?:{QUOTED}|[^()"]|\({_INSIDE}\))*+'
+_LITERAL = rf"~?(?:{QUOTED}|\({_INSIDE}\)|{NAME.pattern}(?:\({_INSIDE}\))?)"
+_OPERAND = rf"-?(?:{VARIABLE}|{_LITERAL})"
+_CONDITION = rf"(?>{_OPERAND}(?: (?:[-+*/<>=]|[<>!]=) {_OPERAND})*)"
+_FORMULA = re.compile(
+    rf"{_CONDITION}(?: & {_CONDITION})*+ [=-]> {_LITERAL}(?: unless {_LITERAL})*|{_LITERAL}"
+)
+_SIGNS = re.compile(r"[~_(?]|[=-]>")
+
+
+def _checked(words: dict[Literal, str]) -> dict[Literal, str]:
+    for literal, text in words.items():
+        if unbound := set(re.findall(VARIABLE, text)).difference(variables_in(literal)):
+            raise Misplaced(f"the words for {literal} use {min(unbound)}, which it lacks", literal)
+    return words
+
+
+WordsField = Annotated[
+    dict[
+        QuestionField,
+        Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)],
+    ],
+    AfterValidator(_checked),
+]
+
+
+class Words:
+    """Leaves formulas as they are written."""
+
+    is_plain = False
+
+    def name(self, term: str) -> str:
+        """An option, an object or a value."""
+        return term
+
+    def clause(self, formula: Formula) -> str:
+        """A premise or a rule, as what someone might believe."""
+        return formula
+
+    def quoted(self, formula: Formula) -> str:
+        """The same, where a sentence needs a noun."""
+        return formula
+
+    def prose(self, text: str) -> str:
+        """A sentence that has formulas in it."""
+        return text
+
+
+class PlainWords(Words):
+    """Uses the scenario's own words where it has them, and else the names in the formula."""
+
+    is_plain = True
+
+    def __init__(
+        self,
+        words: Mapping[Literal, str],
+        agents: Collection[str],
+        options: Container[Literal] = (),
+    ) -> None:
+        self._words, self._agents, self._options = words, agents, options
+        self._patterns: dict[Signature, list[Literal]] = defaultdict(list)
+        for literal in filter(variables_in, words):
+            self._patterns[signature_of(literal)].append(literal)
+
+    def name(self, term: str) -> str:
+        return self._value(term, {})
+
+    def quoted(self, formula: Formula) -> str:
+        return f'"{self.clause(formula)}"'
+
+    def clause(self, formula: Formula) -> str:
+        if isinstance(formula, Rule):
+            return self._rule(formula)
+        text = self._literal(formula, {})
+        return text.removesuffix(" is something") if "?" in formula else text  # a question
+
+    def comparison(self, text: str, values: Mapping[str, str]) -> str:
+        sign, left, right = parse_comparison(text)
+        return f"{self._side(written(left), values)} is {self._bound(sign, written(right), values)}"
+
+    def prose(self, text: str) -> str:
+        return _FORMULA.sub(self._found, text) if self._words or _SIGNS.search(text) else text
+
+    def _found(self, match: re.Match[str]) -> str:
+        text = match[0]
+        if text in self._agents or _FILLERS.fullmatch(text):
+            return text
+        if text[0] == '"' and text not in self._words and " => " not in text:
+            return text
+        with suppress(FormulaError):
+            if text[0] != "(":
+                return self.clause(parse(text, True))
+            if "> " in text and is_rule_atom(atom := parse(text, True)):
+                return f"({self._rule(rule_in(atom))})"
+        before, bracket, rest = text.partition("(")
+        return before.replace("_", " ") + bracket + self.prose(rest)
+
+    def _value(self, term: str, values: Mapping[str, str]) -> str:
+        if term in values or term in self._words:
+            return values.get(term) or self._words[term]
+        if term[0] == "?":
+            return "each option" if term == "?option" else "something"
+        if term in self._agents or term[0] == '"':
+            return str(plain(term))
+        if " " in (name := split(term)[0]) or name[0] in "-(":
+            return self._side(term, values)
+        name, arguments = split(term)
+        inside = listing(self._value(argument, values) for argument in arguments)
+        return f"{self._value(name, {})} ({inside})" if arguments else name.replace("_", " ")
+
+    def _side(self, expression: str, values: Mapping[str, str]) -> str:
+        piece = rf"{QUOTED}|{VARIABLE}|{NAME.pattern}"
+        return re.sub(piece, lambda found: self._value(found[0], values), expression)
+
+    def _bound(self, sign: str, limit: str, values: Mapping[str, str]) -> str:
+        is_date = re.match(r"\d{4}-\d\d-\d\d", limit) and sign in _OF_DATES
+        return (
+            f"{(_OF_DATES if is_date else _COMPARATORS)[sign]} {self._side(limit, values)}".strip()
+        )
+
+    def _literal(self, literal: Literal, values: Mapping[str, str]) -> str:
+        if given := self._given(literal, values):
+            return given
+        is_negative, atom = literal[0] == "~", atom_of(literal)
+        if is_rule_atom(atom):
+            rule = self._rule(rule_in(atom))
+            return f"the rule ({rule}) {'does not apply' if is_negative else 'applies'}"
+        if given := self._given(negate(literal), values):
+            return _denied(given) or f"it is not true that {given}"
+        text = self._atom(atom, values)
+        if not is_negative:
+            return text
+        if atom.startswith("do("):
+            return text.replace("should be chosen", "should not be chosen")
+        return (
+            _denied(text) or ("it is not true that " if _AUXILIARY.search(text) else "not ") + text
+        )
+
+    def _given(self, literal: Literal, values: Mapping[str, str]) -> str | None:
+        if literal in self._words and not variables_in(literal):
+            return self._words[literal]
+        for key in self._patterns.get(signature_of(literal), ()) if self._patterns else ():
+            if (bound := pattern_of(key).match(literal)) is not None:
+                pieces = re.split(f"({VARIABLE})", self._words[key])
+                return "".join(self._value(bound[p], values) if p in bound else p for p in pieces)
+        return None
+
+    def _atom(self, atom: Literal, values: Mapping[str, str]) -> str:
+        predicate, arguments = split(atom)
+        if not arguments:
+            return self._value(atom, values)
+        name, (first, *rest) = (
+            self._value(predicate, {}),
+            (self._value(a, values) for a in arguments),
+        )
+        is_amount = arguments[-1][0] == "?" or not isinstance(value_of(arguments[-1]), str)
+        if predicate == "do" and not rest:
+            return f"{first} should be chosen"
+        if _VERB.match(predicate) and not (rest and is_amount):
+            return f"{first} {name} {listing(rest)}" if rest else f"{first} {name}"
+        if len(rest) == 1:
+            return f"the {name} of {first} is {rest[0]}"
+        if not rest and is_amount and first not in ("the option", "each option"):
+            return f"the {name} is {first}"
+        return f"{name} for {listing((first, *rest))}"
+
+    def _rule(self, rule: Rule) -> str:
+        literals = (*rule.conditions, rule.conclusion, *rule.exceptions)
+        uses = Counter(name for literal in literals for name in variables_in(literal))
+        uses.update(name for test in rule.comparisons for name in re.findall(VARIABLE, test))
+        values = {name: name[1:].upper().replace("_", " ") for name in uses}
+        values |= {condition: "the option" for condition in rule.conditions if condition[0] == "?"}
+        tests = []
+        for test in rule.comparisons:
+            sign, left, right = parse_comparison(test)
+            if uses.get(str(left)) == 2 and any(c.endswith(f"{left})") for c in rule.conditions):
+                values[str(left)] = self._bound(sign, written(right), values)  # "is at least 5"
+            else:
+                tests.append(test)
+        chosen = [f"we choose {self.name(c)}" for c in rule.conditions if c in self._options]
+        facts = (c for c in rule.conditions if c[0] != "?" and c not in self._options)
+        conditions = [*chosen, *(self._literal(c, values) for c in facts)]
+        conditions += (self.comparison(test, values) for test in tests)
+        conclusion = self._literal(rule.conclusion, values)
+        text = f"if {' and '.join(conditions)} then" if conditions else "whatever we choose,"
+        unless = " or ".join(self._literal(exception, values) for exception in rule.exceptions)
+        return f"{text} {conclusion}{f', unless {unless}' if unless else ''}"
+
+
+def _denied(clause: str) -> str | None:
+    """The clause with "not" after its first verb, if that is one which takes it."""
+    if _INVOLVED.search(clause):
+        return None
+    if verb := _AUXILIARY.search(clause):
+        rest = clause[verb.end() :]
+        denial = (
+            rest[4:] if rest.startswith(" not ") else ("not" if verb[0] == "can" else " not") + rest
+        )
+        return clause[: verb.end()] + denial
+    if verb := _HAVE.search(clause):
+        denial = "does not have" if verb[0] == "has" else "do not have"
+        return clause[: verb.start()] + denial + clause[verb.end() :]
+    return None

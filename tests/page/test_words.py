@@ -1,0 +1,114 @@
+"""Plain words in the terminal and in explanations, and free text on moves."""
+
+import json
+import re
+
+import pytest
+
+import moot
+from moot.cli import main
+from moot_protocols.deliberation import Move
+from moot_protocols.logic import parse
+from moot_protocols.words import PlainWords
+from tests.deliberation.playing import EXAMPLES
+
+SIGNS = re.compile(r"~|\w & \w+\b(?<!Sons)|=>|->|do\(|_|\?\w")
+NAMES = ["dinner", "depot", "vendors/vendors", "supplier", "home", "purchase", "spanner"]
+WORDS = {
+    "open": "the shop is open",
+    "stock": "they have stock",
+    "loud": "every room is loud",
+    "~cheap": "it costs too much",
+    "price(?v, ?p)": "?v costs ?p",
+    "eta": "arrival",
+    "a": "Site A",
+}
+
+
+@pytest.mark.parametrize(
+    ("formula", "clause"),
+    [
+        ("~open", "the shop is not open"),
+        ("~stock", "they do not have stock"),
+        ("~loud", "it is not true that every room is loud"),
+        ("~cheap", "it costs too much"),
+        ("~price(a, 20)", "it is not true that Site A costs 20"),
+        ('eta("Ek & Co", 2027-03-01)', "the arrival of Ek & Co is 2027-03-01"),
+        ("~serves(the_pub, steak)", "not the pub serves steak"),
+        ("~has_wifi(a)", "Site A does not have wifi"),
+        ("a & open => big_win", "if we choose Site A and the shop is open then big win"),
+        ("x => y unless loud", "if x then y, unless every room is loud"),
+        ("?v & price(?v, ?p) & ?p <= 9 => ok", "if the option costs at most 9 then ok"),
+        ("n(?x, ?y) & ?x + 1 > ?y => ok", "if the n of X is Y and X + 1 is more than Y then ok"),
+        ("~(open => ok)", "the rule (if the shop is open then ok) does not apply"),
+    ],
+)  # fmt: skip
+def test_a_formula_in_words(formula, clause):
+    assert PlainWords(WORDS, ["ann"], ["a"]).clause(parse(formula)) == clause
+
+
+def test_formulas_are_found_in_any_sentence_and_the_rest_is_left():
+    words = PlainWords(WORDS, ["agent_1"])
+    text = 'agent_1 has a plan (p_1 & q -> r) for R&D, "x_y" (to 3): ~open.'
+    assert words.prose(text) == (
+        'agent_1 has a plan (if p 1 and q then r) for R&D, "x_y" (to 3): the shop is not open.'
+    )
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_sign_of_logic_is_shown_unless_asked_for(name, capsys):
+    command = ["run", str(EXAMPLES / f"{name}.yaml"), "--in-process"]
+    assert main(command) == 0
+    assert SIGNS.findall(capsys.readouterr().out) == []
+    assert main([*command, "--formal"]) == 0
+    assert SIGNS.search(capsys.readouterr().out)
+
+
+def test_the_dinner_reads_as_people_talk():
+    verdict = moot.run(EXAMPLES / "dinner.yaml")
+    view = verdict.view()
+    sentences = [view.sentence(id) for id in range(1, len(verdict.moves) + 1)]
+    denial = "ann answers move 12: steak is not on the menu, so they do not have the best steaks."
+    assert denial in sentences
+    text = verdict.explain()
+    for term in ("justifiable", "defensible"):
+        first = next(line for line in text.splitlines() if term in line)
+        assert f"({term}: " in first and text.count(f"({term}: ") == 1
+
+
+def test_words_change_no_json_and_give_away_no_secret():
+    ann = {"options": "a", "goals": {"g": 1}, "beliefs": ["a => g", "debt(9)"], "secret": "debt"}
+    data = {"protocol": "deliberation", "goal": "g", "agents": {"ann": ann, "ben": {}}}
+    bare = moot.run(data).to_dict()
+    worded = moot.run(data | {"words": {"g": "all is well", "debt(?x)": "we owe ?x"}}).to_dict()
+    assert "words" not in bare["terms"] and worded["terms"].pop("words") == {"g": "all is well"}
+    assert worded == bare
+    with pytest.raises(moot.BadFile, match=r"use \?y, which it lacks"):
+        moot.load(data | {"words": {"p(?x)": "?y is big"}})
+
+
+@pytest.mark.parametrize("name", ["dinner", "supplier", "home", "purchase", "spanner"])
+def test_free_text_is_shown_and_never_interpreted(name, tmp_path, capsys):
+    transcript = moot.run(EXAMPLES / f"{name}.yaml").to_dict()
+    say = "a_b => ~c \x1b[2J [bold]"
+    for move in transcript["moves"]:
+        move["say"] = say
+    (file := tmp_path / "t.json").write_text(json.dumps(transcript))
+    assert moot.judge(file).to_dict() == transcript
+    assert main(["judge", str(file)]) == 0
+    quotation = '> "a_b => ~c \\x1b[2J [bold]"'
+    assert capsys.readouterr().out.count(quotation) == len(transcript["moves"])
+
+
+@pytest.mark.parametrize(
+    ("say", "is_sent"),
+    [("Our Cash-Limit is tight", False), ("under 1,200.00!", False), ("limits, 120", True)],
+)
+def test_free_text_keeps_the_secrets(say, is_sent):
+    class Chatty(moot.Strategy):
+        def choose(self, dialogue):
+            return Move(by=self.name, act="skip", say=say)
+
+    agents = {"ann": {"beliefs": "cash_limit(1200)", "secret": "cash_limit"}, "ben": {}}
+    data = {"protocol": "deliberation", "goal": "g", "agents": agents}
+    assert bool(moot.run(data, strategies={"ann": Chatty}).moves[0].say) is is_sent
