@@ -1,13 +1,14 @@
 """Intervals, tables, CSV and plots."""
 
 import csv
-from math import sqrt
+from math import comb, sqrt
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
 
-from moot.studies.estimates import mean_of, share_of
+import moot
+from moot.studies.estimates import difference_of_shares, mean_of, share_of
 from tests.studies.helpers import DINNER, FOOD, WALK, Silent, study
 
 
@@ -112,3 +113,39 @@ def test_two_swept_numbers_give_a_map(tmp_path):
     assert drawn(axes) == [*[["pub", "pizzeria", "pizzeria"]] * 2, ["bistro"] * 3]
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
     assert axes.figure._repr_png_().startswith(b"\x89PNG")  # what a notebook shows
+
+
+@pytest.mark.parametrize("n", [10, 20, 60])
+def test_the_interval_for_a_difference_of_shares_covers_the_truth(n):
+    """Exactly, over every count of scenarios that are won and lost."""
+    counts = [(won, lost) for won in range(n + 1) for lost in range(n + 1 - won)]
+    found = {c: difference_of_shares([1] * c[0] + [-1] * c[1] + [0] * (n - sum(c))) for c in counts}
+    coverages = []
+    for win, lose in [
+        (0.05, 0),
+        (0.01, 0),
+        (0.1, 0.05),
+        (0.2, 0),
+        (0.3, 0.3),
+        (0.5, 0.1),
+        (0.95, 0),
+    ]:
+        coverage = sum(
+            comb(n, w) * comb(n - w, x) * win**w * lose**x * (1 - win - lose) ** (n - w - x)
+            for (w, x), estimate in found.items()
+            if estimate.low <= win - lose <= estimate.high
+        )
+        coverages.append(coverage)
+    assert 0.93 < min(coverages) < 0.99
+    assert found[0, 0].mean == 0 and found[0, 0].high > 1 / n
+
+
+def test_a_varied_key_is_compared_with_its_first_value(monkeypatch, capsys):
+    monkeypatch.setattr("moot.studies.progress.SECONDS_BETWEEN_LINES", 0)
+    vary = {"knowledge": ["own", "pooled"], "attitude": ["cautious", "credulous"]}
+    design = {"strategies": "vote-only", "count": 4, "rotate": False, "measures": ["right"]}
+    results = moot.study("deliberation", generator="hidden", vary=vary, workers=1, **design)
+    effects = results.condition(knowledge="pooled", attitude="credulous").effects
+    assert (effects["knowledge"]["right"].mean, effects["attitude"]["right"].mean) == (1, 0)
+    assert "Difference from knowledge=own, on the same scenarios" in results.table()
+    assert "100% done, after 16 dialogues." in capsys.readouterr().err

@@ -41,6 +41,16 @@ def share_of(samples: Sequence[float]) -> Estimate:
     return Estimate(share, min(low, share), max(high, share), n)
 
 
+def difference_of_shares(samples: Sequence[float]) -> Estimate:
+    """From paired differences between -1 and 1. Few of them differ from 0, and Student's interval
+    is then far too narrow, so one at each extreme is added, after Bonett and Price."""
+    n, mean = len(samples), fmean(samples)
+    padded = mean_of([*samples, -1, 1])
+    if n == 1 or padded.low is None or padded.high is None:
+        return Estimate(mean, None, None, n)
+    return Estimate(mean, max(-1.0, min(padded.low, mean)), min(1.0, max(padded.high, mean)), n)
+
+
 def _student(degrees: int) -> float:
     """The 97.5% point of Student's t to three decimals, by the Cornish-Fisher expansion."""
     if degrees <= len(_FEW_DEGREES):

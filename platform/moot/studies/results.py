@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from moot.studies.catalogue import Given
-from moot.studies.estimates import Estimate, mean_of, share_of
+from moot.studies.estimates import Estimate, difference_of_shares, mean_of, share_of
 from moot.studies.plan import Job, Plan
 from moot.studies.playing import Played, play, stage
 from moot.verdict import Verdict
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Kind = Literal["share", "number", "category"]
+_Means = dict[str, dict[int, float]]
+"""For each measure, its mean in each sample."""
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Condition:
     estimates: dict[str, Estimate] = field(default_factory=dict)
     differences: dict[str, Estimate] = field(default_factory=dict)
     """From the first strategy under the same values, paired by scenario."""
+    effects: dict[str, dict[str, Estimate]] = field(default_factory=dict)
+    """For each varied key, the differences from its first value, with all else the same."""
     categories: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each measure that gives text, the share of each answer, commonest first."""
     published: dict[str, float] = field(default_factory=dict)
@@ -78,12 +82,18 @@ class Results:
             sample = job.scenario if plan.spec.count > 1 else job.repeat
             grouped[job.variant, job.strategy].append((sample, run))
         conditions = []
+        means: dict[tuple[int, int], _Means] = {}
+        numbers = {repr(tuple(values)): variant for variant, values in enumerate(plan.variants)}
         for variant, values in enumerate(plan.variants):
-            baseline: dict[str, dict[int, float]] = {}
             for strategy, label in enumerate(plan.labels):
                 condition = Condition(label, dict(zip(self.design.vary, values, strict=True)))
-                means = self._sum_up(condition, grouped[variant, strategy], baseline)
-                baseline = baseline if strategy else means
+                own = means[variant, strategy] = self._sum_up(condition, grouped[variant, strategy])
+                if strategy:
+                    condition.differences = self._paired(own, means[variant, 0])
+                for index, (name, tried) in enumerate(self.design.vary.items()):
+                    first = numbers[repr((*values[:index], tried[0], *values[index + 1 :]))]
+                    if first != variant:
+                        condition.effects[name] = self._paired(own, means[first, strategy])
                 for key, figures in published.items():
                     if key in (label, (label, *values)):
                         condition.published |= {
@@ -167,12 +177,16 @@ class Results:
             "failure": run.failure,
         }
 
-    def _sum_up(
-        self,
-        condition: Condition,
-        runs: Sequence[tuple[int, Played]],
-        baseline: Mapping[str, Mapping[int, float]],
-    ) -> dict[str, dict[int, float]]:
+    def _paired(self, own: _Means, other: _Means) -> dict[str, Estimate]:
+        differences = {}
+        for name, samples in own.items():
+            baseline = other.get(name, {})
+            if paired := [mean - baseline[key] for key, mean in samples.items() if key in baseline]:
+                estimate = difference_of_shares if self.measures[name] == "share" else mean_of
+                differences[name] = estimate(paired)
+        return differences
+
+    def _sum_up(self, condition: Condition, runs: Sequence[tuple[int, Played]]) -> _Means:
         """Fill in a condition, and return each measure's mean in each sample."""
         sound = [(sample, run.values) for sample, run in runs if not run.failure]
         condition.runs, condition.failed = len(runs), len(runs) - len(sound)
@@ -189,9 +203,6 @@ class Results:
                 own = means[name] = {key: sum(xs) / len(xs) for key, xs in samples.items()}
                 estimate = share_of if kind == "share" else mean_of
                 condition.estimates[name] = estimate(list(own.values()))
-                other = baseline.get(name, {})
-                if paired := [mean - other[key] for key, mean in own.items() if key in other]:
-                    condition.differences[name] = mean_of(paired)
         return means
 
     def _summary_rows(self) -> Iterator[dict[str, Any]]:

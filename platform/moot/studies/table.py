@@ -35,7 +35,8 @@ def render(results: Results, width: int | None) -> str:
         return _number(estimate, decimals[name], signed)
 
     rows = [[*keys, *results.measures, *["failed"] * any_failed]]
-    gaps = [[*keys, *(name for name, kind in results.measures.items() if kind != "category")]]
+    compared = [name for name, kind in results.measures.items() if kind != "category"]
+    gaps: dict[str, Rows] = {}
     for c in conditions:
         label = [*map(str, c.values.values()), c.strategy]
         cells = [
@@ -47,15 +48,20 @@ def render(results: Results, width: int | None) -> str:
         if c.published:
             figures = [_published(c, name, kind) for name, kind in results.measures.items()]
             rows.append([*[""] * len(c.values), "  published", *figures, *[""] * any_failed])
-        if c.differences:
-            gaps.append(label + [cell(n, c.differences.get(n), True) for n in gaps[0][len(keys) :]])
+        baselines = {
+            f"{key}={results.design.vary[key][0]}": found for key, found in c.effects.items()
+        }
+        for baseline, found in {results.strategies[0]: c.differences, **baselines}.items():
+            if found:
+                differences = [cell(name, found.get(name), True) for name in compared]
+                gaps.setdefault(baseline, [[*keys, *compared]]).append(label + differences)
 
     lines = [results.title, results.caption, *_laid_out(rows, len(keys), width)]
     if hidden := len(results.conditions) - len(conditions):
         lines.append(f"... and {hidden:,} more conditions; see the CSV or the plot")
-    if len(gaps) > 1:
-        lines += ["", f"Difference from {results.strategies[0]}, on the same scenarios"]
-        lines += _laid_out(gaps, len(keys), width)
+    for baseline, table in gaps.items():
+        lines += ["", f"Difference from {baseline}, on the same scenarios"]
+        lines += _laid_out(table, len(keys), width)
     has_intervals = any(e.low is not None for c in conditions for e in c.estimates.values())
     notes = ["± and [ ] give 95% confidence intervals."] * has_intervals
     notes += results.design.note.splitlines()
@@ -84,8 +90,9 @@ def _share(estimate: Estimate) -> str:
 
 
 def _points(estimate: Estimate) -> str:
-    margin = "" if estimate.high is None else f" ± {(estimate.high - estimate.mean) * 100:.1f}"
-    return f"{estimate.mean:+z.1%}{margin}"
+    if estimate.low is None or estimate.high is None:
+        return f"{estimate.mean:+z.1%}"
+    return f"{estimate.mean:+z.1%} [{estimate.low * 100:+z.1f}, {estimate.high * 100:+z.1f}]"
 
 
 def _published(condition: Condition, name: str, kind: str) -> str:
