@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from inspect import isawaitable
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import Field
 
@@ -26,7 +26,13 @@ from moot_protocols.logic import (
 from moot_protocols.logic.grounding import Grounding
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.parser import compared
+from moot_protocols.logic.tables import predicate_for
+from moot_protocols.logic.values import BadValue
 from moot_protocols.model import Misplaced
+from moot_protocols.prose import counted
+
+_FEW_VALUES = 10
+"""In a secret column with more, a threshold of the agent's own is one of them by chance."""
 
 
 class BelieverBrief(Brief):
@@ -36,6 +42,15 @@ class BelieverBrief(Brief):
     tables: Tables = Field((), description="CSV files. Each column `c` gives `c(key, value)`.")
 
     @cached_property
+    def named_secrets(self) -> frozenset[str]:
+        """With the columns and cells that a secret names, whatever their case."""
+        named = self.secret_names()
+        if not (named and self.tables):
+            return named
+        folded = {secret.casefold() for secret in named} | set(map(predicate_for, named))
+        return named.union(word for word in set(self.table_words()) if word.casefold() in folded)
+
+    @cached_property
     def secret_atoms(self) -> frozenset[str]:
         """With the values of secret facts, where a comparison would show them."""
         atoms = self.named_secrets.union(map(atom_of, self.secret))
@@ -43,10 +58,19 @@ class BelieverBrief(Brief):
             return atoms
         premises = (b for b in self.beliefs if not isinstance(b, Rule) and atoms & mentions(b))
         values = {compared(v) for premise in premises for v in Query.of(premise).arguments if v}
-        columns = (t.columns[name] for t in self.tables for name in atoms & t.columns.keys())
-        cells = {compared(cell) for column in columns for cell in set(column)}
-        # A column has so many values that a threshold of the agent's is one by chance.
-        return atoms | values | cells.difference(*map(mentions, self.beliefs) if cells else ())
+        for table in self.tables:
+            for name in atoms & table.columns.keys():
+                cells = set(map(compared, table.columns[name]))
+                is_by_chance = len(cells) > _FEW_VALUES
+                values |= cells.difference(*map(mentions, self.beliefs) if is_by_chance else ())
+        return atoms | values
+
+    def believing(self, formulas: Iterable[Formula]) -> Self:
+        """The same brief with more beliefs."""
+        brief = self.model_copy(update={"beliefs": (*self.beliefs, *formulas)})
+        for cached in vars(brief).keys() - type(self).model_fields.keys():
+            delattr(brief, cached)
+        return brief
 
     def is_row(self, formula: Formula) -> bool:
         return any(formula in table for table in self.tables)
@@ -109,8 +133,8 @@ class Believer(Strategy[D, K]):
 
     def grounding_options(self) -> dict[str, Any]:
         """What the agent's `Theory` needs, to have its tables and its lookups."""
-        on_query = self._need if self.feed else None
-        return {"tables": self.brief.tables, "on_error": self._report, "on_query": on_query}
+        lookups = {"on_query": self._need, "inputs": self.feed.inputs} if self.feed else {}
+        return {"tables": self.brief.tables, "on_error": self._report, **lookups}
 
     def _report(self, error: GroundingError) -> None:
         if error.rule in self.brief.beliefs or error.rule in getattr(self.terms, "agreed", ()):
@@ -121,7 +145,8 @@ class Believer(Strategy[D, K]):
     def _need(self, query: Query) -> None:
         if self.feed and (lookup := self.feed.lookups.get(query.predicate)):
             if not (question := lookup.question(query)):
-                self.think(f"cannot look up {query.predicate}, since an argument is not known")
+                count = counted(lookup.arity, "argument")
+                self.fault(f"cannot look up {query.predicate}: it needs {count}, and one is open")
             elif _source(question) not in self._looked_up:
                 self._needed[question] = None
 
@@ -133,6 +158,8 @@ class Believer(Strategy[D, K]):
             self._entries_read += 1
             self._looked_up.add(source)
             formulas += map(parse, facts)
+        if kept := [f for f in formulas if isinstance(f, Rule) or not self.brief.is_public(f)]:
+            self.brief = self.brief.believing(kept)  # it answers for these, or must guard them
         if formulas:
             self.learn(formulas, dialogue)
 
@@ -162,7 +189,11 @@ class Believer(Strategy[D, K]):
         lookup, position = feed.lookups[question.predicate], self._position
 
         def keep(result: object) -> None:
-            self._inputs.keep_learnt(Learnt(position, source, lookup.facts(question, result)))
+            try:
+                facts = lookup.facts(question, result)
+            except BadValue as error:
+                raise BadValue(f"the lookup {source} gave {result!r:.60}, but {error}") from None
+            self._inputs.keep_learnt(Learnt(position, source, facts))
 
         async def awaited(result: Awaitable[object]) -> None:
             keep(await result)

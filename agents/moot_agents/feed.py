@@ -1,6 +1,6 @@
 """What a program gives a running agent: functions to look facts up with, and late facts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from inspect import Parameter, signature
 from threading import Lock
 from typing import Any
@@ -11,7 +11,7 @@ from moot_protocols.logic import Formula, FormulaError, Literal, parse
 from moot_protocols.logic.formulas import Rule, is_general
 from moot_protocols.logic.knowledge import Query
 from moot_protocols.logic.trees import written
-from moot_protocols.logic.values import plain, term_of
+from moot_protocols.logic.values import BadValue, plain, term_of
 
 
 class Lookup:
@@ -24,8 +24,9 @@ class Lookup:
         except ValueError:  # a built-in, such as a dictionary's `get`
             self.arity = 1
         else:
-            positional = (p for p in parameters if p.kind <= Parameter.POSITIONAL_OR_KEYWORD)
-            self.arity = sum(p.default is p.empty for p in positional)
+            positional = [p for p in parameters if p.kind <= Parameter.VAR_POSITIONAL]
+            needed = (p for p in positional if p.default is p.empty and p.kind != p.VAR_POSITIONAL)
+            self.arity = len(list(needed)) or len(positional[:1])
 
     def question(self, query: Query) -> Query | None:
         """The call that answers a query; None if the query leaves a parameter open."""
@@ -38,12 +39,13 @@ class Lookup:
     def facts(self, question: Query, result: object) -> list[Literal]:
         """True says that the predicate holds, a tuple is several arguments, and any other
         collection is several facts."""
+        if isinstance(result, Mapping):
+            raise BadValue("a mapping is not a number, a date or text")
         if isinstance(result, Iterable) and not isinstance(result, str | tuple):
-            facts = [fact for item in result for fact in self.facts(question, item)]
-            return sorted(facts)
-        if result is None or result is False:
-            return []
+            return sorted(fact for item in result for fact in self.facts(question, item))
         values = () if result is True else result if isinstance(result, tuple) else (result,)
+        if result is False or any(value is None or value != value for value in values):  # or NaN
+            return []
         arguments = [*filter(None, question.arguments), *map(term_of, values)]
         return [written((self.predicate, *arguments)) if arguments else self.predicate]
 
@@ -56,6 +58,7 @@ class Feed:
 
     def __init__(self, **lookups: Callable[..., Any]) -> None:
         self.lookups = {name: Lookup(name, function) for name, function in lookups.items()}
+        self.inputs = tuple((name, lookup.arity) for name, lookup in self.lookups.items())
         self._facts: dict[str, None] = {}
         self._logs: WeakSet[InputLog] = WeakSet()
         self._lock = Lock()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from moot_agents.hints import Hint, Vocabulary
 from moot_agents.strategy import Brief
 from moot_protocols.logic.fields import without_comment
+from moot_protocols.logic.tables import predicate_for
 
 
 def by_line(value: object) -> object:
@@ -21,6 +22,8 @@ def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint
     not show that this agent meant it. They are read only if there is a secret.
     """
     if brief.secret:
-        for secret, guess in Vocabulary(words).strays(sorted(brief.named_secrets)):
+        found = {predicate_for(word) for word in brief.named_secrets - brief.secret_names()}
+        alike = {secret for secret in brief.secret_names() if predicate_for(secret) in found}
+        for secret, guess in Vocabulary(words).strays(sorted(brief.secret_names() - alike)):
             text = f'neither {name}\'s brief nor the terms mention the secret "{secret}"{guess}'
             yield Hint(text, "agents", name, "secret", item=secret)

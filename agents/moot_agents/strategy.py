@@ -30,6 +30,10 @@ class Brief(Model):
 
     @cached_property
     def named_secrets(self) -> frozenset[str]:
+        """The words that are secret."""
+        return self.secret_names()
+
+    def secret_names(self) -> frozenset[str]:
         """The atoms under `secret`. One with variables stands for its whole predicate."""
         atoms = map(atom_of, self.secret)
         return frozenset(split(a)[0] if variables_in(a) else shortest(a) for a in atoms)

@@ -159,6 +159,30 @@ def test_a_name_stands_for_every_instance_in_an_undercutter_and_an_order():
         )
 
 
+@pytest.mark.parametrize("options", [["a", "b"], ["b", "a"], ["a", *map(str, range(30)), "b"]])
+def test_an_early_proposal_does_not_shut_out_a_better_option(options):
+    prices = [{"k": option, "price": 200 if option == "b" else 300} for option in options]
+    ann = {"options": options, "goals": {"g": 100, "cost(?p)": "-?p"}, "beliefs": "?v => g"}
+    ben = {"tables": [prices], "beliefs": "?v & price(?v, ?p) => cost(?p)"}
+    assert two(ann, ben | {"goals": {"g": 1_000, "cost(?p)": "-?p"}}).outcome == "b"
+
+
+@pytest.mark.parametrize("cost", ["?p", "2 * ?p"])
+def test_an_option_that_cannot_be_valued_does_not_pass_for_free(cost):
+    rows = [{"k": f"v{n}", "price": "n/a" if n == 120 else n + 1} for n in range(121)]
+    ann = {"options": {"table": rows}, "tables": [rows], "goals": {"g": 999, "cost(?p)": "-?p"}}
+    verdict = two(ann | {"beliefs": ["?v => g", f"?v & price(?v, ?p) => cost({cost})"]}, {})
+    assert (verdict.outcome, verdict.ok) == ("v0", False)
+
+
+@pytest.mark.parametrize("secret", ['"Unit Cost"', "UNIT_COST", "unit_cost(?v, ?c)", "far"])
+def test_a_secret_may_be_spelt_as_the_table_spells_it(secret):
+    ann = {"options": "Far", "beliefs": ["?v => g", "?v & unit_cost(?v, ?c) & ?c > 5 => ~g"]}
+    ben = {"tables": [[{"k": "Far", "Unit Cost": 777}]]}
+    assert "777" in text_of(two(ann, ben))
+    assert "777" not in text_of(two(ann, ben | {"secret": secret}))
+
+
 def test_a_ground_exception_is_asked_for_and_told():
     ann = {"beliefs": ["a => g unless closed", "b => g"]}
     assert two(ann, {"beliefs": ["strike", "strike => closed"]}).outcome == "b"

@@ -48,6 +48,26 @@ def test_a_lookup_is_called_once_for_each_thing_needed(run, is_async, holder):
     assert sorted(calls) == sorted(PRICES)
 
 
+@pytest.mark.parametrize("site", ["town(?v, ?c)", "depot(?c)"])
+def test_a_lookup_waits_for_its_arguments(site):
+    rules = ["?v => ok", f"?v & {site} & distance(?v, ?c, ?d) & ?d > 100 => ~ok"]
+    product = {"options": ["far", "near"], "beliefs": rules}
+    finance = {"beliefs": ["depot(york)", "town(far, york)", "town(near, york)"]}
+    feed = moot.Feed(distance=lambda vendor, city: {"far": 500, "near": 5}[vendor])
+    data = SCENARIO | {"agents": {"product": product, "finance": finance}}
+    verdict = moot.run(data, feeds={"product": feed})
+    assert (verdict.outcome, verdict.ok) == ("near", True)
+
+
+def test_a_late_secret_is_not_shown_in_a_comparison():
+    finance = {"secret": "budget", "beliefs": "?v & price(?v, ?p) & ?p > 90.5 => ~ok"}
+    data = SCENARIO | {"agents": SCENARIO["agents"] | {"finance": finance}}
+    feed = moot.Feed(price=PRICES.get)
+    assert "90.5" in moot.run(data, feeds={"finance": feed}).to_json()
+    feed.add("budget(90.5)")
+    assert "90.5" not in moot.run(data, feeds={"finance": feed}).to_json()
+
+
 def test_a_lookup_ranks_a_long_list():
     product = {
         "options": [f"v{n}" for n in range(60)],
@@ -65,6 +85,7 @@ def test_a_lookup_ranks_a_long_list():
         (lambda: 120.0, (None,), ["p(120)"]),
         (lambda: True, (), ["p"]),
         (lambda key: key == 7, ("7",), ["p(7)"]),
+        (lambda key=None: [(None,), float("nan"), (3,)], ("a", None), ["p(a, 3)"]),
         (lambda key: False, ("a",), []),
         (lambda key: {"eu", "far east"}, ("a", None), ['p(a, "far east")', "p(a, eu)"]),
         (lambda day: [(day.year, "?x")], ("2027-03-04", None, None), ['p(2027-03-04, 2027, "?x")']),
@@ -101,6 +122,10 @@ def test_a_late_fact_changes_the_outcome(strategy):
 
 
 def test_misuse():
+    with pytest.raises(moot.UsageError, match="such as Feed"):
+        moot.run(SCENARIO, feeds={"finance": {"price": PRICES.get}})
+    verdict = moot.run(SCENARIO, feeds={"finance": moot.Feed(price=lambda vendor: PRICES)})
+    assert "the lookup price(acme) gave {" in verdict.faults[0]
     with pytest.raises(FormulaError, match="variable"):
         moot.Feed().add("price(?v, 1)")
     with pytest.raises(moot.UsageError, match="give it to"):

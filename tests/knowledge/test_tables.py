@@ -46,6 +46,8 @@ def test_a_saved_file_gives_the_facts_of_a_clean_one(text):
         (["1.200", "0.25"], ["1.2", "0.25"]),
         (["(5)", "−7", "-$8", ".5", "12,34,567"], ["-5", "-7", "-8", "0.5", "1234567"]),
         (["１１０", "acme\0"], ["110", "acme"]),
+        (["$-", "$(5.00)", "5,00-", "12e4"], ["0", "-5", "-5", "12e4"]),
+        (["1 200,50 kr"], ["1200.5"]),
         (["007", "1.2.3", "12 kg", "TRUE"], ["007", "1.2.3", '"12 kg"', "true"]),
     ],
 )
@@ -67,7 +69,11 @@ def test_cells(cells, terms):
         ("k,v\na,$5\nb,€5", "row 3.*another currency"),
         ("k,Price,price \na,1,2", "both the column price"),
         ("k,v\n,1", "row 2.*is the key"),
-        (",k,v\n0,a,1\n1,b,2", "column 1 has a value, but no heading"),
+        ("k,,v\na,x,1\nb,y,2", "column 2 has a value, but no heading"),
+        ("k,v\n1.10,a\n1.1,b", "the keys 1.10 and 1.1 are one number"),
+        ("k;v;version\na;1.200;2.1", "1.200 may be 1.2 or 1200"),
+        ("name\nSmith, John\nDoe, Jane\n", "more cells than the 1 headings"),
+        ('k,n,v\na,"x,1\nb,"y,2\n', "row 2: a quote is opened and never closed"),
         ("a,1\nb,2", "should be the row of headings"),
         ('k,v\na,"open\nb,2\nc,3', "row 2: a quote is opened and never closed"),
         ("k,do\na,1", "cannot name a column"),
@@ -77,6 +83,12 @@ def test_cells(cells, terms):
 def test_a_doubtful_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(TableError, match=f"^t.csv.*{cause}"):
         read_csv(text, "t.csv")
+
+
+@pytest.mark.parametrize("text", [",v\na,1\n", ",k,v\n0,a,1\n", "k,v\na,1\n,\nSource: ERP,\n"])
+def test_an_index_and_a_footer_are_no_data(text):
+    table = read_csv(text)
+    assert (table.keys, list(table)) == (["a"], ["v(a, 1)"])
 
 
 def test_a_row_of_totals_is_no_row():

@@ -9,6 +9,9 @@ from moot_agents.deliberation.goals import Utility, worth_of
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 
+UNVALUED = -1e15
+"""The worth of an option that has a bad value, which would otherwise pass for one with no cost."""
+
 
 class Beliefs(BeliefBase):
     """One agent's theory and goals. It judges what it hears by what it believed before."""
@@ -39,7 +42,10 @@ class Beliefs(BeliefBase):
 
     def _value(self, option: Literal, goals: Mapping[Literal, Utility]) -> float:
         achieved = self.theory.consequences(option, goals)
-        return worth_of(achieved, goals, lambda goal, cause: self.unvalued.setdefault(cause))
+        causes: list[str] = []
+        worth = worth_of(achieved, goals, lambda goal, cause: causes.append(cause))
+        self.unvalued |= dict.fromkeys(causes)
+        return UNVALUED if causes else worth
 
     def learn(self, formulas: Iterable[Formula], dialogue: Dialogue) -> Revision:
         revision = self.replace_own(formulas)

@@ -19,7 +19,8 @@ from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.formulas import as_stated
 from moot_protocols.logic.grounding import Grounding, Probe, ignore
 from moot_protocols.logic.groundings import Groundings
-from moot_protocols.logic.knowledge import KnowledgeBase, Query, Signature, signature_of
+from moot_protocols.logic.joins import join_of
+from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query, Signature, signature_of
 
 
 class GeneralWitness(Witness):
@@ -32,9 +33,10 @@ class GeneralWitness(Witness):
         terms: Terms,
         can_say: Callable[[Formula], bool],
         on_query: Callable[[Query], None] | None,
+        inputs: Inputs,
     ) -> None:
         super().__init__(name, brief, terms, can_say)
-        self._secrets, self._on_query = brief.named_secrets, on_query
+        self._secrets, self.on_query, self.inputs = brief.named_secrets, on_query, inputs
         self._tables = [
             table.without({*self._secrets, *(c for c in table.columns if not self.may_tell(c))})
             for table in brief.tables
@@ -57,14 +59,14 @@ class GeneralWitness(Witness):
         self._searched: dict[Literal | None, Hashable] = {}
         self._owed: dict[Formula, None] = {}
         self._lacking: dict[Rule | None, dict[Literal, None]] = defaultdict(dict)
-        """The questions that each untold rule leads to; under None, those of its secrets."""
+        """The questions that each untold rule leads to; under None, those that are always asked."""
         self._is_stale = True
 
     def _groundings(self, formulas: Iterable[Formula]) -> Groundings:
-        base = KnowledgeBase(formulas, self._tables)
+        base = KnowledgeBase(formulas, self._tables, self.inputs)
         for row in filter(base.has_row, self._secrets):
             base.remove(row)
-        return Groundings(base, ignore, self._on_query)
+        return Groundings(base, ignore, self.on_query)
 
     def _probes(self) -> Iterator[Probe]:
         """A rule that needs a secret, less the secret and less its comparisons, so that what is
@@ -95,11 +97,10 @@ class GeneralWitness(Witness):
         """Take in more beliefs of the agent's own, in place of those dropped."""
         for premise in dropped:
             self.beliefs.pop(premise, None)
-            self.sayable.pop(premise, None)
             self._secrets |= {premise}
         fresh = dict.fromkeys(spoken_form(formula, self.terms) for formula in formulas)
         self.beliefs |= fresh
-        self.sayable |= dict.fromkeys(filter(self.may_tell, fresh))
+        self.sayable = dict.fromkeys(filter(self.may_tell, self.beliefs))
         self._start_over()
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
@@ -161,8 +162,15 @@ class GeneralWitness(Witness):
                 self._owed[formula] = None
         for query, subgoal in grounding.subgoals.items():
             for rule in subgoal.needed_by:
-                if rule in self.sayable and rule not in self._owed and rule not in inquiry.spoken:
-                    self._lacks(rule, query, grounding.option if rule.is_general else None)
+                option = grounding.option if rule.is_general else None
+                if self._is_reordered(rule):
+                    self._lacks(None, query, option)
+                elif rule in self.sayable and rule not in self._owed and rule not in inquiry.spoken:
+                    self._lacks(rule, query, option)
+
+    def _is_reordered(self, rule: Rule) -> bool:
+        """Whether a lookup makes this agent join a rule in another order than the others do."""
+        return bool(self.inputs) and join_of(rule).steps((), self.inputs) != join_of(rule).steps(())
 
     def _read_silently(self, grounding: Grounding, aloud: Grounding) -> None:
         for query, subgoal in grounding.subgoals.items():

@@ -66,9 +66,10 @@ class Inquirer(Arguer):
     def _generalise(self, dialogue: Dialogue | None) -> None:
         """Change to the witness for variables, which first hears what has been said."""
         self.mind.theory.generalise()
-        on_query = self.grounding_options()["on_query"]
-        self._witness = GeneralWitness(self.name, self.brief, self.terms, self._can_say, on_query)
-        self._scout = Scout(self.brief, self._pool, self._witness, self.feed, on_query)
+        options = self.grounding_options()
+        lookups = options.get("on_query"), options.get("inputs", ())
+        self._witness = GeneralWitness(self.name, self.brief, self.terms, self._can_say, *lookups)
+        self._scout = Scout(self.brief, self._pool, self._witness)
         for move in dialogue.moves[:-1] if dialogue else ():
             assert dialogue
             self._witness.hear(move, dialogue)

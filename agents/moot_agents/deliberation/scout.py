@@ -1,6 +1,7 @@
 """Brings an agent's options into a dialogue in which rules speak of any option."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.general_witness import GeneralWitness
@@ -9,28 +10,19 @@ from moot_agents.deliberation.repertoire import fitting
 from moot_agents.deliberation.shortlist import FIRST_FLOATED, MAX_SHORT_LIST, Shortlist
 from moot_agents.deliberation.surveyor import Surveyor
 from moot_agents.deliberation.witness import Contribution
-from moot_agents.feed import Feed
 from moot_protocols.deliberation import Dialogue, Move, do
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic import Formula, Literal, Rule, negate
-from moot_protocols.logic.knowledge import Query
 
 
 class Scout:
     """To float an option is to ask about it. A short list is floated whole; of a long one, the
     best, and more as those fall."""
 
-    def __init__(
-        self,
-        brief: Brief,
-        mind: PooledBeliefs,
-        witness: GeneralWitness,
-        feed: Feed | None,
-        on_query: Callable[[Query], None] | None,
-    ) -> None:
+    def __init__(self, brief: Brief, mind: PooledBeliefs, witness: GeneralWitness) -> None:
         self._brief, self._mind, self._witness, self._name = brief, mind, witness, witness.name
-        self._surveyor = Surveyor(mind, witness, on_query, frozenset(feed.lookups if feed else ()))
+        self._surveyor = Surveyor(mind, witness)
         self._options = list(filter(brief.is_public, dict.fromkeys(brief.options)))
         self._has_long_list = len(self._options) > MAX_SHORT_LIST
         self._has_floated = False
@@ -65,19 +57,26 @@ class Scout:
         else:
             fresh = (o for o in self._options if o in floated and o not in dialogue.proposals)
             best = sorted(
-                filter(self._is_worth_proposing, fresh), key=self._mind.worth, reverse=True
+                filter(partial(self._is_worth_proposing, dialogue), fresh),
+                key=self._mind.worth,
+                reverse=True,
             )
         yield from (Move(by=self._name, act="propose", about=o) for o in best if o in floated)
 
-    def _is_worth_proposing(self, option: Literal) -> bool:
-        mind, rule = self._mind, self._witness.terms.settings.outcome
+    def _is_worth_proposing(self, dialogue: Dialogue, option: Literal) -> bool:
+        """Not what is worse than nothing, unless something still worse would otherwise win."""
+        mind, rule = self._mind, dialogue.terms.settings.outcome
         if not mind.serves_goal(option):
             return rule == "vote" and mind.worth(option) > 0
-        return rule == "utility" or mind.worth(option) >= 0
+        if rule == "utility" or mind.worth(option) >= 0:
+            return True
+        leader = dialogue.leader()
+        return leader is not None and mind.worth(option) > mind.worth(leader)
 
     def _best_challengers(self, dialogue: Dialogue) -> list[Literal]:
         if self._challengers is None:
-            self._challengers = self._view(dialogue).challengers(self._is_worth_proposing)
+            is_worth_proposing = partial(self._is_worth_proposing, dialogue)
+            self._challengers = self._view(dialogue).challengers(is_worth_proposing)
         return self._challengers
 
     def _view(self, dialogue: Dialogue) -> Shortlist:

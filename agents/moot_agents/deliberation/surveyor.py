@@ -4,7 +4,7 @@ Only the goals other than the mutual one are surveyed. Whether a candidate serve
 is asked of the few that are floated.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from moot_agents.deliberation.general_witness import GeneralWitness
@@ -19,15 +19,9 @@ from moot_protocols.logic.knowledge import Query, pattern_of
 class Surveyor:
     """An agent answers the surveys of the others, and keeps to itself what only it needs."""
 
-    def __init__(
-        self,
-        mind: PooledBeliefs,
-        witness: GeneralWitness,
-        on_query: Callable[[Query], None] | None,
-        looked_up: frozenset[str],
-    ) -> None:
+    def __init__(self, mind: PooledBeliefs, witness: GeneralWitness) -> None:
         self._mind, self._witness, self._name = mind, witness, witness.name
-        self._on_query, self._looked_up = on_query, looked_up
+        self._on_query, self._looked_up = witness.on_query, dict(witness.inputs)
         self._owed: dict[Formula, None] = {}
         self._answered: dict[Literal, int] = {}
         """For each question of another's, for how many candidates."""

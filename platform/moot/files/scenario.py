@@ -101,6 +101,8 @@ class Seating:
 
 
 def fed(strategy: StrategyClass, feed: Feed | None) -> StrategyClass:
+    if not isinstance(feed, Feed | None):
+        raise UsageError(f"a feed is a moot.Feed, such as Feed(price=...), not {feed!r:.40}")
     if feed and not issubclass(strategy, Believer):
         raise UsageError(f"{strategy.__name__} holds no beliefs, and so can take no feed")
     return strategy.given(feed=feed) if feed else strategy

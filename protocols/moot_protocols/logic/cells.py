@@ -13,11 +13,12 @@ MAX_CELL_LENGTH = 5_000
 # A short name, a whole number or nothing: each is a term as it stands.
 _PLAIN = r"(?!(?i:true|false)$)[A-Za-z_][A-Za-z0-9_]{0,99}|0|-?[1-9][0-9]{0,17}|"
 _NOT_PLAIN = re.compile(rf"^(?!(?:{_PLAIN})$).*$", re.MULTILINE)
-_CURRENCY = r"[$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY"
+_CURRENCY = r"[$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
 _AMOUNT = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+−])? ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-−])?"
-    r"(?P<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+)(?P<exponent>e[0-9]{1,2}|[eE][-+][0-9]{1,3})?"
-    rf" ?(?P<after>{_CURRENCY}|%)?(?(open)\))"
+    rf"(?P<sign>[-+−(])? ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-−(])?"
+    r"(?P<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+|(?(before)-|(?!)))"  # an account's zero is a dash
+    r"(?P<exponent>[eE][-+][0-9]{1,3})?"
+    rf"(?P<close>[-)])? ?(?P<after>{_CURRENCY}|%)?\)?"
 )
 _WHOLE = r"0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:G[0-9]{3})+|[1-9][0-9]?(?:G[0-9]{2})+G[0-9]{3}|"
 _WITH_MARK = {
@@ -68,8 +69,8 @@ def read_columns(columns: Sequence[Sequence[str]], decimal_mark: str | None) -> 
     the table."""
     read = [_Column(cells, number) for number, cells in enumerate(columns)]
     shown = {style for column in read for style in column.styles}
-    if decimal_mark and shown.isdisjoint(".,"):
-        shown.add(decimal_mark)
+    # A point in another column may be that of a version or a section, and so shows nothing.
+    shown = shown - {"."} | {decimal_mark} if decimal_mark else shown - {"."}
     return [column.terms(shown) for column in read]
 
 
@@ -104,10 +105,12 @@ class _Column:
     def _amounts(self, text: str) -> _Readings:
         if not (parts := _AMOUNT.fullmatch(text)):
             return {}
-        is_negative = parts["open"] or parts["late_sign"] or parts["sign"] not in (None, "+")
+        if text.count("(") != text.count(")"):
+            return {}
+        is_negative = parts["late_sign"] or parts["close"] or parts["sign"] not in (None, "+")
         readings = {}
         for mark, form in _WITH_MARK.items():
-            if number := form.fullmatch(parts["digits"].replace("'", "’")):
+            if number := form.fullmatch(parts["digits"].replace("'", "’").replace("-", "0")):
                 whole = re.sub(r"\D", "", number[1]) or "0"
                 term = f"{'-' if is_negative else ''}{whole}.{number[2] or 0}"
                 is_usual = not parts["exponent"] and len(term) < 30

@@ -143,7 +143,9 @@ class Grounding:
         if rule not in self._base.abandoned and join.conclusion.bind(
             subgoal.query.arguments, bindings
         ):
-            self._continue(_Attempt(join, join.steps(bindings), subgoal, bindings))
+            self._continue(
+                _Attempt(join, join.steps(bindings, self._base.inputs), subgoal, bindings)
+            )
 
     def _continue(self, attempt: _Attempt) -> None:
         if len(attempt.met) == len(attempt.steps):
@@ -183,13 +185,10 @@ class Grounding:
                 self._subgoal(pattern.query(bindings), rule)
             return
         if rule.is_general:
-            try:
-                source = join.instance(met, bindings, is_sure=not doubt)
-            except BadValue as error:
-                self._report(rule, str(error), met)
-                return
-            if doubt:
-                self._report(rule, doubt, met)
+            errors = [doubt] if doubt else []
+            source = join.instance(met, bindings, not doubt, errors)
+            if errors:
+                self._report(rule, errors[0], met)
         arguments = split(atom_of(source.conclusion))[1]
         if join.builds_values and not self._may_build(join, source.conclusion, subgoal):
             return

@@ -5,15 +5,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from moot_protocols.logic.formulas import Instance, Literal, Rule, variables_in
-from moot_protocols.logic.knowledge import Pattern, pattern_of
+from moot_protocols.logic.knowledge import Inputs, Pattern, pattern_of
 from moot_protocols.logic.parser import parse_comparison
 from moot_protocols.logic.trees import (
     Bindings,
     Comparison,
     comparison_written,
+    filled,
     ground,
     variables_of,
+    written,
 )
+from moot_protocols.logic.values import BadValue, text_term
 
 
 class Step(NamedTuple):
@@ -32,16 +35,16 @@ class Join:
         self.exceptions = tuple(map(pattern_of, rule.exceptions))
         self.builds_values = any(isinstance(tree, tuple) for tree in self.conclusion.arguments)
         self._comparisons = tuple(map(parse_comparison, rule.comparisons))
-        self._steps: dict[frozenset[str], list[Step]] = {}
+        self._steps: dict[tuple[frozenset[str], Inputs], list[Step]] = {}
 
-    def steps(self, bound: Iterable[str]) -> list[Step]:
+    def steps(self, bound: Iterable[str], inputs: Inputs = ()) -> list[Step]:
         """The option first, and then always the condition of which most is known."""
-        key = frozenset(bound)
+        key = frozenset(bound), inputs
         if key not in self._steps:
-            known, steps = set(key), []
+            known, steps = set(bound), []
             left, waiting = list(map(pattern_of, self.rule.conditions)), self._comparisons
             while left:
-                left.remove(pattern := max(left, key=lambda p: _selectivity(p, known)))
+                left.remove(pattern := max(left, key=lambda p: _selectivity(p, known, inputs)))
                 known |= {pattern.predicate} if is_option(pattern) else pattern.variables
                 ready = tuple(c for c in waiting if known.issuperset(variables_of(c)))
                 waiting = tuple(c for c in waiting if c not in ready)
@@ -49,11 +52,13 @@ class Join:
             self._steps[key] = steps
         return self._steps[key]
 
-    def instance(self, met: Iterable[Literal], bindings: Bindings, is_sure: bool) -> Instance:
-        """The rule with these values; raises `BadValue`. If it is not sure, its conclusion
-        undercuts it, which leaves that conclusion defensible at best."""
-        rule, conclusion = self.rule, _ground(self.rule.conclusion, bindings)
-        exceptions = [_ground(exception, bindings) for exception in rule.exceptions]
+    def instance(
+        self, met: Iterable[Literal], bindings: Bindings, is_sure: bool, errors: list[str]
+    ) -> Instance:
+        """The rule with these values. A sum that has no answer goes into `errors`, and stays as
+        text. If the rule is not sure, its conclusion undercuts it, and so is defensible at best."""
+        rule, conclusion = self.rule, _ground(self.rule.conclusion, bindings, errors)
+        exceptions = [_ground(exception, bindings, errors) for exception in rule.exceptions]
         comparisons = [comparison_written(c, bindings) for c in self._comparisons]
         if not is_sure:
             exceptions.append(conclusion)
@@ -70,14 +75,22 @@ def is_option(pattern: Pattern) -> bool:
     return pattern.predicate[0] == "?"
 
 
-def _selectivity(pattern: Pattern, known: set[str]) -> tuple[bool, ...]:
+def _selectivity(pattern: Pattern, known: set[str], inputs: Inputs) -> tuple[int, ...]:
     given = [known.issuperset(variables_of(argument)) for argument in pattern.arguments]
-    is_linked = not known.isdisjoint(pattern.variables)
-    return is_option(pattern), all(given), is_linked, given[:1] == [True], any(given)
+    can_be_asked = all(given[: dict(inputs).get(pattern.predicate, 0)])
+    is_linked, unknown = not known.isdisjoint(pattern.variables), given.count(False)
+    return is_option(pattern), can_be_asked, not unknown, is_linked, -unknown, any(given[:1])
 
 
-def _ground(literal: Literal, bindings: Bindings) -> Literal:
+def _ground(literal: Literal, bindings: Bindings, errors: list[str]) -> Literal:
     if not variables_in(literal):
         return literal
     is_negative, predicate, arguments = pattern_of(literal)
-    return "~" * is_negative + ground((predicate, *arguments), bindings)
+    terms = []
+    for tree in arguments:
+        try:
+            terms.append(ground(tree, bindings))
+        except BadValue as error:
+            errors.append(str(error))
+            terms.append(text_term(written(filled(tree, bindings))[:100]))
+    return f"{'~' * is_negative}{predicate}({', '.join(terms)})"

@@ -1,7 +1,7 @@
 """Premises, rules and tables, indexed by what they can answer."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,12 +15,16 @@ from moot_protocols.logic.formulas import (
     variables_in,
 )
 from moot_protocols.logic.parser import parse_expression, rule_in
-from moot_protocols.logic.tables import Table
+from moot_protocols.logic.tables import FEW, Table
 from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of
 
 Arguments = tuple[str, ...]
 Signature = tuple[str, int]
 """A predicate, and how many arguments it has."""
+
+
+Inputs = tuple[tuple[str, int], ...]
+"""Predicates that can be looked up only once their first so many arguments are known."""
 
 
 class Query(NamedTuple):
@@ -114,22 +118,27 @@ class _Relation:
 
     def matching(self, query: Query) -> list[tuple[Formula, Arguments]]:
         known = self.arguments
-        position = next((p for p, term in enumerate(query.arguments) if term), None)
-        if position is None:
-            return list(known.items())
+        found: Collection[Formula] = known
+        for position, term in enumerate(query.arguments):
+            if term and len(found) > FEW:
+                found = min(found, self._index(position).get(term, ()), key=len)
+        return [(formula, known[formula]) for formula in found if query.covers(known[formula])]
+
+    def _index(self, position: int) -> dict[str, dict[Formula, None]]:
         if position not in self._indexes:
             index = self._indexes[position] = defaultdict(dict)
-            for formula, arguments in known.items():
+            for formula, arguments in self.arguments.items():
                 index[arguments[position]][formula] = None
-        found = self._indexes[position].get(query.arguments[position] or "", ())
-        return [(formula, known[formula]) for formula in found if query.covers(known[formula])]
+        return self._indexes[position]
 
 
 class KnowledgeBase:
     """Finds the formulas and rows that bear on a query, for either of its signs."""
 
-    def __init__(self, formulas: Iterable[Formula] = (), tables: Iterable[Table] = ()) -> None:
-        self.tables = list(tables)
+    def __init__(
+        self, formulas: Iterable[Formula] = (), tables: Iterable[Table] = (), inputs: Inputs = ()
+    ) -> None:
+        self.tables, self.inputs = list(tables), inputs
         self.size = sum(map(len, self.tables))
         self.rules: dict[Signature, dict[Rule, None]] = defaultdict(dict)
         """Ground and general, by their conclusion."""

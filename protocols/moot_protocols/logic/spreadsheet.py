@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from io import StringIO
-from itertools import islice
+from itertools import islice, takewhile
 
 from moot_protocols.logic.bulk import collector_paused
 from moot_protocols.logic.tables import MAX_ROWS, Table, TableError
@@ -13,8 +13,10 @@ from moot_protocols.logic.tables import MAX_ROWS, Table, TableError
 _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 50
 _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]')
+_NAMES_WITH_COMMAS = re.compile(r"\w+\r?\n[^,\n]+, [A-Z][^,\n]*\n")
+"""The heading of one column, and not a title: `name`, and then `Smith, John`."""
 _IS_VALUE = re.compile(r"[-+]?[0-9][0-9.,/-]*")
-_IS_YEAR = re.compile(r"[12][0-9]{3}")
+_IS_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 
 def read_csv(text: str, name: str = "the table") -> Table:
@@ -28,28 +30,29 @@ def _read(text: str, name: str) -> Table:
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda s: _fit(text, s))
     if not declared and not _fit(text, separator):
         separator = ","
-    reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = list(islice(reader, MAX_ROWS + _ROWS_SAMPLED))
-    except csv.Error as error:
-        raise TableError(f"{name}, line {reader.line_num}: {error}") from None
+    rows = _rows(text, separator, name)
     numbers = [n for n, row in enumerate(rows, 1) if "".join(row).strip()][bool(declared) :]
     if not numbers:
         raise TableError(f"{name}: the file is empty")
-    _refuse_open_quote(name, text, len(rows))
-    first, *numbers = numbers[_title_rows(rows, numbers) :]
+    first, *numbers = numbers[_title_rows(rows, numbers, text) :]
     headings, body = rows[first - 1], [rows[number - 1] for number in numbers]
     while not headings[-1].strip():
         headings.pop()
     _check_headings(name, first, headings)
+    if len(headings) > 1:
+        del body[len(body) - _footer_rows(body, numbers) :], numbers[len(body) :]
     if set(map(len, body)) != {width := len(headings)}:
         for number, row in zip(numbers, body, strict=True):
             if "".join(row[width:]).strip():
                 cause = f"it has more cells than the {width} headings in row {first}"
-                raise TableError(
-                    f'{name}, row {number}: {cause}; put quotes round a cell with "{separator}"'
-                )
+                advice = f'quote a cell that has "{separator}", and leave a row empty under a title'
+                raise TableError(f"{name}, row {number}: {cause}; {advice}")
             row[width:] = [""] * (width - len(row))
+    if not headings[0].strip():  # pandas writes its index so: either keys, or 0, 1, 2
+        if all(row[0] == str(index) for index, row in enumerate(body)) and len(headings) > 2:
+            headings, body = headings[1:], [row[1:] for row in body]
+        elif any(row[0].strip() for row in body):
+            headings[0] = "(key)"
     for column in reversed([c for c, heading in enumerate(headings) if not heading.strip()]):
         for number, row in zip(numbers, body, strict=True):
             if row.pop(column).strip():
@@ -70,24 +73,39 @@ def _fit(text: str, separator: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _refuse_open_quote(name: str, text: str, count: int) -> None:
-    """The reader takes all that follows such a quote for one cell."""
-    if text.count('"') % 2 and len(text.splitlines()) > count:
-        raise TableError(f"{name}, row {count}: a quote is opened and never closed")
+def _rows(text: str, separator: str, name: str, strict: bool = False) -> list[list[str]]:
+    """A quote that is left open swallows rows, so a file with a cell of several lines must have
+    all its quotes in order."""
+    stream, rows = StringIO(text, newline=""), list[list[str]]()
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
+    try:
+        rows.extend(islice(reader, MAX_ROWS + _ROWS_SAMPLED))
+    except csv.Error as error:
+        cause = "a quote is opened and never closed" if strict else error
+        raise TableError(f"{name}, row {len(rows) + 1}: {cause}") from None
+    return rows if strict or reader.line_num == len(rows) else _rows(text, separator, name, True)
 
 
-def _title_rows(rows: list[list[str]], numbers: list[int]) -> int:
+def _title_rows(rows: list[list[str]], numbers: list[int], text: str) -> int:
     """A title has one cell where the table has more, or is narrower and set off by an empty row."""
     sample = numbers[:_ROWS_SAMPLED]
-    filled = [sum(bool(cell.strip()) for cell in rows[number - 1]) for number in sample]
+    filled = [[c for c, cell in enumerate(rows[n - 1]) if cell.strip()] for n in sample]
     titles = 0
     for index, number in enumerate(sample[:-1]):
-        is_set_off, widest = sample[index + 1] > number + 1, max(filled[index + 1 :])
-        if filled[index] >= max(widest, 2) or (widest == 1 and not is_set_off):
+        is_set_off, widest = sample[index + 1] > number + 1, max(map(len, filled[index + 1 :]))
+        if len(filled[index]) >= max(widest, 2) or (widest == 1 and not is_set_off):
             break
-        if is_set_off or (filled[index] == 1 and titles == index):
+        is_alone = filled[index] == filled[index + 1][:1] or filled[index] == [0]
+        if is_set_off or (is_alone and titles == index and not _NAMES_WITH_COMMAS.match(text)):
             titles = index + 1
     return titles
+
+
+def _footer_rows(body: list[list[str]], numbers: list[int]) -> int:
+    """Notes at the end have one cell each, and an empty row above them."""
+    notes = sum(1 for _ in takewhile(lambda row: not "".join(row[1:]).strip(), reversed(body)))
+    gaps = (n for n in range(notes, 0, -1) if n < len(body) and numbers[-n] > numbers[-n - 1] + 1)
+    return next(gaps, 0)
 
 
 def _check_headings(name: str, number: int, headings: list[str]) -> None:

@@ -15,6 +15,9 @@ from moot_protocols.logic.values import LETTERS, BadValue, Number, is_name, valu
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 
+FEW = 4
+"""So many rows are quicker to go through than to index."""
+
 _TOTAL = re.compile(r'|"?(?:grand )?(?:totals?|sum):?"?', re.IGNORECASE)
 
 
@@ -34,7 +37,7 @@ class Table:
         decimal_mark: str | None = ".",
     ) -> None:
         """Each row has a cell for each heading, and its number in the file. `decimal_mark` is
-        what 1.200 is taken to have if no other cell shows it."""
+        what 1.200 is taken to have if its column does not show it."""
         self.name, self._numbers = name, numbers
         self.file: str | None = None
         """For whoever reads a table from a file to set."""
@@ -53,6 +56,7 @@ class Table:
         if "" in self.keys:
             cause = f'the first column, "{headings[0].strip()}", is the key and cannot be empty'
             raise TableError(f"{name}, row {numbers[self.keys.index('')]}: {cause}")
+        self._refuse_merged_keys(cells[0])
         self.columns = dict(zip(predicates, columns, strict=True))
         """For each predicate, a term for each row; empty where the cell is."""
         self._indexes: dict[str | None, Mapping[str, Sequence[int]]] = {}
@@ -78,11 +82,19 @@ class Table:
         cells = [[record.get(heading, "") for heading in headings] for _, record in records]
         return cls(name, list(headings) or ["key"], cells, [number for number, _ in records])
 
+    def _refuse_merged_keys(self, cells: Sequence[str]) -> None:
+        """As numbers 1.10 and 1.1 are one, but as keys they were meant to differ."""
+        spellings: dict[str, str] = {}
+        for row, key in enumerate(self.keys) if len(set(cells)) > len(set(self.keys)) else ():
+            first = spellings.setdefault(key, cells[row].strip())
+            if first != cells[row].strip() and isinstance(value_of(key), Number):
+                cause = f"the keys {first} and {cells[row].strip()} are one number; add a letter"
+                raise TableError(f"{self.name}, row {self._numbers[row]}: {cause}")
+
     def _predicates(self, headings: Sequence[str]) -> list[str]:
         predicates: dict[str, str] = {}
         for heading in headings:
-            words = re.findall(LETTERS, unicodedata.normalize("NFC", heading).lower())
-            predicate = "_".join(filter(None, ("".join(filter(is_name, w)) for w in words)))
+            predicate = predicate_for(heading)
             if predicate in predicates:
                 cause = f'"{predicates[predicate]}" and "{heading}" are both the column {predicate}'
                 raise TableError(f"{self.name}: {cause}")
@@ -124,18 +136,23 @@ class Table:
         predicate, arguments = split(literal)
         if len(arguments) != 2 or predicate not in self.columns:
             return None
-        cells, rows = self.columns[predicate], self._index(None).get(arguments[0], ())
-        return next((self._numbers[row] for row in rows if cells[row] == arguments[1]), None)
+        return next((self._numbers[row] for row in self._rows(predicate, *arguments)), None)
 
     def matching(
         self, predicate: str, key: str | None, value: str | None
     ) -> Iterator[tuple[str, str]]:
         """The key and value of each of a column's facts that has those given."""
         keys, cells = self.keys, self.columns[predicate]
-        rows: Iterable[int] = range(len(keys))
-        if key or value:
-            rows = self._index(None if key else predicate).get(key or value or "", ())
-        return ((keys[r], cells[r]) for r in rows if cells[r] and value in (None, cells[r]))
+        return ((keys[row], cells[row]) for row in self._rows(predicate, key, value))
+
+    def _rows(self, predicate: str, key: str | None, value: str | None) -> Iterator[int]:
+        keys, cells = self.keys, self.columns[predicate]
+        rows = self._index(None).get(key, ()) if key else range(len(keys))
+        if value and len(rows) > FEW:
+            rows = min(rows, self._index(predicate).get(value, ()), key=len)
+        return (
+            r for r in rows if cells[r] and key in (None, keys[r]) and value in (None, cells[r])
+        )
 
     def _index(self, predicate: str | None) -> Mapping[str, Sequence[int]]:
         """The rows that have each term, in one column or among the keys."""
@@ -150,6 +167,11 @@ class Table:
                     repeated[cell].append(row)
             self._indexes[predicate] = index
         return self._indexes[predicate]
+
+
+def predicate_for(heading: str) -> str:
+    words = re.findall(LETTERS, unicodedata.normalize("NFC", heading).lower())
+    return "_".join(filter(None, ("".join(filter(is_name, word)) for word in words)))
 
 
 def _ends_in_total(keys: Sequence[str], columns: Iterable[Sequence[str]]) -> bool:

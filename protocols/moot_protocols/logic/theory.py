@@ -14,7 +14,7 @@ from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of,
 from moot_protocols.logic.grounded import EVERYWHERE, ByWorld, Grounded, Support, reached
 from moot_protocols.logic.grounding import GroundingError, refuse
 from moot_protocols.logic.groundings import Groundings
-from moot_protocols.logic.knowledge import KnowledgeBase, Query
+from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query
 from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.parser import FormulaError
 from moot_protocols.logic.ranked import Defeater, RankedGraph
@@ -38,7 +38,8 @@ class Theory:
     A question may be asked `assuming` one more axiom, such as an option under discussion.
     With no `ordering` every attack defeats. The rows of `tables` are ordinary premises. Under
     `specificity` a rule gives way to an opposite one that has all its conditions and more.
-    `on_error` is given each rule that cannot be applied, and `on_query` each query that is put.
+    `on_error` is given each rule that cannot be applied, and `on_query` each query that is put;
+    a rule waits to put one until it has the `inputs` of its predicate.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Theory:
         specificity: bool = False,
         on_error: Callable[[GroundingError], None] = refuse,
         on_query: Callable[[Query], None] | None = None,
+        inputs: Inputs = (),
     ) -> None:
         self.ordering = ordering
         self.axioms = frozenset(axioms)
@@ -72,6 +74,7 @@ class Theory:
         self._ranked: RankedGraph | None = None
         self._claims: dict[Status, ByWorld] = {}
         self._specificity, self._on_error, self._on_query = specificity, on_error, on_query
+        self._inputs = inputs
         self._overrides: dict[Rule, list[Override]] = {}
         """For a rule, those that lapse with it."""
         self._scopes: Scopes[Theory] | None = None
@@ -139,7 +142,9 @@ class Theory:
     def generalise(self, tables: Collection[Table] = ()) -> None:
         """Ground on demand from now on, as the first general rule makes a theory do."""
         if not self._scopes:
-            base = KnowledgeBase((*sorted(self.axioms), *(self if self._worlds else ())), tables)
+            base = KnowledgeBase(
+                (*sorted(self.axioms), *(self if self._worlds else ())), tables, self._inputs
+            )
             ground = partial(Theory, ordering=self.ordering, specificity=self._specificity)
             groundings = Groundings(base, self._on_error, self._on_query)
             self._scopes = Scopes(groundings, self.axioms, ground)
