@@ -125,7 +125,7 @@ ACTS = (
     ),
     Act(
         "retract",
-        "disconfirm",
+        "inform",
         "I do not maintain this claim, preference or threat; by default, what you challenged.",
         optional=("about", "prefer", "will"),
         preconditions=(*_DUE, checks.has_content, checks.may_be_retracted),

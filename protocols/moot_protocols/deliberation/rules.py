@@ -259,7 +259,7 @@ PROTOCOL = Protocol(
             "why", "query-ref", "Why does this premise hold?", ("about",), (), (not_surrendered,)
         ),
         _reply("concede", "confirm", "I accept this claim or premise.", ("about",)),
-        _reply("retract", "disconfirm", "I do not maintain the premise that was questioned."),
+        _reply("retract", "inform", "I do not maintain the premise that was questioned."),
         _reply("drop-propose", "cancel", "I do not maintain the proposal."),
         _reply("drop-reject", "cancel", "I do not maintain the rejection."),
         _preference("prefer", "I prefer the first option to the second."),
