@@ -85,6 +85,19 @@ def test_an_undercutter_conflicts_with_an_inference():
     assert [end["text"] for start, end in edges if start is victim] == ["fun"]
 
 
+def test_ova_finds_a_place_for_every_node_and_a_speaker_for_every_locution():
+    export = json.loads(moot.judge(DINNER).export("aif"))
+    graph, layout = export["AIF"], export["OVA"]
+    places = {node["nodeID"]: (node["x"], node["y"]) for node in layout["nodes"] if node["visible"]}
+    assert list(places) == [node["nodeID"] for node in graph["nodes"]]
+    assert len(set(places.values())) == len(places)
+    drawn, edges = ([(e["fromID"], e["toID"]) for e in part["edges"]] for part in (layout, graph))
+    assert drawn == edges
+    said = [node["text"] for node in graph["nodes"] if node["type"] == "L"]
+    speakers = {tuple(text.partition(":")[0].split(" ")) for text in said}
+    assert speakers == {(each["firstname"], each["surname"]) for each in graph["participants"]}
+
+
 def test_aif_text_is_escaped():
     assert "</text>" not in json.loads(awkward().export("aif"))["text"]
 
@@ -134,6 +147,19 @@ def check_acl(verdict):
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)
 def test_acl_strings_read_back(scenario):
     assert len({fields[":conversation-id"] for fields in check_acl(moot.run(scenario))}) == 1
+
+
+def test_a_retraction_does_not_assert_the_opposite():
+    verdict = deliberation(
+        ("ann", "propose", None, "zoo"),
+        ("ben", "why-propose", 1),
+        ("ann", "argue", 2, "do(zoo)", "sunny", "zoo & sunny => fun"),
+        ("ben", "why", 3, "sunny"),
+        ("ann", "retract", 4),
+    )
+    performative, *fields = expressions(verdict.export("fipa"))[-1]
+    assert json.loads(fields[fields.index(":content") + 1])["act"] == "retract"
+    assert performative == "inform"
 
 
 def test_acl_with_awkward_names_and_a_reply():

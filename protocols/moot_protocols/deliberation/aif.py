@@ -29,6 +29,9 @@ _FORCES = {
     "drop-reject": "Retracting",
 }
 
+_COLUMNS = {"RA": 150, "CA": 150, "PA": 150, "I": 450, "YA": 750, "L": 1050, "TA": 1350}
+_GAP, _LINE, _LINE_LENGTH = 60, 20, 25
+
 
 def to_aif(dialogue: Dialogue) -> dict[str, Any]:
     graph = _Graph(dialogue)
@@ -55,7 +58,30 @@ def to_aif(dialogue: Dialogue) -> dict[str, Any]:
         },
         "text": "<br>".join(spans),
         "dialog": True,
+        "OVA": {
+            "firstname": "Moot",
+            "surname": "",
+            "url": "",
+            "nodes": list(_placed(graph.nodes)),
+            "edges": [
+                {"fromID": edge["fromID"], "toID": edge["toID"], "visible": True}
+                for edge in graph.edges
+            ],
+        },
     }
+
+
+def _placed(nodes: Sequence[dict[str, str]]) -> Iterator[dict[str, Any]]:
+    """OVA draws only the nodes that have a place. Each move gets a band, and each type a column."""
+    free = dict.fromkeys(_COLUMNS.values(), _GAP)
+    for node in nodes:
+        if node["type"] == "L":
+            free = dict.fromkeys(free, max(free.values()))
+        x = _COLUMNS[node["type"]]
+        height = _LINE * (1 + len(node["text"]) // _LINE_LENGTH)
+        y = free[x] + height // 2
+        free[x] += height + _GAP
+        yield {"nodeID": node["nodeID"], "visible": True, "x": x, "y": y, "timestamp": ""}
 
 
 class _Graph:
@@ -69,7 +95,9 @@ class _Graph:
 
     def add(self, id: int, move: Move) -> None:
         dialogue = self._dialogue
-        locution = self._node("L", f"{move.by}: {clause(dialogue, id)[len(move.by) + 1 :]}", key=id)
+        said = clause(dialogue, id)[len(move.by) + 1 :]
+        # OVA finds the speaker by "firstname surname:", and the surname is empty.
+        locution = self._node("L", f"{move.by} : {said}", key=id)
         self.locutions.append(locution)
         if move.act == "skip":
             return
