@@ -5,14 +5,22 @@ import moot
 from moot.display.page import changes
 from moot_protocols import Table
 from tests.page.dialogues import DINNER, SCENARIOS, deliberation, long_deliberation
+from tests.page.firefox import firefox
 
 pytestmark = pytest.mark.needs("chromium")
 
 
 def marked(tab, mark):
     """The moves that the trees mark, in words, as in or as out."""
-    rows = f'.branch:has(.mark:text-is("{mark}"))'
-    return sorted(tab.eval_on_selector_all(rows, "rows => rows.map(row => +row.dataset.id)"))
+    rows = tab.evaluate(
+        "[...document.querySelectorAll('.branch')]"
+        ".map(row => [+row.dataset.id, row.querySelector('.mark').textContent])"
+    )
+    return sorted(id for id, shown in rows if shown == mark)
+
+
+def texts(tab, selector):
+    return tab.evaluate(f"[...document.querySelectorAll('{selector}')].map(e => e.innerText)")
 
 
 def tables(tab):
@@ -26,16 +34,30 @@ def tables_of(dialogue):
     return [[list(row) for row in panel.rows] for panel in panels if panel.rows]
 
 
-def test_stepping_changes_statuses(show):
-    tab = show(moot.judge(DINNER))
+@pytest.fixture(
+    params=["chromium", pytest.param("firefox", marks=pytest.mark.needs("firefox-esr"))]
+)
+def any_tab(request, tmp_path):
+    if request.param == "chromium":
+        yield request.getfixturevalue("tab")
+    else:
+        with firefox(tmp_path) as tab:
+            yield tab
+
+
+def test_stepping_changes_statuses(any_tab, tmp_path):
+    tab = any_tab
+    moot.judge(DINNER).report(tmp_path / "report.html")
+    tab.goto((tmp_path / "report.html").as_uri())
+    assert "bistro" in texts(tab, ".headline")[0]
     assert marked(tab, "✓ in") == [3, 4, 10, 13, 15, 21, 28]
     assert marked(tab, "✕ out") == [1, 7, 8, 11, 18, 22]
     tab.keyboard.press("Home")
     assert marked(tab, "✓ in") == []
     for step, inside, status in [(1, [1], "justifiable"), (3, [3], "defensible")]:
         tab.click("#next")
-        expect(tab.locator("#position")).to_have_text(f"{step} / 34")
-        expect(tab.locator(".card .status")).to_have_text(status)
+        assert texts(tab, "#position") == [f"{step} / 34"]
+        assert texts(tab, ".card .status") == [status]
         assert marked(tab, "✓ in") == inside
     tab.click('[data-key="move 18"]')
     assert marked(tab, "✓ in") == [1, 4, 7, 13, 15, 18]

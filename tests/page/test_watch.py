@@ -13,7 +13,8 @@ import moot
 from moot.display.page.live import LivePage
 from moot.display.page.recorder import Recorder
 from moot.display.page.visibility import Visibility
-from tests.page.dialogues import EXAMPLES
+from tests.page.dialogues import DINNER, EXAMPLES
+from tests.page.test_changes import events_of
 
 HESITANT = """
 import sys
@@ -42,13 +43,16 @@ def test_following_a_run(tab, tmp_path):
     (tmp_path / "slow.py").write_text(HESITANT)
     with watched("--in-process", f"--strategy=ben={tmp_path}/slow.py:Hesitant") as (process, url):
         requests = []
+        tab.clock.install()
         tab.on("request", lambda request: requests.append(request.url))
         tab.goto(url)
         expect(tab.locator(".branch")).to_contain_text("ann proposes pizzeria")
         expect(tab.locator("#badges")).to_have_text("live")
         expect(tab.locator("#outcome")).to_be_hidden()
         process.stdin.close()
-        expect(tab.locator(".card.chosen")).to_contain_text("bistro", timeout=30_000)
+        expect(tab.locator("#badges")).to_have_text("replay", timeout=30_000)
+        tab.clock.run_for(120_000)
+        expect(tab.locator(".card.chosen")).to_contain_text("bistro")
         expect(tab.locator("#verdict")).to_contain_text("bistro wins")
         expect(tab.locator(".mind, .note, .live")).to_have_count(0)
         assert requests == [url, url.replace("/?", "/events?")]
@@ -62,10 +66,74 @@ def test_a_late_viewer_of_a_private_run_over_xmpp(tab):
     with watched("--private") as (process, url):
         assert "Ctrl-C" in process.stderr.readline()
         tab.goto(url)
+        tab.click('[data-key="skip"]')
         expect(tab.locator("#outcome")).to_contain_text("bistro")
-        tab.click("#last")
         expect(tab.locator(".mind")).to_have_count(3)
         expect(tab.locator(".mind .gained").first).to_be_visible()
+
+
+@pytest.mark.needs("chromium")
+def test_an_interrupted_run_says_where_it_stopped(tab, tmp_path):
+    (tmp_path / "slow.py").write_text(HESITANT)
+    with watched("--in-process", f"--strategy=ben={tmp_path}/slow.py:Hesitant") as (process, url):
+        tab.goto(url)
+        expect(tab.locator("#slider")).to_have_attribute("max", "2")
+        process.send_signal(signal.SIGINT)
+        expect(tab.locator(".headline")).to_have_text("Stopped after move 2; no verdict.")
+        expect(tab.locator("#verdict .alert")).to_have_text("The run was interrupted.")
+        expect(tab.locator(".live")).to_have_count(0)
+
+
+@pytest.fixture
+def dinner():
+    """The events of a whole dialogue, for a test to publish when it likes."""
+    return events_of(moot.judge(DINNER))
+
+
+@pytest.mark.needs("chromium")
+def test_the_verdict_waits_for_moves_played_at_a_readable_pace(tab, dinner):
+    tab.set_viewport_size({"width": 360, "height": 700})
+    tab.clock.pause_at(0)
+    with LivePage() as page:
+        for event in dinner:
+            page.publish(event)
+        tab.goto(page.url)
+        expect(tab.locator("#badges")).to_contain_text("replay")
+        tab.clock.run_for(5_000)
+        assert 3 <= int(tab.input_value("#slider")) <= 7
+        expect(tab.locator("#outcome:visible, .headline, .chosen")).to_have_count(0)
+        tab.clock.run_for(120_000)
+        expect(tab.locator(".headline")).to_be_in_viewport()
+        tab.reload()
+        expect(tab.locator("#outcome")).to_contain_text("bistro")
+
+
+@pytest.mark.needs("chromium")
+def test_a_click_survives_the_moves_that_come_during_it(tab, dinner):
+    tab.clock.pause_at(0)
+    with LivePage() as page:
+        for event in dinner[:9]:
+            page.publish(event)
+        tab.goto(page.url)
+        tab.hover('[data-key="move 7"]')
+        tab.mouse.down()
+        tab.clock.run_for(3_000)
+        tab.mouse.up()
+        expect(tab.locator("#position")).to_have_text("7 / 8")
+        tab.clock.run_for(3_000)
+        expect(tab.locator("#position")).to_have_text("7 / 8")
+
+
+@pytest.mark.needs("chromium")
+def test_a_lost_connection_gives_no_verdict_and_a_paused_page_keeps_its_move(tab, dinner):
+    with LivePage() as page:
+        for event in dinner[:10]:
+            page.publish(event)
+        tab.goto(f"{page.url}#move=4")
+        expect(tab.locator("#position")).to_have_text("4 / 9")
+    expect(tab.locator(".headline")).to_have_text("Stopped after move 9; no verdict.")
+    expect(tab.locator("#verdict .alert")).to_contain_text("connection")
+    expect(tab.locator("#position")).to_have_text("4 / 9")
 
 
 @pytest.mark.needs("chromium")

@@ -17,8 +17,11 @@ from moot.display.page.visibility import Visibility
 if TYPE_CHECKING:
     from moot.verdict import Verdict
 
-_SCRIPTS = ("dom", "timeline", "moves", "trees", "tables", "verdict", "controls", "main")
-_STYLES = ("theme", "layout", "parts")
+_SCRIPTS = (
+    "dom", "press", "timeline", "search", "moves", "picture", "trees", "tables", "header",
+    "verdict", "controls", "playback", "address", "printing", "live", "main",
+)  # fmt: skip
+_STYLES = ("theme", "layout", "parts", "touch", "print")
 
 
 def report(verdict: Verdict, visibility: Visibility) -> str:
@@ -45,7 +48,8 @@ def document(events: Sequence[Event] | None) -> str:
 def framed(page: str) -> str:
     """A page as part of another, such as a notebook, which it can neither restyle nor read."""
     return (
-        f'<iframe title="Moot report" sandbox="allow-scripts" srcdoc="{escape(page)}" '
+        f'<iframe title="Moot report" sandbox="allow-scripts allow-downloads" '
+        f'srcdoc="{escape(page)}" '
         'style="width: 100%; height: 640px; border: 1px solid #8884; border-radius: 8px"></iframe>'
     )
 

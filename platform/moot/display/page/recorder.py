@@ -105,10 +105,7 @@ class Recorder(Observer):
 
     def _result(self, known: Verdict) -> Event:
         unheard = sum(move.act == HIDDEN for move in known.moves)
-        caveat = unheard and (
-            f"This is what {self._visibility.agent or 'an onlooker'} heard: it leaves out "
-            f"{counted(unheard, 'move')} meant for others. A private report shows every move."
-        )
+        caveat = unheard and self._caveat(unheard)
         if unheard and known.outcome is None:  # there may well have been one
             return {
                 "outcome": "not made known",
@@ -123,9 +120,19 @@ class Recorder(Observer):
             "explanation": known.reasons(),
         }
 
-    def fail(self, reason: str) -> None:
-        """The run broke off, with no verdict."""
-        self._send("end", headline="The run broke off.", faults=[reason])
+    def _caveat(self, unheard: int) -> str:
+        left_out = f"{counted(unheard, 'move')} meant for others"
+        if self._visibility.is_total:
+            return f"The file is one agent's record: it leaves out {left_out}."
+        return (
+            f"This is what {self._visibility.agent or 'an onlooker'} heard: it leaves out "
+            f"{left_out}, so more may have happened than it says. To see every move, "
+            f"make the page with --private{' and without --as' if self._visibility.agent else ''}."
+        )
+
+    def break_off(self, reason: str) -> None:
+        """The run ended with no verdict."""
+        self._send("end", brokenOff=True, faults=[reason])
 
     def _refusal(self, verdict: Verdict) -> str | None:
         refused, move = verdict.refused, verdict.refused_move

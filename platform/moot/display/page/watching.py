@@ -27,7 +27,10 @@ def watch(
         try:
             verdict = play(_Together(observer, recorder))
         except MootError as error:
-            recorder.fail(str(error))
+            recorder.break_off(str(error))
+            raise
+        except KeyboardInterrupt:
+            recorder.break_off("The run was interrupted.")
             raise
         recorder.end(verdict)
         with suppress(KeyboardInterrupt):

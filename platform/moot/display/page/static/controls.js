@@ -1,9 +1,9 @@
-// The bar that steps through the dialogue, and the keys that do the same.
+// The bar that steps through the dialogue, the keys that do the same, and the keyboard's short cuts.
 
 class Controls {
   constructor(page) {
     this.page = page;
-    const { timeline } = page;
+    const { timeline, playback } = page;
     const targets = {
       first: () => 0,
       previous: () => page.neighbour(-1),
@@ -13,15 +13,26 @@ class Controls {
     const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" };
     for (const [id, target] of Object.entries(targets)) {
       byId(id).addEventListener("click", () => {
-        page.pause().go(target());
-        if (id === "last" && !timeline.ending) page.play();
+        page.visit(target());
+        if (id === "last" && !timeline.ending) playback.start();
       });
     }
-    byId("play").addEventListener("click", () => (page.timer ? page.pause() : page.play()));
-    byId("slider").addEventListener("input", ({ target }) => page.pause().go(target.valueAsNumber));
+    byId("play").addEventListener("click", () => {
+      page.leaveWhy();
+      if (playback.isOn) playback.stop();
+      else playback.start();
+    });
+    byId("slider").addEventListener("input", ({ target }) => page.visit(target.valueAsNumber));
+    for (const skip of byId("skips").children) {
+      skip.addEventListener("click", () => {
+        if (skip.dataset.tab) page.showTab(skip.dataset.tab);
+        byId(skip.dataset.to).focus();
+      });
+    }
     addEventListener("keydown", (event) => {
       const modified = event.altKey || event.ctrlKey || event.metaKey;
-      if (event.key in keys && !modified && !event.target.matches("input, select")) {
+      const typing = event.target.matches("input:not(#slider), select, textarea");
+      if (event.key in keys && !modified && !typing) {
         event.preventDefault();
         byId(keys[event.key]).click();
       }
@@ -36,7 +47,7 @@ class Controls {
     fill(
       byId("now"),
       move
-        ? [el("span.id", String(step)), spoken(page, move.text, move.by), consequences(move)]
+        ? [el("span.sentence", el("span.id", String(step)), spoken(page, move.text, move.by)), consequences(move)]
         : [el("span.reasons", "Before the first move.")],
     );
     fill(byId("stages"), opening.stages.map((name) => el(`li.${name === stage ? "current" : ""}`, name)));

@@ -2,6 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 
+let printing = false; // while true, no part may fold, filter or cut anything
+
 const CONTROLS = /[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 function printable(text) {
@@ -66,6 +68,7 @@ class Window {
   }
 
   draw(items, focus, drawItem) {
+    if (printing) return [null, items.map(drawItem), null];
     const reach = Window.REACH;
     if (focus < this.start || focus >= this.end) {
       this.start = Math.max(0, Math.min(focus - reach, items.length - 2 * reach));
@@ -91,7 +94,7 @@ class Folds {
   }
 
   card(spec, key, isOpen, heading, drawBody) {
-    const open = this.chosen.get(key) ?? isOpen;
+    const open = printing || (this.chosen.get(key) ?? isOpen);
     const toggle = button("fold", key, () => (this.chosen.set(key, !open), this.redraw()), heading);
     toggle.setAttribute("aria-expanded", open);
     return el(`article.card.${spec}`, el("h2", toggle), open && drawBody());

@@ -15,16 +15,17 @@ function spoken(page, text, speaker) {
   return [named && agentName(page, speaker), rest.slice(0, split), el("span.reasons", rest.slice(split))];
 }
 
-function moveLink(page, id, text) {
+// Leads to a move as it stood at `step`, which by default is the current one.
+function moveLink(page, id, text, step) {
   if (!page.timeline.moves[id - 1]) return text;
-  return button("link", `link ${id}`, () => page.locate(id), text);
+  return button("link", `link ${id}`, () => page.locate(id, step), text);
 }
 
 // Text in which each "move 12" leads to that move.
-function linked(page, text) {
+function linked(page, text, step) {
   return text
     .split(/\b(move \d+)\b/)
-    .map((part, index) => (index % 2 ? moveLink(page, Number(part.slice(5)), part) : part));
+    .map((part, index) => (index % 2 ? moveLink(page, Number(part.slice(5)), part, step) : part));
 }
 
 function consequences(move) {
@@ -50,10 +51,17 @@ class MoveList {
     byId("speaker").append(...opening.agents.map((name) => new Option(printable(name), name)));
   }
 
+  // Leaving out the passes does not count: it is how the list starts.
+  get isFiltered() {
+    return Boolean(byId("search").value.trim() || byId("speaker").value) || byId("kind").value === "turning";
+  }
+
   // The moves that the filters let through. Stepping and playing visit only these.
   listed() {
     const { moves, notes, notices } = this.page.timeline;
-    const sought = byId("search").value.trim().toLowerCase();
+    if (printing) return moves;
+    const query = byId("search").value;
+    const finds = searchFor(query);
     const [speaker, kind] = [byId("speaker").value, byId("kind").value];
     const matters = (move) =>
       move.turning ||
@@ -63,8 +71,21 @@ class MoveList {
       (move) =>
         (kind === "all" || matters(move)) &&
         (!speaker || move.by === speaker) &&
-        (!sought || String(move.id) === sought || move.text.toLowerCase().includes(sought)),
+        (!query || finds(this.words(move))),
     );
+  }
+
+  // All that a move's row shows.
+  words({ id, text, remarks }) {
+    const { notes, notices } = this.page.timeline;
+    const noted = notes.get(id)?.map((note) => `${note.agent} ${note.text}`);
+    return [id, text, remarks, noted, notices.get(id)].flat().join(" ");
+  }
+
+  uncover(move) {
+    if (this.listed().includes(move)) return;
+    byId("search").value = byId("speaker").value = "";
+    byId("kind").value = move.routine ? "all" : "spoken";
   }
 
   draw() {
@@ -98,7 +119,7 @@ class MoveList {
     const row = button(
       `move.${when}.${move.routine || move.hidden ? "quiet" : ""}.${move.id === page.focus ? "focus" : ""}`,
       `move ${move.id}`,
-      () => page.pause().go(move.id),
+      () => page.visit(move.id),
       el("span.id", String(move.id)),
       el("span.words", sentence, consequences(move), this.notes(move.id)),
     );

@@ -32,7 +32,7 @@ class Tables {
     const isNew = changedAt === timeline.step && changedAt > 0;
     const changed = new Set(isNew ? added.filter((row) => !before.has(JSON.stringify(row))) : []);
     const key = `table ${title}`;
-    return folds.card("table", key, true, el("span.title", title), () => {
+    return folds.card(`table.${isNew ? "changed" : ""}`, key, true, el("span.title", title), () => {
       if (!rows.length) return el("p.empty", "Nothing yet.");
       const aligns = columns.map((_, at) => (rows.every((row) => NUMERIC.test(row[at])) ? "number" : ""));
       const cells = (tag, row) =>

@@ -4,6 +4,11 @@ const FEW_BRANCHES = 40; // with no more than these in all, every tree starts op
 const MAX_INDENT = 10;
 const MARKS = { in: "✓ in", out: "✕ out" };
 
+const markOf = (status) => MARKS[status] ?? status ?? "–";
+
+// Past the deepest indent, an outline no longer shows what a branch replies to.
+const hiddenTarget = (branch) => (branch.depth > MAX_INDENT ? ` (to ${branch.parent.id})` : "");
+
 class Trees {
   windows = new Map();
   expanded = new Set();
@@ -68,7 +73,11 @@ class Trees {
       }
       const rows = this.outline(tree);
       const at = Math.max(0, rows.findIndex((row) => row.branch.id === focus));
-      return el("div.outline", this.windows.get(tree.title).draw(rows, at, (row) => this.row(row)));
+      return el(
+        "div.outline",
+        this.windows.get(tree.title).draw(rows, at, (row) => this.row(row)),
+        button("save", `save ${tree.title}`, () => savePicture(tree, rows, timeline.step), "Save as a picture"),
+      );
     });
   }
 
@@ -88,7 +97,14 @@ class Trees {
 
   // A reply decides if it is in and its target out, or the other way round.
   shows(reply) {
-    return !this.decisiveOnly || reply.status !== reply.parent.status;
+    return printing || !this.decisiveOnly || reply.status !== reply.parent.status;
+  }
+
+  uncover(branch) {
+    this.page.folds.chosen.set(`tree ${branch.tree.title}`, true);
+    for (let reply = branch; reply.parent; reply = reply.parent) {
+      if (!this.shows(reply)) this.decisiveOnly = false;
+    }
   }
 
   row({ branch, guides, hasReplies }) {
@@ -104,17 +120,17 @@ class Trees {
       "head",
       `branch ${id}`,
       toggle,
-      el(`span.mark.${changed}`, MARKS[status] ?? status ?? "–"),
+      el(`span.mark.${changed}`, markOf(status)),
       el(
         "span.words",
         el("span.id", String(id)),
         spoken(page, branch.label, page.timeline.moves[id - 1]?.by),
-        branch.depth > MAX_INDENT && el("span.reasons", ` (to ${branch.parent.id})`),
+        el("span.reasons", hiddenTarget(branch)),
       ),
     );
     if (detail.length) head.setAttribute("aria-expanded", open);
     const row = el(
-      `div.branch.${status in MARKS ? status : "plain"}.${id === this.focus() ? "focus" : ""}`,
+      `div.branch.${status in MARKS ? status : "plain"}.${id === page.focus ? "focus" : ""}`,
       guides.map((goesOn, level) =>
         el(`i.guide.${goesOn ? "through" : ""}.${level === guides.length - 1 ? "elbow" : ""}`),
       ),

@@ -3,8 +3,8 @@
 const FEW_LINES = 40; // a longer explanation starts with all but its first part folded
 
 function drawVerdict(page) {
-  const { ending } = page.timeline;
-  if (!ending) return fill(byId("verdict"), [el("p.empty", "The verdict comes when the run ends.")]);
+  const { ending, moves } = page.timeline;
+  if (!ending) return fill(byId("verdict"), awaitedVerdict(page));
   const lines = ending.explanation ?? [];
   const parts = [];
   for (const line of lines) {
@@ -13,7 +13,7 @@ function drawVerdict(page) {
   }
   const first = parts.find((part) => part.lines.length);
   const drawPart = (part) => {
-    if (!part.lines.length) return el("p.reason", linked(page, part.heading));
+    if (!part.lines.length) return el("p.reason", linked(page, part.heading, moves.length));
     const details = el(
       "details.reason",
       el("summary", part.heading),
@@ -23,20 +23,38 @@ function drawVerdict(page) {
     return details;
   };
   fill(byId("verdict"), [
-    el("h2.headline", ending.headline),
+    el("h2.headline", ending.brokenOff ? stoppedAfter(moves.length) : ending.headline),
     ending.caveat && el("p.caveat", ending.caveat),
     [ending.refusal, ending.faults].flat().map((fault) => fault && el("p.alert", fault)),
     parts.map(drawPart),
   ]);
 }
 
+function awaitedVerdict(page) {
+  if (!page.live?.verdict) return [el("p.empty", "The verdict comes when the run ends.")];
+  const skip = () => {
+    page.visit(page.timeline.moves.length);
+    page.showTab("why");
+  };
+  return [
+    el("p.empty", "The run has ended. Its verdict follows the last move."),
+    button("toggle", "skip", skip, "Skip to the verdict"),
+  ];
+}
+
+function stoppedAfter(count) {
+  return `Stopped ${count ? `after move ${count}` : "before the first move"}; no verdict.`;
+}
+
+// The explanation is of the final state, so its links lead there.
 function explanationLine(page, line) {
+  const { moves } = page.timeline;
   const text = line.trimStart();
   const [, id, sentence] = text.match(/^(\d+)\. (.*)$/s) ?? [];
-  const move = page.timeline.moves[id - 1];
+  const move = moves[id - 1];
   const paragraph = move
-    ? el("p.said", moveLink(page, move.id, id), " ", spoken(page, sentence, move.by))
-    : el("p", linked(page, text));
+    ? el("p.said", moveLink(page, move.id, id, moves.length), " ", el("span.words", spoken(page, sentence, move.by)))
+    : el("p", linked(page, text, moves.length));
   paragraph.style.setProperty("--depth", (line.length - text.length) / 2 - 1);
   return paragraph;
 }

@@ -1,0 +1,44 @@
+// Keeps the reader's place in the address, as "#move=18", or "#move=34&show=4" with move 4 in sight.
+
+const ADDRESS_DELAY_MS = 150; // browsers refuse to change the address as fast as a key repeats
+
+class Address {
+  constructor(page) {
+    this.page = page;
+    addEventListener("hashchange", () => this.follow());
+  }
+
+  get fields() {
+    return new URLSearchParams(location.hash.slice(1));
+  }
+
+  // Goes to the place that the address names, and says whether the dialogue has that place.
+  follow() {
+    const { page } = this;
+    const [step, shown] = ["move", "show"].map((name) => parseInt(this.fields.get(name)));
+    if (!page.timeline.opening || !(step <= page.timeline.moves.length)) return false;
+    page.visit(step);
+    if (page.timeline.moves[shown - 1]) page.locate(shown);
+    return true;
+  }
+
+  update() {
+    if (location.protocol === "about:") return; // a notebook's frame has no address
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.#write(), ADDRESS_DELAY_MS);
+  }
+
+  // A page that is playing names no move, so that a reload goes on following a live run.
+  #write() {
+    const { timeline, focus, playback } = this.page;
+    if (!timeline.opening) return; // a live page has yet to follow the address that it was given
+    const { fields } = this;
+    fields.delete("move");
+    fields.delete("show");
+    if (!playback.isOn) {
+      fields.set("move", timeline.step);
+      if (focus !== timeline.step) fields.set("show", focus);
+    }
+    history.replaceState(null, "", Object.assign(new URL(location), { hash: fields }));
+  }
+}
