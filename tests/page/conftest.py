@@ -9,15 +9,21 @@ def browser():
         yield browser
 
 
+@pytest.fixture(scope="module")
+def opened_tab(browser):
+    """Shared, since opening a tab takes longer than most tests do."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def tab(browser):
+def tab(opened_tab):
     """A browser tab, in which no script may fail and the page's policy may block nothing."""
-    tab = browser.new_page(viewport={"width": 1280, "height": 800})
-    problems = []
-    tab.on("pageerror", problems.append)
+    tab, problems = opened_tab, []
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.emulate_media(media="null", color_scheme="light")
+    tab.on("pageerror", lambda error: problems.append(error))
     tab.on("console", lambda message: problems.append(message.text))
     yield tab
-    tab.close()
     assert problems == []
 
 

@@ -156,6 +156,7 @@ def test_markup_stays_text_and_nothing_is_fetched(show, tab, tmp_path):
 
 
 def test_a_verdict_draws_itself_in_a_notebook(tab):
+    tab.goto("about:blank")  # or the last page's policy would hold
     tab.set_content(moot.judge(DINNER)._repr_html_())
     frame = tab.frame_locator("iframe")
     expect(frame.locator("#outcome")).to_contain_text("bistro")

@@ -27,6 +27,13 @@ class Hesitant(STRATEGIES["default"]):
 """
 
 
+@pytest.fixture
+def opened_tab(browser):
+    """Not shared, since a tab keeps a false clock for good."""
+    with browser.new_page() as tab:
+        yield tab
+
+
 @contextmanager
 def watched(*options):
     command = [sys.executable, "-m", "moot", "run", EXAMPLES / "dinner.yaml", "--watch", *options]

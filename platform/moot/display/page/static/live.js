@@ -43,5 +43,6 @@ class Live {
     this.verdict = null;
     page.receive([verdict]);
     if (page.playback.isOn) page.showTab("why");
+    page.playback.stop();
   }
 }
