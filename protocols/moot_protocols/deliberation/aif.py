@@ -14,6 +14,7 @@ from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import clause
 from moot_protocols.logic import Literal, Rule, defeats
+from moot_protocols.words import Words
 
 _FORCES = {
     "why-propose": "Pure Challenging",
@@ -95,7 +96,7 @@ class _Graph:
 
     def add(self, id: int, move: Move) -> None:
         dialogue = self._dialogue
-        said = clause(dialogue, id)[len(move.by) + 1 :]
+        said = clause(dialogue, id, Words())[len(move.by) + 1 :]
         # OVA finds the speaker by "firstname surname:", and the surname is empty.
         locution = self._node("L", f"{move.by} : {said}", key=id)
         self.locutions.append(locution)
@@ -128,7 +129,7 @@ class _Graph:
         elif move.act == "score":
             yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
         elif move.act == "poll":
-            yield self._statement(clause(self._dialogue, id))
+            yield self._statement(clause(self._dialogue, id, Words()))
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""
             yield from (self._statement(sign + do(option)) for option in move.literals)
