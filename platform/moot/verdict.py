@@ -137,7 +137,14 @@ class Verdict:
 
         write_private_output(Path(path), f"{self.to_json()}\n".encode())
 
-    def export(self, format: str, *, private: bool = False, seen_by: str | None = None) -> str:
+    def export(
+        self,
+        format: str,
+        *,
+        private: bool = False,
+        seen_by: str | None = None,
+        formal: bool = False,
+    ) -> str:
         """The dialogue as `html`, `svg`, `aif` or `fipa`, holding only what was public.
 
         `private` adds the moves that had a limited audience and, to the page of a local run, the
@@ -145,7 +152,7 @@ class Verdict:
         """
         from moot.display.exports import Visibility, export
 
-        return export(self, format, Visibility(private, seen_by))
+        return export(self, format, Visibility(private, seen_by), formal)
 
     def report(
         self, path: str | PathLike[str], *, private: bool = False, seen_by: str | None = None

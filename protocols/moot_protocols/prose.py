@@ -26,16 +26,16 @@ class Glossary:
     """Explains each term of art once, at the end of the first line that has it."""
 
     def __init__(self, terms: Mapping[str, str]) -> None:
-        self._unexplained = dict(terms)
+        self.unexplained = dict(terms)
 
     def gloss(self, line: str) -> str:
-        folded = line.lower() if self._unexplained else ""
-        used = [term for term in self._unexplained if term in folded]
+        folded = line.lower() if self.unexplained else ""
+        used = [term for term in self.unexplained if term in folded]
         used = [term for term in used if re.search(rf"\b{term}(?:s|d|ed|es)?\b", folded)]
         if not used:
             return line
         body = line.rstrip(".:")
-        notes = "; ".join(f"{term}: {self._unexplained.pop(term)}" for term in used)
+        notes = "; ".join(f"{term}: {self.unexplained.pop(term)}" for term in used)
         if len(used) == 1 and body.endswith(used[0]):
             notes = notes.removeprefix(f"{used[0]}: ")
         return f"{body} ({notes}){line[len(body) :]}"

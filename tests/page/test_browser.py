@@ -30,7 +30,7 @@ def tables(tab):
 
 
 def tables_of(dialogue):
-    panels = [panel for panel in dialogue.view.panels() if isinstance(panel, Table)]
+    panels = [panel for panel in dialogue.view.plain().panels() if isinstance(panel, Table)]
     return [[list(row) for row in panel.rows] for panel in panels if panel.rows]
 
 
@@ -68,6 +68,10 @@ def test_stepping_changes_statuses(any_tab, tmp_path):
 def test_an_argument_opens_on_a_click(show):
     tab = show(moot.judge(DINNER))
     tab.click('[data-key="branch 15"]')
+    expect(tab.locator(".structure li").last).to_have_text(
+        'It denies a fact in move 11: "best steaks".'
+    )
+    tab.click("#formal")
     expect(tab.locator(".structure li")).to_have_text(
         [
             "~steak_on_menu premise",
@@ -83,7 +87,7 @@ def test_an_argument_opens_on_a_click(show):
 def test_every_protocol_back_and_forth_and_on_a_phone(show, scenario):
     verdict = moot.run(scenario)
     tab, dialogue = show(verdict, private=True), verdict.dialogue
-    expect(tab.locator("#outcome")).to_contain_text(dialogue.view.headline())
+    expect(tab.locator("#outcome")).to_contain_text(verdict.view().headline())
     assert tables(tab) == tables_of(dialogue)
     tab.set_viewport_size({"width": 360, "height": 700})
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
@@ -98,6 +102,7 @@ def test_beliefs_change_in_a_private_report(show):
     verdict = moot.run(SCENARIOS[0])
     note = next(note for note in verdict.notes if note.kind == "gained")
     tab = show(verdict, private=True)
+    tab.click("#formal")
     mind = tab.locator(".mind", has_text=f"{note.agent} believes")
     tab.fill("#slider", str(note.after - 1))
     expect(mind.locator(".gained")).to_have_count(0)

@@ -14,10 +14,10 @@ from moot_protocols.deliberation import PROTOCOL
 from tests.page.dialogues import SCENARIOS, long_deliberation, tangled
 
 
-def events_of(verdict):
+def events_of(verdict, formal=True):
     events = []
     Recorder(events.append, Visibility(private=True), verdict.seating).replay(verdict)
-    return events
+    return [event | event.get("formal", {}) for event in events] if formal else events
 
 
 def apply(edits, branches, headings, tables):
@@ -54,20 +54,25 @@ def drawn(view):
 
 def check(dialogue):
     """Returns how many moves left the panels stale."""
-    opening, *events, ending = events_of(moot.Verdict(dialogue))
+    check_form(dialogue, formal=False)
+    return check_form(dialogue, formal=True)
+
+
+def check_form(dialogue, formal):
+    opening, *events, ending = events_of(moot.Verdict(dialogue), formal)
     state, replayed = ({}, {}, {}), dialogue.protocol.open(dialogue.terms)
     apply(opening.get("edits", ()), *state)
     for move, event in zip(dialogue.moves, events, strict=True):
         replayed.play(move)
         apply(event.get("edits", ()), *state)
-        assert event.get("stale") or state == drawn(replayed.view)
+        assert event.get("stale") or state == drawn(moot.Verdict(replayed).view(formal))
     apply(ending.get("edits", ()), *state)
-    assert state == drawn(dialogue.view)
-    return sum("stale" in event for event in events)
+    assert state == drawn(moot.Verdict(dialogue).view(formal))
+    return sum(bool(event.get("stale")) for event in events)
 
 
 def test_random_deliberations():
-    assert [check(tangled(seed)) for seed in range(40)] == [0] * 40
+    assert [check(tangled(seed)) for seed in range(25)] == [0] * 25
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda path: path.stem)

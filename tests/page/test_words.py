@@ -112,3 +112,20 @@ def test_free_text_keeps_the_secrets(say, is_sent):
     agents = {"ann": {"beliefs": "cash_limit(1200)", "secret": "cash_limit"}, "ben": {}}
     data = {"protocol": "deliberation", "goal": "g", "agents": agents}
     assert bool(moot.run(data, strategies={"ann": Chatty}).moves[0].say) is is_sent
+
+
+@pytest.mark.needs("chromium")
+def test_the_page_is_in_words_and_a_click_from_formulas(show):
+    transcript = moot.run(EXAMPLES / "dinner.yaml").to_dict()
+    transcript["moves"][1]["say"] = "<b>my_turn</b> is over"
+    tab = show(moot.judge(transcript))
+    assert tab.locator("q.say").inner_text() == "<b>my_turn</b> is over"
+    assert SIGNS.findall(tab.inner_text("body").replace("my_turn", "")) == []
+    assert "defensible: a challenge to it is still unanswered" in tab.inner_text("#panels")
+    tab.click(".move[data-id='17']")
+    tab.click("#formal")
+    for part in ("#move-list", "#panels", "#now"):
+        assert "~steak_on_menu => ~best_steaks" in tab.inner_text(part)
+    assert "bistro & great_seafood => enjoy_food" in tab.text_content("#verdict")
+    tab.click("#formal")
+    assert "steak is not on the menu" in tab.inner_text("#now")

@@ -73,3 +73,15 @@ async def test_a_seller_never_receives_what_was_said_to_the_other_and_signatures
         hidden = next(b for b in transcript["record"]["batches"] if "hash" in b["moves"][0])
         hidden["moves"][0]["hash"] = "0" * 64
         assert moot.judge(transcript, keys=keys).refused.rule == "signature"
+
+
+def test_a_sale_that_was_not_heard_is_not_denied():
+    data = moot.load(EXAMPLE).written()
+    data["agents"]["bob"] = data["agents"]["bea"]
+    data["buyers"].append("bob")
+    verdict = moot.run(data)
+    assert len(verdict.dialogue.sales) == 2
+    heard = verdict.dialogue.protocol.open(verdict.dialogue.terms)
+    for move in verdict.moves:
+        heard.play_as_heard_by("bea", move)
+    assert "Whether bob bought anything is not known" in "".join(heard.view.explanation())

@@ -28,6 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
         "--private", action="store_true", help="include the moves that had a limited audience"
     )
     parser.add_argument("--as", dest="agent", metavar="AGENT", help="show what this agent heard")
+    common.add_formal(parser)
     common.add_load(parser)
     parser.epilog = "No file holds beliefs. For those: moot run FILE --report page.html --private"
 
@@ -38,15 +39,17 @@ def main(args: Namespace) -> int:
     format = args.format or format_of(out)
     common.load_plugins(args)
     verdict = judge(args.file)
-    write(verdict, out, format, Visibility(args.private, args.agent))
+    write(verdict, out, format, Visibility(args.private, args.agent), args.formal)
     if verdict.refused:
         complain(f"{args.file}: the report stops early, for {verdict.refused}")
     return 1 if verdict.refused else 0
 
 
-def write(verdict: Verdict, out: str | None, format: str, visibility: Visibility) -> None:
+def write(
+    verdict: Verdict, out: str | None, format: str, visibility: Visibility, formal: bool = False
+) -> None:
     """Write an export to a file, or else to standard output, and say what it leaves out."""
-    content = export(verdict, format, visibility).encode()
+    content = export(verdict, format, visibility, formal).encode()
     if out is None:
         sys.stdout.buffer.write(content)
     else:

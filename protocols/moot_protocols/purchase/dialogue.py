@@ -65,7 +65,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.just_lifted: dict[Deal, str] = {}
         """The deals that the latest lifting act lifted, with the party that was bound."""
         self._passes = 0
-        self._has_gaps = False
+        self.has_gaps = False
+        """Whether this copy lacks some moves, so that more may have happened than it shows."""
         self._holders = set(agents)
         """Those whose copy this could be, judging by what it has heard and missed."""
 
@@ -95,7 +96,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def may_lack_grounds(self, move: Move) -> bool:
         """Whether this copy may have missed something that the move's speaker has heard."""
-        return self._has_gaps and any(a != move.by and move.reaches(a) for a in self._holders)
+        return self.has_gaps and any(a != move.by and move.reaches(a) for a in self._holders)
 
     def standing(self, deal: Deal) -> Literal["open", "met", "lifted"]:
         """What has become of a commitment to a deal."""
@@ -267,7 +268,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         # Turns and the end depend only on acts that take no audience, so every copy agrees.
         self._passes = self._passes + 1 if move.act == "pass" and not self.visitor else 0
         if move.act == HIDDEN:
-            self._has_gaps = True
+            self.has_gaps = True
             self._holders.discard(move.by)
         elif move.audience:
             self._holders &= {move.by, *move.audience}

@@ -105,19 +105,24 @@ class View(moot_protocols.View[Dialogue]):
             rows = [(*row, "; ".join(each)) for row, each in prices.items()]
             yield Table("Information stores: the prices named", columns, rows)
         bound = [
-            (agent, _undertaking(agent, deal), str(id), dialogue.standing(deal))
+            (agent, _undertaking(agent, deal), str(id), self._standing(deal))
             for agent, store in dialogue.commitments.items()
             for deal, id in store.items()
         ]
         if bound:
             yield Table("Commitments", ("agent", "committed", "move", "status"), bound)
 
+    def _standing(self, deal: Deal) -> str:
+        standing = self.dialogue.standing(deal)
+        return "not heard to be met" if standing == "open" and self.dialogue.has_gaps else standing
+
     def headline(self) -> str:
         sales = self.dialogue.sales
+        heard = " heard" * self.dialogue.has_gaps
         if len(sales) > _MOST_NAMED:
             total = round(sum(sale.option.price for sale in sales), 2)
-            return f"{counted(len(sales), 'sale')}, for {plain(total):,} in all"
-        return "; ".join(map(_sale, sales)) or "no sale"
+            return f"{counted(len(sales), 'sale')}{heard}, for {plain(total):,} in all"
+        return "; ".join(map(_sale, sales)) or f"no sale{heard}"
 
     def explanation(self) -> Iterator[str]:
         dialogue = self.dialogue
@@ -129,8 +134,13 @@ class View(moot_protocols.View[Dialogue]):
                 yield f"{buyer} and {seller} agreed on {option} in moves {listing(map(str, ids))}."
                 first = dialogue.first_offer(sale)
                 if first.price != option.price:
-                    yield f"  It was first offered at {plain(first.price):,}."
-            if not sales:
+                    lead = (
+                        "The first offer heard was" if dialogue.has_gaps else "It was first offered"
+                    )
+                    yield f"  {lead} at {plain(first.price):,}."
+            if not sales and dialogue.has_gaps:
+                yield f"Whether {buyer} bought anything is not known: no such sale was heard."
+            elif not sales:
                 yield f"{buyer} {'agreed on no sale' if offers else 'was offered nothing'}."
         for id, agent, deal in dialogue.retracted:
             if dialogue.standing(deal) != "met":

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 __all__ = ["FORMATS", "Visibility", "export", "format_of", "write_export"]
 
 
-def _svg(verdict: Verdict, visibility: Visibility) -> str:
+def _svg(verdict: Verdict, visibility: Visibility, formal: bool = False) -> str:
     dialogue = visibility.replay(verdict.dialogue)
-    trees = [panel for panel in dialogue.view.panels() if isinstance(panel, Tree)]
+    view = dialogue.view if formal else dialogue.view.plain()
+    trees = [panel for panel in view.panels() if isinstance(panel, Tree)]
     if not trees:
         raise UsageError(f"this {dialogue.protocol.name} dialogue has no trees to draw as SVG")
     return drawing(trees)
@@ -58,10 +59,13 @@ _ENDINGS = {
 }
 
 
-def export(verdict: Verdict, format: str, visibility: Visibility) -> str:
+def export(verdict: Verdict, format: str, visibility: Visibility, formal: bool = False) -> str:
+    """`formal` is for a picture. A page has both forms, and other programs get formulas."""
     if format not in FORMATS:
         raise UsageError(unknown("format", format, FORMATS))
     visibility.check(verdict.dialogue.terms)
+    if formal and format == "svg":
+        return _svg(verdict, visibility, formal)
     return FORMATS[format](verdict, visibility)
 
 

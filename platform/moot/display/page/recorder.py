@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from moot.display.page.changes import Changes
 from moot.display.page.visibility import Visibility
+from moot.display.page.wording import Fields, Wording
 from moot.files.scenario import Seating
 from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_agents.runners import having_heard
-from moot_protocols import HIDDEN, Dialogue, Move
-from moot_protocols.view import counted, unheard
+from moot_protocols import HIDDEN, Dialogue
+from moot_protocols.view import counted
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -44,48 +44,36 @@ class Recorder(Observer):
         protocol, terms = dialogue.protocol, dialogue.terms
         self._known = protocol.open(terms)
         self._withholds = protocol.has_audiences and not self._visibility.is_total
-        self._view = self._known.view
-        self._changes = Changes(self._view)
-        minds = filter(self._visibility.reads_mind_of, terms.agents)
+        self._wordings = Wording(self._known, formal=False), Wording(self._known, formal=True)
+        seating, minds = self._seating, filter(self._visibility.reads_mind_of, terms.agents)
+        beliefs = {agent: _starting_beliefs(seating, agent) for agent in minds} if seating else {}
         self._send(
             "begin",
             protocol=protocol.name,
-            topic=self._view.topic(),
             agents=terms.agents,
             stages=list(protocol.stages),
             stage=self._known.stage,
-            edits=list(self._changes.redraw()),
             private=self._visibility.private,
             seenBy=self._visibility.agent,
-            beliefs=self._seating and [(a, _starting_beliefs(self._seating, a)) for a in minds],
+            **self._in_both_forms(lambda wording: wording.begin(beliefs)),
         )
 
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
         for move in dialogue.moves[self._length :]:
             self._visibility.follow(self._known, move)
             self._length += 1
-            self._send(
-                "move",
-                by=move.by,
-                **self._words(self._known.moves[-1]),
-                stage=self._known.stage,
-                edits=list(self._changes.after_move()),
-                stale=not self._changes.is_current,
-            )
+            words, say = self._in_both_forms(Wording.move), self._known.moves[-1].say
+            self._send("move", by=move.by, say=say, stage=self._known.stage, **words)
 
-    def _words(self, move: Move) -> Event:
-        id, view = len(self._known.moves), self._view
-        if move.act == HIDDEN:
-            return {"text": unheard(move.by), "hidden": True}
-        return {
-            "text": view.sentence(id),
-            "routine": view.is_routine(id),
-            "remarks": list(view.remarks()),
-        }
+    def _in_both_forms(self, worded: Callable[[Wording], Fields]) -> Fields:
+        """The fields in plain words, and under `formal` those that differ as formulas."""
+        plain, formal = map(worded, self._wordings)
+        return plain | {"formal": {key: text for key, text in formal.items() if text != plain[key]}}
 
     def note(self, note: Note) -> None:
         if self._visibility.reads_mind_of(note.agent):
-            self._emit({"type": "note", **asdict(note)})
+            words = self._in_both_forms(lambda wording: wording.note(note))
+            self._emit({"type": "note", **asdict(note), **words})
 
     def notice(self, text: str) -> None:
         # A refusal quotes its move, which may have been meant for a few.
@@ -94,31 +82,16 @@ class Recorder(Observer):
         self._emit({"type": "notice", "after": self._length, "text": text})
 
     def end(self, verdict: Verdict) -> None:
+        known = type(verdict)(self._known, forfeits=verdict.forfeits)
+        unheard = sum(move.act == HIDDEN for move in known.moves)
         self._send(
             "end",
-            edits=list(self._changes.redraw()),
             finished=self._known.finished,
-            **self._result(type(verdict)(self._known, forfeits=verdict.forfeits)),
+            caveat=unheard and self._caveat(unheard),
             faults=[str(forfeit) for forfeit in verdict.forfeits],
             refusal=self._refusal(verdict),
+            **self._in_both_forms(lambda wording: wording.end(known, bool(unheard))),
         )
-
-    def _result(self, known: Verdict) -> Event:
-        unheard = sum(move.act == HIDDEN for move in known.moves)
-        caveat = unheard and self._caveat(unheard)
-        if unheard and known.outcome is None:  # there may well have been one
-            return {
-                "outcome": "not made known",
-                "headline": "No outcome was heard.",
-                "caveat": caveat,
-            }
-        return {
-            "outcome": self._view.headline(),
-            "decided": known.outcome is not None,
-            "headline": known.headline(),
-            "caveat": caveat,
-            "explanation": known.reasons(),
-        }
 
     def _caveat(self, unheard: int) -> str:
         left_out = f"{counted(unheard, 'move')} meant for others"
@@ -155,4 +128,4 @@ class Recorder(Observer):
 def _starting_beliefs(seating: Seating, name: str) -> list[str]:
     """Asked of a fresh strategy, since the one that played may have been another process."""
     strategy = having_heard(seating.seat(name)).strategy
-    return [str(belief) for belief in strategy.beliefs()] if strategy else []
+    return list(map(str, strategy.beliefs())) if strategy else []

@@ -20,6 +20,7 @@ class Page {
       tab.addEventListener("click", () => this.showTab(tab.dataset.tab));
     }
     byId("outcome").addEventListener("click", () => this.showTab("why"));
+    byId("formal").addEventListener("click", () => this.reword());
     prepareToPrint(this);
   }
 
@@ -44,6 +45,13 @@ class Page {
     }
     drawHeader(this);
     drawVerdict(this);
+  }
+
+  reword() {
+    this.timeline = this.timeline.reworded();
+    byId("formal").setAttribute("aria-pressed", this.timeline.formal);
+    this.receive([]);
+    this.draw();
   }
 
   go(step, focus) {

@@ -1,7 +1,7 @@
 // The list of moves, and the way in which any sentence of the page is set.
 
 const AGENT_COLOURS = 8;
-const NOTE_SIGNS = { gained: "+", lost: "−", thought: "~", fault: "!" };
+const NOTE_SIGNS = { gained: "+", lost: "−", thought: "*", fault: "!" };
 
 function agentName(page, name) {
   return el(`b.agent.a${page.timeline.opening.agents.indexOf(name) % AGENT_COLOURS}`, name);
@@ -26,6 +26,10 @@ function linked(page, text, step) {
   return text
     .split(/\b(move \d+)\b/)
     .map((part, index) => (index % 2 ? moveLink(page, Number(part.slice(5)), part, step) : part));
+}
+
+function quotation(move) {
+  return move.say && el("q.say", move.say);
 }
 
 function consequences(move) {
@@ -75,11 +79,11 @@ class MoveList {
     );
   }
 
-  // All that a move's row shows.
-  words({ id, text, remarks }) {
+  // All that a move's row shows, in either form.
+  words({ id, text, otherText, say, remarks }) {
     const { notes, notices } = this.page.timeline;
     const noted = notes.get(id)?.map((note) => `${note.agent} ${note.text}`);
-    return [id, text, remarks, noted, notices.get(id)].flat().join(" ");
+    return [id, text, otherText, say, remarks, noted, notices.get(id)].flat().join(" ");
   }
 
   uncover(move) {
@@ -121,7 +125,7 @@ class MoveList {
       `move ${move.id}`,
       () => page.visit(move.id),
       el("span.id", String(move.id)),
-      el("span.words", sentence, consequences(move), this.notes(move.id)),
+      el("span.words", sentence, quotation(move), consequences(move), this.notes(move.id)),
     );
     row.dataset.id = move.id;
     return [row, move.newStage && el("p.stage", move.stage), this.notices(move.id)];

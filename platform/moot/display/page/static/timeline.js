@@ -8,7 +8,24 @@ class Timeline {
   notices = new Map(); // likewise: the refusals, forfeits and restarts of a live run
   step = 0;
 
-  add(event) {
+  #received = [];
+
+  constructor(formal = false) {
+    this.formal = formal;
+  }
+
+  // The same dialogue at the same move, in the other of its two forms.
+  reworded() {
+    const other = new Timeline(!this.formal);
+    for (const event of this.#received) other.add(event);
+    other.seek(this.step);
+    return other;
+  }
+
+  add(received) {
+    this.#received.push(received);
+    const event = { ...received, ...(this.formal && received.formal) };
+    event.otherText = this.formal ? received.text : received.formal?.text;
     if (event.type === "begin") {
       this.opening = event;
       this.#rewind();

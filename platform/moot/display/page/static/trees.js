@@ -30,9 +30,16 @@ class Trees {
     filter.setAttribute("aria-pressed", this.decisiveOnly);
     return [
       trees.length > 3 && this.index(trees),
-      el("div.legend", el("span", "A move is in unless a reply that is in attacks it."), filter),
+      el("div.legend", el("span", "A move is in, and stands, unless a reply that is in puts it out."), filter),
+      this.meanings(trees),
       trees.map((tree) => this.card(tree)),
     ];
+  }
+
+  meanings(trees) {
+    const { glossary = {} } = this.page.timeline.opening;
+    const statuses = Object.keys(glossary).filter((term) => trees.some((tree) => tree.status === term));
+    return statuses.map((status) => el("p.meaning", el("b", status), `: ${glossary[status]}.`));
   }
 
   // A row of titles for each status, with the trees that stand first.

@@ -1,0 +1,66 @@
+"""The text in a page's events, in one of its two forms: plain words, or formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from moot.display.page.changes import Changes
+from moot_agents import Note
+from moot_protocols import HIDDEN, Dialogue
+from moot_protocols.view import unheard
+from moot_protocols.words import PlainWords, Words
+
+if TYPE_CHECKING:
+    from moot.verdict import Verdict
+
+Fields = dict[str, Any]
+
+
+class Wording:
+    """Follows the dialogue that the page's reader knows."""
+
+    def __init__(self, known: Dialogue[Any, Any], formal: bool) -> None:
+        self._known, self._formal = known, formal
+        self._view = known.view if formal else known.view.plain()
+        self._changes, self._glossary = Changes(self._view), self._view.glossary()
+        # A belief is known by its text, which must not change as options are named.
+        self._prose = (
+            Words() if formal else PlainWords(known.terms.words, known.terms.agents)
+        ).prose
+
+    def begin(self, beliefs: Mapping[str, Sequence[str]]) -> Fields:
+        return {
+            "topic": self._view.topic(),
+            "edits": list(self._changes.redraw()),
+            "glossary": dict(self._glossary.unexplained),
+            "beliefs": [(agent, list(map(self._prose, held))) for agent, held in beliefs.items()],
+        }
+
+    def move(self) -> Fields:
+        id, move, gloss = len(self._known.moves), self._known.moves[-1], self._glossary.gloss
+        if move.act == HIDDEN:
+            words: Fields = {"text": unheard(move.by), "hidden": True}
+        else:
+            words = {
+                "text": gloss(self._view.sentence(id)),
+                "routine": self._view.is_routine(id) and not move.say,
+                "remarks": list(map(gloss, self._view.remarks())),
+            }
+        edits = list(self._changes.after_move())
+        return words | {"edits": edits, "stale": not self._changes.is_current}
+
+    def note(self, note: Note) -> Fields:
+        text = note.text if note.kind == "fault" else self._prose(note.text)
+        return {"text": text, "beliefs": list(map(self._prose, note.beliefs))}
+
+    def end(self, known: Verdict, has_gaps: bool) -> Fields:
+        edits = {"edits": list(self._changes.redraw())}
+        if has_gaps and known.outcome is None:  # there may well have been one
+            return edits | {"outcome": "not made known", "headline": "No outcome was heard."}
+        return edits | {
+            "outcome": self._view.headline(),
+            "decided": known.outcome is not None,
+            "headline": known.headline(formal=self._formal),
+            "explanation": known.reasons(formal=self._formal),
+        }
