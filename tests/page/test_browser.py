@@ -69,7 +69,7 @@ def test_an_argument_opens_on_a_click(show):
     tab = show(moot.judge(DINNER))
     tab.click('[data-key="branch 15"]')
     expect(tab.locator(".structure li").last).to_have_text(
-        'It denies a fact in move 11: "best steaks".'
+        'It denies move 11\'s fact "best steaks".'
     )
     tab.click("#formal")
     expect(tab.locator(".structure li")).to_have_text(

@@ -17,7 +17,7 @@ def test_dinner():
     lines = [line.strip() for line in moot.judge(DINNER).explain(formal=True).splitlines()]
     numbered = [int(line.split(".")[0]) for line in lines if line[0].isdigit()]
     assert numbered == [4, 8, 13, 3, 10, 21, 28]  # the winning part, then the standing objections
-    assert lines[-1] == (
+    assert lines[lines.index("What rests on the word of one agent:") - 1] == (
         "To overturn it, ask why pub should be rejected. That would make pub justifiable."
     )
     assert any(line.startswith("To overturn it, ask why menu_never_changed") for line in lines)

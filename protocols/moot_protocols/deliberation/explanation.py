@@ -38,20 +38,18 @@ class Explanation:
         dialogue, name = self._dialogue, self._dialogue.terms.settings.outcome
         rule = wording(OUTCOME_RULES[name])
         if self._words.is_plain and rule.startswith("The "):
-            yield f"The winner is the {rule[4:]}"
+            yield f"The choice goes to the {rule[4:]}"
         else:
             yield f'The outcome rule is "{name}". {rule}'.rstrip()
         if not dialogue.proposals:
             yield "Nothing was proposed."
         elif not self._winners:
-            yield "No option meets it."
+            yield "There is none." if self._words.is_plain else "No option meets it."
         for winner in self._winners[:1]:
             yield from self._who_is_missing(winner)
             yield from self._why_it_leads(winner)
             yield from self._testimony.consequences(winner)
             yield from self._in_hindsight(winner)
-        yield from self._testimony.contradictions()
-        yield from self._testimony.sole_words()
         by_status = (
             o for status in get_args(OptionStatus) for o in dialogue.options_that_are(status)
         )
@@ -62,6 +60,8 @@ class Explanation:
         if rest := len(losers[MAX_LOSERS:]):
             yield f"The trees show {counted(rest, 'more option')}."
         yield from self._testimony.unproposed()
+        yield from self._testimony.contradictions()
+        yield from self._testimony.sole_words()
         yield from self._testimony.told()
 
     def _who_is_missing(self, leader: Literal) -> Iterator[str]:
@@ -154,6 +154,8 @@ class Explanation:
             yield from self._testimony.consequences(option)
         else:
             nodes = standing(dialogue, option)
+            if not any(node.argument for node in nodes):
+                yield from self._testimony.against(option)
             yield from self._objections(nodes, 1 if status == "invalid" else MAX_OBJECTIONS)
 
     def _tally(self, option: Literal) -> str:

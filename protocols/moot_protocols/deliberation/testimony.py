@@ -35,6 +35,12 @@ class Testimony:
                 )
         return _indented(lines, MAX_CONSEQUENCES)
 
+    def against(self, option: Literal) -> Iterator[str]:
+        """What was told against an option, for one whose tree has no argument that stands."""
+        fails = self._dialogue.terms.goal not in self._evidence.consequences[option]
+        if fails and (grounds := self._evidence.objection(option)):
+            yield f"  This was told against it: {self._by_witness(grounds)}."
+
     def unproposed(self) -> Iterator[str]:
         """Why each option that was only asked about fails the goal, as far as that was said."""
         dialogue, goal, lines = self._dialogue, self._dialogue.terms.goal, []

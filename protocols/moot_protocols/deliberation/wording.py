@@ -32,7 +32,7 @@ _PHRASES = {
     "withdraw": "no longer objects to {listed}",
 }
 _ATTACKS = {
-    "undermines": "denies a fact in move {}:",
+    "undermines": "denies move {}'s fact",
     "rebuts": "reaches the opposite of move {} on",
     "undercuts": "says that the rule does not apply by which move {} reaches",
 }
