@@ -49,6 +49,8 @@ ConversationId = Annotated[str, Field(pattern="^[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}
 
 
 class Keys(Model):
+    """The public keys that the parties must sign with."""
+
     referee: Key | None = None
     agents: dict[Name, Key] = Field(default_factory=dict)
 
@@ -60,6 +62,8 @@ class Keys(Model):
 
 
 class Admission(Model):
+    """A dialogue's id, and the account of each party."""
+
     conversation: ConversationId = Field(description="Names this dialogue to its referee.")
     referee: Jid
     jids: dict[Name, Jid] = Field(description="The only account admitted for each agent.")

@@ -14,6 +14,8 @@ _WHAT_HAPPENED = {
 
 
 class Forfeit(Model):
+    """Who lost a turn, at which move, and why."""
+
     agent: Name
     cause: Cause
     move: int | None = None

@@ -39,6 +39,8 @@ def digest(*lines: object) -> str:
 
 
 class Signer:
+    """A party's private key."""
+
     def __init__(self, private_key: Ed25519PrivateKey | None = None) -> None:
         self.private_key = private_key or Ed25519PrivateKey.generate()
         self.key = b64encode(self.private_key.public_key().public_bytes_raw()).decode()
@@ -88,6 +90,8 @@ class Charter(Model):
 
 
 class Acceptance(Model):
+    """An agent's key, and its signature on the charter."""
+
     key: Key
     signature: Signature
 
@@ -204,6 +208,8 @@ class Closing(Model):
 
 
 class Record(Model):
+    """All that was signed in one dialogue."""
+
     charter: str
     acceptances: dict[Name, Acceptance]
     batches: tuple[Batch, ...]

@@ -25,6 +25,8 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Tree:
+    """A panel of moves and their replies."""
+
     title: str
     status: str
     root: Branch
@@ -52,6 +54,8 @@ class Graft:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A panel of rows of text."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]

@@ -28,6 +28,8 @@ _MAX_OFFER_BYTES = MAX_MOVE_BYTES - 2_000  # the rest is for the names in a move
 
 
 class Stock(Option):
+    """One item that a seller has, with the least that it would take."""
+
     floor: Price | None = Field(None, description="The least it will take; by default `price`.")
     count: int = Field(1, ge=0, description="How many the seller has.")
     advertised: bool = Field(True, description="If not, a buyer must ask for it by name.")
@@ -44,6 +46,8 @@ class Stock(Option):
 
 
 class Brief(moot_agents.Brief):
+    """A buyer's needs and budget, a seller's stock, or an adviser's knowledge."""
+
     secret: Annotated[Many[Name], BeforeValidator(by_line)] = Field(
         (), description="Items, features and values that no move of this agent may mention."
     )

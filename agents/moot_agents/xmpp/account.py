@@ -12,6 +12,8 @@ class LinkError(RunFailed):
 
 @dataclass(frozen=True)
 class Account:
+    """A login, and the server that it is for."""
+
     jid: str
     password: str = field(repr=False)
     server: tuple[str, int] | None = None
@@ -29,6 +31,8 @@ class Account:
 
 
 class Stanza(NamedTuple):
+    """A message as it came from the server."""
+
     sender: str
     """The bare JID that the server vouches for."""
     performative: str

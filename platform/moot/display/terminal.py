@@ -29,6 +29,8 @@ _SCREENFUL = 20  # after more lines of explanation than this, the outcome is sai
 
 
 class Terminal(Observer):
+    """Prints a dialogue as it happens, and its verdict."""
+
     def __init__(self, console: Console | None = None, formal: bool = False) -> None:
         self.formal = formal
         self._words, self._glossary = Words(), Glossary({})

@@ -35,6 +35,8 @@ _UNSEEN = re.compile(rb"(^ *-?|:)\xc2\xa0")
 
 
 class Document:
+    """A YAML or JSON file, or the same data, that knows the line of each value."""
+
     def __init__(self, source: Source) -> None:
         self._content = b""
         self._root: Node | None = None

@@ -26,6 +26,8 @@ Feeds = Mapping[str, Feed] | None
 
 @dataclass(frozen=True)
 class Scenario:
+    """The public terms, and a brief for each agent."""
+
     terms: Terms
     briefs: Mapping[str, Brief]
 

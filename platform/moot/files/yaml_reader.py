@@ -20,6 +20,8 @@ _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
 
 
 class YamlError(ValueError):
+    """Text that is not YAML, or that is past a limit."""
+
     def __init__(self, line: int | None, cause: str) -> None:
         super().__init__(cause)
         self.line = line

@@ -24,6 +24,8 @@ def read_keys(source: Source) -> Keys:
 
 
 class Audit:
+    """Compares what a transcript states with what its record has signed."""
+
     def __init__(self, document: Document, protocol: Protocol, keys: Keys | None) -> None:
         self._data, self._protocol, self._keys = document.data, protocol, keys
         self.record: Record | None = None

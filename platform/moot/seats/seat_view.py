@@ -8,6 +8,8 @@ from moot_agents.strategy import AnyDialogue
 
 
 class SeatView(Observer):
+    """Passes on only the moves that one agent hears, and only its own notes."""
+
     def __init__(self, name: str, dialogue: AnyDialogue, shown_to: Observer) -> None:
         self.name, self.dialogue, self._shown_to = name, dialogue, shown_to
 

@@ -31,6 +31,8 @@ class BadArgument(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Attack:
+    """How and where one argument strikes another."""
+
     kind: OneOf["undermines", "rebuts", "undercuts"]
     on: Literal
     """The conclusion of the sub-argument that is attacked."""

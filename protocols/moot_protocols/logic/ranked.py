@@ -41,6 +41,8 @@ class Defeater(NamedTuple):
 
 
 class RankedGraph:
+    """A theory's arguments by claim and strength, with their labels."""
+
     def __init__(
         self, formulas: Iterable[Formula], certain: Mapping[Literal, int], ordering: Ordering
     ) -> None:

@@ -27,6 +27,8 @@ _NOTHING_ASSUMED = 1
 
 
 class Status(IntEnum):
+    """How an argument or a claim fares, from worst to best."""
+
     OVERRULED = 0
     DEFENSIBLE = 1
     JUSTIFIED = 2

@@ -67,6 +67,8 @@ Criteria = dict[Name, Worth]
 
 
 class Option(Model):
+    """An item at a price, with its features."""
+
     item: Name = Field(description="What the seller calls it.")
     price: Price = Field(description="What it costs.")
     features: dict[Name, Value] = Field(default_factory=dict, description="Each feature's value.")
@@ -102,6 +104,8 @@ class Option(Model):
 
 
 class Condition(Model):
+    """What a buyer requires of one feature."""
+
     min: Number | None = Field(None, description="The least that will do.")
     max: Number | None = Field(None, description="The most that will do.")
     one_of: Many[Value] = Field(

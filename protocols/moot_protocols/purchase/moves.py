@@ -34,6 +34,8 @@ class Deal(NamedTuple):
 
 
 class Move(moot_protocols.Move):
+    """One move in a purchase. Its act decides which of the fields it has."""
+
     audience: Many[Name] = Field((), description="Who else may hear it; by default everyone.")
     seller: Name | None = Field(None, description="The seller concerned, if not the speaker.")
     buyer: Name | None = Field(None, description="The buyer whom a seller answers.")

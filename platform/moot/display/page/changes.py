@@ -17,6 +17,8 @@ _CELL = 20
 
 
 class Changes:
+    """Follows one view, and gives the edits that keep its panels up to date."""
+
     def __init__(self, view: View[Any]) -> None:
         self._view = view
         self._allowance = FIRST_ALLOWANCE

@@ -15,6 +15,8 @@ class Overtaken(Exception):
 
 
 class Keyboard:
+    """Reads lines for one prompt at a time."""
+
     def __init__(self) -> None:
         self._lock = Lock()
         self._latest = object()

@@ -49,6 +49,8 @@ def warm_up(protocol_name: str) -> None:
 
 
 class Reporter(Observer):
+    """Tells the launcher what happens in this process."""
+
     def __init__(self, channel: socket.socket) -> None:
         self._channel, self._lock = channel, Lock()
         self._notes: list[Note] = []
@@ -62,6 +64,8 @@ class Reporter(Observer):
 
 
 class AgentReporter(Reporter):
+    """Also passes on an agent's private notes."""
+
     def note(self, note: Note) -> None:
         self._notes.append(note)
 

@@ -17,6 +17,8 @@ from typing import NoReturn
 
 
 class Forkserver:
+    """The launcher's handle on the process that forks the others."""
+
     def __init__(self, folder: Path, preload: str = "") -> None:
         """Temporary files go in `folder`. `preload` names the protocol that will be played."""
         self._control, theirs = socket.socketpair()

@@ -15,6 +15,8 @@ from moot.running.local.forkserver import Forkserver
 
 @dataclass(eq=False)
 class Process:
+    """One party of a local run, with the orders that start it."""
+
     label: str
     orders: dict[str, Any]
     """All that the process is told."""
@@ -27,6 +29,8 @@ class Process:
 
 
 class Processes:
+    """All the parties of a local run."""
+
     def __init__(self, folder: Path, protocol_name: str = "") -> None:
         self._new_forkserver = partial(Forkserver, folder, protocol_name)
         self._forkservers = [self._new_forkserver()]
