@@ -10,15 +10,16 @@ import moot_agents
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
 from moot_agents.hints import Hint, Vocabulary, scope
 from moot_agents.secrets import by_line, idle_secrets
-from moot_protocols import Many, Model, Name
-from moot_protocols.bargaining import Terms
+from moot_protocols import Many, Model
+from moot_protocols.bargaining import Range, Terms
 from moot_protocols.bargaining.moves import Appeal
+from moot_protocols.bargaining.ranges import Value
 from moot_protocols.logic import AtomField, Formulas, LiteralField, atom_of, mentions
 from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.fields import FormulaField
 from moot_protocols.view import listing
 
-Secret = Annotated[FormulaField | Name, Field(union_mode="left_to_right")]
+Secret = Annotated[FormulaField | Value, Field(union_mode="left_to_right")]
 """A formula, or else a value such as `5 years`."""
 
 
@@ -30,21 +31,29 @@ class Shift(Model):
 
 
 class Brief(moot_agents.Brief):
+    """One party's private section of a scenario."""
+
     secret: Annotated[Many[Secret], BeforeValidator(by_line)] = Field(
         (), description="Atoms, deeds and values that no move of this agent may mention."
     )
-    utility: Worths = Field(description="For each issue, what each value is worth.")
+    utility: Worths = Field(description="For each issue, what each value or point is worth.")
     reservation: Worth = Field(0, description="What it is worth to leave with no deal.")
-    concession: float = Field(
-        3, gt=0, le=100, description="Above 1 it concedes early, at 1 evenly, and below 1 late."
+    discount: float = Field(
+        1, gt=0, le=1, description="The share of a deal's gain that is left after each round."
+    )
+    concession: float | None = Field(
+        None,
+        gt=0,
+        le=100,
+        description="Concede by the clock alone: above 1 early, at 1 evenly, and below 1 late.",
     )
     beliefs: Formulas = Field((), description="Premises and rules.")
     when: dict[LiteralField, Shift] = Field(
         default_factory=dict, description="For a claim, what changes while the agent believes it."
     )
-    trust: float = Field(0.8, ge=0, le=1, description="How far it trusts the other, at first.")
+    trust: float = Field(0.8, ge=0, le=1, description="How far it trusts the others, at first.")
     deeds: dict[AtomField, Worth] = Field(
-        default_factory=dict, description="What a deed, of either agent's, is worth to this one."
+        default_factory=dict, description="What a deed, of any party's, is worth to this one."
     )
     appeals: dict[LiteralField, Appeal] = Field(
         default_factory=dict, description="Claims that it may appeal to, each with its kind."
@@ -62,9 +71,14 @@ class Brief(moot_agents.Brief):
             check_worths(terms.issues, shift.utility, "when", claim, "utility")
 
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
+        listed = {i: values for i, values in terms.issues.items() if not isinstance(values, Range)}
         for issue, row in self.utility.items():
-            if missing := [value for value in terms.issues[issue] if value not in row]:
+            if missing := [value for value in listed.get(issue, ()) if value not in row]:
                 yield f"{name} gives no worth to {issue} = {listing(missing, 'or')}, so it is 0"
+        if self.discount < 0.5:
+            kept, meant = f"{self.discount * 100:g}%", f"{1 - self.discount:g}"
+            text = f"{name} keeps {kept} of its gain each round; to lose that much, write {meant}"
+            yield Hint(text, "agents", name, "discount")
         best = Utility(terms.issues, self.utility).best
         if best < self.reservation and not (self.when or self.deeds):
             yield f"no deal reaches {name}'s reservation value: the best is worth {best:g}"
@@ -72,10 +86,12 @@ class Brief(moot_agents.Brief):
         own = *self.beliefs, *self.when, *self.questions, *self.appeals, *self.deeds
         deeds = chain.from_iterable(self._deeds_named().values())
         atoms = (atom for formula in chain(own, deeds) for atom in mentions(formula))
-        yield from idle_secrets(name, self, chain(atoms, terms.issues, *terms.issues.values()))
+        spans = terms.ranges.values()
+        in_range = (s for s in self.secret_atoms if any(not span.misfit(s) for span in spans))
+        yield from idle_secrets(name, self, chain(atoms, terms.issues, *listed.values(), in_range))
 
     def _typos(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[Hint]:
-        partial = terms.other(name) not in briefs
+        partial = any(agent not in briefs for agent in terms.agents)
         beliefs = (belief for brief in briefs.values() for belief in brief.beliefs)
         atoms = Vocabulary((atom for belief in beliefs for atom in mentions(belief)), partial)
         for key, claims in (("when", self.when), ("questions", self.questions)):
@@ -86,12 +102,13 @@ class Brief(moot_agents.Brief):
         for claim, guess in derived.strays(self.appeals):
             text = f'{name} has no argument for "{claim}"{guess}'
             yield Hint(text, "agents", name, "appeals", item=claim)
-        # Without the other's brief, the deeds that this agent values show the right spelling.
-        valuer = name if partial else terms.other(name)
-        valued = Vocabulary(briefs[valuer].deeds, partial)
+        # Without the others' briefs, the deeds that this agent values show the right spelling.
+        valuers = [name] if partial else terms.others(name)
+        valued = Vocabulary((deed for valuer in valuers for deed in briefs[valuer].deeds), partial)
+        valuing = listing(valuers, "or")
         for key, deeds in self._deeds_named().items():
             for deed, guess in valued.strays(deeds):
-                text = f'"{deed}" is not among the deeds of {valuer}{guess}'
+                text = f'"{deed}" is not among the deeds of {valuing}{guess}'
                 yield Hint(text, "agents", name, key, item=deed)
 
     def _deeds_named(self) -> dict[str, tuple[str, ...]]:

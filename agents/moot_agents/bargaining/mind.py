@@ -26,10 +26,10 @@ class Beliefs(BeliefBase):
     RULES_ARE_RETRACTABLE = True
 
     def __init__(self, name: str, terms: Terms, brief: Brief) -> None:
-        self.name, self.other, self.terms, self.brief = name, terms.other(name), terms, brief
+        self.name, self.terms, self.brief = name, terms, brief
         super().__init__(Theory(brief.beliefs))
-        self.trust = {name: brief.trust, self.other: brief.trust}
-        """The trust in each agent. It supposes that the other began as trusting as itself."""
+        self.trust = dict.fromkeys(terms.agents, brief.trust)
+        """The trust in each agent. It supposes that the others began as trusting as itself."""
         self.argued: set[tuple[str, str | None]] = set()
         """Each claim appealed to and each deed held out so far, with its speaker."""
         self.conditions = self._conditions()
@@ -37,7 +37,7 @@ class Beliefs(BeliefBase):
         self._appraise()
 
     def hear_case(self, move: Move) -> None:
-        """Charge an appeal, reward or threat, of either agent's, to the trust in its speaker."""
+        """Charge an appeal, reward or threat, of any party's, to the trust in its speaker."""
         if (move.by, move.about or move.will) not in self.argued:
             self.argued.add((move.by, move.about or move.will))
             self.trust[move.by] *= 1 - TRUST_COSTS[move.kind or move.act]
@@ -73,12 +73,6 @@ class Beliefs(BeliefBase):
         brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
         self.utility = Utility(self.terms.issues, brief.utility, *(s.utility for s in shifts))
         self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
-        self.options = {
-            issue: {value: worth for value, worth in row.items() if brief.may_mention([value])}
-            for issue, row in self.utility.worths.items()
-        }
-        """The worth of each value that is no secret."""
-        self.best = sum(max(row.values(), default=0.0) for row in self.options.values())
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
         """The shortest few arguments for a claim that keep the secrets."""
@@ -86,7 +80,7 @@ class Beliefs(BeliefBase):
         return list(islice(found, _ARGUMENTS_WEIGHED))
 
     def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
-        """What an agent's undertakings are worth. The other's count by the trust in it."""
+        """What an agent's undertakings are worth. Another's count by the trust in it."""
         worth = sum(self.brief.deeds.get(deed, 0.0) for deed in deeds if deed)
         return worth if by == self.name else worth * self.trust[by]
 

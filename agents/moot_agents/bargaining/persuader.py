@@ -1,11 +1,12 @@
-"""An agent that gives reasons, disputes the other's, and backs its offers with arguments."""
+"""An agent that gives reasons, disputes the others', and backs its offers with arguments."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from moot_agents.bargaining.haggler import Haggler
 from moot_agents.bargaining.mind import CLASSES
-from moot_protocols.bargaining import Dialogue, Move
+from moot_agents.bargaining.utility import Utility
+from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.checks import is_consistent
 from moot_protocols.bargaining.domain import Proposal
 from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, negate
@@ -35,14 +36,23 @@ class Persuader(Haggler):
         self._unheeded = False
         """Whether its last rejection went unchallenged, so that another would be wasted."""
         self._retracted: set[Literal | None] = set()
+        self._claims_heard: dict[str, Move] = {}
+        """Each other party's latest move, if it made a claim."""
+        self._explained: set[str] = set()
+        """Those whose latest move is a rejection that names a change, and so needs no challenge."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
-        if move.by == self.name and move.act == "reject":
+        if move.by != self.name:
+            self._claims_heard.pop(move.by, None)
+            (self._explained.add if move.change else self._explained.discard)(move.by)
+            if move.about:
+                self._claims_heard[move.by] = move
+            if move.act == "challenge" and not move.about and dialogue.speaker == self.name:
+                self._unheeded = False
+        elif move.act == "reject" and not move.change:
             self._unheeded = True
-        elif move.by == self.other and move.act == "challenge" and not move.about:
-            self._unheeded = False
-        elif move.by == self.name and move.act == "retract":
+        elif move.act == "retract":
             self._retracted.add(move.about or dialogue.moves[-2].about)
 
     def select(self, cases: Sequence[Case], dialogue: Dialogue) -> Sequence[Case]:
@@ -86,29 +96,33 @@ class Persuader(Haggler):
         )
 
     def talk(self, dialogue: Dialogue) -> Iterator[Move]:
-        heard, theory = dialogue.moves[-1], self.mind.theory
-        if heard.act in ("assert", "appeal") and heard.about:
-            yield from self._disputes(heard)
+        theory = self.mind.theory
+        for heard in self._claims_heard.values():
+            if heard.act in ("assert", "appeal"):
+                yield from self._disputes(heard, dialogue)
         grounds = dialogue.information[self.name].preferences.values()
         for claim in list(dialogue.commitments.of(self.name, "claim")):
             needed = Status.JUSTIFIED if claim in grounds else Status.DEFENSIBLE
             if claim[0] != "(" and theory.status(claim) < needed:  # an undercut rule may still hold
                 yield self.say("retract", about=claim)
-        if heard.act == "reject":
-            yield self.say("challenge")
+        for other, offer in dialogue.rejections.items():
+            if offer.by == self.name and other not in self._explained:
+                yield self.ask(other, dialogue, "challenge")
         for claim in self.brief.questions:
             if not (theory.justifies(claim) or theory.justifies(negate(claim))):
-                yield self.say("question", about=claim)
-        if theirs := dialogue.offer_of(self.other):
-            # An outright rejection invites the challenge that lets it give its reason.
-            listening = dialogue.rounds_left(self.other) and not self._unheeded
-            if listening and any(self._reasons(theirs.proposal, dialogue)):
+                yield from (self.ask(o, dialogue, "question", about=claim) for o in self.others)
+        if theirs := dialogue.offer_to(self.name):
+            # A rejection that names no change invites the challenge that lets it give its reason.
+            listening = dialogue.rounds_left(theirs.by) and not self._unheeded
+            if listening and self.mind.conditions and any(self._reasons(theirs, dialogue)):
                 yield self.say("reject")
-            yield from self._promises(dialogue)
-        elif dialogue.table and heard.about and theory.justifies(heard.about):
-            yield self.say("accept", about=heard.about)
+            yield from self._promises(theirs.by, dialogue)
+        elif dialogue.table:
+            for heard in self._claims_heard.values():
+                if heard.about and theory.justifies(heard.about):
+                    yield self.say("accept", about=heard.about)
 
-    def _disputes(self, heard: Move) -> Iterator[Move]:
+    def _disputes(self, heard: Move, dialogue: Dialogue) -> Iterator[Move]:
         """Counterarguments, then challenges to the premises that the agent does not believe."""
         argument, theory = heard.argument, self.mind.theory
         for claim in argument.weak_points:
@@ -119,14 +133,14 @@ class Persuader(Haggler):
                     yield self.say("assert", about=claim)
         for premise in argument.premises:
             if not theory.justifies(premise):
-                yield self.say("challenge", about=premise)
+                yield self.ask(heard.by, dialogue, "challenge", about=premise)
 
-    def _promises(self, dialogue: Dialogue) -> Iterator[Move]:
-        owed = dialogue.commitments.of(self.other, "promise")
+    def _promises(self, to: str, dialogue: Dialogue) -> Iterator[Move]:
         for will, wants in self.brief.promises.items():
-            gain = self.mind.expected(self.other, [wants]) + self.mind.expected(self.name, [will])
-            if gain > 0 and wants not in owed:
-                yield self.say("promise", will=will, wants=wants)
+            gain = self.mind.expected(to, [wants]) + self.mind.expected(self.name, [will])
+            is_owed = any(wants in dialogue.commitments.of(o, "promise") for o in self.others)
+            if gain > 0 and not is_owed:
+                yield self.ask(to, dialogue, "promise", will=will, wants=wants)
 
     def answers(self, demand: Move, dialogue: Dialogue) -> Iterator[Move]:
         yield from super().answers(demand, dialogue)
@@ -137,36 +151,29 @@ class Persuader(Haggler):
                 for argument in sorted(self.mind.arguments(claim, least), key=lambda a: a.is_bare):
                     yield self.say("assert", about=claim, because=_support(argument))
         elif demand.act == "challenge":
-            rejected = dialogue.information[self.other].offers[-1].proposal
+            rejected = dialogue.rejections[self.name]
             yield from self._reasons(rejected, dialogue)
-            for issue in self._sore_points(rejected):
-                yield self.say("assert", prefer=self._preference(issue, rejected))
+            for issue in self.sore_points(rejected.proposal):
+                yield self.say("assert", prefer=self._preference(issue, rejected.proposal))
 
-    def _reasons(self, proposal: Proposal, dialogue: Dialogue) -> Iterator[Move]:
+    def _reasons(self, offer: Offer, dialogue: Dialogue) -> Iterator[Move]:
         """Beliefs that make the agent want other values, and that it has not given or retracted."""
         given, ideal = dialogue.information[self.name].preferences.values(), self.mind.utility.ideal
+        held, proposal = dialogue.commitments.of(offer.by, "claim"), offer.proposal
         for claim in self.mind.conditions:
-            held = dialogue.commitments.of(self.other, "claim")
             if claim in given or claim in self._retracted or claim in held:
                 continue
-            shift = self.brief.when[claim].utility
-            for issue in self._sore_points(proposal):
-                row = shift.get(issue, {})
-                if row.get(ideal[issue], 0) > row.get(proposal[issue], 0):
+            shift = Utility(self.terms.issues, self.brief.when[claim].utility)
+            for issue in self.sore_points(proposal):
+                if shift.of(issue, ideal[issue]) > shift.of(issue, proposal[issue]):
                     move = self.say("assert", prefer=self._preference(issue, proposal), about=claim)
                     if self.may_say(move, dialogue) and not is_consistent.check(dialogue, move):
                         yield move
-
-    def _sore_points(self, proposal: Proposal) -> list[str]:
-        """The issues on which a proposal falls short of the ideal, the costliest first."""
-        worths, ideal = self.mind.utility.worths, self.mind.utility.ideal
-        short = {i: worths[i][value] - worths[i][ideal[i]] for i, value in proposal.items()}
-        return sorted((issue for issue in short if short[issue] < 0), key=short.__getitem__)
 
     def _preference(self, issue: str, proposal: Proposal) -> tuple[Proposal, Proposal]:
         return {issue: self.mind.utility.ideal[issue]}, {issue: proposal[issue]}
 
 
 def _support(argument: Argument) -> tuple[Formula, ...]:
-    """An argument as it is spoken: the other agent may dispute even a strict rule."""
+    """An argument as it is spoken: another party may dispute even a strict rule."""
     return tuple(f.defeasible() if isinstance(f, Rule) else f for f in argument.steps.values())

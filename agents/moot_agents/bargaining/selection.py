@@ -35,12 +35,12 @@ class Trusting(Persuader):
         return sorted(fitting, key=lambda case: (abs(case.strength - called_for), case.strength))
 
     def stake(self, dialogue: Dialogue) -> float:
-        """How far the other's latest offer falls short of the ideal; 1 if no deal is better."""
-        offers, best = dialogue.information[self.other].offers, self.mind.best
-        room = best - self.mind.fallback(dialogue)
-        if not offers or room <= 0:
+        """How far the latest offer of another's falls short of the ideal; 1 if no deal is better."""
+        latest = next((offer for offer in reversed(dialogue.offers) if offer.by != self.name), None)
+        room = self.search.best - self.mind.fallback(dialogue)
+        if not latest or room <= 0:
             return 1.0
-        return min(1.0, max(0.0, (best - self.worth(offers[-1])) / room))
+        return min(1.0, max(0.0, (self.search.best - self.worth(latest)) / room))
 
 
 class LeastAttackable(Persuader):
@@ -50,10 +50,10 @@ class LeastAttackable(Persuader):
         return sorted(cases, key=lambda case: (*self.exposure(case, dialogue), case.strength))
 
     def exposure(self, case: Case, dialogue: Dialogue) -> tuple[int, int]:
-        """The attacks that the agent knows of, then the points that the other has not granted."""
+        """The attacks that the agent knows of, then the points that no other has granted."""
         if case.argument is None:
             return 0, 1  # a reward or threat rests on one thing, the speaker's word
-        held = dialogue.commitments.of(self.other, "claim")
+        held = {c for other in self.others for c in dialogue.commitments.of(other, "claim")}
         open_to = [claim for claim in case.argument.weak_points if negate(claim) not in held]
         known = [
             claim for claim in open_to if claim in held or any(self.mind.theory.arguments(claim))

@@ -2,9 +2,10 @@
 
 from moot_protocols import rule
 from moot_protocols.bargaining.dialogue import Dialogue
-from moot_protocols.bargaining.domain import fits, misfit, open_issues, worded
+from moot_protocols.bargaining.domain import OPEN, fits, misfit, open_issues, worded
 from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
 from moot_protocols.logic import BadArgument, Rule, atom_of, negate
+from moot_protocols.model import unknown
 from moot_protocols.view import counted, listing
 
 MAX_COMMITMENTS = 2_000
@@ -12,8 +13,8 @@ MAX_COMMITMENTS = 2_000
 
 @rule("opening", "admission")
 def opened(dialogue: Dialogue, move: Move) -> str | None:
-    """The first of the two listed agents opens the negotiation, once, or withdraws. The other
-    enters by its first move. Moves then alternate."""
+    """The first party listed opens the negotiation, once, or withdraws. Each of the others enters
+    by its first move."""
     if not dialogue.moves and move.act not in ("open", "withdraw"):
         return "the negotiation starts with open."
     return "the negotiation is already open." if dialogue.moves and move.act == "open" else None
@@ -21,10 +22,23 @@ def opened(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("domain", "locution")
 def in_domain(dialogue: Dialogue, move: Move) -> str | None:
-    """A proposal names only the issues and values of the terms."""
-    for proposal in (move.proposal or {}, *(move.prefer or ())):
-        if cause := misfit(dialogue.terms.issues, proposal):
+    """A proposal names only the issues and values of the terms. A range's value lies between its
+    ends, and on a step if it has one."""
+    for proposal in (move.proposal, move.change, *(move.prefer or ())):
+        if proposal and (cause := misfit(dialogue.terms.issues, proposal)):
             return cause if cause.endswith("?") else f"{cause}."
+    return None
+
+
+@rule("addressee", "locution")
+def to_another(dialogue: Dialogue, move: Move) -> str | None:
+    """A challenge, question, request or promise is put to one other party: the one named in `to`,
+    or else the one that spoke last."""
+    if move.to == move.by:
+        return f"{move.by} cannot address itself."
+    if move.to and move.to not in dialogue.terms.agents:
+        cause = unknown("party", move.to, dialogue.terms.agents)
+        return cause if cause.endswith("?") else f"{cause}."
     return None
 
 
@@ -52,8 +66,8 @@ def answers_challenge(dialogue: Dialogue, move: Move) -> str | None:
     if move.act == "assert" and claim and move.about == claim and move.because:
         return None
     if move.act == "assert" and not claim:
-        rejected = dialogue.information[challenge.by].offers[-1].proposal
-        if move.prefer and not fits(rejected, move.prefer[1]):
+        rejected = dialogue.rejections[move.by].proposal
+        if move.prefer and not fits(rejected, dialogue.settled(move.prefer[1])):
             return f"the rejected offer did not have {worded(move.prefer[1])}."
         return None
     support = 'assert it with a "because"' if claim else "assert a reason"
@@ -75,8 +89,9 @@ def answers_demand(dialogue: Dialogue, move: Move) -> str | None:
         return f"a {demand.act} is answered by {listing(ANSWERS[demand.act], 'or')}."
     if move.act == "assert" and atom_of(move.about or "") != atom_of(demand.about or ""):
         return f"{demand.by} asked whether {demand.about}."
-    if move.act in OFFERS and not fits(move.proposal or {}, demand.proposal or {}):
-        return f"{demand.by} asked for an offer with {worded(dialogue.settled(demand.proposal))}."
+    asked = dialogue.settled(demand.proposal)
+    if move.act in OFFERS and not fits(dialogue.settled(move.proposal), asked):
+        return f"{demand.by} asked for an offer with {worded(asked)}."
     if move.act == "accept" and (move.about or move.proposal is not None):
         return f"{demand.by}'s promise is to be accepted or refused first."
     return None
@@ -87,7 +102,7 @@ def is_complete(dialogue: Dialogue, move: Move) -> str | None:
     """Only a proposal with a value for every issue can be accepted."""
     if move.about or dialogue.demands("promise"):
         return None
-    asked = dialogue.demands("request") or dialogue.offer_of(dialogue.terms.other(move.by))
+    asked = dialogue.demands("request") or dialogue.offer_to(move.by)
     for proposal in (asked.proposal if asked else None, move.proposal):
         if proposal is not None and (missing := open_issues(dialogue.terms.issues, proposal)):
             return f"the proposal leaves {listing(missing)} open, so it cannot be accepted."
@@ -96,16 +111,31 @@ def is_complete(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("table")
 def answers_offer(dialogue: Dialogue, move: Move) -> str | None:
-    """An offer is accepted or rejected by its hearer, while it is on the table. A move that
-    restates the proposal must have it right."""
+    """An offer is accepted or rejected once by each other party, while it is on the table. It
+    stands until all have answered, or one counters it. A move that restates the proposal must have
+    it right."""
     if move.about or dialogue.demand:
         return None
-    other = dialogue.terms.other(move.by)
-    offer = dialogue.offer_of(other)
+    offer = dialogue.offer_to(move.by)
     if offer is None:
-        return f"{other} has no offer on the table."
+        others = dialogue.terms.others(move.by)
+        return f"{listing(others)} {'have' if others[1:] else 'has'} no offer on the table."
     if move.proposal is not None and dialogue.settled(move.proposal) != offer.proposal:
         return f"the offer on the table is {worded(offer.proposal)}."
+    return None
+
+
+@rule("change", "locution")
+def names_a_change(dialogue: Dialogue, move: Move) -> str | None:
+    """A rejection may name one issue to move, with or without the value wanted, which is not the
+    one offered. This binds nobody."""
+    if move.change is None or dialogue.table is None:
+        return None
+    if len(move.change) != 1:
+        return f"a rejection names one issue to move, not {len(move.change)}."
+    for issue, value in dialogue.settled(move.change).items():
+        if value == dialogue.table.proposal.get(issue, OPEN):
+            return f"the offer already has {issue} = {value}."
     return None
 
 
@@ -133,7 +163,7 @@ def has_content(dialogue: Dialogue, move: Move) -> str | None:
     accepts or retracts one thing."""
     if move.act == "assert" and not (move.about or (move.prefer and not move.because)):
         return 'assert needs a claim under "about", or just a preference under "prefer".'
-    if move.prefer and not (all(pair := move.preference) and pair[0] != pair[1]):
+    if move.prefer and not (all(pair := dialogue.preference(move)) and pair[0] != pair[1]):
         return "a preference compares two different proposals, each with a value."
     named = [field for field in (move.about, move.prefer, move.will, move.proposal) if field]
     if move.act != "assert" and len(named) > 1:
@@ -172,7 +202,7 @@ def is_consistent(dialogue: Dialogue, move: Move) -> str | None:
         if contrary := held.get(negate(claim)):
             return f"{move.by} is committed to {contrary.what}, since move {contrary.made}."
     if move.prefer:
-        better, worse = move.preference
+        better, worse = dialogue.preference(move)
         if dialogue.information[move.by].ranks_above((worse, better)):
             return f"{move.by} is committed to preferring {preference_worded((worse, better))}."
     return None
@@ -190,11 +220,12 @@ def within_store(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("held", "commitment")
 def hearer_holds(dialogue: Dialogue, move: Move) -> str | None:
-    """A claim that is accepted or challenged is one of the hearer's commitments, and not yet
-    one of the speaker's."""
-    other = dialogue.terms.other(move.by)
-    if move.about and move.about not in dialogue.commitments.of(other, "claim"):
-        return f"{other} is not committed to {move.about}."
+    """A claim that is accepted is another party's commitment, and one that is challenged is a
+    commitment of the party addressed. Neither is yet one of the speaker's."""
+    others = dialogue.terms.others(move.by) if move.act == "accept" else [dialogue.addressee(move)]
+    if move.about and not any(move.about in dialogue.commitments.of(o, "claim") for o in others):
+        nobody = "no other party is" if others[1:] else f"{others[0]} is not"
+        return f"{nobody} committed to {move.about}."
     if move.about in dialogue.commitments.of(move.by, "claim"):
         return f"{move.by} is itself committed to {move.about}."
     return None
@@ -202,14 +233,13 @@ def hearer_holds(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("grounds")
 def may_be_challenged(dialogue: Dialogue, move: Move) -> str | None:
-    """A challenge is to the rejection just made, or to a claim that has no support yet. A rule
-    is not challenged but undercut."""
-    other = dialogue.terms.other(move.by)
+    """A challenge is to a rejection that is its maker's latest move, or to a claim that has no
+    support yet. A rule is not challenged but undercut."""
+    other = dialogue.addressee(move)
     if not move.about:
-        just_rejected = dialogue.moves[-1].act == "reject"
-        return (
-            None if just_rejected else 'no offer has just been rejected; name a claim in "about".'
-        )
+        if other in dialogue.rejections:
+            return None
+        return f'no offer has just been rejected by {other}; name a claim in "about".'
     if move.about[0] == "(":
         return f"a rule is not challenged; assert ~{move.about} instead."
     if move.about in dialogue.information[other].supports:
@@ -224,7 +254,7 @@ def may_be_retracted(dialogue: Dialogue, move: Move) -> str | None:
     if dialogue.demand:
         return None
     if move.prefer:
-        held = move.preference in dialogue.information[move.by].preferences
+        held = dialogue.preference(move) in dialogue.information[move.by].preferences
         return None if held else f"{move.by} is not committed to that preference."
     if move.will:
         held = move.will in dialogue.commitments.of(move.by, "threat")
@@ -238,7 +268,8 @@ def may_be_retracted(dialogue: Dialogue, move: Move) -> str | None:
 @rule("repetition", "termination")
 def not_repeated(dialogue: Dialogue, move: Move) -> str | None:
     """No agent makes the same assertion, concession, challenge, question, request or promise
-    twice, except as an answer that is due. Nor does it promise a deed that it already owes."""
+    twice to the same party, except as an answer that is due. Nor does it promise a deed that it
+    already owes."""
     if dialogue.demand or (move.act == "accept" and not move.about):
         return None
     if move.will in dialogue.commitments.of(move.by, "promise"):

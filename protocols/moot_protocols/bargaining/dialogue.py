@@ -6,8 +6,8 @@ from typing import Any
 
 import moot_protocols
 from moot_protocols import Opening
-from moot_protocols.bargaining.domain import Proposal, fixed, worded
-from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
+from moot_protocols.bargaining.domain import OPEN, Proposal, worded
+from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, Preference, preference_worded
 from moot_protocols.bargaining.openings import listed, unlisted
 from moot_protocols.bargaining.stores import CommitmentStores, Fate, InformationStore, Kind, Offer
 from moot_protocols.bargaining.terms import Terms
@@ -15,22 +15,36 @@ from moot_protocols.logic import Rule, mentions, negate
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    """A negotiation so far."""
+
     ANNOTATIONS = frozenset({"stage"})
 
     def setup(self) -> None:
         self.information = {agent: InformationStore() for agent in self.terms.agents}
         self.commitments = CommitmentStores(self.terms.agents, self.trail)
+        self.offers: list[Offer] = []
+        """Every party's, in the order in which they were made."""
         self.table: Offer | None = None
-        """The offer that has yet to be answered."""
+        """The offer that some party has yet to answer."""
+        self.rejections: dict[str, Offer] = {}
+        """For each party whose latest move is a rejection, the offer that it rejected."""
+        self.last_speaker = self.terms.agents[-1]
         self.deal: Offer | None = None
         self.demand: Move | None = None
         """The latest move, if the next one must answer it."""
 
     def checkpoint(self) -> None:
         self.commitments.checkpoint()
-        self.trail.keep_length(*(store.offers for store in self.information.values()))
+        self.trail.keep_length(self.offers, *(store.offers for store in self.information.values()))
+        self.trail.keep(self.rejections)
         if self.table:  # no earlier offer can change
             self.trail.keep_length(self.table.rewards)
+            self.trail.keep(self.table.answers)
+
+    @property
+    def round(self) -> int:
+        """The round of the latest offer, from 1. A round has as many offers as there are parties."""
+        return max(len(self.offers) - 1, 0) // len(self.terms.agents) + 1
 
     def rounds_left(self, agent: str) -> int:
         return self.terms.settings.rounds - len(self.information[agent].offers)
@@ -39,22 +53,42 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The offer on the table, if it is this agent's."""
         return self.table if self.table and self.table.by == agent else None
 
+    def offer_to(self, agent: str) -> Offer | None:
+        """The offer on the table, if it is another's and this agent has yet to answer it."""
+        offer = self.table
+        return offer if offer and offer.by != agent and agent not in offer.answers else None
+
+    def addressee(self, move: Move) -> str:
+        """Who must answer the challenge, question, request or promise that is being made."""
+        return move.to or self.last_speaker
+
     def demands(self, act: str) -> Move | None:
         """The move to be answered, if it has this act."""
         return self.demand if self.demand and self.demand.act == act else None
 
     def settled(self, proposal: Proposal | None) -> dict[str, str]:
-        """The values that a proposal fixes, in the order of the issues."""
-        values = fixed(proposal or {})
-        return {issue: values[issue] for issue in self.terms.issues if issue in values}
+        """The values that a proposal fixes, in the order of the issues and in one spelling."""
+        given = proposal or {}
+        values = {i: value for i in self.terms.issues if (value := given.get(i, OPEN)) != OPEN}
+        for issue, span in self.terms.ranges.items():
+            if issue in values:
+                values[issue] = span.text(span.place(values[issue]))
+        return values
+
+    def preference(self, move: Move) -> Preference:
+        """A move's `prefer`, in a form that is the same however it was written."""
+        assert move.prefer
+        better, worse = (tuple(sorted(self.settled(p).items())) for p in move.prefer)
+        return better, worse
 
     def utterance(self, move: Move) -> Hashable:
         """What a move says, however it was written."""
-        values, preference = self.settled(move.proposal), move.prefer and move.preference
+        values, preference = self.settled(move.proposal), move.prefer and self.preference(move)
         content = (move.about, frozenset(move.because), move.will, move.wants)
-        if move.act == "challenge" and not move.about:
-            return move.act, len(self.information[move.by].offers)
-        return move.act, tuple(values.items()), preference, *content
+        to = self.addressee(move) if move.act in ANSWERS else None
+        if to and move.act == "challenge" and not move.about:
+            return move.act, to, self.rejections[to].move
+        return move.act, to, tuple(values.items()), preference, *content
 
     def outcome(self) -> dict[str, Any] | None:
         if self.deal is None:
@@ -104,16 +138,18 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def discloses(self, move: Move) -> Iterator[str]:
         formulas = [move.about, move.will, move.wants, *move.because]
-        proposals = [move.proposal or {}, *(move.prefer or ())]
+        proposals = [p for p in (move.proposal, move.change, *(move.prefer or ())) if p]
         if move.act == "accept" and self.demand:
             formulas += [self.demand.will, self.demand.wants]
         elif move.act == "accept" and self.table and not move.about:
             formulas += self.table.rewards
             proposals.append(self.table.proposal)
+        if move.act in OFFERS or (move.act == "accept" and not (move.about or self.demand)):
+            formulas += [deed["will"] for deed in self._deeds("promise")]
         for formula in filter(None, formulas):
             yield from mentions(formula)
         for proposal in proposals:
-            yield from (*proposal, *proposal.values())
+            yield from (*proposal, *proposal.values(), *self.settled(proposal).values())
 
     # Updates to the information stores
 
@@ -122,19 +158,22 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.trail.add(self.information[move.by].said, self.utterance(move))
 
     def record_request(self, move: Move) -> None:
-        """Records the request, which counters any offer of the hearer's."""
+        """Records the request, which counters any offer of the party asked."""
         self.record(move)
-        if self.offer_of(self.terms.other(move.by)):
+        if self.offer_of(self.addressee(move)):
             self._clear_table("countered")
 
     def record_offer(self, move: Move) -> None:
-        """Puts the proposal on the table, where it counters any offer of the hearer's."""
+        """Puts the proposal on the table, where it counters any other party's offer. A reward
+        that is added to a standing offer calls for every answer again."""
         if not self.offer_of(move.by):
             self._clear_table("countered")
             self.table = Offer(len(self.moves), move.by, self.settled(move.proposal))
             self.information[move.by].offers.append(self.table)
+            self.offers.append(self.table)
         if self.table and move.act == "reward" and move.will not in self.table.rewards:
             self.table.rewards.append(move.will or "")
+            self.table.answers.clear()
         self._record_support(move)
 
     def record_assertion(self, move: Move) -> None:
@@ -142,7 +181,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.record(move)
         self._record_support(move)
         if move.prefer:
-            self.trail.put(self.information[move.by].preferences, move.preference, move.about)
+            self.trail.put(self.information[move.by].preferences, self.preference(move), move.about)
 
     def _record_support(self, move: Move) -> None:
         supports = self.information[move.by].supports
@@ -165,33 +204,53 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         for claim in move.claims:
             self._make(move.by, "claim", claim)
         if move.prefer:
-            self._make(move.by, "preference", preference_worded(move.preference))
+            self._make(move.by, "preference", preference_worded(self.preference(move)))
 
     def commit_to_promise(self, move: Move) -> None:
         """Commits the speaker to the deed in any deal, unless the promise is refused."""
         self._make(move.by, "promise", move.will or "")
 
     def commit_to_accepted(self, move: Move) -> None:
-        """Commits the speaker to the claim, or to the deed that the promise wants. Accepting an
-        offer commits both agents to the deal and lifts all threats."""
+        """Commits the speaker to the claim, or to the deed that the promise wants, or to the
+        offer for as long as it stands. The acceptance that makes it unanimous commits every party
+        to the deal and lifts all threats."""
         if move.about:
             self._make(move.by, "claim", move.about)
         elif self.demand:
             if self.demand.wants:
                 self._make(move.by, "promise", self.demand.wants)
-        elif self.table:
-            self.deal = self.table
-            self._clear_table("accepted")
-            for agent in self.terms.agents:
-                self._lift(agent, "threat")
-                self._make(agent, "deal", worded(self.deal.proposal))
+            # The promise joins any deal, so nobody is held to what it agreed to before.
+            if self.table and self.table.by in (move.by, self.demand.by):
+                self.table.answers.clear()
+            else:
+                self._clear_table("lapsed")
+        else:
+            self._answer(move.by, accepts=True)
 
     def release_offer(self, move: Move) -> None:
-        """Frees the hearer from its offer and from the rewards that went with it."""
-        self._clear_table("rejected")
+        """Once every party has answered, frees the maker from its offer and from the rewards that
+        went with it."""
+        assert self.table
+        self.rejections[move.by] = self.table
+        self._answer(move.by, accepts=False)
+
+    def _answer(self, by: str, accepts: bool) -> None:
+        offer = self.table
+        assert offer
+        offer.answers[by] = accepts
+        if len(offer.answers) < len(self.terms.agents) - 1:
+            return
+        if offer.rejecters:
+            self._clear_table("rejected")
+            return
+        self.deal = offer
+        self._clear_table("accepted")
+        for agent in self.terms.agents:
+            self._lift(agent, "threat")
+            self._make(agent, "deal", worded(offer.proposal))
 
     def release_promise(self, move: Move) -> None:
-        """Frees the hearer from the promise that is refused."""
+        """Frees its maker from the promise that is refused."""
         if promise := self.demands("promise"):
             self._lift(promise.by, "promise", [promise.will or ""])
 
@@ -205,7 +264,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """Lifts the threat, the preference or the claim. With a claim go the preferences that it
         grounds, and what it supported is again open to challenge."""
         store, claim = self.information[move.by], move.about or (self.demand and self.demand.about)
-        dropped = [move.preference] if move.prefer else []
+        dropped = [self.preference(move)] if move.prefer else []
         if move.will:
             self._lift(move.by, "threat", [move.will])
         if claim:
@@ -230,21 +289,40 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def _lift(self, by: str, kind: Kind, only: Iterable[str] | None = None) -> None:
         self.commitments.lift(len(self.moves), by, kind, only)
 
-    # Stages
+    # Turns and stages
 
     def advance(self, move: Move) -> None:
         self.stage = self._stage_after(move)
         self.finished = self.stage == "closing"
+        self.speaker, self.last_speaker = self._speaker_after(move), move.by
         self.demand = move if move.act in ANSWERS else None
-        self.pass_turn()
+        if move.act != "reject":
+            self.rejections.pop(move.by, None)
+
+    def _speaker_after(self, move: Move) -> str:
+        if move.act in ANSWERS:
+            return self.addressee(move)
+        if self.demand:
+            return self.demand.by
+        others = self.terms.others(move.by)
+        if offer := self.table or self.deal:
+            due = (party for party in others if party != offer.by and party not in offer.answers)
+            return next(due, offer.by)
+        if self._answers_offer(move):
+            maker = self.offers[-1].by
+            others = tuple(p for p in (*self.terms.others(maker), maker) if p != move.by)
+        return next(filter(self.rounds_left, others), others[0])
+
+    def _answers_offer(self, move: Move) -> bool:
+        return move.act in ("accept", "reject") and not (move.about or self.demand)
 
     def _stage_after(self, move: Move) -> str:
         if move.act in ("close", "withdraw"):
             return "closing"
         if self.deal:
             return "agreement"
-        if move.act == "reject":
-            return "conflict-recognition"
+        if self._answers_offer(move):
+            return "conflict-recognition" if move.act == "reject" else self.stage
         challenge = move if move.act == "challenge" else self.demands("challenge")
         if challenge and not challenge.about:
             return "diagnosis"
@@ -252,9 +330,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def _contests(self, move: Move) -> bool:
         """Whether a move counters an offer, argues for one, or disputes a claim."""
-        other = self.terms.other(move.by)
+        others = self.terms.others(move.by)
         if move.act == "assert":
-            return any(negate(c) in self.commitments.of(other, "claim") for c in move.claims)
+            held = [self.commitments.of(other, "claim") for other in others]
+            return any(negate(claim) in claims for claim in move.claims for claims in held)
         if move.act in ("offer", "request"):
-            return bool(self.information[other].offers)
+            return any(self.information[other].offers for other in others)
         return move.act in (*OFFERS, "challenge")

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Tag
 
+from moot_protocols.bargaining.ranges import Range, Value
 from moot_protocols.model import Many, Misplaced, Name, did_you_mean, unknown
 
 OPEN = "?"
@@ -15,14 +16,16 @@ MAX_ISSUES = 100
 MAX_VALUES = 1_000
 _MAX_LISTED = 12
 
-Domain = Mapping[str, Sequence[str]]
+Domain = Mapping[str, Sequence[str] | Range]
 Proposal = Mapping[str, str]
 
 
-def _checked_issues(issues: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+def _checked_issues(issues: Domain) -> Domain:
     if not 0 < len(issues) <= MAX_ISSUES:
         raise ValueError(f"there are 1 to {MAX_ISSUES} issues, not {len(issues)}")
     for issue, values in issues.items():
+        if isinstance(values, Range):
+            continue
         if not 0 < len(values) <= MAX_VALUES:
             raise Misplaced(f"{issue} needs 1 to {MAX_VALUES:,} values, not {len(values):,}", issue)
         if OPEN in values:
@@ -33,10 +36,18 @@ def _checked_issues(issues: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, 
     return issues
 
 
-Issues = Annotated[dict[Name, Many[Name]], AfterValidator(_checked_issues)]
-"""Each issue with its values, as a field of a model."""
+def _form(issue: object) -> str:
+    return "range" if isinstance(issue, Mapping | Range) else "values"
 
-ProposalField = dict[Name, Annotated[Name, BeforeValidator(lambda v: OPEN if v is None else v)]]
+
+Issue = Annotated[
+    Annotated[Many[Value], Tag("values")] | Annotated[Range, Tag("range")], Discriminator(_form)
+]
+
+Issues = Annotated[dict[Name, Issue], AfterValidator(_checked_issues)]
+"""Each issue with its values or its range, as a field of a model."""
+
+ProposalField = dict[Name, Annotated[Value, BeforeValidator(lambda v: OPEN if v is None else v)]]
 """A proposal as a field of a model, in which an empty value is an open one."""
 
 
@@ -60,9 +71,21 @@ def misfit(domain: Domain, proposal: Proposal) -> str | None:
     for issue, value in proposal.items():
         if issue not in domain:
             return _unknown("issue", issue, list(domain))
-        if value != OPEN and value not in domain[issue]:
-            return _unknown(f"value of {issue}", value, domain[issue])
+        if value == OPEN:
+            continue
+        if isinstance(values := domain[issue], Range):
+            if cause := values.misfit(value):
+                return f"for {issue}, {cause}"
+        elif value not in values:
+            return _unknown(f"value of {issue}", value, values)
     return None
+
+
+def ends(values: Sequence[str] | Range) -> tuple[str, str]:
+    """The first and the last value of an issue."""
+    if isinstance(values, Range):
+        return values.text(values.low), values.text(values.at_or_below(values.high))
+    return values[0], values[-1]
 
 
 def _unknown(kind: str, word: str, known: Sequence[str]) -> str:

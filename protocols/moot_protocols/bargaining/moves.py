@@ -6,7 +6,7 @@ from typing import Literal as OneOf
 from pydantic import Field, field_validator
 
 import moot_protocols
-from moot_protocols.bargaining.domain import ProposalField, fixed, worded
+from moot_protocols.bargaining.domain import OPEN, ProposalField, worded
 from moot_protocols.logic import (
     Argument,
     AtomField,
@@ -16,6 +16,7 @@ from moot_protocols.logic import (
     Rule,
     assemble,
 )
+from moot_protocols.model import Name
 
 Appeal = OneOf["prevailing-practice", "counterexample", "past-promise", "self-interest"]
 """The four classes of appeal in Kraus et al., weakest first."""
@@ -39,6 +40,8 @@ _assembled = lru_cache(maxsize=64)(assemble)  # rules, updates and every copy as
 
 
 class Move(moot_protocols.Move):
+    """One party's offer, answer or argument. Every party hears it."""
+
     proposal: ProposalField | None = Field(
         None, description='A value for each issue; "?", or leaving the issue out, keeps it open.'
     )
@@ -50,6 +53,15 @@ class Move(moot_protocols.Move):
     kind: Appeal | None = Field(None, description="What an appeal appeals to.")
     will: AtomField | None = Field(None, description="A deed that the speaker undertakes.")
     wants: AtomField | None = Field(None, description="A deed that a promise asks in return.")
+    change: ProposalField | None = Field(
+        None, description='The issue that a rejection wants moved, with the value wanted or "?".'
+    )
+    to: Name | None = Field(None, description="Who must answer; by default, who spoke last.")
+
+    @field_validator("change", mode="before", json_schema_input_type=ProposalField | Name | None)
+    @classmethod
+    def _an_issue_alone(cls, value: object) -> object:
+        return {value: OPEN} if isinstance(value, str | int | float) else value
 
     @field_validator("prefer", mode="before")
     @classmethod
@@ -71,13 +83,6 @@ class Move(moot_protocols.Move):
         for literal, source in self.argument.steps.items() if self.about else ():
             claims += [source.atom, literal] if isinstance(source, Rule) else [literal]
         return claims
-
-    @property
-    def preference(self) -> Preference:
-        """`prefer`, in a form that is the same however it was written."""
-        assert self.prefer
-        better, worse = (tuple(sorted(fixed(proposal).items())) for proposal in self.prefer)
-        return better, worse
 
     def __str__(self) -> str:
         content = self.about or self.will or (worded(self.proposal) if self.proposal else "")

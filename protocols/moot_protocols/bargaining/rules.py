@@ -8,6 +8,7 @@ from moot_protocols.bargaining.terms import Terms
 from moot_protocols.bargaining.view import View
 
 _DUE = (checks.answers_challenge, checks.answers_demand)
+_ASKING = (*_DUE, checks.to_another)
 
 
 def _offer(name: str, meaning: str, *fields: str) -> Act:
@@ -34,7 +35,8 @@ ACTS = (
         "cfp",
         "Make me an offer with these values, and fill in the open ones.",
         fields=("proposal",),
-        preconditions=(*_DUE, checks.not_repeated),
+        optional=("to",),
+        preconditions=(*_ASKING, checks.not_repeated),
         response="an offer that has those values, refuse or withdraw",
         informs=Dialogue.record_request,
     ),
@@ -54,16 +56,16 @@ ACTS = (
             checks.within_store,
             checks.not_repeated,
         ),
-        response="close, once an offer is accepted",
+        response="close, once every party has accepted an offer",
         informs=Dialogue.record,
         commits=Dialogue.commit_to_accepted,
     ),
     Act(
         "reject",
         "reject-proposal",
-        "I turn down the offer on the table.",
-        optional=("proposal",),
-        preconditions=(*_DUE, checks.answers_offer),
+        "I turn down the offer on the table; this is the issue that I would have moved.",
+        optional=("proposal", "change"),
+        preconditions=(*_DUE, checks.answers_offer, checks.names_a_change),
         response="none required; the rejection may be challenged",
         commits=Dialogue.release_offer,
     ),
@@ -75,8 +77,8 @@ ACTS = (
         "propose",
         "In any deal I will do this deed, if you will do that one.",
         fields=("will",),
-        optional=("wants",),
-        preconditions=(*_DUE, checks.not_repeated),
+        optional=("wants", "to"),
+        preconditions=(*_ASKING, checks.not_repeated),
         response="accept, refuse or withdraw",
         informs=Dialogue.record,
         commits=Dialogue.commit_to_promise,
@@ -108,9 +110,9 @@ ACTS = (
     Act(
         "challenge",
         "query-ref",
-        "Why does this claim hold? With no claim: why did you reject my offer?",
-        optional=("about",),
-        preconditions=(*_DUE, checks.hearer_holds, checks.may_be_challenged, checks.not_repeated),
+        "Why does this claim hold? With no claim: why did you reject the offer?",
+        optional=("about", "to"),
+        preconditions=(*_ASKING, checks.hearer_holds, checks.may_be_challenged, checks.not_repeated),
         response="a support by assert, retract or withdraw",
         informs=Dialogue.record,
     ),
@@ -119,7 +121,8 @@ ACTS = (
         "query-if",
         "Does this claim hold?",
         fields=("about",),
-        preconditions=(*_DUE, checks.not_repeated),
+        optional=("to",),
+        preconditions=(*_ASKING, checks.not_repeated),
         response="assert the claim or its negation, refuse or withdraw",
         informs=Dialogue.record,
     ),
@@ -131,13 +134,13 @@ ACTS = (
         preconditions=(*_DUE, checks.has_content, checks.may_be_retracted),
         commits=Dialogue.release_retracted,
     ),
-    Act("withdraw", "cancel", "I leave, with no deal.", commits=Dialogue.release_all),
+    Act("withdraw", "cancel", "I leave, so there is no deal.", commits=Dialogue.release_all),
     Act("close", "confirm", "The deal is done."),
 )
 
 PROTOCOL = Protocol(
     name="bargaining",
-    summary="Two agents settle several issues by offers, and by arguments that change minds.",
+    summary="Two to 20 parties settle several issues by offers, and by arguments that change minds.",
     source="the acts of Sierra et al. (1997) and Amgoud et al. (2000), under rules of Moot's own",
     terms=Terms,
     move=Move,
@@ -146,8 +149,8 @@ PROTOCOL = Protocol(
     stages={
         "opening": ("conflict-recognition", "management", "agreement", "closing"),
         "conflict-recognition": ("diagnosis", "management", "closing"),
-        "diagnosis": ("management", "closing"),
-        "management": ("conflict-recognition", "agreement", "closing"),
+        "diagnosis": ("conflict-recognition", "management", "agreement", "closing"),
+        "management": ("conflict-recognition", "diagnosis", "agreement", "closing"),
         "agreement": ("closing",),
         "closing": (),
     },
@@ -157,10 +160,27 @@ PROTOCOL = Protocol(
         checks.in_domain,
         checks.keeps_deal,
         ProtocolRule(
+            "floor",
+            "structural",
+            "No party moves twice running, so two parties alternate. A challenge, question, "
+            "request or promise gives the floor to the party addressed, and the answer gives it "
+            "back. Otherwise it goes to the next party in the list that has yet to answer the "
+            "offer on the table, or else to that offer's maker. With no offer on the table it goes "
+            "to the next party that has a round left, counting from the maker of an offer that has "
+            "just failed.",
+        ),
+        ProtocolRule(
+            "consent",
+            "commitment",
+            "Nobody is held to a deal that has changed since it agreed. A new reward or an "
+            "accepted promise calls for every answer to the offer again, and a promise to which "
+            "the offer's maker is no party makes the offer lapse.",
+        ),
+        ProtocolRule(
             "outcome",
             "win-and-loss",
-            "Both agents win if an offer is accepted: the deal is its proposal, its rewards and "
-            "every accepted promise. Otherwise both lose, and the threats that stand fall due.",
+            "All win if every other party accepts an offer: the deal is its proposal, its rewards "
+            "and every accepted promise. Otherwise all lose, and the threats that stand fall due.",
         ),
         ProtocolRule("end", "termination", "The negotiation ends on close or withdraw."),
     ),

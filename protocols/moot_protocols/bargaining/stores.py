@@ -16,12 +16,20 @@ H = TypeVar("H", bound=Hashable)
 
 @dataclass(slots=True)
 class Offer:
+    """A proposal that was put on the table, and what became of it."""
+
     move: int
     by: str
     proposal: dict[str, str]
     """The values that it fixes, in the order of the issues."""
     rewards: list[Literal] = field(default_factory=list)
     fate: Fate = "on the table"
+    answers: dict[str, bool] = field(default_factory=dict)
+    """For each party that has answered it, whether that party accepted."""
+
+    @property
+    def rejecters(self) -> list[str]:
+        return [party for party, accepted in self.answers.items() if not accepted]
 
 
 @dataclass(slots=True)
@@ -58,6 +66,8 @@ def _reached(start: H, edges: Iterable[tuple[H, H]]) -> set[H]:
 
 @dataclass(slots=True)
 class Commitment:
+    """Something that a party is, or was, bound to."""
+
     by: str
     kind: Kind
     what: str
@@ -67,7 +77,7 @@ class Commitment:
 
 
 class CommitmentStores:
-    """Both agents' commitments, with the move that made each and the move that lifted it."""
+    """Every party's commitments, with the move that made each and the move that lifted it."""
 
     def __init__(self, agents: Iterable[str], trail: Trail) -> None:
         self._trail = trail

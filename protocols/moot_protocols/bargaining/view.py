@@ -1,5 +1,6 @@
 """A negotiation in words: its moves, its offers and commitments, and how it ended."""
 
+from bisect import bisect
 from collections.abc import Iterator
 
 import moot_protocols
@@ -7,20 +8,20 @@ from moot_protocols import Panel, Table
 from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.domain import OPEN, worded
 from moot_protocols.bargaining.moves import ANSWERS, Move, preference_worded
-from moot_protocols.bargaining.stores import Commitment
+from moot_protocols.bargaining.stores import Commitment, Offer
 from moot_protocols.view import counted, listing
 
 _PHRASES = {
     "open": "opens the negotiation",
     "offer": "offers {proposal}",
-    "request": "asks for an offer of {proposal}",
-    "reject": "rejects the offer",
+    "request": "asks{whom} for an offer of {proposal}",
+    "reject": "rejects the offer{change}",
     "appeal": "offers {proposal}, and appeals to {kind}: {claim}",
     "threaten": "offers {proposal}, and threatens {will} if there is no deal",
     "reward": "offers {proposal}, with {will} as a reward",
-    "promise": "promises {will}{in_return}",
+    "promise": "promises{whom} {will}{in_return}",
     "refuse": "refuses the {answered}",
-    "question": "asks whether {claim}",
+    "question": "asks{whom} whether {claim}",
     "withdraw": "withdraws",
     "close": "closes the deal",
 }
@@ -34,6 +35,8 @@ _MAX_COLUMNS = 6
 
 
 class View(moot_protocols.View[Dialogue]):
+    """Words a negotiation for the terminal and the page."""
+
     def topic(self) -> str:
         terms = self.dialogue.terms
         return f"{listing(terms.agents)} negotiate over {listing(terms.issues)}."
@@ -41,25 +44,33 @@ class View(moot_protocols.View[Dialogue]):
     def sentence(self, move_id: int) -> str:
         moves = self.dialogue.moves
         move, before = moves[move_id - 1], moves[max(move_id - 2, 0)]
-        return f"{move.by} {_predicate(move, before)}."
+        return f"{move.by} {_predicate(self.dialogue, move, before)}."
 
     def target(self, move_id: int) -> int | None:
         moves, stores = self.dialogue.moves, self.dialogue.commitments
         move, is_due = moves[move_id - 1], move_id > 1 and moves[move_id - 2].act in ANSWERS
-        if is_due or move.act == "close" or (move.act == "challenge" and not move.about):
+        if is_due or move.act == "close":
             return move_id - 1
+        if move.act == "challenge" and not move.about:
+            asked = move.to or moves[move_id - 2].by
+            return next(id for id in range(move_id - 1, 0, -1) if moves[id - 1].by == asked)
+        if move.act in ("accept", "reject") and not move.about:
+            offers = self.dialogue.offers
+            return offers[bisect(offers, move_id, key=lambda offer: offer.move) - 1].move
         if move.act in ("accept", "challenge") and move.about:
             answered = [c for c in stores.ledger if (c.kind, c.what) == ("claim", move.about)]
+            answered = [c for c in answered if move.to in (None, c.by)]
         else:
             answered = [c for c in stores.changes.get(move_id, ()) if c.kind == "offer"]
         return max((c.made for c in answered if c.by != move.by and c.made < move_id), default=None)
 
     def remarks(self) -> Iterator[str]:
         id = len(self.dialogue.moves)
+        everyone = "both are" if len(self.dialogue.terms.agents) == 2 else "all are"
         groups: dict[str, list[Commitment]] = {}
         for commitment in self.dialogue.commitments.changes.get(id, ()):
             change = "released from" if commitment.lifted == id else "committed to"
-            who = "both are" if commitment.kind == "deal" else f"{commitment.by} is"
+            who = everyone if commitment.kind == "deal" else f"{commitment.by} is"
             groups.setdefault(f"{who} {change}", []).append(commitment)
         yield from (
             f"{lead} {'; '.join(dict.fromkeys(map(_brief, group)))}"
@@ -68,14 +79,12 @@ class View(moot_protocols.View[Dialogue]):
 
     def panels(self) -> Iterator[Panel]:
         dialogue, issues = self.dialogue, self.dialogue.terms.issues
-        offers = [offer for store in dialogue.information.values() for offer in store.offers]
         narrow = len(issues) <= _MAX_COLUMNS
         rows = []
-        for offer in sorted(offers, key=lambda offer: offer.move):
+        for offer in dialogue.offers:
             values = [offer.proposal.get(issue, OPEN) for issue in issues]
             cells = values if narrow else [worded(offer.proposal)]
-            fate = offer.fate + (f", with {listing(offer.rewards)}" if offer.rewards else "")
-            rows.append([str(offer.move), offer.by, *cells, fate])
+            rows.append([str(offer.move), offer.by, *cells, self._fate(offer)])
         if rows:
             yield Table("Offers", ["move", "by", *(issues if narrow else ["offer"]), "fate"], rows)
         if ledger := dialogue.commitments.ledger:
@@ -85,6 +94,13 @@ class View(moot_protocols.View[Dialogue]):
                 [[c.by, _brief(c), str(c.made), str(c.lifted or "stands")] for c in ledger],
             )
 
+    def _fate(self, offer: Offer) -> str:
+        fate: str = offer.fate
+        if offer.rejecters and len(self.dialogue.terms.agents) > 2:
+            fate = "rejected" if fate == "rejected" else f"{fate}; rejected"
+            fate += f" by {listing(offer.rejecters)}"
+        return fate + (f", with {listing(offer.rewards)}" if offer.rewards else "")
+
     def headline(self) -> str:
         deal = self.dialogue.deal
         return f"a deal on {worded(deal.proposal)}" if deal else "no deal"
@@ -92,8 +108,8 @@ class View(moot_protocols.View[Dialogue]):
     def explanation(self) -> Iterator[str]:
         dialogue, outcome = self.dialogue, self.dialogue.outcome()
         if dialogue.deal and outcome:
-            deal, taker = dialogue.deal, dialogue.terms.other(dialogue.deal.by)
-            yield f"{taker} accepted the offer that {deal.by} made in move {deal.move}."
+            deal = dialogue.deal
+            yield f"{listing(deal.answers)} accepted the offer that {deal.by} made in move {deal.move}."
             for kind in ("reward", "promise"):
                 for deed in outcome[f"{kind}s"]:
                     yield f"The deal includes {deed['by']}'s {kind} of {deed['will']}."
@@ -112,23 +128,30 @@ class View(moot_protocols.View[Dialogue]):
             if store.offers:
                 made, last = counted(len(store.offers), "offer"), worded(store.offers[-1].proposal)
                 yield f"{agent} made {made}, and got as far as {last}."
+        supported = [offer for offer in dialogue.offers if any(offer.answers.values())]
+        if supported:
+            nearest = max(reversed(supported), key=lambda offer: sum(offer.answers.values()))
+            others = dialogue.terms.others(nearest.by)
+            lacking = listing(party for party in others if not nearest.answers.get(party))
+            yield f"The offer of move {nearest.move} came nearest: all but {lacking} accepted it."
         for threat in dialogue.threats_due():
             yield f"{threat['by']}'s threat of {threat['will']} falls due."
 
 
-def _predicate(move: Move, before: Move) -> str:
+def _predicate(dialogue: Dialogue, move: Move, before: Move) -> str:
     claim = _clause(move.about or "")
     if move.because:
         vouched = move.because == (move.about,)
         claim += ", on its word" if vouched else f", because {'; '.join(move.because)}"
-    preference = move.prefer and preference_worded(move.preference)
+    preference = move.prefer and preference_worded(dialogue.preference(move))
+    whom = f" {move.to or before.by}" if len(dialogue.terms.agents) > 2 else ""
     match move.act:
         case "assert" if preference:
             return f"prefers {preference}" + (f", as it believes {claim}" if claim else "")
         case "assert":
             return f"asserts {claim}"
         case "challenge":
-            return f"asks why {claim or 'the offer was rejected'}"
+            return f"asks{whom} why {claim or 'the offer was rejected'}"
         case "accept" if claim:
             return f"accepts that {claim}"
         case "accept":
@@ -146,6 +169,11 @@ def _predicate(move: Move, before: Move) -> str:
         will=move.will,
         in_return=f" in return for {move.wants}" if move.wants else "",
         answered=before.act,
+        whom=whom,
+        change="".join(
+            f", and would move {issue}" + (f" to {value}" if value != OPEN else "")
+            for issue, value in (move.change or {}).items()
+        ),
     )
 
 
