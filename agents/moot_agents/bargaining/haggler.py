@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.bargaining.concession import Clock, by_the_clock, in_return
+from moot_agents.bargaining.clock import Clock, is_last_word
+from moot_agents.bargaining.concession import Position, by_the_clock, in_return, is_probing
 from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
@@ -14,7 +15,8 @@ from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
 
-_SLIPPED = 0.1
+_SURE = 0.95
+"""At the end it takes an offer with this share of the gain of a better one that has lapsed."""
 
 
 class Haggler(Strategy[Dialogue, Brief]):
@@ -28,13 +30,18 @@ class Haggler(Strategy[Dialogue, Brief]):
         self.mind = Beliefs(self.name, self.terms, self.brief)
         tables = [self.brief.utility, *(shift.utility for shift in self.brief.when.values())]
         self._options = Options(self.terms.issues, tables)
-        self.soundings = Soundings(self.name, self.others, self._options, self.mind.utility)
+        self.soundings = Soundings(
+            self.name, self.others, self._options, self.mind.utility, self.brief.may_mention
+        )
         self._appraise()
 
     def _appraise(self) -> None:
         utility = self.mind.utility
-        self.search = Search(self._options, utility, self.brief.may_mention)
+        self.soundings.reappraise(utility)
+        self.search = Search(self._options, utility, self.soundings, self.brief.may_mention)
         self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
+        self._aspiration: float | None = None
+        """Kept until the next move is heard, since one choice asks for it several times."""
 
     def beliefs(self) -> Iterable[str]:
         return self.mind.theory
@@ -44,9 +51,20 @@ class Haggler(Strategy[Dialogue, Brief]):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.act in OFFERS and move.act != "offer":
             self.mind.hear_case(move)
-        self.soundings.hear(move, dialogue, self.clock(dialogue).usual)
+        self.soundings.hear(move, dialogue)
+        self._aspiration = None
         if move.by != self.name:
             self._revise(move, dialogue)
+        if dialogue.turn is None:
+            self.think(self._reckoning(dialogue))
+
+    def _reckoning(self, dialogue: Dialogue) -> str:
+        mind = self.mind
+        result = f"ends with a utility of {_figure(mind.result(dialogue))}"
+        if dialogue.deal and self.brief.discount < 1:
+            result += f", discounted to round {dialogue.round}"
+        reservation, best = _figure(mind.reservation), _figure(mind.utility.best)
+        return f"{result}; its reservation value is {reservation}, and its ideal is worth {best}"
 
     def _revise(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "retract":
@@ -87,8 +105,8 @@ class Haggler(Strategy[Dialogue, Brief]):
                 yield self.say("accept", proposal=theirs.proposal)
             yield from self.talk(dialogue)
             able = [other for other in self.others if dialogue.rounds_left(other)]
-            # A counter-offer would cut off the answers of those still to speak.
-            if theirs and len(self.others) > 1 and (able or len(theirs.answers) < len(self.others) - 1):
+            # Among three or more, a counter-offer would cut off answers that all can learn from.
+            if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
                 yield from self.rejections(theirs)
             yield from self.offers(dialogue)
             if theirs and able:
@@ -134,40 +152,40 @@ class Haggler(Strategy[Dialogue, Brief]):
 
     # Concession
 
-    def clock(self, dialogue: Dialogue) -> Clock:
-        own, parties = dialogue.rounds_left(self.name), len(self.others) + 1
-        theirs = sum(map(dialogue.rounds_left, self.others))
-        rounds = self.terms.settings.rounds
-        if parties == 2:
-            return Clock(rounds - own, max(own - 1, 0), not theirs and own <= 1, 2)
-        left = max((own + theirs) / parties - 1, 0)
-        return Clock(len(dialogue.offers) / parties, left, not theirs and own <= 1, parties)
-
-    def in_hand(self) -> dict[str, str] | None:
-        utility = self.mind.utility
-        allowed = (p for p in self.soundings.agreeable if self.brief.may_mention(p.values()))
-        return max(allowed, key=utility, default=None)
-
     def aspiration(self, dialogue: Dialogue) -> float:
         """The least that it would settle for in this round, promises apart."""
-        best, worst = self.search.best, self.mind.utility.worst
-        limit = self.mind.fallback(dialogue) - self.mind.promised(dialogue)
-        if limit >= best:
-            return limit
-        floor, clock = max(limit, worst), self.clock(dialogue)
+        if self._aspiration is None:
+            limit, best = self._limit(dialogue), self.search.best
+            self._aspiration = limit if limit >= best else best - self._concession(limit, dialogue)
+        return self._aspiration
+
+    def _limit(self, dialogue: Dialogue) -> float:
+        return self.mind.fallback(dialogue) - self.mind.promised(dialogue)
+
+    def _concession(self, limit: float, dialogue: Dialogue) -> float:
+        search, discount, clock = self.search, self.brief.discount, Clock.of(self.name, dialogue)
+        floor = max(limit, self.mind.utility.worst)
+        room, sure = search.best - floor, self.soundings.worth_in_hand
         if self.brief.concession:
-            return by_the_clock(best, floor, clock, self.brief.concession)
-        heard = self.in_hand()
-        in_hand = heard and self.mind.utility(heard)
-        if in_hand is not None and in_hand <= limit:
-            in_hand = None
-        if clock.has_last_word:
-            return in_hand if in_hand is not None and dialogue.rounds_left(self.name) else floor
-        theirs = dialogue.offer_to(self.name)
-        if in_hand is not None and not clock.left and theirs and in_hand - self.worth(theirs) > _SLIPPED * (in_hand - floor):
-            return in_hand
-        conceded = min((o.conceded for o in self.soundings.opponents.values() if o.refusals), default=0.0)
-        return max(floor, in_return(best, floor, worst, in_hand, conceded, clock, len(self.terms.issues)))
+            return by_the_clock(room, clock, self.brief.concession)
+        opponents = self.soundings.opponents
+        if not dialogue.rounds_left(self.name) and (theirs := dialogue.offer_to(self.name)):
+            sure = self.worth(theirs)  # it can no longer offer an earlier one back
+        position = Position(
+            room=room / search.span,
+            in_hand=min(search.best - sure, room) / search.span if sure > limit else None,
+            fair=lambda: search.fair(floor) / search.span,
+            conceded=min([o.conceded for o in opponents.values() if o.refusals], default=0.0),
+            lead=opponents[self.others[0]].lead,
+            has_last_word=not clock.left and is_last_word(self.name, dialogue),
+            has_several_issues=len(self.terms.issues) > 1,
+        )
+        given = in_return(position, clock.hurried(discount)) * search.span
+        if sure > limit and clock.horizon(discount) <= 0:
+            # A deal in hand may be worth more than the one that it hopes for by the deadline.
+            if sure - floor >= (room - given) * discount**clock.left:
+                given = max(given, room - (sure - floor) * _SURE)
+        return min(given, room)
 
     def worth(self, offer: Offer) -> float:
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
@@ -182,10 +200,18 @@ class Haggler(Strategy[Dialogue, Brief]):
         if own := dialogue.offer_of(self.name):
             return None if rewards else own.proposal
         least = self.aspiration(dialogue) - self.mind.expected(self.name, rewards) - self._rounding
-        heard, asked = self.in_hand(), dialogue.settled(asked)
-        if heard and fits(heard, asked) and self.mind.utility(heard) >= least:
-            return heard
-        soundings, clock = self.soundings, self.clock(dialogue)
-        unshown = None if clock.phases[1] else soundings.unshown
-        others = list(soundings.opponents.values())
-        return self.search.proposal(least, asked, others, soundings.tried, unshown, not clock.left)
+        soundings, asked = self.soundings, dialogue.settled(asked) if asked else {}
+        if soundings.in_hand and soundings.worth_in_hand >= least and fits(soundings.in_hand, asked):
+            return soundings.in_hand
+        clock = Clock.of(self.name, dialogue).hurried(self.brief.discount)
+        if clock.left and not rewards:
+            # A proposal that gains it nothing, such as to leave all as it is, is its last resort.
+            gainful = self._limit(dialogue) + 1e-6 * self.search.span
+            least = max(least, min(gainful, self.search.best - self._rounding))
+        is_probe = is_probing(clock) and not self.brief.concession
+        return self.search.proposal(least, asked, is_probe=is_probe, is_final=not clock.left)
+
+
+def _figure(worth: float) -> str:
+    """With four significant digits, or two decimals if that is more."""
+    return f"{worth:,.2f}".rstrip("0").rstrip(".") if abs(worth) >= 100 else f"{worth + 0:.4g}"

@@ -92,3 +92,13 @@ class Beliefs(BeliefBase):
         """What it is worth to leave with no deal, once the threats are carried out."""
         threats = (self.expected(by, dialogue.commitments.of(by, "threat")) for by in self.trust)
         return self.reservation + sum(threats)
+
+    def result(self, dialogue: Dialogue) -> float:
+        """What the dialogue leaves it with, once every deed is done and the discount is taken."""
+        deal = dialogue.outcome()
+        done = [*deal["rewards"], *deal["promises"]] if deal else dialogue.threats_due()
+        gain = sum(self.brief.deeds.get(deed["will"], 0.0) for deed in done)
+        if deal:
+            gain += self.utility(deal["proposal"]) - self.reservation
+            gain = min(gain, gain * self.brief.discount ** (dialogue.round - 1))
+        return self.reservation + gain

@@ -41,10 +41,17 @@ class Options:
         self.issue_of = np.repeat(np.arange(len(rows)), [len(row) for row in rows.values()])
         self._numbers = {option: number for number, option in enumerate(self.named)}
 
+    def number(self, issue: str, value: str) -> int:
+        """The option that has a settled value, or in a range the nearest one."""
+        if (number := self._numbers.get((issue, value))) is not None:
+            return number
+        span, marks = self.domain[issue], self.marks[issue]
+        assert isinstance(span, Range)
+        after = min(bisect(marks, place := span.place(value)), len(marks) - 1)
+        return self.of[issue][after - (place - marks[after - 1] < marks[after] - place)]
+
     def numbers(self, proposal: Proposal) -> list[int]:
-        """The options that a settled proposal has, or in a range the nearest ones."""
-        known = self._numbers
-        return [known[o] if o in known else self._nearest(*o) for o in proposal.items()]
+        return list(map(self.number, proposal, proposal.values()))
 
     def proposal(self, numbers: Iterable[int]) -> dict[str, str]:
         return dict(map(self.named.__getitem__, numbers))
@@ -54,12 +61,6 @@ class Options:
         places = self.marks.get(issue) or range(len(self.of[issue]))
         length = float(places[-1]) - float(places[0]) or 1.0
         return [(float(place) - float(places[0])) / length for place in places]
-
-    def _nearest(self, issue: str, value: str) -> int:
-        span, marks = self.domain[issue], self.marks[issue]
-        assert isinstance(span, Range)
-        after = min(bisect(marks, place := span.place(value)), len(marks) - 1)
-        return self.of[issue][after - (place - marks[after - 1] < marks[after] - place)]
 
 
 def _round_places(span: Range) -> Iterable[Decimal]:

@@ -18,7 +18,7 @@ class Shortlist:
             totals = np.add.outer(costs[rows[issue]], totals).ravel()
         codes = np.flatnonzero(totals <= bound)
         codes = codes[np.argsort(totals[codes], kind="stable")]
-        self.costs: Figures = totals[codes]
+        self._costs: Figures = totals[codes]
         self._outcomes = np.empty((len(rows), len(codes)), np.intp)
         for issue in order:
             if len(row := rows[issue]) > 1:
@@ -27,6 +27,7 @@ class Shortlist:
             else:
                 self._outcomes[issue] = row[0]
 
-    def within(self, budget: float) -> Numbers:
-        """The options of those that cost at most this: a row an issue, and a column an outcome."""
-        return self._outcomes[:, : self.costs.searchsorted(budget, "right")]
+    def within(self, budget: float) -> tuple[Numbers, Figures]:
+        """Those that cost at most this, each as a column of options, and their costs."""
+        count = self._costs.searchsorted(budget, "right")
+        return self._outcomes[:, :count], self._costs[:count]

@@ -1,86 +1,118 @@
 """What an agent has learnt at the table: of each other party, and of the offers so far."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from moot_agents.bargaining.clock import Clock
+from moot_agents.bargaining.concession import usual
 from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Dialogue, Move, Offer
-from moot_protocols.bargaining.moves import OFFERS
+from moot_protocols.bargaining.domain import Proposal
+from moot_protocols.bargaining.moves import ANSWERS
 
 
 class Soundings:
     """Follows the offers and the answers to them."""
 
-    def __init__(self, name: str, others: tuple[str, ...], options: Options, own: Utility) -> None:
-        self._name, self._options = name, options
-        scales = {i: options.positions(i) for i in options.of if i in options.marks or _is_ranked(own, i)}
+    def __init__(
+        self,
+        name: str,
+        others: Iterable[str],
+        options: Options,
+        utility: Utility,
+        may_mention: Callable[[Iterable[str]], bool],
+    ) -> None:
+        self._name, self._options, self._may_mention = name, options, may_mention
+        scales = {
+            issue: options.positions(issue)
+            for issue, worths in utility.worths.items()
+            if issue in options.marks or _is_ranked(list(worths.values()))
+        }
         self.opponents = {other: Opponent(options, scales) for other in others}
-        self.tried: Counter[tuple[int, ...]] = Counter()
-        """How often each proposal has failed, or been put forward by this agent."""
+        self.failures: Counter[tuple[int, ...]] = Counter()
+        """How often another party has turned down an offer of these options."""
         self.unshown = np.ones(len(options.named))
         """1 for each option that this agent has yet to offer."""
-        self.agreeable: list[dict[str, str]] = []
-        """Complete proposals that every other party has made or accepted, and not since refused."""
-        self.blockers = others
-        """Those that stood in the way of the latest offer to fail."""
+        self.in_hand: dict[str, str] | None = None
+        """The best proposal that every other party has made or accepted, and none since refused."""
+        self._agreed: dict[tuple[str, ...], dict[str, str]] = {}
         self._offer: Offer | None = None
         self._numbers: list[int] = []
+        self._has_failed = False
+        self.reappraise(utility)
 
-    def hear(self, move: Move, dialogue: Dialogue, usual: float) -> None:
-        offer, options = self._offer, self._options
-        opponent = self.opponents.get(move.by)
-        if offer and (move.by in offer.answers or offer.fate == "countered"):
-            if move.act in ("accept", "reject", "request", *OFFERS) and not move.about or move.act == "appeal":
-                self._answered(move, offer, dialogue, usual)
-        if dialogue.table is not offer:
-            self._offer = offer = dialogue.table
-            if offer:
-                self._numbers = options.numbers(offer.proposal)
-                if opponent:
-                    opponent.offered(self._numbers, usual)
-                    self._note_support(offer)
-                else:
-                    self.unshown[self._numbers] = 0.0
-                if not opponent or len(self.opponents) > 1:
-                    self.tried[tuple(self._numbers)] += 1
-        if opponent and move.act == "request":
-            asked = dialogue.settled(move.proposal)
-            opponent.offered(options.numbers(asked), usual)
-            if len(self.opponents) == 1 and len(asked) == len(options.of):
-                self.agreeable.append(asked)
-        if opponent and move.prefer:
-            better, worse = map(dialogue.settled, move.prefer)
-            for issue in better.keys() & worse.keys():
-                opponent.prefers(*(options.numbers({issue: p[issue]})[0] for p in (better, worse)))
+    def reappraise(self, utility: Utility) -> None:
+        self._utility = utility
+        self.in_hand = max(self._agreed.values(), key=utility, default=None)
+        self.worth_in_hand = utility(self.in_hand) if self.in_hand else -np.inf
 
-    def _answered(self, move: Move, offer: Offer, dialogue: Dialogue, usual: float) -> None:
-        opponent, accepted = self.opponents.get(move.by), move.act == "accept"
-        if opponent is None:
-            return
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        answered, table = self._offer, dialogue.table
+        is_new, self._offer = table is not answered, table
+        if opponent := self.opponents.get(move.by):
+            pace = usual(Clock.of(self._name, dialogue))
+            if answered and (answered.fate == "countered" or _is_answer(move, dialogue)):
+                self._hear_answer(move, answered, dialogue, pace)
+            if move.act == "request" or move.prefer:
+                self._hear_wish(move, dialogue, pace)
+        if table and is_new:
+            self._numbers, self._has_failed = self._options.numbers(table.proposal), False
+            if opponent:
+                opponent.offered(self._numbers, pace)
+                self._note_support(table.proposal, table.by, {})
+            else:
+                self.unshown[self._numbers] = 0.0
+
+    def _hear_answer(self, move: Move, offer: Offer, dialogue: Dialogue, pace: float) -> None:
+        opponent, accepted = self.opponents[move.by], move.act == "accept"
         for issue in move.change or ():
-            if issue in offer.proposal:
-                wanted = self._options.numbers(dialogue.settled(move.change))
-                [held] = self._options.numbers({issue: offer.proposal[issue]})
-                opponent.prefers(wanted[0] if wanted else None, held)
-        if len(self._numbers) == len(self._options.of):
-            opponent.answered(self._numbers, accepted, usual)
-        opponent.refusals = 0 if accepted else opponent.refusals + 1
+            self._hear_preference(opponent, issue, dialogue.settled(move.change), offer.proposal)
+        opponent.answered(self._numbers, accepted, pace)
         if accepted:
-            self._note_support(offer)
-        elif offer.proposal in self.agreeable:
-            self.agreeable = [p for p in self.agreeable if p != offer.proposal]
+            self._note_support(offer.proposal, offer.by, offer.answers)
+        elif not self._has_failed:
+            self._has_failed = True
+            self.failures[tuple(self._numbers)] += 1
+            if self._agreed.pop(tuple(offer.proposal.values()), None):
+                self.reappraise(self._utility)
 
-    def _note_support(self, offer: Offer) -> None:
-        if len(offer.proposal) == len(self._options.of) and all(
-            other == offer.by or offer.answers.get(other) for other in self.opponents
+    def _hear_wish(self, move: Move, dialogue: Dialogue, pace: float) -> None:
+        opponent = self.opponents[move.by]
+        if move.prefer:
+            better, worse = map(dialogue.settled, move.prefer)
+            for issue in better:
+                self._hear_preference(opponent, issue, better, worse)
+        else:
+            asked = dialogue.settled(move.proposal)
+            opponent.offered(self._options.numbers(asked), pace)
+            self._note_support(asked, move.by, {})
+
+    def _hear_preference(self, by: Opponent, issue: str, better: Proposal, worse: Proposal) -> None:
+        if issue in worse and better.get(issue) != worse[issue]:
+            numbers = (self._options.number(issue, p[issue]) for p in (worse, better) if issue in p)
+            by.would_move(*numbers)
+
+    def _note_support(self, proposal: dict[str, str], by: str, answers: dict[str, bool]) -> None:
+        if (
+            len(proposal) == len(self._options.of)
+            and all(other == by or answers.get(other) for other in self.opponents)
+            and self._may_mention(proposal.values())
         ):
-            self.agreeable.append(offer.proposal)
+            self._agreed[tuple(proposal.values())] = proposal
+            if (worth := self._utility(proposal)) > self.worth_in_hand:
+                self.in_hand, self.worth_in_hand = proposal, worth
 
 
-def _is_ranked(own: Utility, issue: str) -> bool:
+def _is_answer(move: Move, dialogue: Dialogue) -> bool:
+    """Whether the latest move accepts or rejects an offer, and not a claim or a promise."""
+    is_due = dialogue.moves[-2].act in ANSWERS
+    return move.act in ("accept", "reject") and not (move.about or is_due)
+
+
+def _is_ranked(worths: list[float]) -> bool:
     """Values that this agent ranks in listed order, like prices, are likely a scale to all."""
-    worths = list(own.worths[issue].values())
     return len(set(worths)) > 2 and sorted(worths) in (worths, worths[::-1])

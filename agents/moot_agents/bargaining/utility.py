@@ -105,7 +105,7 @@ class Utility:
 
     def __call__(self, proposal: Proposal) -> float:
         """What a proposal is worth. An open value adds nothing."""
-        return sum([self.of(issue, value) for issue, value in proposal.items()])
+        return sum(map(self.of, proposal, proposal.values()), 0.0)
 
     def of(self, issue: str, value: str) -> float:
         """What one value is worth."""
