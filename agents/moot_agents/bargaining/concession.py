@@ -18,11 +18,14 @@ _CLOSE_POWER = 1.0
 _FAIR = 1.1
 _SEARCHING = 7
 """The rounds in which it moves to its floor, if it has several issues and no deal in hand."""
-_SEARCH_END = 1.5
+_SEARCH_END = 3
+_CHEAP = 0.3
+_LAST = 0.35
 _SEARCH_POWER = 1.5
 _GOODWILL = 0.03
 """What it gives up for nothing, so that two such agents do not wait for each other."""
-_RETURN = 2.0
+_RETURN = 1.0
+_CROWD_RETURN = 2.0
 """What it gives for each unit that the others seem to have given. Its estimate of that is rough."""
 _AHEAD = 0.05
 _FAR_AHEAD = 0.1
@@ -42,6 +45,8 @@ class Position(NamedTuple):
     """What it can give up before no deal is as good."""
     in_hand: float | None
     """What it gives up in the best deal that all the others have agreed to, if that is a gain."""
+    given: float
+    """What it gave up in its most generous offer so far."""
     fair: Callable[[], float]
     """What it gives up at the Nash point, by its estimate. Finding that takes a search."""
     conceded: float
@@ -49,7 +54,8 @@ class Position(NamedTuple):
     lead: float
     """How much more than usual the other seems to have given."""
     has_last_word: bool
-    has_several_issues: bool
+    must_search: bool
+    can_wait: bool
 
 
 def by_the_clock(room: float, clock: Clock, concession: float) -> float:
@@ -60,19 +66,38 @@ def by_the_clock(room: float, clock: Clock, concession: float) -> float:
 
 def in_return(position: Position, clock: Clock) -> float:
     """What the time calls for, but no more than the others have earned until the very end."""
+    given = (_of_two if clock.parties == 2 else _of_many)(position, clock)
+    return max(given, position.given - _PROBE)  # it takes back no more than a probe
+
+
+def _of_two(position: Position, clock: Clock) -> float:
     room, in_hand = position.room, position.in_hand
-    if not clock.left:
-        if position.has_last_word or clock.parties > 2:
-            return room if in_hand is None or clock.parties > 2 else in_hand
-        if in_hand is not None and in_hand - position.fair() < _UNFAIR:
+    if position.has_last_word:
+        return room if in_hand is None else in_hand
+    if in_hand is not None and not clock.left:
+        if not position.can_wait or in_hand - position.fair() < max(_UNFAIR, 0.75 * position.conceded):
             return in_hand
-    if clock.parties == 2:
-        paced, unearned = _pace_of_two(position, clock), clock.through(_CLOSING, 0) / 2
-    elif position.has_several_issues:
-        paced, unearned = room * _pace_of_many(clock), clock.through(_CLOSING + 1, 1)
-    else:
-        paced, unearned = room * _pace_of_many(clock), clock.through(_CLOSING, 0) / 2
-    return min(paced, room, max(_GOODWILL, unearned * room) + _RETURN * position.conceded)
+    paced = min(_probe(clock), room / 2)
+    if closed := _closed(clock):
+        paced += closed * (min(_FAIR * position.fair(), room) - paced)
+    if in_hand is None:
+        paced += clock.through(2, 0) * _LAST * (room - paced)
+    elif clock.left:
+        paced *= 1 - _HOLD * min(max((position.lead - _AHEAD) / _FAR_AHEAD, 0.0), 1.0)
+    earned = max(_GOODWILL, clock.through(_CLOSING, 0) * room / 2) + _RETURN * position.conceded
+    if in_hand is None and position.must_search:
+        searched = clock.through(_SEARCHING, _SEARCH_END) * min(room, _CHEAP)
+        return max(min(paced, earned), searched) if clock.left else room
+    return min(paced, earned)
+
+
+def _of_many(position: Position, clock: Clock) -> float:
+    room = position.room
+    if not clock.left:
+        return room
+    unearned = clock.through(_CLOSING + 1, 1) if position.must_search else clock.through(_CLOSING, 0) / 2
+    earned = max(_GOODWILL, unearned * room) + _CROWD_RETURN * position.conceded
+    return min(room * _pace_of_many(clock), earned)
 
 
 def usual(clock: Clock) -> float:
@@ -84,19 +109,6 @@ def usual(clock: Clock) -> float:
 
 def is_probing(clock: Clock) -> bool:
     return clock.parties == 2 and clock.left > _SEARCHING
-
-
-def _pace_of_two(position: Position, clock: Clock) -> float:
-    paced = min(_probe(clock), position.room / 2)
-    if closed := _closed(clock):
-        paced += closed * (_FAIR * position.fair() - paced)
-    if position.in_hand is None:
-        # One issue leaves nothing to search for, so the floor can wait for the last word.
-        span = (_SEARCHING, _SEARCH_END) if position.has_several_issues else (_CLOSING, -0.5)
-        searched: float = clock.through(*span) ** _SEARCH_POWER
-        return paced + searched * (position.room - paced)
-    waiting = min(max((position.lead - _AHEAD) / _FAR_AHEAD, 0.0), 1.0) if clock.left else 0.0
-    return paced * (1 - _HOLD * waiting)
 
 
 def _pace_of_many(clock: Clock) -> float:

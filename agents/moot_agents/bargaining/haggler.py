@@ -171,14 +171,17 @@ class Haggler(Strategy[Dialogue, Brief]):
         opponents = self.soundings.opponents
         if not dialogue.rounds_left(self.name) and (theirs := dialogue.offer_to(self.name)):
             sure = self.worth(theirs)  # it can no longer offer an earlier one back
+        must_search = len(self.terms.issues) > 1 and not self.terms.ranges
         position = Position(
             room=room / search.span,
             in_hand=min(search.best - sure, room) / search.span if sure > limit else None,
+            given=(search.best - self.soundings.least_offered) / search.span,
             fair=lambda: search.fair(floor) / search.span,
-            conceded=min([o.conceded for o in opponents.values() if o.refusals], default=0.0),
+            conceded=self.soundings.received / search.span if len(opponents)==1 else (lambda l: sum(l)/len(l) if l else 0)([o.conceded for o in opponents.values() if o.refusals]),
             lead=opponents[self.others[0]].lead,
             has_last_word=not clock.left and is_last_word(self.name, dialogue),
-            has_several_issues=len(self.terms.issues) > 1,
+            must_search=must_search,
+            can_wait=not must_search or self.soundings.is_repeated,
         )
         given = in_return(position, clock.hurried(discount)) * search.span
         if sure > limit and clock.horizon(discount) <= 0:
@@ -209,7 +212,7 @@ class Haggler(Strategy[Dialogue, Brief]):
             gainful = self._limit(dialogue) + 1e-6 * self.search.span
             least = max(least, min(gainful, self.search.best - self._rounding))
         is_probe = is_probing(clock) and not self.brief.concession
-        return self.search.proposal(least, asked, is_probe=is_probe, is_final=not clock.left)
+        return self.search.proposal(least, asked, is_probe=is_probe or clock.left>3 and self.soundings.worth_in_hand>self.mind.reservation, is_thrifty=is_probe or clock.left>3 and self.soundings.worth_in_hand>self.mind.reservation, is_final=not clock.left)
 
 
 def _figure(worth: float) -> str:

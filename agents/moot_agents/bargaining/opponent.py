@@ -13,6 +13,7 @@ _UNRELATED = 0.6
 _WEIGHT_DOUBT = 0.6
 _VALUE_DOUBT = 0.45
 _SCALE_DOUBT = 0.3
+_RANGE_DOUBT = 0.05
 _FAVOURITE_DOUBT = 0.05
 _LEAST_WEIGHT = 0.05
 
@@ -111,6 +112,8 @@ class Opponent:
         distances = [_UNRELATED] * len(row)
         if positions := self._scales.get(issue):
             peak, doubt = positions[number - row.start], _SCALE_DOUBT
+            if issue in self._options.marks:
+                doubt = _RANGE_DOUBT
             distances = [abs(position - peak) / max(peak, 1 - peak) for position in positions]
         self._distances[row.start : row.stop] = distances
         self._part_variances[row.start : row.stop] = [(doubt * self._share) ** 2] * len(row)

@@ -1,6 +1,5 @@
 """Finds the proposal that the others are likeliest to accept, among those that are good enough."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from math import prod
 
@@ -20,12 +19,13 @@ MAX_LISTED = 20_000
 _NARROWED = 1_000
 
 # A proposal's score is the loss that the others seem to have from it, and the lowest is chosen.
-_FAILURE = 0.3
+_FAILURE = 0.12
 """What each earlier failure of a proposal adds."""
 _NOVELTY = 0.3
 """What a probe takes off for showing a value that the agent has not offered before."""
 _THRIFT = 0.05
 """How much the agent's own cost counts, so that it gives up nothing that helps nobody."""
+_PROBE_THRIFT = 0.5
 _SOFTNESS = 0.06
 """How gradually a party's loss starts to count, as it nears what that party will bear."""
 
@@ -56,10 +56,12 @@ class Search:
         self.span = self.best - utility.worst if self.best > utility.worst else 1.0
         self._costs: Figures = np.array(list(self._tops.values()))[options.issue_of] - worths
         self._is_listable = prod(map(len, self._rows.values())) <= MAX_LISTED
+        self._is_one_scale = len(self._rows) == len(soundings.scales) == 1
+        """Then any proposal but the furthest that it can afford is a step back."""
         self._listed: Shortlist | None = None
 
     def proposal(
-        self, least: float, asked: Proposal, *, is_probe: bool = False, is_final: bool = False
+        self, least: float, asked: Proposal, *, is_probe: bool = False, is_final: bool = False, is_thrifty: bool = False
     ) -> dict[str, str] | None:
         """A proposal worth at least `least` that has the values asked for, if there is one."""
         rows = [row for issue, row in self._rows.items() if issue not in asked]
@@ -73,15 +75,21 @@ class Search:
         losses = [other.losses() for other in self._others]
         blend = self._blend(losses)
         outcomes, costs = self._affordable(rows, blend, budget)
-        scores = self._reluctance(outcomes, losses, asked) + costs * (_THRIFT / self.span)
+        scores = self._reluctance(outcomes, losses, asked) + costs * ((_PROBE_THRIFT if is_thrifty else _THRIFT) / self.span)
         if is_probe:
             scores -= self._soundings.unshown.take(outcomes).max(axis=0) * _NOVELTY
-        place = _least_failed(outcomes, scores, self._soundings.failures)
-        chosen = outcomes[:, place].tolist()
-        proposal = self._options.proposal(chosen)
-        if self._options.marks:
-            proposal |= self._slide(chosen, blend, budget - float(costs[place]), is_final)
-        return {i: asked.get(i) or proposal[i] for i in self._rows} if asked else proposal
+        charged: dict[int, dict[str, str]] = {}
+        while (place := int(scores.argmin())) not in charged:
+            chosen = outcomes[:, place].tolist()
+            found = self._options.proposal(chosen)
+            if self._options.marks:
+                found |= self._slide(chosen, blend, budget - float(costs[place]), is_final)
+            charged[place] = {i: asked.get(i) or found[i] for i in self._rows} if asked else found
+            failures = self._soundings.failures.get(tuple(charged[place].values()))
+            if not failures or self._is_one_scale:
+                break
+            scores[place] += _FAILURE * failures
+        return charged[place]
 
     def fair(self, floor: float) -> float:
         """What the agent gives up at the Nash point between itself and the first other party.
@@ -142,14 +150,3 @@ class Search:
             if spared > best and self._may_mention([value]):
                 best, change = spared, {self._options.named[held][0]: value}
         return change
-
-
-def _least_failed(outcomes: Numbers, scores: Figures, failures: Counter[tuple[int, ...]]) -> int:
-    """The place of the lowest score, once each outcome has been charged for its failures."""
-    charged = set()
-    while (place := int(scores.argmin())) not in charged:
-        if not (count := failures.get(tuple(outcomes[:, place].tolist()))):
-            break
-        charged.add(place)
-        scores[place] += _FAILURE * count
-    return place

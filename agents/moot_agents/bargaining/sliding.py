@@ -21,7 +21,8 @@ def slides(
             continue
         row, marks = options.of[issue], options.marks[issue]
         for given in (held - 1, held + 1):
-            if given in row and (cost := float(costs[given] - costs[held])) > spare > 0:
+            cost = float(costs[given] - costs[held]) if given in row else 0.0
+            if cost > spare > cost * 1e-6:  # any less is an error of rounding
                 start, end = marks[held - row.start], marks[given - row.start]
                 place = _rounded(span, start, (end - start) * Decimal(spare / cost), slack)
                 if place != start:

@@ -27,28 +27,47 @@ class Soundings:
         may_mention: Callable[[Iterable[str]], bool],
     ) -> None:
         self._name, self._options, self._may_mention = name, options, may_mention
-        scales = {
+        self.scales = {
             issue: options.positions(issue)
             for issue, worths in utility.worths.items()
             if issue in options.marks or _is_ranked(list(worths.values()))
         }
-        self.opponents = {other: Opponent(options, scales) for other in others}
-        self.failures: Counter[tuple[int, ...]] = Counter()
-        """How often another party has turned down an offer of these options."""
+        """For each issue whose values seem to be ordered, their positions."""
+        self.opponents = {other: Opponent(options, self.scales) for other in others}
+        self.failures: Counter[tuple[str, ...]] = Counter()
+        """How often another party has turned down an offer of these values."""
         self.unshown = np.ones(len(options.named))
-        """1 for each option that this agent has yet to offer."""
+        """1 for each listed value that this agent has yet to offer."""
+        for issue in options.marks:
+            self.unshown[options.of[issue]] = 0.0
         self.in_hand: dict[str, str] | None = None
         """The best proposal that every other party has made or accepted, and none since refused."""
+        self.is_repeated = False
+        """Whether the latest proposal that they agreed to was in hand already."""
         self._agreed: dict[tuple[str, ...], dict[str, str]] = {}
+        self._first: dict[str, str] | None = None
         self._offer: Offer | None = None
         self._numbers: list[int] = []
         self._has_failed = False
         self.reappraise(utility)
 
     def reappraise(self, utility: Utility) -> None:
+        """Value the offers so far by this utility."""
         self._utility = utility
+        self.least_offered = np.inf
+        """The worth of the most generous offer that it has made under this utility."""
+        self._find_in_hand()
+
+    def _find_in_hand(self) -> None:
+        utility = self._utility
+        self._worth_of_first = utility(self._first) if self._first else np.inf
         self.in_hand = max(self._agreed.values(), key=utility, default=None)
         self.worth_in_hand = utility(self.in_hand) if self.in_hand else -np.inf
+
+    @property
+    def received(self) -> float:
+        """How much better the deal in hand is than the first that it could have had."""
+        return max(self.worth_in_hand - self._worth_of_first, 0.0)
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         answered, table = self._offer, dialogue.table
@@ -66,6 +85,7 @@ class Soundings:
                 self._note_support(table.proposal, table.by, {})
             else:
                 self.unshown[self._numbers] = 0.0
+                self.least_offered = min(self.least_offered, self._utility(table.proposal))
 
     def _hear_answer(self, move: Move, offer: Offer, dialogue: Dialogue, pace: float) -> None:
         opponent, accepted = self.opponents[move.by], move.act == "accept"
@@ -76,9 +96,9 @@ class Soundings:
             self._note_support(offer.proposal, offer.by, offer.answers)
         elif not self._has_failed:
             self._has_failed = True
-            self.failures[tuple(self._numbers)] += 1
+            self.failures[tuple(offer.proposal.values())] += 1
             if self._agreed.pop(tuple(offer.proposal.values()), None):
-                self.reappraise(self._utility)
+                self._find_in_hand()
 
     def _hear_wish(self, move: Move, dialogue: Dialogue, pace: float) -> None:
         opponent = self.opponents[move.by]
@@ -102,8 +122,12 @@ class Soundings:
             and all(other == by or answers.get(other) for other in self.opponents)
             and self._may_mention(proposal.values())
         ):
+            self.is_repeated = proposal == self.in_hand
             self._agreed[tuple(proposal.values())] = proposal
-            if (worth := self._utility(proposal)) > self.worth_in_hand:
+            worth = self._utility(proposal)
+            if self._first is None:
+                self._first, self._worth_of_first = proposal, worth
+            if worth > self.worth_in_hand:
                 self.in_hand, self.worth_in_hand = proposal, worth
 
 

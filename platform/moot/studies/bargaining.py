@@ -1,26 +1,25 @@
 """Studies of bargaining: which argument should an agent make first?"""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
-from math import dist
 from random import Random
 from statistics import fmean
 from typing import Annotated, Any, cast
 
+import numpy as np
 from pydantic import Field
 
 from moot.studies.kit import Design, Kit, Run, moves
+from moot.studies.outcome_space import MAX_OUTCOMES, OutcomeSpace, TooManyOutcomes
 from moot_agents.bargaining import Brief, Haggler
 from moot_agents.bargaining.mind import CLASSES, Beliefs
-from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Dialogue
-from moot_protocols.bargaining.domain import MAX_ISSUES, MAX_VALUES, Proposal
+from moot_protocols.bargaining.domain import MAX_ISSUES, MAX_VALUES
+from moot_protocols.bargaining.terms import MAX_PARTIES
 from moot_protocols.logic import Formula, Rule, atom_of, negate
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Section = dict[str, Any]
-Point = tuple[float, float]
 
 
 def contract(
@@ -43,11 +42,11 @@ def contract(
     strength of its class, and under 0 it is the same for all. With chance `disputed` the hearer
     can undercut an appeal.
     """
-    domain = {f"issue{i + 1}": [f"v{v + 1}" for v in range(values)] for i in range(issues)}
+    domain = _domain(issues, values)
     scales = [issue for issue in domain if random.random() < opposed]
     buyer, seller = (
         {
-            "utility": _tastes(random, domain, scales, falling),
+            "utility": _tastes(random, domain, dict.fromkeys(scales, falling)),
             "reservation": reserve + random.uniform(-0.1, 0.1),
             **{key: [] for key in ("beliefs", "rewards", "threats")},
             **{key: {} for key in ("when", "appeals", "deeds")},
@@ -66,16 +65,58 @@ def contract(
     }
 
 
+def scorable(
+    random: Random,
+    *,
+    parties: Annotated[int, Field(ge=2, le=MAX_PARTIES)] = 6,
+    issues: Annotated[int, Field(ge=1, le=MAX_ISSUES)] = 5,
+    values: Annotated[int, Field(ge=2, le=MAX_VALUES)] = 4,
+    opposed: Share = 0.5,
+    feasible: Share = 0.03,
+) -> dict[str, Any]:
+    """A game after Susskind, in which each party scores the outcomes and has a private threshold.
+
+    Scores run from 0 to 1. With chance `opposed` an issue is a scale, which each party wants at one
+    end or the other. The thresholds differ, and leave the share `feasible` of outcomes to suit all.
+    """
+    if values**issues > MAX_OUTCOMES:
+        raise ValueError(f"values to the power of issues is at most {MAX_OUTCOMES:,}")
+    domain = _domain(issues, values)
+    scales = [issue for issue in domain if random.random() < opposed]
+    tastes = [
+        _tastes(random, domain, {issue: random.random() < 0.5 for issue in scales})
+        for _ in range(parties)
+    ]
+    firmness = [random.uniform(-0.15, 0.15) for _ in tastes]
+    slack = np.full(values**issues, np.inf)
+    for table, firm in zip(tastes, firmness, strict=True):
+        scores = np.zeros(1)
+        for row in table.values():
+            scores = np.add.outer(scores, list(row.values())).ravel()
+        slack = np.minimum(slack, scores - firm)
+    level = float(np.sort(slack)[-max(round(feasible * len(slack)), 1)]) - 1e-9
+    agents = {
+        f"party{number}": {"utility": table, "reservation": level + firm}
+        for number, (table, firm) in enumerate(zip(tastes, firmness, strict=True), 1)
+    }
+    return {"protocol": "bargaining", "issues": domain, "agents": agents}
+
+
+def _domain(issues: int, values: int) -> dict[str, list[str]]:
+    return {f"issue{i + 1}": [f"v{v + 1}" for v in range(values)] for i in range(issues)}
+
+
 def _tastes(
-    random: Random, domain: dict[str, list[str]], scales: list[str], falling: bool
+    random: Random, domain: dict[str, list[str]], falls: dict[str, bool]
 ) -> dict[str, dict[str, float]]:
+    """`falls` says, for each issue that is a scale, whether its first value is the best."""
     weights = [random.uniform(0.1, 1) for _ in domain]
     tastes = {}
     for (issue, values), weight in zip(domain.items(), weights, strict=True):
         levels = [0, 1, *(random.random() for _ in values[2:])]
         random.shuffle(levels)
-        if issue in scales:
-            levels.sort(reverse=falling)
+        if issue in falls:
+            levels.sort(reverse=falls[issue])
         share = weight / sum(weights)
         tastes[issue] = {value: level * share for value, level in zip(values, levels, strict=True)}
     return tastes
@@ -112,52 +153,45 @@ def deals(run: Run) -> bool:
     return run.verdict.outcome is not None
 
 
+def offers(run: Run) -> int:
+    """How many offers were made."""
+    return len(cast(Dialogue, run.verdict.dialogue).offers)
+
+
 def utility(run: Run) -> float:
     """What the result is worth to an agent, on its final beliefs and with every deed done."""
-    deal, dialogue = run.verdict.outcome, cast(Dialogue, run.verdict.dialogue)
-    done = [*deal["rewards"], *deal["promises"]] if deal else dialogue.threats_due()
-    return fmean(
-        (mind.utility(deal["proposal"]) if deal else mind.reservation)
-        + sum(mind.brief.deeds.get(deed["will"], 0.0) for deed in done)
-        for name, mind in _minds(run).items()
-        if name in run.focus
-    )
+    dialogue = cast(Dialogue, run.verdict.dialogue)
+    return fmean(_minds(run)[name].result(dialogue) for name in run.focus)
 
 
 def trust(run: Run) -> float:
-    """How far an agent is trusted by the other at the end."""
+    """How far an agent is trusted by the others at the end."""
     minds = _minds(run)
-    return fmean(minds[minds[name].other].trust[name] for name in run.focus)
+    return fmean(minds[by].trust[name] for name in run.focus for by in minds if by != name)
 
 
 def pareto_distance(run: Run) -> float | None:
     """How far the proposal agreed lies from the Pareto front, in utility on final beliefs."""
-    if run.verdict.outcome is None:
+    space = _space(run)
+    return space.pareto_distance() if space else None
+
+
+def nash_distance(run: Run) -> float | None:
+    """How far the proposal agreed lies from the Nash point, in utility on final beliefs."""
+    space, reservations = _space(run), [mind.reservation for mind in _minds(run).values()]
+    return space.nash_distance(reservations) if space else None
+
+
+@lru_cache(maxsize=1)
+def _space(run: Run) -> OutcomeSpace | None:
+    dialogue = cast(Dialogue, run.verdict.dialogue)
+    if dialogue.deal is None:
         return None
-    first, second = (mind.utility for mind in _minds(run).values())
-    return distance_to_front(first, second, run.verdict.outcome["proposal"])
-
-
-def distance_to_front(first: Utility, second: Utility, proposal: Proposal) -> float:
-    point = first(proposal), second(proposal)
-    return min(dist(point, best) for best in pareto_front(first, second))
-
-
-def pareto_front(first: Utility, second: Utility) -> list[Point]:
-    """The undominated pairs of utilities, built an issue at a time without listing outcomes."""
-    front: list[Point] = [(0, 0)]
-    for issue, row in first.worths.items():
-        steps = _undominated((worth, second.worths[issue][value]) for value, worth in row.items())
-        front = _undominated((x + dx, y + dy) for dx, dy in steps for x, y in front)
-    return front
-
-
-def _undominated(points: Iterable[Point]) -> list[Point]:
-    kept: list[Point] = []
-    for point in sorted(points, reverse=True):
-        if not kept or point[1] > kept[-1][1]:
-            kept.append(point)
-    return kept
+    utilities = [mind.utility for mind in _minds(run).values()]
+    try:
+        return OutcomeSpace(dialogue.terms.issues, utilities, dialogue.deal.proposal)
+    except TooManyOutcomes:
+        return None
 
 
 @lru_cache(maxsize=1)
@@ -180,8 +214,8 @@ def _stand_in(run: Run, name: str) -> Beliefs:
 
 
 KIT = Kit(
-    generators={"contract": contract},
-    measures={m.__name__: m for m in (deals, moves, utility, trust, pareto_distance)},
+    generators={"contract": contract, "scorable": scorable},
+    measures={m.__name__: m for m in (deals, moves, offers, utility, trust, pareto_distance, nash_distance)},
     studies={
         "ramping": Design(
             "Which argument should come first?",
