@@ -18,6 +18,15 @@ POOL = {
     "MiCRO": "MiCRONegotiator",
     "hybrid": "HybridNegotiator",
 }
+HELD_OUT = {
+    "nice tit-for-tat": "NiceTitForTatNegotiator",
+    "aspiration": "AspirationNegotiator",
+    "Pareto-following": "AdditiveParetoFollowingTBNegotiator",
+    "offer-oriented": "BestOfferOrientedTBNegotiator",
+    "top-fraction": "TopFractionNegotiator",
+    "CAB": "CABNegotiator",
+}
+"""Opponents that played no part in tuning the default."""
 
 
 def _session(issues: dict, rounds: int, seats: list[tuple[str, dict, float]]):

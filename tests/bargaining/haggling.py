@@ -1,17 +1,18 @@
-"""Short ways to write a negotiation between ann and bob."""
+"""Short ways to write a negotiation between ann and bob, or among more."""
 
 from pathlib import Path
 
 from moot_protocols.bargaining import PROTOCOL, Move, Terms
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+NAMES = ("ann", "bob", "cy", "dee")
 ISSUES = {"price": ["10", "20", "30"], "quality": ["low", "high"]}
 CHEAP = {"price": "10", "quality": "high"}
 DEAR = {"price": "30", "quality": "low"}
 
 
-def terms(**settings):
-    return Terms(protocol="bargaining", agents=["ann", "bob"], issues=ISSUES, settings=settings)
+def terms(parties=2, issues=ISSUES, **settings):
+    return Terms(protocol="bargaining", agents=NAMES[:parties], issues=issues, settings=settings)
 
 
 def move(dialogue, step):
@@ -40,7 +41,7 @@ def prefer(better, worse, **fields):
     return "assert", {"prefer": [{"price": better}, {"price": worse}], **fields}
 
 
-def random_move(random, by):
+def random_move(random, by, agents=NAMES[:2]):
     """Any well-formed move over a vocabulary so small that moves often bear on each other."""
     act = random.choice(PROTOCOL.acts)
     claim, premise = (random.choice(["", "~"]) + atom for atom in random.sample("pqr", 2))
@@ -53,6 +54,8 @@ def random_move(random, by):
         "kind": "self-interest",
         "will": random.choice(["x", "y"]),
         "wants": random.choice(["x", "z"]),
+        "change": random.choice(["price", {"price": "10"}, {"quality": "low"}, CHEAP]),
+        "to": random.choice(agents),
     }
     names = [*act.fields, *(name for name in act.optional if random.random() < 0.5)]
     return Move(by=by, act=act.name, **{name: fields[name] for name in names})

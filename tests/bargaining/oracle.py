@@ -5,6 +5,7 @@ from itertools import permutations
 from tests.bargaining.haggling import ISSUES
 
 OFFERS = {"offer", "appeal", "reward", "threaten"}
+DEMANDS = {"challenge", "question", "request", "promise"}
 
 
 def values(proposal):
@@ -15,35 +16,78 @@ def opposite(claim):
     return claim[1:] if claim.startswith("~") else f"~{claim}"
 
 
-def is_plain_accept(moves, index):
-    return moves[index].act == "accept" and not moves[index].about
+def addressee(moves, index):
+    return moves[index].to or moves[index - 1].by
 
 
-def unanswered(moves):
-    """The moves that made and repeated the offer on the table."""
-    run = []
+def is_answer(moves, index):
+    """Whether a move accepts or rejects an offer."""
+    move = moves[index]
+    return move.act in ("accept", "reject") and not move.about and moves[index - 1].act != "promise"
+
+
+def latest_offer(moves, agents):
+    """The moves that made and repeated the latest offer, its answers, and whether it stands."""
+    run, answers, stands = [], {}, False
     for index, move in enumerate(moves):
-        theirs = run and run[0].by != move.by
-        takes = is_plain_accept(moves, index) and moves[index - 1].act != "promise"
-        answered = takes or (theirs and move.act in {*OFFERS, "reject", "request"})
-        if answered or move.act == "withdraw":
-            run = []
         if move.act in OFFERS:
+            if not stands or run[0].by != move.by:
+                run, answers, stands = [], {}, True
+            if move.act == "reward" and move.will not in [m.will for m in run if m.act == "reward"]:
+                answers = {}
             run.append(move)
-    return run
+        elif not stands:
+            continue
+        elif is_answer(moves, index):
+            answers[move.by] = move.act
+            stands = len(answers) < len(agents) - 1
+        elif move.act == "accept" and not move.about:
+            answers, stands = {}, run[0].by in (move.by, moves[index - 1].by)
+        elif move.act == "request":
+            stands = addressee(moves, index) != run[0].by
+        else:
+            stands = move.act != "withdraw"
+    return run, answers, stands
 
 
-def offers_made(moves, by):
+def unanswered(moves, agents):
+    run, _, stands = latest_offer(moves, agents)
+    return run if stands else []
+
+
+def offers_made(moves, by, agents):
     return sum(
-        move.by == by and move.act in OFFERS and len(unanswered(moves[: index + 1])) == 1
+        move.by == by and move.act in OFFERS and len(unanswered(moves[: index + 1], agents)) == 1
         for index, move in enumerate(moves)
     )
 
 
-def agreed(moves):
-    for index in range(len(moves)):
-        if is_plain_accept(moves, index) and moves[index - 1].act != "promise":
-            return unanswered(moves[:index])
+def agreed(moves, agents):
+    run, answers, _ = latest_offer(moves, agents)
+    return run if list(answers.values()) == ["accept"] * (len(agents) - 1) else None
+
+
+def speaker(moves, agents, rounds):
+    if not moves:
+        return agents[0]
+    last = moves[-1]
+    if last.act in DEMANDS:
+        return addressee(moves, len(moves) - 1)
+    if moves[1:] and moves[-2].act in DEMANDS:
+        return moves[-2].by
+    run, answers, stands = latest_offer(moves, agents)
+    start = run[0].by if not stands and is_answer(moves, len(moves) - 1) else last.by
+    order = [a for a in (agents * 2)[agents.index(start) + 1 :] if a != last.by]
+    if stands or agreed(moves, agents):
+        return next((a for a in order if a != run[0].by and a not in answers), run[0].by)
+    return next((a for a in order if offers_made(moves, a, agents) < rounds), order[0])
+
+
+def rejected_by(moves, by, agents):
+    """The proposal that an agent rejected, if that was its latest move."""
+    own = [index for index, move in enumerate(moves) if move.by == by]
+    if own and moves[own[-1]].act == "reject":
+        return unanswered(moves[: own[-1]], agents)[0].proposal
     return None
 
 
@@ -92,60 +136,60 @@ def preferences(moves, by):
     return set(grounds)
 
 
-def threats(moves, by):
+def threats(moves, by, agents):
     own = [move for move in moves if move.by == by and move.act in ("threaten", "retract")]
     latest = {move.will: move.act for move in own}
-    return set() if agreed(moves) else {deed for deed, act in latest.items() if act == "threaten"}
+    made = {deed for deed, act in latest.items() if act == "threaten"}
+    return set() if agreed(moves, agents) else made
 
 
 def promises(moves, by):
     if moves and moves[-1].act == "withdraw":
         return set()
     return {
-        move.will if move.by == by else answer and move.wants
+        move.will if move.by == by else answer and answer.by == by and move.wants
         for move, answer in zip(moves, [*moves[1:], None], strict=False)
         if move.act == "promise" and (answer is None or answer.act == "accept")
-    } - {None}
+    } - {None, False}
 
 
-def outcome(moves):
-    if not (run := agreed(moves)):
+def outcome(moves, agents):
+    if not (run := agreed(moves, agents)):
         return None
     return {
         "proposal": values(run[0].proposal),
         "rewards": {(move.by, move.will) for move in run if move.act == "reward"},
-        "promises": {(by, deed) for by in ("ann", "bob") for deed in promises(moves, by)},
+        "promises": {(by, deed) for by in agents for deed in promises(moves, by)},
     }
 
 
-def is_legal(moves, move, rounds):
+def is_legal(moves, move, agents, rounds):
     if not moves:
         return move.act in ("open", "withdraw")
-    if agreed(moves):
+    if agreed(moves, agents):
         return move.act == "close"
-    if move.act in ("open", "close", "withdraw"):
+    if move.act in ("open", "close", "withdraw") or move.to == move.by:
         return move.act == "withdraw"
-    is_due = moves[-1].act in ("challenge", "question", "request", "promise")
-    if not (answers(moves, move) if is_due else may_start(moves, move)):
+    if not (answers if moves[-1].act in DEMANDS else may_start)(moves, move, agents):
         return False
     if move.act in OFFERS:
-        table = unanswered(moves)
+        table = unanswered(moves, agents)
         if table and table[0].by == move.by:
             if values(table[0].proposal) != values(move.proposal):
                 return False
-        elif offers_made(moves, move.by) == rounds:
+        elif offers_made(moves, move.by, agents) == rounds:
             return False
     return move.act not in ("assert", "appeal", "accept") or is_coherent(moves, move)
 
 
-def answers(moves, move):
+def answers(moves, move, agents):
     last = moves[-1]
     if last.act == "challenge":
         if move.act == "retract":
             return move.about in (None, last.about) and not move.will and not move.prefer
         if last.about:
             return move.act == "assert" and move.about == last.about and bool(move.because)
-        rejected = unanswered(moves[:-2])[0].proposal
+        rejected = rejected_by(moves, move.by, agents)
         return move.act == "assert" and (not move.prefer or pair(move)[1] == rejected["price"])
     if move.act == "refuse":
         return True
@@ -156,35 +200,42 @@ def answers(moves, move):
     return move.act == "accept" and not move.about and not move.proposal
 
 
-def content(move):
+def content(moves, index):
+    move = moves[index]
     proposal = move.proposal and values(move.proposal)
-    return move.by, move.act, proposal, move.about, move.because, pair(move), move.will, move.wants
+    to = addressee(moves, index) if move.act in DEMANDS else None
+    deeds = move.will, move.wants
+    return move.by, to, move.act, proposal, move.about, move.because, pair(move), deeds
 
 
-def may_start(moves, move):
-    by, other, table = move.by, moves[-1].by, unanswered(moves)
+def may_start(moves, move, agents):
+    by, to, table = move.by, move.to or moves[-1].by, unanswered(moves, agents)
     if move.act in OFFERS or move.act == "refuse":
         return move.act != "refuse"
     if move.act in ("accept", "reject") and not move.about:
-        if not table or table[0].by == by:
+        if not table or by in (table[0].by, *latest_offer(moves, agents)[1]):
             return False
         offered = values(table[0].proposal)
+        if move.change and (len(move.change) > 1 or move.change.items() <= offered.items()):
+            return False
         restated = not move.proposal or values(move.proposal) == offered
         return restated and (move.act == "reject" or offered.keys() == ISSUES.keys())
     if move.act == "retract":
         named = [thing for thing in (move.about, pair(move), move.will) if thing]
-        held = claims(moves, by) | preferences(moves, by) | threats(moves, by)
+        held = claims(moves, by) | preferences(moves, by) | threats(moves, by, agents)
         return len(named) == 1 and named[0] in held
     if move.act == "challenge" and not move.about:
-        return moves[-1].act == "reject"
-    if content(move) in map(content, moves) or move.will in promises(moves, by):
+        return rejected_by(moves, to, agents) is not None
+    earlier = (content(moves, index) for index in range(len(moves)))
+    if content([*moves, move], len(moves)) in earlier or move.will in promises(moves, by):
         return False
-    if move.act in ("accept", "challenge"):
-        open_to = claims(moves, other) - claims(moves, by)
-        if move.act == "challenge":
-            open_to -= supports(moves, other).keys()
-        return move.about in open_to and not move.proposal
-    return True
+    if move.act == "accept":
+        open_to = set().union(*(claims(moves, agent) for agent in agents))
+    elif move.act == "challenge":
+        open_to = claims(moves, to) - supports(moves, to).keys()
+    else:
+        return True
+    return move.about in open_to - claims(moves, by) and not move.proposal
 
 
 def is_coherent(moves, move):

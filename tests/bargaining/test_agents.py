@@ -1,4 +1,5 @@
 from itertools import product
+from math import prod
 from random import Random
 
 import pytest
@@ -7,7 +8,7 @@ import moot
 from moot.studies.bargaining import contract
 from moot_agents.bargaining import STRATEGIES, Brief, Case, Haggler, Ramping, Trusting
 from moot_agents.bargaining.mind import CLASSES
-from moot_agents.bargaining.tradeoff import trade_off
+from moot_agents.bargaining.tradeoff import narrowed
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import PROTOCOL
 from tests.bargaining.haggling import (
@@ -196,21 +197,23 @@ def test_no_legal_play_trips_an_agent_or_gets_a_deal_below_its_reservation(strat
             )
 
 
-def test_a_trade_off_keeps_its_budget_and_is_close_to_the_best():
-    random, regrets = Random(0), []
-    for _ in range(200):
-        domain = dict.fromkeys("wxyz", "abcd")
-        worths, losses = (
-            {issue: {value: random.randint(0, 9) for value in "abcd"} for issue in domain}
-            for _ in range(2)
+def test_narrowing_keeps_an_outcome_that_is_within_budget_and_close_to_the_best():
+    random, regrets, rows = Random(0), [], [[*range(n, n + 4)] for n in range(0, 16, 4)]
+    for _ in range(100):
+        costs = [random.randint(0, 9) * (option % 4 > 0) for option in range(16)]
+        losses, budget = [random.randint(0, 9) for _ in costs], random.randint(0, 15)
+        kept = narrowed(rows, costs, losses, budget, 12)
+        assert prod(map(len, kept)) <= 12
+        found, least = (
+            min(
+                sum(losses[option] for option in outcome)
+                for outcome in product(*choices)
+                if sum(costs[option] for option in outcome) <= budget
+            )
+            for choices in (kept, rows)
         )
-        own, loss, budget = Utility(domain, worths), Utility(domain, losses), random.randint(0, 15)
-        outcomes = (dict(zip(domain, values, strict=True)) for values in product(*domain.values()))
-        least = min(loss(outcome) for outcome in outcomes if own(outcome) >= own.best - budget)
-        chosen = trade_off(worths, losses, budget)
-        assert own(chosen) >= own.best - budget
-        regrets.append(loss(chosen) - least)
-    assert regrets.count(0) > 160 and sum(regrets) / len(regrets) < 0.4
+        regrets.append(found - least)
+    assert regrets.count(0) > 80 and sum(regrets) / len(regrets) < 0.4
 
 
 def test_a_domain_too_large_to_list_is_settled():

@@ -79,7 +79,7 @@ def test_judge_names_the_line_and_the_rule(tmp_path):
         (SUPPLIER, "reservation: 8 ", "reservation: high ", "should be a number"),
         (SUPPLIER, "prevailing-practice", "prevailing-practise", '"prevailing-practice"?'),
         (SUPPLIER, "rounds: 6", "rounds: 0", "rounds"),
-        (WRITTEN, "[plant, supplier]", "[plant, supplier, bank]", "two agents, not 3"),
+        (WRITTEN, "[plant, supplier]", "[plant]", "agents, not 1"),
         (WRITTEN, "prefer: [{warranty: 5 years}, ", "prefer: [", "takes two proposals"),
     ],
 )

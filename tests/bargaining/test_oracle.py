@@ -2,36 +2,41 @@ from random import Random
 
 import pytest
 
-from moot_protocols.bargaining import PROTOCOL
+from moot_protocols.bargaining import PROTOCOL, Move
 from tests.bargaining import oracle
-from tests.bargaining.haggling import random_move, terms
+from tests.bargaining.haggling import NAMES, random_move, terms
 
 
 def check_stores(dialogue):
     moves, held = dialogue.moves, dialogue.commitments.of
-    for by in dialogue.terms.agents:
+    agents = dialogue.terms.agents
+    for by in agents:
         assert set(held(by, "claim")) == oracle.claims(moves, by)
-        assert set(held(by, "threat")) == oracle.threats(moves, by)
+        assert set(held(by, "threat")) == oracle.threats(moves, by, agents)
         assert set(held(by, "promise")) == oracle.promises(moves, by)
         assert len(held(by, "preference")) == len(oracle.preferences(moves, by))
-        assert bool(held(by, "offer")) == any(m.by == by for m in oracle.unanswered(moves))
+        assert bool(held(by, "offer")) == any(m.by == by for m in oracle.unanswered(moves, agents))
     if outcome := dialogue.outcome():
         for key in ("rewards", "promises"):
             outcome[key] = {(deed["by"], deed["will"]) for deed in outcome[key]}
-    assert outcome == oracle.outcome(moves)
+    assert outcome == oracle.outcome(moves, agents)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_play_agrees_with_the_literal_rules(seed):
-    random, acts, steps = Random(seed), set(), set()
-    for _ in range(150):
+@pytest.mark.parametrize(("parties", "games"), [(2, 130), (3, 45), (4, 25)])
+def test_random_play_agrees_with_the_literal_rules(parties, games):
+    random, acts, steps, agents = Random(parties), set(), set(), NAMES[:parties]
+    for _ in range(games):
         rounds = random.choice([2, 8])
-        dialogue = PROTOCOL.open(terms(rounds=rounds, max_moves=50))
+        dialogue = PROTOCOL.open(terms(parties, rounds=rounds, max_moves=50))
         while dialogue.turn:
-            move, moves = random_move(random, dialogue.turn), dialogue.moves
+            move, moves = random_move(random, dialogue.turn, agents), dialogue.moves
+            if parties > 2 and random.random() < 0.1:  # or no offer would be accepted by all
+                move = Move(by=move.by, act="accept")
             refusal = dialogue.refusal(move)
-            assert (refusal is None) == oracle.is_legal(moves, move, rounds), (moves, move, refusal)
+            is_legal = oracle.is_legal(moves, move, agents, rounds)
+            assert (refusal is None) == is_legal, (moves, move, refusal)
             if not refusal and (move.act != "withdraw" or random.random() < 0.05):
+                assert move.by == oracle.speaker(moves, agents, rounds)
                 before = dialogue.stage
                 dialogue.play(move)
                 check_stores(dialogue)
@@ -42,16 +47,17 @@ def test_random_play_agrees_with_the_literal_rules(seed):
     assert {(a, b) for a, b in steps if a != b} <= declared
 
 
-def test_listed_moves_run_out_even_if_nobody_leaves():
+@pytest.mark.parametrize("parties", [2, 3])
+def test_listed_moves_run_out_even_if_nobody_leaves(parties):
     random = Random(0)
-    for _ in range(30):
-        dialogue = PROTOCOL.open(terms(rounds=3))
+    for _ in range(15):
+        dialogue = PROTOCOL.open(terms(parties, rounds=3))
         for _ in range(40):
-            move = random_move(random, dialogue.speaker)
+            move = random_move(random, dialogue.speaker, NAMES[:parties])
             if move.act not in ("withdraw", "accept") and dialogue.is_legal(move):
                 dialogue.play(move)
         while dialogue.turn:
             assert dialogue.is_legal(dialogue.decline())
             staying = [move for move in dialogue.legal_moves() if move.act != "withdraw"]
             dialogue.play(random.choice(staying or [dialogue.decline()]))
-        assert dialogue.finished and len(dialogue.moves) < 200
+        assert dialogue.finished and len(dialogue.moves) < 100 * parties

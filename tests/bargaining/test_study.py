@@ -1,4 +1,6 @@
 from itertools import product
+from math import dist, prod
+from operator import ge, sub
 from random import Random
 
 import pytest
@@ -6,25 +8,44 @@ import pytest
 import moot
 from moot.files.scenario import load
 from moot.studies import study
-from moot.studies.bargaining import contract, pareto_front
+from moot.studies.bargaining import contract, scorable
+from moot.studies.outcome_space import OutcomeSpace
 from moot_agents.bargaining import Ramping
 from moot_agents.bargaining.utility import Utility
-from tests.bargaining.haggling import EXAMPLES
+from tests.bargaining.haggling import EXAMPLES, terms
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_front_is_that_of_the_listed_outcomes(seed):
-    data = contract(Random(seed), issues=4, values=3)
-    issues = data["issues"]
-    first, second = (Utility(issues, brief["utility"]) for brief in data["agents"].values())
+@pytest.mark.parametrize(("parties", "seed"), [*product((2, 3), range(3))])
+def test_the_distances_are_those_among_the_listed_outcomes(parties, seed):
+    data = scorable(Random(seed), parties=parties, issues=4, values=3, feasible=0.2)
+    issues, briefs = data["issues"], data["agents"].values()
+    utilities = [Utility(issues, brief["utility"]) for brief in briefs]
+    floors = [brief["reservation"] for brief in briefs]
     outcomes = [dict(zip(issues, values, strict=True)) for values in product(*issues.values())]
-    points = {(first(outcome), second(outcome)) for outcome in outcomes}
-    front = [p for p in points if not any(q != p and q[0] >= p[0] and q[1] >= p[1] for q in points)]
-    found = pareto_front(first, second)
-    assert len(found) == len(front)
-    for point, expected in zip(found, sorted(front, reverse=True), strict=True):
-        assert point == pytest.approx(expected)
-    assert (first.worst, first.best) == pytest.approx((0, 1))
+    points = [tuple(utility(outcome) for utility in utilities) for outcome in outcomes]
+    front = [p for p in points if not any(q != p and all(map(ge, q, p)) for q in points)]
+    rational = [point for point in points if all(map(ge, point, floors))]
+    nash = max(rational, key=lambda point: prod(map(sub, point, floors)))
+    assert len(rational) == round(0.2 * len(outcomes))
+    for outcome, point in [*zip(outcomes, points, strict=True)][::8]:
+        space = OutcomeSpace(issues, utilities, outcome)
+        assert space.pareto_distance() == pytest.approx(min(dist(point, p) for p in front))
+        assert space.nash_distance(floors) == pytest.approx(dist(point, nash))
+    assert space.nash_distance([2] * parties) is None
+
+
+def test_the_nash_point_of_a_range_lies_between_its_points():
+    issues = terms(issues={"price": {"from": 0, "to": 100}}).issues
+    pair = [Utility(issues, {"price": {"0": a, "100": 100 - a}}) for a in (0, 100)]
+    space = OutcomeSpace(issues, pair, {"price": "33.3"})
+    assert space.pareto_distance() == 0
+    assert space.nash_distance([20, 0]) == pytest.approx((60 - 33.3) * 2**0.5)
+
+
+def test_a_generated_contract_draws_no_hint_and_runs_from_0_to_1():
+    data = contract(Random(0))
+    utility = Utility(data["issues"], data["agents"]["buyer"]["utility"])
+    assert (utility.worst, utility.best) == pytest.approx((0, 1))
     assert not list(load(data).hints())
 
 

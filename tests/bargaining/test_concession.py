@@ -1,0 +1,149 @@
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import pytest
+
+import moot
+from moot.studies import study
+from moot.studies.bargaining import contract
+from moot_agents.bargaining.utility import Utility
+from moot_protocols.bargaining import Move
+from tests.bargaining.haggling import EXAMPLES
+
+CASES = Path(__file__).with_name("cases")
+
+
+def price(buyer=(), seller=(), order=1, strategy=None, **settings):
+    """A dialogue over a price from 0 to 100, in which each side gains by any deal."""
+    agents = [
+        ("buyer", {"utility": {"price": {0: 100, 100: 0}}, "reservation": -1} | dict(buyer)),
+        ("seller", {"utility": {"price": {0: 0, 100: 100}}, "reservation": -1} | dict(seller)),
+    ]
+    data = {"protocol": "bargaining", "issues": {"price": {"from": 0, "to": 100, "step": 1}}}
+    data |= {"agents": dict(agents[::order]), "settings": settings}
+    verdict = moot.run(data, strategies=strategy and {"seller": strategy})
+    assert verdict.ok and verdict.finished, verdict.faults
+    return verdict
+
+
+def agreed(verdict):
+    return int(verdict.outcome["proposal"]["price"])
+
+
+def bids(verdict):
+    return [int(m.proposal["price"]) for m in verdict.moves if (m.by, m.act) == ("buyer", "offer")]
+
+
+class Asking(moot.Strategy):
+    """Asks 100 and then `later`, and accepts nothing less."""
+
+    later = 100
+
+    def choose(self, dialogue):
+        if not dialogue.moves or dialogue.deal:
+            return Move(by=self.name, act="close" if dialogue.deal else "open")
+        if dialogue.table and int(dialogue.table.proposal["price"]) >= self.later:
+            return Move(by=self.name, act="accept")
+        if dialogue.rounds_left(self.name):
+            asked = self.later if dialogue.information[self.name].offers else 100
+            return Move(by=self.name, act="offer", proposal={"price": asked})
+        return None
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_seller_that_merely_holds_out_gets_no_more_than_half(order):
+    data = moot.load(CASES / "firm-seller.yaml").written()
+    data["agents"] = dict([*data["agents"].items()][::order])
+    assert agreed(moot.run(data)) <= 30
+    for concession in (0.01, 0.1, 0.25):
+        assert agreed(price(seller={"concession": concession}, order=order)) <= 55
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_narrow_zone_is_found(order):
+    data = moot.load(CASES / "narrow-zone.yaml").written()
+    data["agents"] = dict([*data["agents"].items()][::order])
+    deal = moot.run(data).outcome["proposal"]
+    for brief in data["agents"].values():
+        assert Utility(data["issues"], brief["utility"])(deal) >= brief["reservation"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_it_gives_in_to_a_hardliner_only_at_the_last_and_only_if_that_pays(order):
+    verdict = price(order=order, strategy=Asking)
+    assert max(bids(verdict)[:-3]) <= 3 and max(bids(verdict)) <= 55
+    assert agreed(verdict) == 100 and verdict.dialogue.rounds_left("seller") == 0
+    assert price({"reservation": 1}, order=order, strategy=Asking).outcome is None
+
+
+def test_a_concession_earns_one():
+    firm, softer = (bids(price(strategy=Asking.given(later=later))) for later in (100, 95))
+    assert softer[14] > firm[14] and softer[-1] > firm[-1]
+
+
+@pytest.mark.parametrize("concession", [1, 3])
+def test_it_waits_for_one_that_concedes_to_the_clock(concession):
+    assert agreed(price(seller={"concession": concession})) <= 10
+
+
+def test_concession_keeps_to_its_curve():
+    verdict = price({"concession": 2, "reservation": 0}, strategy=Asking, rounds=11)
+    assert bids(verdict) == [100 - left**2 for left in range(10, 0, -1)]
+
+
+@pytest.mark.parametrize("settings", [{"rounds": 1}, {"rounds": 2}, {"rounds": 5}, {"max_moves": 15}])
+def test_it_closes_under_any_deadline(settings):
+    assert 40 <= agreed(price(**settings)) <= 60
+
+
+def test_a_discount_makes_it_settle_sooner_and_is_taken_from_its_gain():
+    hasty = price({"discount": 0.9}, {"discount": 0.9})
+    round = hasty.dialogue.round
+    assert round <= 4 < price().dialogue.round and 40 <= agreed(hasty) <= 60
+    worth = (101 - agreed(hasty)) * 0.9 ** (round - 1) - 1
+    assert f"ends with a utility of {worth:.4g}, discounted to round {round}" in hasty.notes[0].text
+
+
+def test_a_discount_that_looks_like_a_rate_draws_a_hint():
+    data = moot.load(EXAMPLES / "van.yaml").written()
+    data["agents"]["baker"]["discount"] = 0.05
+    [(_, hint)] = moot.load(data).hints()
+    assert "write 0.95" in hint
+
+
+def test_each_utility_is_in_the_private_notes_and_nowhere_else():
+    verdict = moot.run(EXAMPLES / "supplier.yaml", strategies="offers-only")
+    assert [(note.agent, note.text.partition(";")[0]) for note in verdict.notes] == [
+        ("plant", "ends with a utility of 8"),
+        ("supplier", "ends with a utility of 5.5"),
+    ]
+    assert "ends with a utility" in verdict.export("html", private=True)
+    for public in (verdict.to_json(), verdict.explain(), verdict.export("html")):
+        assert "ends with a utility" not in public
+
+
+def test_against_itself_it_ends_near_the_front_and_the_nash_point():
+    fix = {"force": 0, "reservation": 0, "issues": 4}
+    runs = study("bargaining", strategies="default", fix=fix, count=20, workers=1, resume=False).runs
+    assert all(run["deals"] for run in runs)
+    # Loose, for so few runs: the benchmark has the figures.
+    assert fmean(run["pareto_distance"] for run in runs) < 0.015
+    assert fmean(run["nash_distance"] for run in runs) < 0.11
+
+
+def test_it_does_better_than_any_clock_against_agents_that_go_by_the_clock():
+    random = Random(0)
+    contracts = [contract(random, issues=4, reserve=0.1, force=0) for _ in range(3)]
+
+    def worth(data, own, theirs):
+        buyer, seller = data["agents"].values()
+        agents = {"buyer": buyer | {"concession": own}, "seller": seller | {"concession": theirs}}
+        deal = moot.run(data | {"agents": agents}).outcome["proposal"]
+        return Utility(data["issues"], buyer["utility"])(deal)
+
+    default, *clocks = (
+        fmean(worth(data, own, theirs) for data in contracts for theirs in (0.25, 1))
+        for own in (None, 0.25, 1)
+    )
+    assert default > max(clocks) + 0.03
