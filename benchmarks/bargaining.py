@@ -67,7 +67,9 @@ def uneven(random: Random) -> dict:
         for (issue, values), weight in zip(issues.items(), weights, strict=True):
             levels = [random.random() for _ in values]
             scale = weight / sum(weights) / (max(levels) - min(levels))
-            table[issue] = {v: (x - min(levels)) * scale for v, x in zip(values, levels, strict=True)}
+            table[issue] = {
+                v: (x - min(levels)) * scale for v, x in zip(values, levels, strict=True)
+            }
         return table
 
     agents = {name: {"utility": tastes()} for name in ("buyer", "seller")}

@@ -92,7 +92,9 @@ def test_concession_keeps_to_its_curve():
     assert bids(verdict) == [100 - left**2 for left in range(10, 0, -1)]
 
 
-@pytest.mark.parametrize("settings", [{"rounds": 1}, {"rounds": 2}, {"rounds": 5}, {"max_moves": 15}])
+@pytest.mark.parametrize(
+    "settings", [{"rounds": 1}, {"rounds": 2}, {"rounds": 5}, {"max_moves": 15}]
+)
 def test_it_closes_under_any_deadline(settings):
     assert 40 <= agreed(price(**settings)) <= 60
 
@@ -125,7 +127,9 @@ def test_each_utility_is_in_the_private_notes_and_nowhere_else():
 
 def test_against_itself_it_ends_near_the_front_and_the_nash_point():
     fix = {"force": 0, "reservation": 0, "issues": 4}
-    runs = study("bargaining", strategies="default", fix=fix, count=20, workers=1, resume=False).runs
+    runs = study(
+        "bargaining", strategies="default", fix=fix, count=20, workers=1, resume=False
+    ).runs
     assert all(run["deals"] for run in runs)
     # Loose, for so few runs: the benchmark has the figures.
     assert fmean(run["pareto_distance"] for run in runs) < 0.015

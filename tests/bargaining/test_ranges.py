@@ -99,7 +99,9 @@ def price_agreed(most, least, top=1_000_000, step=None, order=1, **buyer):
         ("seller", {"utility": {"price": {0: 0, top: top}}, "reservation": least}),
     ]
     issues = {"price": {"from": 0, "to": top, "step": step}}
-    verdict = moot.run({"protocol": "bargaining", "issues": issues, "agents": dict(agents[::order])})
+    verdict = moot.run(
+        {"protocol": "bargaining", "issues": issues, "agents": dict(agents[::order])}
+    )
     assert verdict.ok, verdict.faults
     return verdict.outcome and verdict.outcome["proposal"]["price"]
 

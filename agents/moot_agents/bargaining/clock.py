@@ -19,13 +19,10 @@ class Clock(NamedTuple):
 
     @classmethod
     def of(cls, agent: str, dialogue: Dialogue) -> Self:
-        """The move limit is a deadline too: each offer takes a move from every party, at most."""
-        settings, parties = dialogue.terms.settings, len(dialogue.terms.agents)
-        own = dialogue.rounds_left(agent)
-        gone = settings.rounds - own if parties == 2 else len(dialogue.offers) / parties
-        moves_a_round = 2 if parties == 2 else parties * parties
-        room = (settings.max_moves - len(dialogue.moves) - parties) // moves_a_round
-        return cls(gone, max(min(own, room) - 1, 0), parties)
+        parties = len(dialogue.terms.agents)
+        made = len(dialogue.information[agent].offers)
+        gone = made if parties == 2 else len(dialogue.offers) / parties
+        return cls(gone, max(offers_left(agent, dialogue) - 1, 0), parties)
 
     def horizon(self, discount: float) -> float:
         """The rounds that an agent with this discount is still willing to spend."""
@@ -44,8 +41,12 @@ class Clock(NamedTuple):
         return max(1 - (self.left - end) / min(rounds, self.gone + self.left - end), 0.0)
 
 
-def is_last_word(agent: str, dialogue: Dialogue) -> bool:
-    """Whether no other party could follow the agent's move with an offer that is then accepted."""
-    if dialogue.terms.settings.max_moves - len(dialogue.moves) < 4:
-        return True
-    return not any(map(dialogue.rounds_left, dialogue.terms.others(agent)))
+def offers_left(agent: str, dialogue: Dialogue, after: int = 0) -> int:
+    """How many offers an agent can make, starting `after` so many moves. The move limit counts."""
+    parties = len(dialogue.terms.agents)
+    moves = dialogue.terms.settings.max_moves - len(dialogue.moves) - after
+    # An offer is of use if every party can answer it and one can close. Of two, a counter answers.
+    fitting = (
+        (moves - 1) // 2 if parties == 2 else (moves + parties * (parties - 1) - 1) // parties**2
+    )
+    return max(min(dialogue.rounds_left(agent), fitting), 0)

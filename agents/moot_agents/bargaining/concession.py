@@ -1,123 +1,139 @@
 """How much an agent gives up, as its offers run out and the others give way.
 
-Every amount here is a share of the way from the agent's best proposal to its worst.
+An amount is a share of the way from the agent's best proposal to its worst.
 """
 
-from collections.abc import Callable
-from math import inf
-from typing import NamedTuple
+from statistics import fmean
 
-from moot_agents.bargaining.clock import Clock
+from moot_agents.bargaining import pace
+from moot_agents.bargaining.clock import Clock, offers_left
+from moot_agents.bargaining.search import Search
+from moot_agents.bargaining.soundings import Soundings
+from moot_protocols.bargaining import Dialogue
 
-_PROBE = 0.09
-"""What it gives up before the closing rounds, to show the others which concessions come cheap."""
-_PROBE_POWER = 1.0
-_CLOSING = 3
-"""The rounds in which it moves from there to the fair deal."""
-_CLOSE_POWER = 1.0
-_FAIR = 1.1
-_SEARCHING = 7
-"""The rounds in which it moves to its floor, if it has several issues and no deal in hand."""
-_SEARCH_END = 3
-_CHEAP = 0.3
-_LAST = 0.35
-_SEARCH_POWER = 1.5
 _GOODWILL = 0.03
-"""What it gives up for nothing, so that two such agents do not wait for each other."""
-_RETURN = 1.0
-_CROWD_RETURN = 2.0
-"""What it gives for each unit that the others seem to have given. Its estimate of that is rough."""
-_AHEAD = 0.05
-_FAR_AHEAD = 0.1
-"""A party that has conceded this much more than usual is conceding unpaid, and is waited for."""
-_HOLD = 0.9
-_USUAL_CLOSE = 0.1
+"""What it gives for nothing, so that two such agents do not wait for each other."""
+_RETURN = 2.0
+"""The most that it gives for each unit that it gets, on top of that."""
+_TAKEN_BACK = 0.12
+"""Of two parties, one may go back on this much: a probe is no promise."""
+
+_AHEAD, _FAR_AHEAD = 0.05, 0.15
+"""A party that has given this much more than usual is conceding unpaid, and is waited for."""
+_GENEROSITY = 1.08
+"""A deal needs the two estimates of what is fair to overlap."""
 _UNFAIR = 0.15
-"""A deal in hand that is this much worse than fair is left until the other's last offer."""
-_CROWD_OFFERS = 20
-"""Among three or more parties that all give way, it reaches its floor after this many offers."""
+"""A deal in hand that is this much worse than fair is not met part of the way."""
+_MET = 0.3
+_BELOW_FAIR = 0.35
+"""How far it goes from fair to its floor with nothing in hand, before the last word."""
+
+_SEARCHING, _SEARCHED = 7, 3
+"""With nothing in hand, it nears its floor in so many rounds, and has so many left to try there."""
+_SEARCH_COST = 0.3
+"""The most that it gives for that search. Whichever party has less room finds a narrow zone."""
+_SAFE_GAIN = 0.1
+_SURE = 0.95
+"""The share of a lapsed offer's gain for which it takes an offer that stands."""
 
 
-class Position(NamedTuple):
-    """What an agent goes by when it concedes."""
-
-    room: float
-    """What it can give up before no deal is as good."""
-    in_hand: float | None
-    """What it gives up in the best deal that all the others have agreed to, if that is a gain."""
-    given: float
-    """What it gave up in its most generous offer so far."""
-    fair: Callable[[], float]
-    """What it gives up at the Nash point, by its estimate. Finding that takes a search."""
-    conceded: float
-    """What the firmest of those that stand in its way has given."""
-    lead: float
-    """How much more than usual the other seems to have given."""
-    has_last_word: bool
-    must_search: bool
-    can_wait: bool
-
-
-def by_the_clock(room: float, clock: Clock, concession: float) -> float:
-    """The time-dependent tactic of Faratin, Sierra and Jennings."""
+def by_the_clock(clock: Clock, concession: float) -> float:
+    """The share of its room that an agent gives up, after Faratin, Sierra and Jennings."""
     held: float = (clock.left / (clock.gone + clock.left)) ** concession if clock.left else 0.0
-    return room * (1 - held)
+    return 1 - held
 
 
-def in_return(position: Position, clock: Clock) -> float:
-    """What the time calls for, but no more than the others have earned until the very end."""
-    given = (_of_two if clock.parties == 2 else _of_many)(position, clock)
-    return max(given, position.given - _PROBE)  # it takes back no more than a probe
+class Stance:
+    """What the default will give up on one turn, in return for what the others have."""
 
+    def __init__(
+        self,
+        name: str,
+        dialogue: Dialogue,
+        soundings: Soundings,
+        search: Search,
+        floor: float,
+        in_hand: float | None,
+    ) -> None:
+        """`in_hand` is the worth of a deal that the agent can have, if that is a gain."""
+        self._name, self._dialogue, self._floor = name, dialogue, floor
+        self._soundings, self._search = soundings, search
+        self._room = self._cost(floor)
+        self._in_hand = None if in_hand is None else min(self._cost(in_hand), self._room)
+        # A range can be cut anywhere, and one issue has few values: otherwise a deal may hide.
+        self._must_search = len(dialogue.terms.issues) > 1 and not dialogue.terms.ranges
 
-def _of_two(position: Position, clock: Clock) -> float:
-    room, in_hand = position.room, position.in_hand
-    if position.has_last_word:
-        return room if in_hand is None else in_hand
-    if in_hand is not None and not clock.left:
-        if not position.can_wait or in_hand - position.fair() < max(_UNFAIR, 0.75 * position.conceded):
-            return in_hand
-    paced = min(_probe(clock), room / 2)
-    if closed := _closed(clock):
-        paced += closed * (min(_FAIR * position.fair(), room) - paced)
-    if in_hand is None:
-        paced += clock.through(2, 0) * _LAST * (room - paced)
-    elif clock.left:
-        paced *= 1 - _HOLD * min(max((position.lead - _AHEAD) / _FAR_AHEAD, 0.0), 1.0)
-    earned = max(_GOODWILL, clock.through(_CLOSING, 0) * room / 2) + _RETURN * position.conceded
-    if in_hand is None and position.must_search:
-        searched = clock.through(_SEARCHING, _SEARCH_END) * min(room, _CHEAP)
-        return max(min(paced, earned), searched) if clock.left else room
-    return min(paced, earned)
+    def _cost(self, worth: float) -> float:
+        return (self._search.best - worth) / self._search.span
 
+    def concession(self, clock: Clock, discount: float) -> float:
+        room, in_hand, hurried = self._room, self._in_hand, clock.hurried(discount)
+        before = self._cost(self._soundings.least_agreed)
+        if clock.parties == 2:
+            given = max(self._of_two(hurried), before - _TAKEN_BACK)
+        else:
+            given = max(self._of_many(hurried), before)
+        if in_hand is not None and clock.horizon(discount) < 0:
+            # The deal in hand may be worth more now than the one hoped for would be at the end.
+            hoped = (room - given) * discount**clock.left
+            given = max(given, self._taking(in_hand)) if room - in_hand >= hoped else given
+        return min(given, room)
 
-def _of_many(position: Position, clock: Clock) -> float:
-    room = position.room
-    if not clock.left:
-        return room
-    unearned = clock.through(_CLOSING + 1, 1) if position.must_search else clock.through(_CLOSING, 0) / 2
-    earned = max(_GOODWILL, unearned * room) + _CROWD_RETURN * position.conceded
-    return min(room * _pace_of_many(clock), earned)
+    def is_probing(self, clock: Clock) -> bool:
+        """Whether an offer is to show what comes cheap, more than to be accepted."""
+        is_searching = self._in_hand is None and clock.left <= _SEARCHING
+        return clock.parties == 2 and clock.left > pace.CLOSING and not is_searching
 
+    def _of_two(self, clock: Clock) -> float:
+        room, in_hand, soundings = self._room, self._in_hand, self._soundings
+        [(other, opponent)] = soundings.opponents.items()
+        own, theirs = offers_left(self._name, self._dialogue), offers_left(other, self._dialogue, 1)
+        received = soundings.received / self._search.span
+        if not clock.left and (last := self._at_the_last(theirs > 0, received)) is not None:
+            return last
+        paced = min(pace.probe(clock, soundings.proposals), room / 2)
+        # The party that offers first in each round is half a round further from the end.
+        if closed := clock.through(pace.CLOSING, 0.5 if theirs >= own else 1):
+            paced += closed * (min(_GENEROSITY * self._fair(), room) - paced)
+        if in_hand is None:
+            paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
+        elif clock.left:
+            paced *= 1 - min(max((opponent.lead - _AHEAD) / (_FAR_AHEAD - _AHEAD), 0.0), 1.0)
+        given = min(paced, self._earned(received, clock.through(pace.CLOSING, 0) / 2))
+        if in_hand is None and self._must_search:
+            return max(given, clock.through(_SEARCHING, _SEARCHED) * min(room, _SEARCH_COST))
+        return given
 
-def usual(clock: Clock) -> float:
-    """About what an agent like this one has given up by now."""
-    if clock.parties > 2:
-        return _pace_of_many(clock) / 2
-    return _probe(clock) + _USUAL_CLOSE * _closed(clock)
+    def _at_the_last(self, has_reply: bool, received: float) -> float | None:
+        """With its last offer or none left; None if it should hold to what is fair."""
+        in_hand, table = self._in_hand, self._dialogue.table
+        if in_hand is None:
+            return None if has_reply and not self._must_search else self._room
+        # To counter is to let the deal lapse, in the hope that the other's last offer is as good.
+        stands = table is not None and table.proposal == self._soundings.in_hand
+        is_rare = self._must_search and self._room - in_hand < _SAFE_GAIN
+        if not (has_reply and stands) or (is_rare and not self._soundings.is_repeated):
+            return self._taking(in_hand)
+        gap = max(in_hand - self._fair(), 0.0)
+        return in_hand - gap * (1 - _MET) if gap < max(_UNFAIR, 0.75 * received) else None
 
+    def _taking(self, in_hand: float) -> float:
+        return self._room - (self._room - in_hand) * _SURE
 
-def is_probing(clock: Clock) -> bool:
-    return clock.parties == 2 and clock.left > _SEARCHING
+    def _fair(self) -> float:
+        return self._search.fair(self._floor) / self._search.span
 
+    def _of_many(self, clock: Clock) -> float:
+        if not clock.left:
+            return self._room
+        blockers = [o.conceded for o in self._soundings.opponents.values() if o.refusals]
+        conceded = fmean(blockers) if blockers else 0.0
+        if self._must_search:
+            earned = self._earned(conceded, clock.through(pace.CLOSING, 1))
+        else:  # on a scale, what the others have given is seen and not guessed
+            earned = self._earned(conceded / _RETURN, clock.through(pace.CLOSING, 0) / 2)
+        return min(self._room * pace.in_a_crowd(clock), earned)
 
-def _pace_of_many(clock: Clock) -> float:
-    return min(max(clock.gone * clock.parties / _CROWD_OFFERS, clock.through(inf, 1)), 1.0)
-
-
-def _probe(clock: Clock) -> float:
-    return _PROBE * clock.through(inf, _CLOSING + 1) ** _PROBE_POWER if clock.gone else 0.0
-
-
-def _closed(clock: Clock) -> float:
-    return clock.through(_CLOSING, 1) ** _CLOSE_POWER
+    def _earned(self, conceded: float, unearned: float) -> float:
+        """The most to give: a return on what the others have given, and a share of its room."""
+        return max(_GOODWILL, unearned * self._room) + _RETURN * conceded

@@ -1,11 +1,11 @@
 """An agent that bargains by offers alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.bargaining.clock import Clock, is_last_word
-from moot_agents.bargaining.concession import Position, by_the_clock, in_return, is_probing
+from moot_agents.bargaining.clock import Clock, offers_left
+from moot_agents.bargaining.concession import Stance, by_the_clock
 from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
@@ -15,8 +15,13 @@ from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
 
-_SURE = 0.95
-"""At the end it takes an offer with this share of the gain of a better one that has lapsed."""
+
+class _Plan(NamedTuple):
+    aspiration: float
+    limit: float
+    """What a proposal must be worth, to be as good as no deal."""
+    is_probe: bool
+    is_final: bool
 
 
 class Haggler(Strategy[Dialogue, Brief]):
@@ -40,7 +45,7 @@ class Haggler(Strategy[Dialogue, Brief]):
         self.soundings.reappraise(utility)
         self.search = Search(self._options, utility, self.soundings, self.brief.may_mention)
         self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
-        self._aspiration: float | None = None
+        self._plans: dict[int, _Plan] = {}
         """Kept until the next move is heard, since one choice asks for it several times."""
 
     def beliefs(self) -> Iterable[str]:
@@ -52,7 +57,7 @@ class Haggler(Strategy[Dialogue, Brief]):
         if move.act in OFFERS and move.act != "offer":
             self.mind.hear_case(move)
         self.soundings.hear(move, dialogue)
-        self._aspiration = None
+        self._plans.clear()
         if move.by != self.name:
             self._revise(move, dialogue)
         if dialogue.turn is None:
@@ -102,6 +107,8 @@ class Haggler(Strategy[Dialogue, Brief]):
         else:
             theirs = dialogue.offer_to(self.name)
             if theirs and self.is_acceptable(theirs, dialogue):
+                if theirs.rejecters:  # its acceptance alone settles nothing
+                    yield from self.talk(dialogue)
                 yield self.say("accept", proposal=theirs.proposal)
             yield from self.talk(dialogue)
             able = [other for other in self.others if dialogue.rounds_left(other)]
@@ -154,41 +161,31 @@ class Haggler(Strategy[Dialogue, Brief]):
 
     def aspiration(self, dialogue: Dialogue) -> float:
         """The least that it would settle for in this round, promises apart."""
-        if self._aspiration is None:
-            limit, best = self._limit(dialogue), self.search.best
-            self._aspiration = limit if limit >= best else best - self._concession(limit, dialogue)
-        return self._aspiration
+        return self._planned(dialogue).aspiration
 
-    def _limit(self, dialogue: Dialogue) -> float:
-        return self.mind.fallback(dialogue) - self.mind.promised(dialogue)
+    def _planned(self, dialogue: Dialogue) -> _Plan:
+        if (length := len(dialogue.moves)) not in self._plans:
+            self._plans[length] = self._new_plan(dialogue)
+        return self._plans[length]
 
-    def _concession(self, limit: float, dialogue: Dialogue) -> float:
-        search, discount, clock = self.search, self.brief.discount, Clock.of(self.name, dialogue)
+    def _new_plan(self, dialogue: Dialogue) -> _Plan:
+        brief, search, clock = self.brief, self.search, Clock.of(self.name, dialogue)
+        limit = self.mind.fallback(dialogue) - self.mind.promised(dialogue)
         floor = max(limit, self.mind.utility.worst)
-        room, sure = search.best - floor, self.soundings.worth_in_hand
-        if self.brief.concession:
-            return by_the_clock(room, clock, self.brief.concession)
-        opponents = self.soundings.opponents
-        if not dialogue.rounds_left(self.name) and (theirs := dialogue.offer_to(self.name)):
-            sure = self.worth(theirs)  # it can no longer offer an earlier one back
-        must_search = len(self.terms.issues) > 1 and not self.terms.ranges
-        position = Position(
-            room=room / search.span,
-            in_hand=min(search.best - sure, room) / search.span if sure > limit else None,
-            given=(search.best - self.soundings.least_offered) / search.span,
-            fair=lambda: search.fair(floor) / search.span,
-            conceded=self.soundings.received / search.span if len(opponents)==1 else (lambda l: sum(l)/len(l) if l else 0)([o.conceded for o in opponents.values() if o.refusals]),
-            lead=opponents[self.others[0]].lead,
-            has_last_word=not clock.left and is_last_word(self.name, dialogue),
-            must_search=must_search,
-            can_wait=not must_search or self.soundings.is_repeated,
-        )
-        given = in_return(position, clock.hurried(discount)) * search.span
-        if sure > limit and clock.horizon(discount) <= 0:
-            # A deal in hand may be worth more than the one that it hopes for by the deadline.
-            if sure - floor >= (room - given) * discount**clock.left:
-                given = max(given, room - (sure - floor) * _SURE)
-        return min(given, room)
+        if floor >= search.best:
+            return _Plan(floor, limit, False, not clock.left)
+        if brief.concession:
+            given = by_the_clock(clock, brief.concession) * (search.best - floor)
+            return _Plan(search.best - given, limit, False, not clock.left)
+        sure = self.soundings.worth_in_hand
+        if not offers_left(self.name, dialogue):  # it cannot offer an earlier proposal back
+            theirs = dialogue.offer_to(self.name)
+            sure = self.worth(theirs) if theirs else limit
+        in_hand = sure if sure > limit else None
+        stance = Stance(self.name, dialogue, self.soundings, search, floor, in_hand)
+        given = stance.concession(clock, brief.discount) * search.span
+        is_probe = stance.is_probing(clock.hurried(brief.discount))
+        return _Plan(search.best - given, limit, is_probe, not clock.left)
 
     def worth(self, offer: Offer) -> float:
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
@@ -202,17 +199,16 @@ class Haggler(Strategy[Dialogue, Brief]):
         """The next proposal, if any with the values asked for is good enough after rewards."""
         if own := dialogue.offer_of(self.name):
             return None if rewards else own.proposal
+        plan, soundings, asked = self._planned(dialogue), self.soundings, dialogue.settled(asked)
         least = self.aspiration(dialogue) - self.mind.expected(self.name, rewards) - self._rounding
-        soundings, asked = self.soundings, dialogue.settled(asked) if asked else {}
-        if soundings.in_hand and soundings.worth_in_hand >= least and fits(soundings.in_hand, asked):
-            return soundings.in_hand
-        clock = Clock.of(self.name, dialogue).hurried(self.brief.discount)
-        if clock.left and not rewards:
+        heard = soundings.in_hand
+        if heard and soundings.worth_in_hand >= least and fits(heard, asked):
+            return heard
+        if not (plan.is_final or rewards):
             # A proposal that gains it nothing, such as to leave all as it is, is its last resort.
-            gainful = self._limit(dialogue) + 1e-6 * self.search.span
+            gainful = plan.limit + 1e-6 * self.search.span
             least = max(least, min(gainful, self.search.best - self._rounding))
-        is_probe = is_probing(clock) and not self.brief.concession
-        return self.search.proposal(least, asked, is_probe=is_probe or clock.left>3 and self.soundings.worth_in_hand>self.mind.reservation, is_thrifty=is_probe or clock.left>3 and self.soundings.worth_in_hand>self.mind.reservation, is_final=not clock.left)
+        return self.search.proposal(least, asked, is_probe=plan.is_probe, is_final=plan.is_final)
 
 
 def _figure(worth: float) -> str:

@@ -10,19 +10,21 @@ from moot_agents.bargaining.options import Figures, Options
 # Shares of an average issue's weight. A doubt is a standard deviation.
 _UNRELATED = 0.6
 """The loss supposed of a value that is not the favourite, on an issue that is no scale."""
-_WEIGHT_DOUBT = 0.6
-_VALUE_DOUBT = 0.45
-_SCALE_DOUBT = 0.3
+_WEIGHT_DOUBT = 0.38
+_VALUE_DOUBT = 0.55
+_SCALE_DOUBT = 0.23
 _RANGE_DOUBT = 0.05
 _FAVOURITE_DOUBT = 0.05
 _LEAST_WEIGHT = 0.05
 
 # Shares of the way from the party's best proposal to its worst.
-_NOISE = 0.02
-_DRIFT = 0.02
+_NOISE = 0.023
+_DRIFT = 0.01
 """How far its pace may part from the usual one with each move."""
-_USED = 0.7
+_USED = 0.8
 """The share of its tolerance that a party's own offer uses up."""
+_UNNAMED = 0.45
+"""A value that it has never named is taken to cost at least this share of its tolerance."""
 
 
 class Opponent:
@@ -43,6 +45,7 @@ class Opponent:
         self._distances = [0.5] * count
         self._parts = [0.0] * count
         self._part_variances = [(_VALUE_DOUBT * self._share) ** 2] * count
+        self._unnamed = np.ones(count)
         self._favourites: dict[int, int] = {}
         self._usual = self._lead_variance = 0.0
         self.lead = 0.0
@@ -56,7 +59,8 @@ class Opponent:
         """The loss from each option."""
         losses: Figures = np.array(self._weights)[self._options.issue_of] * self._distances
         losses += self._parts
-        return np.maximum(losses, 0.0)
+        least = self._unnamed * (_UNNAMED * min(self._usual, self.tolerance))
+        return np.maximum(losses, least)
 
     @property
     def span(self) -> float:
@@ -106,7 +110,7 @@ class Opponent:
     def _favours(self, number: int) -> None:
         if self._favourites.get(self._issue_of[number]) == number:
             return
-        self._favourites[self._issue_of[number]] = number
+        self._favourites[self._issue_of[number]], self._unnamed[number] = number, 0.0
         issue = self._options.named[number][0]
         row, doubt = self._options.of[issue], _VALUE_DOUBT
         distances = [_UNRELATED] * len(row)
@@ -121,6 +125,8 @@ class Opponent:
         self._part_variances[number] = (_FAVOURITE_DOUBT * self._share) ** 2
 
     def _endorsed(self, numbers: Sequence[int]) -> None:
+        for number in numbers:
+            self._unnamed[number] = 0.0
         distance = sum(map(self._distances.__getitem__, numbers)) * self._share
         self.conceded = max(self.conceded, distance)
 

@@ -37,23 +37,29 @@ class Persuader(Haggler):
         """Whether its last rejection went unchallenged, so that another would be wasted."""
         self._retracted: set[Literal | None] = set()
         self._claims_heard: dict[str, Move] = {}
-        """Each other party's latest move, if it made a claim."""
+        """Each other party's latest claim, until the agent has had a turn and that party another."""
+        self._had_turn_since: set[str] = set()
         self._explained: set[str] = set()
         """Those whose latest move is a rejection that names a change, and so needs no challenge."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
-        if move.by != self.name:
-            self._claims_heard.pop(move.by, None)
+        if move.by == self.name:
+            self._had_turn_since.update(self._claims_heard)
+            if move.act == "reject" and not move.change:
+                self._unheeded = True
+            elif move.act == "retract":
+                self._retracted.add(move.about or dialogue.moves[-2].about)
+            return
+        if move.by in self._had_turn_since:
+            self._had_turn_since.remove(move.by)
+            del self._claims_heard[move.by]
+        if move.about and move.act in ("assert", "appeal"):
+            self._claims_heard[move.by] = move
+        if move.act == "reject":
             (self._explained.add if move.change else self._explained.discard)(move.by)
-            if move.about:
-                self._claims_heard[move.by] = move
-            if move.act == "challenge" and not move.about and dialogue.speaker == self.name:
-                self._unheeded = False
-        elif move.act == "reject" and not move.change:
-            self._unheeded = True
-        elif move.act == "retract":
-            self._retracted.add(move.about or dialogue.moves[-2].about)
+        elif move.act == "challenge" and not move.about and dialogue.speaker == self.name:
+            self._unheeded = False
 
     def select(self, cases: Sequence[Case], dialogue: Dialogue) -> Sequence[Case]:
         """Those of the unused cases that are worth making now, best first."""
@@ -98,26 +104,26 @@ class Persuader(Haggler):
     def talk(self, dialogue: Dialogue) -> Iterator[Move]:
         theory = self.mind.theory
         for heard in self._claims_heard.values():
-            if heard.act in ("assert", "appeal"):
-                yield from self._disputes(heard, dialogue)
+            yield from self._disputes(heard, dialogue)
         grounds = dialogue.information[self.name].preferences.values()
         for claim in list(dialogue.commitments.of(self.name, "claim")):
             needed = Status.JUSTIFIED if claim in grounds else Status.DEFENSIBLE
             if claim[0] != "(" and theory.status(claim) < needed:  # an undercut rule may still hold
                 yield self.say("retract", about=claim)
-        for other, offer in dialogue.rejections.items():
-            if offer.by == self.name and other not in self._explained:
+        for other in list(dialogue.rejections):
+            if other != self.name and other not in self._explained:
                 yield self.ask(other, dialogue, "challenge")
         for claim in self.brief.questions:
             if not (theory.justifies(claim) or theory.justifies(negate(claim))):
                 yield from (self.ask(o, dialogue, "question", about=claim) for o in self.others)
-        if theirs := dialogue.offer_to(self.name):
+        theirs = dialogue.offer_to(self.name)
+        if theirs and not self.is_acceptable(theirs, dialogue):
             # A rejection that names no change invites the challenge that lets it give its reason.
-            listening = dialogue.rounds_left(theirs.by) and not self._unheeded
+            listening = any(map(dialogue.rounds_left, self.others)) and not self._unheeded
             if listening and self.mind.conditions and any(self._reasons(theirs, dialogue)):
                 yield self.say("reject")
             yield from self._promises(theirs.by, dialogue)
-        elif dialogue.table:
+        elif dialogue.offer_of(self.name):
             for heard in self._claims_heard.values():
                 if heard.about and theory.justifies(heard.about):
                     yield self.say("accept", about=heard.about)

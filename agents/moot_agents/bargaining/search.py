@@ -19,13 +19,12 @@ MAX_LISTED = 20_000
 _NARROWED = 1_000
 
 # A proposal's score is the loss that the others seem to have from it, and the lowest is chosen.
-_FAILURE = 0.12
-"""What each earlier failure of a proposal adds."""
-_NOVELTY = 0.3
-"""What a probe takes off for showing a value that the agent has not offered before."""
-_THRIFT = 0.05
+_FAILURE, _PROBE_FAILURE = 0.12, 0.5
+"""What each earlier failure of a proposal adds. A probe that is repeated shows nothing."""
+_THRIFT, _PROBE_THRIFT = 0.07, 1.8
 """How much the agent's own cost counts, so that it gives up nothing that helps nobody."""
-_PROBE_THRIFT = 0.5
+_NOVELTY = 0.85
+"""What a probe takes off for showing a value that the agent has not offered before."""
 _SOFTNESS = 0.06
 """How gradually a party's loss starts to count, as it nears what that party will bear."""
 
@@ -61,7 +60,7 @@ class Search:
         self._listed: Shortlist | None = None
 
     def proposal(
-        self, least: float, asked: Proposal, *, is_probe: bool = False, is_final: bool = False, is_thrifty: bool = False
+        self, least: float, asked: Proposal, *, is_probe: bool = False, is_final: bool = False
     ) -> dict[str, str] | None:
         """A proposal worth at least `least` that has the values asked for, if there is one."""
         rows = [row for issue, row in self._rows.items() if issue not in asked]
@@ -75,7 +74,8 @@ class Search:
         losses = [other.losses() for other in self._others]
         blend = self._blend(losses)
         outcomes, costs = self._affordable(rows, blend, budget)
-        scores = self._reluctance(outcomes, losses, asked) + costs * ((_PROBE_THRIFT if is_thrifty else _THRIFT) / self.span)
+        thrift, failure = (_PROBE_THRIFT, _PROBE_FAILURE) if is_probe else (_THRIFT, _FAILURE)
+        scores = self._reluctance(outcomes, losses, asked) + costs * (thrift / self.span)
         if is_probe:
             scores -= self._soundings.unshown.take(outcomes).max(axis=0) * _NOVELTY
         charged: dict[int, dict[str, str]] = {}
@@ -88,7 +88,7 @@ class Search:
             failures = self._soundings.failures.get(tuple(charged[place].values()))
             if not failures or self._is_one_scale:
                 break
-            scores[place] += _FAILURE * failures
+            scores[place] += failure * failures
         return charged[place]
 
     def fair(self, floor: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from moot_agents.bargaining.clock import Clock
-from moot_agents.bargaining.concession import usual
+from moot_agents.bargaining.pace import usual
 from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.utility import Utility
@@ -54,8 +54,8 @@ class Soundings:
     def reappraise(self, utility: Utility) -> None:
         """Value the offers so far by this utility."""
         self._utility = utility
-        self.least_offered = np.inf
-        """The worth of the most generous offer that it has made under this utility."""
+        self.least_agreed = np.inf
+        """The worth of the most generous offer that it has made or accepted under this utility."""
         self._find_in_hand()
 
     def _find_in_hand(self) -> None:
@@ -63,6 +63,11 @@ class Soundings:
         self._worth_of_first = utility(self._first) if self._first else np.inf
         self.in_hand = max(self._agreed.values(), key=utility, default=None)
         self.worth_in_hand = utility(self.in_hand) if self.in_hand else -np.inf
+
+    @property
+    def proposals(self) -> int:
+        """How many different proposals the others have agreed to, after their first."""
+        return max(len(self._agreed) - 1, 0)
 
     @property
     def received(self) -> float:
@@ -73,11 +78,13 @@ class Soundings:
         answered, table = self._offer, dialogue.table
         is_new, self._offer = table is not answered, table
         if opponent := self.opponents.get(move.by):
-            pace = usual(Clock.of(self._name, dialogue))
+            pace = usual(Clock.of(self._name, dialogue), self.proposals)
             if answered and (answered.fate == "countered" or _is_answer(move, dialogue)):
                 self._hear_answer(move, answered, dialogue, pace)
             if move.act == "request" or move.prefer:
                 self._hear_wish(move, dialogue, pace)
+        elif answered and answered.answers.get(move.by) and not answered.rewards:
+            self.least_agreed = min(self.least_agreed, self._utility(answered.proposal))
         if table and is_new:
             self._numbers, self._has_failed = self._options.numbers(table.proposal), False
             if opponent:
@@ -85,7 +92,7 @@ class Soundings:
                 self._note_support(table.proposal, table.by, {})
             else:
                 self.unshown[self._numbers] = 0.0
-                self.least_offered = min(self.least_offered, self._utility(table.proposal))
+                self.least_agreed = min(self.least_agreed, self._utility(table.proposal))
 
     def _hear_answer(self, move: Move, offer: Offer, dialogue: Dialogue, pace: float) -> None:
         opponent, accepted = self.opponents[move.by], move.act == "accept"

@@ -215,7 +215,10 @@ def _stand_in(run: Run, name: str) -> Beliefs:
 
 KIT = Kit(
     generators={"contract": contract, "scorable": scorable},
-    measures={m.__name__: m for m in (deals, moves, offers, utility, trust, pareto_distance, nash_distance)},
+    measures={
+        m.__name__: m
+        for m in (deals, moves, offers, utility, trust, pareto_distance, nash_distance)
+    },
     studies={
         "ramping": Design(
             "Which argument should come first?",

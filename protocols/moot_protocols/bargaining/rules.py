@@ -112,7 +112,12 @@ ACTS = (
         "query-ref",
         "Why does this claim hold? With no claim: why did you reject the offer?",
         optional=("about", "to"),
-        preconditions=(*_ASKING, checks.hearer_holds, checks.may_be_challenged, checks.not_repeated),
+        preconditions=(
+            *_ASKING,
+            checks.hearer_holds,
+            checks.may_be_challenged,
+            checks.not_repeated,
+        ),
         response="a support by assert, retract or withdraw",
         informs=Dialogue.record,
     ),
