@@ -7,32 +7,30 @@ from statistics import fmean
 
 from moot_agents.bargaining import pace
 from moot_agents.bargaining.clock import Clock, offers_left
+from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.search import Search
 from moot_agents.bargaining.soundings import Soundings
 from moot_protocols.bargaining import Dialogue
 
-_GOODWILL = 0.03
-"""What it gives for nothing, so that two such agents do not wait for each other."""
 _RETURN = 2.0
-"""The most that it gives for each unit that it gets, on top of that."""
-_TAKEN_BACK = 0.12
-"""Of two parties, one may go back on this much: a probe is no promise."""
-
-_AHEAD, _FAR_AHEAD = 0.05, 0.15
-"""A party that has given this much more than usual is conceding unpaid, and is waited for."""
+"""The most that it gives for each unit that it gets, on top of its goodwill."""
+_AHEAD, _FAR_AHEAD = 0.5, 1.25
+"""How far past the usual concession a party must be, as a share of it, to be waited for."""
 _GENEROSITY = 1.08
 """A deal needs the two estimates of what is fair to overlap."""
 _UNFAIR = 0.15
 """A deal in hand that is this much worse than fair is not met part of the way."""
 _MET = 0.3
+"""How far its last offer goes from what is fair towards the deal in hand."""
 _BELOW_FAIR = 0.35
 """How far it goes from fair to its floor with nothing in hand, before the last word."""
 
 _SEARCHING, _SEARCHED = 7, 3
 """With nothing in hand, it nears its floor in so many rounds, and has so many left to try there."""
-_SEARCH_COST = 0.3
+_SEARCH_COST = 0.33
 """The most that it gives for that search. Whichever party has less room finds a narrow zone."""
 _SAFE_GAIN = 0.1
+"""A deal that gains it less may be the only one, so it is not put at risk."""
 _SURE = 0.95
 """The share of a lapsed offer's gain for which it takes an offer that stands."""
 
@@ -69,10 +67,9 @@ class Stance:
     def concession(self, clock: Clock, discount: float) -> float:
         room, in_hand, hurried = self._room, self._in_hand, clock.hurried(discount)
         before = self._cost(self._soundings.least_agreed)
-        if clock.parties == 2:
-            given = max(self._of_two(hurried), before - _TAKEN_BACK)
-        else:
-            given = max(self._of_many(hurried), before)
+        given = self._of_two(hurried) if clock.parties == 2 else self._of_many(hurried)
+        if clock.parties > 2 or before > pace.MOST_PROBED:  # it goes back on nothing but a probe
+            given = max(given, before)
         if in_hand is not None and clock.horizon(discount) < 0:
             # The deal in hand may be worth more now than the one hoped for would be at the end.
             hoped = (room - given) * discount**clock.left
@@ -89,7 +86,7 @@ class Stance:
         [(other, opponent)] = soundings.opponents.items()
         own, theirs = offers_left(self._name, self._dialogue), offers_left(other, self._dialogue, 1)
         received = soundings.received / self._search.span
-        if not clock.left and (last := self._at_the_last(theirs > 0, received)) is not None:
+        if not clock.left and (last := self._at_the_last(other, theirs > 0, received)) is not None:
             return last
         paced = min(pace.probe(clock, soundings.proposals), room / 2)
         # The party that offers first in each round is half a round further from the end.
@@ -98,21 +95,33 @@ class Stance:
         if in_hand is None:
             paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
         elif clock.left:
-            paced *= 1 - min(max((opponent.lead - _AHEAD) / (_FAR_AHEAD - _AHEAD), 0.0), 1.0)
+            paced *= 1 - self._waiting(opponent, clock)
         given = min(paced, self._earned(received, clock.through(pace.CLOSING, 0) / 2))
         if in_hand is None and self._must_search:
             return max(given, clock.through(_SEARCHING, _SEARCHED) * min(room, _SEARCH_COST))
         return given
 
-    def _at_the_last(self, has_reply: bool, received: float) -> float | None:
+    def _waiting(self, opponent: Opponent, clock: Clock) -> float:
+        """How sure it is, from 0 to 1, that the other concedes to the clock and needs no return.
+
+        The sign is that the other has run ahead, above all after rounds of repeating itself.
+        """
+        if opponent.lead <= 0:
+            return 0.0
+        proposals = self._soundings.proposals
+        ahead = opponent.lead / max(pace.usual(clock, proposals), pace.GOODWILL)
+        ahead += _FAR_AHEAD * (1 - pace.liveliness(clock, proposals))
+        return min(max((ahead - _AHEAD) / (_FAR_AHEAD - _AHEAD), 0.0), 1.0)
+
+    def _at_the_last(self, other: str, has_reply: bool, received: float) -> float | None:
         """With its last offer or none left; None if it should hold to what is fair."""
-        in_hand, table = self._in_hand, self._dialogue.table
+        in_hand, theirs = self._in_hand, self._dialogue.information[other].offers
         if in_hand is None:
             return None if has_reply and not self._must_search else self._room
         # To counter is to let the deal lapse, in the hope that the other's last offer is as good.
-        stands = table is not None and table.proposal == self._soundings.in_hand
+        standing = [offer.proposal == self._soundings.in_hand for offer in reversed(theirs[-2:])]
         is_rare = self._must_search and self._room - in_hand < _SAFE_GAIN
-        if not (has_reply and stands) or (is_rare and not self._soundings.is_repeated):
+        if not (has_reply and self._dialogue.table and all(standing[: 2 if is_rare else 1])):
             return self._taking(in_hand)
         gap = max(in_hand - self._fair(), 0.0)
         return in_hand - gap * (1 - _MET) if gap < max(_UNFAIR, 0.75 * received) else None
@@ -136,4 +145,4 @@ class Stance:
 
     def _earned(self, conceded: float, unearned: float) -> float:
         """The most to give: a return on what the others have given, and a share of its room."""
-        return max(_GOODWILL, unearned * self._room) + _RETURN * conceded
+        return max(pace.GOODWILL, unearned * self._room) + _RETURN * conceded

@@ -208,7 +208,8 @@ class Haggler(Strategy[Dialogue, Brief]):
             # A proposal that gains it nothing, such as to leave all as it is, is its last resort.
             gainful = plan.limit + 1e-6 * self.search.span
             least = max(least, min(gainful, self.search.best - self._rounding))
-        return self.search.proposal(least, asked, is_probe=plan.is_probe, is_final=plan.is_final)
+        is_exact = plan.is_final and plan.aspiration <= plan.limit + self._rounding
+        return self.search.proposal(least, asked, is_probe=plan.is_probe, is_exact=is_exact)
 
 
 def _figure(worth: float) -> str:

@@ -13,25 +13,23 @@ _UNRELATED = 0.6
 _WEIGHT_DOUBT = 0.38
 _VALUE_DOUBT = 0.55
 _SCALE_DOUBT = 0.23
-_RANGE_DOUBT = 0.05
+_RANGE_DOUBT = 0.45
 _FAVOURITE_DOUBT = 0.05
 _LEAST_WEIGHT = 0.05
 
 # Shares of the way from the party's best proposal to its worst.
 _NOISE = 0.023
-_DRIFT = 0.01
+_DRIFT = 0.02
 """How far its pace may part from the usual one with each move."""
 _USED = 0.8
 """The share of its tolerance that a party's own offer uses up."""
-_UNNAMED = 0.45
-"""A value that it has never named is taken to cost at least this share of its tolerance."""
 
 
 class Opponent:
     """Estimates a party's loss from each option, and how much loss it will bear by now.
 
     An option's loss is its issue's weight times its distance from the party's favourite, plus a
-    part of its own. Each of these has a mean and a variance. A move says something of their sum
+    part of its own; along a range, the parts of all the options on the way from the favourite. Each of these has a mean and a variance. A move says something of their sum
     over a proposal, and the surprise is shared out by variance, as in a Kalman filter.
     """
 
@@ -45,8 +43,11 @@ class Opponent:
         self._distances = [0.5] * count
         self._parts = [0.0] * count
         self._part_variances = [(_VALUE_DOUBT * self._share) ** 2] * count
-        self._unnamed = np.ones(count)
         self._favourites: dict[int, int] = {}
+        self._peaks: dict[str, tuple[range, int]] = {}
+        """The options of each range on which it has a favourite, and that favourite."""
+        self._ways: dict[int, range] = {}
+        """For each option of such a range, the options from the favourite to it."""
         self._usual = self._lead_variance = 0.0
         self.lead = 0.0
         """How much more loss it will bear than is usual at this point."""
@@ -58,9 +59,12 @@ class Opponent:
     def losses(self) -> Figures:
         """The loss from each option."""
         losses: Figures = np.array(self._weights)[self._options.issue_of] * self._distances
-        losses += self._parts
-        least = self._unnamed * (_UNNAMED * min(self._usual, self.tolerance))
-        return np.maximum(losses, least)
+        parts = np.array(self._parts)
+        for row, peak in self._peaks.values():
+            parts[peak : row.stop] = parts[peak : row.stop].cumsum()
+            parts[row.start : peak + 1] = parts[row.start : peak + 1][::-1].cumsum()[::-1]
+        losses += parts
+        return np.maximum(losses, 0.0)
 
     @property
     def span(self) -> float:
@@ -104,31 +108,43 @@ class Opponent:
         if wanted is not None and wanted != held:
             self._favours(wanted)
         # A party complains of what costs it most.
-        loss = self._weights[self._issue_of[held]] * self._distances[held] + self._parts[held]
-        self._parts[held] += max(self._share - loss, 0.0) / 2
+        parts = self._parts_of([held])
+        loss = self._weights[self._issue_of[held]] * self._distances[held]
+        loss += sum(self._parts[part] for part in parts)
+        for part in parts[1:] or parts:  # a way starts at the favourite, which costs nothing
+            self._parts[part] += max(self._share - loss, 0.0) / 2 / max(len(parts) - 1, 1)
 
     def _favours(self, number: int) -> None:
         if self._favourites.get(self._issue_of[number]) == number:
             return
-        self._favourites[self._issue_of[number]], self._unnamed[number] = number, 0.0
+        self._favourites[self._issue_of[number]] = number
         issue = self._options.named[number][0]
         row, doubt = self._options.of[issue], _VALUE_DOUBT
         distances = [_UNRELATED] * len(row)
         if positions := self._scales.get(issue):
             peak, doubt = positions[number - row.start], _SCALE_DOUBT
-            if issue in self._options.marks:
-                doubt = _RANGE_DOUBT
             distances = [abs(position - peak) / max(peak, 1 - peak) for position in positions]
         self._distances[row.start : row.stop] = distances
         self._part_variances[row.start : row.stop] = [(doubt * self._share) ** 2] * len(row)
+        if positions and issue in self._options.marks:
+            self._peaks[issue] = row, number
+            for option in row:
+                place, way = option - row.start, 1 if option > number else -1
+                stretch = abs(positions[place] - positions[place - way]) if option != number else 0
+                self._parts[option] = 0.0
+                self._part_variances[option] = (_RANGE_DOUBT * self._share) ** 2 * stretch
+                self._ways[option] = range(number, option + way, way)
         self._distances[number] = self._parts[number] = 0.0
         self._part_variances[number] = (_FAVOURITE_DOUBT * self._share) ** 2
 
     def _endorsed(self, numbers: Sequence[int]) -> None:
-        for number in numbers:
-            self._unnamed[number] = 0.0
         distance = sum(map(self._distances.__getitem__, numbers)) * self._share
         self.conceded = max(self.conceded, distance)
+
+    def _parts_of(self, numbers: Sequence[int]) -> Sequence[int]:
+        if not self._ways:
+            return numbers
+        return [part for number in numbers for part in self._ways.get(number, (number,))]
 
     def _excess(self, numbers: Sequence[int], usual: float) -> tuple[float, float]:
         """By how much the loss from some options seems to pass its tolerance, and the variance."""
@@ -136,9 +152,11 @@ class Opponent:
         excess, variance = -usual - self.lead, _NOISE**2 + self._lead_variance
         for number in numbers:
             issue, distance = self._issue_of[number], self._distances[number]
-            excess += self._weights[issue] * distance + self._parts[number]
+            excess += self._weights[issue] * distance
             variance += self._weight_variances[issue] * distance * distance
-            variance += self._part_variances[number]
+        for part in self._parts_of(numbers):
+            excess += self._parts[part]
+            variance += self._part_variances[part]
         return excess, variance
 
     def _learn(self, numbers: Sequence[int], pull: float, gain: float) -> None:
@@ -150,8 +168,9 @@ class Opponent:
                 spread = self._weight_variances[issue] * distance
                 weights[issue] = max(weights[issue] + pull * spread, least)
                 self._weight_variances[issue] -= gain * spread * spread
-            spread = self._part_variances[number]
-            self._parts[number] += pull * spread
-            self._part_variances[number] -= gain * spread * spread
+        for part in self._parts_of(numbers):
+            spread = self._part_variances[part]
+            self._parts[part] += pull * spread
+            self._part_variances[part] -= gain * spread * spread
         self.lead -= pull * self._lead_variance
         self._lead_variance -= gain * self._lead_variance**2

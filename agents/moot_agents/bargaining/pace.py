@@ -10,9 +10,11 @@ from moot_agents.bargaining.clock import Clock
 CLOSING = 3.5
 """The rounds in which two parties move from their probes to the deal that each thinks fair."""
 
-_MOST_PROBED = 0.17
-_UNPROMPTED = 0.05
-_PER_PROPOSAL = 0.011
+GOODWILL = 0.03
+"""What an agent gives for nothing, so that two of them do not wait for each other."""
+MOST_PROBED = 0.17
+_ENOUGH_PROPOSALS = 16
+"""A small domain runs out of cheap proposals, so no more than this many are expected."""
 _CLOSING_STEP = 0.1
 """About how much further than its probes the fair deal lies."""
 
@@ -23,10 +25,17 @@ _CROWD_OFFERS = 20
 def probe(clock: Clock, proposals: int) -> float:
     """What one of two parties gives up before closing, to show which concessions come cheap.
 
-    Most of it is in return for the other's `proposals`, counting only those that were new.
+    It falls off steeply unless the other has made a new proposal in nearly every round.
     """
-    probed = clock.through(inf, CLOSING + 1) if clock.gone else 0.0
-    return min(_MOST_PROBED * probed, _UNPROMPTED * probed + _PER_PROPOSAL * proposals)
+    if not clock.gone:
+        return 0.0
+    probed = clock.through(inf, CLOSING + 1) * liveliness(clock, proposals) ** 4
+    return GOODWILL + (MOST_PROBED - GOODWILL) * probed
+
+
+def liveliness(clock: Clock, proposals: int) -> float:
+    """The share of the rounds so far in which a party with so many `proposals` made a new one."""
+    return min(proposals / max(min(clock.gone - 1, _ENOUGH_PROPOSALS), 1), 1.0)
 
 
 def in_a_crowd(clock: Clock) -> float:

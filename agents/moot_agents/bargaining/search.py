@@ -60,7 +60,7 @@ class Search:
         self._listed: Shortlist | None = None
 
     def proposal(
-        self, least: float, asked: Proposal, *, is_probe: bool = False, is_final: bool = False
+        self, least: float, asked: Proposal, *, is_probe: bool = False, is_exact: bool = False
     ) -> dict[str, str] | None:
         """A proposal worth at least `least` that has the values asked for, if there is one."""
         rows = [row for issue, row in self._rows.items() if issue not in asked]
@@ -83,7 +83,7 @@ class Search:
             chosen = outcomes[:, place].tolist()
             found = self._options.proposal(chosen)
             if self._options.marks:
-                found |= self._slide(chosen, blend, budget - float(costs[place]), is_final)
+                found |= self._slide(chosen, blend, budget - float(costs[place]), is_exact)
             charged[place] = {i: asked.get(i) or found[i] for i in self._rows} if asked else found
             failures = self._soundings.failures.get(tuple(charged[place].values()))
             if not failures or self._is_one_scale:
@@ -140,11 +140,11 @@ class Search:
         return total * _SOFTNESS
 
     def _slide(
-        self, chosen: Sequence[int], losses: Figures, spare: float, is_final: bool
+        self, chosen: Sequence[int], losses: Figures, spare: float, is_exact: bool
     ) -> dict[str, str]:
         """The change to one range that spares the others most, for at most this cost."""
         best, change = 0.0, {}
-        slack = 1e-4 if is_final else 0.5
+        slack = 1e-4 if is_exact else 0.5
         for held, given, share, value in slides(self._options, chosen, self._costs, spare, slack):
             spared = share * float(losses[held] - losses[given])
             if spared > best and self._may_mention([value]):

@@ -42,8 +42,6 @@ class Soundings:
             self.unshown[options.of[issue]] = 0.0
         self.in_hand: dict[str, str] | None = None
         """The best proposal that every other party has made or accepted, and none since refused."""
-        self.is_repeated = False
-        """Whether the latest proposal that they agreed to was in hand already."""
         self._agreed: dict[tuple[str, ...], dict[str, str]] = {}
         self._first: dict[str, str] | None = None
         self._offer: Offer | None = None
@@ -66,8 +64,8 @@ class Soundings:
 
     @property
     def proposals(self) -> int:
-        """How many different proposals the others have agreed to, after their first."""
-        return max(len(self._agreed) - 1, 0)
+        """How many different proposals the others have agreed to."""
+        return len(self._agreed)
 
     @property
     def received(self) -> float:
@@ -129,7 +127,6 @@ class Soundings:
             and all(other == by or answers.get(other) for other in self.opponents)
             and self._may_mention(proposal.values())
         ):
-            self.is_repeated = proposal == self.in_hand
             self._agreed[tuple(proposal.values())] = proposal
             worth = self._utility(proposal)
             if self._first is None:
