@@ -46,7 +46,7 @@ def _session(issues: dict, rounds: int, seats: list[tuple[str, dict, float]]):
 
 
 class Guest(moot.Strategy):
-    """Passes each offer to a NegMAS negotiator, with the clock that its own mechanism would show."""
+    """Passes each offer to a NegMAS negotiator, with the clock of its own mechanism."""
 
     kind: str
 

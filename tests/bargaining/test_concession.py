@@ -57,7 +57,7 @@ def test_a_seller_that_merely_holds_out_gets_no_more_than_half(order):
     data["agents"] = dict([*data["agents"].items()][::order])
     assert agreed(moot.run(data)) <= 30
     for concession in (0.01, 0.1, 0.25):
-        assert agreed(price(seller={"concession": concession}, order=order)) <= 60
+        assert agreed(price(seller={"concession": concession}, order=order)) <= 50
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -73,7 +73,7 @@ class Brief(moot_agents.Brief):
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
         listed = {i: values for i, values in terms.issues.items() if not isinstance(values, Range)}
         for issue, row in self.utility.items():
-            # Where an issue is who gets a thing, a party has no reason to value the others' having it.
+            # Where an issue is who gets a thing, a party need only value its own having it.
             values = [v for v in listed.get(issue, ()) if name not in row or v not in terms.agents]
             if missing := [value for value in values if value not in row]:
                 yield f"{name} gives no worth to {issue} = {listing(missing, 'or')}, so it is 0"

@@ -16,8 +16,8 @@ _RETURN = 2.0
 """The most that it gives for each unit that it gets, on top of its goodwill."""
 _AHEAD, _FAR_AHEAD = 0.5, 1.25
 """How far past the usual concession a party must be, as a share of it, to be waited for."""
-_GENEROSITY = 1.08
-"""A deal needs the two estimates of what is fair to overlap."""
+_GENEROSITY = 1.15
+"""Among listed outcomes it goes this far past fair, or it would often stop one short."""
 _UNFAIR = 0.15
 """A deal in hand that is this much worse than fair is not met part of the way."""
 _MET = 0.3
@@ -66,10 +66,8 @@ class Stance:
 
     def concession(self, clock: Clock, discount: float) -> float:
         room, in_hand, hurried = self._room, self._in_hand, clock.hurried(discount)
-        before = self._cost(self._soundings.least_agreed)
         given = self._of_two(hurried) if clock.parties == 2 else self._of_many(hurried)
-        if clock.parties > 2 or before > pace.MOST_PROBED:  # it goes back on nothing but a probe
-            given = max(given, before)
+        given = max(given, self._cost(self._soundings.least_agreed))  # it takes nothing back
         if in_hand is not None and clock.horizon(discount) < 0:
             # The deal in hand may be worth more now than the one hoped for would be at the end.
             hoped = (room - given) * discount**clock.left
@@ -79,7 +77,8 @@ class Stance:
     def is_probing(self, clock: Clock) -> bool:
         """Whether an offer is to show what comes cheap, more than to be accepted."""
         is_searching = self._in_hand is None and clock.left <= _SEARCHING
-        return clock.parties == 2 and clock.left > pace.CLOSING and not is_searching
+        is_early = clock.parties == 2 and clock.left > pace.CLOSING
+        return self._must_search and is_early and not is_searching
 
     def _of_two(self, clock: Clock) -> float:
         room, in_hand, soundings = self._room, self._in_hand, self._soundings
@@ -88,18 +87,29 @@ class Stance:
         received = soundings.received / self._search.span
         if not clock.left and (last := self._at_the_last(other, theirs > 0, received)) is not None:
             return last
-        paced = min(pace.probe(clock, soundings.proposals), room / 2)
+        matching = self._matching(clock) if self._must_search else 0.0
+        paced = min(max(pace.probe(clock, soundings.proposals), matching), room / 2)
         # The party that offers first in each round is half a round further from the end.
         if closed := clock.through(pace.CLOSING, 0.5 if theirs >= own else 1):
-            paced += closed * (min(_GENEROSITY * self._fair(), room) - paced)
+            fair = self._fair() * (_GENEROSITY if self._must_search else 1)
+            paced += closed * (min(fair, room) - paced)
         if in_hand is None:
             paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
         elif clock.left:
             paced *= 1 - self._waiting(opponent, clock)
-        given = min(paced, self._earned(received, clock.through(pace.CLOSING, 0) / 2))
+        earned = self._earned(received, clock.through(pace.CLOSING, 0) / 2)
+        given = min(paced, max(earned, matching))
         if in_hand is None and self._must_search:
             return max(given, clock.through(_SEARCHING, _SEARCHED) * min(room, _SEARCH_COST))
         return given
+
+    def _matching(self, clock: Clock) -> float:
+        """What it costs to answer each new proposal with one, as in de Jonge's MiCRO.
+
+        Where values are far apart, a probe of the usual size would buy none.
+        """
+        span, proposals = self._search.span, min(self._soundings.proposals, int(clock.gone))
+        return self._search.cost_of_matching(proposals, pace.dearest_match(clock) * span) / span
 
     def _waiting(self, opponent: Opponent, clock: Clock) -> float:
         """How sure it is, from 0 to 1, that the other concedes to the clock and needs no return.

@@ -29,8 +29,9 @@ class Opponent:
     """Estimates a party's loss from each option, and how much loss it will bear by now.
 
     An option's loss is its issue's weight times its distance from the party's favourite, plus a
-    part of its own; along a range, the parts of all the options on the way from the favourite. Each of these has a mean and a variance. A move says something of their sum
-    over a proposal, and the surprise is shared out by variance, as in a Kalman filter.
+    part of its own; in a range, plus the parts of all the options on the way from the favourite.
+    Each of these has a mean and a variance. A move says something of their sum over a proposal,
+    and the surprise is shared out by variance, as in a Kalman filter.
     """
 
     def __init__(self, options: Options, scales: Mapping[str, Sequence[float]]) -> None:
@@ -69,7 +70,11 @@ class Opponent:
     @property
     def span(self) -> float:
         """The loss from its worst proposal."""
-        return sum(self._weights)
+        span = sum(self._weights)
+        for row, _ in self._peaks.values():
+            worst = max(row, key=self._distances.__getitem__)
+            span += sum(self._parts[part] for part in self._ways[worst])
+        return max(span, _LEAST_WEIGHT)
 
     @property
     def tolerance(self) -> float:
@@ -161,6 +166,10 @@ class Opponent:
 
     def _learn(self, numbers: Sequence[int], pull: float, gain: float) -> None:
         """Move each term of the excess by `pull` times its variance, and narrow that variance."""
+        self.lead -= pull * self._lead_variance
+        self._lead_variance -= gain * self._lead_variance**2
+        if len(self._weights) == len(self._scales) == 1:
+            return  # on a lone scale, a cheap step cannot be told from a generous one
         weights, least = self._weights, _LEAST_WEIGHT * self._share
         for number in numbers:
             if distance := self._distances[number]:
@@ -172,5 +181,3 @@ class Opponent:
             spread = self._part_variances[part]
             self._parts[part] += pull * spread
             self._part_variances[part] -= gain * spread * spread
-        self.lead -= pull * self._lead_variance
-        self._lead_variance -= gain * self._lead_variance**2

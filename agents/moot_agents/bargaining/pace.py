@@ -12,7 +12,8 @@ CLOSING = 3.5
 
 GOODWILL = 0.03
 """What an agent gives for nothing, so that two of them do not wait for each other."""
-MOST_PROBED = 0.17
+_MOST_PROBED = 0.17
+_MOST_MATCHED = 0.22
 _ENOUGH_PROPOSALS = 16
 """A small domain runs out of cheap proposals, so no more than this many are expected."""
 _CLOSING_STEP = 0.1
@@ -30,7 +31,12 @@ def probe(clock: Clock, proposals: int) -> float:
     if not clock.gone:
         return 0.0
     probed = clock.through(inf, CLOSING + 1) * liveliness(clock, proposals) ** 4
-    return GOODWILL + (MOST_PROBED - GOODWILL) * probed
+    return GOODWILL + (_MOST_PROBED - GOODWILL) * probed
+
+
+def dearest_match(clock: Clock) -> float:
+    """The most that it pays, before closing, to answer a new proposal with one of its own."""
+    return _MOST_MATCHED * min(clock.through(inf, CLOSING + 1) + 0.4, 1.0)
 
 
 def liveliness(clock: Clock, proposals: int) -> float:

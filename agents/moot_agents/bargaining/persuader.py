@@ -37,7 +37,7 @@ class Persuader(Haggler):
         """Whether its last rejection went unchallenged, so that another would be wasted."""
         self._retracted: set[Literal | None] = set()
         self._claims_heard: dict[str, Move] = {}
-        """Each other party's latest claim, until the agent has had a turn and that party another."""
+        """Each other party's latest claim, until the agent has moved, and then that party."""
         self._had_turn_since: set[str] = set()
         self._explained: set[str] = set()
         """Those whose latest move is a rejection that names a change, and so needs no challenge."""

@@ -5,7 +5,6 @@ from math import prod
 
 import numpy as np
 
-from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.options import Figures, Numbers, Options
 from moot_agents.bargaining.shortlist import Shortlist
 from moot_agents.bargaining.sliding import slides
@@ -107,6 +106,13 @@ class Search:
         theirs = 1 - np.concatenate([losses.take(outcomes).sum(axis=0) for outcomes, _ in found])
         theirs -= min(1 - room / self.span, theirs.max() / 2)
         return float(costs[((room - costs) * theirs).argmax()])
+
+    def cost_of_matching(self, proposals: int, most: float) -> float:
+        """The least budget, of at most so much, that affords one proposal more than so many."""
+        if not (self._is_listable and all(rows := list(self._rows.values()))):
+            return 0.0
+        costs = self._affordable(rows, self._costs, most)[1]
+        return float(costs[min(proposals, len(costs) - 1)])
 
     def _blend(self, losses: Sequence[Figures]) -> Figures:
         """The others' losses as one, in which those that have lately said no count most."""

@@ -35,7 +35,7 @@ class Trusting(Persuader):
         return sorted(fitting, key=lambda case: (abs(case.strength - called_for), case.strength))
 
     def stake(self, dialogue: Dialogue) -> float:
-        """How far the latest offer of another's falls short of the ideal; 1 if no deal is better."""
+        """How far the others' latest offer falls short of the ideal; 1 if no deal is better."""
         latest = next((offer for offer in reversed(dialogue.offers) if offer.by != self.name), None)
         room = self.search.best - self.mind.fallback(dialogue)
         if not latest or room <= 0:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from moot_agents.bargaining.clock import Clock
-from moot_agents.bargaining.pace import usual
 from moot_agents.bargaining.opponent import Opponent
 from moot_agents.bargaining.options import Options
+from moot_agents.bargaining.pace import usual
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal

@@ -34,7 +34,7 @@ def narrowed(
 def _greedy(
     rows: Rows, costs: Sequence[float], losses: Sequence[float], budget: float
 ) -> tuple[list[int], float]:
-    """An option for each issue, and the loss spared per cost by the first step that was too dear."""
+    """An option for each issue, and the loss spared per cost by the first step not taken."""
     chosen, steps, margin = [], [], 0.0
     for issue, row in enumerate(rows):
         hull = _hull(row, costs, losses)

@@ -43,7 +43,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     @property
     def round(self) -> int:
-        """The round of the latest offer, from 1. A round has as many offers as there are parties."""
+        """The round of the latest offer, from 1. A round is one offer for each party."""
         return max(len(self.offers) - 1, 0) // len(self.terms.agents) + 1
 
     def rounds_left(self, agent: str) -> int:

@@ -145,7 +145,7 @@ ACTS = (
 
 PROTOCOL = Protocol(
     name="bargaining",
-    summary="Two to 20 parties settle several issues by offers, and by arguments that change minds.",
+    summary="2 to 20 parties settle several issues by offers, and by arguments that change minds.",
     source="the acts of Sierra et al. (1997) and Amgoud et al. (2000), under rules of Moot's own",
     terms=Terms,
     move=Move,

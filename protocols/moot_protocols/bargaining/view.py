@@ -109,7 +109,8 @@ class View(moot_protocols.View[Dialogue]):
         dialogue, outcome = self.dialogue, self.dialogue.outcome()
         if dialogue.deal and outcome:
             deal = dialogue.deal
-            yield f"{listing(deal.answers)} accepted the offer that {deal.by} made in move {deal.move}."
+            takers = listing(party for party in dialogue.terms.agents if party != deal.by)
+            yield f"{takers} accepted the offer that {deal.by} made in move {deal.move}."
             for kind in ("reward", "promise"):
                 for deed in outcome[f"{kind}s"]:
                     yield f"The deal includes {deed['by']}'s {kind} of {deed['will']}."
