@@ -13,7 +13,7 @@ from moot_agents.bargaining.soundings import Soundings
 from moot_protocols.bargaining import Dialogue
 
 _RETURN = 2.0
-"""The most that it gives for each unit that it gets, on top of its goodwill."""
+"""The most that one of two parties gives for each unit that it gets, on top of its goodwill."""
 _AHEAD, _FAR_AHEAD = 0.5, 1.25
 """How far past the usual concession a party must be, as a share of it, to be waited for."""
 _GENEROSITY = 1.15
@@ -97,7 +97,7 @@ class Stance:
             paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
         elif clock.left:
             paced *= 1 - self._waiting(opponent, clock)
-        earned = self._earned(received, clock.through(pace.CLOSING, 0) / 2)
+        earned = self._goodwill(clock.through(pace.CLOSING, 0) / 2) + _RETURN * received
         given = min(paced, max(earned, matching))
         if in_hand is None and self._must_search:
             return max(given, clock.through(_SEARCHING, _SEARCHED) * min(room, _SEARCH_COST))
@@ -146,13 +146,13 @@ class Stance:
         if not clock.left:
             return self._room
         blockers = [o.conceded for o in self._soundings.opponents.values() if o.refusals]
-        conceded = fmean(blockers) if blockers else 0.0
         if self._must_search:
-            earned = self._earned(conceded, clock.through(pace.CLOSING, 1))
-        else:  # on a scale, what the others have given is seen and not guessed
-            earned = self._earned(conceded / _RETURN, clock.through(pace.CLOSING, 0) / 2)
+            unearned = clock.through(pace.CLOSING, 1)
+        else:
+            unearned = clock.through(pace.CLOSING, 0) / 2
+        earned = self._goodwill(unearned) + (fmean(blockers) if blockers else 0.0)
         return min(self._room * pace.in_a_crowd(clock), earned)
 
-    def _earned(self, conceded: float, unearned: float) -> float:
-        """The most to give: a return on what the others have given, and a share of its room."""
-        return max(pace.GOODWILL, unearned * self._room) + _RETURN * conceded
+    def _goodwill(self, share: float) -> float:
+        """What it gives for nothing: a little, or near the end this share of its room."""
+        return max(pace.GOODWILL, share * self._room)
