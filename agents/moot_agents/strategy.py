@@ -1,6 +1,8 @@
 """What an agent is given, and the class that decides what it says."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,22 +13,48 @@ from pydantic import Field
 
 from moot_agents.inputs import InputLog
 from moot_protocols import Dialogue, Model, Move, Terms
-from moot_protocols.logic import Formula, Formulas, atom_of, mentions
+from moot_protocols.logic import Formula, atom_of, mentions
+from moot_protocols.logic.fields import PatternsField
+from moot_protocols.logic.formulas import variables_in
+from moot_protocols.logic.trees import split
+from moot_protocols.logic.values import shortest
+
+_WORD = r"\d+(?:\.\d+)?|[^\W\d_]+"
 
 
 class Brief(Model):
     """An agent's own section of a scenario. A protocol's subclass adds what its agents know."""
 
     strategy: str | None = Field(None, description="The name of a registered strategy.")
-    secret: Formulas = Field((), description="Atoms that no move of this agent may mention.")
+    secret: PatternsField = Field((), description="Atoms that no move of this agent may mention.")
+
+    @cached_property
+    def named_secrets(self) -> frozenset[str]:
+        """The words that are secret."""
+        return self.secret_names()
+
+    def secret_names(self) -> frozenset[str]:
+        """The atoms under `secret`. One with variables stands for its whole predicate."""
+        atoms = map(atom_of, self.secret)
+        return frozenset(split(a)[0] if variables_in(a) else shortest(a) for a in atoms)
 
     @cached_property
     def secret_atoms(self) -> frozenset[str]:
-        return frozenset(map(atom_of, self.secret))
+        """All that no move may mention."""
+        return self.named_secrets.union(map(atom_of, self.secret))
 
     def may_mention(self, words: Iterable[str]) -> bool:
         """Whether none of these atoms, names or values is a secret."""
         return self.secret_atoms.isdisjoint(words)
+
+    def may_write(self, text: str) -> bool:
+        """Whether free text has none of the secrets, whatever its case and punctuation."""
+        words = _as_words(text)
+        return not text or not any(f" {secret} " in words for secret in self._as_written)
+
+    @cached_property
+    def _as_written(self) -> frozenset[str]:
+        return frozenset(filter(None, (_as_words(atom).strip() for atom in self.secret_atoms)))
 
     def is_public(self, formula: Formula) -> bool:
         """Whether a formula mentions no secret."""
@@ -35,12 +63,23 @@ class Brief(Model):
     def check(self, name: str, terms: Any) -> None:
         """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
 
+    @classmethod
+    def check_together(cls, terms: Any, briefs: Any) -> None:
+        """Raise `Misplaced`, with a path from the top of a scenario, at a fault that shows only
+        when the briefs at hand are read together."""
+
     def hints(self, name: str, terms: Any, briefs: Any) -> Iterable[str]:
         """Likely mistakes that do not stop a run, each as text or as a `Hint`.
 
         `briefs` maps each agent to its brief; from an agent's own file it holds only this one.
         """
         return ()
+
+
+def _as_words(text: str) -> str:
+    """Its words and numbers, between single spaces. 1,200 and 1200.00 are both 1200."""
+    text = re.sub(r"(?<=\d),(?=\d{3})", "", unicodedata.normalize("NFKC", text).casefold())
+    return f" {' '.join(map(shortest, re.findall(_WORD, text)))} "
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,7 +192,9 @@ class Strategy(Generic[D, B]):
 
     def may_say(self, move: Move, dialogue: D) -> bool:
         """Whether a move keeps this agent's secrets."""
-        return not self.brief.secret or self.brief.may_mention(dialogue.discloses(move))
+        if not self.brief.secret:
+            return True
+        return self.brief.may_mention(dialogue.discloses(move)) and self.brief.may_write(move.say)
 
     def can_play(self, move: Move, dialogue: D) -> bool:
         """Whether a move is legal now, and keeps this agent's secrets."""

@@ -113,6 +113,14 @@ async def test_each_bad_message_is_refused_by_name_and_the_dialogue_goes_on(serv
     assert ann.length == 6
 
 
+async def test_a_number_is_sent_in_its_shortest_form(table):
+    ann, ben, _ = table
+    ann.send(ann.turn({**PROPOSE, "about": "size(20.0)"}))
+    assert "shortest form" in (await ann.expect(Refused)).reason
+    ann.send(ann.turn({**PROPOSE, "about": 'size("20.0")'}, SKIP))
+    await ben.wait_for_turn()
+
+
 async def test_three_refusals_cost_the_turn(table):
     ann, ben, _ = table
     for _ in range(3):

@@ -8,7 +8,9 @@ from moot import registry
 from moot.errors import UsageError
 from moot.files.document import Document, Place, Source
 from moot_agents import Brief
+from moot_agents.believer import Believer
 from moot_agents.core.player import Seat
+from moot_agents.feed import Feed
 from moot_agents.hints import Hint
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol, Terms
@@ -19,6 +21,7 @@ from moot_protocols.model import Misplaced, unknown
 StrategyChoice = str | StrategyClass
 Strategies = StrategyChoice | Mapping[str, StrategyChoice] | None
 """One strategy for every agent, or one for each agent named."""
+Feeds = Mapping[str, Feed] | None
 
 
 @dataclass(frozen=True)
@@ -76,12 +79,17 @@ class Seating:
     scenario: Scenario
     cast: Mapping[str, StrategyClass]
     seed: int
+    is_fed: bool = False
 
     @classmethod
-    def of(cls, scenario: Scenario, strategies: Strategies, seed: int) -> Self:
+    def of(cls, scenario: Scenario, strategies: Strategies, seed: int, feeds: Feeds = None) -> Self:
         protocol, choices = scenario.terms.protocol, scenario.cast(strategies)
         cast = {name: registry.strategy(protocol, choice) for name, choice in choices.items()}
-        return cls(scenario, cast, seed)
+        for name, feed in (feeds or {}).items():
+            if name not in cast:
+                raise UsageError(unknown("agent", name, cast))
+            cast[name] = fed(cast[name], feed)
+        return cls(scenario, cast, seed, bool(feeds))
 
     def seat(self, name: str) -> Seat:
         scenario = self.scenario
@@ -90,6 +98,14 @@ class Seating:
 
     def seats(self) -> list[Seat]:
         return [self.seat(name) for name in self.scenario.briefs]
+
+
+def fed(strategy: StrategyClass, feed: Feed | None) -> StrategyClass:
+    if not isinstance(feed, Feed | None):
+        raise UsageError(f"a feed is a moot.Feed, such as Feed(price=...), not {feed!r:.40}")
+    if feed and not issubclass(strategy, Believer):
+        raise UsageError(f"{strategy.__name__} holds no beliefs, and so can take no feed")
+    return strategy.given(feed=feed) if feed else strategy
 
 
 def load(source: Source | Scenario) -> Scenario:
@@ -114,7 +130,23 @@ def read_scenario(document: Document) -> Scenario:
     refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
     for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
         check_brief(document, name, terms, brief, ["agents", key])
-    return Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
+    # The terms are public, and no move will need the words for a secret.
+    words = {
+        key: text for key, text in terms.words.items() if all(b.is_public(key) for b in briefs)
+    }
+    terms = terms.model_copy(update={"words": words}) if words != terms.words else terms
+    scenario = Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
+    check_together(document, terms, scenario.briefs)
+    return scenario
+
+
+def check_together(document: Document, terms: Terms, briefs: Mapping[str, Brief]) -> None:
+    try:
+        registry.brief_type(terms.protocol).check_together(terms, briefs)
+    except Misplaced as error:
+        is_own_file = "brief" in document.data and error.path[0] == "agents"
+        place = ("brief", *error.path[2:]) if is_own_file else error.path
+        raise document.error_at(str(error), place, error.item) from None
 
 
 def read_brief(document: Document, section: object, place: Place) -> Brief:
@@ -128,7 +160,7 @@ def refuse_leaks(document: Document, briefs: Mapping[Section, Brief]) -> None:
 
     Names are written out on loading, so the terms and each agent's file hold the rule itself.
     """
-    for use in document.rule_names.borrowings():
+    for use in document.reading.borrowings():
         if any(section not in briefs for section in use.defined_in):
             continue  # the terms spell the rule out, so everyone has it already
         for section in use.defined_in:

@@ -14,12 +14,14 @@ from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import clause
 from moot_protocols.logic import Literal, Rule, defeats
+from moot_protocols.words import Words
 
 _FORCES = {
     "why-propose": "Pure Challenging",
     "why-reject": "Pure Challenging",
     "why": "Pure Challenging",
     "ask": "Pure Questioning",
+    "survey": "Pure Questioning",
     "object": "Disagreeing",
     "withdraw": "Retracting",
     "concede": "Agreeing",
@@ -68,14 +70,16 @@ class _Graph:
 
     def add(self, id: int, move: Move) -> None:
         dialogue = self._dialogue
-        locution = self._node("L", f"{move.by}: {clause(dialogue, id)[len(move.by) + 1 :]}", key=id)
+        locution = self._node(
+            "L", f"{move.by}: {clause(dialogue, id, Words())[len(move.by) + 1 :]}", key=id
+        )
         self.locutions.append(locution)
         if move.act == "skip":
             return
         if move.act == "propose":
             self._proposed[move.literal] = None
         force = _FORCES.get(move.act, "Asserting")
-        for content in self._contents(move):
+        for content in self._contents(id, move):
             self._node("YA", force, [locution], content)
         if move.to:
             target = self.locutions[move.to - 1]
@@ -86,7 +90,7 @@ class _Graph:
                 for conflict in self._conflicts(node):
                     self._node("YA", "Disagreeing", [transition], conflict)
 
-    def _contents(self, move: Move) -> Iterator[str]:
+    def _contents(self, id: int, move: Move) -> Iterator[str]:
         if move.act == "prefer-equal":
             yield self._preference("Equal", *move.pair)
         elif move.act == "prefer":
@@ -98,10 +102,12 @@ class _Graph:
                 yield from (self._preference("Default", better[0], o) for o in worse[:1])
         elif move.act == "score":
             yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
+        elif move.act == "poll":
+            yield self._statement(clause(self._dialogue, id, Words()))
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""
             yield from (self._statement(sign + do(option)) for option in move.literals)
-        elif move.act in ("ask", "tell"):
+        elif move.act in ("ask", "survey", "tell"):
             yield from map(self._statement, (*move.literals, *move.because))
         else:
             yield self._statement(self._subject(move))
