@@ -6,6 +6,7 @@ import unicodedata
 import jsonschema
 import pytest
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
 
 import moot
 from moot import registry
@@ -105,10 +106,19 @@ def test_the_shipped_schema_is_current():
     assert shipped == file_schema(), "run: moot schema > docs/schemas/scenario.json"
 
 
+class DatesAsText(SafeConstructor):
+    """As editors read YAML 1.2, which has no dates."""
+
+
+DatesAsText.add_constructor("tag:yaml.org,2002:timestamp", DatesAsText.construct_yaml_str)
+
+
 def test_the_schema_takes_every_example_and_not_a_typo():
+    reader = YAML(typ="safe", pure=True)
+    reader.Constructor = DatesAsText
     validator = jsonschema.Draft202012Validator(file_schema())
     for file in EXAMPLES:
-        data = json.loads(json.dumps(YAML(typ="safe").load(file)))
+        data = json.loads(json.dumps(reader.load(file)))
         assert [error.message for error in validator.iter_errors(data)] == [], file
         assert not validator.is_valid(data | {"setings": {}})
     typo = YAML(typ="safe").load(DINNER.read_text().replace("options", "option"))

@@ -14,8 +14,8 @@ GOODWILL = 0.03
 """What an agent gives for nothing, so that two of them do not wait for each other."""
 _MOST_PROBED = 0.17
 _MOST_MATCHED = 0.22
-_ENOUGH_PROPOSALS = 16
-"""A small domain runs out of cheap proposals, so no more than this many are expected."""
+_PROBING = 16
+"""The most rounds that it probes in. A small domain would run out of cheap proposals."""
 _CLOSING_STEP = 0.1
 """About how much further than its probes the fair deal lies."""
 
@@ -30,7 +30,7 @@ def probe(clock: Clock, proposals: int) -> float:
     """
     if not clock.gone:
         return 0.0
-    probed = clock.through(inf, CLOSING + 1) * liveliness(clock, proposals) ** 4
+    probed = clock.through(_PROBING, CLOSING + 1) * liveliness(clock, proposals) ** 4
     return GOODWILL + (_MOST_PROBED - GOODWILL) * probed
 
 
@@ -41,7 +41,7 @@ def dearest_match(clock: Clock) -> float:
 
 def liveliness(clock: Clock, proposals: int) -> float:
     """The share of the rounds so far in which a party with so many `proposals` made a new one."""
-    return min(proposals / max(min(clock.gone - 1, _ENOUGH_PROPOSALS), 1), 1.0)
+    return min(proposals / max(min(clock.gone - 1, _PROBING), 1), 1.0)
 
 
 def in_a_crowd(clock: Clock) -> float:

@@ -1,8 +1,8 @@
-# A negotiation: two agents settle several issues, by offers and arguments.
+# A negotiation: 2 to 20 parties settle several issues, by offers and arguments.
 # Run it with `moot run FILE`. `moot protocols bargaining` lists the acts and rules.
 protocol: bargaining
 settings: {rounds: 10}                  # how many offers each may make
-issues:                                 # public: each issue with its values
+issues:                                 # public: values, or a range such as {from: 1, to: 9}
   rent: [800, 850, 900]
   lease: [1 year, 3 years]
 agents:                                 # each section is private to its agent
