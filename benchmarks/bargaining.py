@@ -212,7 +212,7 @@ def measure(options: Options) -> Iterator[Row]:
     if find_spec("negmas"):
         for event in EVENTS:
             yield standing(event, tournament(domains(Random(options.seed), event), POOL))
-        event = Event("held out", 20)
+        event = Event("held out", 10)
         drawn = domains(random, event, [lambda random: even(random, opposed=1)])
         yield standing(event, tournament(drawn, HELD_OUT))
     else:

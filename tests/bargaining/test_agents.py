@@ -157,7 +157,8 @@ def test_an_answer_to_a_question_can_make_a_deal_possible():
 def test_an_agent_whose_rejection_goes_unchallenged_goes_on_to_offer():
     ann = {"beliefs": "frail", "when": {"frail": {"utility": {"quality": {"low": -9}}}}}
     verdict = run(ann, {}, {"bob": "offers-only"})
-    assert [m.act for m in verdict.moves].count("reject") == 1 and verdict.outcome
+    assert [m.act for m in verdict.moves if m.by == "ann"].count("reject") == 1
+    assert verdict.outcome["proposal"] == {"price": "20", "quality": "high"}
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

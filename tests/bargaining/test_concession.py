@@ -101,6 +101,16 @@ def test_one_round_is_enough_for_a_deal():
     assert price(rounds=1).outcome
 
 
+def test_it_does_not_go_round_its_failed_offers():
+    tenant = {"rent": {800: 10, 850: 5}, "lease": {"short": 0, "long": 1}}
+    landlord = {"rent": {800: 0, 850: 5}, "lease": {"short": 0, "long": 4}}
+    agents = {"tenant": {"utility": tenant}, "landlord": {"utility": landlord, "reservation": 9}}
+    issues = {"rent": [800, 850], "lease": ["short", "long"]}
+    moves = moot.run({"protocol": "bargaining", "issues": issues, "agents": agents}).moves
+    offered = [tuple(m.proposal.values()) for m in moves if (m.by, m.act) == ("tenant", "offer")]
+    assert len(offered) > 10 and offered.count(("800", "short")) <= 1
+
+
 def test_a_discount_makes_it_settle_sooner_and_is_taken_from_its_gain():
     hasty = price({"discount": 0.9}, {"discount": 0.9})
     round = hasty.dialogue.round

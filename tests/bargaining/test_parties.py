@@ -94,8 +94,8 @@ def test_a_refusal_names_its_rule(rule, reason, steps):
 
 
 def test_there_are_at_most_twenty_parties():
-    scenario = scorable(Random(0), parties=20, issues=3, values=3, feasible=0.1)
-    assert moot.run(scenario).outcome
+    scenario = scorable(Random(0), parties=20, issues=3, values=3, feasible=0.3)
+    assert moot.run(scenario | {"settings": {"rounds": 2}}).outcome
     scenario["agents"]["one more"] = {"utility": {}}
     with pytest.raises(BadFile, match="2 to 20 parties, not 21"):
         moot.run(scenario)

@@ -3,6 +3,7 @@
 An amount is a share of the way from the agent's best proposal to its worst.
 """
 
+from math import inf
 from statistics import fmean
 
 from moot_agents.bargaining import pace
@@ -24,6 +25,9 @@ _MET = 0.3
 """How far its last offer goes from what is fair towards the deal in hand."""
 _BELOW_FAIR = 0.35
 """How far it goes from fair to its floor with nothing in hand, before the last word."""
+
+_THAW = 0.4
+"""In a crowd it may misjudge who has given way, so its goodwill grows to this share of its room."""
 
 _SEARCHING, _SEARCHED = 7, 3
 """With nothing in hand, it nears its floor in so many rounds, and has so many left to try there."""
@@ -85,7 +89,12 @@ class Stance:
         [(other, opponent)] = soundings.opponents.items()
         own, theirs = offers_left(self._name, self._dialogue), offers_left(other, self._dialogue, 1)
         received = soundings.received / self._search.span
-        if not clock.left and (last := self._at_the_last(other, theirs > 0, received)) is not None:
+        has_reply = bool(
+            theirs and self._dialogue.table
+        )  # one that has not offered may never do so
+        if not own and received >= _UNFAIR:
+            has_reply = False  # with no counter to make, it holds out only against one that has
+        if not clock.left and (last := self._at_the_last(other, has_reply, received)) is not None:
             return last
         matching = self._matching(clock) if self._must_search else 0.0
         paced = min(max(pace.probe(clock, soundings.proposals), matching), room / 2)
@@ -95,7 +104,8 @@ class Stance:
             paced += closed * (min(fair, room) - paced)
         if in_hand is None:
             paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
-        elif clock.left:
+        elif clock.left > 1 or (clock.left and in_hand < self._fair() + _UNFAIR):
+            # On its last chance it waits only if what it would fall back on is nearly fair.
             paced *= 1 - self._waiting(opponent, clock)
         earned = self._goodwill(clock.through(pace.CLOSING, 0) / 2) + _RETURN * received
         given = min(paced, max(earned, matching))
@@ -127,11 +137,11 @@ class Stance:
         """With its last offer or none left; None if it should hold to what is fair."""
         in_hand, theirs = self._in_hand, self._dialogue.information[other].offers
         if in_hand is None:
-            return None if has_reply and not self._must_search else self._room
+            return None if has_reply else self._room
         # To counter is to let the deal lapse, in the hope that the other's last offer is as good.
         standing = [offer.proposal == self._soundings.in_hand for offer in reversed(theirs[-2:])]
         is_rare = self._must_search and self._room - in_hand < _SAFE_GAIN
-        if not (has_reply and self._dialogue.table and all(standing[: 2 if is_rare else 1])):
+        if not (has_reply and all(standing[: 2 if is_rare else 1])):
             return self._taking(in_hand)
         gap = max(in_hand - self._fair(), 0.0)
         return in_hand - gap * (1 - _MET) if gap < max(_UNFAIR, 0.75 * received) else None
@@ -147,7 +157,7 @@ class Stance:
             return self._room
         blockers = [o.conceded for o in self._soundings.opponents.values() if o.refusals]
         if self._must_search:
-            unearned = clock.through(pace.CLOSING, 1)
+            unearned = max(clock.through(pace.CLOSING, 1), clock.through(inf, 1) * _THAW)
         else:
             unearned = clock.through(pace.CLOSING, 0) / 2
         earned = self._goodwill(unearned) + (fmean(blockers) if blockers else 0.0)

@@ -78,6 +78,7 @@ class Search:
         if is_probe:
             scores -= self._soundings.unshown.take(outcomes).max(axis=0) * _NOVELTY
         charged: dict[int, dict[str, str]] = {}
+        most_failures = 0
         while (place := int(scores.argmin())) not in charged:
             chosen = outcomes[:, place].tolist()
             found = self._options.proposal(chosen)
@@ -87,7 +88,10 @@ class Search:
             failures = self._soundings.failures.get(tuple(charged[place].values()))
             if not failures or self._is_one_scale:
                 break
-            scores[place] += failure * failures
+            # One other party can offer back any that it comes to like, so only the best is worth
+            # repeating. Among more, each has to be tried again.
+            most_failures = failures if self._others[1:] else max(most_failures, failures)
+            scores[place] += failure * most_failures
         return charged[place]
 
     def fair(self, floor: float) -> float:
