@@ -40,7 +40,7 @@ _SURE = 0.95
 
 
 def by_the_clock(clock: Clock, concession: float) -> float:
-    """The share of its room that an agent gives up, after Faratin, Sierra and Jennings."""
+    """The share of its room that an agent gives up, by the clock alone."""
     held: float = (clock.left / (clock.gone + clock.left)) ** concession if clock.left else 0.0
     return 1 - held
 
@@ -114,7 +114,7 @@ class Stance:
         return given
 
     def _matching(self, clock: Clock) -> float:
-        """What it costs to answer each new proposal with one, as in de Jonge's MiCRO.
+        """What it costs to answer each new proposal with one, as MiCRO does.
 
         Where values are far apart, a probe of the usual size would buy none.
         """
