@@ -1,30 +1,52 @@
 """An agent that bargains by offers alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from moot_agents.bargaining.brief import Brief
+from moot_agents.bargaining.clock import Clock, offers_left
+from moot_agents.bargaining.concession import Stance, by_the_clock
 from moot_agents.bargaining.mind import Beliefs
-from moot_agents.bargaining.opponent import Opponent
-from moot_agents.bargaining.tradeoff import trade_off
+from moot_agents.bargaining.options import Options
+from moot_agents.bargaining.search import Search
+from moot_agents.bargaining.soundings import Soundings
 from moot_agents.strategy import Strategy
 from moot_protocols.bargaining import Dialogue, Move, Offer
-from moot_protocols.bargaining.domain import Proposal, fits, fixed, open_issues
+from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
 
 
+class _Plan(NamedTuple):
+    aspiration: float
+    limit: float
+    """What a proposal must be worth, to be as good as no deal."""
+    is_probe: bool
+    is_final: bool
+
+
 class Haggler(Strategy[Dialogue, Brief]):
-    """Concedes round by round, where that costs it least and seems to help the other most.
+    """Concedes in return for concessions, where that costs it least and helps the others most.
 
     It makes no argument, but weighs those that it hears.
     """
 
     def setup(self) -> None:
-        self.other = self.terms.other(self.name)
+        self.others: tuple[str, ...] = self.terms.others(self.name)
         self.mind = Beliefs(self.name, self.terms, self.brief)
-        self.opponent = Opponent(self.mind.utility)
-        self._best_heard: dict[str, str] | None = None
-        """The other's best proposal so far, until the agent has offered it back."""
+        tables = [self.brief.utility, *(shift.utility for shift in self.brief.when.values())]
+        self._options = Options(self.terms.issues, tables)
+        self.soundings = Soundings(
+            self.name, self.others, self._options, self.mind.utility, self.brief.may_mention
+        )
+        self._appraise()
+
+    def _appraise(self) -> None:
+        utility = self.mind.utility
+        self.soundings.reappraise(utility)
+        self.search = Search(self._options, utility, self.soundings, self.brief.may_mention)
+        self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
+        self._plans: dict[int, _Plan] = {}
+        """Kept until the next move is heard, since one choice asks for it several times."""
 
     def beliefs(self) -> Iterable[str]:
         return self.mind.theory
@@ -34,27 +56,20 @@ class Haggler(Strategy[Dialogue, Brief]):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.act in OFFERS and move.act != "offer":
             self.mind.hear_case(move)
+        self.soundings.hear(move, dialogue)
+        self._plans.clear()
         if move.by != self.name:
-            self._study_opponent(move, dialogue)
             self._revise(move, dialogue)
-        elif move.act in OFFERS and move.proposal == self._best_heard:
-            self._best_heard = None
+        if dialogue.turn is None:
+            self.think(self._reckoning(dialogue))
 
-    def _study_opponent(self, move: Move, dialogue: Dialogue) -> None:
-        for commitment in dialogue.commitments.changes.get(len(dialogue.moves), ()):
-            if (commitment.by, commitment.kind) == (self.name, "offer"):
-                self.opponent.declined(dialogue.information[self.name].offers[-1].proposal)
-        if move.prefer:
-            self.opponent.prefers(*map(fixed, move.prefer))
-        if move.act in (*OFFERS, "request"):
-            proposal, utility = dialogue.settled(move.proposal), self.mind.utility
-            self.opponent.offered(proposal)
-            if (
-                not open_issues(self.terms.issues, proposal)
-                and self.brief.may_mention(proposal.values())
-                and (not self._best_heard or utility(proposal) > utility(self._best_heard))
-            ):
-                self._best_heard = proposal
+    def _reckoning(self, dialogue: Dialogue) -> str:
+        mind = self.mind
+        result = f"ends with a utility of {_figure(mind.result(dialogue))}"
+        if dialogue.deal and self.brief.discount < 1:
+            result += f", discounted to round {dialogue.round}"
+        reservation, best = _figure(mind.reservation), _figure(mind.utility.best)
+        return f"{result}; its reservation value is {reservation}, and its ideal is worth {best}"
 
     def _revise(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "retract":
@@ -68,7 +83,9 @@ class Haggler(Strategy[Dialogue, Brief]):
             self.lost(revision.lost)
         else:
             return
-        for claim in self.mind.reappraise():
+        if changed := self.mind.reappraise():
+            self._appraise()
+        for claim in changed:
             change = "is convinced of" if claim in self.mind.conditions else "no longer believes"
             self.think(f"{change} {claim}, which changes what deals are worth to it")
 
@@ -88,20 +105,28 @@ class Haggler(Strategy[Dialogue, Brief]):
         elif dialogue.deal:
             yield self.say("close")
         else:
-            theirs = dialogue.offer_of(self.other)
+            theirs = dialogue.offer_to(self.name)
             if theirs and self.is_acceptable(theirs, dialogue):
+                if theirs.rejecters:  # its acceptance alone settles nothing
+                    yield from self.talk(dialogue)
                 yield self.say("accept", proposal=theirs.proposal)
             yield from self.talk(dialogue)
+            able = [other for other in self.others if dialogue.rounds_left(other)]
+            # Among three or more, a counter-offer would cut off answers that all can learn from.
+            if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
+                yield from self.rejections(theirs)
             yield from self.offers(dialogue)
-            if dialogue.rounds_left(self.other):
-                yield self.say("reject") if theirs else self.say("request", proposal={})
+            if theirs and able:
+                yield from self.rejections(theirs)
+            for other in able:
+                yield self.ask(other, dialogue, "request", proposal={})
 
     def answers(self, demand: Move, dialogue: Dialogue) -> Iterator[Move]:
         """Answers to a request, promise, question or challenge."""
         if demand.act == "request" and (proposal := self.propose(dialogue, demand.proposal)):
             yield self.say("offer", proposal=proposal)
         elif demand.act == "promise":
-            gain = self.mind.expected(self.other, [demand.will])
+            gain = self.mind.expected(demand.by, [demand.will])
             if gain + self.mind.expected(self.name, [demand.wants]) > 0:
                 yield self.say("accept")
 
@@ -113,22 +138,54 @@ class Haggler(Strategy[Dialogue, Brief]):
         if proposal := self.propose(dialogue):
             yield self.say("offer", proposal=proposal)
 
+    def rejections(self, offer: Offer) -> Iterator[Move]:
+        """Rejections that name the issue which costs it most; one that names none comes last."""
+        for issue in self.sore_points(offer.proposal):
+            yield self.say("reject", change={issue: self.mind.utility.ideal[issue]})
+        yield self.say("reject")
+
+    def sore_points(self, proposal: Proposal) -> list[str]:
+        """The issues on which a proposal falls short of the ideal, the costliest first."""
+        worth, ideal = self.mind.utility.of, self.mind.utility.ideal
+        short = {i: worth(i, value) - worth(i, ideal[i]) for i, value in proposal.items()}
+        return sorted((issue for issue in short if short[issue] < 0), key=short.__getitem__)
+
     def say(self, act: str, **fields: Any) -> Move:
         return Move(by=self.name, act=act, **fields)
+
+    def ask(self, other: str, dialogue: Dialogue, act: str, **fields: Any) -> Move:
+        """A move that one party must answer."""
+        return self.say(act, **fields, **({} if other == dialogue.last_speaker else {"to": other}))
 
     # Concession
 
     def aspiration(self, dialogue: Dialogue) -> float:
         """The least that it would settle for in this round, promises apart."""
-        best, worst = self.mind.best, self.mind.utility.worst
+        return self._planned(dialogue).aspiration
+
+    def _planned(self, dialogue: Dialogue) -> _Plan:
+        if (length := len(dialogue.moves)) not in self._plans:
+            self._plans[length] = self._new_plan(dialogue)
+        return self._plans[length]
+
+    def _new_plan(self, dialogue: Dialogue) -> _Plan:
+        brief, search, clock = self.brief, self.search, Clock.of(self.name, dialogue)
         limit = self.mind.fallback(dialogue) - self.mind.promised(dialogue)
-        if limit >= best:
-            return limit
-        floor, left = max(limit, worst), dialogue.rounds_left(self.name) - 1
-        if left <= 0:
-            return floor
-        held: float = (left / (self.terms.settings.rounds - 1)) ** self.brief.concession
-        return floor + (best - floor) * held
+        floor = max(limit, self.mind.utility.worst)
+        if floor >= search.best:
+            return _Plan(floor, limit, False, not clock.left)
+        if brief.concession:
+            given = by_the_clock(clock, brief.concession) * (search.best - floor)
+            return _Plan(search.best - given, limit, False, not clock.left)
+        sure = self.soundings.worth_in_hand
+        if not offers_left(self.name, dialogue):  # it cannot offer an earlier proposal back
+            theirs = dialogue.offer_to(self.name)
+            sure = self.worth(theirs) if theirs else limit
+        in_hand = sure if sure > limit else None
+        stance = Stance(self.name, dialogue, self.soundings, search, floor, in_hand)
+        given = stance.concession(clock, brief.discount) * search.span
+        is_probe = stance.is_probing(clock.hurried(brief.discount))
+        return _Plan(search.best - given, limit, is_probe, not clock.left)
 
     def worth(self, offer: Offer) -> float:
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
@@ -136,25 +193,25 @@ class Haggler(Strategy[Dialogue, Brief]):
     def is_acceptable(self, offer: Offer, dialogue: Dialogue) -> bool:
         return self.worth(offer) >= self.aspiration(dialogue) - self._rounding
 
-    @property
-    def _rounding(self) -> float:
-        return 1e-12 * (abs(self.mind.utility.best) + abs(self.mind.utility.worst))
-
     def propose(
         self, dialogue: Dialogue, asked: Proposal | None = None, rewards: Sequence[str] = ()
     ) -> dict[str, str] | None:
         """The next proposal, if any with the values asked for is good enough after rewards."""
         if own := dialogue.offer_of(self.name):
             return None if rewards else own.proposal
+        plan, soundings, asked = self._planned(dialogue), self.soundings, dialogue.settled(asked)
         least = self.aspiration(dialogue) - self.mind.expected(self.name, rewards) - self._rounding
-        heard, asked = self._best_heard, fixed(asked or {})
-        if heard and fits(heard, asked) and self.mind.utility(heard) >= least:
+        heard = soundings.in_hand
+        if heard and soundings.worth_in_hand >= least and fits(heard, asked):
             return heard
-        worths = self.mind.options | {
-            issue: {v: worth for v, worth in self.mind.options[issue].items() if v == value}
-            for issue, value in asked.items()
-        }
-        if not all(worths.values()):
-            return None
-        budget = sum(max(row.values()) for row in worths.values()) - least
-        return trade_off(worths, self.opponent.losses, budget) if budget >= 0 else None
+        if not (plan.is_final or rewards):
+            # A proposal that gains it nothing, such as to leave all as it is, is its last resort.
+            gainful = plan.limit + 1e-6 * self.search.span
+            least = max(least, min(gainful, self.search.best - self._rounding))
+        is_exact = plan.is_final and plan.aspiration <= plan.limit + self._rounding
+        return self.search.proposal(least, asked, is_probe=plan.is_probe, is_exact=is_exact)
+
+
+def _figure(worth: float) -> str:
+    """With four significant digits, or two decimals if that is more."""
+    return f"{worth:,.2f}".rstrip("0").rstrip(".") if abs(worth) >= 100 else f"{worth + 0:.4g}"
