@@ -38,3 +38,8 @@ agents:
     appeals: {two_years_is_standard: prevailing-practice}
     rewards: free_training
     deeds: {free_training: -0.5}
+words:                                        # optional: how each atom reads
+  unreliable: the pumps are unreliable
+  seals_failed_in_trial: the seals failed in the trial
+  seal_redesigned: the seal has been redesigned
+  two_years_is_standard: two years is the standard warranty

@@ -1,22 +1,25 @@
 """What one bargaining agent wants, believes, and can say or do."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-import moot_agents
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
+from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.hints import Hint, Vocabulary, scope
+from moot_agents.knowledge_hints import KnowledgeHints
 from moot_agents.secrets import by_line, idle_secrets
 from moot_protocols import Many, Model
 from moot_protocols.bargaining import Range, Terms
 from moot_protocols.bargaining.moves import Appeal
 from moot_protocols.bargaining.ranges import Value
-from moot_protocols.logic import AtomField, Formulas, LiteralField, atom_of, mentions
+from moot_protocols.logic import AtomField, LiteralField, Rule, Theory, atom_of, mentions
 from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.fields import FormulaField
+from moot_protocols.logic.grounding import ignore
+from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.view import listing
 
 Secret = Annotated[FormulaField | Value, Field(union_mode="left_to_right")]
@@ -30,7 +33,7 @@ class Shift(Model):
     reservation: Worth = 0
 
 
-class Brief(moot_agents.Brief):
+class Brief(BelieverBrief):
     """One party's private section of a scenario."""
 
     secret: Annotated[Many[Secret], BeforeValidator(by_line)] = Field(
@@ -47,7 +50,6 @@ class Brief(moot_agents.Brief):
         le=100,
         description="Concede by the clock alone: above 1 early, at 1 evenly, and below 1 late.",
     )
-    beliefs: Formulas = Field((), description="Premises and rules.")
     when: dict[LiteralField, Shift] = Field(
         default_factory=dict, description="For a claim, what changes while the agent believes it."
     )
@@ -70,6 +72,13 @@ class Brief(moot_agents.Brief):
         for claim, shift in self.when.items():
             check_worths(terms.issues, shift.utility, "when", claim, "utility")
 
+    @classmethod
+    def check_together(cls, terms: Terms, briefs: Mapping[str, "Brief"]) -> None:
+        claims = (
+            c for brief in briefs.values() for c in (*brief.when, *brief.appeals, *brief.questions)
+        )
+        try_out(briefs, (), claims)
+
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
         listed = {i: values for i, values in terms.issues.items() if not isinstance(values, Range)}
         for issue, row in self.utility.items():
@@ -85,23 +94,32 @@ class Brief(moot_agents.Brief):
         if best < self.reservation and not (self.when or self.deeds):
             yield f"no deal reaches {name}'s reservation value: the best is worth {best:g}"
         yield from self._typos(name, terms, briefs)
+        if name == next(iter(briefs)):  # once for all parties, since it reads every brief
+            yield from KnowledgeHints(briefs, (), (), len(briefs) < len(terms.agents))
         own = *self.beliefs, *self.when, *self.questions, *self.appeals, *self.deeds
         deeds = chain.from_iterable(self._deeds_named().values())
         atoms = (atom for formula in chain(own, deeds) for atom in mentions(formula))
         spans = terms.ranges.values()
         in_range = (s for s in self.secret_atoms if any(not span.misfit(s) for span in spans))
-        yield from idle_secrets(name, self, chain(atoms, terms.issues, *listed.values(), in_range))
+        yield from idle_secrets(
+            name, self, chain(atoms, self.table_words(), terms.issues, *listed.values(), in_range)
+        )
 
     def _typos(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[Hint]:
         partial = any(agent not in briefs for agent in terms.agents)
         beliefs = (belief for brief in briefs.values() for belief in brief.beliefs)
         atoms = Vocabulary((atom for belief in beliefs for atom in mentions(belief)), partial)
+        rules = (b for brief in briefs.values() for b in brief.beliefs if isinstance(b, Rule))
+        general = {signature_of(rule) for rule in rules if rule.is_general}
+        general |= {(c, 2) for brief in briefs.values() for t in brief.tables for c in t.columns}
         for key, claims in (("when", self.when), ("questions", self.questions)):
-            for atom, guess in atoms.strays(map(atom_of, claims)):
+            ground = (atom_of(claim) for claim in claims if signature_of(claim) not in general)
+            for atom, guess in atoms.strays(ground):
                 text = f'no belief{scope(partial)} mentions "{atom}"{guess}'
                 yield Hint(text, "agents", name, key, item=atom)
+        theory = Theory(self.beliefs, tables=self.tables, on_error=ignore)
         derived = Vocabulary(forward(self.beliefs) if self.appeals else ())
-        for claim, guess in derived.strays(self.appeals):
+        for claim, guess in derived.strays(filterfalse(theory.has_argument, self.appeals)):
             text = f'{name} has no argument for "{claim}"{guess}'
             yield Hint(text, "agents", name, "appeals", item=claim)
         # Without the others' briefs, the deeds that this agent values show the right spelling.

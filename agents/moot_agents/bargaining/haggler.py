@@ -10,10 +10,11 @@ from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
 from moot_agents.bargaining.soundings import Soundings
-from moot_agents.strategy import Strategy
+from moot_agents.believer import Believer
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
+from moot_protocols.logic import Formula
 
 
 class _Plan(NamedTuple):
@@ -24,15 +25,16 @@ class _Plan(NamedTuple):
     is_final: bool
 
 
-class Haggler(Strategy[Dialogue, Brief]):
+class Haggler(Believer[Dialogue, Brief]):
     """Concedes in return for concessions, where that costs it least and helps the others most.
 
     It makes no argument, but weighs those that it hears.
     """
 
     def setup(self) -> None:
+        super().setup()
         self.others: tuple[str, ...] = self.terms.others(self.name)
-        self.mind = Beliefs(self.name, self.terms, self.brief)
+        self.mind = Beliefs(self.name, self.terms, self.brief, **self.grounding_options())
         tables = [self.brief.utility, *(shift.utility for shift in self.brief.when.values())]
         self._options = Options(self.terms.issues, tables)
         self.soundings = Soundings(
@@ -54,6 +56,7 @@ class Haggler(Strategy[Dialogue, Brief]):
     # Hearing
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
+        self.recall(dialogue, len(dialogue.moves))
         if move.act in OFFERS and move.act != "offer":
             self.mind.hear_case(move)
         self.soundings.hear(move, dialogue)
@@ -83,6 +86,16 @@ class Haggler(Strategy[Dialogue, Brief]):
             self.lost(revision.lost)
         else:
             return
+        self._reappraise()
+
+    def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
+        revision = self.mind.replace_own(formulas)
+        self.mind.brief = self.brief
+        self.gained(revision.gained)
+        self.lost(revision.lost)
+        self._reappraise()
+
+    def _reappraise(self) -> None:
         if changed := self.mind.reappraise():
             self._appraise()
         for claim in changed:
@@ -115,6 +128,7 @@ class Haggler(Strategy[Dialogue, Brief]):
             # Among three or more, a counter-offer would cut off answers that all can learn from.
             if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
                 yield from self.rejections(theirs)
+            yield from self._reminders(dialogue)
             yield from self.offers(dialogue)
             if theirs and able:
                 yield from self.rejections(theirs)
@@ -137,6 +151,14 @@ class Haggler(Strategy[Dialogue, Brief]):
     def offers(self, dialogue: Dialogue) -> Iterator[Move]:
         if proposal := self.propose(dialogue):
             yield self.say("offer", proposal=proposal)
+
+    def _reminders(self, dialogue: Dialogue) -> Iterator[Move]:
+        """To offer back what came with a reward would forgo the reward, so it asks instead."""
+        for offer in reversed(dialogue.offers):
+            is_sweetened = offer.rewards and self.mind.expected(offer.by, offer.rewards) > 0
+            is_open = is_sweetened and offer.by != self.name and dialogue.rounds_left(offer.by)
+            if is_open and offer.proposal == self.propose(dialogue):
+                yield self.ask(offer.by, dialogue, "request", proposal=offer.proposal)
 
     def rejections(self, offer: Offer) -> Iterator[Move]:
         """Rejections that name the issue which costs it most; one that names none comes last."""

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import get_args
+from typing import Any, get_args
 
 from moot_agents.bargaining.brief import Brief
 from moot_agents.bargaining.utility import Utility
 from moot_agents.beliefs import BeliefBase, Revision, claim_of
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.moves import Appeal
-from moot_protocols.logic import Argument, Literal, Status, Theory, negate
+from moot_protocols.logic import Argument, Formula, Literal, Status, Theory, negate
+from moot_protocols.logic.formulas import as_stated
 
 CLASSES = (*get_args(Appeal), "reward", "threaten")
 """The six classes of argument in Kraus et al., weakest first."""
@@ -25,9 +26,11 @@ class Beliefs(BeliefBase):
 
     RULES_ARE_RETRACTABLE = True
 
-    def __init__(self, name: str, terms: Terms, brief: Brief) -> None:
+    def __init__(self, name: str, terms: Terms, brief: Brief, **options: Any) -> None:
+        """The options are those of `Theory`."""
         self.name, self.terms, self.brief = name, terms, brief
-        super().__init__(Theory(brief.beliefs))
+        options.setdefault("tables", brief.tables)
+        super().__init__(Theory(brief.beliefs, specificity=True, **options))
         self.trust = dict.fromkeys(terms.agents, brief.trust)
         """The trust in each agent. It supposes that the others began as trusting as itself."""
         self.argued: set[tuple[str, str | None]] = set()
@@ -46,11 +49,11 @@ class Beliefs(BeliefBase):
         """Adopt each premise and rule that no justified belief denies, and drop a bare belief
         that the argument then refutes."""
         theory, argument, revision = self.theory, move.argument, Revision()
-        heard = {claim_of(formula): formula for formula in argument.steps.values()}
+        heard = {claim_of(formula): formula for formula in argument.listed()}
         fresh = [f for f in heard.values() if f not in theory and not self.denies(f)]
         self.take_in(fresh, fresh, move.by, revision)
         denied = negate(argument.claim)
-        if denied in theory and all(formula in theory for formula in argument.steps.values()):
+        if denied in theory and all(formula in theory for formula in argument.listed()):
             theory.remove(denied)
             is_refuted = not argument.is_bare and theory.justifies(argument.claim)
             theory.add(denied)
@@ -76,8 +79,11 @@ class Beliefs(BeliefBase):
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
         """The shortest few arguments for a claim that keep the secrets."""
-        found = self.theory.arguments(claim, at_least=at_least, allowed=self.brief.is_public)
+        found = self.theory.arguments(claim, at_least=at_least, allowed=self._is_public)
         return list(islice(found, _ARGUMENTS_WEIGHED))
+
+    def _is_public(self, step: Formula) -> bool:
+        return self.brief.is_public(as_stated(step))
 
     def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
         """What an agent's undertakings are worth. Another's count by the trust in it."""

@@ -149,6 +149,8 @@ class Persuader(Haggler):
                 yield self.ask(to, dialogue, "promise", will=will, wants=wants)
 
     def answers(self, demand: Move, dialogue: Dialogue) -> Iterator[Move]:
+        if demand.act == "request":
+            yield from self._rewards_again(dialogue.settled(demand.proposal), dialogue)
         yield from super().answers(demand, dialogue)
         if demand.about:
             claims = [demand.about, *[negate(demand.about)] * (demand.act == "question")]
@@ -161,6 +163,12 @@ class Persuader(Haggler):
             yield from self._reasons(rejected, dialogue)
             for issue in self.sore_points(rejected.proposal):
                 yield self.say("assert", prefer=self._preference(issue, rejected.proposal))
+
+    def _rewards_again(self, asked: Proposal, dialogue: Dialogue) -> Iterator[Move]:
+        """Asked for what it has offered with a reward, it keeps to that."""
+        for offer in dialogue.information[self.name].offers:
+            if offer.proposal == asked:
+                yield from (self.say("reward", proposal=asked, will=d) for d in offer.rewards)
 
     def _reasons(self, offer: Offer, dialogue: Dialogue) -> Iterator[Move]:
         """Beliefs that make the agent want other values, and that it has not given or retracted."""
@@ -182,4 +190,4 @@ class Persuader(Haggler):
 
 def _support(argument: Argument) -> tuple[Formula, ...]:
     """An argument as it is spoken: another party may dispute even a strict rule."""
-    return tuple(f.defeasible() if isinstance(f, Rule) else f for f in argument.steps.values())
+    return tuple(f.defeasible() if isinstance(f, Rule) else f for f in argument.listed())

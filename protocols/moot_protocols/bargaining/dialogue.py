@@ -12,6 +12,7 @@ from moot_protocols.bargaining.openings import listed, unlisted
 from moot_protocols.bargaining.stores import CommitmentStores, Fate, InformationStore, Kind, Offer
 from moot_protocols.bargaining.terms import Terms
 from moot_protocols.logic import Rule, mentions, negate
+from moot_protocols.logic.formulas import as_stated, atom_of
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
@@ -187,7 +188,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         supports = self.information[move.by].supports
         for literal, source in move.argument.steps.items() if move.because else ():
             if isinstance(source, Rule):
-                self.trail.put(supports, literal, (*source.conditions, source.atom))
+                self.trail.put(supports, literal, (*source.conditions, atom_of(as_stated(source))))
 
     # Updates to the commitment stores
 

@@ -16,6 +16,7 @@ from moot_protocols.logic import (
     Rule,
     assemble,
 )
+from moot_protocols.logic.formulas import as_stated, atom_of
 from moot_protocols.model import Name
 
 Appeal = OneOf["prevailing-practice", "counterexample", "past-promise", "self-interest"]
@@ -81,7 +82,9 @@ class Move(moot_protocols.Move):
         """What asserting `about` commits to: each step, and that each rule applies."""
         claims = []
         for literal, source in self.argument.steps.items() if self.about else ():
-            claims += [source.atom, literal] if isinstance(source, Rule) else [literal]
+            claims += (
+                [atom_of(as_stated(source)), literal] if isinstance(source, Rule) else [literal]
+            )
         return claims
 
     def __str__(self) -> str:

@@ -9,6 +9,7 @@ from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.domain import OPEN, worded
 from moot_protocols.bargaining.moves import ANSWERS, Move, preference_worded
 from moot_protocols.bargaining.stores import Commitment, Offer
+from moot_protocols.logic import negate
 from moot_protocols.view import counted, listing
 
 _PHRASES = {
@@ -120,6 +121,21 @@ class View(moot_protocols.View[Dialogue]):
             if c.kind == "claim" and c.lifted:
                 claimed = f"{c.by} claimed {_clause(c.what)} in move {c.made}"
                 yield f"{claimed}, and retracted it in move {c.lifted}."
+                yield from self._what_moved(c)
+
+    def _what_moved(self, retracted: Commitment) -> Iterator[str]:
+        """The last argument against a claim, or against its maker's case for it."""
+        targets, found = {negate(retracted.what)}, 0
+        for id in range(retracted.made, retracted.lifted or 0):
+            move = self.dialogue.moves[id - 1]
+            if move.about and move.act in ("assert", "appeal"):
+                if move.by == retracted.by and negate(move.about) in targets:
+                    targets.update(move.argument.weak_points)
+                elif move.by != retracted.by and move.about in targets:
+                    found = id
+        if found:
+            yield f"  It did so after the argument in move {found}:"
+            yield f"  {found}. {self.sentence(found)}"
 
     def _why_no_deal(self) -> Iterator[str]:
         dialogue = self.dialogue
