@@ -21,6 +21,7 @@ from tests.bargaining.haggling import (
     random_move,
     terms,
 )
+from tests.deliberation.playing import EXAMPLES
 
 BUYER = {"price": {10: 20, 20: 10, 30: 0}, "quality": {"low": 0, "high": 5}}
 SELLER = {"price": {10: 0, 20: 10, 30: 20}, "quality": {"low": 3, "high": 0}}
@@ -223,3 +224,9 @@ def test_a_domain_too_large_to_list_is_settled():
     for brief in scenario["agents"].values():
         utility = Utility(scenario["issues"], brief["utility"])
         assert utility(verdict.outcome["proposal"]) >= brief["reservation"]
+
+
+@pytest.mark.parametrize("rounds", [4, 6, 20])
+def test_a_reward_that_was_held_out_is_not_left_on_the_table(rounds):
+    data = moot.load(EXAMPLES / "supplier.yaml").written() | {"settings": {"rounds": rounds}}
+    assert moot.run(data).outcome["rewards"] == [{"by": "supplier", "will": "free_training"}]

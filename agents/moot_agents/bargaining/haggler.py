@@ -153,12 +153,17 @@ class Haggler(Believer[Dialogue, Brief]):
             yield self.say("offer", proposal=proposal)
 
     def _reminders(self, dialogue: Dialogue) -> Iterator[Move]:
-        """To offer back what came with a reward would forgo the reward, so it asks instead."""
+        """Asks for an offer that came with a reward, while its maker can still make it again."""
         for offer in reversed(dialogue.offers):
-            is_sweetened = offer.rewards and self.mind.expected(offer.by, offer.rewards) > 0
-            is_open = is_sweetened and offer.by != self.name and dialogue.rounds_left(offer.by)
-            if is_open and offer.proposal == self.propose(dialogue):
+            if offer.rewards and self._must_be_taken(offer, dialogue, rounds_left=1):
                 yield self.ask(offer.by, dialogue, "request", proposal=offer.proposal)
+
+    def _must_be_taken(self, offer: Offer, dialogue: Dialogue, rounds_left: int) -> bool:
+        """The best proposal so far can be offered back at the end, but its reward cannot."""
+        if offer.by == self.name or dialogue.rounds_left(offer.by) != rounds_left:
+            return False
+        bare = max(self.mind.utility(offer.proposal), self._planned(dialogue).limit)
+        return offer.proposal == self.soundings.in_hand and self.worth(offer) > bare
 
     def rejections(self, offer: Offer) -> Iterator[Move]:
         """Rejections that name the issue which costs it most; one that names none comes last."""
@@ -213,6 +218,8 @@ class Haggler(Believer[Dialogue, Brief]):
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
 
     def is_acceptable(self, offer: Offer, dialogue: Dialogue) -> bool:
+        if offer.rewards and self._must_be_taken(offer, dialogue, rounds_left=0):
+            return True
         return self.worth(offer) >= self.aspiration(dialogue) - self._rounding
 
     def propose(
