@@ -18,6 +18,7 @@ COMMANDS = {
     "study": "compare strategies over many dialogues",
     "report": "make a page, picture or export of a dialogue",
     "play": "take one seat in a dialogue yourself",
+    "host": "give several people a seat each, in their browsers",
     "protocols": "list the protocols, or show one's acts and rules",
     "split": "split a scenario into public terms and a private file for each agent",
     "key": "make a signing key, and print its public half",

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 _SCRIPTS = (
     "dom", "press", "timeline", "search", "moves", "picture", "trees", "tables", "header",
-    "verdict", "controls", "playback", "address", "printing", "live", "main",
+    "verdict", "controls", "playback", "address", "printing", "stream", "live",
 )  # fmt: skip
+_HOSTED_SCRIPTS = ("questions", "composer", "seat")
 _STYLES = ("theme", "layout", "parts", "touch", "print")
 
 
@@ -30,16 +31,18 @@ def report(verdict: Verdict, visibility: Visibility) -> str:
     return document(events)
 
 
-def document(events: Sequence[Event] | None) -> str:
+def document(events: Sequence[Event] | None, is_hosted: bool = False) -> str:
     """The page with its events inside; given None, it asks its own server for them."""
-    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    style = "\n".join(_asset(f"{name}.css") for name in _STYLES)
+    scripts = (*_SCRIPTS, *(_HOSTED_SCRIPTS if is_hosted else ()), "main")
+    script = "\n".join(_asset(f"{name}.js") for name in scripts)
+    style = "\n".join(_asset(f"{name}.css") for name in (*_STYLES, *["seat"] * is_hosted))
     policy = (
         f"default-src 'none'; script-src {_pin(script)}; style-src {_pin(style)}; img-src data:"
     )
     return Template(_asset("page.html")).substitute(
         policy=policy + ("; connect-src 'self'" if events is None else ""),
         style=style,
+        mode="hosted" if is_hosted else "",
         script=script,
         events=json.dumps(events, separators=(",", ":")).replace("<", "\\u003c"),
     )

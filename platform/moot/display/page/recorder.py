@@ -25,11 +25,16 @@ class Recorder(Observer):
     """Keeps a dialogue of its own, with only what is visible, and reads all from that."""
 
     def __init__(
-        self, emit: Callable[[Event], None], visibility: Visibility, seating: Seating | None
+        self,
+        emit: Callable[[Event], None],
+        visibility: Visibility,
+        seating: Seating | None,
+        is_hosted: bool = False,
     ) -> None:
         self._emit = emit
         self._visibility = visibility
         self._seating = seating
+        self._is_hosted = is_hosted  # its readers have no say in what it holds
         self._length = 0  # a notice may come before `begin`
         self._withholds = False
 
@@ -97,11 +102,13 @@ class Recorder(Observer):
         left_out = f"{counted(unheard, 'move')} meant for others"
         if self._visibility.is_total:
             return f"The file is one agent's record: it leaves out {left_out}."
-        return (
-            f"This is what {self._visibility.agent or 'an onlooker'} heard: it leaves out "
-            f"{left_out}, so more may have happened than it says. To see every move, "
-            f"make the page with --private{' and without --as' if self._visibility.agent else ''}."
+        agent = self._visibility.agent
+        caveat = (
+            f"This is what {agent or 'an onlooker'} heard: it leaves out {left_out}, "
+            "so more may have happened than it says."
         )
+        options = "--private and without --as" if agent else "--private"
+        return caveat + f" To see every move, make the page with {options}." * (not self._is_hosted)
 
     def break_off(self, reason: str) -> None:
         """The run ended with no verdict."""

@@ -1,7 +1,7 @@
 """`moot run --watch`: a run followed in the browser, beside whatever else observes it."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -24,20 +24,32 @@ def watch(
     with LivePage() as page:
         complain(f"Watch at {page.url}")
         recorder = Recorder(page.publish, Visibility(private), seating)
-        try:
-            verdict = play(_Together(observer, recorder))
-        except MootError as error:
-            recorder.break_off(str(error))
-            raise
-        except KeyboardInterrupt:
-            recorder.break_off("The run was interrupted.")
-            raise
-        recorder.end(verdict)
-        with suppress(KeyboardInterrupt):
-            complain(f"The page stays at {page.url} until you press Ctrl-C.")
-            while True:
-                time.sleep(3600)
+        verdict = recorded(play, observer, [recorder])
+        stay_up(f"The page stays at {page.url} until you press Ctrl-C.")
     return verdict
+
+
+def recorded(
+    play: Callable[[Observer], Verdict], observer: Observer, recorders: Sequence[Recorder]
+) -> Verdict:
+    """Play, and tell each recorder how the run ends, whatever ends it."""
+    try:
+        verdict = play(_Together(observer, *recorders))
+    except (MootError, KeyboardInterrupt) as error:
+        for recorder in recorders:
+            recorder.break_off(str(error) or "The run was interrupted.")
+        raise
+    for recorder in recorders:
+        recorder.end(verdict)
+    return verdict
+
+
+def stay_up(message: str) -> None:
+    """Wait until the user interrupts."""
+    with suppress(KeyboardInterrupt):
+        complain(message)
+        while True:
+            time.sleep(3600)
 
 
 class _Together(Observer):

@@ -1,6 +1,6 @@
 // The topic, the badges that say what kind of page this is, and the outcome.
 
-function drawHeader({ timeline: { opening, ending }, live }) {
+function drawHeader({ timeline: { opening, ending }, live, seat }) {
   if (opening) {
     document.title = printable(`Moot: ${opening.topic}`);
     fill(byId("protocol"), [opening.protocol]);
@@ -8,8 +8,8 @@ function drawHeader({ timeline: { opening, ending }, live }) {
   }
   fill(byId("badges"), [
     live && !ending && (live.verdict ? el("span.tag", "replay") : el("span.tag.live", "live")),
-    opening?.private && el("span.tag.private", "private"),
-    opening?.seenBy && el("span.tag.private", `as ${opening.seenBy} saw it`),
+    opening?.private && !seat && el("span.tag.private", "private"),
+    opening?.seenBy && el("span.tag.private", seat ? `you are ${opening.seenBy}` : `as ${opening.seenBy} saw it`),
   ]);
   if (!ending) return;
   const outcome = ending.brokenOff ? "no verdict" : [!ending.finished && "so far: ", ending.outcome];

@@ -5,17 +5,14 @@ class Live {
 
   constructor(page) {
     this.page = page;
-    this.source = new EventSource(`events${location.search}`);
-    this.source.onmessage = ({ data }) => {
-      const events = JSON.parse(data);
-      if (events.at(-1).type === "end") this.source.close();
-      page.press.after(() => this.#take(events));
-    };
-    this.source.onerror = () => {
-      this.source.close();
-      const lost = { type: "end", brokenOff: true, faults: ["The connection to the run was lost."] };
-      page.press.after(() => this.#take([lost]));
-    };
+    const lost = { type: "end", brokenOff: true, faults: ["The connection to the run was lost."] };
+    const later = (action) => (value) => page.press.after(() => action(value));
+    new Stream({
+      onEvents: later((events) => this.#take(events)),
+      onLost: later(() => this.#take([lost])),
+      onStatus: later((status) => page.seat.update(status)),
+      onLink: page.seat && later((isUp) => page.seat.showLink(isUp)),
+    });
     page.playback.start();
   }
 
@@ -24,8 +21,9 @@ class Live {
     const isFirst = !page.timeline.opening;
     if (events.at(-1).type === "end") this.verdict = events.pop();
     page.receive(events);
-    if (isFirst) page.address.follow();
-    if (this.verdict?.brokenOff) {
+    if (isFirst && page.seat) page.go(page.timeline.moves.length);
+    else if (isFirst) page.address.follow();
+    if (this.verdict && (this.verdict.brokenOff || page.seat)) {
       if (page.playback.isOn) page.go(page.timeline.moves.length);
       this.#tell();
     }

@@ -6,6 +6,7 @@ class Page {
   timeline = new Timeline();
   focus = 0; // the move to keep in sight: the current one, unless the reader has asked for another
   live = null;
+  seat = null; // on a page of `moot host`
   press = new Press();
   address = new Address(this);
   playback = new Playback(this);
@@ -33,7 +34,8 @@ class Page {
   }
 
   watch() {
-    this.showTab("state");
+    if (document.body.matches(".hosted")) this.seat = new Seat(this);
+    this.showTab(this.seat ? "why" : "state");
     this.live = new Live(this);
     this.receive([]);
   }
@@ -45,6 +47,7 @@ class Page {
     }
     drawHeader(this);
     drawVerdict(this);
+    this.seat?.draw();
   }
 
   reword() {
@@ -110,6 +113,7 @@ class Page {
     fill(byId("panels"), [this.trees.draw(), this.tables.draw()]);
     if (!byId("panels").firstChild) fill(byId("panels"), [el("p.empty", "Nothing to show yet.")]);
     this.controls.draw();
+    this.seat?.drawBrief();
   }
 
   reveal() {

@@ -5,6 +5,7 @@ const CHARACTER_MS = 25;
 const LONGEST_MS = 4000;
 const WAITING_MS = 100; // between looks for the next move of a live run
 const UNHURRIED_MOVES = 50; // further behind a live run than this, the pace quickens in proportion
+const SEATED_MS = 600; // for all the moves that a player is behind, who must see where things stand
 
 class Playback {
   timer = null;
@@ -54,6 +55,7 @@ class Playback {
 
   #readingTime() {
     const { move, moves, step, ending } = this.page.timeline;
+    if (this.page.seat) return SEATED_MS / Math.max(1, moves.length - step);
     const hurry = ending ? 1 : Math.max(1, (moves.length - step) / UNHURRIED_MOVES);
     return Math.min(GLANCE_MS + CHARACTER_MS * move.text.length, LONGEST_MS) / hurry;
   }

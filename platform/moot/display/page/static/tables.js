@@ -17,8 +17,12 @@ class Tables {
       drawnAt < step &&
         el("p.caveat", `In a dialogue this long, tables are kept at intervals. These are from move ${drawnAt}.`),
       [...tables.values()].map((table) => this.table(table)),
-      [...this.page.timeline.minds()].map(([agent, mind]) => mind.size > 0 && this.mind(agent, mind)),
+      !this.page.seat?.isOpen && this.minds(),
     ];
+  }
+
+  minds() {
+    return [...this.page.timeline.minds()].map(([agent, mind]) => mind.size > 0 && this.mind(agent, mind));
   }
 
   windowed(key, items, focus, drawItem) {

@@ -1,0 +1,102 @@
+"""`moot host`."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from moot.api import run
+from moot.commands import common, reading
+from moot.commands.play import NO_DEADLINE
+from moot.commands.run import chosen_strategies
+from moot.display.output import complain
+from moot.display.page.host_terminal import HELP, HostTerminal, take_orders
+from moot.display.page.hosting import HostChannel, OnlookerChannel, SeatChannel
+from moot.display.page.listening import listen
+from moot.display.page.server import LOOPBACK, PageServer
+from moot.display.page.watching import recorded, stay_up
+from moot.errors import UsageError
+from moot.files.document import Document
+from moot.files.scenario import Scenario, Seating
+from moot.seats.room import Room
+from moot.verdict import Verdict
+from moot_agents.observer import Observer
+from moot_protocols.model import unknown
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a scenario")
+    for flag, dest, summary in (
+        ("--as", "names", "the seats that people take"),
+        ("--absent", "absent", "people's seats that their strategies play until you say `back`"),
+    ):
+        parser.add_argument(
+            flag, dest=dest, action="extend", nargs="+", default=[], metavar="NAME", help=summary
+        )
+    parser.add_argument(
+        "--strategy",
+        action="append",
+        default=[],
+        metavar="[AGENT=]NAME",
+        help="as in `moot run`; in a person's seat it advises them, and plays in their absence",
+    )
+    parser.add_argument(
+        "--listen",
+        default=LOOPBACK,
+        metavar="HOST[:PORT]",
+        help="an address of this machine that the players can reach; by default loopback",
+    )
+    parser.add_argument("--url", help="what the links start with, if not the --listen address")
+    common.add_seed(parser)
+    common.add_formal(parser)
+    common.add_out(parser)
+    common.add_load(parser)
+
+
+def main(args: Namespace) -> int:
+    common.check_writable(args.out, [args.file])
+    common.load_plugins(args)
+    scenario = reading.scenario_in(Document(args.file))
+    room = _room(args, scenario)
+    has_deadline = "turn_seconds" in scenario.terms.settings.model_fields_set
+    scenario = scenario if has_deadline else _unhurried(scenario)
+    seating = Seating.of(scenario, chosen_strategies(args.strategy, scenario), args.seed)
+    terminal = HostTerminal(formal=args.formal)
+
+    def play(observer: Observer) -> Verdict:
+        if has_deadline:
+            complain("Turns have a deadline, so play starts when everyone is here or away.")
+            room.wait_for_everyone()
+        cast = {**seating.cast, **{name: room.seated(seating.cast[name]) for name in room.people}}
+        verdict = run(scenario, strategies=cast, seed=args.seed, observer=observer)
+        common.save(verdict, args.out)
+        common.show(verdict, terminal)
+        return verdict
+
+    channels = [
+        *((name, SeatChannel(room, seating, name)) for name in room.people),
+        ("(onlookers)", OnlookerChannel(room, seating)),
+        ("(you, the host)", HostChannel(room, seating)),
+    ]
+    listener, root, exposure = listen(args.listen, args.url)
+    with PageServer([channel for _, channel in channels], listener, root) as server:
+        width = max(len(name) for name, _ in channels)
+        links = "\n".join(f"  {name:{width}}  {server.link(each)}" for name, each in channels)
+        complain(f"Give each person their own link, and no other:\n{links}\n{exposure}\n{HELP}\n")
+        take_orders(room, links)
+        verdict = recorded(play, terminal, [channel.recorder for _, channel in channels])
+        stay_up("The pages stay up until you press Ctrl-C.")
+    return 0 if verdict.ok else 1
+
+
+def _room(args: Namespace, scenario: Scenario) -> Room:
+    named = [*args.names, *args.absent]
+    if not args.names:
+        raise UsageError(f"--as one or more of {', '.join(scenario.briefs)}")
+    for name in named:
+        if name not in scenario.briefs:
+            raise UsageError(unknown("agent", name, scenario.briefs))
+    return Room((name for name in scenario.briefs if name in named), args.absent)
+
+
+def _unhurried(scenario: Scenario) -> Scenario:
+    settings = scenario.terms.settings.model_copy(update={"turn_seconds": NO_DEADLINE})
+    return replace(scenario, terms=scenario.terms.model_copy(update={"settings": settings}))

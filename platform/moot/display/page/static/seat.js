@@ -1,0 +1,133 @@
+// What a page of `moot host` has in place of Why until the end: whose move it is, a player's form
+// and brief, and who is here.
+
+const RECENT_MOVES = 6;
+const LONGEST_DEADLINE = 1e6; // seconds; a longer one stands for none
+
+class Seat {
+  status = null;
+  link = Object.assign(el("p.alert", "The connection is lost. Trying again; your place is kept."), { hidden: true });
+  heading = Object.assign(el("h2.headline"), { id: "whose", tabIndex: -1, ariaLive: "polite" });
+  recent = el("div.recent");
+  brief = el("div.steps");
+  people = Object.assign(el("div"), { id: "people" });
+  composer = new Composer(this);
+  element = el("div.scroll", this.heading, this.recent, this.composer.element, this.brief, this.people);
+  labels = [document.querySelector('#tabs [data-tab="why"]'), document.querySelector('#skips [data-tab="why"]')];
+
+  constructor(page) {
+    this.page = page;
+    this.element.id = "seat";
+    this.link.role = "alert";
+    byId("why").prepend(this.element);
+    document.querySelector("main").before(this.link);
+  }
+
+  get isOpen() {
+    return !this.page.timeline.ending;
+  }
+
+  async post(body) {
+    try {
+      const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+      const response = await fetch(`act${location.search}`, request);
+      if (response.status === 413) return { refusal: "That is too long." };
+      return response.ok ? await response.json() : { refusal: await response.text() };
+    } catch {
+      return { refusal: "The host cannot be reached. Try again: nothing is played twice." };
+    }
+  }
+
+  showLink(isUp) {
+    if (isUp && !this.link.hidden) this.composer.retry();
+    this.link.hidden = isUp;
+  }
+
+  // After a move of one's own, the page follows the dialogue again.
+  follow() {
+    if (this.isOpen) this.page.playback.start();
+  }
+
+  update(status) {
+    const isNewTurn = status.menu && status.menu.ticket !== this.composer.menu?.ticket;
+    const hadFocus = this.element.contains(document.activeElement) || document.activeElement === document.body;
+    this.status = status;
+    this.composer.offer(status.menu);
+    this.draw();
+    this.drawBrief();
+    if (!isNewTurn) return;
+    this.element.scrollTop = 0;
+    if (hadFocus) this.heading.focus({ preventScroll: true });
+  }
+
+  draw() {
+    const { status, isOpen, page } = this;
+    const isMine = isOpen && Boolean(status?.menu);
+    const name = !isOpen ? "Why" : isMine ? "Your move" : status?.name ? "Your seat" : "Seats";
+    const [tab, skip] = this.labels;
+    document.body.classList.toggle("playing", isOpen);
+    document.body.classList.toggle("my-move", isMine);
+    fill(tab, [name]);
+    fill(skip, [`Skip to ${name}`]);
+    skip.dataset.to = isOpen ? "whose" : "verdict";
+    byId("why").ariaLabel = isOpen ? name : "Verdict";
+    if (!status || !isOpen) return;
+    document.title = printable(`${isMine ? "Your move · " : ""}Moot: ${page.timeline.opening?.topic ?? ""}`);
+    if (this.heading.textContent !== this.#whose()) fill(this.heading, [this.#whose()]);
+    fill(this.recent, [this.#conditions(), this.#recentMoves()]);
+    fill(this.people, [el("p.label", "People"), el("ul", status.people.map((person) => this.#person(person)))]);
+  }
+
+  #whose() {
+    const { name, menu, awaited } = this.status;
+    if (menu) return `Your move, ${name}.`;
+    if (awaited) return `Waiting for ${awaited}.`;
+    return this.page.timeline.opening ? "The others are moving." : "Waiting for everyone to open their link.";
+  }
+
+  #conditions() {
+    const { name, people, turnSeconds } = this.status;
+    return [
+      people.some((person) => person.name === name && person.isAbsent) &&
+        el("p.caveat", "The host has handed your seat to its strategy, and can give it back."),
+      turnSeconds < LONGEST_DEADLINE && el("small", `A turn may take ${counted(turnSeconds, "second")}.`),
+    ];
+  }
+
+  // So that a player on a phone need not change tabs to see what to answer.
+  #recentMoves() {
+    const { moves, notices } = this.page.timeline;
+    const recent = moves.filter((move) => !move.routine || notices.has(move.id - 1)).slice(-RECENT_MOVES);
+    const own = recent.findLastIndex((move) => move.by === this.status.name);
+    return recent.slice(Math.max(0, own)).map((move) => [
+      this.page.moves.notices(move.id - 1),
+      el("p", el("span.id", String(move.id)), spoken(this.page, move.text, move.by), quotation(move)),
+    ]);
+  }
+
+  #person({ name, isHere, isAbsent }) {
+    const state = isAbsent ? "played by its strategy" : isHere ? "here" : "not connected";
+    const order = async () => {
+      const { refusal } = await this.post({ name, is_absent: !isAbsent });
+      if (refusal) this.people.append(el("p.alert", refusal));
+    };
+    const label = isAbsent ? `Give the seat back to ${name}` : `Let the strategy play ${name}`;
+    return el(
+      "li",
+      el("span.words", el("b", name), " ", el(`span.status.${isHere && !isAbsent ? "in" : ""}`, state)),
+      this.status.isHost && button("secondary", `hand ${name}`, order, label),
+    );
+  }
+
+  drawBrief() {
+    const { page, status } = this;
+    if (!status?.brief || !this.isOpen) return;
+    const sections = () =>
+      el("div.brief", status.brief.map(([title, lines]) => [el("p.label", title), el("ul", lines.map((line) => el("li", line)))]));
+    const title = [el("span.title", "Your brief"), el("span.tag.private", "private")];
+    fill(this.brief, [
+      status.brief.length > 0 && page.folds.card("own", "brief", true, title, sections),
+      page.timeline.opening && page.tables.minds(),
+    ]);
+  }
+}

@@ -1,0 +1,158 @@
+"""People in several seats of one local run. Their drafts come from other threads."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from threading import Condition
+from typing import Any, ClassVar
+
+from moot.seats.menu import Draft, Menu
+from moot_agents import Strategy
+from moot_agents.runners import Awaiter
+from moot_agents.strategy import AnyDialogue, StrategyClass
+from moot_protocols import Move
+
+Reply = dict[str, Any]
+
+STALE: Reply = {"isStale": True, "refusal": "That turn has passed, so nothing was played."}
+_OVERRULED = "The referee refused your move, because of something that you did not hear."
+
+
+@dataclass
+class _Asking:
+    """A seat is being asked for one move. Its ticket is good for that move alone."""
+
+    name: str
+    ticket: int
+    menu: dict[str, Any]
+    inbox: SimpleQueue[tuple[Draft, Future[Reply]] | None] = field(default_factory=SimpleQueue)
+    """None says that the seat has been handed to its strategy."""
+
+
+class Room:
+    """Who is here, whose seat its strategy plays, and who is being asked for a move."""
+
+    def __init__(self, people: Iterable[str], absent: Iterable[str] = ()) -> None:
+        self.people = tuple(people)
+        self.version = 0
+        """Goes up whenever `status` may have changed."""
+        self._absent = set(absent)
+        self._pages: Counter[str] = Counter()
+        self._asking: _Asking | None = None
+        self._tickets = 0
+        self._last_made: tuple[str, int] | None = None
+        self._lock = Condition()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            yield
+            self.version += 1
+            self._lock.notify_all()
+
+    # From any thread
+
+    def status(self, name: str | None = None) -> dict[str, Any]:
+        """What everyone may know; and for the seat that is being asked, its menu."""
+        with self._lock:
+            asking = self._asking
+            people = [
+                {"name": each, "isHere": self._pages[each] > 0, "isAbsent": each in self._absent}
+                for each in self.people
+            ]
+        status = {"people": people, "awaited": asking and asking.name}
+        if asking and asking.name == name:
+            return status | {"menu": asking.menu | {"ticket": asking.ticket}}
+        return status
+
+    @contextmanager
+    def attended(self, name: str) -> Iterator[None]:
+        """While a page of this seat is open."""
+        with self._changing():
+            self._pages[name] += 1
+        try:
+            yield
+        finally:
+            with self._changing():
+                self._pages[name] -= 1
+
+    def set_absent(self, name: str, is_absent: bool) -> None:
+        """Hand a seat to its strategy, at once if it is being asked; or give it back."""
+        with self._changing():
+            (self._absent.add if is_absent else self._absent.discard)(name)
+            if is_absent and self._asking and self._asking.name == name:
+                self._asking.inbox.put(None)
+
+    def submit(self, name: str, draft: Draft) -> Future[Reply]:
+        reply: Future[Reply] = Future()
+        reply.set_running_or_notify_cancel()  # so that a dropped connection cannot cancel it
+        with self._lock:
+            asking = self._asking
+            if asking and (asking.name, asking.ticket) == (name, draft.ticket):
+                asking.inbox.put((draft, reply))
+            else:
+                reply.set_result(STALE)
+        return reply
+
+    # From the thread of the run
+
+    def wait_for_everyone(self) -> None:
+        with self._lock:
+            self._lock.wait_for(
+                lambda: all(self._pages[n] or n in self._absent for n in self.people)
+            )
+
+    def seated(self, adviser: StrategyClass) -> StrategyClass:
+        """The strategy for a person's seat. Its adviser hears every move, as in a run."""
+        return type("Guest", (_Guest, adviser), {"room": self})
+
+    def is_absent(self, name: str) -> bool:
+        return name in self._absent
+
+    def ask(self, name: str, menu: Menu, position: int) -> Move | None:
+        """Answer a seat's drafts until one is made; None if it is handed to its strategy."""
+        self._tickets += 1
+        warning = _OVERRULED if self._last_made == (name, position) else ""
+        asking = _Asking(name, self._tickets, menu.listed() | {"warning": warning})
+        reply = None
+        try:
+            with self._changing():
+                if name in self._absent:
+                    return None
+                self._asking = asking
+            while request := asking.inbox.get():
+                draft, reply = request
+                move, told = menu.consider(draft)
+                reply.set_result(told | {"isMade": bool(move and draft.is_final)})
+                if move and draft.is_final:
+                    self._last_made = name, position
+                    return move
+            return None
+        finally:  # a deadline or Ctrl-C may come at any point
+            with self._changing():
+                self._asking = None
+            if reply and not reply.done():
+                reply.set_result(STALE)
+            while not asking.inbox.empty():
+                if request := asking.inbox.get():
+                    request[1].set_result(STALE)
+
+
+class _Guest(Strategy[Any, Any]):
+    stepwise = True
+    room: ClassVar[Room]
+
+    def choose(self, dialogue: AnyDialogue) -> Move | None:
+        if not self.room.is_absent(self.name):
+            advice = None if any(self.suggest(dialogue)) else self._own_choice(dialogue)
+            if move := self.room.ask(self.name, Menu(self, dialogue, advice), len(dialogue.moves)):
+                return move
+            self.seek(len(dialogue.moves))  # its suggestions may have drawn on chance
+        return self._own_choice(dialogue)
+
+    def _own_choice(self, dialogue: AnyDialogue) -> Move | None:
+        move: Move | None = Awaiter()(super().choose(dialogue))
+        return move

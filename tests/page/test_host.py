@@ -1,0 +1,110 @@
+"""What the links of `moot host` give, and what they refuse."""
+
+import signal
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+
+import moot
+from moot.cli import main
+from moot.display.page.listening import listen
+from tests.page.dialogues import EXAMPLES
+from tests.page.hosted import act, fetch, follow, hosted
+
+DINNER = EXAMPLES / "dinner.yaml"
+
+
+def menu_of(link, after=0):
+    return follow(link, lambda status: status.get("menu", {}).get("ticket", 0) > after)[1]["menu"]
+
+
+def test_a_link_gives_one_seat_and_plays_a_move_once():
+    with hosted(DINNER, "--as", "ann", "ben") as host:
+        ann, ben = host.links["ann"], host.links["ben"]
+        assert "on this machine only" in host.banner
+        ticket = menu_of(ann)["ticket"]
+        for link, own in ((ann, "tasty"), (ben, "toppings"), (host.own, ""), (host.onlookers, "")):
+            sent, status = follow(link, lambda status: status["awaited"] == "ann")
+            assert [w for w in ("tasty", "toppings", "seafood") if w in sent] == [own] * bool(own)
+            assert ("menu" in status) == (link == ann)
+            assert not any(other.partition("=")[2] in sent for other in host.links.values())
+
+        move = {"ticket": ticket, "choice": None, "answers": {"line": ["propose pub"]}}
+        move["is_final"] = True
+        door = ann.replace("/?", "/act?")
+        for url in (door[:-1], door.partition("?")[0], host.onlookers.replace("/?", "/act?")):
+            assert fetch(url, move)[0] == 403
+        assert fetch(door, move, Origin="http://elsewhere.test")[0] == 403
+        assert fetch(door, move, Host="elsewhere.test")[0] == 403
+        assert fetch(door, move, **{"Content-Type": "text/plain"})[0] == 415
+        assert fetch(door, move | {"say": "x" * 200_000})[0] == 413
+        for body in (b"{", move | {"choice": -1}, {"name": "ben", "is_absent": True}):
+            assert fetch(door, body)[0] == 400
+        assert act(ben, **move)["isStale"]
+        as_ben = {"line": ["propose pub by: ben"]}
+        assert act(ann, **move | {"answers": as_ben, "is_final": False})["text"].startswith("ann ")
+        for _ in range(4):  # more than would cost an agent its turn
+            assert "no move 7" in act(ann, **move | {"answers": {"line": ["reject 7"]}})["refusal"]
+
+        assert act(ann, **move)["isMade"]
+        assert act(ann, **move)["isStale"]
+        menu_of(ann, after=ticket)
+        assert "ann: " in host.order("who", "ben: ")
+        assert 'unknown person "cleo"' in host.order("away cleo", "cleo")
+        address = urlsplit(ann)
+        with socket.create_connection((address.hostname, address.port)) as connection:
+            connection.sendall(f"GET /?{address.query} broken\r\n\r\n".encode())
+            assert b" 400 " in connection.recv(100)
+        host.process.send_signal(signal.SIGINT)
+        shown, complaints = host.process.communicate(timeout=30)
+        assert shown.count("proposes") == 1
+        assert complaints.strip() == "Interrupted."
+
+
+def test_absentees_play_as_in_a_run_and_private_moves_stay_private(tmp_path):
+    file, out = EXAMPLES / "purchase.yaml", tmp_path / "out.json"
+    options = "--as", "volt", "--absent", "volt", "bea", "--strategy", "bea=offers-only"
+    with hosted(file, *options, "--out", out) as host:
+        host.read_until("Ctrl-C")
+        heard = {name: follow(link, lambda status: False)[0] for name, link in host.links.items()}
+    assert [name for name, sent in heard.items() if "Tourer" in sent] == ["bea"]
+    assert moot.judge(out).moves == moot.run(file, strategies={"bea": "offers-only"}).moves
+
+
+def test_a_deadline_runs_from_when_everyone_is_here(tmp_path):
+    file = tmp_path / "hurried.yaml"
+    file.write_text(DINNER.read_text() + "settings: {turn_seconds: 0.2}\n")
+    with hosted(file, "--as", "ann") as host:
+        host.read_until("play starts when everyone is here")
+        assert "to move" not in host.order("who", "ann: not connected")
+        sent, _ = follow(host.links["ann"], lambda status: "menu" in status)
+        assert '"type": "move"' not in sent
+        assert "forfeit" in follow(host.links["ann"], lambda status: False)[0]
+        assert act(host.links["ann"], ticket=1, choice=0, is_final=True)["isStale"]
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ([], "--as one or more of ann, ben, cleo"),
+        (["--as", "anne"], 'unknown agent "anne"'),
+        (["--as", "ann", "--absent", "dan"], 'unknown agent "dan"'),
+        (["--as", "ann", "--strategy", "ben=nothing"], "unknown deliberation strategy"),
+        (["--as", "ann", "--listen", "127.0.0.1:port"], "--listen takes HOST or HOST:PORT"),
+        (["--as", "ann", "--listen", "0.0.0.0"], "no link can name 0.0.0.0"),
+        (["--as", "ann", "--url", "moot.test/class"], "--url is like"),
+    ],
+)
+def test_bad_options(options, complaint, capsys):
+    assert main(["host", str(DINNER), *options]) == 2
+    assert complaint in capsys.readouterr().err
+
+
+def test_an_address_that_others_can_reach_comes_with_a_warning():
+    listener, root, exposure = listen("127.0.0.1", "http://Moot.test:8000/")
+    with listener:
+        assert root == "http://moot.test:8000"
+        assert "not encrypted" in exposure
+        with pytest.raises(moot.errors.UsageError, match="cannot listen"):
+            listen(f"127.0.0.1:{listener.getsockname()[1]}", None)

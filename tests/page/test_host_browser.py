@@ -1,0 +1,149 @@
+"""People play through `moot host`, one at a laptop and one on a phone."""
+
+import signal
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import moot
+from tests.page.dialogues import EXAMPLES
+from tests.page.hosted import hosted
+
+pytestmark = pytest.mark.needs("chromium")
+
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+TOO_SMALL = """() => [...document.querySelectorAll("#seat :is(button, select, textarea, .tick)")]
+    .filter((each) => each.offsetHeight && each.offsetHeight < 44).map((each) => each.outerHTML)"""
+
+
+@contextmanager
+def opened(browser, link, screen):
+    with browser.new_page(**screen) as tab:
+        problems = []
+        tab.on("pageerror", lambda error: problems.append(error))
+        tab.goto(link)
+        yield tab
+        assert problems == []
+
+
+def pick(tab, *labels):
+    for label in labels:
+        tab.locator("#composer").get_by_label(label).check()
+
+
+def make(tab, button="#make"):
+    """Make the move, and wait until its form has gone or been replaced."""
+    made = tab.locator("#slider").get_attribute("max")
+    tab.click(button)
+    tab.wait_for_function(f"() => document.getElementById('slider').max > {made}")
+
+
+def test_two_people_and_an_agent_deliberate(browser, tmp_path):
+    out = tmp_path / "dinner.json"
+    with (
+        hosted(EXAMPLES / "dinner.yaml", "--as", "ann", "ben", "--out", out) as host,
+        opened(browser, host.links["ann"], LAPTOP) as ann,
+        opened(browser, host.links["ben"], PHONE) as ben,
+    ):
+        expect(ben.locator("#whose")).to_have_text("Waiting for ann.")
+        expect(ben.locator("#seat .mind")).to_contain_text("they have the best steaks")
+        expect(ann.locator("#whose")).to_be_focused()
+        for key in ("Tab", "Enter", "Enter"):  # the first suggestion, and then to make it
+            ann.keyboard.press(key)
+        expect(ann.locator(".recent")).to_contain_text("ann proposes pizzeria")
+        make(ann, "#pass")
+
+        pick(ben, "1. ann proposes", "Ask why")
+        ben.get_by_label("Say something").fill("<b>Again?</b>")
+        assert ben.evaluate(TOO_SMALL) == []
+        assert ben.evaluate("document.documentElement.scrollWidth") == 360
+        make(ben)
+        expect(ann.locator(".recent q")).to_have_text("<b>Again?</b>")
+        pick(ben, "Propose an option")
+        ben.get_by_label("in your own words").fill("Pizzeria")
+        ben.click("#make")
+        expect(ben.locator("#result .alert")).to_contain_text("pizzeria was proposed in move 1")
+        ben.get_by_label("in your own words").fill("Noodle bar")
+        ben.reload()
+        expect(ben.locator(".preview")).to_have_text("ben proposes Noodle bar.")
+        make(ben)
+        make(ben, "#pass")
+
+        pick(ann, "3. ben asks why", "Argue", "the pizza is tasty (supports this)")
+        make(ann)
+        pick(ann, "Rank the options")
+        ann.get_by_label("Place of pizzeria").select_option("1")
+        ann.get_by_label("Place of Noodle bar").select_option("2")
+        make(ann)
+        for tab in (ann, ben, ann):
+            make(tab, "#pass")
+        for tab in (ann, ben):
+            expect(tab.locator(".headline:visible")).to_contain_text("Outcome: pizzeria")
+
+        host.read_until("Ctrl-C")
+        host.process.send_signal(signal.SIGINT)
+        assert "Outcome: pizzeria" in host.process.communicate(timeout=30)[0]
+        assert host.process.returncode == 0
+    moves = moot.judge(out).moves
+    assert moves[2].say == "<b>Again?</b>"
+    assert [move.because for move in moves if move.act == "argue"] == [
+        ("tasty_pizza", "pizzeria & tasty_pizza => enjoy_food")
+    ]
+
+
+def test_two_people_and_an_agent_bargain(browser):
+    with (
+        hosted(Path(__file__).with_name("pumps.yaml"), "--as", "plant", "supplier") as host,
+        opened(browser, host.links["plant"], PHONE) as plant,
+        opened(browser, host.links["supplier"], LAPTOP) as supplier,
+    ):
+        pick(plant, "Open the negotiation")
+        make(plant)
+        pick(supplier, "Make an offer")
+        supplier.get_by_role("spinbutton", name="price").fill("1005")
+        expect(supplier.locator("#result .alert")).to_contain_text("not on a step of 10")
+        supplier.get_by_role("spinbutton", name="price").fill("1000")
+        supplier.locator("[type=date]").fill("2030-03-31")
+        supplier.get_by_role("combobox", name="freight").select_option(label="rail (worth 1)")
+        expect(supplier.locator("#result")).to_contain_text("worth 6 to you. No deal is worth 3.25")
+        make(supplier)
+
+        pick(plant, "2. supplier offers", "Accept")
+        plant.get_by_label("Say something").fill("That beats the rival quote")
+        plant.click("#make")
+        expect(plant.locator("#result .alert")).to_contain_text("one of your secrets")
+        plant.get_by_label("Say something").fill("Done")
+        make(plant)
+        pick(supplier, "Close the deal")
+        make(supplier)
+        for tab in (plant, supplier):
+            expect(tab.locator("#outcome")).to_contain_text("price = 1000")
+
+
+def test_a_dropped_connection_keeps_the_draft_and_the_host_hands_a_seat_over(browser):
+    with (
+        hosted(EXAMPLES / "dinner.yaml", "--as", "ann", "ben") as host,
+        opened(browser, host.own, LAPTOP) as own,
+        opened(browser, host.links["ann"], PHONE) as ann,
+    ):
+        ann.get_by_label("Say something").fill("Half a thou")
+        ann.evaluate("window.stop()")  # which cuts the stream of events
+        expect(ann.get_by_role("alert")).to_contain_text("connection is lost")
+        own.get_by_text("Let the strategy play ann").click()
+        expect(own.locator("#whose")).to_have_text("Waiting for ben.")
+        expect(ann.locator("#seat .caveat")).to_contain_text("handed your seat")
+        expect(ann.get_by_role("alert")).to_be_hidden()
+        expect(ann.locator("#move-list .sentence")).to_have_text(["ann proposes pizzeria."])
+
+        own.get_by_text("Give the seat back to ann").click()
+        expect(ann.locator("#seat .caveat")).to_have_count(0)
+        host.order("away ben", "ben is played by its strategy")
+        expect(ann.locator("#whose")).to_have_text("Your move, ann.")
+        expect(ann.get_by_label("Say something")).to_have_value("Half a thou")
+
+        host.process.send_signal(signal.SIGINT)
+        expect(ann.locator("#verdict .alert")).to_have_text("The run was interrupted.")
+        assert host.process.wait(30) == 130
