@@ -19,14 +19,19 @@ TOO_SMALL = """() => [...document.querySelectorAll("#seat :is(button, select, te
     .filter((each) => each.offsetHeight && each.offsetHeight < 44).map((each) => each.outerHTML)"""
 
 
+@pytest.fixture(scope="module")
+def screens(browser):
+    """Shared, since opening a tab is slow."""
+    return {"laptop": browser.new_page(**LAPTOP), "phone": browser.new_page(**PHONE)}
+
+
 @contextmanager
-def opened(browser, link, screen):
-    with browser.new_page(**screen) as tab:
-        problems = []
-        tab.on("pageerror", lambda error: problems.append(error))
-        tab.goto(link)
-        yield tab
-        assert problems == []
+def opened(tab, link):
+    problems = []
+    tab.on("pageerror", lambda error: problems.append(error))
+    tab.goto(link)
+    yield tab
+    assert problems == []
 
 
 def pick(tab, *labels):
@@ -41,12 +46,12 @@ def make(tab, button="#make"):
     tab.wait_for_function(f"() => document.getElementById('slider').max > {made}")
 
 
-def test_two_people_and_an_agent_deliberate(browser, tmp_path):
+def test_two_people_and_an_agent_deliberate(screens, tmp_path):
     out = tmp_path / "dinner.json"
     with (
         hosted(EXAMPLES / "dinner.yaml", "--as", "ann", "ben", "--out", out) as host,
-        opened(browser, host.links["ann"], LAPTOP) as ann,
-        opened(browser, host.links["ben"], PHONE) as ben,
+        opened(screens["laptop"], host.links["ann"]) as ann,
+        opened(screens["phone"], host.links["ben"]) as ben,
     ):
         expect(ben.locator("#whose")).to_have_text("Waiting for ann.")
         expect(ben.locator("#seat .mind")).to_contain_text("they have the best steaks")
@@ -78,7 +83,7 @@ def test_two_people_and_an_agent_deliberate(browser, tmp_path):
         ann.get_by_label("Place of pizzeria").select_option("1")
         ann.get_by_label("Place of Noodle bar").select_option("2")
         make(ann)
-        for tab in (ann, ben, ann):
+        for tab in (ann, ben, ann, ben):
             make(tab, "#pass")
         for tab in (ann, ben):
             expect(tab.locator(".headline:visible")).to_contain_text("Outcome: pizzeria")
@@ -94,11 +99,11 @@ def test_two_people_and_an_agent_deliberate(browser, tmp_path):
     ]
 
 
-def test_two_people_and_an_agent_bargain(browser):
+def test_two_people_and_an_agent_bargain(screens):
     with (
         hosted(Path(__file__).with_name("pumps.yaml"), "--as", "plant", "supplier") as host,
-        opened(browser, host.links["plant"], PHONE) as plant,
-        opened(browser, host.links["supplier"], LAPTOP) as supplier,
+        opened(screens["phone"], host.links["plant"]) as plant,
+        opened(screens["laptop"], host.links["supplier"]) as supplier,
     ):
         pick(plant, "Open the negotiation")
         make(plant)
@@ -123,11 +128,11 @@ def test_two_people_and_an_agent_bargain(browser):
             expect(tab.locator("#outcome")).to_contain_text("price = 1000")
 
 
-def test_a_dropped_connection_keeps_the_draft_and_the_host_hands_a_seat_over(browser):
+def test_a_dropped_connection_keeps_the_draft_and_the_host_hands_a_seat_over(screens):
     with (
         hosted(EXAMPLES / "dinner.yaml", "--as", "ann", "ben") as host,
-        opened(browser, host.own, LAPTOP) as own,
-        opened(browser, host.links["ann"], PHONE) as ann,
+        opened(screens["laptop"], host.own) as own,
+        opened(screens["phone"], host.links["ann"]) as ann,
     ):
         ann.get_by_label("Say something").fill("Half a thou")
         ann.evaluate("window.stop()")  # which cuts the stream of events

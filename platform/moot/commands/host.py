@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from moot.api import run
 from moot.commands import common, reading
-from moot.commands.play import NO_DEADLINE
 from moot.commands.run import chosen_strategies
 from moot.display.output import complain
 from moot.display.page.host_terminal import HELP, HostTerminal, take_orders
@@ -20,6 +19,8 @@ from moot.seats.room import Room
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
 from moot_protocols.model import unknown
+
+NO_DEADLINE = 1e7
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -64,7 +64,7 @@ class Menu:
         """The choices, of which the first declines, as JSON data."""
         dialogue, view = self._turn.dialogue, self._turn.view
         targets = sorted({choice.target for choice in self._choices if choice.target})
-        acts = (dialogue.protocol.act_named[choice.fields["act"]] for choice in self._choices)
+        acts = dialogue.protocol.acts
         after = self._after(dialogue.decline())
         return {
             "choices": list(map(_listed, self._choices)),
@@ -91,7 +91,8 @@ class Menu:
         except Exception as refusal:  # whatever a person sends, it must not cost them the turn
             return None, reply | {"refusal": str(refusal)}
         after = self._after(move)
-        remarks = [f"After this move: {remark}." for remark in after.view.remarks()]
+        effects = "; ".join(after.view.remarks())
+        remarks = [f"After this move: {effects}."] * bool(effects)
         remarks += ["This ends the dialogue."] * after.dialogue.finished
         sentence = after.view.sentence(len(after.dialogue.moves))
         return move, reply | {"text": sentence, "remarks": [*self._forms.remarks(move), *remarks]}

@@ -53,6 +53,7 @@ class BargainingForms(ArguingForms):
 
     def variants(self, choice: Choice) -> Iterator[Choice]:
         act, fields = choice.fields["act"], choice.fields
+        choice = replace(choice, target=self._answered(act)) if choice.blanks else choice
         if not choice.blanks:
             if act not in ("offer", "request") or choice.is_suggested:  # else the form has it
                 yield choice
@@ -65,11 +66,18 @@ class BargainingForms(ArguingForms):
                 names = (name, "because") if name == "about" else (name,)
                 blanks = [Blank(each, each, each != name) for each in names]
                 yield replace(choice, text=text, blanks=blanks)
-        elif act == "reject" and (offer := self.dialogue.offer_to(self.turn.name)):
+        elif act == "reject":
             text = "Reject it, and name the value that you want for one issue"
-            yield replace(choice, text=text, target=offer.move, blanks=[Blank("change", "", False)])
+            yield replace(choice, text=text, blanks=[Blank("change", "", False)])
         else:
             yield from super().variants(choice)
+
+    def _answered(self, act: str) -> int | None:
+        """The move that a move of this act would reply to."""
+        if self.dialogue.demand:
+            return len(self.dialogue.moves)
+        offer = self.dialogue.offer_to(self.turn.name)
+        return offer.move if offer and act in (*OFFERS, "request", "reject") else None
 
     def part(self, blank: Blank, fields: Mapping[str, Any]) -> Part:
         act, clause = fields["act"], self.words.clause

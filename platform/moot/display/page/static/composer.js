@@ -52,7 +52,7 @@ class Composer {
     this.pass.hidden = !menu.canPass;
     fill(this.pass, [menu.acts[menu.choices[0].act][0]]);
     this.#drawSuggestions();
-    this.#choose(this.draft.ticket === menu.ticket ? this.draft : { target: 0 });
+    this.#choose(this.draft.ticket === menu.ticket ? this.draft : { target: menu.choices[0].target });
     if (menu.warning) this.#show({ refusal: menu.warning });
   }
 
@@ -78,7 +78,7 @@ class Composer {
   #choose({ target, act, choice, answers = {} }) {
     const { menu } = this;
     const open = this.#choices.filter((each) => each.target === target);
-    const acts = [...new Set([...open.filter(({ index }) => index), ...open].map((each) => each.act))];
+    const acts = Object.keys(menu.acts).filter((name) => open.some((each) => each.act === name));
     const ofAct = this.#ways(open.filter((each) => each.act === act), choice);
     if (ofAct.length === 1) choice = ofAct[0].index;
     if (act === TYPED) choice = null;
@@ -152,11 +152,11 @@ class Composer {
   }
 
   #show({ questions, text, remarks, refusal, unfinished }) {
-    if (questions && !this.hasQuestions) {
+    const areNew = questions && !this.hasQuestions;
+    if (areNew) {
       this.hasQuestions = true;
       const report = (key) => (answer) => this.#edit({ answers: { ...this.draft.answers, [key]: answer } });
       fill(this.questions, questions.map((each) => drawQuestion(each, this.draft.answers, report(each.key))));
-      if (this.steps.contains(document.activeElement)) this.questions.firstChild?.scrollIntoView({ block: "nearest" });
     }
     fill(this.result, [
       refusal && el("p.alert", refusal),
@@ -164,10 +164,11 @@ class Composer {
       text && el("p.preview", text),
       remarks?.map((remark) => el("small", remark)),
     ]);
-    // The result lies over the foot of the form, and must not hide what is being typed.
+    // The result lies over the foot of the form, and must not hide what is asked or being typed.
     this.seat.element.style.scrollPaddingBottom = `${this.confirm.offsetHeight + 8}px`;
-    const typedIn = this.element.querySelector(".field > :focus");
-    typedIn?.scrollIntoView({ block: "nearest" });
+    const isAsked = areNew && this.questions.firstChild && this.steps.contains(document.activeElement);
+    const wanted = isAsked ? this.questions : this.element.querySelector(".field > :focus");
+    wanted?.scrollIntoView({ block: "nearest" });
   }
 
   // The draft outlasts a reload, wherever the browser allows a page to store anything.

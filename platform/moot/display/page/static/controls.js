@@ -3,18 +3,18 @@
 class Controls {
   constructor(page) {
     this.page = page;
-    const { timeline, playback } = page;
+    const { playback } = page;
     const targets = {
       first: () => 0,
       previous: () => page.neighbour(-1),
       next: () => page.neighbour(1),
-      last: () => timeline.moves.length,
+      last: () => page.timeline.moves.length,
     };
     const keys = { Home: "first", ArrowLeft: "previous", ArrowRight: "next", End: "last" };
     for (const [id, target] of Object.entries(targets)) {
       byId(id).addEventListener("click", () => {
         page.visit(target());
-        if (id === "last" && !timeline.ending) playback.start();
+        if (id === "last" && !page.timeline.ending) playback.start();
       });
     }
     byId("play").addEventListener("click", () => {
