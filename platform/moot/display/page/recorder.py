@@ -49,9 +49,11 @@ class Recorder(Observer):
         protocol, terms = dialogue.protocol, dialogue.terms
         self._known = protocol.open(terms)
         self._withholds = protocol.has_audiences and not self._visibility.is_total
-        self._wordings = Wording(self._known, formal=False), Wording(self._known, formal=True)
         seating, minds = self._seating, filter(self._visibility.reads_mind_of, terms.agents)
         beliefs = {agent: _starting_beliefs(seating, agent) for agent in minds} if seating else {}
+        briefs = [seating.scenario.briefs[agent] for agent in beliefs] if seating else []
+        options = {option for brief in briefs for option in getattr(brief, "options", ())}
+        self._wordings = Wording(self._known, False, options), Wording(self._known, formal=True)
         self._send(
             "begin",
             protocol=protocol.name,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from moot.display.page.changes import Changes
@@ -20,13 +20,16 @@ Fields = dict[str, Any]
 class Wording:
     """Follows the dialogue that the page's reader knows."""
 
-    def __init__(self, known: Dialogue[Any, Any], formal: bool) -> None:
+    def __init__(
+        self, known: Dialogue[Any, Any], formal: bool, options: Container[str] = ()
+    ) -> None:
+        """`options` are those that the beliefs shown may speak of choosing."""
         self._known, self._formal = known, formal
         self._view = known.view if formal else known.view.plain()
         self._changes, self._glossary = Changes(self._view), self._view.glossary()
         # A belief is known by its text, which must not change as options are named.
         self._prose = (
-            Words() if formal else PlainWords(known.terms.words, known.terms.agents)
+            Words() if formal else PlainWords(known.terms.words, known.terms.agents, options)
         ).prose
 
     def begin(self, beliefs: Mapping[str, Sequence[str]]) -> Fields:

@@ -24,7 +24,7 @@ class Composer {
     this.suggestions,
     this.steps,
     this.questions,
-    field("Say something with it (optional)", this.say),
+    field("Say something with it (optional)", this.say, "It is quoted with your move. The referee ignores it."),
     this.confirm,
   );
 
