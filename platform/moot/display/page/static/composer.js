@@ -119,7 +119,7 @@ class Composer {
 
   async #try(trial) {
     if (trial !== this.trials) return;
-    const reply = await this.#post(this.draft.choice, false);
+    const reply = await this.#post(this.draft.choice, false, this.draft.say);
     this.seat.page.press.after(() => trial === this.trials && !reply.isStale && this.#show(reply));
   }
 
@@ -133,9 +133,11 @@ class Composer {
     const { ticket } = this.menu;
     this.isSending = true;
     this.trials += 1;
-    const reply = await this.#post(choice, true);
+    // Words for another move, which may be a private one, do not go with a pass.
+    const hasSay = [choice, undefined].includes(this.draft.choice);
+    const reply = await this.#post(choice, true, hasSay ? this.draft.say : "");
     if (reply.isMade) {
-      this.say.value = this.draft.say = "";
+      if (hasSay) this.say.value = this.draft.say = "";
       this.element.hidden ||= ticket === this.menu.ticket;
       this.#keep();
       this.seat.follow();
@@ -146,8 +148,8 @@ class Composer {
     }
   }
 
-  #post(choice, isFinal) {
-    const { ticket, answers, say } = this.draft;
+  #post(choice, isFinal, say) {
+    const { ticket, answers } = this.draft;
     return this.seat.post({ ticket, choice, answers, say: say.trim(), is_final: isFinal });
   }
 
