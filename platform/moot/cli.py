@@ -17,6 +17,7 @@ COMMANDS = {
     "schema": "print a JSON Schema of scenario files, for an editor",
     "study": "compare strategies over many dialogues",
     "report": "make a page, picture or export of a dialogue",
+    "host": "give several people a seat each, in their browsers",
     "play": "take one seat in a dialogue yourself",
     "protocols": "list the protocols, or show one's acts and rules",
     "split": "split a scenario into public terms and a private file for each agent",
