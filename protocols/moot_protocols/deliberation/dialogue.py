@@ -229,7 +229,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             claims = self.claims_against(node)
             if claims and self.speaker not in node.given_up_by and node.depth < MAX_DEPTH:
                 fields = {"to": node.id} | ({"about": claims[0]} if len(claims) == 1 else {})
-                yield Opening("argue", fields, f"an argument for {listing(claims, 'or')}")
+                yield Opening("argue", fields, f"an argument that {listing(claims, 'or')}")
 
     def _has_room(self) -> bool:
         in_turn = self.turn_moves < self.terms.settings.max_turn_moves
