@@ -37,6 +37,8 @@ class InputLog:
         self.path = path
         self.forfeits: list[int] = []
         """The ids of the moves that the agent has forfeited."""
+        self.refused: set[tuple[int, str]] = set()
+        """Each move that the referee has refused, as its position and its JSON. Not on disk."""
         self.learnt: list[Learnt] = []
         self.offered: list[str] = []
         """The late facts that a program has handed over, whether or not they were taken in."""
@@ -58,6 +60,10 @@ class InputLog:
         text = json.dumps(answer, allow_nan=False)
         self._write(key, text, durably=True)
         return self._answers.setdefault(key, text)
+
+    def count(self, prefix: str) -> int:
+        """How many questions that start so have been answered, anywhere in the dialogue."""
+        return sum(question.startswith(prefix) for _, _, question in list(self._answers))
 
     def take_choice(self, position: int) -> str | None:
         """The move that was chosen here before a restart. If that fails, the strategy is asked."""

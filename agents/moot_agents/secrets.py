@@ -14,6 +14,14 @@ def by_line(value: object) -> object:
     return value
 
 
+def withheld_notes(name: str, brief: Brief) -> Iterator[Hint]:
+    """A hint for each note that a language model is not given."""
+    for number, note in enumerate(brief.notes, 1):
+        if not brief.may_write(note):
+            text = f"paragraph {number} of {name}'s notes has a secret, so it is kept from a model"
+            yield Hint(text, "agents", name, "notes")
+
+
 def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint]:
     """A hint for each secret that is none of these words: a mistyped one protects nothing.
 
@@ -21,6 +29,7 @@ def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint
     not show that this agent meant it. They are read only if there is a secret.
     """
     if brief.secret:
-        for secret, guess in Vocabulary(words).strays(sorted(brief.named_secrets)):
+        secrets = sorted(s for s in brief.named_secrets if not brief.has_in_notes(s))
+        for secret, guess in Vocabulary(words).strays(secrets):
             text = f'neither {name}\'s brief nor the terms mention the secret "{secret}"{guess}'
             yield Hint(text, "agents", name, "secret", item=secret)

@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from moot_agents.inputs import InputLog
-from moot_protocols import Dialogue, Model, Move, Terms
+from moot_protocols import Dialogue, Many, Model, Move, Terms
 from moot_protocols.logic import Formula, atom_of, mentions
 from moot_protocols.logic.fields import PatternsField
 from moot_protocols.logic.formulas import variables_in
@@ -22,11 +22,19 @@ from moot_protocols.logic.values import shortest
 _WORD = r"\d+(?:\.\d+)?|[^\W\d_]+"
 
 
+def _paragraphs(texts: tuple[str, ...]) -> tuple[str, ...]:
+    parts = (part.strip() for text in texts for part in re.split(r"\n\s*\n", text))
+    return tuple(filter(None, parts))
+
+
 class Brief(Model):
     """An agent's own section of a scenario. A protocol's subclass adds what its agents know."""
 
     strategy: str | None = Field(None, description="The name of a registered strategy.")
     secret: PatternsField = Field((), description="Atoms that no move of this agent may mention.")
+    notes: Annotated[Many[str], AfterValidator(_paragraphs)] = Field(
+        (), description="Prose for a language model in this seat. Other strategies ignore it."
+    )
 
     @cached_property
     def named_secrets(self) -> frozenset[str]:
@@ -45,12 +53,24 @@ class Brief(Model):
 
     def may_write(self, text: str) -> bool:
         """Whether free text has none of the secrets, whatever its case and punctuation."""
-        words = _as_words(text)
-        return not text or not any(f" {secret} " in words for secret in self._as_written)
+        return not _has_any(text, self._as_written)
+
+    def has_in_notes(self, atom: str) -> bool:
+        """Whether the notes have the words of an atom."""
+        return any(_has_any(note, frozenset([_as_words(atom)])) for note in self.notes)
+
+    def names_secret(self, text: str) -> bool:
+        """Whether text has an atom listed under `secret`. Unlike `may_write` it lets the values
+        of secret facts pass, which may be any option or number."""
+        return _has_any(text, self._names_as_written)
 
     @cached_property
     def _as_written(self) -> frozenset[str]:
-        return frozenset(filter(None, (_as_words(atom).strip() for atom in self.secret_atoms)))
+        return frozenset(map(_as_words, self.secret_atoms))
+
+    @cached_property
+    def _names_as_written(self) -> frozenset[str]:
+        return frozenset(map(_as_words, self.named_secrets))
 
     def is_public(self, formula: Formula) -> bool:
         """Whether a formula mentions no secret."""
@@ -70,6 +90,11 @@ class Brief(Model):
         `briefs` maps each agent to its brief; from an agent's own file it holds only this one.
         """
         return ()
+
+
+def _has_any(text: str, phrases: frozenset[str]) -> bool:
+    words = _as_words(text) if text and phrases else ""
+    return bool(words.strip()) and any(phrase in words for phrase in phrases)
 
 
 def _as_words(text: str) -> str:

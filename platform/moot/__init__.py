@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from moot.running.behaviours import RefereeBehaviour as RefereeBehaviour
     from moot.running.behaviours import convene as convene
     from moot.running.behaviours import join as join
+    from moot.seats.llm.strategy import llm as llm
     from moot.studies import study as study
     from moot.verdict import Verdict as Verdict
     from moot_agents import Strategy as Strategy
@@ -48,6 +49,7 @@ _HOMES = {
     "convene": "moot.running.behaviours",
     "join": "moot.running.behaviours",
     "judge": "moot.api",
+    "llm": "moot.seats.llm.strategy",
     "load": "moot.files.scenario",
     "run": "moot.api",
     "study": "moot.studies",

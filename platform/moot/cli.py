@@ -18,6 +18,7 @@ COMMANDS = {
     "study": "compare strategies over many dialogues",
     "report": "make a page, picture or export of a dialogue",
     "play": "take one seat in a dialogue yourself",
+    "mcp": "give one seat to a language model's agent, as an MCP server",
     "protocols": "list the protocols, or show one's acts and rules",
     "split": "split a scenario into public terms and a private file for each agent",
     "key": "make a signing key, and print its public half",
@@ -62,7 +63,8 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
         parser.add_argument("--version", action="version", version=f"moot {version('moot')}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
         if name in argv[:1]:  # only the command in use is imported
             module = import_module(f"moot.commands.{name}")
             module.arguments(command)

@@ -10,6 +10,18 @@ class UsageError(MootError):
     exit_status = 2
 
 
+class MissingExtra(UsageError):
+    """A feature whose optional libraries are not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(feature, extra)
+        self.feature, self.extra = feature, extra
+
+    def __str__(self) -> str:
+        command = f"pip install '.[{self.extra}]'"
+        return f'{self.feature} needs the extra "{self.extra}": in Moot\'s folder, run {command}'
+
+
 class BadFile(UsageError):
     """A file that cannot be used, with where and why."""
 

@@ -14,10 +14,14 @@ from types import ModuleType
 from typing import Any
 
 from moot.errors import UsageError
+from moot.seats.advised import Advised
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol
 from moot_protocols.model import did_you_mean, unknown
+
+LLM = "llm"
+"""The strategy that every protocol has. It needs an endpoint, so no study plays it unasked."""
 
 
 def _installed(group: str) -> EntryPoints:
@@ -60,18 +64,35 @@ def strategies(protocol_name: str) -> dict[str, StrategyClass]:
     return {name: strategy for table in tables for name, strategy in table.items()}
 
 
+def strategy_names(protocol_name: str) -> list[str]:
+    """What a brief's `strategy` may be."""
+    return [*strategies(protocol_name), LLM]
+
+
 def strategy(protocol_name: str, choice: str | StrategyClass) -> StrategyClass:
     """A strategy from its registered name, `module:Name`, `file.py:Name`, or the class itself."""
     found: object = choice
     if isinstance(choice, str):
-        if ":" in choice:
+        if choice.partition(":")[0] == LLM:
+            from moot.seats.llm.strategy import llm_named
+
+            found = llm_named(choice)
+        elif ":" in choice:
             found = attribute(choice)
         elif (found := strategies(protocol_name).get(choice)) is None:
-            known = unknown(f"{protocol_name} strategy", choice, strategies(protocol_name))
+            known = unknown(f"{protocol_name} strategy", choice, strategy_names(protocol_name))
             raise UsageError(f"{known}\nName one of your own as file.py:Name.")
     if not (isinstance(found, type) and issubclass(found, Strategy)):
         raise UsageError(f"{choice} is not a subclass of moot.Strategy")
+    if issubclass(found, Advised) and not found.has_adviser:
+        return found.advised_by(strategies(protocol_name).get("default", Strategy))
     return found
+
+
+def adviser(protocol_name: str, choice: str | StrategyClass) -> StrategyClass:
+    """The strategy behind a seat that someone takes. They replace a model, and do not ask it."""
+    is_model = isinstance(choice, str) and choice.partition(":")[0] == LLM
+    return strategy(protocol_name, "default" if is_model else choice)
 
 
 def attribute(reference: str) -> object:

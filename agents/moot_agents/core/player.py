@@ -99,6 +99,8 @@ class Player:
 
     def refuse(self) -> None:
         """The referee has refused what was said. For the rest of the turn, moves go one by one."""
+        if len(self.said) == 1:  # of several, any may be the one at fault
+            self._inputs.refused.add((len(self.log), self.said[0].to_json()))
         self._take_back()
         self._was_refused = True
 

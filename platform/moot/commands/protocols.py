@@ -55,7 +55,7 @@ def _show(protocol: Protocol, terminal: Terminal) -> None:
     terminal.line(f"{protocol.name}: {protocol.summary}", "bold")
     if protocol.source:
         terminal.line(f"Source: {protocol.source}.")
-    terminal.line(f"Strategies: {', '.join(registry.strategies(protocol.name)) or 'none'}")
+    terminal.line(f"Strategies: {', '.join(registry.strategy_names(protocol.name))}")
     reference = Reference(protocol)
     for table in (reference.acts(), *reference.rules()):
         _entries(table.title, table, terminal)

@@ -29,13 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--ca-file", metavar="FILE", help="the authority to trust for --server")
     common.add_seed(parser)
-    parser.add_argument(
-        "--strategy",
-        action="append",
-        default=[],
-        metavar="[AGENT=]NAME",
-        help="a registered name, or file.py:Name; for every agent unless one is named",
-    )
+    add_strategy(parser, "every agent")
     common.add_out(parser)
     parser.add_argument("--report", metavar="FILE", help="write a page here, as `moot report` does")
     parser.add_argument("--watch", action="store_true", help="follow the run in a browser")
@@ -46,6 +40,16 @@ def add_options(parser: ArgumentParser) -> None:
     )
     common.add_json(parser)
     common.add_load(parser)
+
+
+def add_strategy(parser: ArgumentParser, whom: str) -> None:
+    parser.add_argument(
+        "--strategy",
+        action="append",
+        default=[],
+        metavar="[AGENT=]NAME",
+        help=f"a registered name, file.py:Name or llm:MODEL@URL; for {whom} unless one is named",
+    )
 
 
 def main(args: Namespace) -> int:
@@ -121,7 +125,9 @@ def chosen_strategies(options: list[str], scenario: Scenario) -> dict[str, Strat
     everyone: dict[str, StrategyChoice] = {}
     named: dict[str, StrategyChoice] = {}
     for option in options:
-        agent, _, choice = option.rpartition("=")
+        head, scheme, rest = option.partition("://")  # a URL may have an "=" of its own
+        agent, _, choice = head.rpartition("=")
+        choice += scheme + rest
         if agent:
             named[agent] = choice
         else:

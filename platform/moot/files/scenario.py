@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 from moot import registry
@@ -12,6 +13,7 @@ from moot_agents.believer import Believer
 from moot_agents.core.player import Seat
 from moot_agents.feed import Feed
 from moot_agents.hints import Hint
+from moot_agents.secrets import withheld_notes
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol, Terms
 from moot_protocols.logic import mentions
@@ -61,7 +63,7 @@ def hints_in(terms: Terms, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, H
     absent = [name for name in terms.agents if name not in briefs]
     for name, brief in briefs.items():
         try:
-            for text in brief.hints(name, terms, briefs):
+            for text in chain(withheld_notes(name, brief), brief.hints(name, terms, briefs)):
                 if text not in given:
                     given.add(text)
                     hint = text if isinstance(text, Hint) else Hint(text, "agents", name)
@@ -176,7 +178,7 @@ def refuse_leaks(document: Document, briefs: Mapping[Section, Brief]) -> None:
 
 
 def check_brief(document: Document, name: str, terms: Terms, brief: Brief, place: Place) -> None:
-    known = registry.strategies(terms.protocol)
+    known = registry.strategy_names(terms.protocol)
     if brief.strategy is not None and brief.strategy not in known:
         # A data file never runs code: `file.py:Name` is for the command line.
         cause = unknown("strategy", brief.strategy, known)

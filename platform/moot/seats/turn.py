@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from moot.seats.typed import move_of
-from moot_agents import Strategy
+from moot_agents import Brief, Strategy
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import HIDDEN, Move, Opening, View
 from moot_protocols.limits import MAX_MOVE_BYTES
@@ -21,6 +21,13 @@ MAX_SUGGESTED = 5
 
 class Refused(ValueError):
     """Why a move cannot be made. It has cost nothing, and the turn goes on."""
+
+
+class TellsSecret(Refused):
+    """The move would mention one of the seat's secrets."""
+
+    def __str__(self) -> str:
+        return "That would mention one of your secrets."
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,8 @@ class Choice:
     target: int | None = None
     blanks: Sequence[Blank] = ()
     is_suggested: bool = False
+    is_routine: bool = False
+    """Whether it only passes the turn."""
 
 
 class Turn:
@@ -55,6 +64,7 @@ class Turn:
         self, adviser: Strategy[Any, Any], dialogue: AnyDialogue, formal: bool = False
     ) -> None:
         self.name, self.dialogue = adviser.name, dialogue
+        self.brief: Brief = adviser.brief
         self._adviser, self._formal = adviser, formal
         self.view = self._view_of(dialogue)
 
@@ -92,7 +102,8 @@ class Turn:
         with suppress(_TakeBack), trial.tentatively():
             trial.add(move)
             view, id = self._view_of(trial), len(trial.moves)
-            choice = Choice(view.sentence(id), fields, view.target(id), (), is_suggested)
+            text, target = view.sentence(id), view.target(id)
+            choice = Choice(text, fields, target, (), is_suggested, view.is_routine(id))
             raise _TakeBack
         return choice
 
@@ -124,7 +135,7 @@ class Turn:
             reason = self.view.words.prose(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
         if not self._adviser.may_say(move, dialogue):
-            raise Refused("That would mention one of your secrets.")
+            raise TellsSecret
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")
         return move

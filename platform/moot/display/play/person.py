@@ -7,11 +7,10 @@ from typing import Any, ClassVar
 
 from moot.display.play.keyboard import Keyboard, leave
 from moot.display.terminal import Terminal
+from moot.seats.advised import Advised
 from moot.seats.turn import Choice, Turn
 from moot.seats.typed import fields_of, value_of
 from moot.verdict import Verdict
-from moot_agents import Strategy
-from moot_agents.runners import Awaiter
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
 
@@ -26,21 +25,18 @@ more: further legal moves.  state: how things stand.  beliefs: what you know.  q
 
 def person_advised_by(adviser: StrategyClass, terminal: Terminal) -> StrategyClass:
     """The adviser hears every move, so its beliefs are revised as they would be in a run."""
-    members = {"terminal": terminal, "keyboard": Keyboard()}
-    return type("Person", (Person, adviser), members)
+    return Person.given(terminal=terminal, keyboard=Keyboard()).advised_by(adviser)
 
 
-class Person(Strategy[Any, Any]):
+class Person(Advised):
     """Takes its moves from the keyboard."""
 
-    stepwise = True
     terminal: ClassVar[Terminal]
     keyboard: ClassVar[Keyboard]
 
     def choose(self, dialogue: AnyDialogue) -> Move:
         turn = Turn(self, dialogue, self.terminal.formal)
-        advice = None if any(self.suggest(dialogue)) else Awaiter()(super().choose(dialogue))
-        menu = _Menu(self.terminal, turn.choices(advice))
+        menu = _Menu(self.terminal, turn.choices(self.advice(dialogue)))
         self.terminal.line("")
         self.terminal.line(f"Your move, {self.name}.", "bold")
         menu.show_more()

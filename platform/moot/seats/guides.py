@@ -1,0 +1,157 @@
+"""What a language model needs to know of a protocol, beyond its acts and rules."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, ClassVar, get_args
+
+from moot.seats.turn import Choice, Turn
+from moot_protocols import Tree, bargaining, deliberation
+from moot_protocols.bargaining.domain import OPEN
+from moot_protocols.bargaining.moves import Appeal
+from moot_protocols.logic.formulas import is_rule_atom
+
+Schema = dict[str, Any]
+
+TEXT: Schema = {"type": "string"}
+TEXTS: Schema = {"type": "array", "items": TEXT}
+
+_FORMULAS = """\
+A fact is a name, as in rain or price(acme, 120), or a sentence in double quotes, as in \
+"It rains". ~ before a fact denies it. A rule is written: "It rains" & picnic => ~"We stay dry". \
+Sentences match only letter for letter, so copy those that are in use. Inside JSON, a \
+sentence of several words may go without its quotes."""
+
+
+def record(properties: dict[str, Schema]) -> Schema:
+    """An object with just these keys, all required, as a strict endpoint demands."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties} | closed
+
+
+def one_of(values: Collection[str]) -> Schema:
+    """Strict endpoints take no empty or long `enum`, and none with a quotation mark."""
+    is_listable = 0 < len(values) <= 50 and not any('"' in value for value in values)
+    return TEXT | {"enum": list(values)} if is_listable else TEXT
+
+
+class Guide:
+    """Serves any protocol. A subclass knows one better."""
+
+    ADVICE: ClassVar[str] = ""
+    FORMULA_FIELDS: ClassVar[Collection[str]] = ()
+    """Where a bare sentence is to be read as a quoted one."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.dialogue = turn, turn.dialogue
+
+    def state(self) -> Iterator[str]:
+        """How things stand, a line at a time."""
+        trees: dict[str, None] = {}
+        for panel in self.turn.view.panels():
+            if isinstance(panel, Tree):
+                trees[f"{panel.title}: {panel.status}"] = None
+            else:
+                for row in panel.rows:
+                    cells = zip(panel.columns, row, strict=False)
+                    said = "; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in cells if cell)
+                    yield f"{panel.title}. {said}"
+        yield from trees
+
+    def shape(self, act: str, field: str) -> Schema:
+        """The JSON Schema of a blank."""
+        return {"anyOf": [TEXT, TEXTS]}
+
+    def premature(self, choices: Sequence[Choice]) -> Collection[str]:
+        """The acts that are legal now, but that the `llm` strategy is not yet to make."""
+        return ()
+
+
+class DeliberationGuide(Guide):
+    """Has a model pool what it knows before it takes sides."""
+
+    ADVICE = f"""\
+{_FORMULAS}
+The others may know what you lack, and only you know what is in your brief. So, in this order:
+1. Propose an option that you want considered, if nobody has.
+2. ask about your goals, and about any fact that your rules need.
+3. tell what you know of each open question, also against your favourite. If your notes settle an \
+open question, tell that very sentence, or ~ and the sentence. To raise something new, tell a fact \
+together with a rule that leads from the option and the fact to an open question: because = \
+[option & "New fact" => "An open question", "New fact"].
+4. End your turn with skip, so that the others can answer. You get another turn after any in \
+which you did more than skip.
+5. Once nothing more is to be learnt, rank the proposed options, and object to any that is worse \
+than doing nothing. Until you rank, you have no vote. Then skip until the dialogue ends.
+To argue for an option, about is do(option), and because lists the facts and rules that lead from \
+the option to the goal; against it, ~do(option), leading to ~goal. In your brief, goals says what \
+each result is worth to you. Other agents act on facts and rules, and may ignore say."""
+    FORMULA_FIELDS = ("about", "because", "order", "scores")
+    dialogue: deliberation.Dialogue
+    _INQUIRY = frozenset(("ask", "tell", "survey"))
+    _RANKING = ("rank", "score", "prefer", "prefer-equal")
+
+    def state(self) -> Iterator[str]:
+        for option in self.dialogue.proposals:
+            yield f"Option {option} is {self.dialogue.status(option)}."
+        inquiry = self.dialogue.inquiry
+        for question in inquiry.questions if self.dialogue.terms.settings.inquiry else ():
+            if not (is_rule_atom(question) or question in inquiry.options):
+                told = (fact for fact in (question, f"~{question}") if inquiry.witnesses.get(fact))
+                answers = "".join(f" ({', '.join(inquiry.witnesses[f])} said {f})" for f in told)
+                yield f"Open question: {question}{answers}"
+
+    def shape(self, act: str, field: str) -> Schema:
+        # A bare sentence is read as a quoted one, so an `enum` can list it without its quotes.
+        options = [o[1:-1] if o[0] == '"' else o for o in self.dialogue.proposals]
+        if field == "order":
+            return {"type": "array", "items": one_of(options)}
+        if field == "scores" and act == "score" and "enum" in one_of(options):
+            return record({option: {"type": "number"} for option in options})
+        return TEXTS if field == "because" or act in ("ask", "survey") else TEXT
+
+    def premature(self, choices: Sequence[Choice]) -> Collection[str]:
+        own = [move.act for move in self.dialogue.moves if move.by == self.turn.name]
+        this_turn = own[len(own) - own[::-1].index("skip") :] if "skip" in own else own
+        has_more = any(c.is_suggested and c.fields["act"] in self._INQUIRY for c in choices)
+        has_not_begun = "skip" not in own and "tell" not in own
+        must_wait = has_more or has_not_begun or "ask" in this_turn
+        return self._RANKING if must_wait and self.dialogue.terms.settings.inquiry else ()
+
+
+class BargainingGuide(Guide):
+    """Has a model weigh offers against walking away."""
+
+    ADVICE = f"""\
+A deal is worth to you the sum of your utility for each of its values, and of its deeds. Accept \
+nothing that is worth less than your reservation (0 if your brief has none). While you believe a \
+claim under when, add its figures too. The other side does not know your figures: keep them out of \
+say. An offer gives a value for every issue. Start high, and concede where it costs you least; \
+each side may make only so many offers. If the other side rejects an offer, challenge asks \
+why, and an argument against its reason may change its mind. withdraw ends the talks with no deal. \
+After accept, close seals the deal.
+{_FORMULAS}"""
+    FORMULA_FIELDS = ("about", "because", "will", "wants")
+    dialogue: bargaining.Dialogue
+
+    def state(self) -> Iterator[str]:
+        yield from super().state()
+        for agent in self.dialogue.terms.agents:
+            yield f"Offers left to {agent}: {self.dialogue.rounds_left(agent)}"
+
+    def shape(self, act: str, field: str) -> Schema:
+        may_be_open = [OPEN] * (act == "request" or field == "prefer")
+        issues = self.dialogue.terms.issues.items()
+        proposal = record({issue: one_of([*values, *may_be_open]) for issue, values in issues})
+        shapes = {
+            "proposal": proposal,
+            "prefer": {"type": "array", "items": proposal},
+            "because": TEXTS,
+            "kind": one_of(get_args(Appeal)),
+        }
+        return shapes.get(field, TEXT)
+
+
+_GUIDES = {"deliberation": DeliberationGuide, "bargaining": BargainingGuide}
+
+
+def guide_for(turn: Turn) -> Guide:
+    return _GUIDES.get(turn.dialogue.protocol.name, Guide)(turn)

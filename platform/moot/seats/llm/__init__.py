@@ -1,0 +1,1 @@
+"""The `llm` strategy: a language model behind an OpenAI-compatible endpoint takes a seat."""

@@ -1,0 +1,50 @@
+"""Reads the fields of a move as language models write them."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import Any
+
+from moot.seats.typed import value_of
+from moot_protocols.logic import FormulaError, parse
+from moot_protocols.logic.values import QUOTED, text_term
+
+_LITERAL = re.compile(rf"(?:{QUOTED}|(?!=>)[^&\"])+|=>")
+_SENTENCE = re.compile(r"(\s*~?\s*)([^\W_][^\"()?<>=~;\n]*?)(\s*)")
+
+
+def tidied(fields: Mapping[str, Any], formula_fields: Collection[str]) -> dict[str, Any]:
+    """Drops what is empty, reads JSON that came as a string, and quotes bare sentences."""
+    tidy = {}
+    for name, value in fields.items():
+        if name != "say" and isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+            with suppress(ValueError):  # the field's own reader then says what is wrong
+                value = value_of(value)
+        if value not in (None, "", []):
+            tidy[name] = _quoted(value) if name in formula_fields else value
+    return tidy
+
+
+def _quoted(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_quoted(key): item for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_quoted, value))
+    if not isinstance(value, str) or _is_formula(value):
+        return value
+    quoted = _LITERAL.sub(lambda found: _quoted_literal(found[0]), value)
+    return quoted if _is_formula(quoted) else value
+
+
+def _quoted_literal(text: str) -> str:
+    if (found := _SENTENCE.fullmatch(text)) and not _is_formula(text):
+        return f"{found[1]}{text_term(found[2])}{found[3]}"
+    return text
+
+
+def _is_formula(text: str) -> bool:
+    try:
+        parse(text)
+    except FormulaError:
+        return False
+    return True

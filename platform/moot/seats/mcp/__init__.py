@@ -1,0 +1,1 @@
+"""`moot mcp`: a seat offered as tools, over the Model Context Protocol."""

@@ -1,0 +1,200 @@
+"""One seat of a running dialogue, as the four things that a client can do with it."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from time import monotonic
+from typing import Any
+
+from moot.errors import MootError, RunFailed
+from moot.seats.advised import Advised
+from moot.seats.briefing import SUGGESTED, Briefing, as_data, as_json, described, joined, shortlist
+from moot.seats.turn import Choice, Refused, Turn
+from moot.verdict import Verdict
+from moot_agents import Strategy
+from moot_agents.observer import Observer
+from moot_agents.strategy import AnyDialogue
+from moot_protocols import Move
+from moot_protocols.model import unknown
+from moot_protocols.view import counted
+
+PER_ACT, OF_ONE_ACT = 4, 100
+LONGEST_DEADLINE = 86_400
+"""A longer one is not worth a mention."""
+
+
+@dataclass
+class _Request:
+    """The strategy waits for the client's move."""
+
+    turn: Turn
+    advice: Move | None
+    answer: "asyncio.Future[Move]"
+
+
+class _Client(Advised):
+    """Takes its moves from a session."""
+
+    session: "Session"
+
+    async def choose(self, dialogue: AnyDialogue) -> Move:
+        advice = await asyncio.to_thread(self.advice, dialogue)
+        return await self.session.next_move(Turn(self, dialogue, formal=True), advice)
+
+
+class Session(Observer):
+    """Runs on one loop with the dialogue. Each of a client's calls returns text for a model."""
+
+    def __init__(
+        self,
+        onlooker: Strategy[Any, Any],
+        dialogue: AnyDialogue,
+        play: Callable[["Session"], Coroutine[Any, Any, Verdict]],
+        shows_secrets: bool = False,
+    ) -> None:
+        """Between turns the adviser is busy in a thread, and `onlooker` stands in for it."""
+        self.name, self.dialogue = onlooker.name, dialogue
+        self.strategy = _Client.given(session=self)
+        self._onlooker, self._play, self._shows_secrets = onlooker, play, shows_secrets
+        self._run: asyncio.Task[Verdict] | None = None
+        self._request: _Request | None = None
+        self._changed = asyncio.Event()
+        self._notices: list[str] = []
+        self._told = 0
+        """How many moves the client has been shown."""
+        self._is_briefed = False
+        self._turn_began: float | None = None
+
+    # From the dialogue
+
+    def move(self, dialogue: AnyDialogue) -> None:
+        self.dialogue = dialogue
+        if dialogue.turn != self.name:
+            self._turn_began = None
+
+    def notice(self, text: str) -> None:
+        self._notices.append(text)
+
+    async def next_move(self, turn: Turn, advice: Move | None) -> Move:
+        request = self._request = _Request(turn, advice, asyncio.Future())
+        self._turn_began = self._turn_began or monotonic()
+        self._changed.set()
+        return await request.answer  # the deadline cancels this
+
+    # From the client
+
+    async def get_state(self, seconds: float) -> str:
+        await self._wait(0 if self._run else seconds)
+        self._is_briefed, self._told = False, 0
+        return self._news(with_beliefs=True)
+
+    async def wait_for_turn(self, seconds: float) -> str:
+        await self._wait(seconds)
+        return self._news()
+
+    async def list_moves(self, act: str | None, seconds: float) -> str:
+        if act not in (None, *self.dialogue.protocol.act_named):
+            raise Refused(unknown("act", act, self.dialogue.protocol.act_named))
+        await self._wait(0 if self._run else seconds)
+        if not (request := self._open_request):
+            return self._news()
+        choices = self._briefing().choices(request.advice, act)
+        listed = shortlist(choices, OF_ONE_ACT if act else PER_ACT)
+        title = f"Open moves, each with the arguments for make_move. {SUGGESTED}"
+        cut = ", ".join(dict.fromkeys(c.fields["act"] for c in choices if c not in listed))
+        return joined(
+            self._news() if self._has_news else "",
+            as_data(title, map(_offered, listed)) or f"No {act} can be listed now.",
+            f"There are more of: {cut}. Give list_moves an act to see them."
+            * bool(cut and not act),
+            "make_move also takes any other legal move, and a refusal costs nothing.",
+        )
+
+    async def make_move(self, fields: Mapping[str, Any], seconds: float) -> str:
+        await self._wait(0 if self._run else seconds)
+        if not (request := self._open_request):
+            raise Refused(joined("No move was made.", self._news()))
+        try:
+            request.answer.set_result(self._briefing().move(fields))
+        except Refused as refusal:
+            reason = as_data("Refused, at no cost. It is still your turn.", [str(refusal)])
+            raise Refused(reason) from None
+        return await self.wait_for_turn(seconds)
+
+    async def close(self) -> Verdict | None:
+        """The verdict, if the dialogue began. Raises `RunFailed` if it has none."""
+        if self._run and self._run.cancel():
+            await asyncio.wait([self._run])
+            moves = counted(len(self.dialogue.moves), "move")
+            raise RunFailed(f"the client left after {moves}, so there is no verdict")
+        return self._run.result() if self._run else None
+
+    # Waiting and telling
+
+    @property
+    def _open_request(self) -> _Request | None:
+        return self._request if self._request and not self._request.answer.done() else None
+
+    @property
+    def _has_news(self) -> bool:
+        return not self._is_briefed or bool(self._notices) or self._told < len(self.dialogue.moves)
+
+    async def _wait(self, seconds: float) -> None:
+        """Until it is the seat's turn, or the end.
+
+        The first call starts the dialogue, since a client may launch its servers long before use.
+        """
+        if self._run is None:
+            self._run = asyncio.create_task(self._play(self))
+            self._run.add_done_callback(lambda _: self._changed.set())
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not (self._open_request or self._run.done()):
+                    self._changed.clear()
+                    await self._changed.wait()
+
+    def _briefing(self) -> Briefing:
+        request = self._open_request
+        turn = request.turn if request else Turn(self._onlooker, self.dialogue, formal=True)
+        return Briefing(turn, self._shows_secrets)
+
+    def _news(self, with_beliefs: bool = False) -> str:
+        """What the client has not been told, and what it should do now."""
+        briefing = self._briefing()
+        length = len(briefing.turn.dialogue.moves)
+        opening = () if self._is_briefed else (briefing.rules(), briefing.terms(), briefing.brief())
+        is_running = self._run is not None and not self._run.done()
+        text = joined(
+            *opening,
+            briefing.history(self._told),
+            briefing.section("From the referee:", self._notices),
+            briefing.beliefs() if with_beliefs else "",
+            briefing.state() if is_running and (opening or length > self._told) else "",
+            self._prompt() if is_running else self._ending(briefing),
+        )
+        self._is_briefed, self._told, self._notices = True, length, []
+        return text
+
+    def _prompt(self) -> str:
+        if not self._open_request:
+            speaker = self.dialogue.turn if self.dialogue.turn != self.name else None
+            return f"NOT YOUR TURN: waiting for {speaker or 'the referee'}. Call wait_for_turn."
+        seconds = self.dialogue.terms.settings.turn_seconds
+        left = max(0, seconds - (monotonic() - (self._turn_began or monotonic())))
+        clock = f" It is forfeited in about {left:.0f} s." if seconds < LONGEST_DEADLINE else ""
+        return f"YOUR TURN, {self.name}.{clock} Call list_moves or make_move."
+
+    def _ending(self, briefing: Briefing) -> str:
+        assert self._run
+        if error := self._run.exception():
+            raise Refused(f"STOPPED: {error}") if isinstance(error, MootError) else error
+        # A local run's own verdict also has the moves and the faults that this seat cannot see.
+        verdict = Verdict(self.dialogue, forfeits=self._run.result().forfeits)
+        lines = verdict.explain(formal=True).splitlines()
+        return joined(briefing.section("The verdict:", lines), "FINISHED. No more moves are taken.")
+
+
+def _offered(choice: Choice) -> str:
+    blanks = {b.name: "<optional>" if b.is_optional else "<fill in>" for b in choice.blanks}
+    return f"{described(choice)} {as_json({**choice.fields, **blanks})}"

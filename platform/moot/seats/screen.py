@@ -1,0 +1,53 @@
+"""Keeps a seat's secrets out of whatever a language model is shown."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from moot_agents import Brief
+from moot_protocols.logic import FormulaError, parse
+
+
+class Screen:
+    """Lets through what has none of a brief's secrets. The rest is dropped, never edited."""
+
+    def __init__(self, brief: Brief) -> None:
+        self._brief = brief
+
+    def passes_prose(self, text: str) -> bool:
+        """For what someone wrote freely, where even the value of a secret fact is too much."""
+        return self._brief.may_write(text)
+
+    def passes_line(self, text: str) -> bool:
+        """For Moot's own sentences, which have move numbers and options that a value may equal."""
+        return not self._brief.names_secret(text)
+
+    def passes(self, data: Any) -> bool:
+        """For JSON data, whose strings may be formulas."""
+        if not self._brief.secret:
+            return True
+        if isinstance(data, Mapping):
+            return all(map(self.passes, data.items()))
+        if isinstance(data, list | tuple):
+            return all(map(self.passes, data))
+        if not self.passes_line(text := str(data)):
+            return False
+        try:
+            return self._brief.is_public(parse(text))
+        except FormulaError:
+            return True
+
+    def pruned(self, data: Any) -> Any:
+        """JSON data less each entry that has a secret."""
+        if isinstance(data, Mapping):
+            kept = ((k, v) for k, v in data.items() if self.passes(k) and self._may_stay(v))
+            return {key: self.pruned(value) for key, value in kept}
+        if isinstance(data, list | tuple):
+            return [self.pruned(item) for item in data if self._may_stay_listed(item)]
+        return data
+
+    def _may_stay(self, value: Any) -> bool:
+        return isinstance(value, Mapping | list | tuple) or self.passes(value)
+
+    def _may_stay_listed(self, item: Any) -> bool:
+        """A record goes whole, or the price of a secret item would outlast its name."""
+        return all(map(self._may_stay, item.values() if isinstance(item, Mapping) else [item]))
