@@ -5,14 +5,22 @@ import moot
 from moot.display.page import changes
 from moot_protocols import Table
 from tests.page.dialogues import DINNER, SCENARIOS, deliberation, long_deliberation
+from tests.page.firefox import firefox
 
 pytestmark = pytest.mark.needs("chromium")
 
 
 def marked(tab, mark):
     """The moves that the trees mark, in words, as in or as out."""
-    rows = f'.branch:has(.mark:text-is("{mark}"))'
-    return sorted(tab.eval_on_selector_all(rows, "rows => rows.map(row => +row.dataset.id)"))
+    rows = tab.evaluate(
+        "[...document.querySelectorAll('.branch')]"
+        ".map(row => [+row.dataset.id, row.querySelector('.mark').textContent])"
+    )
+    return sorted(id for id, shown in rows if shown == mark)
+
+
+def texts(tab, selector):
+    return tab.evaluate(f"[...document.querySelectorAll('{selector}')].map(e => e.innerText)")
 
 
 def tables(tab):
@@ -22,20 +30,34 @@ def tables(tab):
 
 
 def tables_of(dialogue):
-    panels = [panel for panel in dialogue.view.panels() if isinstance(panel, Table)]
+    panels = [panel for panel in dialogue.view.plain().panels() if isinstance(panel, Table)]
     return [[list(row) for row in panel.rows] for panel in panels if panel.rows]
 
 
-def test_stepping_changes_statuses(show):
-    tab = show(moot.judge(DINNER))
+@pytest.fixture(
+    params=["chromium", pytest.param("firefox", marks=pytest.mark.needs("firefox-esr"))]
+)
+def any_tab(request, tmp_path):
+    if request.param == "chromium":
+        yield request.getfixturevalue("tab")
+    else:
+        with firefox(tmp_path) as tab:
+            yield tab
+
+
+def test_stepping_changes_statuses(any_tab, tmp_path):
+    tab = any_tab
+    moot.judge(DINNER).report(tmp_path / "report.html")
+    tab.goto((tmp_path / "report.html").as_uri())
+    assert "bistro" in texts(tab, ".headline")[0]
     assert marked(tab, "✓ in") == [3, 4, 10, 13, 15, 21, 28]
     assert marked(tab, "✕ out") == [1, 7, 8, 11, 18, 22]
     tab.keyboard.press("Home")
     assert marked(tab, "✓ in") == []
     for step, inside, status in [(1, [1], "justifiable"), (3, [3], "defensible")]:
         tab.click("#next")
-        expect(tab.locator("#position")).to_have_text(f"{step} / 34")
-        expect(tab.locator(".card .status")).to_have_text(status)
+        assert texts(tab, "#position") == [f"{step} / 34"]
+        assert texts(tab, ".card .status") == [status]
         assert marked(tab, "✓ in") == inside
     tab.click('[data-key="move 18"]')
     assert marked(tab, "✓ in") == [1, 4, 7, 13, 15, 18]
@@ -46,6 +68,10 @@ def test_stepping_changes_statuses(show):
 def test_an_argument_opens_on_a_click(show):
     tab = show(moot.judge(DINNER))
     tab.click('[data-key="branch 15"]')
+    expect(tab.locator(".structure li").last).to_have_text(
+        'It denies a fact in move 11: "best steaks".'
+    )
+    tab.click("#formal")
     expect(tab.locator(".structure li")).to_have_text(
         [
             "~steak_on_menu premise",
@@ -61,7 +87,7 @@ def test_an_argument_opens_on_a_click(show):
 def test_every_protocol_back_and_forth_and_on_a_phone(show, scenario):
     verdict = moot.run(scenario)
     tab, dialogue = show(verdict, private=True), verdict.dialogue
-    expect(tab.locator("#outcome")).to_contain_text(dialogue.view.headline())
+    expect(tab.locator("#outcome")).to_contain_text(verdict.view().headline())
     assert tables(tab) == tables_of(dialogue)
     tab.set_viewport_size({"width": 360, "height": 700})
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
@@ -76,6 +102,7 @@ def test_beliefs_change_in_a_private_report(show):
     verdict = moot.run(SCENARIOS[0])
     note = next(note for note in verdict.notes if note.kind == "gained")
     tab = show(verdict, private=True)
+    tab.click("#formal")
     mind = tab.locator(".mind", has_text=f"{note.agent} believes")
     tab.fill("#slider", str(note.after - 1))
     expect(mind.locator(".gained")).to_have_count(0)
@@ -134,6 +161,7 @@ def test_markup_stays_text_and_nothing_is_fetched(show, tab, tmp_path):
 
 
 def test_a_verdict_draws_itself_in_a_notebook(tab):
+    tab.goto("about:blank")  # or the last page's policy would hold
     tab.set_content(moot.judge(DINNER)._repr_html_())
     frame = tab.frame_locator("iframe")
     expect(frame.locator("#outcome")).to_contain_text("bistro")

@@ -139,9 +139,10 @@ class Briefing:
             lines.append(f"{id}. {sentence}{f' Says: {as_json(say)}' if is_quoted else ''}")
         return as_data("New moves:" if after else "The moves so far:", lines)
 
-    def state(self) -> str:
-        lines = [*self.guide.state(), f"If it ended now: {self.turn.view.headline()}"]
-        return self.section("How things stand:", lines)
+    def state(self) -> list[str]:
+        """How things stand, a line at a time."""
+        lines = [f"If it ended now: {self.turn.view.headline()}", *self.guide.state()]
+        return _capped(filter(self.screen.passes_line, dict.fromkeys(lines)))
 
     def section(self, title: str, lines: Iterable[str]) -> str:
         """Sentences of Moot's that quote the dialogue."""
@@ -171,7 +172,8 @@ class Briefing:
             is_telling = isinstance(refusal, TellsSecret) and not self._shows_secrets
             if is_telling or not self.screen.passes_line(str(refusal)):
                 raise Refused(UNUSABLE) from None
-            raise
+            remedy = self.guide.REMEDIES.get(str(fields.get("act")), "")
+            raise Refused(f"{refusal} {remedy}".rstrip()) from None
 
 
 def _content(fields: Mapping[str, Any]) -> list[Any]:

@@ -1,12 +1,15 @@
 """What a language model needs to know of a protocol, beyond its acts and rules."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, get_args
 
+from moot.seats.screen import Screen
 from moot.seats.turn import Choice, Turn
+from moot_agents.bargaining.haggler import Haggler
 from moot_protocols import Tree, bargaining, deliberation
 from moot_protocols.bargaining.domain import OPEN
 from moot_protocols.bargaining.moves import Appeal
+from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic.formulas import is_rule_atom
 
 Schema = dict[str, Any]
@@ -39,22 +42,25 @@ class Guide:
     ADVICE: ClassVar[str] = ""
     FORMULA_FIELDS: ClassVar[Collection[str]] = ()
     """Where a bare sentence is to be read as a quoted one."""
+    REMEDIES: ClassVar[Mapping[str, str]] = {}
+    """For an act, what to add to its refusal."""
+
+    _RESTATED: ClassVar[Collection[str]] = ()
+    """The tables that a subclass puts in words of its own."""
 
     def __init__(self, turn: Turn) -> None:
         self.turn, self.dialogue = turn, turn.dialogue
 
     def state(self) -> Iterator[str]:
         """How things stand, a line at a time."""
-        trees: dict[str, None] = {}
         for panel in self.turn.view.panels():
             if isinstance(panel, Tree):
-                trees[f"{panel.title}: {panel.status}"] = None
-            else:
+                yield f"{panel.title}: {panel.status}"
+            elif panel.title not in self._RESTATED:
                 for row in panel.rows:
                     cells = zip(panel.columns, row, strict=False)
                     said = "; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in cells if cell)
                     yield f"{panel.title}. {said}"
-        yield from trees
 
     def shape(self, act: str, field: str) -> Schema:
         """The JSON Schema of a blank."""
@@ -85,18 +91,28 @@ To argue for an option, about is do(option), and because lists the facts and rul
 the option to the goal; against it, ~do(option), leading to ~goal. In your brief, goals says what \
 each result is worth to you. Other agents act on facts and rules, and may ignore say."""
     FORMULA_FIELDS = ("about", "because", "order", "scores")
+    REMEDIES: ClassVar[Mapping[str, str]] = {
+        "tell": "What is told must be an open question word for word, or its denial, or a rule "
+        "that concludes one. A new fact goes in one tell with such a rule: because = "
+        '[option & "New fact" => "An open question", "New fact"].',
+        "argue": "because must hold every fact and rule from which the claim follows, and no more. "
+        "For do(option) the rules lead from the option to the goal, and for ~do(option) to ~goal. "
+        "To mention some other gain or harm, use tell.",
+        "rank": "order lists proposed options, spelled as they were proposed.",
+    }
+    _RESTATED = ("Questions",)
     dialogue: deliberation.Dialogue
     _INQUIRY = frozenset(("ask", "tell", "survey"))
     _RANKING = ("rank", "score", "prefer", "prefer-equal")
 
     def state(self) -> Iterator[str]:
-        for option in self.dialogue.proposals:
-            yield f"Option {option} is {self.dialogue.status(option)}."
+        yield from super().state()
         inquiry = self.dialogue.inquiry
         for question in inquiry.questions if self.dialogue.terms.settings.inquiry else ():
-            if not (is_rule_atom(question) or question in inquiry.options):
-                told = (fact for fact in (question, f"~{question}") if inquiry.witnesses.get(fact))
-                answers = "".join(f" ({', '.join(inquiry.witnesses[f])} said {f})" for f in told)
+            if not (is_rule_atom(question) or option_in(question) or question in inquiry.options):
+                sides = {"affirmed": question, "denied": f"~{question}"}
+                told = {side: inquiry.witnesses.get(fact) for side, fact in sides.items()}
+                answers = "".join(f" ({s} by {', '.join(by)})" for s, by in told.items() if by)
                 yield f"Open question: {question}{answers}"
 
     def shape(self, act: str, field: str) -> Schema:
@@ -136,11 +152,25 @@ After accept, close seals the deal.
         yield from super().state()
         for agent in self.dialogue.terms.agents:
             yield f"Offers left to {agent}: {self.dialogue.rounds_left(agent)}"
+        adviser, offer = self.turn.adviser, self.dialogue.table
+        if offer and isinstance(adviser, Haggler) and self._has_open_figures():
+            worth, least = adviser.mind.utility(offer.proposal), adviser.mind.reservation
+            yield f"Deeds apart, the offer on the table is worth {worth:g} to you; no deal, {least:g}."
+
+    def _has_open_figures(self) -> bool:
+        """A sum that has a secret term would give that term away."""
+        written = self.turn.brief.written()
+        return Screen(self.turn.brief).passes([written.get("utility"), written.get("when")])
 
     def shape(self, act: str, field: str) -> Schema:
         may_be_open = [OPEN] * (act == "request" or field == "prefer")
         issues = self.dialogue.terms.issues.items()
-        proposal = record({issue: one_of([*values, *may_be_open]) for issue, values in issues})
+        proposal = record(
+            {
+                issue: one_of([*values, *may_be_open]) if isinstance(values, tuple) else TEXT
+                for issue, values in issues
+            }
+        )
         shapes = {
             "proposal": proposal,
             "prefer": {"type": "array", "items": proposal},

@@ -10,6 +10,7 @@ from moot_protocols.logic import FormulaError, parse
 from moot_protocols.logic.values import QUOTED, text_term
 
 _LITERAL = re.compile(rf"(?:{QUOTED}|(?!=>)[^&\"])+|=>")
+_PART = re.compile(rf'(?:{QUOTED}|[^;"])+')
 _SENTENCE = re.compile(r"(\s*~?\s*)([^\W_][^\"()?<>=~;\n]*?)(\s*)")
 
 
@@ -29,11 +30,20 @@ def _quoted(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {_quoted(key): item for key, item in value.items()}
     if isinstance(value, list):
-        return list(map(_quoted, value))
+        return [_quoted(part) for item in value for part in _parts(item)]
     if not isinstance(value, str) or _is_formula(value):
         return value
+    if len(parts := _parts(value)) > 1:
+        return _quoted(parts)
     quoted = _LITERAL.sub(lambda found: _quoted_literal(found[0]), value)
     return quoted if _is_formula(quoted) else value
+
+
+def _parts(item: Any) -> list[Any]:
+    """A model may write `a; b` for a list, since the moves so far are shown like that."""
+    if not (isinstance(item, str) and ";" in item):
+        return [item]
+    return [part.strip() for part in _PART.findall(item) if part.strip()]
 
 
 def _quoted_literal(text: str) -> str:

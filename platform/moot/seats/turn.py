@@ -64,9 +64,17 @@ class Turn:
         self, adviser: Strategy[Any, Any], dialogue: AnyDialogue, formal: bool = False
     ) -> None:
         self.name, self.dialogue = adviser.name, dialogue
-        self.brief: Brief = adviser.brief
         self._adviser, self._formal = adviser, formal
         self.view = self._view_of(dialogue)
+
+    @property
+    def adviser(self) -> Strategy[Any, Any]:
+        return self._adviser
+
+    @property
+    def brief(self) -> Brief:
+        brief: Brief = self._adviser.brief
+        return brief
 
     def _view_of(self, dialogue: AnyDialogue) -> View[Any]:
         return dialogue.view if self._formal else dialogue.view.plain()

@@ -66,8 +66,9 @@ class LanguageModel(Advised):
         made = sum(1 for _ in takewhile(lambda m: m.by == self.name, reversed(dialogue.moves)))
         if not made or not self._turn_ends or dialogue.view.is_routine(len(dialogue.moves)):
             made, self._turn_ends = 0, time.monotonic() + self._turn_seconds
+        advice = self.advice(dialogue)  # first, since a feed may bring new secrets
         briefing = Briefing(Turn(self, dialogue, formal=True))
-        menu = Menu(briefing, self.advice(dialogue))
+        menu = Menu(briefing, advice)
         if menu.is_forced:
             return None
         can_pass = made and menu.choices[0].is_routine
@@ -92,7 +93,8 @@ class LanguageModel(Advised):
 
     def _asked(self, briefing: Briefing, menu: Menu) -> Move:
         standing = joined(briefing.rules(), briefing.terms(), briefing.brief())
-        current = joined(briefing.history(), briefing.beliefs(), briefing.state(), menu.text())
+        state = as_data("How things stand:", briefing.state())
+        current = joined(briefing.history(), briefing.beliefs(), state, menu.text())
         failures: list[str] = []
         refusals: list[str] = []
         corrections: list[str] = []
@@ -119,7 +121,7 @@ class LanguageModel(Advised):
                 self.think("gets nonsense from its model")
             except Refused as refusal:
                 refusals.append("an illegal move")
-                corrections.append(str(refusal)[:500])
+                corrections.append(str(refusal)[:1000])
                 self.think(f"refuses its model's move: {corrections[-1]}")
             if len(failures) >= FAILURES_PER_MOVE or len(refusals) >= REFUSALS_PER_TURN:
                 break

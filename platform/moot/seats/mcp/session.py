@@ -63,6 +63,8 @@ class Session(Observer):
         self._notices: list[str] = []
         self._told = 0
         """How many moves the client has been shown."""
+        self._state: list[str] = []
+        """How things stood when it was last told."""
         self._is_briefed = False
         self._turn_began: float | None = None
 
@@ -86,7 +88,7 @@ class Session(Observer):
 
     async def get_state(self, seconds: float) -> str:
         await self._wait(0 if self._run else seconds)
-        self._is_briefed, self._told = False, 0
+        self._is_briefed, self._told, self._state = False, 0, []
         return self._news(with_beliefs=True)
 
     async def wait_for_turn(self, seconds: float) -> str:
@@ -165,15 +167,18 @@ class Session(Observer):
         length = len(briefing.turn.dialogue.moves)
         opening = () if self._is_briefed else (briefing.rules(), briefing.terms(), briefing.brief())
         is_running = self._run is not None and not self._run.done()
+        state = briefing.state() if is_running else []
+        changes = [line for line in state if line not in self._state]
         text = joined(
             *opening,
             briefing.history(self._told),
             briefing.section("From the referee:", self._notices),
             briefing.beliefs() if with_beliefs else "",
-            briefing.state() if is_running and (opening or length > self._told) else "",
+            as_data("What has changed:" if self._state else "How things stand:", changes),
             self._prompt() if is_running else self._ending(briefing),
         )
         self._is_briefed, self._told, self._notices = True, length, []
+        self._state = state
         return text
 
     def _prompt(self) -> str:
