@@ -5,14 +5,12 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 
-from moot import registry
 from moot.commands import common, seat
 from moot.display.output import complain
 from moot.errors import MissingExtra
 from moot.running import login
 from moot.seats.mcp.session import Session
 from moot.verdict import Verdict
-from moot_agents import Strategy
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -31,15 +29,11 @@ def main(args: Namespace) -> int:
         own = seat.taken(args)
     from moot.seats.mcp.server import serve
 
-    async def play(session: Session) -> Verdict:
-        verdict = await own.aplay(session.strategy.advised_by(own.adviser), session)
-        common.save(verdict, args.out)
+    def keep(verdict: Verdict) -> None:
         complain("\n".join([verdict.headline(), *verdict.faults]))
-        return verdict
+        common.save(verdict, args.out)
 
-    dialogue = registry.protocol(own.terms.protocol).open(own.terms)
-    session = Session(Strategy(own.name, own.terms, own.brief), dialogue, play, args.show_secrets)
     if sys.stdin.isatty():
         complain("This is a server, for an MCP client to start. To play yourself, use `moot play`.")
-    verdict = login.run_to_end(serve(session))
+    verdict = login.run_to_end(serve(Session(own, keep, args.show_secrets)))
     return 0 if verdict is None or verdict.ok else 1

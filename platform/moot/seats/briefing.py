@@ -9,8 +9,9 @@ from typing import Any
 from moot.display.output import printable
 from moot.seats.guides import guide_for
 from moot.seats.loose import tidied
-from moot.seats.screen import Screen
+from moot.seats.screen import Screen, formulas_in
 from moot.seats.turn import Choice, Refused, TellsSecret, Turn
+from moot.seats.typed import move_of
 from moot_agents import Brief
 from moot_protocols import HIDDEN, Move
 
@@ -116,8 +117,7 @@ class Briefing:
 
     def beliefs(self) -> str:
         """How the adviser's beliefs differ from the brief's, after what it has heard."""
-        given = getattr(self.turn.brief, "beliefs", ())
-        given = given if isinstance(given, tuple) else ()
+        given = formulas_in(self.turn.brief)
         agreed, held = getattr(self.turn.dialogue.terms, "agreed", ()), self.turn.beliefs()
         new = (belief for belief in held if belief not in given and belief not in agreed)
         lost = (belief for belief in given if held and belief not in held)
@@ -149,7 +149,7 @@ class Briefing:
         return as_data(title, _capped(filter(self.screen.passes_line, lines)))
 
     def choices(self, advice: Move | None, act: str | None = None) -> list[Choice]:
-        """The open moves, or those of one act. The first of all declines."""
+        """The open moves, or those of one act."""
         choices = self.turn.choices(advice)
         wanted = (choice for choice in choices if act in (None, choice.fields["act"]))
         return [
@@ -158,7 +158,17 @@ class Briefing:
             if self.screen.passes(_content(choice.fields))
             and self.screen.passes_line(choice.text)
             and self.screen.passes_prose(choice.fields.get("say", ""))
+            and not (choice.is_suggested and self._draws_on_a_secret(choice))
         ]
+
+    def _draws_on_a_secret(self, choice: Choice) -> bool:
+        """Whether a suggestion would be the model's first sight of a part of a secret rule."""
+        if not (atoms := self.screen.known_from_secrets()):
+            return False
+        dialogue = self.turn.dialogue
+        atoms &= set(dialogue.discloses(move_of(self.turn.name, choice.fields, dialogue.protocol)))
+        shown = joined(self.terms(), self.brief(), self.history()) if atoms else ""
+        return any(atom not in shown for atom in atoms)
 
     def move(self, fields: Mapping[str, Any]) -> Move:
         """As `Turn.move`, but lenient, and with no secret in a refusal."""
@@ -194,4 +204,5 @@ def shortlist(choices: Sequence[Choice], per_act: int) -> list[Choice]:
 
 
 def described(choice: Choice) -> str:
-    return f"{choice.text}{' [suggested]' if choice.is_suggested else ''}"
+    mark = " [suggested first]" if choice.is_best else " [suggested]" * choice.is_suggested
+    return f"{choice.text}{mark}"

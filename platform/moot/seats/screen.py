@@ -4,7 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from moot_agents import Brief
-from moot_protocols.logic import FormulaError, parse
+from moot_protocols.logic import FormulaError, mentions, parse
+
+
+def formulas_in(brief: Brief) -> tuple[str, ...]:
+    """The premises and rules of a brief, in the protocols whose briefs have them."""
+    beliefs = getattr(brief, "beliefs", ())
+    return beliefs if isinstance(beliefs, tuple) else ()
 
 
 class Screen:
@@ -35,6 +41,15 @@ class Screen:
             return self._brief.is_public(parse(text))
         except FormulaError:
             return True
+
+    def known_from_secrets(self) -> set[str]:
+        """The other atoms of the secret beliefs, less those that an open belief has too."""
+        beliefs = formulas_in(self._brief) if self._brief.secret else ()
+        hidden = {
+            atom for belief in beliefs if not self.passes(belief) for atom in mentions(belief)
+        }
+        shown = (mentions(belief) for belief in beliefs if self.passes(belief))
+        return {atom for atom in hidden.difference(*shown) if "?" not in atom}
 
     def pruned(self, data: Any) -> Any:
         """JSON data less each entry that has a secret."""

@@ -5,7 +5,7 @@ The terminal, the browser, MCP and a language model are all fronts on this.
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -51,6 +51,8 @@ class Choice:
     is_suggested: bool = False
     is_routine: bool = False
     """Whether it only passes the turn."""
+    is_best: bool = False
+    """Whether it is the first of the suggestions."""
 
 
 class Turn:
@@ -103,7 +105,8 @@ class Turn:
             if isinstance(item, Opening):
                 yield self._family(item)
             elif adviser.may_say(item, dialogue):
-                yield self._single(item, trial, item in suggested)
+                choice = self._single(item, trial, item in suggested)
+                yield replace(choice, is_best=True) if item in suggested[:1] else choice
 
     def _single(self, move: Move, trial: AnyDialogue, is_suggested: bool) -> Choice:
         fields = {key: value for key, value in move.written().items() if key != "by"}

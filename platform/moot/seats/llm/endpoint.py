@@ -8,7 +8,9 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from ipaddress import ip_address
+from ssl import SSLContext
 from typing import Any, Self, TypedDict
 from urllib.parse import urlsplit
 
@@ -117,7 +119,11 @@ class Endpoint:
         headers |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
         # A redirect or a proxy would take a local request to a host that the user did not name.
         client = httpx2.AsyncClient(
-            headers=headers, timeout=None, follow_redirects=False, trust_env=not self._is_local
+            headers=headers,
+            verify=_trust(),
+            timeout=None,
+            follow_redirects=False,
+            trust_env=not self._is_local,
         )
         body = bytearray()
         try:
@@ -146,6 +152,14 @@ class Endpoint:
             if isinstance(text := first["message"]["content"], str):
                 return {"text": text.replace(self.key, "[key]") if self.key else text}
         return {"failure": "a reply that is no chat completion"}
+
+
+@cache
+def _trust() -> SSLContext:
+    """Reading the system's authorities takes longer than a local model may take to answer."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
 
 
 def _failure(status: int, retry_after: str) -> Reply:

@@ -90,8 +90,8 @@ async def _call(session: Session, name: str, arguments: Mapping[str, Any]) -> st
     raise Refused(unknown("tool", name, [t.name for t in tools_for(session.dialogue.protocol)]))
 
 
-async def serve(session: Session) -> Verdict | None:
-    """Until the client leaves. Returns the verdict, or None if no tool was ever called."""
+def server_for(session: Session) -> Server[Any]:
+    """The four tools, for any transport."""
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools_for(session.dialogue.protocol))
@@ -103,13 +103,18 @@ async def serve(session: Session) -> Verdict | None:
             text, is_error = str(refusal), True
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
 
-    server: Server[Any] = Server(
+    return Server(
         "moot",
         version=version("moot"),
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+async def serve(session: Session) -> Verdict | None:
+    """Until the client leaves. Returns the verdict, or None if no tool was ever called."""
+    server = server_for(session)
     async with stdio_server() as (reader, writer):
         # The SDK diverts the descriptor, but a print left in Python's buffer would outlast that.
         with redirect_stdout(sys.stderr):

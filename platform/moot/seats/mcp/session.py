@@ -1,27 +1,39 @@
 """One seat of a running dialogue, as the four things that a client can do with it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 
+from moot import registry
 from moot.errors import MootError, RunFailed
 from moot.seats.advised import Advised
 from moot.seats.briefing import SUGGESTED, Briefing, as_data, as_json, described, joined, shortlist
 from moot.seats.turn import Choice, Refused, Turn
 from moot.verdict import Verdict
-from moot_agents import Strategy
+from moot_agents import Brief, Strategy
 from moot_agents.observer import Observer
-from moot_agents.strategy import AnyDialogue
-from moot_protocols import Move
+from moot_agents.strategy import AnyDialogue, StrategyClass
+from moot_protocols import Move, Terms
 from moot_protocols.model import unknown
 from moot_protocols.view import counted
 
 PER_ACT, OF_ONE_ACT = 4, 100
 LONGEST_DEADLINE = 86_400
 """A longer one is not worth a mention."""
+
+
+class Seat(Protocol):
+    """A seat that is ready to be played, here or before a remote referee."""
+
+    name: str
+    terms: Terms
+    brief: Brief
+    adviser: StrategyClass
+
+    async def aplay(self, strategy: StrategyClass, observer: Observer) -> Verdict: ...
 
 
 @dataclass
@@ -48,15 +60,15 @@ class Session(Observer):
 
     def __init__(
         self,
-        onlooker: Strategy[Any, Any],
-        dialogue: AnyDialogue,
-        play: Callable[["Session"], Coroutine[Any, Any, Verdict]],
+        seat: Seat,
+        on_verdict: Callable[[Verdict], None] = lambda verdict: None,
         shows_secrets: bool = False,
     ) -> None:
-        """Between turns the adviser is busy in a thread, and `onlooker` stands in for it."""
-        self.name, self.dialogue = onlooker.name, dialogue
-        self.strategy = _Client.given(session=self)
-        self._onlooker, self._play, self._shows_secrets = onlooker, play, shows_secrets
+        self.name = seat.name
+        self.dialogue = registry.protocol(seat.terms.protocol).open(seat.terms)
+        self._seat, self._on_verdict, self._shows_secrets = seat, on_verdict, shows_secrets
+        self._onlooker: Strategy[Any, Any] = Strategy(seat.name, seat.terms, seat.brief)
+        """Stands in for the adviser, which between turns is busy in a thread."""
         self._run: asyncio.Task[Verdict] | None = None
         self._request: _Request | None = None
         self._changed = asyncio.Event()
@@ -148,13 +160,19 @@ class Session(Observer):
         The first call starts the dialogue, since a client may launch its servers long before use.
         """
         if self._run is None:
-            self._run = asyncio.create_task(self._play(self))
+            self._run = asyncio.create_task(self._play())
             self._run.add_done_callback(lambda _: self._changed.set())
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 while not (self._open_request or self._run.done()):
                     self._changed.clear()
                     await self._changed.wait()
+
+    async def _play(self) -> Verdict:
+        strategy = _Client.given(session=self).advised_by(self._seat.adviser)
+        verdict = await self._seat.aplay(strategy, self)
+        self._on_verdict(verdict)
+        return verdict
 
     def _briefing(self) -> Briefing:
         request = self._open_request
