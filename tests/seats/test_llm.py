@@ -197,30 +197,31 @@ def first_move(endpoint, log, **limits):
     model = moot.llm(endpoint.url, "mock", key=KEY, **limits)
     player = Player(Seating.of(moot.load(DINNER), {"ann": model}, 0).seat("ann"), log)
     player.may_speak = True
-    BlockingRunner(player).run()
-    return player
+    runner = BlockingRunner(player)
+    runner.run()
+    return runner, player
 
 
 def test_replies_are_in_the_input_log_and_count_after_a_restart(endpoint, tmp_path):
     path = tmp_path / "ann.inputs"
     endpoint.script = ["Hm.", choice(1, f"My key is {KEY}")]
-    said = first_move(endpoint, InputLog(path)).said
+    said = first_move(endpoint, InputLog(path))[1].said
     assert "Hm." in path.read_text() and KEY not in path.read_text()
     lines = path.read_text().splitlines()
     path.write_text("\n".join(line for line in lines if "(choice)" not in line))
-    player = first_move(endpoint, InputLog(path), calls=2)
+    runner, player = first_move(endpoint, InputLog(path), calls=2)
     assert player.said == said and said[0].say == "My key is [key]"
     player.accept(list(said))
-    BlockingRunner(player).run()
+    runner.run()
     assert player.is_forfeiting and len(endpoint.requests) == 2
     assert "spent its budget" in player.take_notes()[-1].text
 
 
 def test_a_move_that_the_referee_refuses_is_not_made_again(endpoint):
     endpoint.script = [choice(1), choice(0)]
-    player = first_move(endpoint, InputLog())
+    runner, player = first_move(endpoint, InputLog())
     player.refuse()
-    BlockingRunner(player).run()
+    runner.run()
     assert [move.act for move in player.said] == ["skip"]
     assert "The referee refused your propose" in endpoint.prompt(1)
 

@@ -155,7 +155,7 @@ After accept, close seals the deal.
         adviser, offer = self.turn.adviser, self.dialogue.table
         if offer and isinstance(adviser, Haggler) and self._has_open_figures():
             worth, least = adviser.mind.utility(offer.proposal), adviser.mind.reservation
-            yield f"To you the offer on the table is worth {worth:g} plus deeds; no deal, {least:g}."
+            yield f"To you the offer on the table is worth {worth:g} + deeds; no deal, {least:g}."
 
     def _has_open_figures(self) -> bool:
         """A sum that has a secret term would give that term away."""

@@ -1,11 +1,14 @@
 """A session's tools, served over standard input and output by the official SDK."""
 
+import asyncio
 import sys
 from collections.abc import Mapping
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from importlib.metadata import version
+from threading import Thread
 from typing import Any
 
+from anyio import AsyncFile
 from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -112,10 +115,31 @@ def server_for(session: Session) -> Server[Any]:
     )
 
 
+class _Input(AsyncFile[str]):
+    """Standard input. The SDK's own reader cannot be cancelled, so a signal would not end it."""
+
+    def __init__(self) -> None:
+        # Not `sys.stdin` itself: Python aborts at exit if a thread is still reading that.
+        descriptor = sys.stdin.fileno()
+        super().__init__(open(descriptor, encoding="utf-8", errors="replace", closefd=False))  # noqa: SIM115
+        self._lines: asyncio.Queue[str] = asyncio.Queue()
+        Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        with suppress(RuntimeError):  # the loop has closed in the meantime
+            with suppress(OSError):
+                for line in self.wrapped:
+                    loop.call_soon_threadsafe(self._lines.put_nowait, line)
+            loop.call_soon_threadsafe(self._lines.put_nowait, "")
+
+    async def readline(self) -> str:
+        return await self._lines.get()
+
+
 async def serve(session: Session) -> Verdict | None:
     """Until the client leaves. Returns the verdict, or None if no tool was ever called."""
     server = server_for(session)
-    async with stdio_server() as (reader, writer):
+    async with stdio_server(_Input()) as (reader, writer):
         # The SDK diverts the descriptor, but a print left in Python's buffer would outlast that.
         with redirect_stdout(sys.stderr):
             await server.run(reader, writer, server.create_initialization_options())
