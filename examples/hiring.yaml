@@ -26,7 +26,6 @@ agents:
       "Hire Sam" & "Our billing runs on Kafka" & "Sam has run a Kafka migration" => "The billing rewrite ships on time"
   recruiter:
     goals: *goals
-    secret: '"garden leave"'
     notes: |
       You took up the references. Alex interviewed best, and can start at once.
 
@@ -35,5 +34,3 @@ agents:
 
       Sam was quiet in the interview. Sam's referee says that Sam moved a bank's payments to Kafka,
       from the first plan to the last day, with no outage.
-
-      Sam told you in confidence of being on garden leave.

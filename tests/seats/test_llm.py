@@ -193,6 +193,13 @@ def test_a_model_that_never_stops_passes_the_turn_on(endpoint):
     assert verdict.ok and [move.act for move in verdict.moves] == ["ask"] * 8 + ["skip"]
 
 
+def test_a_slow_model_passes_the_turn_on_before_its_deadline(endpoint):
+    slow = moot.llm(endpoint.url, "mock").given(_slowest_call=30)
+    verdict = moot.run(example("dinner", max_moves=2), strategies={"ann": slow})
+    assert verdict.ok and [move.act for move in verdict.moves] == ["propose", "skip"]
+    assert len(endpoint.requests) == 1
+
+
 def first_move(endpoint, log, **limits):
     model = moot.llm(endpoint.url, "mock", key=KEY, **limits)
     player = Player(Seating.of(moot.load(DINNER), {"ann": model}, 0).seat("ann"), log)

@@ -20,7 +20,7 @@ from moot.seats.mcp.server import server_for
 from moot.seats.mcp.session import Session
 from moot_agents.deliberation import Inquirer
 from tests.runtime.support import DINNER, embedded, log_in, moves_of
-from tests.seats.support import EXAMPLES, HIRING, example
+from tests.seats.support import EXAMPLES, example
 
 
 @asynccontextmanager
@@ -62,7 +62,18 @@ async def follow_the_advice(client):
     return text
 
 
-async def test_a_client_solves_a_hidden_profile_told_in_prose(tmp_path):
+@pytest.fixture
+def hiring(tmp_path):
+    """The example, in which the recruiter also has a secret."""
+    scenario = example("hiring")
+    recruiter = scenario["agents"]["recruiter"]
+    recruiter["notes"].append("Sam told you in confidence of being on garden leave.")
+    recruiter["secret"] = '"garden leave"'
+    (file := tmp_path / "hiring.json").write_text(json.dumps(scenario))
+    return file
+
+
+async def test_a_client_solves_a_hidden_profile_told_in_prose(hiring, tmp_path):
     noisy = tmp_path / "noisy.py"
     noisy.write_text(
         "from moot_agents.deliberation import Inquirer\nprint('loading')\n"
@@ -70,7 +81,7 @@ async def test_a_client_solves_a_hidden_profile_told_in_prose(tmp_path):
         "        print('noise')\n        super().setup()"
     )
     options = "--as", "recruiter", "--strategy", f"{noisy}:Noisy", "--out", tmp_path / "t.json"
-    async with launched(errors := tmp_path / "errors", HIRING, *options) as client:
+    async with launched(errors := tmp_path / "errors", hiring, *options) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert set(tools) == {"get_state", "list_moves", "make_move", "wait_for_turn"}
         assert "because" in tools["make_move"].input_schema["properties"]
@@ -162,8 +173,8 @@ async def test_a_client_that_misses_its_deadline_is_told(tmp_path):
     assert not (await session.close()).ok
 
 
-async def test_secrets_are_shown_only_on_request_and_never_said():
-    async with in_process(HIRING, "--as", "recruiter", "--show-secrets") as client:
+async def test_secrets_are_shown_only_on_request_and_never_said(hiring):
+    async with in_process(hiring, "--as", "recruiter", "--show-secrets") as client:
         assert "in confidence of being on garden leave" in await call(client, "get_state")
         refusal = await call(client, "make_move", True, act="ask", about="Sam is on garden leave")
         assert "one of your secrets" in refusal

@@ -162,12 +162,18 @@ def _labelled(choices: Any) -> dict[str, Any]:
         return {str(label): choice for label, choice in choices.items()}
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     distinct = list(dict.fromkeys(choices if several else [choices]))
-    names = [getattr(choice, "__name__", str(choice)).rpartition(":")[2] for choice in distinct]
+    names = [_short(getattr(choice, "__name__", str(choice))) for choice in distinct]
     labelled = {}
     for place, (name, choice) in enumerate(zip(names, distinct, strict=True), 1):
         longer = choice if isinstance(choice, str) else f"{name} {place}"
         labelled[name if names.count(name) == 1 else longer] = choice
     return labelled
+
+
+def _short(name: str) -> str:
+    """A reference without its file, or a model without its URL."""
+    is_model = name.startswith(f"{registry.LLM}:")
+    return name.rpartition("@")[0] if is_model else name.rpartition(":")[2]
 
 
 def _function(kind: str, choice: Any, known: Mapping[str, Any]) -> Any:
