@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import get_args
+from typing import Any, get_args
 
 from moot_agents.bargaining.brief import Brief
 from moot_agents.bargaining.utility import Utility
 from moot_agents.beliefs import BeliefBase, Revision, claim_of
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.moves import Appeal
-from moot_protocols.logic import Argument, Literal, Status, Theory, negate
+from moot_protocols.logic import Argument, Formula, Literal, Status, Theory, negate
+from moot_protocols.logic.formulas import as_stated
 
 CLASSES = (*get_args(Appeal), "reward", "threaten")
 """The six classes of argument in Kraus et al., weakest first."""
@@ -25,11 +26,13 @@ class Beliefs(BeliefBase):
 
     RULES_ARE_RETRACTABLE = True
 
-    def __init__(self, name: str, terms: Terms, brief: Brief) -> None:
-        self.name, self.other, self.terms, self.brief = name, terms.other(name), terms, brief
-        super().__init__(Theory(brief.beliefs))
-        self.trust = {name: brief.trust, self.other: brief.trust}
-        """The trust in each agent. It supposes that the other began as trusting as itself."""
+    def __init__(self, name: str, terms: Terms, brief: Brief, **options: Any) -> None:
+        """The options are those of `Theory`."""
+        self.name, self.terms, self.brief = name, terms, brief
+        options.setdefault("tables", brief.tables)
+        super().__init__(Theory(brief.beliefs, specificity=True, **options))
+        self.trust = dict.fromkeys(terms.agents, brief.trust)
+        """The trust in each agent. It supposes that the others began as trusting as itself."""
         self.argued: set[tuple[str, str | None]] = set()
         """Each claim appealed to and each deed held out so far, with its speaker."""
         self.conditions = self._conditions()
@@ -37,7 +40,7 @@ class Beliefs(BeliefBase):
         self._appraise()
 
     def hear_case(self, move: Move) -> None:
-        """Charge an appeal, reward or threat, of either agent's, to the trust in its speaker."""
+        """Charge an appeal, reward or threat, of any party's, to the trust in its speaker."""
         if (move.by, move.about or move.will) not in self.argued:
             self.argued.add((move.by, move.about or move.will))
             self.trust[move.by] *= 1 - TRUST_COSTS[move.kind or move.act]
@@ -46,11 +49,11 @@ class Beliefs(BeliefBase):
         """Adopt each premise and rule that no justified belief denies, and drop a bare belief
         that the argument then refutes."""
         theory, argument, revision = self.theory, move.argument, Revision()
-        heard = {claim_of(formula): formula for formula in argument.steps.values()}
+        heard = {claim_of(formula): formula for formula in argument.listed()}
         fresh = [f for f in heard.values() if f not in theory and not self.denies(f)]
         self.take_in(fresh, fresh, move.by, revision)
         denied = negate(argument.claim)
-        if denied in theory and all(formula in theory for formula in argument.steps.values()):
+        if denied in theory and all(formula in theory for formula in argument.listed()):
             theory.remove(denied)
             is_refuted = not argument.is_bare and theory.justifies(argument.claim)
             theory.add(denied)
@@ -73,20 +76,17 @@ class Beliefs(BeliefBase):
         brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
         self.utility = Utility(self.terms.issues, brief.utility, *(s.utility for s in shifts))
         self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
-        self.options = {
-            issue: {value: worth for value, worth in row.items() if brief.may_mention([value])}
-            for issue, row in self.utility.worths.items()
-        }
-        """The worth of each value that is no secret."""
-        self.best = sum(max(row.values(), default=0.0) for row in self.options.values())
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
         """The shortest few arguments for a claim that keep the secrets."""
-        found = self.theory.arguments(claim, at_least=at_least, allowed=self.brief.is_public)
+        found = self.theory.arguments(claim, at_least=at_least, allowed=self._is_public)
         return list(islice(found, _ARGUMENTS_WEIGHED))
 
+    def _is_public(self, step: Formula) -> bool:
+        return self.brief.is_public(as_stated(step))
+
     def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
-        """What an agent's undertakings are worth. The other's count by the trust in it."""
+        """What an agent's undertakings are worth. Another's count by the trust in it."""
         worth = sum(self.brief.deeds.get(deed, 0.0) for deed in deeds if deed)
         return worth if by == self.name else worth * self.trust[by]
 
@@ -98,3 +98,13 @@ class Beliefs(BeliefBase):
         """What it is worth to leave with no deal, once the threats are carried out."""
         threats = (self.expected(by, dialogue.commitments.of(by, "threat")) for by in self.trust)
         return self.reservation + sum(threats)
+
+    def result(self, dialogue: Dialogue) -> float:
+        """What the dialogue leaves it with, once every deed is done and the discount is taken."""
+        deal = dialogue.outcome()
+        done = [*deal["rewards"], *deal["promises"]] if deal else dialogue.threats_due()
+        gain = sum(self.brief.deeds.get(deed["will"], 0.0) for deed in done)
+        if deal:
+            gain += self.utility(deal["proposal"]) - self.reservation
+            gain = min(gain, gain * self.brief.discount ** (dialogue.round - 1))
+        return self.reservation + gain
