@@ -15,6 +15,14 @@ def by_line(value: object) -> object:
     return value
 
 
+def withheld_notes(name: str, brief: Brief) -> Iterator[Hint]:
+    """A hint for each note that a language model is not given."""
+    for number, note in enumerate(brief.notes, 1):
+        if not brief.may_write(note):
+            text = f"paragraph {number} of {name}'s notes has a secret, so it is kept from a model"
+            yield Hint(text, "agents", name, "notes")
+
+
 def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint]:
     """A hint for each secret that is none of these words: a mistyped one protects nothing.
 
@@ -24,6 +32,7 @@ def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint
     if brief.secret:
         found = {predicate_for(word) for word in brief.named_secrets - brief.secret_names()}
         alike = {secret for secret in brief.secret_names() if predicate_for(secret) in found}
+        alike |= set(filter(brief.has_in_notes, brief.secret_names()))
         for secret, guess in Vocabulary(words).strays(sorted(brief.secret_names() - alike)):
             text = f'neither {name}\'s brief nor the terms mention the secret "{secret}"{guess}'
             yield Hint(text, "agents", name, "secret", item=secret)

@@ -5,12 +5,12 @@ The terminal, the browser, MCP and a language model are all fronts on this.
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
 from moot.seats.typed import move_of
-from moot_agents import Strategy
+from moot_agents import Brief, Strategy
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import HIDDEN, Move, Opening, View
 from moot_protocols.limits import MAX_MOVE_BYTES
@@ -21,6 +21,13 @@ MAX_SUGGESTED = 5
 
 class Refused(ValueError):
     """Why a move cannot be made. It has cost nothing, and the turn goes on."""
+
+
+class TellsSecret(Refused):
+    """The move would mention one of the seat's secrets."""
+
+    def __str__(self) -> str:
+        return "That would mention one of your secrets."
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Choice:
     target: int | None = None
     blanks: Sequence[Blank] = ()
     is_suggested: bool = False
+    is_routine: bool = False
+    """Whether it only passes the turn."""
+    is_best: bool = False
+    """Whether it is the first of the suggestions."""
 
 
 class Turn:
@@ -57,6 +68,15 @@ class Turn:
         self.name, self.dialogue = adviser.name, dialogue
         self._adviser, self._formal = adviser, formal
         self.view = self._view_of(dialogue)
+
+    @property
+    def adviser(self) -> Strategy[Any, Any]:
+        return self._adviser
+
+    @property
+    def brief(self) -> Brief:
+        brief: Brief = self._adviser.brief
+        return brief
 
     def _view_of(self, dialogue: AnyDialogue) -> View[Any]:
         return dialogue.view if self._formal else dialogue.view.plain()
@@ -85,14 +105,16 @@ class Turn:
             if isinstance(item, Opening):
                 yield self._family(item)
             elif adviser.may_say(item, dialogue):
-                yield self._single(item, trial, item in suggested)
+                choice = self._single(item, trial, item in suggested)
+                yield replace(choice, is_best=True) if item in suggested[:1] else choice
 
     def _single(self, move: Move, trial: AnyDialogue, is_suggested: bool) -> Choice:
         fields = {key: value for key, value in move.written().items() if key != "by"}
         with suppress(_TakeBack), trial.tentatively():
             trial.add(move)
             view, id = self._view_of(trial), len(trial.moves)
-            choice = Choice(view.sentence(id), fields, view.target(id), (), is_suggested)
+            text, target = view.sentence(id), view.target(id)
+            choice = Choice(text, fields, target, (), is_suggested, view.is_routine(id))
             raise _TakeBack
         return choice
 
@@ -124,7 +146,7 @@ class Turn:
             reason = self.view.words.prose(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
         if not self._adviser.may_say(move, dialogue):
-            raise Refused("That would mention one of your secrets.")
+            raise TellsSecret
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")
         return move
