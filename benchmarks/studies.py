@@ -21,6 +21,8 @@ import moot
 from benchmarks.harness import Options, Row, best_of, duration
 
 TIMES_THE_PEER = 20
+SECONDS_OVER_XMPP = 1.4 / 20
+"""A twentieth of what a dialogue takes on processes of its own."""
 ROLES = 2
 
 
@@ -40,7 +42,7 @@ def measure(options: Options) -> Iterator[Row]:
             results = moot.study("exchange", resume=False, progress=False, **design, **how)
             assert results.table() and not results.failures
 
-        return best_of(2 if count > 1 else 1, work)
+        return best_of(2, work)
 
     def as_command(count: int) -> float:
         command = f"-m moot study exchange --strategy default --workers 1 --fresh -n {count}"
@@ -51,8 +53,11 @@ def measure(options: Options) -> Iterator[Row]:
         yield row("Study, one core", "Python", count, in_python(count, workers=1))
     yield row("Study, one core", "command line", 2000, as_command(2000))
     yield row("Study, every core", "Python", 2000, in_python(2000))
-    each = in_python(1, workers=1, xmpp=True) / ROLES
-    yield Row("Study, with start-up", "XMPP", f"{ROLES} dialogues", f"{duration(each)} a dialogue")
+    for count in (10, 200):
+        seconds = in_python(count, xmpp=True)
+        each, size = seconds / (count * ROLES), f"{count * ROLES} dialogues"
+        target = (duration(SECONDS_OVER_XMPP), each <= SECONDS_OVER_XMPP) * (count > 10)
+        yield Row("Study, with start-up", "XMPP", size, f"{duration(each)} a dialogue", "", *target)
 
 
 def _tournament_rate(seed: int) -> float:

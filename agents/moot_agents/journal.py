@@ -92,14 +92,17 @@ def _advanced(place: _Place | None, entry: _Entry, offset: int) -> _Place:
 class Journal:
     """Additions wait for `commit`, so that many dialogues can share one trip to the disk.
 
-    With `create=False` it only reads, and follows what a referee goes on to commit.
+    With `create=False` it only reads, and follows what a referee goes on to commit. With
+    `durable=False` a commit outlasts a crash of the process, but not a loss of power.
     """
 
-    def __init__(self, path: str | PathLike[str], create: bool = True) -> None:
+    def __init__(
+        self, path: str | PathLike[str], create: bool = True, durable: bool = True
+    ) -> None:
         self.path = Path(path)
         self.is_new = False
         """Whether this call made the journal."""
-        self._writable = create
+        self._writable, self._durable = create, durable
         self._pending: list[_Addition] = []
         self._places: dict[str, _Place] = {}
         self._end = len(_HEADER)  # of the last whole commit
@@ -194,6 +197,7 @@ class Journal:
             self._scan()
             if self._writable:
                 self._file.truncate(self._end)
+            if self._writable and self._durable:
                 # A referee that was killed may have written a commit and not synced it.
                 disk.sync(self._file.fileno())
                 disk.sync_folder(path.parent)
@@ -235,7 +239,8 @@ class Journal:
                 self._file.truncate(self._end)
             self._torn = True
             _write(self._file, data, self._end)
-            disk.sync(self._file.fileno())
+            if self._durable:
+                disk.sync(self._file.fileno())
         except OSError:
             with suppress(OSError):
                 self._file.truncate(self._end)

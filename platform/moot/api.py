@@ -1,6 +1,7 @@
 """`moot.run`, `moot.arun` and `moot.judge`."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from os import PathLike
 from threading import Event
@@ -94,12 +95,13 @@ def _launch(
     observer: Observer,
     stop: Event,
 ) -> Verdict:
-    from moot.running.local.launcher import launch
+    from moot.running.local.launcher import Launcher
 
     if seating.is_fed:
         raise UsageError("a feed cannot go to another process; over XMPP, give it to `moot.join`")
     scenario, cast = seating.scenario, seating.scenario.cast(strategies)
-    return launch(scenario, cast, seating.seed, observer, stop, server, ca_file, load)
+    with closing(Launcher(server, ca_file, load)) as launcher:
+        return launcher.play(scenario, cast, seating.seed, observer, stop)
 
 
 def judge(

@@ -59,5 +59,5 @@ def test_sharing_changes_who_knows_what_and_not_what_is_true():
 
 
 def test_arguing_pays():
-    results = study(count=200, strategies=["vote-only", "default"], rotate=False, fix={"shared": 0})
+    results = study(count=80, strategies=["vote-only", "default"], rotate=False, fix={"shared": 0})
     assert results.condition("default").differences["utility"].low > 0

@@ -11,6 +11,8 @@ import pytest
 
 import moot
 from moot_agents.deliberation import Voter
+from tests.runtime.support import is_running
+from tests.servers import prosody
 from tests.studies.helpers import DINNER, EXAMPLES, column, study
 
 SMALL = {"count": 6, "fix": {"agents": 2}}
@@ -183,3 +185,57 @@ def test_over_xmpp_the_measures_see_the_same_minds():
     assert there.runs == [here.runs[0] | {"signed": True}]
     briefs = moot.load(DINNER).briefs
     assert column(there, "beliefs") != [repr({n: sorted(b.beliefs) for n, b in briefs.items()})]
+
+
+TELLS_ITS_PID = """
+import os, signal
+from moot_agents.exchange import Trader
+
+class Tells(Trader):
+    def setup(self):
+        super().setup()
+        self.think(str(os.getpid()))
+        if self.seed == 2 and self.name == "ann" and "STALL" in os.environ:
+            print("stalled", os.getpid(), os.getppid(), flush=True)
+            signal.pause()
+"""
+
+
+@pytest.mark.needs("prosody")
+def test_over_xmpp_the_same_processes_play_every_dialogue_as_one_process_would(tmp_path):
+    (tmp_path / "own.py").write_text(TELLS_ITS_PID)
+    home = moot.load(EXAMPLES / "home.yaml").written()
+    renamed = home | {"agents": dict(zip(["Zoë", "李"], home["agents"].values(), strict=True))}
+    measures = {
+        "moves": lambda run: repr([move.written() for move in run.verdict.moves]),
+        "pids": lambda run: " ".join(sorted(n.text for n in run.verdict.notes if not n.after)),
+    }
+    options = {"strategies": f"{tmp_path}/own.py:Tells", "measures": measures, "repeats": 2}
+    with prosody(registration=True) as server:
+        where = {"server": "{}:{}".format(*server.address), "ca_file": server.ca_file}
+        there = moot.study([home, renamed], **where, **options)
+        assert not list(server.folder.glob("*/accounts/*"))
+    assert not there.failures
+    assert column(there, "moves") == column(study([home, renamed], **options), "moves")
+    [pids] = set(column(there, "pids"))
+    assert len({*pids.split()} - {str(os.getpid())}) == 2
+
+
+def test_ctrl_c_over_xmpp_leaves_no_process_and_no_folder(tmp_path):
+    (tmp_path / "own.py").write_text(TELLS_ITS_PID)
+    (scratch := tmp_path / "scratch").mkdir()
+    command = ["-m", "moot", "study", "exchange", "--xmpp", "--strategy", "own.py:Tells"]
+    with subprocess.Popen(
+        [sys.executable, *command],
+        cwd=tmp_path,
+        env=os.environ | {"STALL": "1", "TMPDIR": str(scratch)},
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as process:
+        stalled = next(line for line in process.stderr if line.startswith("stalled"))
+        process.send_signal(signal.SIGINT)
+        complaint = process.stderr.read()  # ends only when every child has: they share it
+    assert complaint == "The same command will resume this study.\nInterrupted.\n"
+    assert not any(is_running(int(pid)) for pid in stalled.split()[1:])
+    assert not list(scratch.iterdir())

@@ -49,7 +49,7 @@ def arguments(parser: ArgumentParser) -> None:
     add("--plot", metavar="FILE", help="a figure: .svg, .png or .pdf")
     add("--json", action="store_true", help="print the summary as one JSON object")
     add = parser.add_argument_group("how to run").add_argument
-    add("--workers", type=int, metavar="N", help="how many processes; by default one a core")
+    add("--workers", type=int, metavar="N", help="by default one a core, or 1 over XMPP")
     add("--fresh", action="store_true", help="do not resume an interrupted study")
     add("--xmpp", action="store_true", help="make each agent a process, and talk over XMPP")
     add("--server", metavar="HOST:PORT", help="use this XMPP server, not the embedded broker")

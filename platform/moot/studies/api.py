@@ -43,7 +43,7 @@ def study(
 
     The work goes to a process on each core, to `executor`, or with `workers=1` to this process.
     An interrupted study resumes when it is called again. `xmpp`, `server`, `ca_file` and `load`
-    are as for `moot.run`.
+    are as for `moot.run`; over XMPP the default is one worker, whose referee holds every dialogue.
     """
     load = [load] if isinstance(load, str) else list(load)
     for home in load:
@@ -78,7 +78,7 @@ def _changed(base: Design, changes: Mapping[str, Any]) -> Design:
             raise UsageError(unknown("option", name, known))
     changes = {name: value for name, value in changes.items() if value is not None}
     if changes.keys() & {"scenarios", "generator", "against", "vary", "fix"}:
-        base = replace(base, published={}, note="")  # those were for another experiment
+        base = replace(base, published={}, note="")  # they describe the unchanged study
     if "scenarios" in changes:
         base = replace(base, generator=None, count=None)
     vary, fix = changes.get("vary", {}), changes.get("fix", {})

@@ -4,14 +4,17 @@ import math
 import pickle
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import lru_cache
+from threading import Event
 from time import monotonic
 from typing import NamedTuple
 
-from moot import api, registry
+from moot import registry
 from moot.errors import MootError, UsageError
 from moot.files.scenario import Scenario, Seating
 from moot.running.in_process import InProcessRun
+from moot.running.local.launcher import Launcher
 from moot.studies.catalogue import Given
 from moot.studies.kit import Run, Value
 from moot.studies.plan import Job, Plan
@@ -22,14 +25,21 @@ from moot_agents.runners import having_heard
 SECONDS_A_BATCH = 0.2
 """A worker then hands back what it has, which bounds the work that an interruption loses."""
 
+SECONDS_A_LAUNCH = 30
+"""The same for a worker over XMPP, which starts a broker, a referee and agents for each batch."""
+
 
 class Played(NamedTuple):
+    """One dialogue's measures, or why it has none."""
+
     role: str
     failure: str | None
     values: Sequence[Value] = ()
 
 
 class Batch(NamedTuple):
+    """What a worker hands back: the dialogues of each job that it played, by the job's number."""
+
     played: dict[int, list[Played]]
     code: list[str]
     """The files of the code that the worker has loaded."""
@@ -37,7 +47,16 @@ class Batch(NamedTuple):
 
 def work(spec: bytes, numbers: Sequence[int], given: Mapping[int, Given]) -> Batch:
     """`play_batch`, with arguments that any executor can carry."""
-    return Batch(dict(play_batch(_plan_of(spec), numbers, given)), loaded_code())
+    plan = _plan_of(spec)
+    seconds = SECONDS_A_LAUNCH if plan.spec.xmpp else SECONDS_A_BATCH
+    with launcher_for(plan) as launcher:
+        return Batch(dict(play_batch(plan, numbers, given, launcher, seconds)), loaded_code())
+
+
+def launcher_for(plan: Plan) -> closing[Launcher]:
+    """It starts no process until a dialogue is played over XMPP."""
+    spec = plan.spec
+    return closing(Launcher(spec.server, spec.ca_file, spec.load, numbered_accounts=spec.xmpp))
 
 
 @lru_cache(maxsize=4)
@@ -46,9 +65,13 @@ def _plan_of(spec: bytes) -> Plan:
 
 
 def play_batch(
-    plan: Plan, numbers: Sequence[int], given: Mapping[int, Given]
+    plan: Plan,
+    numbers: Sequence[int],
+    given: Mapping[int, Given],
+    launcher: Launcher,
+    seconds: float = SECONDS_A_BATCH,
 ) -> Iterator[tuple[int, list[Played]]]:
-    due = monotonic() + SECONDS_A_BATCH
+    due = monotonic() + seconds
 
     @lru_cache(maxsize=1)
     def staged(index: int, variant: int) -> dict[str, Scenario]:
@@ -61,7 +84,7 @@ def play_batch(
         except (MootError, ValueError) as error:
             yield number, [Played("", str(error))]
         else:
-            yield number, [_measured(plan, job, *staging) for staging in roles.items()]
+            yield number, [_measured(plan, job, *staging, launcher) for staging in roles.items()]
         if monotonic() > due:
             break
 
@@ -74,7 +97,7 @@ def stage(plan: Plan, index: int, variant: int, given: Given | None) -> dict[str
     return {role: opened_by(scenario, role) for role in plan.roles(scenario)}
 
 
-def play(plan: Plan, job: Job, role: str, scenario: Scenario) -> Run:
+def play(plan: Plan, job: Job, role: str, scenario: Scenario, launcher: Launcher) -> Run:
     spec, against, seed = plan.spec, plan.design.against, plan.seed(job)
     focus = (role,) if against else scenario.terms.agents
     studied = plan.strategies[plan.labels[job.strategy]]
@@ -84,28 +107,22 @@ def play(plan: Plan, job: Job, role: str, scenario: Scenario) -> Run:
         name: plan.classes.get(choice) or registry.strategy(spec.protocol, choice)
         for name, choice in choices.items()
     }
-    seats = Seating(scenario, cast, seed).seats()
+    seating = Seating(scenario, cast, seed)
+    seats = seating.seats()
     if not spec.xmpp:
         table = InProcessRun(seats, Observer())
         return Run(scenario, table.play(), focus, lambda: table.players)
-    verdict = api.run(
-        scenario,
-        strategies=choices,
-        seed=seed,
-        xmpp=True,
-        server=spec.server,
-        ca_file=spec.ca_file,
-        load=spec.load,
-    )
+    verdict = launcher.play(scenario, choices, seed, Observer(), Event())
+    verdict.seating = seating
     return Run(
         scenario, verdict, focus, lambda: {s.name: having_heard(s, verdict.moves) for s in seats}
     )
 
 
-def _measured(plan: Plan, job: Job, role: str, scenario: Scenario) -> Played:
+def _measured(plan: Plan, job: Job, role: str, scenario: Scenario, launcher: Launcher) -> Played:
     doing = "the dialogue"
     try:
-        run = play(plan, job, role, scenario)
+        run = play(plan, job, role, scenario, launcher)
         if faults := run.verdict.faults:
             return Played(role, faults[0])
         values = []

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from moot.studies.catalogue import Given
 from moot.studies.estimates import Estimate, difference_of_shares, mean_of, share_of
 from moot.studies.plan import Job, Plan
-from moot.studies.playing import Played, play, stage
+from moot.studies.playing import Played, launcher_for, play, stage
 from moot.verdict import Verdict
 from moot_protocols.view import counted
 
@@ -44,6 +44,8 @@ class Condition:
 
 
 class Results:
+    """A finished study: a row for each dialogue, and a summary of each condition."""
+
     def __init__(
         self, plan: Plan, given: Sequence[Given], played: Mapping[int, Sequence[Played]]
     ) -> None:
@@ -118,7 +120,8 @@ class Results:
         job, run = self._played[self.runs.index(dict(row))]
         given = self._given[job.scenario] if self._given else None
         scenario = stage(self._plan, job.scenario, job.variant, given)[run.role]
-        return play(self._plan, job, run.role, scenario).verdict
+        with launcher_for(self._plan) as launcher:
+            return play(self._plan, job, run.role, scenario, launcher).verdict
 
     @property
     def caption(self) -> str:

@@ -16,13 +16,18 @@ import cloudpickle
 from moot.errors import RunFailed, UsageError
 from moot.studies.catalogue import Given
 from moot.studies.plan import Plan
-from moot.studies.playing import Batch, Played, loaded_code, play_batch, stage, work
+from moot.studies.playing import Batch, Played, launcher_for, loaded_code, play_batch, stage, work
 
 ASSUMED_WORKERS = 32
 """An executor does not say how many it has."""
 
+JOBS_A_LAUNCH = 20
+"""The smallest batch for a worker over XMPP, where starting its processes costs about as much."""
+
 
 class Scheduler:
+    """Has every job played, in batches, and passes each finished batch to `deliver`."""
+
     def __init__(
         self,
         plan: Plan,
@@ -40,19 +45,20 @@ class Scheduler:
     def run(self, workers: int | None, executor: Executor | None) -> None:
         if executor is not None:
             self._run_on_executor(executor, workers or ASSUMED_WORKERS)
-        elif workers == 1:
+        elif workers == 1 or (workers is None and self._plan.spec.xmpp):
             self._run_here()
         else:
             self._run_on_pool(workers)
 
     def _run_here(self) -> None:
-        while self._waiting:
-            jobs = self._take(self._batch_size)
-            played: dict[int, list[Played]] = {}
-            try:
-                played.update(play_batch(self._plan, jobs, self._scenarios_for(jobs)))
-            finally:  # an interruption keeps the part that was played
-                self._receive(jobs, Batch(played, loaded_code()))
+        with launcher_for(self._plan) as launcher:
+            while self._waiting:
+                jobs = self._take(self._batch_size)
+                played: dict[int, list[Played]] = {}
+                try:
+                    played.update(play_batch(self._plan, jobs, self._scenarios_for(jobs), launcher))
+                finally:  # an interruption keeps the part that was played
+                    self._receive(jobs, Batch(played, loaded_code()))
 
     def _run_on_executor(self, executor: Executor, workers: int) -> None:
         spec = self._pickled_spec()
@@ -77,7 +83,7 @@ class Scheduler:
                 )
                 try:
                     with _interrupts_ignored():
-                        pool.submit(int)  # starts the workers, which inherit that
+                        pool.submit(int)  # starts the workers, which then ignore Ctrl-C too
                     self._feed(pool, size, spec)
                 except BrokenExecutor:
                     self._find_culprit()
@@ -85,10 +91,13 @@ class Scheduler:
                     pool.shutdown(kill_workers=bool(self._out))
 
     def _feed(self, executor: Executor, workers: int, spec: bytes) -> None:
+        share = len(self._waiting) // workers + 1
+        least = min(JOBS_A_LAUNCH, share) if self._plan.spec.xmpp else 1
         while self._waiting or self._out:
             while self._waiting and len(self._out) < (1 if self._suspects else 2 * workers):
                 fair = len(self._waiting) // (2 * workers) + 1
-                jobs = self._take(1 if self._suspects else min(self._batch_size, fair))
+                size = max(min(self._batch_size, fair), least)
+                jobs = self._take(1 if self._suspects else size)
                 try:
                     self._out[executor.submit(work, spec, jobs, self._scenarios_for(jobs))] = jobs
                 except BrokenExecutor:

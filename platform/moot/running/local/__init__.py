@@ -1,1 +1,1 @@
-"""A whole dialogue over XMPP on this machine, with a process for each party."""
+"""Whole dialogues over XMPP on this machine, with a process for each party."""

@@ -1,4 +1,7 @@
-"""One launched process: the broker, the referee or an agent. It reports in lines of JSON."""
+"""One launched process: the broker, the referee or an agent.
+
+It reads a line of JSON for each dialogue, stays logged in between them, and reports in such lines.
+"""
 
 import asyncio
 import gc
@@ -12,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
+from weakref import finalize
 
 import uvloop
 
@@ -26,7 +30,8 @@ from moot_agents.observer import Observer
 from moot_agents.xmpp.account import Account
 from moot_agents.xmpp.agent import Agent
 from moot_agents.xmpp.archive import Archive
-from moot_agents.xmpp.participant import Engagement, Participant
+from moot_agents.xmpp.conversation import Conversation
+from moot_agents.xmpp.participant import Engagement, ParticipantBehaviour
 from moot_agents.xmpp.quiet import quiet_libraries
 from moot_agents.xmpp.referee import RefereeBehaviour
 from moot_protocols.acl import Envelope
@@ -49,6 +54,8 @@ def warm_up(protocol_name: str) -> None:
 
 
 class Reporter(Observer):
+    """Writes what happens in this process to the launcher."""
+
     def __init__(self, channel: socket.socket) -> None:
         self._channel, self._lock = channel, Lock()
         self._notes: list[Note] = []
@@ -57,16 +64,22 @@ class Reporter(Observer):
         with self._lock, suppress(OSError):
             self._channel.sendall(json.dumps([event, value]).encode() + b"\n")
 
+
+class RefereeReporter(Reporter):
+    """Reports when the agents can join, and each refusal and forfeit."""
+
+    def begin(self, dialogue: object, processes: object) -> None:
+        self.report("ready")
+
     def notice(self, text: str) -> None:
         self.report("notice", text)
 
 
 class AgentReporter(Reporter):
+    """Reports how far an agent has heard, with its private notes."""
+
     def note(self, note: Note) -> None:
         self._notes.append(note)
-
-    def notice(self, text: str) -> None:
-        """The launcher has refusals and forfeits from the referee."""
 
     def heard(self, count: int) -> None:
         notes, self._notes = self._notes, []
@@ -75,52 +88,77 @@ class AgentReporter(Reporter):
 
 def main(channel: socket.socket, *inherited: socket.socket) -> None:
     gc.enable()
-    with channel.makefile("rb") as lines:
-        if not (line := lines.readline()):
-            return
-    orders = json.loads(line)
-    reporter = (AgentReporter if orders["role"] == "agent" else Reporter)(channel)
-    reporter.report("started", os.getpid())
     try:
-        uvloop.run(_work(orders, reporter, channel, *inherited))
+        with suppress(asyncio.CancelledError):
+            uvloop.run(_work(channel, *inherited))
     except MootError as error:
-        reporter.report("failed", str(error))
+        Reporter(channel).report("failed", str(error))
 
 
-async def _work(
-    orders: Orders, reporter: Reporter, channel: socket.socket, *inherited: socket.socket
-) -> None:
-    # The launcher writes nothing more, so this fires only when it is gone.
-    asyncio.get_running_loop().add_reader(channel.fileno(), os._exit, 0)
-    channel.setblocking(True)
+async def _work(channel: socket.socket, *inherited: socket.socket) -> None:
+    inbox = _inbox(channel)
+    orders = await inbox.get()
+    reporter = (AgentReporter if orders["role"] == "agent" else RefereeReporter)(channel)
+    reporter.report("started", os.getpid())
     if orders["role"] == "broker":
         return await serve(inherited[0], orders["passwords"], Path(orders["folder"]))
+    account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
+    async with Agent.for_account(account) as agent:
+        while True:
+            behaviour = await _take_part(agent, orders, reporter)
+            orders = await inbox.get()
+            behaviour.kill()  # a referee's would go on waiting for an agent that has died
+            reporter.report("started", os.getpid())
+
+
+def _inbox(channel: socket.socket) -> asyncio.Queue[Orders]:
+    """The launcher's orders. `null` cancels the calling task, so that its agent logs out."""
+    inbox, unread, task = asyncio.Queue[Orders](), bytearray(), asyncio.current_task()
+    assert task
+
+    def read() -> None:
+        data = b""
+        with suppress(ConnectionError):
+            data = channel.recv(1 << 20)
+        if not data:  # the launcher is gone
+            os._exit(0)
+        *lines, unread[:] = (unread + data).split(b"\n")
+        for orders in map(json.loads, lines):
+            inbox.put_nowait(orders) if orders else task.cancel()
+
+    asyncio.get_running_loop().add_reader(channel.fileno(), read)
+    channel.setblocking(True)
+    return inbox
+
+
+async def _take_part(agent: Agent, orders: Orders, reporter: Reporter) -> Conversation[Any]:
+    """Referee or play one dialogue to its verdict, and return the behaviour that did."""
     sys.path[:] = orders["path"]
     for home in orders["load"]:
         registry.load_module(home)
     protocol = registry.protocol(orders["terms"]["protocol"])
     terms = protocol.terms.model_validate(orders["terms"])
     admission = Admission.model_validate(orders["admission"])
-    account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
     signer = signer_from(orders["key"].encode())
     if orders["role"] == "referee":
-        archive = Archive(Journal(orders["journal"]), signer, registry.protocol, reporter)
-        behaviour = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
-        behaviour.invites, behaviour.linger = False, 1e7  # the launcher starts and ends everyone
-        behaviour.journal_is_current = True
-        behaviour.on_batch = lambda batch: reporter.report("batch", batch.written())
-        async with Agent.for_account(account) as referee:
-            reporter.report("logged in")
-            referee.add_behaviour(behaviour)
-            await behaviour.result()
-            reporter.report("closed")
-            await behaviour.ended.wait()
-    else:
-        brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
-        strategy = registry.strategy(protocol.name, orders["strategy"])
-        seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"])
-        async with Participant(account, signer) as participant:
-            options = {"folder": Path(orders["folder"]), "patience": float("inf")}
-            await participant.play(Engagement(seat, admission, reporter), **options)
+        # No local run is resumed after a loss of power, and syncing would double a short one.
+        journal = Journal(orders["journal"], durable=False)
+        archive = Archive(journal, signer, registry.protocol, reporter)
+        finalize(archive, journal.close)
+        referee = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
+        referee.invites, referee.linger = False, 1e7  # the launcher starts and ends everyone
+        referee.journal_is_current = True
+        referee.on_batch = lambda batch: reporter.report("batch", batch.written())
+        agent.add_behaviour(referee)
+        await referee.result()
+        reporter.report("closed")
+        return referee
+    brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
+    strategy = registry.strategy(protocol.name, orders["strategy"])
+    seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"])
+    engagement = Engagement(seat, admission, reporter)
+    player = ParticipantBehaviour(engagement, signer, Path(orders["folder"]), float("inf"))
+    agent.add_behaviour(player)
+    await player.result()
     reporter.report("done")
-    return None
+    return player

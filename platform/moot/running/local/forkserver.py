@@ -17,6 +17,8 @@ from typing import NoReturn
 
 
 class Forkserver:
+    """A process that has imported SPADE, and forks a child on each request."""
+
     def __init__(self, folder: Path, preload: str = "") -> None:
         """Temporary files go in `folder`. `preload` names the protocol that will be played."""
         self._control, theirs = socket.socketpair()

@@ -1,4 +1,4 @@
-"""Runs a scenario over XMPP, with one process for the broker, the referee and each agent."""
+"""Runs scenarios over XMPP, with one process for the broker, the referee and each agent."""
 
 import os
 import secrets
@@ -11,38 +11,86 @@ from threading import Event
 
 from moot.errors import UsageError
 from moot.files.scenario import Scenario, StrategyChoice
+from moot.running.addresses import PASSWORD_VARIABLE, REFEREE, user_names
 from moot.running.broker import HOST
 from moot.running.local.processes import Processes
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
+from moot_protocols.limits import MAX_AGENTS
+
+LOGOUT_SECONDS = 5
 
 
-def launch(
-    scenario: Scenario,
-    cast: Mapping[str, StrategyChoice],
-    seed: int,
-    observer: Observer,
-    stop: Event,
-    server: str | None,
-    ca_file: str | os.PathLike[str] | None,
-    load: Sequence[str],
-) -> Verdict:
-    if not hasattr(os, "fork"):
-        raise UsageError("this system cannot fork agent processes; use --in-process, or WSL")
-    with ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="moot-")))
-        processes = cleanup.enter_context(closing(Processes(folder, scenario.terms.protocol)))
+class Launcher:
+    """Plays dialogues one after another on the same processes. Close it to end them."""
+
+    def __init__(
+        self,
+        server: str | None,
+        ca_file: str | os.PathLike[str] | None,
+        load: Sequence[str],
+        numbered_accounts: bool = False,
+    ) -> None:
+        """With `numbered_accounts` the first agent is `agent-1` and so on, so that the same
+        processes serve agents of any name. Accounts that exist on `server` go by name anyway."""
+        self._server, self._load = server, load
+        self._ca_file = os.fspath(ca_file) if ca_file else None
+        has_own_accounts = server is not None and os.environ.get(PASSWORD_VARIABLE)
+        is_numbered = numbered_accounts and not has_own_accounts
+        self._numbered = [f"agent-{n + 1}" for n in range(MAX_AGENTS)] if is_numbered else []
+        self._cleanup: ExitStack | None = None
+
+    def play(
+        self,
+        scenario: Scenario,
+        cast: Mapping[str, StrategyChoice],
+        seed: int,
+        observer: Observer,
+        stop: Event,
+    ) -> Verdict:
+        users = dict(zip(scenario.briefs, self._numbered, strict=False))
+        users = users or user_names(scenario.briefs)
+        is_reusable = False
+        try:
+            self._prepare(scenario.terms.protocol, [REFEREE, *(self._numbered or users.values())])
+            from moot.running.local.orders import parties
+            from moot.running.local.supervisor import Supervisor
+
+            journal = self._folder / f"moot-{secrets.token_hex(6)}.journal"
+            referee, *agents = parties(
+                scenario, cast, seed, self._venue, journal, self._load, users
+            )
+            everyone = [*filter(None, [self._venue.broker]), referee, *agents]
+            verdict = Supervisor(scenario, self._processes, everyone, journal, observer).run(stop)
+            journal.unlink()
+            # After a fault a strategy's thread may still be running, and would slow the rest.
+            is_reusable = verdict.ok and all(agent.done for agent in agents)
+            return verdict
+        finally:
+            if not is_reusable:
+                self.close()
+
+    def close(self) -> None:
+        cleanup, self._cleanup = self._cleanup, None
+        if cleanup:
+            cleanup.close()
+
+    def _prepare(self, protocol_name: str, users: Sequence[str]) -> None:
+        """Have a folder, a forkserver and a server with these accounts."""
+        if self._cleanup and self._venue.accounts.keys() >= set(users):
+            return
+        if not hasattr(os, "fork"):
+            raise UsageError("this system cannot fork agent processes; use --in-process, or WSL")
+        self.close()
+        cleanup = self._cleanup = ExitStack()
+        self._folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="moot-")))
+        self._processes = cleanup.enter_context(closing(Processes(self._folder, protocol_name)))
+        cleanup.callback(self._processes.remove_temporary_accounts, LOGOUT_SECONDS)
         from moot.running.local import orders  # while the forkserver imports SPADE
-        from moot.running.local.supervisor import Supervisor
 
-        users = orders.users_of(scenario)
-        if server is None:
+        if self._server is None:
             # Bound here, so that the port is the same after a restart and nobody waits for it.
             listener = cleanup.enter_context(socket.create_server((HOST, 0), backlog=512))
-            venue = orders.embedded_venue(users, listener, folder)
+            self._venue: orders.Venue = orders.embedded_venue(users, listener, self._folder)
         else:
-            venue = orders.outside_venue(users, server, os.fspath(ca_file) if ca_file else None)
-        journal = folder / f"moot-{secrets.token_hex(6)}.journal"
-        parties = orders.parties(scenario, cast, seed, venue, journal, load)
-        everyone = [venue.broker, *parties] if venue.broker else parties
-        return Supervisor(scenario, processes, everyone, journal, observer).run(stop)
+            self._venue = orders.outside_venue(users, self._server, self._ca_file)

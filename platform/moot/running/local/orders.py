@@ -62,10 +62,11 @@ def parties(
     venue: Venue,
     journal: Path,
     load: Sequence[str],
+    users: Mapping[str, str] | None = None,
 ) -> list[Process]:
-    """The referee, and then each agent."""
-    users = user_names(scenario.briefs)
-    signers = {user: Signer() for user in venue.accounts}
+    """The referee, and then each agent, whose user name is its own unless `users` gives one."""
+    users = users or user_names(scenario.briefs)
+    signers = {user: Signer() for user in (REFEREE, *users.values())}
     keys = {name: signers[user].key for name, user in users.items()}
     admission = Admission(
         conversation=journal.stem,

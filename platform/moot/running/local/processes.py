@@ -8,13 +8,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from moot.running.local.forkserver import Forkserver
 
+_READ_AND_WRITE = selectors.EVENT_READ | selectors.EVENT_WRITE
+
 
 @dataclass(eq=False)
 class Process:
+    """The broker, or one party's process for the length of one dialogue."""
+
     label: str
     orders: dict[str, Any]
     """All that the process is told."""
@@ -25,22 +30,50 @@ class Process:
     unread: bytearray = field(default_factory=bytearray)
     unsent: bytes = b""
 
+    @property
+    def account(self) -> dict[str, Any]:
+        """The XMPP account that it logs in to; empty for the broker."""
+        return dict(self.orders.get("account", {}))
+
 
 class Processes:
+    """Forks processes, sends them their orders, and reads their reports."""
+
     def __init__(self, folder: Path, protocol_name: str = "") -> None:
         self._new_forkserver = partial(Forkserver, folder, protocol_name)
         self._forkservers = [self._new_forkserver()]
         self._selector = selectors.DefaultSelector()
 
     def start(self, process: Process) -> None:
+        """Send the orders to the process that is logged in to their account, or to a new one."""
+        for key in self._selector.get_map().values():
+            if process.account and key.data.account == process.account:
+                channel, process.unread = key.fileobj, key.data.unread
+                self._selector.unregister(channel)
+                break
+        else:
+            channel, process.unread = self._fork(process), bytearray()
+        process.starts += 1
+        process.unsent = json.dumps(process.orders).encode() + b"\n"
+        self._selector.register(channel, _READ_AND_WRITE, process)
+
+    def _fork(self, process: Process) -> socket.socket:
         if not self._forkservers[-1].is_running:
             self._forkservers.append(self._new_forkserver())
         channel = self._forkservers[-1].fork(*process.inherited)
         channel.setblocking(False)
-        process.starts += 1
-        process.unread.clear()
-        process.unsent = json.dumps(process.orders).encode() + b"\n"
-        self._selector.register(channel, selectors.EVENT_READ | selectors.EVENT_WRITE, process)
+        return channel
+
+    def remove_temporary_accounts(self, seconds: float) -> None:
+        """Have their processes log out, which removes them, and wait so long for that."""
+        leaving, due = set(), monotonic() + seconds
+        for key in list(self._selector.get_map().values()):
+            if key.data.account.get("temporary"):
+                leaving.add(key.data)
+                key.data.unsent += b"null\n"
+                self._selector.modify(key.fileobj, _READ_AND_WRITE, key.data)
+        while leaving and (left := due - monotonic()) > 0:
+            leaving -= {process for process, event, _ in self.events(left) if event == "ended"}
 
     def events(self, timeout: float) -> Iterator[tuple[Process, str, Any]]:
         """What the processes have reported, and "ended" for each that is gone."""

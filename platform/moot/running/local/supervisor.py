@@ -55,11 +55,13 @@ class Supervisor:
 
     def run(self, stop: Event) -> Verdict:
         try:
-            # A server bans an address for failed logins, so on another's the referee goes first.
-            is_guest = self._everyone[0].orders["role"] == "referee"
-            self._held_back = list(self._everyone[1:]) if is_guest else []
-            for process in self._everyone[:1] if is_guest else self._everyone:
-                self._processes.start(process)
+            # The referee goes first unless the broker is starting too. Another's server bans an
+            # address for failed logins, and an agent that asks too early waits to ask again.
+            unstarted = [process for process in self._everyone if not process.pid]
+            self._held_back = unstarted[1:] if unstarted[0].orders["role"] == "referee" else []
+            for process in unstarted:
+                if process not in self._held_back:
+                    self._processes.start(process)
             while not self._is_over():
                 if stop.is_set():
                     raise InterruptedError("the run was stopped")
@@ -88,9 +90,7 @@ class Supervisor:
     def _is_over(self) -> bool:
         if self._leave_by == float("inf"):
             return False
-        # An account registered for this run is removed by its own process, on leaving.
-        leaving = [p for p in self._everyone if p.orders.get("account", {}).get("temporary")]
-        return monotonic() > self._leave_by or all(p.done for p in (*self._agents, *leaving))
+        return monotonic() > self._leave_by or all(agent.done for agent in self._agents)
 
     def _begin(self) -> bool:
         if not self._begun and all(process.pid for process in self._everyone):
@@ -105,7 +105,7 @@ class Supervisor:
                 process.pid = value
                 if process.starts > 1:
                     self._observer.notice(f"{process.label} died, and is restarted (pid {value})")
-            case "logged in":
+            case "ready":
                 while self._held_back:
                     self._processes.start(self._held_back.pop(0))
             case "batch":
