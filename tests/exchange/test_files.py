@@ -78,8 +78,8 @@ def test_a_plan_is_the_same_however_it_is_spelt(edited, plan):
 
 
 def test_the_measures_on_the_papers_example():
-    """Worked out from the four utterances. Ann's two errors and ben's four both go to none;
-    her right beliefs go from 2 to 3 and his from 1 to 4; all seven resources are named."""
+    """Worked out from the four utterances. Ann opens. Her two errors go to none, her right
+    beliefs go from 2 to 3, and all seven resources are named."""
     (row,) = moot.study(HOME, strategies="fc", rotate=False, workers=1, resume=False).runs
-    expected = {"deals": 1, "utterances": 4, "wrong_beliefs": 0, "right_beliefs": 2.75}
+    expected = {"decided": 1, "utterances": 4, "wrong_beliefs": 0, "right_beliefs": 1.5}
     assert row.items() >= (expected | {"disclosed": 1}).items()

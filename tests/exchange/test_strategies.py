@@ -61,7 +61,7 @@ def test_the_default_is_brief_and_discreet_on_the_papers_scenarios(guess):
         values = [row[measure] for row in rows if row["strategy"] == strategy]
         return sum(values) / len(values)
 
-    assert mean("default", "deals") == 1
+    assert mean("default", "decided") == 1
     assert mean("default", "utterances") <= 3.5
     assert mean("default", "disclosed") <= mean("fc", "disclosed")
 
@@ -88,14 +88,30 @@ def test_a_plan_in_hand_goes_before_one_that_is_only_believed_in():
     assert moot.run(scenario(ann, {"goals": "h"})).moves[0].get == ("a", "b", "c")
 
 
-def test_reasons_and_then_critiques_bring_more_deals_sooner():
-    random = Random(0)
-    scenarios = [pilotti(random) for _ in range(300)]
-    runs = [[moot.run(s, strategies=name) for s in scenarios] for name in ("nj", "pj", "fc")]
-    nj, pj, fc = (sum(len(verdict.moves) for verdict in verdicts) for verdicts in runs)
-    assert fc < 0.95 * pj and pj < nj
-    nj, pj, fc = (sum(bool(verdict.outcome) for verdict in verdicts) for verdicts in runs)
-    assert nj < pj < fc == len(scenarios)
+def test_the_study_agrees_with_the_paper_and_differs_from_it_where_the_manual_says():
+    names = ["pj", "nj", "pc1", "pc2", "fc"]
+    results = moot.study("pilotti", strategies=names, rotate=False, workers=1, resume=False)
+    pj, nj, pc1, pc2, fc = (
+        {measure: estimate.mean for measure, estimate in condition.estimates.items()}
+        for condition in results.conditions
+    )
+    lengths = [row["utterances"] for row in (nj, pj, pc1, pc2, fc)]
+    assert lengths == sorted(lengths, reverse=True)
+    assert nj["decided"] < pj["decided"] < fc["decided"]
+    assert nj["wrong_beliefs"] < pj["wrong_beliefs"]
+    assert lengths[1] / lengths[0] < lengths[4] / lengths[1] < 0.8  # reasons save the more
+    assert results.condition("fc").differences["right_beliefs"].high < 0
+
+
+def test_an_offer_is_justified_only_by_what_the_other_is_believed_to_hold():
+    """Condition 2 of Definition 4.1."""
+    random, justified = Random(0), 0
+    for _ in range(100):
+        played = pilotti(random)
+        first = moot.run(played, strategies="fc").moves[0]
+        assert {*first.you_use} <= {*played.briefs["ann"].thinks_other_has}
+        justified += bool(first.you_use)
+    assert justified
 
 
 def test_any_two_strategies_are_honest_and_keep_their_secrets():
@@ -157,7 +173,7 @@ def test_pc1_and_pc2_differ_in_which_critique_comes_first():
     [({"utility": 1, "information": 0}, ("pin",)), ({"utility": 0}, ("gold", "pin"))],
 )
 def test_the_weights_select_the_offer(weights, give):
-    ann = {"goals": "g", "has": ["gold", "pin", "a -> g"], "thinks_other_wants": "h"}
+    ann = {"goals": "g", "has": ["gold", "pin", "a & b -> g"], "thinks_other_wants": "h"}
     data = scenario(ann | {"weights": weights}, {"goals": "h"}) | {"costs": {"gold": 9}}
     assert moot.run(data, strategies="fc").moves[0].give == give
 

@@ -22,6 +22,8 @@ class Weights(Model):
 
 
 class Brief(moot_agents.Brief):
+    """What one trader wants and has, and what it believes of the other."""
+
     goals: Goals = Field((), description="What the agent must achieve: all of these.")
     has: Resources = Field((), description="Its objects and plans.")
     thinks_other_has: Resources = Field((), description="Perhaps wrongly.")
@@ -62,7 +64,7 @@ class Brief(moot_agents.Brief):
         partial = len(briefs) < len(terms.agents)
         here = scope(partial)
         held = {resource for brief in briefs.values() for resource in brief.has}
-        if partial:  # the best guide to the missing brief
+        if partial:  # the other's brief is not at hand, so go by what this agent believes of it
             held.update(self.thinks_other_has)
         plans = [plan for plan in held if isinstance(plan, Plan)]
         planned = Vocabulary((plan.conclusion for plan in plans), partial)
@@ -70,7 +72,7 @@ class Brief(moot_agents.Brief):
             text = f'nobody{here} has a plan for the goal "{goal}"{guess}'
             yield Hint(text, "agents", name, "goals", item=goal)
         needed = {thing for plan in plans for thing in plan.conditions}
-        # Numbered names are alike by design.
+        # Names that end in a digit, such as o1 and o2, are alike without being typos.
         spare = sorted(thing for thing in objects_in(self.has) - needed if not thing[-1].isdigit())
         for thing, guess in Vocabulary(needed - held, partial).strays(spare):
             if guess:

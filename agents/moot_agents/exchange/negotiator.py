@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, ClassVar
 
-from moot_agents.exchange.beliefs import Beliefs
+from moot_agents.exchange.beliefs import Base, Beliefs
 from moot_agents.exchange.brief import Brief
-from moot_agents.exchange.revision import Base
 from moot_agents.exchange.search import Way
 from moot_agents.strategy import Strategy
 from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
@@ -17,7 +16,7 @@ Exchange = tuple[frozenset[Resource], frozenset[Resource]]
 """What to give, and what to get."""
 
 _ROOM = MAX_MOVE_BYTES - 1_000
-"""For the lists of a move; the rest is for its keys and its speaker."""
+"""The bytes that a move's lists may take. Its keys and its speaker need the rest."""
 
 
 class Negotiator(Strategy[Dialogue, Brief]):
@@ -123,7 +122,7 @@ class Negotiator(Strategy[Dialogue, Brief]):
         you_use: Collection[Resource] = (),
         your_goals: Collection[Goal] = (),
     ) -> Move:
-        """A proposal with its critique, less any reason that is idle or would name a secret."""
+        """A proposal with its critique, less any reason that is empty or would name a secret."""
         parts: dict[str, Any] = {"give": in_order(give), "get": in_order(get)}
         if get and goals and self.may_name((*using, *goals)):
             parts.update(using=in_order(using), goals=[*goals])
@@ -136,7 +135,9 @@ class Negotiator(Strategy[Dialogue, Brief]):
 
 def in_order(resources: Collection[Resource]) -> list[Resource]:
     """Objects before plans, each in alphabetical order."""
-    return sorted(sorted(resources), key=Plan.__instancecheck__)
+    if len(resources) < 2:
+        return [*resources]
+    return sorted(sorted(resources), key=lambda resource: isinstance(resource, Plan))
 
 
 def fitting(resources: Sequence[Resource], room: int = _ROOM // 2) -> Sequence[Resource]:

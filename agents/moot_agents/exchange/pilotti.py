@@ -7,8 +7,7 @@ from typing import ClassVar, TypeVar
 
 from moot_agents.exchange.negotiator import Negotiator, fitting
 from moot_agents.exchange.search import Way, Ways, pairings
-from moot_protocols.exchange import Dialogue, Goal, Move, Resource
-from moot_protocols.exchange.resources import objects_in
+from moot_protocols.exchange import Dialogue, Move, Resource
 from moot_protocols.exchange.terms import DEFAULT_COST
 
 T = TypeVar("T")
@@ -18,7 +17,7 @@ MAX_COMPARED = 200
 
 
 class Pilotti(Negotiator):
-    """Proposes what it believes to be a deal, else any solution of its own, else asks for help."""
+    """Proposes what it believes to be a deal, and otherwise any solution of its own."""
 
     justifies_demand: ClassVar[bool] = True
     justifies_offer: ClassVar[bool] = True
@@ -54,11 +53,14 @@ class Pilotti(Negotiator):
         if all(theirs):
             mine = [[*filter(within_reach.issuperset, ways)] for ways in by_plan]
             yield from self._deals(dialogue, mine, theirs)
-        pleas = [[Way((goal,))] * self.may_name((goal,)) for goal in self.brief.goals]
-        for mine in ([ways or plea for ways, plea in zip(by_plan, pleas, strict=True)], pleas):
-            if all(theirs):
-                yield from self._deals(dialogue, mine, theirs)
-            yield from self._own_solutions(dialogue, mine)
+        # A goal follows from itself, so Gen makes it a kernel too (footnote 9).
+        mine = [
+            ways + [Way((goal,))] * self.may_name((goal,))
+            for goal, ways in zip(self.brief.goals, by_plan, strict=True)
+        ]
+        if all(theirs):
+            yield from self._deals(dialogue, mine, theirs)
+        yield from self._own_solutions(dialogue, mine)
 
     def _pairings(self, mine: Ways, theirs: Ways = ()) -> Iterable[tuple[Way, Way]]:
         """With the most promising first, if there are too many to compare them all."""
@@ -105,22 +107,7 @@ class Pilotti(Negotiator):
             if len(candidates) >= MAX_COMPARED:
                 break
         for _, give, needs in self._ranked(candidates, lambda candidate: candidate[0]):
-            offer = self._uses(give, needs) if self.justifies_offer else ()
-            yield self._proposal(dialogue, give, needs, *offer)
-
-    def _uses(self, give: Way, needs: Way) -> tuple[Way, list[Goal]]:
-        """A guess at what the other could do with an offer that is no believed deal.
-
-        Without one the other has nothing to criticise, and a wrong guess at its goal would stay.
-        """
-        you_use, your_goals, asked = Way(), [], objects_in(needs - self.has)
-        for goal in self.believed.wants:
-            for way in self.ways(goal):
-                if way & give and asked.isdisjoint(way):
-                    you_use |= way - give
-                    your_goals.append(goal)
-                    break
-        return you_use, your_goals
+            yield self._proposal(dialogue, give, needs)
 
     def _proposal(self, dialogue: Dialogue, give: Way, needs: Way, *offer: Collection[str]) -> Move:
         goals = self.brief.goals if self.justifies_demand else ()

@@ -1,7 +1,7 @@
 """Chooses a way to each goal of both agents, such that the two never need the same object.
 
 That is as hard as satisfiability, so the search checks forward, takes the goal with the fewest
-ways left first, and on failure jumps back to the latest choice that is to blame.
+ways left first, and on failure jumps back to the latest choice that ruled out a way it needed.
 """
 
 from collections.abc import Generator, Iterator, Sequence, Set
@@ -31,9 +31,8 @@ def pairings(mine: Ways, theirs: Ways, both_have: Set[Resource]) -> Iterator[tup
 def _extend(
     goals: _Open, chosen: frozenset[int], mine: Way, theirs: Way, both_have: Set[Resource]
 ) -> Generator[tuple[Way, Way], None, frozenset[int]]:
-    """Yields each completion, then returns the choices to change for any more.
-
-    One's own goals have the negative numbers.
+    """Yields each way to complete the choices made, then returns the goals whose choice would
+    have to change for there to be more. The agent's own goals are numbered below zero.
     """
     if not goals:
         yield mine, theirs

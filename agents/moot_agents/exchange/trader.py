@@ -169,7 +169,7 @@ class Trader(Negotiator):
             yield from self._plea(dialogue, fitting(news))
 
     def _prompts(self, dialogue: Dialogue, last: Move) -> Iterator[Move]:
-        """Pleas that only keep the dialogue open. None may be made twice, hence the variety."""
+        """Pleas that only keep the dialogue open. They differ, as no utterance may be repeated."""
         yield from self._plea(dialogue)
         yield from self._plea(dialogue, justified=False)
         for resource in last.give:

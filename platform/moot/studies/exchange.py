@@ -1,12 +1,11 @@
 """Scenarios and measures for exchanges, and section 6 of Pilotti, Casali and Chesñevar."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from random import Random
-from statistics import fmean
 from typing import Literal, cast
 
 from moot.files.scenario import Scenario
-from moot.studies.kit import Design, Kit, Run
+from moot.studies.kit import Design, Kit, Run, decided
 from moot_agents.exchange import Brief
 from moot_protocols.exchange import Dialogue, Goal, Plan, Resource, Terms
 
@@ -42,12 +41,13 @@ def pilotti(
             for index, part in enumerate(parts):
                 has[seeker ^ (sought >> index & 1)].append(part)
     everything = has[0] + has[1]
+    terms = _terms(random, everything, goals)
 
     def brief(seat: int) -> Brief:
         guesses = {"own": (goals[seat],), "right": (goals[1 - seat],), "none": ()}
         return _brief(random, (goals[seat],), has[seat], everything, believed, guesses[guess])
 
-    return Scenario(_terms(random, everything), dict(zip(_AGENTS, map(brief, (0, 1)), strict=True)))
+    return Scenario(terms, dict(zip(_AGENTS, map(brief, (0, 1)), strict=True)))
 
 
 def contested(
@@ -65,13 +65,13 @@ def contested(
     for seat, name in enumerate(_AGENTS):
         has = [part for part, holder in zip(everything, holders, strict=True) if holder == name]
         briefs[name] = _brief(random, aims[seat::2], has, everything, believed, ())
-    return Scenario(_terms(random, everything), briefs)
+    return Scenario(_terms(random, everything, aims), briefs)
 
 
-def _terms(random: Random, everything: Iterable[Resource]) -> Terms:
-    """Costs as in the paper's one example: 8 for a plan, and 2 or 4 for an object."""
+def _terms(random: Random, everything: Iterable[Resource], goals: Iterable[Goal]) -> Terms:
+    """Costs as in the paper's example: 10 for a goal, 8 for a plan, and 2 or 4 for an object."""
     costs = {r: 8.0 if isinstance(r, Plan) else random.choice((2.0, 4.0)) for r in everything}
-    return Terms(protocol="exchange", agents=_AGENTS, costs=costs)
+    return Terms(protocol="exchange", agents=_AGENTS, costs=costs | dict.fromkeys(goals, 10.0))
 
 
 def _brief(
@@ -90,11 +90,6 @@ def _brief(
     )
 
 
-def deals(run: Run) -> bool:
-    """Whether a proposal was accepted."""
-    return run.verdict.outcome is not None
-
-
 def utterances(run: Run) -> int:
     """The length of the dialogue, with its closing word."""
     return len(run.verdict.moves)
@@ -108,30 +103,27 @@ def disclosed(run: Run) -> float | None:
 
 
 def wrong_beliefs(run: Run) -> float | None:
-    """Missing and wrong beliefs about the other's resources, at the end over at the start."""
-    return _mean_ratio((end ^ true, start ^ true) for start, end, true in _beliefs(run))
+    """The opener's missing and wrong beliefs about resources, at the end over at the start."""
+    start, end, true = _beliefs(run)
+    return len(end ^ true) / len(start ^ true) if start ^ true else None
 
 
 def right_beliefs(run: Run) -> float | None:
-    """Right beliefs about the other's resources, at the end over at the start."""
-    return _mean_ratio((end & true, start & true) for start, end, true in _beliefs(run))
+    """The opener's right beliefs about resources, at the end over at the start."""
+    start, end, true = _beliefs(run)
+    return len(end & true) / len(start & true) if start & true else None
 
 
-def _beliefs(run: Run) -> Iterator[tuple[set[Resource], set[Resource], set[Resource]]]:
-    """What each agent took the other to have at the start and at the end, and the truth.
+def _beliefs(run: Run) -> tuple[set[Resource], set[Resource], set[Resource]]:
+    """What one agent took the other to have at the start and at the end, and the truth.
 
-    The end is what section 5.4 makes of the other's words, so any strategy can be measured.
+    The agent is the opener, as in the paper, or the one under study against an opponent. The end
+    is what section 5.4 makes of the other's words, so any strategy can be measured.
     """
-    dialogue = _dialogue(run)
-    for name in run.focus:
-        other = dialogue.terms.other(name)
-        start, said = set(_brief_of(run, name).thinks_other_has), dialogue.said[other]
-        yield start, start.difference(said.lacks).union(said.has), set(_brief_of(run, other).has)
-
-
-def _mean_ratio(pairs: Iterable[tuple[set[Resource], set[Resource]]]) -> float | None:
-    ratios = [len(end) / len(start) for end, start in pairs if start]
-    return fmean(ratios) if ratios else None
+    dialogue, name = _dialogue(run), run.focus[0]
+    other = dialogue.terms.other(name)
+    start, said = set(_brief_of(run, name).thinks_other_has), dialogue.said[other]
+    return start, start.difference(said.lacks).union(said.has), set(_brief_of(run, other).has)
 
 
 def _brief_of(run: Run, name: str) -> Brief:
@@ -149,7 +141,13 @@ _PUBLISHED = {
     "pc2": (1.0, 13.40, 0.5955, 1.7305),
     "fc": (1.0, 8.57, 0.5956, 1.8571),
 }
-_MEASURES = {m.__name__: m for m in (deals, utterances, wrong_beliefs, right_beliefs, disclosed)}
+_MEASURES = {m.__name__: m for m in (decided, utterances, wrong_beliefs, right_beliefs, disclosed)}
+_NOTE = """\
+Published figures: Pilotti, Casali and Chesñevar, section 6. The paper gives no scenario sizes.
+Its order of lengths holds here, but its main effect does not. At 500 scenarios reasons (nj to pj)
+save 61% of the utterances and critiques (pj to fc) 30%; in the paper they save 15% and 46%.
+Here fc ends with fewer right beliefs than pj, and in the paper with more.
+The belief ratios follow from believed=0.5, which is our choice, so near digits confirm nothing."""
 
 KIT = Kit(
     generators={"pilotti": pilotti, "contested": contested},
@@ -162,8 +160,7 @@ KIT = Kit(
                 strategy: dict(zip(_MEASURES, figures, strict=False))
                 for strategy, figures in _PUBLISHED.items()
             },
-            note="Published figures: Pilotti, Casali and Chesñevar, section 6. The paper gives no "
-            "scenario sizes, so compare the order and shape of the results, not their digits.",
+            note=_NOTE,
         )
     },
 )

@@ -5,19 +5,19 @@ Register a `Kit` under the entry point group `moot.studies`, by the protocol's n
     def market(random: Random, *, goods: int = 5) -> Scenario | dict[str, Any]:
         '''Two traders, each of whom holds what the other needs.'''
 
-    def deals(run: Run) -> bool:
-        '''Whether the agents reached a deal.'''
-        return run.verdict.outcome is not None
+    def offers(run: Run) -> int:
+        '''How many offers were made.'''
+        return sum(move.act == "offer" for move in run.verdict.moves)
 
     KIT = Kit(
         generators={"market": market},
-        measures={"deals": deals, "moves": moves},
+        measures={"decided": decided, "offers": offers},
         studies={
             "haggling": Design(
                 "Does haggling pay?",
                 strategies=["default", "meek"],
                 vary={"goods": [5, 50], "attitude": ["cautious", "sceptical"]},
-                published={("meek", 5, "cautious"): {"deals": 0.93}},
+                published={("meek", 5, "cautious"): {"decided": 0.93}},
             ),
         },
     )
@@ -128,6 +128,8 @@ class Design:
 
 @dataclass(frozen=True)
 class Kit:
+    """The generators, measures and shipped studies of one protocol."""
+
     generators: Mapping[str, Generator] = field(default_factory=dict)
     measures: Mapping[str, Measure] = field(default_factory=lambda: GENERIC)
     studies: Mapping[str, Design] = field(default_factory=dict)

@@ -36,6 +36,8 @@ def _content(by: str, parts: tuple[tuple[str, ...], ...]) -> object:
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    """An exchange so far: the latest proposal, and what each agent is committed to."""
+
     def setup(self) -> None:
         self.proposal: Move | None = None
         """The latest proposal."""
@@ -43,7 +45,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.uttered: dict[object, int] = {}
 
     def checkpoint(self) -> None:
-        self.trail.keep_length(self.uttered)  # no utterance is made twice
+        self.trail.keep_length(self.uttered)  # it only grows, so cutting it back undoes a move
 
     @property
     def deal(self) -> Move | None:

@@ -20,6 +20,8 @@ class Critique(moot_protocols.Model):
 
 
 class Move(moot_protocols.Move):
+    """A proposal with its reasons and critique, an acceptance, or a withdrawal."""
+
     critique: Critique | None = Field(None, description="What the last proposal got wrong.")
     give: Resources = Field((), description="What the speaker offers (X).")
     get: Resources = Field((), description="What the speaker asks for (Y).")

@@ -37,7 +37,7 @@ def objects_in(resources: Iterable[Resource]) -> set[Resource]:
 
 
 def as_resource(formula: Formula) -> Resource:
-    if formula[0] == "(":  # what the name of a plan stands for
+    if formula[0] == "(":  # a named plan is read as its rule in brackets
         formula = rule_in(formula)
     if not isinstance(formula, Rule):
         return as_name(formula)
@@ -59,13 +59,13 @@ def as_name(formula: Formula) -> str:
 def _set_of(convert: Callable[[Formula], str], limit: float = math.inf) -> PlainValidator:
     @lru_cache(maxsize=1 << 14)
     def read_plain(text: str) -> str:
-        if "." in text or "?" in text:
-            raise FormulaError("how to read this depends on where it is from")
+        if "." in text or "?" in text:  # a file and a signed record read these differently
+            raise FormulaError("not for the cache")
         return convert(parse(text))
 
     def read(value: Any, info: ValidationInfo) -> tuple[str, ...]:
         if info.context is None and type(value) in (list, tuple) and len(value) <= limit:
-            # Nearly every list is plain formulas from an agent, with no line to blame.
+            # A list that an agent made needs no line numbers in its errors, so try the cache.
             try:
                 return tuple(dict.fromkeys(map(read_plain, value)))
             except (FormulaError, TypeError, AttributeError):

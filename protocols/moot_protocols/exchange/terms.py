@@ -22,6 +22,8 @@ Priced = Annotated[
 
 
 class Terms(moot_protocols.TwoPartyTerms):
+    """The two agents, and the public cost of each resource."""
+
     costs: dict[Priced, Annotated[float, Field(ge=0, le=1e15)]] = Field(
         default_factory=dict, description="The cost of each resource; 1 if it is not listed."
     )

@@ -23,6 +23,8 @@ def listed(resources: Iterable[Resource], conjunction: str = "and") -> str:
 
 
 class View(moot_protocols.View[Dialogue]):
+    """Words each utterance, and tabulates the offers and what each agent has said of itself."""
+
     def topic(self) -> str:
         return f"{listing(self.dialogue.terms.agents)} look for a trade that serves both."
 
