@@ -34,13 +34,6 @@ class Runner:
         self._seconds = player.seat.terms.settings.turn_seconds
         self._due = 0.0
 
-    async def work(self) -> None:
-        """Make calls until the player has none."""
-        raise NotImplementedError
-
-    def close(self) -> None:
-        """Let go of whatever is still running."""
-
     def _next_call(self) -> Call | None:
         if (call := self.player.next_call()) and call.starts_clock:
             self._due = monotonic() + self._seconds
@@ -63,10 +56,8 @@ class BlockingRunner(Runner):
         self._watchdog = watchdog or Watchdog(self._seconds)
         self._settle = Awaiter()
 
-    async def work(self) -> None:
-        self.run()
-
     def run(self) -> None:
+        """Make calls until the player has none."""
         watchdog = self._watchdog
         while call := self._next_call():
             result = error = None
@@ -74,7 +65,7 @@ class BlockingRunner(Runner):
                 try:
                     watchdog.due = self._due
                     result = call.function(*call.arguments)
-                    if result is not None and _is_pending(result):
+                    if result is not None and call.kind != "setup" and _is_pending(result):
                         result, error = self._settle.outcome(result)
                 finally:
                     watchdog.due = None
@@ -86,7 +77,7 @@ class BlockingRunner(Runner):
 
 
 def having_heard(seat: Seat, moves: Sequence[Move] = ()) -> Player:
-    """Only hearing changes a strategy, so the log gives back the state that it was in."""
+    """A player whose strategy has heard these moves, and so is as it was after playing them."""
     player, referee = Player(seat), Referee(seat.protocol, seat.terms)
     for move in referee.as_heard_by(seat.name, moves):
         player.accept([move])
@@ -120,6 +111,7 @@ class LoopRunner(Runner):
         return self._call is None
 
     async def work(self) -> None:
+        """Make calls until the player has none."""
         idle = self._loop.create_future()
         self._on_idle = lambda: None if idle.done() else idle.set_result(None)
         self.wake()
@@ -138,6 +130,7 @@ class LoopRunner(Runner):
                 self._start()
 
     def close(self) -> None:
+        """Abandon any call that is still running."""
         with self.lock:
             self._is_closed = True
             self._abandon()
@@ -189,7 +182,7 @@ class LoopRunner(Runner):
             self._on_idle()
 
     def _serve(self, jobs: "SimpleQueue[Call | None]") -> None:
-        """One hand-off serves a whole run of calls, such as hearing a round and taking a turn."""
+        """The strategy's thread. It makes call after call, since waking the loop is slow."""
         while call := jobs.get():
             pending = None
             while call and not call.is_async:
@@ -231,7 +224,7 @@ def _is_pending(result: object) -> bool:
 
 
 async def _outcome_of(start: Callable[[], Awaitable[Any]]) -> Outcome:
-    """A strategy's `CancelledError` or `SystemExit` is its fault, and no order to the loop."""
+    """A strategy's `CancelledError` or `SystemExit` is returned as its error, not raised."""
     try:
         return Outcome(await start())
     except (KeyboardInterrupt, GeneratorExit):

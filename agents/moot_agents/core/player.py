@@ -34,7 +34,10 @@ class Call:
     function: Callable[..., Any]
     arguments: tuple[Any, ...] = ()
     starts_clock: bool = True
-    is_async: bool = False
+
+    @property
+    def is_async(self) -> bool:
+        return iscoroutinefunction(self.function)
 
 
 class StrategyFault(Exception):
@@ -70,7 +73,7 @@ class Player:
         """The moves that a new strategy is not given, since one was stuck on them."""
         self._notes: list[Note] = []
         self._noted = -1
-        self._listens = self._hears_async = self._chooses_async = False
+        self._listens = False
         self._start_over(shared)
 
     def _start_over(self, shared: Dialogue[Any, Any] | None = None) -> None:
@@ -138,6 +141,8 @@ class Player:
         if not notes:
             return []
         self._notes = [note for note in notes if note.after > length]
+        if not self._notes:
+            return notes
         return [note for note in notes if note.after <= length]
 
     def next_call(self) -> Call | None:
@@ -169,7 +174,7 @@ class Player:
         elif strategy and self._listens:
             strategy.seek(self._length)
             arguments = move, self.dialogue
-            return Call("hear", strategy.hear, arguments, not self._is_on_clock, self._hears_async)
+            return Call("hear", strategy.hear, arguments, not self._is_on_clock)
         self.heard = self._length
         return None
 
@@ -181,7 +186,7 @@ class Player:
         else:
             self.strategy.seek(self._length)
             choose, starts, self._is_on_clock = self.strategy.choose, not self._is_on_clock, True
-            return Call("choose", choose, (self.dialogue,), starts, self._chooses_async)
+            return Call("choose", choose, (self.dialogue,), starts)
         return None
 
     # How a call went
@@ -196,8 +201,6 @@ class Player:
         if call.kind == "setup":
             self.strategy = result
             self._listens = getattr(result.hear, "__func__", None) is not Strategy.hear
-            self._hears_async = iscoroutinefunction(result.hear)
-            self._chooses_async = iscoroutinefunction(result.choose)
             return self._finish(call)
         try:
             move = self._vetted(result)
@@ -235,15 +238,14 @@ class Player:
         self._start_over()
 
     def _finish(self, call: Call, fault: str = "") -> None:
-        strategy, length = self.strategy, self._length
-        if length > self._noted or call.kind == "choose":  # else a replaced strategy had these
+        length, notes = self._length, self.strategy.notes if self.strategy else []
+        # A new strategy hears the log again, and repeats the notes of the one that it replaced.
+        if length > self._noted or call.kind == "choose":
             self._noted = length
-            if strategy and strategy.notes:
-                self._notes += strategy.notes
+            self._notes += notes
             if fault:
                 self._note_fault(fault)
-        if strategy and strategy.notes:
-            strategy.notes = []
+        notes.clear()
         self._call, self.heard = None, length
         self._undo_looking_ahead()
 

@@ -1,8 +1,7 @@
 """Plays a whole dialogue in the caller's process: the same players and referee, with no XMPP."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import Literal, TypeVar
 
 from moot.verdict import Verdict
 from moot_agents.core.narration import Narration
@@ -15,6 +14,8 @@ from moot_protocols import Move
 from moot_protocols.acl import RefusalError
 from moot_protocols.forfeit import Cause
 
+R = TypeVar("R", bound=Runner)
+
 
 class InProcessRun:
     """One dialogue, to be played once by either `play` or `aplay`."""
@@ -23,54 +24,58 @@ class InProcessRun:
         _, protocol, self._terms, *_ = seats[0]
         self._referee, self._observer = Referee(protocol, self._terms), observer
         self._narration = Narration(protocol, self._terms, observer)
-        # Moot's own strategies only read, so among themselves one public dialogue serves them all.
+        # Moot's own strategies never change a dialogue, so they can all read the referee's.
         can_share = not protocol.has_audiences and all(map(_is_built_in, seats))
         shared = self._referee.dialogue if can_share else None
         self.players = {seat.name: Player(seat, shared=shared) for seat in seats}
 
     def play(self) -> Verdict:
-        with Watchdog(self._terms.settings.turn_seconds) as watchdog, suppress(StopIteration):
-            # A blocking runner never suspends, so one step runs it all, and no loop is needed.
-            self._play(lambda player: BlockingRunner(player, watchdog)).send(None)
+        with Watchdog(self._terms.settings.turn_seconds) as watchdog:
+            runners = [BlockingRunner(player, watchdog) for player in self.players.values()]
+            for runner in self._schedule(runners):
+                runner.run()
         return self._verdict()
 
     async def aplay(self) -> Verdict:
-        await self._play(LoopRunner)
+        runners = [LoopRunner(player) for player in self.players.values()]
+        try:
+            for runner in self._schedule(runners):
+                await runner.work()
+        finally:
+            for runner in runners:
+                runner.close()
         return self._verdict()
 
     def _verdict(self) -> Verdict:
         referee = self._referee
         return Verdict(referee.dialogue, forfeits=referee.forfeits, notes=self._narration.notes)
 
-    async def _play(self, runner_for: Callable[[Player], Runner]) -> None:
-        runners = {name: runner_for(player) for name, player in self.players.items()}
-        self._narration.begin({})
-        try:
-            while True:
-                for runner in runners.values():
-                    await runner.work()
-                    if notes := runner.player.take_notes():
-                        self._narration.add_notes(notes)
-                self._narration.show()
-                if not (name := self._referee.dialogue.turn):
-                    return
-                await self._take_turn(runners[name])
-        finally:
-            for runner in runners.values():
-                runner.close()
+    def _schedule(self, runners: Sequence[R]) -> Iterator[R]:
+        """Plays the dialogue. The caller has each runner that is yielded make its calls."""
+        narration, runner_of = self._narration, dict(zip(self.players, runners, strict=True))
+        narration.begin({})
+        while True:
+            for runner in runners:
+                yield runner
+                if notes := runner.player.take_notes():
+                    narration.add_notes(notes)
+            narration.show()
+            if not (name := self._referee.dialogue.turn):
+                return
+            speaker = self.players[name]
+            speaker.may_speak = True
+            yield runner_of[name]
+            speaker.may_speak = False
+            self._judge(name, speaker)
 
-    async def _take_turn(self, runner: Runner) -> None:
-        player, name = runner.player, runner.player.seat.name
-        player.may_speak = True
-        await runner.work()
-        player.may_speak = False
+    def _judge(self, name: str, player: Player) -> None:
         if not player.said:
             return self._forfeit("timeout")
         moves = player.said.copy()
         cause: Cause | None = "error" if player.is_forfeiting else None
         try:
             self._referee.accept(name, moves, cause)
-        except RefusalError as refusal:  # a partial view cannot check everything
+        except RefusalError as refusal:  # the player could not check against moves hidden from it
             self._observer.notice(f'{name} breaks the rule "{refusal.rule}": {refusal.reason}')
             player.refuse()
             return self._forfeit("refusals") if self._referee.count_offence(object()) else None
