@@ -27,6 +27,8 @@ _UUID = re.compile("[0-9a-f]{12}4[0-9a-f]{3}[89ab][0-9a-f]{15}")
 
 
 class Checkpoint:
+    """The finished jobs of a study, kept in a file so that it can resume."""
+
     def __init__(self, plan: Plan, given: Sequence[Given]) -> None:
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         self._stamped: set[str] = set()

@@ -14,6 +14,8 @@ _FEW_DEGREES = (12.706, 4.303, 3.182, 2.776)
 
 @dataclass(frozen=True)
 class Estimate:
+    """A mean, with its 95% confidence interval where there are samples enough."""
+
     mean: float
     low: float | None
     """None, like `high`, when there is a single sample."""

@@ -51,6 +51,8 @@ class Job(NamedTuple):
 
 
 class Plan:
+    """A study's strategies, measures and scenarios, and the job that each number stands for."""
+
     def __init__(self, spec: Spec) -> None:
         for home in spec.load:
             registry.load_module(home)

@@ -40,7 +40,7 @@ STYLE: Any = {
     "axes.axisbelow": True,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
-    "text.parse_math": False,  # a `$` in a name is just that
+    "text.parse_math": False,  # or a `$` in a name would start a formula
     "svg.fonttype": "none",
     "svg.hashsalt": "moot",
 }

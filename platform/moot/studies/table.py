@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from math import floor, log10
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
+from rich.box import Box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from moot.display.output import printable
 from moot.studies.estimates import Estimate
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 150
 CATEGORIES_SHOWN = 3
-_GAP = "  "
+_DASHES_UNDER_HEADER = Box("    \n" * 2 + " -  \n" + "    \n" * 5, ascii=True)
 
 Rows = list[list[str]]
 
@@ -109,17 +112,27 @@ def _categories(shares: dict[str, float]) -> str:
 
 
 def _laid_out(rows: Rows, keys: int, width: int | None) -> Iterator[str]:
-    """Aligned columns. Those that do not fit go in a further part, which repeats the keys."""
-    rows = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * size for size in widths])
-    parts = [list(range(keys))]
-    for column in range(keys, len(widths)):
-        needed = sum(widths[c] + len(_GAP) for c in parts[-1]) + widths[column]
-        if width and needed > width and len(parts[-1]) > keys:
-            parts.append(list(range(keys)))
+    """Columns that do not fit in `width` go in a further table, which repeats the keys."""
+    # Wide enough that rich never wraps a cell, which would part a mean from its interval.
+    console = Console(width=1_000_000, force_jupyter=False, legacy_windows=False)
+    columns = [[Text(printable(cell)) for cell in column] for column in zip(*rows, strict=True)]
+    parts = [columns[:keys]]
+    for column in columns[keys:]:
+        is_full = width and console.measure(_table([*parts[-1], column])).maximum > width
+        if is_full and len(parts[-1]) > keys:
+            parts.append(columns[:keys])
         parts[-1].append(column)
     for part in parts:
         yield ""
-        for row in rows:
-            yield _GAP.join(row[c] + " " * (widths[c] - cell_len(row[c])) for c in part).rstrip()
+        for line in console.render_lines(_table(part), pad=False):
+            yield "".join(segment.text for segment in line).rstrip()
+
+
+def _table(columns: Sequence[Sequence[Text]]) -> Table:
+    header, *rows = zip(*columns, strict=True)
+    table = Table(box=_DASHES_UNDER_HEADER, show_edge=False, padding=(0, 1, 0, 0))
+    for title in header:
+        table.add_column(title)
+    for row in rows:
+        table.add_row(*row)
+    return table
