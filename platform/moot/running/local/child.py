@@ -102,6 +102,9 @@ async def _work(channel: socket.socket, *inherited: socket.socket) -> None:
     reporter.report("started", os.getpid())
     if orders["role"] == "broker":
         return await serve(inherited[0], orders["passwords"], Path(orders["folder"]))
+    sys.path[:] = orders["path"]
+    for home in orders["load"]:
+        registry.load_module(home)
     account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
     async with Agent.for_account(account) as agent:
         while True:
@@ -133,9 +136,6 @@ def _inbox(channel: socket.socket) -> asyncio.Queue[Orders]:
 
 async def _take_part(agent: Agent, orders: Orders, reporter: Reporter) -> Conversation[Any]:
     """Referee or play one dialogue to its verdict, and return the behaviour that did."""
-    sys.path[:] = orders["path"]
-    for home in orders["load"]:
-        registry.load_module(home)
     protocol = registry.protocol(orders["terms"]["protocol"])
     terms = protocol.terms.model_validate(orders["terms"])
     admission = Admission.model_validate(orders["admission"])
