@@ -9,13 +9,12 @@ import json
 import os
 import socket
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any
-from weakref import finalize
 
 import uvloop
 
@@ -30,7 +29,6 @@ from moot_agents.observer import Observer
 from moot_agents.xmpp.account import Account
 from moot_agents.xmpp.agent import Agent
 from moot_agents.xmpp.archive import Archive
-from moot_agents.xmpp.conversation import Conversation
 from moot_agents.xmpp.participant import Engagement, ParticipantBehaviour
 from moot_agents.xmpp.quiet import quiet_libraries
 from moot_agents.xmpp.referee import RefereeBehaviour
@@ -108,9 +106,9 @@ async def _work(channel: socket.socket, *inherited: socket.socket) -> None:
     account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
     async with Agent.for_account(account) as agent:
         while True:
-            behaviour = await _take_part(agent, orders, reporter)
-            orders = await inbox.get()
-            behaviour.kill()  # a referee's would go on waiting for an agent that has died
+            with ExitStack() as cleanup:
+                await _take_part(agent, orders, reporter, cleanup)
+                orders = await inbox.get()
             reporter.report("started", os.getpid())
 
 
@@ -134,25 +132,25 @@ def _inbox(channel: socket.socket) -> asyncio.Queue[Orders]:
     return inbox
 
 
-async def _take_part(agent: Agent, orders: Orders, reporter: Reporter) -> Conversation[Any]:
-    """Referee or play one dialogue to its verdict, and return the behaviour that did."""
+async def _take_part(agent: Agent, orders: Orders, reporter: Reporter, cleanup: ExitStack) -> None:
+    """Referee or play one dialogue to its verdict. A referee goes on answering until `cleanup`."""
     protocol = registry.protocol(orders["terms"]["protocol"])
     terms = protocol.terms.model_validate(orders["terms"])
     admission = Admission.model_validate(orders["admission"])
     signer = signer_from(orders["key"].encode())
     if orders["role"] == "referee":
         # No local run is resumed after a loss of power, and syncing would double a short one.
-        journal = Journal(orders["journal"], durable=False)
+        journal = cleanup.enter_context(closing(Journal(orders["journal"], durable=False)))
         archive = Archive(journal, signer, registry.protocol, reporter)
-        finalize(archive, journal.close)
         referee = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
         referee.invites, referee.linger = False, 1e7  # the launcher starts and ends everyone
         referee.journal_is_current = True
         referee.on_batch = lambda batch: reporter.report("batch", batch.written())
         agent.add_behaviour(referee)
+        cleanup.callback(referee.kill)
         await referee.result()
         reporter.report("closed")
-        return referee
+        return
     brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
     strategy = registry.strategy(protocol.name, orders["strategy"])
     seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"])
@@ -161,4 +159,3 @@ async def _take_part(agent: Agent, orders: Orders, reporter: Reporter) -> Conver
     agent.add_behaviour(player)
     await player.result()
     reporter.report("done")
-    return player
