@@ -17,7 +17,7 @@ from typing import NoReturn
 
 
 class Forkserver:
-    """The launcher's handle on the process that forks the others."""
+    """A process that has imported SPADE, and forks a child on each request."""
 
     def __init__(self, folder: Path, preload: str = "") -> None:
         """Temporary files go in `folder`. `preload` names the protocol that will be played."""
