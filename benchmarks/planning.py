@@ -1,7 +1,8 @@
 """Planning is timed on generated kitchens, where each agent holds half of the uncertain facts and
 has five distinct levels of belief. A choice is the first of a dialogue, with every act on offer and
-nothing cached. The peer is the plain exhaustive evaluator that the tests compare with: it climbs
-through larger cases until one takes more than ten seconds, and the last that it finished is shown.
+nothing cached, and includes how each act would be understood. The peer is the plain exhaustive
+evaluator that the tests compare with: it climbs through larger cases until one takes more than ten
+seconds, and the last that it finished is shown. With dishes, one agent holds a fact for each.
 """
 
 import json
@@ -15,7 +16,7 @@ from time import monotonic, perf_counter
 
 import moot
 from benchmarks.harness import Row, best_of, duration
-from moot.studies.planning import kitchen
+from moot.studies.planning import dishes, kitchen
 from moot_agents.watchdog import Overdue, Watchdog
 from tests.planning import domains, exhaustive
 
@@ -34,6 +35,10 @@ def measure(options):
         timing = f"{duration(median(times))}, slowest of 5 {duration(max(times))}"
         met = max(times) < 1 if target else None
         yield Row("One choice", "Python", _size(facts, lookahead), timing, "", target, met)
+    for count, lookahead in (7, 4), (7, 5), (8, 4):
+        scenario = moot.load(dishes(Random(options.seed), count=count, lookahead=lookahead))
+        timing = duration(best_of(1, lambda s=scenario: domains.first_utilities(s)))
+        yield Row("One choice", "Python", f"{count} dishes, {lookahead} acts ahead", timing)
     with tempfile.TemporaryDirectory() as folder:
         for size in (4, 2), (6, 4):
             path = Path(folder, "kitchen.json")

@@ -1,4 +1,6 @@
 # An omelette uses up the eggs that a pavlova would need. Is it worth asking who has fruit?
+# It is only because the partner may not speak unasked. With every act on offer the cook does
+# better to pass: see planning/pass.yaml.
 protocol: planning
 plan: dinner
 facts:

@@ -1,20 +1,24 @@
-# The cook is unsure about the fruit, but thinks that the partner takes it to be sure. So the
-# partner would see no need to speak, and only a question that must be answered will do.
+# The partner is sure that a pavlova would be wasted, and thinks that the cook counts on fruit
+# anyway. The cook knows this. A pass or a free question would get no answer, and to put the partner
+# right takes two tells, so only a question that must be answered pays.
 protocol: planning
 plan: dinner
-facts: {eggs: true, fruit: partner}
+facts: {eggs: true, fruit: partner, guests: cook, oven: cook}
 rules:
   dinner:
     decomposition: [[omelette], [fish], [fish, pavlova]]
   omelette: {by: cook, precondition: eggs, effects: ~eggs, reward: 200}
   fish: {by: cook, reward: 150}
-  pavlova: {by: partner, precondition: [eggs, fruit], reward: 100}
+  pavlova: {by: partner, precondition: [eggs, fruit], reward: {guests & oven: 100}}
 agents:
   cook:
     beliefs:
+      1: {guests: true, oven: true}
       2: {fruit: 0.45}
-      4: {fruit: 0.9}
+      3: {guests: 0, oven: 0}
+      4: {fruit: 1}
   partner:
     beliefs:
       1: {fruit: true}
-      3: {fruit: 0.9}
+      2: {guests: 0, oven: 0}
+      3: {fruit: 1}

@@ -7,6 +7,7 @@ import moot
 from moot.files.document import Document
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+CASES = Path(__file__).with_name("cases")
 AGENTS = ("ann", "ben")
 
 
@@ -68,3 +69,21 @@ def random_domain(seed, private=2, **settings):
         | settings,
         "agents": agents,
     }
+
+
+def case(name, **settings):
+    """The data of a scenario that once went wrong; its first lines give the right result."""
+    data = Document(CASES / f"{name}.yaml").data
+    return data | {"settings": data.get("settings", {}) | settings}
+
+
+def with_right_estimates(data):
+    """Each agent's level 3 is its partner's level 2, and so on: the estimates are common."""
+    (one, first), (other, second) = (
+        (name, brief["beliefs"]) for name, brief in data["agents"].items()
+    )
+    agents = {
+        one: {"beliefs": {1: first[1], 2: first[2], 3: second[2]}},
+        other: {"beliefs": {1: second[1], 2: second[2], 3: first[2]}},
+    }
+    return data | {"agents": agents}

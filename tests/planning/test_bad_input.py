@@ -67,7 +67,7 @@ def doubling(ways):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (kitchen(Random(0), facts=6, lookahead=6), "leaves and the limit is 1,000,000,000"),
+        (kitchen(Random(0), facts=6, lookahead=7), "leaves and the limit is 1,000,000,000"),
         (kitchen(Random(0), facts=10, courses=30), "cells in the domain plan and the limit"),
         (kitchen(Random(0), facts=11, lookahead=0), "the limit is 10 private beliefs"),
         (doubling([["a"], ["b"]]), "more than 2,000 plans"),

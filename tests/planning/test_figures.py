@@ -8,7 +8,8 @@ import pytest
 
 import moot
 from moot_protocols.planning import Move
-from tests.planning.domains import EXAMPLES, example, first_utilities, said
+from tests.planning.domains import CASES, EXAMPLES, example, first_utilities, said
+from tests.planning.play import first_moves_in_play
 
 
 def believing(data, agent, level, **estimates):
@@ -71,17 +72,40 @@ def test_one_proposal_does_the_work_of_two_tells():
 
 
 @pytest.mark.parametrize(
-    "act", ["pass", "tell", "propose", "request", "ask-forced", "ask-autonomous"]
+    ("act", "worth", "runner_up"),
+    [
+        ("pass", 211.8, 205.8),
+        ("tell", 260, 216),
+        ("propose", 135, 130),
+        ("request", 140, 135),
+        ("ask-forced", 202.5, 200),
+        ("ask-autonomous", 205.8, 202.5),
+    ],
 )
-def test_each_act_is_strictly_best_somewhere(act):
+def test_each_act_is_strictly_best_somewhere(act, worth, runner_up):
+    """Every legal first move is forced in turn, and default agents play on."""
     data = example(f"planning/{act}")
-    (best, utility), (_, runner_up), *_ = first_utilities(data).items()
-    assert best.startswith(act) and utility > runner_up
+    (best, utility), (_, next_best), *_ = first_moves_in_play(data).items()
+    assert best.startswith(act)
+    assert (utility, next_best) == pytest.approx((worth, runner_up))
+    assert first_utilities(data)[best] == pytest.approx(worth)
     assert "acts" not in data["settings"], "every act is on offer"
     verdict = moot.run(data)
     assert verdict.moves[0].act.startswith(act)
     assert verdict.outcome[-2:] == ["fish", "pavlova"]
     assert list(moot.load(data).hints()) == []
+
+
+def test_the_fruit_question_pays_only_if_the_partner_may_not_speak_unasked():
+    data = example("fruit")
+    assert next(iter(first_moves_in_play(data))) == "ask-forced fruit"
+    assert next(iter(first_moves_in_play(data | {"settings": {}}))) == "pass"
+
+
+def test_the_spanner_explanation_says_where_the_reasons_are():
+    explanation = moot.run(example("spanner")).explain()
+    assert "earns 100 and costs 19: a net utility of 81" in explanation
+    assert "--private" in explanation
 
 
 def test_dry_land_beats_pruning():
@@ -93,12 +117,12 @@ def test_dry_land_beats_pruning():
     assert (dry.to_dict()["utility"], pruned.to_dict()["utility"]) == (160, 140)
 
 
-def test_spanner_and_fruit_over_xmpp(tmp_path):
-    files = [EXAMPLES / "spanner.yaml", EXAMPLES / "fruit.yaml"]
+def test_over_xmpp(tmp_path):
+    files = [EXAMPLES / "spanner.yaml", EXAMPLES / "fruit.yaml", CASES / "handover.yaml"]
     command = [sys.executable, "-m", "moot", "run", "--json", *files]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=180)
     assert result.returncode == 0, result.stderr
-    spanner, fruit = map(json.loads, result.stdout.splitlines())
+    spanner, fruit, handover = map(json.loads, result.stdout.splitlines())
     assert spanner["outcome"] == ["ask_ambiguously", "clarify", "answer_car", "lend_car_spanner"]
     assert spanner["utility"] == 81
     assert (fruit["outcome"], fruit["utility"], fruit["talk_cost"]) == (
@@ -106,5 +130,6 @@ def test_spanner_and_fruit_over_xmpp(tmp_path):
         230,
         20,
     )
+    assert (handover["moves"][1]["act"], handover["utility"]) == ("defer", 85)
     assert "beliefs" not in result.stdout and "expects" not in result.stdout
     assert spanner["record"] and moot.judge(spanner).ok

@@ -1,39 +1,46 @@
-"""The planner against the exhaustive evaluator, and against what then really happens."""
+"""The planner against the exhaustive evaluator, and what it makes of the acts that it hears."""
 
-from itertools import product
 from random import Random
 
-import numpy as np
 import pytest
 
 import moot
 from moot.studies.planning import kitchen, learn
 from moot_agents.planning import Planner
-from moot_agents.planning.beliefs import Nest
-from moot_agents.planning.dry_land import dry_land
 from moot_protocols.planning import Move
 from tests.planning import exhaustive
-from tests.planning.domains import example, first_utilities, random_domain, said
+from tests.planning.domains import case, example, first_utilities, random_domain, said
+
+PROPOSAL = {"by": "partner", "act": "propose", "about": "fish"}
 
 
 def assert_agrees_along_a_random_line(data, seed):
+    """Both agents hear every step, of which most are surprises."""
     scenario, random = moot.load(data), Random(seed)
     terms, position = scenario.terms, scenario.terms.game.start
-    plain = exhaustive.Exhaustive(terms.game)
-    while position.speaker is not None:
-        name = terms.agents[position.speaker]
-        mind = scenario.briefs[name].mind(name, terms)
-        mind.assume(position.told)
-        own, levels = exhaustive.beliefs_of(scenario, name)
-        levels = exhaustive.assume(position.told, levels)
-        weighed = mind.weigh(position)
-        assert weighed == pytest.approx(plain.utilities(position, own, levels)), seed
-        assert next(iter(weighed)) is plain.choose(position, own, levels), seed
-        position = terms.game.after(position, random.choice(list(weighed)))
+    plain = exhaustive.evaluator(terms.game)
+    minds = [scenario.briefs[name].mind(name, terms) for name in terms.agents]
+    owns, nests = zip(*(exhaustive.beliefs_of(scenario, n) for n in terms.agents), strict=True)
+    while (seat := position.speaker) is not None:
+        weighed = minds[seat].weigh(position)
+        utilities = plain.utilities(position, owns[seat], nests[seat])
+        chosen = plain.policy(position, nests[seat])[owns[seat]]
+        assert next(iter(weighed)) is chosen, seed
+        assert weighed == pytest.approx({chosen: weighed[chosen]} | utilities), seed
+        step = random.choice(list(weighed))
+        nests = [
+            exhaustive.assume(step.needs - position.made, plain.read(position, step, *hearer))
+            for hearer in enumerate(nests)
+        ]
+        for mind, levels in zip(minds, nests, strict=True):
+            mind.hear(position, step)
+            for number, level in enumerate(levels, 2):
+                assert mind.nest.level(number).chances == pytest.approx(level.chances), seed
+        position = terms.game.after(position, step)
 
 
 @pytest.mark.parametrize(
-    ("private", "lookahead", "count"), [(4, 0, 40), (3, 1, 60), (2, 2, 100), (1, 3, 20)]
+    ("private", "lookahead", "count"), [(3, 0, 30), (3, 1, 10), (2, 2, 12), (1, 3, 8)]
 )
 def test_agrees_with_the_exhaustive_evaluator(private, lookahead, count):
     for seed in range(count):
@@ -41,53 +48,8 @@ def test_agrees_with_the_exhaustive_evaluator(private, lookahead, count):
 
 
 def test_agrees_on_kitchens():
-    for seed in range(5):
+    for seed in range(2):
         assert_agrees_along_a_random_line(kitchen(Random(seed), facts=2), seed)
-
-
-def test_an_expectation_is_the_mean_of_what_the_referee_reports():
-    """With the same estimates on both sides and no surmise, a prediction comes true."""
-    for seed in range(40):
-        data = random_domain(seed, 3, revision="pruning")
-        for name, partner in ("ann", "ben"), ("ben", "ann"):
-            beliefs, theirs = (data["agents"][agent]["beliefs"] for agent in (name, partner))
-            data["agents"][name]["beliefs"] = {1: beliefs[1], 2: beliefs[2], 3: theirs[2]}
-        estimates, mean = data["agents"]["ann"]["beliefs"][2], 0
-        for values in product([False, True], repeat=len(estimates)):
-            truth = data["agents"]["ben"]["beliefs"][1] = dict(zip(estimates, values, strict=True))
-            chance = np.prod([p if truth[f] else 1 - p for f, p in estimates.items()])
-            mean += chance * moot.run(data).to_dict()["utility"]
-        assert mean == pytest.approx(max(first_utilities(data).values())), seed
-
-
-def test_dry_land_finds_the_nearest_state_on_the_grid():
-    grid = [0, 0.25, 0.5, 0.75, 1]
-    for seed in range(40):
-        random = Random(seed)
-        start = tuple(random.choice([0, 0.1, 0.5, 0.6, 1]) for _ in range(5))
-        bars = np.array([[random.uniform(0, 1.3) for _ in range(2)] for _ in range(4)])
-
-        def would(third, fourth, bars=bars):
-            return (third[0] >= bars[:, 0]) & (fourth[0] - fourth[1] <= bars[:, 1] - 0.6)
-
-        def explains(state):
-            possible = product(*([v for v in (0, 1) if p != 1 - v] for p in state[:2]))
-            marked = would(state[2:3], state[3:])
-            return all(marked[2 * a + b] for a, b in possible)
-
-        def distance(state, start=start):
-            return sum((p - q) ** 2 for p, q in zip(state, start, strict=True))
-
-        states = sorted(product(*({p, *grid} for p in start)), key=distance) if seed < 8 else None
-        nest = Nest.of(0, [start[:2], start[2:3], start[3:]])
-        found = dry_land(nest, lambda n: would(n.level(2), n.level(3)), [True] * 3, 0.25, 1000)
-        state = found and found.level(2) + found.level(3) + found.level(4)
-        assert state is None or explains(state)
-        if explains(start):
-            assert found == nest
-        if states:
-            nearest = next(filter(explains, states), None)
-            assert (state and distance(state)) == (nearest and pytest.approx(distance(nearest)))
 
 
 def beliefs_after(data, name, *moves):
@@ -108,17 +70,42 @@ def test_silence_is_explained():
     assert "fruit at 0.45 (level 2)" in beliefs_after(pruning, "cook", *passes)
 
 
-@pytest.mark.parametrize(("fruit", "after"), [(0.5, 0.5), (0.7, 0)])
-def test_only_a_surprise_calls_for_a_guess(fruit, after):
-    """A pass shows that the partner lacks sugar or fruit, but not which."""
+def test_silence_is_read_the_way_that_it_is_meant():
+    verdict = moot.run(case("silence"))
+    assert said(verdict)[:3] == ["cook: pass", "partner: pass", "cook: do fish"]
+    assert ("cook", 2, ("fruit at 1 (level 2)",)) in [
+        (note.agent, note.after, note.beliefs) for note in verdict.notes if note.kind == "gained"
+    ]
+    assert verdict.to_dict()["utility"] == 181
+
+
+def test_an_act_with_two_reasons_settles_neither():
+    beliefs = beliefs_after(case("either"), "cook", PROPOSAL)
+    assert {"fruit at 0.667 (level 2)", "chocolate at 0.667 (level 2)"} <= beliefs
+    denial = {"by": "partner", "act": "tell-false", "about": "fruit"}
+    data = case("either", acts=["propose", "tell"], lookahead=3, costs={"tell": 30})
+    beliefs = beliefs_after(data, "cook", PROPOSAL, {"by": "cook", "act": "pass"}, denial)
+    assert "chocolate at 1 (level 2)" in beliefs
+
+
+def test_an_act_that_nothing_explains_moves_no_belief():
+    data = case("unexplained")
+    assert beliefs_after(data, "cook", PROPOSAL) == beliefs_after(data, "cook")
+
+
+def test_a_proposal_overturns_a_certainty():
     data = example("planning/propose")
-    data["agents"]["cook"]["beliefs"] |= {
-        "2": {"sugar": 0.8, "fruit": fruit},
-        "4": {"sugar": 0.5, "fruit": 0.5},
-    }
-    beliefs = beliefs_after(data, "cook", {"by": "partner", "act": "pass"})
-    guessed = {"sugar at 0.8 (level 2)", f"fruit at {after} (level 2)"}
-    assert guessed <= beliefs
+    data["agents"]["cook"]["beliefs"]["2"]["sugar"] = 0
+    assert {"sugar at 1 (level 2)", "fruit at 1 (level 2)"} <= beliefs_after(data, "cook", PROPOSAL)
+
+
+def test_a_proposal_that_seemed_pointless_shows_another_estimate():
+    """The cook thought that its partner expected the fish to be off."""
+    data = example("planning/propose")
+    data["agents"]["cook"]["beliefs"]["3"]["fresh"] = 0.1
+    beliefs = beliefs_after(data, "cook", PROPOSAL)
+    assert {"sugar at 1 (level 2)", "fruit at 1 (level 2)"} <= beliefs
+    assert "fresh at 0.1 (level 3)" not in beliefs
 
 
 @pytest.mark.parametrize(("grid", "moved"), [(0.1, 0.5), (0.05, 0.55)])

@@ -7,7 +7,7 @@ import pytest
 import moot
 from moot.testing import check_protocol
 from moot_protocols.planning import NEGOTIATION, PROTOCOL, Move
-from tests.planning.domains import example, random_domain
+from tests.planning.domains import case, example, random_domain
 
 
 def judged(name, lines, **settings):
@@ -15,7 +15,9 @@ def judged(name, lines, **settings):
     moves = []
     for line in lines.split("; "):
         by, act, *rest = line.split()
-        content = {"facts": rest} if act == "disclose" else {"about": rest[0]} if rest else {}
+        content = (
+            {"facts": rest} if act in ("disclose", "tell") else {"about": rest[0]} if rest else {}
+        )
         moves.append({"by": by, "act": act, **content})
     return moot.judge(data | {"agents": list(data["agents"]), "moves": moves})
 
@@ -38,6 +40,12 @@ FISH = "partner pass; cook do fish; partner stop"
         ("partner pass; cook do fish; partner tell-true fruit", "talk", "has started"),
         ("partner do pavlova", "plan", "lets partner do nothing"),
         ("partner stop", "stop", "pass instead"),
+        ("partner defer", "deferral", "pass instead"),
+        ("partner pass; cook do fish; partner defer", "deferral", "no act for cook"),
+        ("partner tell sugar", "subject", "two or more facts"),
+        ("partner tell sugar ~sugar", "subject", "one value each"),
+        ("partner tell sugar fresh", "subject", "partner holds sugar and fruit"),
+        ("partner pass; cook do fish; partner tell sugar fruit", "talk", "has started"),
         ("partner disclose", "closing", "not over"),
         (f"{FISH}; cook pass", "closing", "only disclose"),
         (f"{FISH}; cook disclose sugar", "disclosure", "disclose fresh, not sugar"),
@@ -53,6 +61,8 @@ def test_illegal_moves(lines, rule, reason):
 def test_the_record_binds():
     twice = "partner tell-true fruit; cook pass; partner tell-false fruit"
     assert judged("planning/propose", twice, lookahead=3).refused.rule == "news"
+    again = "partner tell-true fruit; cook pass; partner tell sugar ~fruit"
+    assert "whether fruit holds" in judged("planning/propose", again, lookahead=3).refused.reason
     denied = "partner pass; cook tell-false lettuce; partner request salad"
     assert "record denies" in judged("planning/dry-land", denied, lookahead=3).refused.reason
     assert "offer pass and ask-forced" in judged("fruit", "cook propose fish").refused.reason
@@ -75,6 +85,21 @@ def test_costs_can_be_set_and_a_refusal_is_paid_for():
     lines = "partner ask-forced fresh; cook refuse; partner tell-false sugar; cook do omelette"
     costs = {"request": 1, "tell": 0.1, "refuse": 0.2}
     assert judged("planning/propose", lines, lookahead=3, costs=costs).to_dict()["utility"] == 98.7
+
+
+def test_a_tell_of_several_beliefs_costs_as_much_as_each():
+    lines = "partner tell sugar ~fruit; cook do omelette"
+    verdict = judged("planning/propose", lines, costs={"tell-false": 3})
+    assert verdict.to_dict()["talk_cost"] == 13
+    sentence = verdict.dialogue.view.sentence(1)
+    assert "sugar is true" in sentence and "fruit is false" in sentence
+
+
+def test_the_turn_is_not_handed_to_and_fro_for_ever():
+    moves = [{"by": "ann", "act": "do", "about": "remove_wheel"}]
+    moves += [{"by": by, "act": "defer"} for by in ("ben", "ann", "ben", "ann")]
+    refused = moot.judge(case("handover") | {"agents": ["ann", "ben"], "moves": moves}).refused
+    assert (refused.move, refused.rule) == (5, "deferral")
 
 
 def test_an_abandoned_plan_says_so():
@@ -107,7 +132,7 @@ def test_parameters_and_inherited_conditions():
 
 def test_all_nine_acts_are_plan_rules():
     spoken = NEGOTIATION.keys() & PROTOCOL.act_named.keys()
-    assert len(NEGOTIATION) == 9 and NEGOTIATION.keys() - spoken == {"tell", "request-pair"}
+    assert len(NEGOTIATION) == 9 and NEGOTIATION.keys() - spoken == {"request-pair"}
 
 
 def test_the_rules_allow_just_the_steps_that_the_planner_walks():
@@ -118,6 +143,7 @@ def test_the_rules_allow_just_the_steps_that_the_planner_walks():
             tried = [
                 Move(by=dialogue.speaker, act=act.name, **content)
                 for act in PROTOCOL.acts
+                if act.name != "tell"
                 for content in (
                     [{"about": x} for x in (*terms.facts, *terms.rules)] if act.fields else [{}]
                 )
@@ -132,6 +158,7 @@ def test_conformance():
     acts = set()
     for data in (
         example("spanner"),
+        case("handover"),
         example("planning/propose", lookahead=3),
         *(random_domain(seed) for seed in range(6)),
     ):

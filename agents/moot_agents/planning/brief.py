@@ -7,7 +7,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 import moot_agents
 from moot_agents.planning.beliefs import Beliefs
-from moot_agents.planning.nest import Level, Nest
+from moot_agents.planning.level import Level
+from moot_agents.planning.nest import Nest
 from moot_agents.secrets import idle_secrets
 from moot_protocols.logic import AtomField, mentions
 from moot_protocols.model import Misplaced, unknown
@@ -32,6 +33,8 @@ Probability = Annotated[
 
 
 class Brief(moot_agents.Brief):
+    """A planning agent's own beliefs, and its nested estimates of its partner's."""
+
     beliefs: dict[int, dict[AtomField, Probability]] = Field(
         default_factory=dict,
         description="By level and fact: 1 is the agent's own beliefs, 2 its probabilities for the "
@@ -88,7 +91,7 @@ class Brief(moot_agents.Brief):
     def mind(self, name: str, terms: Terms) -> Beliefs:
         """The agent's beliefs before the first move."""
         seat, facts = terms.agents.index(name), terms.game.facts
-        levels: list[Level] = []
+        levels: list[tuple[float, ...]] = []
         for number in range(1, self.depth + 1):
             held, given = facts.held[seat if number % 2 else 1 - seat], self.beliefs.get(number, {})
             above = levels[-2] if number > 2 else (UNINFORMED,) * len(held)
@@ -98,7 +101,8 @@ class Brief(moot_agents.Brief):
         def sayable(position: Position, step: Step) -> bool:
             return self.may_mention(terms.game.mentioned(position, step))
 
-        return Beliefs(terms.game, own, Nest.of(seat, levels[1:]), sayable if self.secret else None)
+        nest = Nest.of(seat, [Level.of(level) for level in levels[1:]])
+        return Beliefs(terms.game, own, nest, sayable if self.secret else None)
 
     def learn(self, name: str, dialogue: Dialogue, rate: float = 0.1) -> Self:
         """The brief for the next dialogue: each estimate moves by `rate` to its revised value."""
@@ -112,6 +116,7 @@ class Brief(moot_agents.Brief):
         beliefs = {1: self.beliefs.get(1, {})}
         for number in range(2, self.depth + 1):
             held = dialogue.game.facts.held[old.subject(number)]
-            estimates = zip(held, old.level(number), mind.nest.level(number), strict=True)
+            before, after = old.level(number).literal, mind.nest.level(number).probabilities
+            estimates = zip(held, before, after, strict=True)
             beliefs[number] = {f: round((1 - rate) * p + rate * q, 12) for f, p, q in estimates}
         return self.model_copy(update={"beliefs": {n: b for n, b in beliefs.items() if b}})

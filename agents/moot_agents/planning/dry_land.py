@@ -1,92 +1,220 @@
-"""The dry-land algorithm: the nearest beliefs under which the partner would do what it did."""
+"""The game tree for agents that explain what they hear, and foresee being explained.
 
-import heapq
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
+A hearer works out which types of its partner would have made an act, and rules out the rest. The
+speaker foresees that, with the hearer's beliefs one level deeper, and so on down. Where the levels
+start to repeat the reasoning would go round in a circle, so there both settle on one convention.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
 from math import ceil
 
 import numpy as np
 
-from moot_agents.planning.nest import Level, Nest
-from moot_agents.planning.worlds import TIE, Mask, chances
+from moot_agents.planning.level import Level, Mask, Values
+from moot_agents.planning.nest import Nest
+from moot_agents.planning.tree import GameTree, Policy, Sayable
+from moot_agents.planning.worlds import TIE, expected
+from moot_protocols.planning import Game, Position, Step
+from moot_protocols.planning.facts import Claims
+from moot_protocols.planning.steps import Choice
+
+MAX_ROUNDS = 8
+"""Of best replies, in the search for a convention."""
 
 
-def nearest_level(level: Level, would: Mask) -> tuple[float, Level] | None:
-    """The nearest level that allows only types that `would` marks, and its squared distance.
+class DryLandTree(GameTree):
+    """The tree under `revision: dry-land`. Look-ahead and hearing revise by the same method."""
 
-    To rule a type out, a probability must reach 0 or 1. So each is either kept, or set to true,
-    or set to false; ties go to the first of those, from the first fact on.
+    model: "DryLandTree"
+
+    def __init__(self, game: Game, sayable: Sayable | None = None) -> None:
+        super().__init__(game, sayable)
+        self.literal = self.model.literal if sayable else GameTree(game)
+        self._explanation = cache(self._explain)
+        self._at_face_value = cache(self._worth_at_face_value)
+        self._is_heeded = cache(self._is_heeded_step)
+        self._has_signals = cache(self._has_signals_in)
+
+    def worth(self, position: Position, step: Step, nest: Nest) -> Values:
+        if self._is_heeded(step):
+            nest = nest.explaining(step.by, partial(self.model._explanation, position, step))
+        return self.following(position, step, nest)
+
+    def revised(self, position: Position, step: Step, nest: Nest) -> Nest:
+        explained = nest.explaining(step.by, partial(self.model._explanation, position, step))
+        return super().revised(position, step, explained)
+
+    def _is_heeded_step(self, step: Step) -> bool:
+        """Whether what the hearer reads into a step could change any later move."""
+        if not step.then:
+            return step.act != "stop"
+        rest, own = step.then, self.game.facts.own(step.by)
+        return 1 - step.by in rest.choosers and (
+            step.by in rest.choosers or not rest.relevant.isdisjoint(own)
+        )
+
+    def _has_signals_in(self, plan: Choice) -> bool:
+        """Whether the rest of the plan has a step that is heeded, as a deferral would be."""
+        return len({step.by for step in plan.steps}) > 1 or any(
+            self._is_heeded(step) or (step.then and self._has_signals(step.then))
+            for step in plan.steps
+        )
+
+    def _bearing_on(self, plan: Choice, duty: Step | None = None) -> tuple[Claims, Claims]:
+        may_refuse = duty and any(step.needs for step in duty.content)
+        if may_refuse or self._has_signals(plan):
+            return plan.relevant, plan.relevant
+        return super()._bearing_on(plan)
+
+    def _prune(self, proposal: Step, options: Policy) -> None:
+        """A proposal informs its hearer, and cuts none of its alternatives."""
+
+    # The speaker
+
+    def _decide(self, position: Position, nest: Nest) -> Policy:
+        if (
+            nest.is_common
+            and not self.sayable
+            and any(self._is_heeded(step) for step in self.options(position))
+        ):
+            return self._convention(position, nest)
+        return super()._decide(position, nest)
+
+    def _convention(self, position: Position, nest: Nest) -> Policy:
+        """A policy that both agents can work out, so that the hearer reads each act rightly.
+
+        It starts as the policy under pruning, and is replaced by the best reply to a hearer who
+        knows it, until that changes nothing. No result worse than the start is kept. So, by
+        induction over the tree, agents with right estimates do no worse than under pruning.
+        """
+        seat, (about_hearer, about_speaker) = nest.seat, nest.levels
+        weights, tried = about_speaker.chances, list[tuple[float, Policy]]()
+        live, seen = weights > 0, set[frozenset[tuple[Step, bytes]]]()
+        policy = self.literal.policy(position, nest.literal())
+        while len(tried) < MAX_ROUNDS and (key := _key(policy, live)) not in seen:
+            seen.add(key)
+            worth = partial(self._worth_under, policy, position, nest, {})
+            utility = sum(
+                float(expected(worth(step), seat, about_hearer.chances) @ (weights * types))
+                for step, types in policy.items()
+                if about_speaker.allows(types)
+            )
+            reply = self.best_reply(position, nest, worth)
+            if _key(reply, live) == key and (not tried or utility >= tried[0][0] - TIE):
+                return reply
+            # A type that the hearer has ruled out is no part of the convention, and does its best.
+            kept = {s: t & live for s, t in policy.items()}
+            for step, types in reply.items():
+                kept[step] = kept.get(step, False) | types & ~live
+            tried.append((utility, {step: types for step, types in kept.items() if types.any()}))
+            policy = reply
+        most = max(utility for utility, _ in tried)
+        return next(policy for utility, policy in tried if utility >= most - TIE)
+
+    def _worth_under(
+        self, policy: Policy, position: Position, nest: Nest, known: dict[Step, Values], step: Step
+    ) -> Values:
+        """What a step is worth if the hearer expects this policy."""
+        if step not in known:
+            about_hearer, about_speaker = nest.levels
+            if step in policy and about_speaker.allows(policy[step]):
+                if self._is_heeded(step):
+                    nest = Nest(nest.seat, (about_hearer, about_speaker.given(policy[step])))
+                known[step] = self.following(position, step, nest)
+            else:
+                known[step] = self._at_face_value(position, step, nest)
+        return known[step]
+
+    def _worth_at_face_value(self, position: Position, step: Step, nest: Nest) -> Values:
+        """What a step is worth if the hearer just believes its precondition, even `intend`."""
+
+        def believe(hearer: Nest) -> tuple[Level, Level]:
+            sincere = self.intentions.sincere(position, step, hearer.partner())
+            second, third = hearer.levels[:2]
+            return second.given(sincere) if sincere.any() else second, third
+
+        believed = nest.explaining(step.by, believe) if step.intended else nest
+        return self.following(position, step, believed)
+
+    # The hearer
+
+    def _explain(self, position: Position, step: Step, hearer: Nest) -> tuple[Level, Level]:
+        """The hearer's levels 2 and 3 once it has explained a step."""
+        second, third = hearer.levels[:2]
+        possible = self.worlds.types(step.by, position.told)
+        would = possible & self.policy(position, hearer.partner()).get(step, False)
+        if np.count_nonzero(would):
+            return second.given(would), third
+        return self._dry_land(position, step, hearer) or (second, third)
+
+    def _dry_land(self, position: Position, step: Step, hearer: Nest) -> tuple[Level, Level] | None:
+        """Explain a step that no type would take: the speaker must have another estimate.
+
+        Level 3 moves to the nearest point of the grid at which the step would beat what the
+        speaker was expected to do, and any silent act. Level 2 rules out only the types for which
+        it would do so at no point. Later moves are held fixed, so one product tests the whole grid.
+        """
+        seat, speaker, second = step.by, hearer.partner(), hearer.levels[0]
+        unsettled = tuple(
+            v in position.plan.relevant and not {v, ~v} & position.told
+            for v in self.game.facts.own(hearer.seat)
+        )
+        options = self.options(position)
+        able = self.worlds.types(seat, step.needs) if step.facts else options.get(step, False)
+        able = able & (second.chances > 0)
+        if not able.any() or not any(unsettled):
+            return None
+        points, chances = _grid(hearer.levels[1], unsettled, self.game.settings.grid)
+
+        def scores(values: Values) -> Values:
+            return chances @ (values if seat else values.T)
+
+        to_beat = scores(self.value(position, speaker))
+        for rival, types in options.items():
+            if rival is not step and (rival.then or rival.act == "pass"):
+                worth = scores(self._at_face_value(position, rival, speaker))
+                to_beat = np.where(types, np.maximum(to_beat, worth), to_beat)
+        to_beat = np.where(able, to_beat + TIE, np.inf)
+        ceiling = scores(self.worlds.ceiling(position.plan, position.made))
+        if not (ceiling - (0 if step.then else step.cost) > to_beat).any():
+            return None
+        if step.intended:
+            for speaker in _with_estimates(hearer.partner(), points):
+                if (sincere := self.intentions.sincere(position, step, speaker) & able).any():
+                    break
+            to_beat = np.where(sincere, to_beat, np.inf)
+        would = scores(self._at_face_value(position, step, speaker)) > to_beat
+        if not would.any():
+            return None
+        return second.given(np.logical_or.reduce(would)), points[would.any(axis=1).argmax()]
+
+
+def _key(policy: Policy, live: Mask) -> frozenset[tuple[Step, bytes]]:
+    """A policy in a form that can be compared, for the types that are thought possible."""
+    parts = ((step, (types & live).tobytes()) for step, types in policy.items())
+    return frozenset(part for part in parts if 1 in part[1])
+
+
+def _with_estimates(speaker: Nest, points: list[Level]) -> Iterator[Nest]:
+    """The speaker as it is, and then with each of these as a level 2 that its partner knows of."""
+    yield speaker
+    for point in points:
+        yield Nest(speaker.seat, (point, speaker.levels[1]))
+
+
+@lru_cache(maxsize=1 << 8)
+def _grid(level: Level, free: tuple[bool, ...], step: float) -> tuple[list[Level], Values]:
+    """The levels that differ in one free estimate, nearest first; and their chances, as rows.
+
+    Of two that are as near, the earlier fact comes first, and then the lower probability.
     """
-    return _nearest_level(level, would.tobytes())
-
-
-@lru_cache(maxsize=1 << 14)
-def _nearest_level(level: Level, would: bytes) -> tuple[float, Level] | None:
-    distances = np.where(np.frombuffer(would, dtype=bool), 0.0, np.inf)
-    for p in level:
-        false, true = distances.reshape(2, -1)
-        kept = true if p == 1 else false if p == 0 else np.maximum(false, true)
-        distances = np.stack([kept, true + (1 - p) ** 2, false + p**2], axis=1).ravel()
-    least = float(distances.min())
-    if least == np.inf:
-        return None
-    ways = np.unravel_index((distances <= least + TIE).argmax(), (3,) * len(level))
-    return least, tuple((p, 1.0, 0.0)[way] for p, way in zip(level, ways, strict=True))
-
-
-def unsurprised(level: Level, would: Mask) -> Level | None:
-    """The level after an act that was likelier than not; None if the act was a surprise.
-
-    Such an act settles just the facts on which all the types that would make it agree. To look
-    for one reason behind it would be to guess, where nothing needs explaining.
-    """
-    weights = chances(level) * would
-    if weights.sum() <= 0.5 + TIE:
-        return None
-    types = np.argwhere(weights.reshape((2,) * len(level)))
-    agreed = (set(values) for values in types.T.tolist())
-    return tuple(p if len(v) > 1 else float(v.pop()) for p, v in zip(level, agreed, strict=True))
-
-
-def dry_land(
-    nest: Nest, would: Callable[[Nest], Mask], free: Sequence[bool], grid: float, budget: int
-) -> Nest | None:
-    """The hearer's nearest beliefs that explain an act, if any do.
-
-    `would` takes the speaker's nested beliefs and marks the types that would then make the act.
-    The estimates on levels 3 and 4 that are `free` move over the grid, nearest first and for at
-    most `budget` points. At each point the best level 2 is worked out exactly.
-    """
-    levels = [nest.level(number) for number in range(2, max(len(nest.levels), 3) + 4)]
-    estimates = zip(levels[1] + levels[2], free, strict=True)
-    axes = [_axis(p, grid) if may_move else [p] for p, may_move in estimates]
-    least, best, split = np.inf, None, len(levels[1])
-    for distance, point in islice(_outwards(axes), budget):
-        if distance >= least - TIE:
-            break
-        deeper = [point[:split], point[split:], *levels[3:]]
-        found = nearest_level(levels[0], would(Nest.of(1 - nest.seat, deeper)))
-        if found and distance + found[0] < least - TIE:
-            least, best = distance + found[0], Nest.of(nest.seat, [found[1], *deeper])
-    return best
-
-
-def _axis(start: float, grid: float) -> list[float]:
-    """A probability and then the grid's, by distance from it; of two, the lower comes first."""
-    points = {min(round(n * grid, 9), 1.0) for n in range(ceil(1 / grid) + 1)} - {start}
-    return [start, *sorted(points, key=lambda p: (round(abs(p - start), 9), p))]
-
-
-def _outwards(axes: Sequence[Sequence[float]]) -> Iterator[tuple[float, Level]]:
-    """Every point with its squared distance from the first, nearest first."""
-    frontier = [(0.0, (0,) * len(axes), 0)]
-    while frontier:
-        distance, indices, last = heapq.heappop(frontier)
-        yield distance, tuple(axis[index] for axis, index in zip(axes, indices, strict=True))
-        # Moving only along the last axis moved or a later one reaches each point once.
-        for moved in range(last, len(axes)):
-            if indices[moved] + 1 < len(axes[moved]):
-                step = (*indices[:moved], indices[moved] + 1, *indices[moved + 1 :])
-                far = sum((axis[i] - axis[0]) ** 2 for axis, i in zip(axes, step, strict=True))
-                heapq.heappush(frontier, (round(far, 9), step, moved))
+    marks = {min(round(n * step, 9), 1.0) for n in range(ceil(1 / step) + 1)}
+    moves = sorted(
+        (round(abs(mark - now), 9), fact, mark)
+        for fact, now in enumerate(level.probabilities)
+        if free[fact]
+        for mark in marks - {now}
+    )
+    points = [level.moved(fact, mark) for _, fact, mark in moves]
+    return points, np.array([point.chances for point in points])

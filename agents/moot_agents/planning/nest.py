@@ -1,12 +1,11 @@
 """Nested beliefs: what an agent thinks of its partner, thinks the partner thinks, and so on."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from moot_agents.planning.level import Level
 from moot_protocols.planning.facts import Claims, Facts
-
-Level = tuple[float, ...]
-"""The probability of each of one agent's private beliefs."""
 
 
 class Nest(NamedTuple):
@@ -26,7 +25,13 @@ class Nest(NamedTuple):
             end -= 1
         return cls(seat, tuple(levels[:end]))
 
+    @property
+    def is_common(self) -> bool:
+        """Whether the agent takes both estimates to be common knowledge."""
+        return len(self.levels) == 2
+
     def level(self, number: int) -> Level:
+        """Level 2 or any deeper one."""
         index, count = number - 2, len(self.levels)
         return self.levels[index if index < count else count - 2 + (index - count) % 2]
 
@@ -35,33 +40,54 @@ class Nest(NamedTuple):
         levels = self.levels
         return Nest(1 - self.seat, levels[1:] if len(levels) > 2 else levels[::-1])
 
-    def with_partner(self, level: Level) -> "Nest":
-        """With another level 2, and the deeper levels as they are."""
-        return Nest.of(self.seat, [level, *self.levels[1:], self.levels[-2]])
-
     def subject(self, number: int) -> int:
         """Whose beliefs a level is about."""
         return self.seat if number % 2 else 1 - self.seat
 
+    def literal(self) -> "Nest":
+        """Without anything that was read into an act."""
+        return Nest.of(self.seat, [Level.of(level.literal) for level in self.levels])
+
     def assuming(self, claims: Claims, facts: Facts) -> "Nest":
         """With each claim certain, at the levels of the agent whose belief it is."""
-        levels = [
-            tuple(
-                1.0 if variable in claims else 0.0 if ~variable in claims else probability
-                for variable, probability in zip(
-                    facts.own(self.subject(number)), level, strict=True
-                )
-            )
-            for number, level in enumerate(self.levels, 2)
-        ]
-        return Nest.of(self.seat, levels)
+        return self._changed(_assuming, claims, facts) if claims else self
 
-    def explaining(self, actor: int, explain: Callable[["Nest"], "Nest"]) -> "Nest":
-        """After each hearer, real or imagined, has explained an act of `actor` in its own way."""
+    def keeping(self, relevant: Claims, facts: Facts) -> "Nest":
+        """With the beliefs on all other facts erased."""
+        return self._changed(_keeping, relevant, facts)
+
+    def _changed(
+        self, change: Callable[[Level, range, Claims], Level], claims: Claims, facts: Facts
+    ) -> "Nest":
+        own = facts.own(1 - self.seat), facts.own(self.seat)
+        return Nest.of(
+            self.seat, [change(level, own[i % 2], claims) for i, level in enumerate(self.levels)]
+        )
+
+    def explaining(self, actor: int, explain: Callable[["Nest"], tuple[Level, Level]]) -> "Nest":
+        """After each hearer, real or imagined, has explained an act of `actor` in its own way.
+
+        `explain` takes a hearer's beliefs, and gives its new levels 2 and 3.
+        """
         levels = [] if actor != self.seat else [self.levels[0]]
         hearer = self if actor != self.seat else self.partner()
         for _ in range((len(hearer.levels) + 1) // 2):
-            hearer = explain(hearer)
-            levels += hearer.levels[:2]
+            levels += explain(hearer)
             hearer = hearer.partner().partner()
         return Nest.of(self.seat, levels)
+
+
+@lru_cache(maxsize=1 << 13)
+def _assuming(level: Level, variables: range, claims: Claims) -> Level:
+    for fact, variable in enumerate(variables):
+        if variable in claims or ~variable in claims:
+            level = level.assuming(fact, variable in claims)
+    return level
+
+
+@lru_cache(maxsize=1 << 13)
+def _keeping(level: Level, variables: range, relevant: Claims) -> Level:
+    for fact, variable in enumerate(variables):
+        if variable not in relevant:
+            level = level.ignoring(fact)
+    return level

@@ -7,7 +7,7 @@ from moot_agents.planning.nest import Nest
 from moot_agents.strategy import Strategy
 from moot_protocols.planning import Dialogue, Move, Position, Step
 from moot_protocols.planning.dialogue import amount
-from moot_protocols.planning.facts import overwritten
+from moot_protocols.planning.facts import overwritten, variable_of
 
 
 class Planner(Strategy[Dialogue, Brief]):
@@ -24,11 +24,11 @@ class Planner(Strategy[Dialogue, Brief]):
             self.mind.assume(dialogue.position.told)
         else:
             position, step = dialogue.history[-1]
+            plain = self.mind.nest.assuming(step.needs - position.made, self._facts)
             self.mind.hear(position, step)
             self._made = dialogue.position.made
-            plain = nest.assuming(overwritten(dialogue.position.told, self._made), self._facts)
-            if move.by != self.name and self._nest() != plain:
-                self.think(f"moves to the nearest beliefs under which {move.by} would {step}")
+            if move.by != self.name and _differ(self.mind.nest, plain):
+                self.think(f"moves to beliefs under which {move.by} would {step}")
         self._note_changes(own, nest)
 
     def _note_changes(self, own_before: list[str], before: Nest) -> None:
@@ -38,7 +38,8 @@ class Planner(Strategy[Dialogue, Brief]):
         changes: dict[tuple[int, str], tuple[float, float]] = {}
         for number in range(2, max(len(before.levels), len(after.levels)) + 2):
             held = self._facts.held[after.subject(number)]
-            for fact, old, new in zip(held, before.level(number), after.level(number), strict=True):
+            olds, news = before.level(number).probabilities, after.level(number).probabilities
+            for fact, old, new in zip(held, olds, news, strict=True):
                 changes[number, fact] = old, new
                 if old != new and changes.get((number - 2, fact)) != (old, new):
                     lost.append(_estimate(fact, old, number))
@@ -72,7 +73,7 @@ class Planner(Strategy[Dialogue, Brief]):
         nest = self._nest()
         for number, level in enumerate(nest.levels, 2):
             for fact, probability in zip(
-                self._facts.held[nest.subject(number)], level, strict=True
+                self._facts.held[nest.subject(number)], level.probabilities, strict=True
             ):
                 yield _estimate(fact, probability, number)
 
@@ -83,7 +84,14 @@ class Planner(Strategy[Dialogue, Brief]):
         return self._facts.literals(c for c in claims if self._facts.holder(c) != partner)
 
     def _nest(self) -> Nest:
-        return self.mind.nest.assuming(self._made, self._facts)
+        made, facts = self._made, self._facts
+        unchanged = frozenset((*facts.own(0), *facts.own(1))) - {*map(variable_of, made)}
+        return self.mind.nest.keeping(unchanged, facts).assuming(made, facts)
+
+
+def _differ(one: Nest, other: Nest) -> bool:
+    """Whether any fact has another probability at level 2 or 3."""
+    return any(one.level(n).probabilities != other.level(n).probabilities for n in (2, 3))
 
 
 def _estimate(fact: str, probability: float, level: int) -> str:

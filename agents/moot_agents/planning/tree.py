@@ -1,57 +1,63 @@
-"""Evaluates the game tree.
+"""Evaluates the game tree, for agents that take each act at its word.
 
 An agent chooses the step with the best expected utility under its level 2. It predicts its partner
 by making the partner's choice one level deeper, and scores that play with its own beliefs. Each
 array here covers every world, so a chance node is the array's axes and is split only once.
 
 What makes it quick: lines that reach the same position with the same beliefs are evaluated once,
-beliefs that the rest of the plan does not mention are dropped, and talk is not explored where
+facts that the rest of the plan does not mention are erased first, and an act is not explored where
 even knowing everything would not repay its cost.
 """
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from moot_agents.planning.dry_land import nearest_level
+from moot_agents.planning.intentions import Intentions
+from moot_agents.planning.level import Level, Mask, Values
 from moot_agents.planning.nest import Nest
-from moot_agents.planning.worlds import TIE, Mask, Values, Worlds
+from moot_agents.planning.worlds import TIE, Worlds, expected
 from moot_protocols.planning import Game, Position, Step
-from moot_protocols.planning.facts import NOTHING, Claims, overwritten
+from moot_protocols.planning.facts import NOTHING, Claims, variable_of
+from moot_protocols.planning.game import MAX_DEFERRALS, TELLS
 from moot_protocols.planning.steps import Choice
 
+Policy = dict[Step, Mask]
+"""Steps in one position, each with the types of the speaker that take it."""
 
-class Policy(NamedTuple):
-    """What the speaker does in one position."""
-
-    steps: list[Step]
-    choices: NDArray[np.intp]
-    """For each of the speaker's types, an index into `steps`."""
-    values: Values
-    """The utility that follows in each world."""
+Sayable = Callable[[Position, Step], bool]
 
 
 class GameTree:
-    def __init__(self, game: Game, sayable: Callable[[Position, Step], bool] | None = None) -> None:
+    """The tree under `revision: pruning`: a hearer adds preconditions and follows a proposal."""
+
+    def __init__(self, game: Game, sayable: Sayable | None = None) -> None:
         """`sayable` limits the agent's own steps. Its partner does not know of that limit."""
         self.game = game
         self.worlds = Worlds(game.facts)
-        self._sayable = sayable
-        self.model = GameTree(game) if sayable else self
+        self.sayable = sayable
+        self.model = type(self)(game) if sayable else self
         """The tree as the partner is taken to see it."""
+        self.literal: GameTree = self.model
+        """The same, if every act were taken at its word."""
+        self.intentions = Intentions(self)
         # Cached on the instance, so that the memory goes when the tree does.
-        self.policy = cache(self._policy)
-        self._watch = cache(self._watched)
-        self._act = cache(self._acted)
-        self._gain = cache(self._gained)
-        self._ceiling = cache(self._ceiling_of)
-        self._intentions = cache(self._intentions_in)
-        self._prospects = cache(self._prospects_in)
-        self._assuming = cache(partial(Nest.assuming, facts=game.facts))
-        self._ignoring = cache(self._ignored)
+        self.options = cache(self._options)
+        self._tells = cache(self._tells_in)
+        self.assuming = cache(partial(Nest.assuming, facts=game.facts))
+        self._keeping = cache(partial(Nest.keeping, facts=game.facts))
+        self._least_cost = cache(self._least_cost_of)
+        self._after = cache(game.after)
+        self._essentials = cache(self._essentials_of)
+        self._blank = [
+            Nest(seat, tuple(Level.of((0.5,) * len(game.facts.held[s])) for s in (1 - seat, seat)))
+            for seat in (0, 1)
+        ]
+        self._policy = cache(self._decide)
+        self._value = cache(self._evaluate)
+        self._act = cache(self._evaluate_act)
+        self._telling = cache(self._worth_telling)
 
     # Values
 
@@ -59,159 +65,189 @@ class GameTree:
         """The utility still to come in each world, as the agent with these beliefs foresees it."""
         if position.speaker is None:
             return self.worlds.zeros
-        if position.speaker == nest.seat:
-            return self.policy(position, nest).values
-        return self._watch(position, nest)
+        if not position.talk:
+            position, nest = self._reduced(position, nest)
+        return self._value(position, nest)
 
     def worth(self, position: Position, step: Step, nest: Nest) -> Values:
         """The same, if this step is taken next."""
-        if step.then:
-            relevant = step.then.relevant
-            told = (position.told | (step.needs - position.made)) & relevant
-            return self._act(step, told, position.made, self._ignoring(nest, relevant))
-        after = self.game.after(position, step)
-        return self.value(after, self.revised(position, step, nest)) - step.cost
+        return self.following(position, step, nest)
 
-    def _acted(self, step: Step, told: Claims, made: Claims, nest: Nest) -> Values:
+    def following(self, position: Position, step: Step, nest: Nest) -> Values:
+        """The same, if nothing more is read into the step than its precondition."""
+        if step.then:
+            if not step.then.steps:
+                return self.worlds.gain(step, position.made)
+            told, estimated = self._bearing_on(step.then)
+            assumed = self.assuming(nest, step.needs - position.made) if step.needs else nest
+            kept = self._keeping(assumed, estimated) if estimated else self._blank[nest.seat]
+            return self._act(step, position.told & told, position.made, kept)
+        if step.needs:
+            nest = self.assuming(nest, step.needs)
+        return self.value(self._after(position, step), nest) - step.cost
+
+    def revised(self, position: Position, step: Step, nest: Nest) -> Nest:
+        """Beliefs after a step by either agent."""
+        return self.assuming(nest, step.needs - position.made)
+
+    def _evaluate_act(self, step: Step, told: Claims, made: Claims, nest: Nest) -> Values:
         assert step.then
         after = self.game.after(Position(step.then, step.by, 0, told, made), step)
-        return self._gain(step, made) + self.value(after, self._assuming(nest, told))
+        return self.worlds.gain(step, made) + self.value(after, nest)
 
-    def _gained(self, step: Step, made: Claims) -> Values:
-        gain = self.worlds.zeros - step.cost
-        for when, amount in step.rewards:
-            gain += amount * self.worlds.where(when, made)
-        return gain
+    def _evaluate(self, position: Position, nest: Nest) -> Values:
+        if position.speaker == nest.seat:
+            policy = self._policy(position, nest)
+        else:
+            policy = self.model._policy(position, nest.partner())
+        values = None
+        for step, types in policy.items():
+            worth = self.worth(position, step, nest)
+            rows = types if step.by else types[:, None]
+            values = worth if values is None else np.where(rows, worth, values)
+        assert values is not None
+        return values
 
-    def _ignored(self, nest: Nest, relevant: Claims) -> Nest:
-        facts = self.game.facts
-        return nest.assuming(frozenset((*facts.own(0), *facts.own(1))) - relevant, facts)
+    def _reduced(self, position: Position, nest: Nest) -> tuple[Position, Nest]:
+        """Without what can no longer matter, so that more lines of play meet."""
+        if position.talk:
+            return position, nest
+        position, estimated = self._essentials(position)
+        return position, self._keeping(nest, estimated)
 
-    def _watched(self, position: Position, nest: Nest) -> Values:
-        steps, choices, _ = self.model.policy(position, nest.partner())
-        taken = set(choices.tolist())
-        if len(taken) == 1:
-            return self.worth(position, steps[taken.pop()], nest)
-        zeros = self.worlds.zeros
-        stack = [
-            self.worth(position, s, nest) if i in taken else zeros for i, s in enumerate(steps)
-        ]
-        return self.worlds.select(np.array(stack), 1 - nest.seat, choices)
+    def _essentials_of(self, position: Position) -> tuple[Position, Claims]:
+        told, estimated = self._bearing_on(position.plan, position.duty)
+        proposal = position.proposal
+        stands = proposal and proposal.topic is None
+        return position._replace(
+            told=position.told & told,
+            made=position.made & position.plan.relevant,
+            proposal=proposal if stands else None,
+        ), estimated
+
+    def _bearing_on(self, plan: Choice, duty: Step | None = None) -> tuple[Claims, Claims]:
+        """The variables for which the record matters from here on, and those whose estimates do."""
+        return plan.preconditions, plan.estimated
 
     # Choices
 
-    def _policy(self, position: Position, nest: Nest) -> Policy:
-        options = self.options(position, nest)
-        steps = [step for step in options if not position.talk or step.then or step.act == "pass"]
-        if position.duty or len(steps) == len(options):
-            return self._best(position, nest, options, list(options))[0]
-        policy, scores = self._best(position, nest, options, steps)
-        ceiling = self._ceiling(position.plan, position.made)
-        regret = self.worlds.expected(ceiling, nest.seat, nest.levels[0]) - scores
-        room = regret[self.worlds.types(nest.seat, position.told)].max()
-        talk = [step for step in options if step.cost < room and step not in steps]
-        return self._best(position, nest, options, steps + talk)[0] if talk else policy
+    def policy(self, position: Position, nest: Nest) -> Policy:
+        """What each type of a speaker with these beliefs does."""
+        return self._policy(*self._reduced(position, nest))
 
-    def _best(
-        self, position: Position, nest: Nest, options: dict[Step, Mask], steps: list[Step]
-    ) -> tuple[Policy, Values]:
-        stack = np.array([self.worth(position, step, nest) for step in steps])
-        expected = self.worlds.expected(stack, nest.seat, nest.levels[0])
-        scores = np.where(np.array([options[step] for step in steps]), expected, -np.inf)
-        best = scores.max(axis=0)
-        choices = (scores >= best - TIE).argmax(axis=0)
-        return Policy(steps, choices, self.worlds.select(stack, nest.seat, choices)), best
+    def _decide(self, position: Position, nest: Nest) -> Policy:
+        return self.best_reply(position, nest, lambda step: self.worth(position, step, nest))
 
-    def _ceiling_of(self, plan: Choice, made: Claims) -> Values:
-        """What two agents who knew everything could get from the rest of the plan, at most."""
-        best = self.worlds.zeros
-        for step in plan.steps:
-            assert step.then
-            rest = self._ceiling(step.then, overwritten(made, step.effects))
-            possible = self.worlds.where(step.needs | step.hearsay, made)
-            best = np.maximum(best, possible * (self._gain(step, made) + rest))
-        return best
+    def best_reply(self, position: Position, nest: Nest, worth: Callable[[Step], Values]) -> Policy:
+        """Each type's best step, if the steps are worth this much."""
+        seat, chances, options = nest.seat, nest.levels[0].chances, self.options(position)
+        if len(options) == 1 and not position.talk:
+            return options
+        possible = self.worlds.types(seat, position.told)
+        best = np.where(possible, -np.inf, np.inf)
+        choices, steps = np.full(len(best), -1), list[Step]()
 
-    def options(self, position: Position, nest: Nest) -> dict[Step, Mask]:
-        """The steps that the speaker considers, each with the types that can take it."""
-        types, seat = self.worlds.types, nest.seat
-        options: dict[Step, Mask] = {}
+        def consider(step: Step, types: Mask) -> None:
+            scores = expected(worth(step), seat, chances)
+            better = types & (scores > best + TIE)
+            if np.count_nonzero(better):
+                choices[better], best[better] = len(steps), scores[better]
+                steps.append(step)
+
+        ceiling = expected(self.worlds.ceiling(position.plan, position.made), seat, chances) - TIE
+        room = np.inf
+        for step, able in options.items():
+            if step.then:
+                consider(step, able)
+            elif (price := self._least_cost(step, position.talk > 1)) < room:
+                regret = ceiling - best
+                room, types = regret[regret.argmax()], able & (regret > price)
+                if step.intended and np.count_nonzero(types):
+                    types &= self.intentions.sincere(position, step, nest)
+                if np.count_nonzero(types):
+                    consider(step, types)
+        prices = sorted(step.cost for step in self._tells(position))
+        if len(prices) > 2 and prices[0] + prices[1] < room:
+            tellers: Policy = {}
+            for kind in np.flatnonzero(ceiling - best > prices[0] + prices[1]).tolist():
+                if (tell := self.telling(position, nest, kind)) and (
+                    ceiling[kind] - best[kind] > tell.cost
+                ):
+                    tellers.setdefault(tell, np.zeros(len(best), dtype=bool))[kind] = True
+            for step, types in tellers.items():
+                consider(step, types)
+        return {steps[index]: choices == index for index in sorted({*choices.tolist()} - {-1})}
+
+    def _least_cost_of(self, step: Step, talk_goes_on: bool) -> float:
+        """The price of a step, and of the cheapest reply if the partner cannot avoid one."""
+        game, partner = self.game, 1 - step.by
+        if step.act == "ask-forced":  # the model of the partner has no secrets, so never refuses
+            return step.cost + min(answer.cost for answer in step.content)
+        if talk_goes_on and all(opening.by != partner for opening in game.start.plan.steps):
+            return step.cost + min(reply.cost for reply in game.repertoire[partner])
+        return step.cost
+
+    def _options(self, position: Position) -> Policy:
+        """The steps that the speaker considers, each with the types that are able to take it."""
+        seat = position.speaker
+        assert seat is not None
+        possible, options = self.worlds.types(seat, position.told), {}
         for step in self.game.steps(position):
-            if self._sayable and not self._sayable(position, step):
-                continue
-            if not step.intended:
-                options[step] = types(seat, step.needs - position.made if step.needs else NOTHING)
-            elif (sincere := self.intends(position, step, nest)) is not None:
-                options[step] = sincere
+            if not self.sayable or self.sayable(position, step):
+                options[step] = possible & self.worlds.types(seat, step.needs - position.made)
+        defer, way_out = self.game.defer[seat], self.game.decline(position)
+        may_defer = options.pop(defer, None) is not None
+        unable = ~np.logical_or.reduce([~possible, *options.values()])
+        # A duty or an unfinished plan is dropped only for want of an act, by either agent.
+        if way_out.act == "stop" and position.plan.complete:
+            options[way_out] = possible
+        elif way_out.act != "pass" and not may_defer:
+            options[way_out] = unable
+        if may_defer:
+            options[defer] = unable if position.deferrals == MAX_DEFERRALS - 1 else possible
         if position.proposal:
             self._prune(position.proposal, options)
-        way_out = self.game.decline(position)
-        if way_out.act == "stop" and position.plan.complete:
-            options[way_out] = types(seat, NOTHING)
-        elif (
-            way_out.act != "pass"
-        ):  # a duty or an unfinished plan is dropped only for want of an act
-            options[way_out] = ~np.logical_or.reduce([~types(seat, NOTHING), *options.values()])
-        return options
+        return {step: types for step, types in options.items() if types.any()}
 
-    def _prune(self, proposal: Step, options: dict[Step, Mask]) -> None:
+    def _prune(self, proposal: Step, options: Policy) -> None:
         """Cut the alternatives to what was proposed, for the types that can do it."""
         if wanted := [options[step] for step in proposal.content if step in options]:
             unable = ~np.logical_or.reduce(wanted)
             for step in options:
-                if step not in proposal.content and (step.then or proposal.topic is not None):
+                is_rival = step.then or step.act == "defer" or proposal.topic is not None
+                if is_rival and step not in proposal.content:
                     options[step] = options[step] & unable
 
-    # Intentions, and revision along a path
+    # Telling several beliefs at once
 
-    def intends(self, position: Position, step: Step, nest: Nest) -> Mask | None:
-        """The types of the speaker for which the content of a step is the best way to go on."""
-        return self._intentions(position.told, nest, step)
+    def _tells_in(self, position: Position) -> list[Step]:
+        """The single tells that are open and bear on the plan."""
+        if position.duty or not position.talk:
+            return []
+        relevant = position.plan.relevant
+        return [s for s in self.options(position) if s.act in TELLS and s.needs <= relevant]
 
-    def _intentions_in(self, told: Claims, nest: Nest, step: Step) -> Mask | None:
-        prospects, best = self._prospects(told, nest)
-        if step.topic is None:
-            wanted = np.maximum.reduce([prospects[s] for s in step.content if s in prospects])
-            mask = (wanted >= best - TIE) & (wanted > -np.inf)
-        else:
-            chance = nest.levels[0][self.game.facts.own(1 - nest.seat).index(step.topic)]
-            informed = sum(
-                weight
-                * (self._prospects(told | s.needs, self._assuming(nest, s.needs))[1] - s.cost)
-                for s in step.content
-                if (weight := chance if step.topic in s.needs else 1 - chance)
-            )
-            mask = informed > best + TIE
-        mask &= self.worlds.types(nest.seat, told)
-        return mask if mask.any() else None
+    def telling(self, position: Position, nest: Nest, kind: int) -> Step | None:
+        """The one `tell` of several beliefs that a type of the speaker considers, if any."""
+        open_claims = NOTHING.union(*(step.needs for step in self._tells(position)))
+        claims = self.worlds.beliefs(nest.seat, kind) & open_claims
+        if len(claims) < 2:
+            return None
+        return self._telling(position.told, nest.literal(), kind, claims)
 
-    def _prospects_in(self, told: Claims, nest: Nest) -> tuple[dict[Step, Values], Values]:
-        """The expected utility of each opening act, were it this agent's to pick; and the best."""
-        worlds, seat, start = self.worlds, nest.seat, self.game.start
-        position = Position(start.plan, 1 - seat, 0, told, start.made)
-        prospects = {}
-        for step in filter(position.allows, start.plan.steps):
-            values = self.worth(position, step, nest)
-            if step.needs and step.by != seat:  # a partner that cannot does what it thinks best
-                able = worlds.where(step.needs, start.made)
-                values = np.where(able, values, self.value(position, nest))
-            expected = worlds.expected(values, seat, nest.levels[0])
-            if step.needs and step.by == seat:
-                expected = np.where(worlds.types(seat, step.needs), expected, -np.inf)
-            prospects[step] = expected
-        best = np.maximum.reduce([np.full(worlds.shape[seat], -np.inf), *prospects.values()])
-        return prospects, best
+    def _worth_telling(self, told: Claims, nest: Nest, kind: int, claims: Claims) -> Step | None:
+        """There are too many sets to try, so start from all and drop each that does not pay."""
+        game, seat = self.game, nest.seat
+        last_word = game.start._replace(speaker=seat, talk=1, told=told)
 
-    def revised(self, position: Position, step: Step, nest: Nest) -> Nest:
-        """Beliefs after a step's precondition: a belief is added, and an intention explained."""
-        if step.needs:
-            return self._assuming(nest, step.needs - position.made)
-        if not step.intended or self.game.pruning:
-            return nest
-        return nest.explaining(step.by, lambda hearer: self.model.reading(position, step, hearer))
+        def utility(claims: Claims) -> float:
+            values = self.literal.following(last_word, game.telling(seat, claims), nest)
+            return float(expected(values, seat, nest.levels[0].chances)[kind])
 
-    def reading(self, position: Position, step: Step, hearer: Nest) -> Nest:
-        """A hearer's beliefs, with the nearest level 2 in which the speaker means what it says."""
-        sincere = self.intends(position, step, hearer.partner()) if step.intended else None
-        found = None if sincere is None else nearest_level(hearer.levels[0], sincere)
-        return hearer.with_partner(found[1]) if found else hearer
+        most = utility(claims)
+        for claim in sorted(claims, key=variable_of):
+            if (without := utility(claims - {claim})) >= most - TIE:
+                claims, most = claims - {claim}, without
+                if len(claims) == 1:
+                    return None
+        return game.telling(seat, claims)

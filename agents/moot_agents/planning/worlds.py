@@ -4,52 +4,44 @@ An agent's *type* is one assignment of true or false to its private beliefs, and
 of types. An array over worlds has the first agent's types as rows and the second's as columns.
 """
 
-from collections.abc import Iterable
-from functools import cache, lru_cache, reduce
+from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from moot_agents.planning.nest import Level
-from moot_protocols.planning.facts import Claims, Facts, variable_of
-
-Values = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from moot_agents.planning.level import Mask, Values, truth_table
+from moot_protocols.planning import Step
+from moot_protocols.planning.facts import Claims, Facts, overwritten, variable_of
+from moot_protocols.planning.steps import Choice
 
 TIE = 1e-7
-"""Utilities or squared distances closer than this are equal, and the earlier candidate wins."""
-
-
-def type_of(beliefs: Iterable[bool]) -> int:
-    """The number of a type: its beliefs as binary digits, the first fact highest."""
-    return reduce(lambda number, belief: 2 * number + belief, beliefs, 0)
-
-
-@lru_cache(maxsize=1 << 12)
-def chances(level: Level) -> Values:
-    """The probability of each type."""
-    weights = [1.0]
-    for probability in level:
-        weights = [w * p for w in weights for p in (1 - probability, probability)]
-    return np.array(weights)
+"""Utilities closer than this are equal, and the earlier candidate wins."""
 
 
 class Worlds:
+    """What holds, and what the domain acts earn, in every world of one domain."""
+
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self.shape = (1 << len(facts.held[0]), 1 << len(facts.held[1]))
         self.zeros: Values = np.zeros(self.shape)
-        self.rows, self.columns = np.indices(self.shape)
         self.types = cache(self._types)
+        self.gain = cache(self._gain)
+        self.ceiling = cache(self._ceiling)
 
     def _types(self, seat: int, claims: Claims) -> Mask:
         """Which of an agent's types agree with those claims that are about it."""
-        own, numbers = self._facts.own(seat), np.arange(self.shape[seat])
+        own = self._facts.own(seat)
         mask = np.ones(self.shape[seat], dtype=bool)
         for claim in claims:
             if variable_of(claim) in own:
-                mask &= (numbers >> (own[-1] - variable_of(claim)) & 1) == (claim >= 0)
+                mask &= truth_table(len(own))[:, own.index(variable_of(claim))] == (claim >= 0)
         return mask
+
+    def beliefs(self, seat: int, kind: int) -> Claims:
+        """The beliefs of one of an agent's types."""
+        own = self._facts.own(seat)
+        values = truth_table(len(own))[kind]
+        return frozenset(v if true else ~v for v, true in zip(own, values, strict=True))
 
     def where(self, claims: Claims, made: Claims) -> Mask:
         """The worlds in which claims hold, now that `made` has overruled the starting beliefs."""
@@ -57,10 +49,25 @@ class Worlds:
             return np.zeros(self.shape, dtype=bool)
         return np.outer(self.types(0, claims - made), self.types(1, claims - made))
 
-    def expected(self, values: Values, seat: int, partner: Level) -> Values:
-        """For each of an agent's types, the mean over its partner's. `values` may be a stack."""
-        return chances(partner) @ values if seat else values @ chances(partner)
+    def _gain(self, step: Step, made: Claims) -> Values:
+        """A step's reward less its cost."""
+        gain = self.zeros - step.cost
+        for when, amount in step.rewards:
+            gain += amount * self.where(when, made)
+        return gain
 
-    def select(self, stack: Values, seat: int, choices: NDArray[np.intp]) -> Values:
-        """In each world, the layer of the stack that the agent's type there chooses."""
-        return stack[choices[self.columns if seat else self.rows], self.rows, self.columns]
+    def _ceiling(self, plan: Choice, made: Claims) -> Values:
+        """What two agents who knew everything could get from the rest of the plan, at most."""
+        best = self.zeros
+        for step in plan.steps:
+            assert step.then
+            rest = self.ceiling(step.then, overwritten(made, step.effects))
+            possible = self.where(step.needs | step.hearsay, made)
+            best = np.maximum(best, possible * (self.gain(step, made) + rest))
+        return best
+
+
+def expected(values: Values, seat: int, chances: Values) -> Values:
+    """For each of an agent's types, the mean over its partner's types with these chances."""
+    means: Values = chances.dot(values) if seat else values.dot(chances)
+    return means

@@ -7,7 +7,9 @@ from moot.files.scenario import Scenario
 from moot.studies.kit import Design, Kit, Run
 from moot.verdict import Verdict
 from moot_agents.planning import Brief
-from moot_protocols.planning import Dialogue
+from moot_agents.planning.worlds import Worlds
+from moot_protocols.planning import Dialogue, Terms
+from moot_protocols.planning.facts import NOTHING
 
 AGENTS = ("cook", "partner")
 
@@ -55,6 +57,27 @@ def kitchen(
     }
 
 
+def dishes(random: Random, *, count: int = 7, lookahead: int = 4) -> dict[str, Any]:
+    """The cook picks one dish, and only its partner knows which of them the guests like."""
+    chance = {f"likes{n}": round(random.uniform(0.3, 0.7), 2) for n in range(count)}
+    rules = {
+        f"dish{n}": {
+            "by": "cook",
+            "reward": {"always": random.randint(20, 60), fact: random.randint(60, 140)},
+        }
+        for n, fact in enumerate(chance)
+    }
+    truth = {fact: random.random() < p for fact, p in chance.items()}
+    return {
+        "protocol": "planning",
+        "plan": "dinner",
+        "facts": dict.fromkeys(chance, "partner"),
+        "rules": {"dinner": {"decomposition": [[dish] for dish in rules]}, **rules},
+        "settings": {"lookahead": lookahead},
+        "agents": {"cook": {"beliefs": {2: chance}}, "partner": {"beliefs": {1: truth, 3: chance}}},
+    }
+
+
 def learn(scenario: Scenario, verdict: Verdict, rate: float = 0.1) -> Scenario:
     """The scenario for the next dialogue, once each agent has learnt from this one."""
     assert isinstance(verdict.dialogue, Dialogue), "only a planning dialogue is learnt from"
@@ -84,12 +107,12 @@ def best_reply(run: Run) -> str | None:
     return _act(run, 1)
 
 
-def expected(run: Run) -> float | None:
+def expected(run: Run) -> float:
     """The expected utility of the first move, by its speaker's beliefs."""
     dialogue = run.verdict.dialogue
     assert isinstance(dialogue, Dialogue)
     name, (position, step) = dialogue.moves[0].by, dialogue.history[0]
-    return _brief(run.scenario, name).mind(name, dialogue.terms).weigh(position).get(step)
+    return _brief(run.scenario, name).mind(name, dialogue.terms).expects(position, step)
 
 
 def utility(run: Run) -> float:
@@ -102,14 +125,26 @@ def talk_cost(run: Run) -> float:
     return float(run.verdict.dialogue.summary()["talk_cost"])
 
 
+def shortfall(run: Run) -> float:
+    """How much more two agents who knew everything would have got, without a word."""
+    terms = run.scenario.terms
+    assert isinstance(terms, Terms)
+    first, second = (_brief(run.scenario, name).mind(name, terms).own for name in terms.agents)
+    worlds, start = Worlds(terms.game.facts), terms.game.start
+    ideal = worlds.ceiling(start.plan, start.made)[worlds.where(first | second, NOTHING)]
+    return float(ideal.item()) - utility(run)
+
+
 KIT = Kit(
-    generators={"kitchen": kitchen},
-    measures={m.__name__: m for m in (best_act, best_reply, expected, utility, talk_cost)},
+    generators={"kitchen": kitchen, "dishes": dishes},
+    measures={
+        m.__name__: m for m in (best_act, best_reply, expected, utility, talk_cost, shortfall)
+    },
     studies={
         "planning": Design(
             "Is talk worth its price?",
             strategies=["taciturn", "default"],
-            measures=["utility", "talk_cost"],
+            measures=["utility", "talk_cost", "shortfall"],
         )
     },
     rotate=False,

@@ -6,7 +6,7 @@ from math import fsum
 from typing import Any
 
 import moot_protocols
-from moot_protocols.logic import mentions
+from moot_protocols.logic import atom_of, mentions
 from moot_protocols.planning.facts import Claims, variable_of
 from moot_protocols.planning.game import Position
 from moot_protocols.planning.moves import Move
@@ -20,7 +20,15 @@ def amount(number: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def _selections(variables: Iterable[int]) -> Iterator[Claims]:
+    """Every way to give values to some of the variables."""
+    for claims in product(*((v, ~v, None) for v in variables)):
+        yield frozenset(claim for claim in claims if claim is not None)
+
+
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
+    """A planning dialogue so far: its position in the game, and its account."""
+
     def setup(self) -> None:
         self.game = self.terms.game
         self.position = self.game.start
@@ -46,28 +54,45 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             seat, about = self.seat, move.about
             steps = self.position.plan.steps
             return next((s for s in steps if s.about == about and s.by == seat), None)
+        if move.act == "defer":
+            return self.game.defer[self.seat]
+        if move.act == "tell":
+            facts, atoms = self.game.facts, set(map(atom_of, move.facts))
+            if 1 < len(atoms) == len(move.facts) and atoms.issubset(facts.held[self.seat]):
+                claims = frozenset(facts.claim(self.seat, literal) for literal in move.facts)
+                return self.game.telling(self.seat, claims)
+            return None
         if move.act in ("refuse", "stop"):
             way_out = self.game.decline(self.position)
             return way_out if way_out.act == move.act else None
         return self.game.talk.get((self.seat, move.act, move.about))
 
     def move_for(self, step: Step) -> Move:
+        """The move that takes a step."""
         by = self.terms.agents[step.by]
+        if step.facts:
+            return Move(by=by, act=step.act, facts=step.facts)
         return (
             Move(by=by, act=step.act, about=step.about) if step.about else Move(by=by, act=step.act)
         )
 
     def candidates(self, act: str) -> Iterator[Move]:
-        if self.position.speaker is not None:
+        position = self.position
+        if act == "tell" and position.talk:
+            untold = (v for v in self.game.facts.own(self.seat) if not {v, ~v} & position.told)
+            for claims in _selections(untold):
+                if len(claims) > 1:
+                    yield self.move_for(self.game.telling(self.seat, claims))
+        elif position.speaker is not None:
             steps = dict.fromkeys(
                 (*self.game.steps(self.position), self.game.decline(self.position))
             )
             yield from (self.move_for(step) for step in steps if step.act == act)
         elif act == "disclose":
-            for claims in product(*((v, ~v, None) for v in self.owed(self.seat))):
-                yield self.disclosure(claim for claim in claims if claim is not None)
+            yield from map(self.disclosure, _selections(self.owed(self.seat)))
 
     def disclosure(self, claims: Iterable[int]) -> Move:
+        """The speaker's closing move with these beliefs."""
         return Move(by=self.speaker, act="disclose", facts=tuple(self.game.facts.literals(claims)))
 
     def decline(self) -> Move:

@@ -30,6 +30,8 @@ def believed(precondition: Literal) -> Literal:
 
 
 class Facts:
+    """Numbers each belief in a domain, and converts between literals and claims."""
+
     def __init__(self, agents: Sequence[str], facts: Mapping[str, bool | Sequence[str]]) -> None:
         private = {f: holders for f, holders in facts.items() if not isinstance(holders, bool)}
         self.held = tuple(tuple(f for f in private if agent in private[f]) for agent in agents)
@@ -40,6 +42,8 @@ class Facts:
         ]
         """The holder and the fact of each variable. Common knowledge has no holder."""
         self._number = {variable: number for number, variable in enumerate(self.variables)}
+        first = len(self.held[0])
+        self._own = range(first), range(first, first + len(self.held[1]))
         self.given: Claims = frozenset(
             self.claim(0, fact if value else negate(fact))
             for fact, value in facts.items()
@@ -48,8 +52,7 @@ class Facts:
 
     def own(self, seat: int) -> range:
         """The variables that are one agent's beliefs."""
-        start = seat * len(self.held[0])
-        return range(start, start + len(self.held[seat]))
+        return self._own[seat]
 
     def claim(self, seat: int, literal: Literal) -> int:
         """A literal as the belief of this agent or, if it holds none, of whoever does."""

@@ -1,9 +1,10 @@
 """The public game: which steps are open where. The referee and the planner both walk it."""
 
 from collections.abc import Iterator
+from math import fsum
 from typing import TYPE_CHECKING, NamedTuple
 
-from moot_protocols.logic import mentions
+from moot_protocols.logic import atom_of, mentions
 from moot_protocols.planning.facts import NOTHING, Claims, Facts, believed, overwritten
 from moot_protocols.planning.repertoire import REFUSAL_COST, meaning
 from moot_protocols.planning.steps import Choice, Step
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 TELLS = ("tell-true", "tell-false")
 ASKS = ("ask-forced", "ask-autonomous")
+
+MAX_DEFERRALS = 3
+"""In a row: each agent may offer the next act to the other, and the first may then be unable."""
 
 
 class Position(NamedTuple):
@@ -30,7 +34,9 @@ class Position(NamedTuple):
     duty: Step | None = None
     """The request or forced question that the speaker must answer."""
     proposal: Step | None = None
-    """Under `revision: pruning`, the proposal that stands."""
+    """The proposal that a hearer under `revision: pruning` follows."""
+    deferrals: int = 0
+    """How often the turn has been handed over since the last domain act."""
 
     def shows(self, claim: int) -> bool:
         """Whether the public record has it that a claim holds now."""
@@ -48,7 +54,13 @@ class Position(NamedTuple):
         return self.talk > (step.act in ASKS)
 
     def is_news(self, step: Step) -> bool:
-        return step.topic is None or not (step.topic in self.told or ~step.topic in self.told)
+        """Whether the record is silent on all that a negotiation act tells or asks."""
+        topics = step.needs if step.topic is None else (step.topic,)
+        return not any(topic in self.told or ~topic in self.told for topic in topics)
+
+    def has_act(self, seat: int) -> bool:
+        """Whether the record allows an agent any next act of the domain plan."""
+        return any(step.by == seat and self.allows(step) for step in self.plan.steps)
 
     def is_feasible(self, step: Step) -> bool:
         """Whether the record allows what a step proposes or asks for."""
@@ -56,13 +68,16 @@ class Position(NamedTuple):
 
 
 class Game:
+    """The steps of one domain under its settings, and the position that each leads to."""
+
     def __init__(self, facts: Facts, plan: Choice, settings: "Settings") -> None:
         self.facts = facts
         self.settings = settings
-        self.pruning = settings.revision == "pruning"
         refusal = settings.costs.get("refuse", REFUSAL_COST)
         self._refuse = [Step(seat, "refuse", cost=refusal) for seat in (0, 1)]
         self._stop = [Step(seat, "stop") for seat in (0, 1)]
+        self.defer = [Step(seat, "defer") for seat in (0, 1)]
+        self._tellings: dict[Claims, Step] = {}
         self._plan = plan
         self.talk: dict[tuple[int, str, str | None], Step] = {}
         """Every negotiation act by seat, act and subject, in the order that breaks ties."""
@@ -78,8 +93,8 @@ class Game:
 
     def subjects(self, seat: int, act: str) -> list[str | None]:
         """What one agent's negotiation act can be about."""
-        if act in TELLS or act in ASKS:
-            return list(self.facts.held[seat if act in TELLS else 1 - seat])
+        if _family(act) == "tell" or act in ASKS:
+            return list(self.facts.held[1 - seat if act in ASKS else seat])
         openings = (s.about for s in self._plan.steps if act == "propose" or s.by != seat)
         return [None] if act == "pass" else list(dict.fromkeys(openings))
 
@@ -114,13 +129,20 @@ class Game:
             intended=said.intended,
         )
 
-    def size(self, position: Position) -> int:
-        """The leaves of the game tree: lines of talk, times plan nodes, times possible worlds."""
-        lines: int = max(map(len, self.repertoire)) ** position.talk
-        return lines * position.plan.size << sum(map(len, self.facts.held))
+    def telling(self, seat: int, claims: Claims) -> Step:
+        """The step that tells some of an agent's beliefs at once, for the price of each."""
+        if claims not in self._tellings:
+            literals = tuple(self.facts.literals(claims))
+            parts = [
+                self.talk[seat, TELLS[fact.startswith("~")], atom_of(fact)] for fact in literals
+            ]
+            cost = fsum(part.cost for part in parts)
+            together = Step(seat, "tell", cost=cost, needs=claims, facts=literals)
+            self._tellings[claims] = parts[0] if len(parts) == 1 else together
+        return self._tellings[claims]
 
     def steps(self, position: Position) -> Iterator[Step]:
-        """What the speaker may do, other than `decline`: domain acts first, then talk."""
+        """What the speaker may do, other than `decline` and `telling`: domain acts first."""
         speaker = position.speaker
         assert speaker is not None
         if position.duty:
@@ -137,6 +159,8 @@ class Game:
                     and position.is_feasible(step)
                 ):
                     yield step
+        elif position.deferrals < MAX_DEFERRALS and position.has_act(1 - speaker):
+            yield self.defer[speaker]
 
     def decline(self, position: Position) -> Step:
         """The step that is always open and reveals nothing."""
@@ -152,7 +176,10 @@ class Game:
             yield from mentions(formula) if formula else ()
 
     def after(self, position: Position, step: Step) -> Position:
-        plan, _, talk, told, made, _, proposal = position
+        """The position that a step leads to."""
+        plan, _, talk, told, made, _, proposal, deferrals = position
+        if step.act == "defer":
+            return position._replace(speaker=1 - step.by, deferrals=deferrals + 1)
         if step.needs:
             told = told | (step.needs - made)
         if step.act == "stop":
@@ -160,8 +187,8 @@ class Game:
         if step.then:
             done = Position(step.then, None, 0, told, overwritten(made, step.effects))
             return self.handed_to(1 - step.by, done)
-        # A branch of the domain plan that has been pruned does not grow back.
-        if self.pruning and step.content and not step.binding:
+        # The first proposal of a domain act stands; a later one does not replace it.
+        if step.content and not step.binding:
             proposal = proposal if proposal and proposal.act == "propose" else step
         duty = step if step.binding else None
         said = Position(plan, 1 - step.by, max(talk - 1, 0), told, made, duty, proposal)

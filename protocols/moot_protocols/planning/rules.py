@@ -4,7 +4,7 @@ from moot_protocols import Act, Protocol, ProtocolRule, rule
 from moot_protocols.declaration import Performative
 from moot_protocols.logic import atom_of
 from moot_protocols.planning.dialogue import Dialogue
-from moot_protocols.planning.game import ASKS, TELLS
+from moot_protocols.planning.game import ASKS, MAX_DEFERRALS, TELLS
 from moot_protocols.planning.moves import Move
 from moot_protocols.planning.steps import Step
 from moot_protocols.planning.terms import Terms
@@ -41,11 +41,15 @@ def duty_is_met(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("subject", "locution")
 def fit_subject(dialogue: Dialogue, move: Move) -> str | None:
-    """An agent tells a fact that it holds and asks about one that its partner holds. It proposes
+    """An agent tells facts that it holds and asks about one that its partner holds. It proposes
     an act that opens the domain plan, and requests such an act of its partner's."""
     if dialogue.step(move):
         return None
     subjects = filter(None, dialogue.game.subjects(dialogue.seat, move.act))
+    if move.act == "tell":
+        return (
+            f"tell gives one value each for two or more facts; {move.by} holds {listing(subjects)}."
+        )
     return f"{move.by}'s {move.act} can be about {listing(subjects, 'or')}, not {move.about}."
 
 
@@ -69,9 +73,12 @@ def talk_is_open(dialogue: Dialogue, move: Move) -> str | None:
 @rule("news")
 def is_news(dialogue: Dialogue, move: Move) -> str | None:
     """A belief that has been told is not told or asked about again."""
-    if dialogue.position.is_news(_step(dialogue, move)):
+    position, step = dialogue.position, _step(dialogue, move)
+    if position.is_news(step):
         return None
-    return f"whether {move.about} holds has been told already."
+    told = (claim for claim in position.told if {claim, ~claim} & step.needs)
+    fact = move.about or atom_of(dialogue.game.facts.literals(told)[0])
+    return f"whether {fact} holds has been told already."
 
 
 @rule("plan", "locution")
@@ -103,6 +110,20 @@ def precondition_can_hold(dialogue: Dialogue, move: Move) -> str | None:
 def talk_is_over(dialogue: Dialogue, move: Move) -> str | None:
     """`stop` is open once the talk is over."""
     return "the talk is still open; pass instead." if dialogue.position.talk else None
+
+
+@rule("deferral")
+def partner_can_act(dialogue: Dialogue, move: Move) -> str | None:
+    """Once the talk is over, `defer` hands the turn to a partner that the record allows an act.
+    It is free, and is made at most three times in a row."""
+    position = dialogue.position
+    if position.talk:
+        return "the talk is still open; pass instead."
+    if not position.has_act(1 - dialogue.seat):
+        return f"the plan has no act for {dialogue.terms.other(move.by)} here."
+    if position.deferrals == MAX_DEFERRALS:
+        return f"the turn has been handed over {MAX_DEFERRALS} times; act or stop."
+    return None
 
 
 @rule("disclosure", "locution")
@@ -151,6 +172,14 @@ PROTOCOL = Protocol(
         ),
         _talk("tell-true", "inform", "I believe this fact."),
         _talk("tell-false", "inform", "I believe that this fact is false."),
+        Act(
+            "tell",
+            "inform",
+            "I believe each of these. It costs as much as telling them one by one.",
+            fields=("facts",),
+            preconditions=(fit_subject, talk_is_open, is_news),
+            informs=Dialogue.take_step,
+        ),
         _talk("propose", "propose", "I would open the plan with this act."),
         _talk("request", "request", "Open the plan with this act.", "do or refuse"),
         _talk("ask-forced", "query-if", "Tell me this fact.", "tell-true, tell-false or refuse"),
@@ -162,6 +191,13 @@ PROTOCOL = Protocol(
             "I carry out this act of the domain plan.",
             fields=("about",),
             preconditions=(follows_plan, precondition_can_hold),
+            informs=Dialogue.take_step,
+        ),
+        Act(
+            "defer",
+            "inform",
+            "I leave the next act of the domain plan to you.",
+            preconditions=(partner_can_act,),
             informs=Dialogue.take_step,
         ),
         Act(
@@ -185,7 +221,7 @@ PROTOCOL = Protocol(
             "participants",
             "admission",
             "Two agents take turns, the first listed first. Once the talk is over, the turn "
-            "skips an agent that has no act to do.",
+            "skips an agent that has no act to do, and one that has may `defer`.",
         ),
         closing_comes_last,
         duty_is_met,

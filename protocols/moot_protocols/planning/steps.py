@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from moot_protocols.logic import atom_of
+from moot_protocols.logic import Literal, atom_of
 from moot_protocols.model import Misplaced
 from moot_protocols.planning.facts import NOTHING, Claims, Facts, believed
 from moot_protocols.planning.plan_rules import Action, Plan
@@ -30,11 +30,14 @@ class Step:
     content: tuple["Step", ...] = ()
     """The steps, any one of which would do what is proposed, requested or asked."""
     binding: bool = False
+    """Whether the partner must do one of those steps next, or refuse."""
     intended: bool = False
     """Whether the precondition is that the speaker intends the content."""
+    facts: tuple[Literal, ...] = ()
+    """For a `tell` of several beliefs, what is told."""
 
     def __str__(self) -> str:
-        return f"{self.act} {self.about}" if self.about else self.act
+        return f"{self.act} {self.about or ', '.join(self.facts)}".rstrip()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,6 +49,12 @@ class Choice:
     """Whether the acts so far make a whole plan."""
     relevant: Claims
     """Both values of each variable that the rest of the plan depends on."""
+    preconditions: Claims
+    """Those of them that some precondition mentions."""
+    estimated: Claims
+    """Those of them that bear on a choice by the agent that does not hold them."""
+    choosers: frozenset[int]
+    """The seats that have a real choice anywhere in the rest of the plan."""
     size: int
     """The number of nodes in the tree from here."""
 
@@ -69,19 +78,41 @@ def plan_tree(plans: Iterable[Plan], agents: Sequence[str], facts: Facts) -> Cho
                         "rules",
                     )
                 rests.append(plan[1:])
-        steps, relevant, sizes = [], set[int](), {}
-        for (seat, name), (action, rests) in branches.items():
-            then = merge(tuple(rests))
-            step = _step(seat, action, then, facts)
-            steps.append(step)
-            mentioned = step.needs.union(step.hearsay, *(when for when, _ in step.rewards))
-            relevant.update(then.relevant, mentioned, (~claim for claim in mentioned))
-            sizes[name] = then.size
-        size = 1 + sum(sizes.values())
-        shared[plans] = Choice(tuple(steps), () in plans, frozenset(relevant), size)
+        steps = tuple(
+            _step(seat, action, merge(tuple(rests)), facts)
+            for (seat, _), (action, rests) in branches.items()
+        )
+        shared[plans] = _choice(steps, () in plans, facts)
         return shared[plans]
 
     return merge(tuple(plans))
+
+
+def _choice(steps: tuple[Step, ...], complete: bool, facts: Facts) -> Choice:
+    rests = [step.then for step in steps if step.then]
+    needed = NOTHING.union(*(step.needs | step.hearsay for step in steps))
+    mentioned = needed.union(*(when for step in steps for when, _ in step.rewards))
+    relevant = mentioned.union((~c for c in mentioned), *(rest.relevant for rest in rests))
+    seats = frozenset(() if _is_foregone(steps, complete) else (step.by for step in steps))
+    unknown = frozenset(claim for claim in relevant if seats - {facts.holder(claim)})
+    return Choice(
+        steps,
+        complete,
+        relevant,
+        preconditions=needed.union((~c for c in needed), *(rest.preconditions for rest in rests)),
+        estimated=unknown.union(*(rest.estimated for rest in rests)),
+        choosers=seats.union(*(rest.choosers for rest in rests)),
+        size=1 + sum({step.about: step.then.size for step in steps if step.then}.values()),
+    )
+
+
+def _is_foregone(steps: tuple[Step, ...], complete: bool) -> bool:
+    """Whether there is one act here, which its actor does if it can, whatever else it believes."""
+    if len(steps) != 1 or not complete:
+        return len(steps) == 1
+    (step,) = steps
+    least = sum(min(amount, 0) if when else amount for when, amount in step.rewards)
+    return least >= step.cost and not (step.then and step.then.steps)
 
 
 def _step(seat: int, action: Action, then: Choice, facts: Facts) -> Step:

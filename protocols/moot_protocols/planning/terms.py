@@ -1,7 +1,7 @@
 """The public terms of a planning dialogue: the domain, and the price of talk."""
 
 from functools import cached_property
-from math import comb
+from math import comb, prod
 from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
 from pydantic import (
@@ -54,6 +54,8 @@ else:
 
 
 class Settings(moot_protocols.Settings):
+    """The length, acts and prices of the talk, and how a hearer revises its beliefs."""
+
     lookahead: int = Field(
         2, ge=0, le=MAX_LOOKAHEAD, description="The most negotiation acts that the talk may hold."
     )
@@ -77,6 +79,8 @@ class Settings(moot_protocols.Settings):
 
 
 class Terms(moot_protocols.TwoPartyTerms):
+    """The domain that both agents know: its facts, its plan rules and the plan to carry out."""
+
     facts: dict[AtomField, Holders] = Field(
         default_factory=dict,
         description="For each fact, who has a private belief on it; or its value, if both know it.",
@@ -149,11 +153,16 @@ class Terms(moot_protocols.TwoPartyTerms):
 
 def _check_size(game: Game) -> None:
     lookahead, beliefs = game.settings.lookahead, sum(map(len, game.facts.held))
-    # The plan is evaluated anew for each record that the talk can leave, at a fixed cost at least.
+    # The same acts in another order mostly reach the same position, which is evaluated once.
+    turns = (lookahead + 1) // 2, lookahead // 2
+    talks = prod(comb(len(acts) + n - 1, n) for acts, n in zip(game.repertoire, turns, strict=True))
+    leaves = talks * game.start.plan.size << beliefs
+    # The plan is evaluated anew for each record that the talk can leave. An array of fewer than
+    # 256 worlds takes as long as one of 256.
     records = sum(comb(beliefs, told) << told for told in range(lookahead + 1))
     cells = game.start.plan.size * records * max(1 << beliefs, 256)
     for size, unit, limit in (
-        (game.size(game.start), "leaves", MAX_TREE),
+        (leaves, "leaves", MAX_TREE),
         (cells, "cells in the domain plan", MAX_CELLS),
     ):
         if size > limit:

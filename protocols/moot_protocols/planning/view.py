@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import moot_protocols
 from moot_protocols import Panel, Table
+from moot_protocols.logic import atom_of
 from moot_protocols.planning.dialogue import Dialogue, amount
 from moot_protocols.view import listing
 
@@ -11,26 +12,39 @@ _PHRASES = {
     "pass": "passes",
     "tell-true": "tells {partner} that {about} is true",
     "tell-false": "tells {partner} that {about} is false",
+    "tell": "tells {partner} that {beliefs}",
     "propose": "proposes {about}",
     "request": "requests that {partner} do {about}",
     "ask-forced": "asks whether {about}, and {partner} must answer",
     "ask-autonomous": "asks whether {about}, if {partner} thinks it worth answering",
     "refuse": "refuses",
     "do": "does {about}",
+    "defer": "leaves the next act to {partner}",
     "stop": "ends the plan",
-    "disclose": "discloses {facts}",
+    "disclose": "discloses {beliefs}",
 }
 
 
 class View(moot_protocols.View[Dialogue]):
+    """The wording of a planning dialogue."""
+
     def topic(self) -> str:
         terms = self.dialogue.terms
         return f"{listing(terms.agents)} work out how to carry out {terms.plan}."
 
     def sentence(self, move_id: int) -> str:
         move = self.dialogue.moves[move_id - 1]
-        partner = next(agent for agent in self.dialogue.terms.agents if agent != move.by)
-        words = {"partner": partner, "about": move.about, "facts": listing(move.facts)}
+        beliefs = listing(
+            f"{atom_of(fact)} is {'false' if fact.startswith('~') else 'true'}"
+            for fact in move.facts
+        )
+        words = {
+            "partner": self.dialogue.terms.other(move.by),
+            "about": move.about,
+            "beliefs": beliefs,
+        }
+        if move.act == "disclose":
+            words["beliefs"] = f"that {beliefs}" if move.facts else "nothing"
         return f"{move.by} {_PHRASES[move.act].format(**words)}."
 
     def remarks(self) -> Iterator[str]:
@@ -59,11 +73,15 @@ class View(moot_protocols.View[Dialogue]):
 
     def explanation(self) -> Iterator[str]:
         summary = self.dialogue.summary()
-        yield (
-            "The plan earns {reward} and costs {plan_cost}, and the talk costs {talk_cost}: "
-            "a net utility of {utility}."
-        ).format(**summary)
+        talk = ", and the talk costs {talk_cost}" if summary["talk_cost"] else ""
+        account = "The plan earns {reward} and costs {plan_cost}" + talk
+        yield (account + ": a net utility of {utility}.").format(**summary)
         if self.dialogue.finished and not summary["complete"]:
             yield f"{self.dialogue.terms.plan} was left incomplete."
         if summary["undisclosed"]:
             yield f"Not disclosed, so counted at the worst: {listing(summary['undisclosed'])}."
+        if any(step.cost for _, step in self.dialogue.history):
+            yield (
+                "Whether an act was worth its cost turns on private beliefs. A report or page "
+                "with --private shows what each agent expected from it, and from the alternatives."
+            )

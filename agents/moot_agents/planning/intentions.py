@@ -1,0 +1,67 @@
+"""`intend(P)`: what an agent would have happen next, if the talk ended here."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from moot_agents.planning.level import Mask, Values
+from moot_agents.planning.nest import Nest
+from moot_agents.planning.worlds import TIE, expected
+from moot_protocols.planning import Position, Step
+from moot_protocols.planning.facts import Claims
+
+if TYPE_CHECKING:
+    from moot_agents.planning.tree import GameTree
+
+
+class Intentions:
+    """Which types of a speaker can sincerely propose, request or ask for something."""
+
+    def __init__(self, tree: "GameTree") -> None:
+        self._tree = tree
+        self._sincere = cache(self._sincere_types)
+        self._prospects = cache(self._prospects_in)
+
+    def sincere(self, position: Position, step: Step, nest: Nest) -> Mask:
+        """The types for which the content of a step is the best way to go on."""
+        return self._sincere(position.told, nest, step)
+
+    def _sincere_types(self, told: Claims, nest: Nest, step: Step) -> Mask:
+        tree = self._tree
+        prospects, best = self._prospects(told, nest)
+        if step.topic is None:
+            wanted = self._most(nest, [prospects[s] for s in step.content if s in prospects])
+            mask = (wanted >= best - TIE) & (wanted > -np.inf)
+        else:
+            informed = np.zeros(len(best))
+            for answer in step.content:
+                if chance := nest.levels[0].chances @ tree.worlds.types(answer.by, answer.needs):
+                    _, then = self._prospects(
+                        told | answer.needs, tree.assuming(nest, answer.needs)
+                    )
+                    informed += chance * (then - answer.cost)
+            mask = informed > best + TIE
+        return mask & tree.worlds.types(nest.seat, told)
+
+    def _prospects_in(self, told: Claims, nest: Nest) -> tuple[dict[Step, Values], Values]:
+        """The expected utility of each opening act, were it this agent's to pick; and the best."""
+        tree, seat = self._tree, nest.seat
+        worlds, start = tree.worlds, tree.game.start
+        position = Position(start.plan, 1 - seat, 0, told, start.made)
+        prospects = {}
+        for step in filter(position.allows, start.plan.steps):
+            values = tree.following(position, step, nest)
+            if step.needs and step.by != seat:  # a partner that cannot does what it thinks best
+                able = worlds.where(step.needs, start.made)
+                values = np.where(able, values, tree.value(position, nest))
+            utility = expected(values, seat, nest.levels[0].chances)
+            if step.needs and step.by == seat:
+                utility = np.where(worlds.types(seat, step.needs), utility, -np.inf)
+            prospects[step] = utility
+        return prospects, self._most(nest, list(prospects.values()))
+
+    def _most(self, nest: Nest, utilities: list[Values]) -> Values:
+        nothing = np.full(self._tree.worlds.shape[nest.seat], -np.inf)
+        most: Values = np.maximum.reduce([nothing, *utilities])
+        return most
