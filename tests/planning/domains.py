@@ -30,7 +30,7 @@ def said(verdict):
     return [str(move) for move in verdict.moves]
 
 
-def random_domain(seed, private=2, **settings):
+def random_domain(seed, private=2, longest=2, **settings):
     random = Random(seed)
     facts = {f"f{n}": [random.choice(AGENTS)] for n in range(private)}
     if random.random() < 0.2:
@@ -51,7 +51,7 @@ def random_domain(seed, private=2, **settings):
         return rule
 
     rules = {name: act(free=name == "a") for name in "abcd"}
-    ways = [[first, *random.sample("abcd", random.randint(0, 1))] for first in "abb"]
+    ways = [[first, *random.sample("abcd", random.randint(0, longest - 1))] for first in "abb"]
     agents = {}
     for name, partner in AGENTS, AGENTS[::-1]:
         beliefs = {1: {f: random.random() < 0.5 for f in facts if name in facts[f]}}

@@ -47,6 +47,11 @@ def test_agrees_with_the_exhaustive_evaluator(private, lookahead, count):
         assert_agrees_along_a_random_line(random_domain(seed, private, lookahead=lookahead), seed)
 
 
+def test_agrees_where_domain_acts_are_signals():
+    for seed in range(15):
+        assert_agrees_along_a_random_line(random_domain(seed, longest=4, lookahead=0), seed)
+
+
 def test_agrees_on_kitchens():
     for seed in range(2):
         assert_agrees_along_a_random_line(kitchen(Random(seed), facts=2), seed)

@@ -179,7 +179,7 @@ class DryLandTree(GameTree):
         ceiling = scores(self.worlds.ceiling(position.plan, position.made))
         if not (ceiling - (0 if step.then else step.cost) > to_beat).any():
             return None
-        if step.intended:
+        if step.intended:  # the nearest speaker that could mean it
             for speaker in _with_estimates(hearer.partner(), points):
                 if (sincere := self.intentions.sincere(position, step, speaker) & able).any():
                     break

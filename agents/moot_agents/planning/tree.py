@@ -50,6 +50,7 @@ class GameTree:
         self._least_cost = cache(self._least_cost_of)
         self._after = cache(game.after)
         self._essentials = cache(self._essentials_of)
+        # What `_keeping` gives when no fact is left, ready made since it is the commonest case.
         self._blank = [
             Nest(seat, tuple(Level.of((0.5,) * len(game.facts.held[s])) for s in (1 - seat, seat)))
             for seat in (0, 1)
@@ -118,7 +119,7 @@ class GameTree:
     def _essentials_of(self, position: Position) -> tuple[Position, Claims]:
         told, estimated = self._bearing_on(position.plan, position.duty)
         proposal = position.proposal
-        stands = proposal and proposal.topic is None
+        stands = proposal and proposal.topic is None  # a question lapses with the talk
         return position._replace(
             told=position.told & told,
             made=position.made & position.plan.relevant,
@@ -154,6 +155,7 @@ class GameTree:
                 choices[better], best[better] = len(steps), scores[better]
                 steps.append(step)
 
+        # A step is explored only if knowing everything would gain some type more than it costs.
         ceiling = expected(self.worlds.ceiling(position.plan, position.made), seat, chances) - TIE
         room = np.inf
         for step, able in options.items():
@@ -166,16 +168,8 @@ class GameTree:
                     types &= self.intentions.sincere(position, step, nest)
                 if np.count_nonzero(types):
                     consider(step, types)
-        prices = sorted(step.cost for step in self._tells(position))
-        if len(prices) > 2 and prices[0] + prices[1] < room:
-            tellers: Policy = {}
-            for kind in np.flatnonzero(ceiling - best > prices[0] + prices[1]).tolist():
-                if (tell := self.telling(position, nest, kind)) and (
-                    ceiling[kind] - best[kind] > tell.cost
-                ):
-                    tellers.setdefault(tell, np.zeros(len(best), dtype=bool))[kind] = True
-            for step, types in tellers.items():
-                consider(step, types)
+        for step, types in self._tellings(position, nest, ceiling - best).items():
+            consider(step, types)
         return {steps[index]: choices == index for index in sorted({*choices.tolist()} - {-1})}
 
     def _least_cost_of(self, step: Step, talk_goes_on: bool) -> float:
@@ -226,6 +220,15 @@ class GameTree:
             return []
         relevant = position.plan.relevant
         return [s for s in self.options(position) if s.act in TELLS and s.needs <= relevant]
+
+    def _tellings(self, position: Position, nest: Nest, regret: Values) -> Policy:
+        """Each type's `telling`, where it costs less than the most that the type could gain."""
+        tellings: Policy = {}
+        if len(prices := sorted(step.cost for step in self._tells(position))) > 1:
+            for kind in (regret > prices[0] + prices[1]).nonzero()[0].tolist():
+                if (step := self.telling(position, nest, kind)) and step.cost < regret[kind]:
+                    tellings.setdefault(step, np.zeros(len(regret), dtype=bool))[kind] = True
+        return tellings
 
     def telling(self, position: Position, nest: Nest, kind: int) -> Step | None:
         """The one `tell` of several beliefs that a type of the speaker considers, if any."""

@@ -15,11 +15,19 @@ AGENTS = ("cook", "partner")
 
 
 def kitchen(
-    random: Random, *, facts: int = 4, levels: int = 5, lookahead: int = 2, courses: int = 3
+    random: Random,
+    *,
+    facts: int = 4,
+    levels: int = 5,
+    lookahead: int = 2,
+    courses: int = 3,
+    error: float = 0.1,
 ) -> dict[str, Any]:
     """A cook picks a main course and its partner a dessert; each knows half of what matters."""
     if facts < 2 or courses < 2 or levels < 3:
         raise ValueError("a kitchen has at least 2 facts, 2 courses and 3 levels")
+    if not 0 <= error <= 0.3:
+        raise ValueError("the error of an estimate lies between 0 and 0.3")
     holders = {f"stock{n}": AGENTS[n % 2] for n in range(facts)}
     held = [[fact for fact in holders if holders[fact] == agent] for agent in AGENTS]
     rules: dict[str, Any] = {}
@@ -36,7 +44,7 @@ def kitchen(
             | {fact: random.randint(-30, 60) for fact in held[0][courses:] + held[1][courses:]},
         }
     menus = [[f"main{n}", *dessert] for n in range(courses) for dessert in ([f"dessert{n}"], [])]
-    # Each estimate is near the chance with which the fact was drawn, but no two levels agree.
+    # Each estimate at each level is within `error` of the chance with which the fact was drawn.
     chance = {fact: random.uniform(0.3, 0.7) for fact in holders}
     agents = {}
     for seat, agent in enumerate(AGENTS):
@@ -45,7 +53,9 @@ def kitchen(
         }
         for number in range(2, levels + 1):
             about = held[seat if number % 2 else 1 - seat]
-            beliefs[number] = {f: round(chance[f] + random.uniform(-0.1, 0.1), 2) for f in about}
+            beliefs[number] = {
+                f: round(chance[f] + random.uniform(-error, error), 2) for f in about
+            }
         agents[agent] = {"beliefs": beliefs}
     return {
         "protocol": "planning",
@@ -59,6 +69,8 @@ def kitchen(
 
 def dishes(random: Random, *, count: int = 7, lookahead: int = 4) -> dict[str, Any]:
     """The cook picks one dish, and only its partner knows which of them the guests like."""
+    if count < 2:
+        raise ValueError("there are at least 2 dishes to choose from")
     chance = {f"likes{n}": round(random.uniform(0.3, 0.7), 2) for n in range(count)}
     rules = {
         f"dish{n}": {
