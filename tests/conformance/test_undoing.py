@@ -19,6 +19,7 @@ from moot_protocols import Act, IllegalMove, bargaining, deliberation, purchase
 from tests.bargaining import haggling
 from tests.deliberation.playing import EXAMPLES, move_of, opened, played
 from tests.deliberation.test_against_literal_judge import AGREED, OPTIONS, random_reasons
+from tests.planning.domains import case
 from tests.purchase import test_oracle as shopping
 
 SEEDS = range(8)
@@ -97,7 +98,8 @@ def exchanges(random):
 
 
 def plans(random):
-    for source in (kitchen(random, facts=2, lookahead=3), EXAMPLES / "spanner.yaml") * 3:
+    sources = kitchen(random, facts=3, lookahead=3), EXAMPLES / "spanner.yaml"
+    for source in (*sources, *sources, case("handover", lookahead=0), sources[0]):
         scenario = moot.load(source)
         dialogue = scenario.protocol.open(scenario.terms)
         while dialogue.turn:

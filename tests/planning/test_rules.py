@@ -160,7 +160,8 @@ def test_conformance():
         example("spanner"),
         case("handover"),
         example("planning/propose", lookahead=3),
-        *(random_domain(seed) for seed in range(6)),
+        example("planning/dry-land", acts=["tell"]),
+        *(random_domain(seed) for seed in range(5)),
     ):
         acts |= check_protocol(data, games=8, xmpp=False).acts
     assert acts == set(PROTOCOL.act_named)

@@ -78,7 +78,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def candidates(self, act: str) -> Iterator[Move]:
         position = self.position
-        if act == "tell" and position.talk:
+        if act == "tell" and position.talk and not position.duty and act in self.game.settings.acts:
             untold = (v for v in self.game.facts.own(self.seat) if not {v, ~v} & position.told)
             for claims in _selections(untold):
                 if len(claims) > 1:

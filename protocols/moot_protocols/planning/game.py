@@ -138,7 +138,7 @@ class Game:
             ]
             cost = fsum(part.cost for part in parts)
             together = Step(seat, "tell", cost=cost, needs=claims, facts=literals)
-            self._tellings[claims] = parts[0] if len(parts) == 1 else together
+            self._tellings.setdefault(claims, parts[0] if len(parts) == 1 else together)
         return self._tellings[claims]
 
     def steps(self, position: Position) -> Iterator[Step]:
@@ -196,12 +196,7 @@ class Game:
 
     def handed_to(self, seat: int, position: Position) -> Position:
         """Give an agent the turn or, if the talk is over and it has no act, its partner."""
-        speaker = seat if position.talk else None
-        for step in () if position.talk else position.plan.steps:
-            if position.allows(step):
-                speaker = step.by
-                if speaker == seat:
-                    break
+        speaker = seat if position.talk else next(filter(position.has_act, (seat, 1 - seat)), None)
         return Position(position.plan, speaker, *position[2:])
 
 

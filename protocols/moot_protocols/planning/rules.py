@@ -172,14 +172,6 @@ PROTOCOL = Protocol(
         ),
         _talk("tell-true", "inform", "I believe this fact."),
         _talk("tell-false", "inform", "I believe that this fact is false."),
-        Act(
-            "tell",
-            "inform",
-            "I believe each of these. It costs as much as telling them one by one.",
-            fields=("facts",),
-            preconditions=(fit_subject, talk_is_open, is_news),
-            informs=Dialogue.take_step,
-        ),
         _talk("propose", "propose", "I would open the plan with this act."),
         _talk("request", "request", "Open the plan with this act.", "do or refuse"),
         _talk("ask-forced", "query-if", "Tell me this fact.", "tell-true, tell-false or refuse"),
@@ -205,6 +197,15 @@ PROTOCOL = Protocol(
             "cancel",
             "The plan ends here, whether or not it is complete.",
             preconditions=(talk_is_over,),
+            informs=Dialogue.take_step,
+        ),
+        # After the other acts, since a list of legal moves can hold thousands of these.
+        Act(
+            "tell",
+            "inform",
+            "I believe each of these. It costs as much as telling them one by one.",
+            fields=("facts",),
+            preconditions=(fit_subject, talk_is_open, is_news),
             informs=Dialogue.take_step,
         ),
         Act(
