@@ -98,6 +98,8 @@ def test_each_act_is_strictly_best_somewhere(act, worth, runner_up):
 
 def test_the_fruit_question_pays_only_if_the_partner_may_not_speak_unasked():
     data = example("fruit")
+    result = moot.run(data).to_dict()
+    assert (result["outcome"], result["utility"]) == (["fish", "pavlova"], 230)
     assert next(iter(first_moves_in_play(data))) == "ask-forced fruit"
     assert next(iter(first_moves_in_play(data | {"settings": {}}))) == "pass"
 
@@ -118,18 +120,13 @@ def test_dry_land_beats_pruning():
 
 
 def test_over_xmpp(tmp_path):
-    files = [EXAMPLES / "spanner.yaml", EXAMPLES / "fruit.yaml", CASES / "handover.yaml"]
+    files = [EXAMPLES / "spanner.yaml", CASES / "handover.yaml"]
     command = [sys.executable, "-m", "moot", "run", "--json", *files]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=180)
     assert result.returncode == 0, result.stderr
-    spanner, fruit, handover = map(json.loads, result.stdout.splitlines())
+    spanner, handover = map(json.loads, result.stdout.splitlines())
     assert spanner["outcome"] == ["ask_ambiguously", "clarify", "answer_car", "lend_car_spanner"]
     assert spanner["utility"] == 81
-    assert (fruit["outcome"], fruit["utility"], fruit["talk_cost"]) == (
-        ["fish", "pavlova"],
-        230,
-        20,
-    )
     assert (handover["moves"][1]["act"], handover["utility"]) == ("defer", 85)
     assert "beliefs" not in result.stdout and "expects" not in result.stdout
     assert spanner["record"] and moot.judge(spanner).ok

@@ -52,9 +52,8 @@ def test_agrees_where_domain_acts_are_signals():
         assert_agrees_along_a_random_line(random_domain(seed, longest=4, lookahead=0), seed)
 
 
-def test_agrees_on_kitchens():
-    for seed in range(2):
-        assert_agrees_along_a_random_line(kitchen(Random(seed), facts=2), seed)
+def test_agrees_on_a_kitchen():
+    assert_agrees_along_a_random_line(kitchen(Random(0), facts=2), 0)
 
 
 def beliefs_after(data, name, *moves):

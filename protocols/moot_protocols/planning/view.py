@@ -82,6 +82,6 @@ class View(moot_protocols.View[Dialogue]):
             yield f"Not disclosed, so counted at the worst: {listing(summary['undisclosed'])}."
         if any(step.cost for _, step in self.dialogue.history):
             yield (
-                "Whether an act was worth its cost turns on private beliefs. A report or page "
-                "with --private shows what each agent expected from it, and from the alternatives."
+                "Whether an act was worth its cost turns on private beliefs. The notes of a run, "
+                "or a report with --private, show what each agent expected of each act it weighed."
             )
