@@ -7,7 +7,14 @@ import pytest
 import moot
 from moot.studies.planning import dishes, kitchen
 from moot_agents.planning import Planner
-from tests.planning.domains import case, first_utilities, random_domain, said, with_right_estimates
+from tests.planning.domains import (
+    case,
+    example,
+    first_utilities,
+    random_domain,
+    said,
+    with_right_estimates,
+)
 from tests.planning.play import every_world, first_moves_in_play, mean_utility
 
 
@@ -44,10 +51,22 @@ def right_estimates(count):
 
 @pytest.mark.parametrize("revision", ["dry-land", "pruning"])
 def test_each_forecast_is_the_mean_of_what_happens(revision):
-    for number, data in enumerate(right_estimates(4)):
-        data["settings"]["revision"] = revision
+    for number, data in enumerate(
+        (case("silence"), example("planning/propose"), *right_estimates(3))
+    ):
+        data["settings"] |= {"revision": revision}
         forecast = first_utilities(data)
         assert first_moves_in_play(data, only=forecast) == pytest.approx(forecast), number
+
+
+def test_a_speaker_foresees_how_a_surprise_is_explained():
+    """The partner wrongly takes the cook to be nearly sure of fruit, and the cook knows that."""
+    data = example("planning/pass")
+    data["agents"]["cook"]["beliefs"]["4"] = {"fruit": 0.9}
+    data["agents"]["partner"]["beliefs"]["3"] = {"fruit": 0.9}
+    forecast = first_utilities(data)
+    assert first_moves_in_play(data, only=forecast) == pytest.approx(forecast)
+    assert (forecast["ask-autonomous fruit"], forecast["ask-forced fruit"]) == (205.2, 202.5)
 
 
 class Watched(Planner):
