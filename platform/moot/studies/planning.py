@@ -7,17 +7,27 @@ from moot.files.scenario import Scenario
 from moot.studies.kit import Design, Kit, Run
 from moot.verdict import Verdict
 from moot_agents.planning import Brief
-from moot_protocols.planning import Dialogue
+from moot_agents.planning.worlds import Worlds
+from moot_protocols.planning import Dialogue, Terms
+from moot_protocols.planning.facts import NOTHING
 
 AGENTS = ("cook", "partner")
 
 
 def kitchen(
-    random: Random, *, facts: int = 4, levels: int = 5, lookahead: int = 2, courses: int = 3
+    random: Random,
+    *,
+    facts: int = 4,
+    levels: int = 5,
+    lookahead: int = 2,
+    courses: int = 3,
+    error: float = 0.1,
 ) -> dict[str, Any]:
     """A cook picks a main course and its partner a dessert; each knows half of what matters."""
     if facts < 2 or courses < 2 or levels < 3:
         raise ValueError("a kitchen has at least 2 facts, 2 courses and 3 levels")
+    if not 0 <= error <= 0.3:
+        raise ValueError("the error of an estimate lies between 0 and 0.3")
     holders = {f"stock{n}": AGENTS[n % 2] for n in range(facts)}
     held = [[fact for fact in holders if holders[fact] == agent] for agent in AGENTS]
     rules: dict[str, Any] = {}
@@ -34,7 +44,7 @@ def kitchen(
             | {fact: random.randint(-30, 60) for fact in held[0][courses:] + held[1][courses:]},
         }
     menus = [[f"main{n}", *dessert] for n in range(courses) for dessert in ([f"dessert{n}"], [])]
-    # Each estimate is near the chance with which the fact was drawn, but no two levels agree.
+    # Each estimate at each level is within `error` of the chance with which the fact was drawn.
     chance = {fact: random.uniform(0.3, 0.7) for fact in holders}
     agents = {}
     for seat, agent in enumerate(AGENTS):
@@ -43,7 +53,9 @@ def kitchen(
         }
         for number in range(2, levels + 1):
             about = held[seat if number % 2 else 1 - seat]
-            beliefs[number] = {f: round(chance[f] + random.uniform(-0.1, 0.1), 2) for f in about}
+            beliefs[number] = {
+                f: round(chance[f] + random.uniform(-error, error), 2) for f in about
+            }
         agents[agent] = {"beliefs": beliefs}
     return {
         "protocol": "planning",
@@ -52,6 +64,29 @@ def kitchen(
         "rules": {"dinner": {"decomposition": menus}, **rules},
         "settings": {"lookahead": lookahead},
         "agents": agents,
+    }
+
+
+def dishes(random: Random, *, count: int = 7, lookahead: int = 4) -> dict[str, Any]:
+    """The cook picks one dish, and only its partner knows which of them the guests like."""
+    if count < 2:
+        raise ValueError("there are at least 2 dishes to choose from")
+    chance = {f"likes{n}": round(random.uniform(0.3, 0.7), 2) for n in range(count)}
+    rules = {
+        f"dish{n}": {
+            "by": "cook",
+            "reward": {"always": random.randint(20, 60), fact: random.randint(60, 140)},
+        }
+        for n, fact in enumerate(chance)
+    }
+    truth = {fact: random.random() < p for fact, p in chance.items()}
+    return {
+        "protocol": "planning",
+        "plan": "dinner",
+        "facts": dict.fromkeys(chance, "partner"),
+        "rules": {"dinner": {"decomposition": [[dish] for dish in rules]}, **rules},
+        "settings": {"lookahead": lookahead},
+        "agents": {"cook": {"beliefs": {2: chance}}, "partner": {"beliefs": {1: truth, 3: chance}}},
     }
 
 
@@ -84,12 +119,12 @@ def best_reply(run: Run) -> str | None:
     return _act(run, 1)
 
 
-def expected(run: Run) -> float | None:
+def expected(run: Run) -> float:
     """The expected utility of the first move, by its speaker's beliefs."""
     dialogue = run.verdict.dialogue
     assert isinstance(dialogue, Dialogue)
     name, (position, step) = dialogue.moves[0].by, dialogue.history[0]
-    return _brief(run.scenario, name).mind(name, dialogue.terms).weigh(position).get(step)
+    return _brief(run.scenario, name).mind(name, dialogue.terms).expects(position, step)
 
 
 def utility(run: Run) -> float:
@@ -102,14 +137,26 @@ def talk_cost(run: Run) -> float:
     return float(run.verdict.dialogue.summary()["talk_cost"])
 
 
+def shortfall(run: Run) -> float:
+    """How much more two agents who knew everything would have got, without a word."""
+    terms = run.scenario.terms
+    assert isinstance(terms, Terms)
+    first, second = (_brief(run.scenario, name).mind(name, terms).own for name in terms.agents)
+    worlds, start = Worlds(terms.game.facts), terms.game.start
+    ideal = worlds.ceiling(start.plan, start.made)[worlds.where(first | second, NOTHING)]
+    return float(ideal.item()) - utility(run)
+
+
 KIT = Kit(
-    generators={"kitchen": kitchen},
-    measures={m.__name__: m for m in (best_act, best_reply, expected, utility, talk_cost)},
+    generators={"kitchen": kitchen, "dishes": dishes},
+    measures={
+        m.__name__: m for m in (best_act, best_reply, expected, utility, talk_cost, shortfall)
+    },
     studies={
         "planning": Design(
             "Is talk worth its price?",
             strategies=["taciturn", "default"],
-            measures=["utility", "talk_cost"],
+            measures=["utility", "talk_cost", "shortfall"],
         )
     },
     rotate=False,
