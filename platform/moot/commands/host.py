@@ -1,11 +1,11 @@
 """`moot host`."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
+from moot import registry
 from moot.api import run
 from moot.commands import common, reading
-from moot.commands.run import chosen_strategies
+from moot.commands.run import add_strategy, chosen_strategies
 from moot.display.output import complain
 from moot.display.page.host_terminal import HELP, HostTerminal, take_orders
 from moot.display.page.hosting import HostChannel, OnlookerChannel, SeatChannel
@@ -20,8 +20,6 @@ from moot.verdict import Verdict
 from moot_agents.observer import Observer
 from moot_protocols.model import unknown
 
-NO_DEADLINE = 1e7
-
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a scenario")
@@ -32,13 +30,7 @@ def arguments(parser: ArgumentParser) -> None:
         parser.add_argument(
             flag, dest=dest, action="extend", nargs="+", default=[], metavar="NAME", help=summary
         )
-    parser.add_argument(
-        "--strategy",
-        action="append",
-        default=[],
-        metavar="[AGENT=]NAME",
-        help="as in `moot run`; in a person's seat it advises them, and plays in their absence",
-    )
+    add_strategy(parser, "every seat")
     parser.add_argument(
         "--listen",
         default=LOOPBACK,
@@ -57,9 +49,11 @@ def main(args: Namespace) -> int:
     common.load_plugins(args)
     scenario = reading.scenario_in(Document(args.file))
     room = _room(args, scenario)
-    has_deadline = "turn_seconds" in scenario.terms.settings.model_fields_set
-    scenario = scenario if has_deadline else _unhurried(scenario)
-    seating = Seating.of(scenario, chosen_strategies(args.strategy, scenario), args.seed)
+    has_deadline, scenario = scenario.sets_deadline, scenario.unhurried()
+    choices = scenario.cast(chosen_strategies(args.strategy, scenario))
+    for name in room.people:
+        choices[name] = registry.adviser(scenario.terms.protocol, choices[name])
+    seating = Seating.of(scenario, choices, args.seed)
     terminal = HostTerminal(formal=args.formal)
 
     def play(observer: Observer) -> Verdict:
@@ -96,8 +90,3 @@ def _room(args: Namespace, scenario: Scenario) -> Room:
         if name not in scenario.briefs:
             raise UsageError(unknown("agent", name, scenario.briefs))
     return Room((name for name in scenario.briefs if name in named), args.absent)
-
-
-def _unhurried(scenario: Scenario) -> Scenario:
-    settings = scenario.terms.settings.model_copy(update={"turn_seconds": NO_DEADLINE})
-    return replace(scenario, terms=scenario.terms.model_copy(update={"settings": settings}))

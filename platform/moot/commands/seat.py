@@ -2,7 +2,6 @@
 
 import asyncio
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
 from moot import registry
 from moot.api import arun, run
@@ -16,8 +15,6 @@ from moot.verdict import Verdict
 from moot_agents.observer import Observer
 from moot_agents.strategy import StrategyClass
 from moot_protocols.model import unknown
-
-NO_DEADLINE = 1e7
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -44,7 +41,7 @@ class LocalSeat:
     """A seat in a scenario whose other agents play in this process."""
 
     def __init__(self, document: Document, args: Namespace) -> None:
-        scenario = reading.scenario_in(document)
+        scenario = reading.scenario_in(document).unhurried()
         name, terms = args.name, scenario.terms
         if args.server:
             raise UsageError("--server goes with an agent's file, which `moot split` makes")
@@ -53,11 +50,8 @@ class LocalSeat:
             raise UsageError(
                 unknown("agent", name, scenario.briefs) if name else f"--as one of {seats}"
             )
-        if "turn_seconds" not in terms.settings.model_fields_set:
-            unhurried = terms.settings.model_copy(update={"turn_seconds": NO_DEADLINE})
-            terms = terms.model_copy(update={"settings": unhurried})
         self.name, self.terms, self.brief = name, terms, scenario.briefs[name]
-        self._scenario, self._seed = replace(scenario, terms=terms), args.seed
+        self._scenario, self._seed = scenario, args.seed
         own = [option for option in args.strategy if option.startswith(f"{name}=")]
         choice = scenario.cast(chosen_strategies(own, scenario))[name]
         self.adviser = registry.adviser(terms.protocol, choice)

@@ -1,7 +1,7 @@
 """A scenario: the public terms, and each agent's private brief."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -24,6 +24,8 @@ StrategyChoice = str | StrategyClass
 Strategies = StrategyChoice | Mapping[str, StrategyChoice] | None
 """One strategy for every agent, or one for each agent named."""
 Feeds = Mapping[str, Feed] | None
+
+NO_DEADLINE = 1e7
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,17 @@ class Scenario:
             name: strategies.get(name) or brief.strategy or "default"
             for name, brief in self.briefs.items()
         }
+
+    @property
+    def sets_deadline(self) -> bool:
+        return "turn_seconds" in self.terms.settings.model_fields_set
+
+    def unhurried(self) -> Self:
+        """For a seat that is taken from outside: no deadline, unless the file sets one."""
+        if self.sets_deadline:
+            return self
+        settings = self.terms.settings.model_copy(update={"turn_seconds": NO_DEADLINE})
+        return replace(self, terms=self.terms.model_copy(update={"settings": settings}))
 
     def hints(self) -> Iterator[tuple[str, Hint]]:
         """Likely mistakes, each once, with the first agent in whose section it stands."""

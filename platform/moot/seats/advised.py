@@ -24,5 +24,8 @@ class Advised(Strategy[Any, Any]):
         """What the adviser would play, if it has no suggestions or must first read its feed."""
         if not getattr(self, "feed", None) and any(self.suggest(dialogue)):
             return None
+        return self.advisers_choice(dialogue)
+
+    def advisers_choice(self, dialogue: AnyDialogue) -> Move | None:
         move: Move | None = Awaiter()(super().choose(dialogue))
         return move

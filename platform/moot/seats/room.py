@@ -9,9 +9,8 @@ from queue import SimpleQueue
 from threading import Condition
 from typing import Any, ClassVar
 
+from moot.seats.advised import Advised
 from moot.seats.menu import Draft, Menu
-from moot_agents import Strategy
-from moot_agents.runners import Awaiter
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
 
@@ -107,7 +106,8 @@ class Room:
 
     def seated(self, adviser: StrategyClass) -> StrategyClass:
         """The strategy for a person's seat. Its adviser hears every move, as in a run."""
-        return type("Guest", (_Guest, adviser), {"room": self})
+        guest: type[Advised] = type("Guest", (_Guest,), {"room": self})
+        return guest.advised_by(adviser)
 
     def is_absent(self, name: str) -> bool:
         return name in self._absent
@@ -141,18 +141,13 @@ class Room:
                     request[1].set_result(STALE)
 
 
-class _Guest(Strategy[Any, Any]):
-    stepwise = True
+class _Guest(Advised):
     room: ClassVar[Room]
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
         if not self.room.is_absent(self.name):
-            advice = None if any(self.suggest(dialogue)) else self._own_choice(dialogue)
-            if move := self.room.ask(self.name, Menu(self, dialogue, advice), len(dialogue.moves)):
+            menu = Menu(self, dialogue, self.advice(dialogue))
+            if move := self.room.ask(self.name, menu, len(dialogue.moves)):
                 return move
             self.seek(len(dialogue.moves))  # its suggestions may have drawn on chance
-        return self._own_choice(dialogue)
-
-    def _own_choice(self, dialogue: AnyDialogue) -> Move | None:
-        move: Move | None = Awaiter()(super().choose(dialogue))
-        return move
+        return self.advisers_choice(dialogue)
