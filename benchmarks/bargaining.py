@@ -158,8 +158,8 @@ def against_itself(random: Random) -> Iterator[Row]:
         seconds_at_home(drawn[0], 20, (POOL["linear"],) * 2)  # the first run imports it
         games = list(zip(drawn[:196], cycle(product(POOL.values(), repeat=2))))
         peer = fmean(seconds_at_home(data, 20, kinds) for data, kinds in games)
-        times, met = (duration(ours), duration(peer)), ours <= peer / 10
-        yield Row("One negotiation", "Python", "20 rounds", *times, "a tenth of the time", met)
+        times, met = (duration(ours), f"NegMAS {duration(peer)}"), ours <= peer / 10
+        yield Row("One negotiation", "Python", "20 rounds", *times, "10×", met, peer / ours)
 
 
 def scorable_games(random: Random, count: int = 200) -> Row:

@@ -39,8 +39,11 @@ def measure(options: Options) -> Iterator[Row]:
         if peer is None:
             yield Row(*row)
         else:
-            met = rate >= TIMES_THE_PEER * peer
-            yield Row(*row, f"NegMAS {peer:,.0f} offers/s", f"{TIMES_THE_PEER} × peer", met)
+            met, lead = (
+                rate >= TIMES_THE_PEER * peer,
+                rate / peer if strategy == "default" else None,
+            )
+            yield Row(*row, f"NegMAS {peer:,.0f} offers/s", f"{TIMES_THE_PEER} × peer", met, lead)
     rate = _utterance_rate([pilotti(chance, plans=20) for _ in range(100)], "default")
     yield Row("Utterances, default", "Python", "20 plans a goal", f"{rate:,.0f}/s")
 

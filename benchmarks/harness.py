@@ -24,6 +24,8 @@ class Row:
     peer: str = ""
     target: str = ""
     met: bool | None = None
+    lead: float | None = None
+    """How many times as fast as the peer. It puts the row in the manual's table and chart."""
 
 
 def best_of(runs: int, work: Callable[[], object], clock: Callable[[], float] = time.perf_counter):

@@ -95,9 +95,9 @@ def _beside_clingo(size, formulas):
         found = {claims[atom.arguments[0].number] for atom in solve()}
         assert found == _conclusions(texts), "Moot and clingo disagree"
         theirs.append(best_of(7, solve))
-    peer = f"clingo {duration(min(theirs))} ({min(theirs) / ours:.1f}×)"
+    peer = f"clingo {duration(min(theirs))}"
     row = "Grounded conclusions", "Python", f"{size:,} rules", duration(ours), peer
-    return Row(*row, "4× clingo", min(theirs) >= 4 * ours)
+    return Row(*row, "4× clingo", min(theirs) >= 4 * ours, min(theirs) / ours)
 
 
 def _seconds(formulas, expected, random):

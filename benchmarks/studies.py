@@ -34,7 +34,9 @@ def measure(options: Options) -> Iterator[Row]:
         if peer is None or "one core" not in feature:
             return Row(feature, interface, size, f"{rate:,.0f}/s")
         target, met = f"{TIMES_THE_PEER} × peer", rate >= TIMES_THE_PEER * peer
-        return Row(feature, interface, size, f"{rate:,.0f}/s", f"NegMAS {peer:,.0f}/s", target, met)
+        rates = f"{rate:,.0f}/s", f"NegMAS {peer:,.0f}/s"
+        lead = rate / peer if interface == "command line" else None
+        return Row(feature, interface, size, *rates, target, met, lead)
 
     def in_python(count: int, **how: object) -> float:
         def work() -> None:

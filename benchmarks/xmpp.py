@@ -64,10 +64,11 @@ def beside_the_relay(server, size, verdict, at_once, target):
         "Refereed, signed, journalled moves",
         "XMPP",
         f"{size}, {moves:,} moves",
-        f"{ours:,.0f}/s ({ours / theirs:.1f}×)",
+        f"{ours:,.0f}/s",
         f"stock SPADE relay {theirs:,.0f}/s",
         f"{target}×",
         ours >= target * theirs,
+        ours / theirs,
     )
 
 
