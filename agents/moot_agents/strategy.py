@@ -19,7 +19,9 @@ from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import shortest
 
-_WORD = r"\d+(?:\.\d+)?|[^\W\d_]+"
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Scripts in which a word runs into its neighbours, so each character counts as one."""
+_WORD = rf"\d+(?:\.\d+)?|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+"
 
 
 def _paragraphs(texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -98,6 +100,8 @@ class Brief(Model):
 
 def _has_any(text: str, phrases: frozenset[str]) -> bool:
     words = _as_words(text) if text and phrases else ""
+    if words and (grouped := re.sub(r"(?<=\d)[.'’_\s](?=\d{3}(?!\d))", "", text)) != text:
+        words += _as_words(grouped)  # 1.200 and 1 200 may be 1200 too
     return bool(words.strip()) and any(phrase in words for phrase in phrases)
 
 

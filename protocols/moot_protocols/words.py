@@ -36,9 +36,13 @@ _COMPARATORS = {
 }
 _OF_DATES = {"<": "before", "<=": "no later than", ">": "after", ">=": "no earlier than"}
 _AUXILIARY = re.compile(r"\b(is|are|was|were|will|would|could|does|did|can)\b")
-_HAVE = re.compile(r"\b(has|have)\b(?! \w+(?:ed|en)\b| to\b)")
+_HAVE = re.compile(r"\b(has|have)\b(?= (?:an?|the) |(?: (?!\w+(?:ed|en)\b)\w+)$)")
+"""Before an article or one last word it is the main verb, as it is not in "has run a race"."""
 _INVOLVED = re.compile(
-    r"\b(that|which|who|if|when|and|or|but|all|every\w*|each|some\w*|many|no|nobody|never|only)\b"
+    r"\b(that|which|who|if|when|while|because|since|unless|and|or|but|all|both|every\w*|each|some\w*"
+    r"|any\w*|many|most|few|several|no|none|nobody|nothing|never|only|always|often|also|he|she"
+    r"|says?|said|thinks?|believes?|claims?|two|three|four|five)\b",
+    re.IGNORECASE,
 )
 """With one of these in a clause, "not" after the verb may say something else than its denial."""
 _VERB = re.compile(r"(?:is|are|was|has|can|will|[a-z]+[^su_]s)(?:_|$)")
@@ -134,7 +138,7 @@ class PlainWords(Words):
         text = match[0]
         if text in self._agents or _FILLERS.fullmatch(text):
             return text
-        if text[0] == '"' and text not in self._words and " => " not in text:
+        if text[0] == '"' and text not in self._words and not re.search(" [=-]> ", text):
             return text
         with suppress(FormulaError):
             if text[0] != "(":
@@ -181,9 +185,10 @@ class PlainWords(Words):
             return text
         if atom.startswith("do("):
             return text.replace("should be chosen", "should not be chosen")
-        return (
-            _denied(text) or ("it is not true that " if _AUXILIARY.search(text) else "not ") + text
-        )
+        if atom[0] == '"':  # anyone's sentence, of any grammar
+            return f"it is not true that {text}"
+        is_clause = _AUXILIARY.search(text) or ("(" in atom and _VERB.match(split(atom)[0]))
+        return _denied(text) or ("it is not true that " if is_clause else "not ") + text
 
     def _given(self, literal: Literal, values: Mapping[str, str]) -> str | None:
         if literal in self._words and not variables_in(literal):
@@ -222,7 +227,7 @@ class PlainWords(Words):
         tests = []
         for test in rule.comparisons:
             sign, left, right = parse_comparison(test)
-            if uses.get(str(left)) == 2 and any(c.endswith(f"{left})") for c in rule.conditions):
+            if uses.get(str(left)) == 2 and any(_ends_in(c, str(left)) for c in rule.conditions):
                 values[str(left)] = self._bound(sign, written(right), values)  # "is at least 5"
             else:
                 tests.append(test)
@@ -234,6 +239,12 @@ class PlainWords(Words):
         text = f"if {' and '.join(conditions)} then" if conditions else "whatever we choose,"
         unless = " or ".join(self._literal(exception, values) for exception in rule.exceptions)
         return f"{text} {conclusion}{f', unless {unless}' if unless else ''}"
+
+
+def _ends_in(condition: Literal, variable: str) -> bool:
+    """Whether a condition affirms a value, so that a bound can stand in that value's place."""
+    is_subject = _VERB.match(split(condition)[0]) and condition.endswith(f"({variable})")
+    return condition.endswith(f"{variable})") and condition[0] != "~" and not is_subject
 
 
 def _denied(clause: str) -> str | None:

@@ -174,10 +174,11 @@ class Briefing:
         """As `Turn.move`, but lenient, and with no secret in a refusal."""
         try:
             fields = tidied(fields, self.guide.FORMULA_FIELDS)
+            move = self.turn.move(fields)  # first, or an illegal move could test guesses for free
             # To the referee a sentence is one atom, whatever secret stands inside it.
             if not Screen(self.turn.brief).passes(_content(fields)):
                 raise TellsSecret
-            return self.turn.move(fields)
+            return move
         except Refused as refusal:
             is_telling = isinstance(refusal, TellsSecret) and not self._shows_secrets
             if is_telling or not self.screen.passes_line(str(refusal)):

@@ -41,7 +41,7 @@ class Guide:
 
     ADVICE: ClassVar[str] = ""
     FORMULA_FIELDS: ClassVar[Collection[str]] = ()
-    """Where a bare sentence is to be read as a quoted one."""
+    """The fields that hold formulas, and so may hold quoted sentences."""
     REMEDIES: ClassVar[Mapping[str, str]] = {}
     """For an act, what to add to its refusal."""
 
@@ -77,7 +77,8 @@ class DeliberationGuide(Guide):
     ADVICE = f"""\
 {_FORMULAS}
 The others may know what you lack, and only you know what is in your brief. So, in this order:
-1. Propose an option that you want considered, if nobody has.
+1. Propose an option that you want considered, if nobody has. Besides those in your brief, any \
+choice that a rule starts from is an option.
 2. ask about your goals, and about any fact that your rules need.
 3. tell what you know of each open question, also against your favourite. If your notes settle an \
 open question, tell that very sentence, or ~ and the sentence. To raise something new, tell a fact \
@@ -86,7 +87,8 @@ together with a rule that leads from the option and the fact to an open question
 4. End your turn with skip, so that the others can answer. You get another turn after any in \
 which you did more than skip.
 5. Once nothing more is to be learnt, rank the proposed options, and object to any that is worse \
-than doing nothing. Until you rank, you have no vote. Then skip until the dialogue ends.
+than doing nothing. Until you rank, you have no vote. Then skip until the \
+dialogue ends, which it does once everyone has only skipped.
 To argue for an option, about is do(option), and because lists the facts and rules that lead from \
 the option to the goal; against it, ~do(option), leading to ~goal. In your brief, goals says what \
 each result is worth to you. Other agents act on facts and rules, and may ignore say."""

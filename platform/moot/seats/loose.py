@@ -5,12 +5,11 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
-from moot.seats.typed import value_of
+from moot.seats.typed import items_in, value_of
 from moot_protocols.logic import FormulaError, parse
 from moot_protocols.logic.values import QUOTED, text_term
 
 _LITERAL = re.compile(rf"(?:{QUOTED}|(?!=>)[^&\"])+|=>")
-_PART = re.compile(rf'(?:{QUOTED}|[^;"])+')
 _SENTENCE = re.compile(r"(\s*~?\s*)([^\W_][^\"()?<>=~;\n]*?)(\s*)")
 
 
@@ -28,7 +27,7 @@ def tidied(fields: Mapping[str, Any], formula_fields: Collection[str]) -> dict[s
 
 def _quoted(value: Any) -> Any:
     if isinstance(value, Mapping):
-        return {_quoted(key): item for key, item in value.items()}
+        return {_quoted_literal(str(key)): item for key, item in value.items()}
     if isinstance(value, list):
         return [_quoted(part) for item in value for part in _parts(item)]
     if not isinstance(value, str) or _is_formula(value):
@@ -41,9 +40,7 @@ def _quoted(value: Any) -> Any:
 
 def _parts(item: Any) -> list[Any]:
     """A model may write `a; b` for a list, since the moves so far are shown like that."""
-    if not (isinstance(item, str) and ";" in item):
-        return [item]
-    return [part.strip() for part in _PART.findall(item) if part.strip()]
+    return items_in(item) if isinstance(item, str) and ";" in item else [item]
 
 
 def _quoted_literal(text: str) -> str:

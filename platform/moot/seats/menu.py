@@ -13,6 +13,7 @@ from moot.seats.forms.deliberation import DeliberationForms
 from moot.seats.forms.exchange import ExchangeForms
 from moot.seats.forms.purchase import PurchaseForms
 from moot.seats.forms.questions import Answers, Part, Question, Unfinished
+from moot.seats.guides import guide_for
 from moot.seats.turn import Choice, Refused, Turn
 from moot.seats.typed import fields_of
 from moot_agents import Strategy
@@ -107,7 +108,8 @@ class Menu:
         if index is None:
             if not (line := _LINE.one(answers)):
                 raise Unfinished("Type the move.")
-            return fields_of(line, self._turn.dialogue.protocol)
+            turn = self._turn
+            return fields_of(line, turn.dialogue.protocol, guide_for(turn).FORMULA_FIELDS)
         choice, parts = self._choices[index], self._parts_of(index)
         fields = dict(choice.fields)
         for blank in choice.blanks:

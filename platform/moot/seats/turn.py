@@ -145,7 +145,11 @@ class Turn:
         if refusal := dialogue.refusal(move):
             reason = self.view.words.prose(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
-        if not self._adviser.may_say(move, dialogue):
+        # To the referee a sentence is one atom, whatever secret stands inside it.
+        sentences = (atom for atom in dialogue.discloses(move) if '"' in atom)
+        if any(map(self.brief.names_secret, sentences)) or not self._adviser.may_say(
+            move, dialogue
+        ):
             raise TellsSecret
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")

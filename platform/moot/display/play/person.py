@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from moot.display.play.keyboard import Keyboard, leave
 from moot.display.terminal import Terminal
 from moot.seats.advised import Advised
+from moot.seats.guides import guide_for
 from moot.seats.turn import Choice, Turn
 from moot.seats.typed import fields_of, value_of
 from moot.verdict import Verdict
@@ -72,16 +73,17 @@ class Person(Advised):
 
     def _fields_for(self, line: str, menu: "_Menu", turn: Turn) -> dict[str, Any]:
         line, *say = re.split(r"\s+say\s*:\s*", line, maxsplit=1)
+        formulas = guide_for(turn).FORMULA_FIELDS
         if line.isdecimal():
             choice = menu.pick(int(line))
             fields, blanks = dict(choice.fields), choice.blanks
         else:
-            fields = fields_of(line, turn.dialogue.protocol)
+            fields = fields_of(line, turn.dialogue.protocol, formulas)
             blanks = [blank for blank in turn.blanks(fields) if not blank.is_optional]
         for blank in blanks:
             self.terminal.line(blank.description, "dim", "  ")
             if answer := self.keyboard.ask(f"  {blank.name}: "):
-                fields[blank.name] = value_of(answer)
+                fields[blank.name] = value_of(answer, blank.name in formulas)
         return fields | {"say": say[0]} if say else fields
 
     def _say(self, lines: Iterable[str]) -> None:
