@@ -76,6 +76,29 @@ class Forger(Rogue):
         return self.part.say("willing-to-sell", seller=seller, options=options)
 
 
+class Slow(Trader):
+    """A seller that passes when a buyer agrees, and agrees to sell at its next move."""
+
+    def setup(self):
+        super().setup()
+        self.waiting = []
+
+    def choose(self, dialogue):
+        last = dialogue.moves[-1]
+        if last.act == "agree-to-buy" and last.seller == self.name and not self.is_sale(dialogue):
+            self.waiting.append(last)
+            return None
+        while self.waiting:
+            asked = self.waiting.pop(0)
+            move = self.part.say("agree-to-sell", asked.by, buyer=asked.by, options=asked.options)
+            if dialogue.is_legal(move):
+                return move
+        return super().choose(dialogue)
+
+    def is_sale(self, dialogue):
+        return dialogue.standing(dialogue.moves[-1].deals()[0]) == "met"
+
+
 class Hog(Rogue):
     """A buyer that visits a seller and never stops bidding."""
 

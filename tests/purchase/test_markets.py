@@ -131,6 +131,42 @@ def test_a_seller_that_ignores_bids_but_keeps_its_word_still_sells():
     ]
 
 
+@pytest.mark.parametrize("buyers", [1, 10])
+def test_a_sellers_late_yes_is_taken(buyers):
+    data = shops([120] * buyers, line(90, 70, count=buyers))
+    assert len(sales(data, seller1=rogues.Slow)) == buyers
+
+
+@pytest.mark.parametrize(("keeps_word", "seller"), [(True, "seller2"), (False, "seller1")])
+def test_a_late_yes_comes_second_to_a_better_offer_made_since(keeps_word, seller):
+    class Undercutter(rogues.Rogue):
+        def misbehave(self, dialogue):
+            if all(move.act != "retract" for move in dialogue.moves):
+                return None
+            if not dialogue.information[self.name]:
+                return self.part.say("willing-to-sell", options=Option(item="kettle", price=50))
+            return Trader.choose(self, dialogue) if keeps_word else None
+
+    data = shops([120], line(90), line(50))
+    ((_, sold_by, _),) = sales(data, seller1=rogues.Slow, seller2=Undercutter)
+    assert sold_by == seller
+
+
+def test_goods_promised_to_a_buyer_that_leaves_go_to_another():
+    class Leaver(Trader):
+        def choose(self, dialogue):
+            if dialogue.commitments["seller1"]:
+                return self.part.say("withdraw")
+            return super().choose(dialogue)
+
+    class Latecomer(Trader):
+        def choose(self, dialogue):
+            return super().choose(dialogue) if "buyer1" in dialogue.left else None
+
+    sold = sales(shops([99, 99], line(90)), seller1=rogues.Slow, buyer1=Leaver, buyer2=Latecomer)
+    assert sold == [("buyer2", "seller1", 90)]
+
+
 def test_budgets_a_fifth_apart_give_the_same_bids_for_any_decoys():
     decoys = [line(price, price - 10, item=f"decoy{price}") for price in range(1250, 1400, 10)]
     dialogues = [moot.run(shops([budget], decoys, decoys)).moves for budget in (810, 900, 1000)]

@@ -170,21 +170,41 @@ class Buyer(Part):
     # Speaking
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        agreed = {dialogue.standing(deal): deal for deal in dialogue.commitments[self.name]}
-        if "met" in agreed:
+        if self._has_bought(dialogue):
             yield self.say("withdraw")
         elif not self.has_asked:
             yield self.say("seek-info", constraint=self._needs(dialogue))
-        elif deal := agreed.get("open"):
+        elif deal := self._bound_to(dialogue):
             if self.dealings.is_excused:
                 yield from self._put(dialogue, AGREEMENT, deal.seller, options=deal.option)
             yield self.say("retract")
         else:
             host, has_rivals = dialogue.host, len(dialogue.terms.buyers) > 1
             is_unreported = has_rivals and host not in self.dealings.reported
+            yield from self._take_late_yes(dialogue, unless_beaten=True)
             if is_unreported and self.dealings.was_let_down_by(host):
                 yield self.say("retract")  # the host refused in private, and this warns the others
             yield from self._shop(dialogue)
+
+    def _has_bought(self, dialogue: Dialogue) -> bool:
+        return any(dialogue.standing(deal) == "met" for deal in dialogue.commitments[self.name])
+
+    def _bound_to(self, dialogue: Dialogue) -> Deal | None:
+        """The deal that it is bound to, and the seller is not."""
+        return next((d for d, party in dialogue.unanswered.items() if party == self.name), None)
+
+    def _take_late_yes(self, dialogue: Dialogue, unless_beaten: bool = False) -> Iterator[Move]:
+        """Agree again to a deal that the seller agreed to after the buyer had retracted.
+        That closes the sale, so it needs no visit."""
+        criteria, agreed = self.shelf.criteria, dialogue.commitments[self.name]
+        late = [deal for deal in agreed if dialogue.unanswered.get(deal) == deal.seller]
+        for _, seller, option in sorted(late, key=lambda deal: -deal.option.merit(criteria)):
+            is_beaten = unless_beaten and any(
+                offer.merit > option.merit(criteria) and self.brief.affords(offer.option)
+                for offer in self.shelf
+            )
+            if not is_beaten:
+                yield self.say(AGREEMENT, seller, seller=seller, options=option)
 
     def _needs(self, dialogue: Dialogue) -> dict[str, Any]:
         terms = dialogue.terms
@@ -199,6 +219,7 @@ class Buyer(Part):
         if spare > ASKING_AROUND:
             yield from self._ask_again(dialogue)
         yield from self._shop_among(sellers - suspects, spare, dialogue)
+        yield from self._take_late_yes(dialogue)
         if spare > IN_NEED:
             yield from self._shop_among(suspects, spare, dialogue)
             yield from self._ask_again(dialogue)

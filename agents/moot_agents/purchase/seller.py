@@ -34,6 +34,8 @@ class Seller(Host):
         self.counts = {item: line.count for item, line in self.stock.items()}
         self.quotes: dict[str, dict[str, Quote]] = {}
         """By buyer and item, once they have haggled over it."""
+        self.promised: list[Deal] = []
+        """The deals that it is bound to and the buyer is not. Their goods are not in `counts`."""
         self.told_sold_out: dict[str, set[str]] = {}
         self._firm_until: int | None = None
         """The last round in which it holds its prices; None until it is first asked."""
@@ -52,6 +54,8 @@ class Seller(Host):
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
+        if self.promised:
+            self._review_promises(dialogue)
         if move.act == "seek-info" and self._firm_until is None and self.owed:
             # It cannot see its rivals' stock, and supposes that each has as much as it does.
             supply = sum(self.counts.values()) * len(dialogue.remaining("seller"))
@@ -60,11 +64,19 @@ class Seller(Host):
         elif move.act == "retract":
             self.owed.pop((move.by, "agreement"), None)
 
+    def _review_promises(self, dialogue: Dialogue) -> None:
+        """Goods go back into stock when a commitment to sell them is lifted."""
+        for deal in self.promised:
+            self.counts[deal.option.item] += dialogue.standing(deal) == "lifted"
+        self.promised = [deal for deal in self.promised if dialogue.standing(deal) == "open"]
+
     def hear_self(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "agree-to-sell":
-            for option in move.options:
-                if option.item in self.counts:
-                    self.counts[option.item] -= 1
+            for deal in dict.fromkeys(move.deals()):
+                is_new = dialogue.commitments[self.name].get(deal) == len(dialogue.moves)
+                if is_new and deal.option.item in self.counts:
+                    self.counts[deal.option.item] -= 1
+                    self.promised.append(deal)
         for hearer in move.audience or dialogue.terms.buyers:
             bid = self.owed.get((hearer, "bid"))
             if bid and self._is_answer(move, bid):
@@ -136,7 +148,7 @@ class Seller(Host):
     # Speaking
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        if not any(count > 0 for count in self.counts.values()):
+        if not self.promised and not any(count > 0 for count in self.counts.values()):
             yield self.say("withdraw")
         yield from super().suggest(dialogue)
 
