@@ -39,6 +39,12 @@ def lowest_rung(line: Stock) -> float:
     return min([line.price, *(rung for rung in rungs if rung >= line.least)])
 
 
+def rungs_below(price: float, line: Stock, rungs: int) -> float:
+    """The price that many rungs below the rung that is nearest to this price."""
+    step = round((1 - price / (line.price or 1)) / RUNG) + rungs
+    return rounded(max(line.price * (1 - RUNG * step), 0))
+
+
 def last_offer(price: float, list_price: float, budget: float) -> float | None:
     """A bid for goods that cost up to a rung too much, in steps of a fifth of a rung."""
     bids = (rounded(price - list_price * RUNG * step / 5) for step in range(1, 6))

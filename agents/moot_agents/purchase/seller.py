@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from moot_agents.purchase.brief import Stock
 from moot_agents.purchase.host import Host
-from moot_agents.purchase.prices import RUNG, lowest_rung, rounded
+from moot_agents.purchase.prices import RUNG, lowest_rung, rounded, rungs_below
 from moot_protocols.purchase import Deal, Dialogue, Move
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ class Quote:
     price: float
     steps_taken: int = 0
     tries: int = 0
+    is_cut_short: bool = False
+    """Whether the latest step stopped at its limit. If so, another is due."""
 
 
 class Seller(Host):
@@ -102,7 +104,10 @@ class Seller(Host):
             quote = self.quotes.setdefault(bid.by, {}).setdefault(line.item, Quote(line.price))
             is_repeated = prices.get(line.item) == quote.price
             quote.tries += self._is_try(price, quote, line) and not is_repeated
-            quote.steps_taken += prices.get(line.item, quote.price) < quote.price
+            named = prices.get(line.item, quote.price)
+            if named < quote.price:
+                quote.is_cut_short = price < named == self._step_limit(quote, line)
+                quote.steps_taken += 1
 
     def _note_prices(self, hearer: str, move: Move) -> None:
         for option in move.options:
@@ -133,17 +138,23 @@ class Seller(Host):
         rung = lowest_rung(line)
         return quote.price == rung and rung - RUNG * line.price <= bid < rung
 
+    def _step_limit(self, quote: Quote, line: Stock) -> float:
+        """The least that it asks next, however low the bid: a rung less for each of its `steps`.
+        Further steps double, so that a buyer far from the price does not run out of moves."""
+        further = max(quote.steps_taken + 1 - self.brief.steps, 0)
+        return rungs_below(quote.price, line, 2**further)
+
     def _counter(self, bid: float, quote: Quote, line: Stock) -> float:
         """Its price after a bid: an even share of the way there, for each step that is left."""
         if bid >= quote.price:
             return quote.price
         if self._is_try(bid, quote, line):
             return bid if quote.tries < TRIES and bid >= line.least else quote.price
-        steps_left = self.brief.steps - quote.steps_taken
+        steps_left = max(self.brief.steps - quote.steps_taken, int(quote.is_cut_short))
         if steps_left <= 0:
             return quote.price
         aim = bid if steps_left == 1 else rounded(quote.price - (quote.price - bid) / steps_left)
-        return min(quote.price, max(aim, bid, lowest_rung(line)))
+        return min(quote.price, max(aim, bid, self._step_limit(quote, line), lowest_rung(line)))
 
     # Speaking
 
