@@ -67,6 +67,37 @@ def test_a_deal_is_found_unless_budget_and_floor_are_within_a_percent():
         assert floor <= paid <= min(budget, price)
 
 
+@pytest.mark.parametrize("steps", [1, 3])
+def test_a_bid_of_one_gains_no_more_than_a_rung(steps):
+    class Lowballer(Trader):
+        def choose(self, dialogue):
+            move = super().choose(dialogue)
+            if move and move.act == "desire-to-buy":
+                return move.model_copy(update={"options": (move.options[0].at(1),)})
+            return move
+
+    data = shops([1200], line(1000, 700))
+    assert sales(data) == [("buyer1", "seller1", 916)]
+    data["agents"]["buyer1"]["patience"] = 1
+    data["agents"]["seller1"]["steps"] = steps
+    assert sales(data, buyer1=Lowballer) == [("buyer1", "seller1", 950)]
+
+
+def test_a_seller_takes_longer_steps_once_its_own_are_used():
+    moves = moot.run(shops([1], line(1000, 500))).moves
+    assert not any(move.act == "desire-to-buy" and move.options[0].price > 1 for move in moves)
+    prices = [move.options[0].price for move in moves if move.act == "willing-to-sell"]
+    assert prices == [1000, 950, 900, 850, 750, 550, 500]
+
+
+def test_buyers_take_up_the_search_where_one_ran_out_of_moves():
+    too_dear = [line(1000 + n, 950, count=6) for n in range(9)]
+    verdict = moot.run(shops([850] * 6, *too_dear, line(1010, 700, count=6), max_moves=16 * 50))
+    assert verdict.ok and verdict.finished
+    assert [sale["buyer"] for sale in verdict.outcome] == [f"buyer{n}" for n in range(2, 7)]
+    assert [note.agent for note in verdict.notes if "raise max_moves" in note.text] == ["buyer1"]
+
+
 BLUFFERS = [rogues.Bluffer, rogues.MutteringBluffer, rogues.Refuser, rogues.AlwaysSoldOut]
 STALLERS = [rogues.Rogue, rogues.Mutterer, rogues.Shouter]
 

@@ -1,5 +1,6 @@
 """Which bids a buyer makes next."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from moot_agents.purchase.brief import Brief
@@ -37,8 +38,10 @@ class Bidding:
         yield from self._by_seller(self.shortlist())
         yield from self._by_seller(self.affordable[:1])
 
-    def for_anything(self) -> Iterator[Bids]:
-        return self._by_seller(sorted(self.ranked, key=lambda offer: offer.option.price))
+    def for_anything(self, in_vain: Counter[str]) -> Iterator[Bids]:
+        """The sellers that others have tried in vain least often come first, then the cheapest."""
+        offers = sorted(self.ranked, key=lambda offer: (in_vain[offer.seller], offer.option.price))
+        return self._by_seller(offers)
 
     def last_offers(self) -> Iterator[Bids]:
         for offer in self.ranked:

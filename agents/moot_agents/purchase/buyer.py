@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from moot_agents.purchase.bidding import Bidding, Bids
-from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, Topic, topic_of
+from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, Topic, Trails, topic_of
 from moot_agents.purchase.part import Part
 from moot_agents.purchase.shelf import Offer, Shelf
 from moot_protocols import HIDDEN
@@ -20,8 +20,16 @@ SMALL_MARKET = 10
 # The part of its share of the moves that a buyer keeps back, while it is:
 ASKING_AROUND, BARGAINING, IN_NEED = 3 / 4, 1 / 2, 1 / 4
 
+CLOSING = 6
+"""With nothing to buy, it bids until this many moves are left: enough for a visit, a bid, an
+agreement, the two answers, and leaving."""
+
 # How many bids beyond its `patience` a seller gets in a round, however many goods it names.
 FEW_BIDS, MANY_BIDS = 5, 25
+
+
+def _is_out_of_moves(buyer: str, dialogue: Dialogue) -> bool:
+    return dialogue.allowance(buyer) <= min(CLOSING, dialogue.terms.share * IN_NEED)
 
 
 class Buyer(Part):
@@ -40,6 +48,7 @@ class Buyer(Part):
         """What it need not put to a party again."""
         self.tipped: dict[str, set[str]] = {}
         """The sellers that each adviser has spoken of."""
+        self.trails = Trails()
 
     # Hearing
 
@@ -49,6 +58,10 @@ class Buyer(Part):
         if move.by == self.name:
             self._hear_self(move, dialogue)
             return
+        if move.host:
+            self.trails.note_visit(move.by, move.host)
+        elif move.act == "withdraw" and move.by in dialogue.terms.buyers:
+            self.trails.note_leaving(move.by, _is_out_of_moves(move.by, dialogue))
         if self.question and move.by in self.question.audience:
             self._hear_reply(move, self.question, dialogue)
             self.question = None
@@ -64,6 +77,10 @@ class Buyer(Part):
 
     def _hear_self(self, move: Move, dialogue: Dialogue) -> None:
         self.has_asked |= move.act == "seek-info" and move.about == "options"
+        is_cut_short = move.act == "withdraw" and _is_out_of_moves(self.name, dialogue)
+        if is_cut_short and not self._has_bought(dialogue):
+            share = dialogue.terms.share
+            self.agent.think(f"has used its share of {share:,} moves; raise max_moves to try more")
         if len(move.audience) != 1:
             return
         topic = topic_of(move)
@@ -242,8 +259,8 @@ class Buyer(Part):
             yield from self._put(dialogue, AGREEMENT, offer.seller, options=offer.option)
         if any(offer.held_in == dialogue.round for offer in ranked):
             yield self.say("pass")
-        if self.agent.haggles and spare > IN_NEED:
-            yield from self._bid(bidding.for_anything(), MANY_BIDS, dialogue)
+        if self.agent.haggles and not _is_out_of_moves(self.name, dialogue):
+            yield from self._bid(bidding.for_anything(self.trails.in_vain), MANY_BIDS, dialogue)
             yield from self._bid(bidding.last_offers(), MANY_BIDS + FEW_BIDS, dialogue)
 
     def _put(self, dialogue: Dialogue, act: str, party: str, **fields: Any) -> Iterator[Move]:

@@ -69,3 +69,22 @@ class Dealings:
             and len(misses) < self._most_misses
             for (party, _), misses in self._misses.items()
         )
+
+
+class Trails:
+    """Where other buyers have been. Visits are public, so a buyer can take up the search where
+    one that ran out of moves left off."""
+
+    def __init__(self) -> None:
+        self.in_vain: Counter[str] = Counter()
+        """For each host, how many buyers went on from it to another, and then ran out of moves."""
+        self._hosts: dict[str, list[str]] = {}
+
+    def note_visit(self, buyer: str, host: str) -> None:
+        self._hosts.setdefault(buyer, []).append(host)
+
+    def note_leaving(self, buyer: str, is_out_of_moves: bool) -> None:
+        hosts = self._hosts.pop(buyer, [])
+        if is_out_of_moves:
+            # It may have bought from its last host, or have been about to.
+            self.in_vain.update({*hosts} - {*hosts[-1:]})
