@@ -67,6 +67,37 @@ def test_a_deal_is_found_unless_budget_and_floor_are_within_a_percent():
         assert floor <= paid <= min(budget, price)
 
 
+@pytest.mark.parametrize("steps", [1, 3])
+def test_a_bid_of_one_gains_no_more_than_a_rung(steps):
+    class Lowballer(Trader):
+        def choose(self, dialogue):
+            move = super().choose(dialogue)
+            if move and move.act == "desire-to-buy":
+                return move.model_copy(update={"options": (move.options[0].at(1),)})
+            return move
+
+    data = shops([1200], line(1000, 700))
+    assert sales(data) == [("buyer1", "seller1", 916)]
+    data["agents"]["buyer1"]["patience"] = 1
+    data["agents"]["seller1"]["steps"] = steps
+    assert sales(data, buyer1=Lowballer) == [("buyer1", "seller1", 950)]
+
+
+def test_a_seller_takes_longer_steps_once_its_own_are_used():
+    moves = moot.run(shops([1], line(1000, 500))).moves
+    assert not any(move.act == "desire-to-buy" and move.options[0].price > 1 for move in moves)
+    prices = [move.options[0].price for move in moves if move.act == "willing-to-sell"]
+    assert prices == [1000, 950, 900, 850, 750, 550, 500]
+
+
+def test_buyers_take_up_the_search_where_one_ran_out_of_moves():
+    too_dear = [line(1000 + n, 950, count=6) for n in range(9)]
+    verdict = moot.run(shops([850] * 6, *too_dear, line(1010, 700, count=6), max_moves=16 * 50))
+    assert verdict.ok and verdict.finished
+    assert [sale["buyer"] for sale in verdict.outcome] == [f"buyer{n}" for n in range(2, 7)]
+    assert [note.agent for note in verdict.notes if "raise max_moves" in note.text] == ["buyer1"]
+
+
 BLUFFERS = [rogues.Bluffer, rogues.MutteringBluffer, rogues.Refuser, rogues.AlwaysSoldOut]
 STALLERS = [rogues.Rogue, rogues.Mutterer, rogues.Shouter]
 
@@ -129,6 +160,42 @@ def test_a_seller_that_ignores_bids_but_keeps_its_word_still_sells():
     assert sales(shops([100], line(80, 50), line(90)), seller1=FixedPrice) == [
         ("buyer1", "seller1", 80)
     ]
+
+
+@pytest.mark.parametrize("buyers", [1, 10])
+def test_a_sellers_late_yes_is_taken(buyers):
+    data = shops([120] * buyers, line(90, 70, count=buyers))
+    assert len(sales(data, seller1=rogues.Slow)) == buyers
+
+
+@pytest.mark.parametrize(("keeps_word", "seller"), [(True, "seller2"), (False, "seller1")])
+def test_a_late_yes_comes_second_to_a_better_offer_made_since(keeps_word, seller):
+    class Undercutter(rogues.Rogue):
+        def misbehave(self, dialogue):
+            if all(move.act != "retract" for move in dialogue.moves):
+                return None
+            if not dialogue.information[self.name]:
+                return self.part.say("willing-to-sell", options=Option(item="kettle", price=50))
+            return Trader.choose(self, dialogue) if keeps_word else None
+
+    data = shops([120], line(90), line(50))
+    ((_, sold_by, _),) = sales(data, seller1=rogues.Slow, seller2=Undercutter)
+    assert sold_by == seller
+
+
+def test_goods_promised_to_a_buyer_that_leaves_go_to_another():
+    class Leaver(Trader):
+        def choose(self, dialogue):
+            if dialogue.commitments["seller1"]:
+                return self.part.say("withdraw")
+            return super().choose(dialogue)
+
+    class Latecomer(Trader):
+        def choose(self, dialogue):
+            return super().choose(dialogue) if "buyer1" in dialogue.left else None
+
+    sold = sales(shops([99, 99], line(90)), seller1=rogues.Slow, buyer1=Leaver, buyer2=Latecomer)
+    assert sold == [("buyer2", "seller1", 90)]
 
 
 def test_budgets_a_fifth_apart_give_the_same_bids_for_any_decoys():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from moot_agents.purchase.brief import Stock
 from moot_agents.purchase.host import Host
-from moot_agents.purchase.prices import RUNG, lowest_rung, rounded
+from moot_agents.purchase.prices import RUNG, lowest_rung, rounded, rungs_below
 from moot_protocols.purchase import Deal, Dialogue, Move
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ class Quote:
     price: float
     steps_taken: int = 0
     tries: int = 0
+    is_cut_short: bool = False
+    """Whether the latest step stopped at its limit. If so, another is due."""
 
 
 class Seller(Host):
@@ -34,6 +36,8 @@ class Seller(Host):
         self.counts = {item: line.count for item, line in self.stock.items()}
         self.quotes: dict[str, dict[str, Quote]] = {}
         """By buyer and item, once they have haggled over it."""
+        self.promised: list[Deal] = []
+        """The deals that it is bound to and the buyer is not. Their goods are not in `counts`."""
         self.told_sold_out: dict[str, set[str]] = {}
         self._firm_until: int | None = None
         """The last round in which it holds its prices; None until it is first asked."""
@@ -52,6 +56,8 @@ class Seller(Host):
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
+        if self.promised:
+            self._review_promises(dialogue)
         if move.act == "seek-info" and self._firm_until is None and self.owed:
             # It cannot see its rivals' stock, and supposes that each has as much as it does.
             supply = sum(self.counts.values()) * len(dialogue.remaining("seller"))
@@ -60,11 +66,19 @@ class Seller(Host):
         elif move.act == "retract":
             self.owed.pop((move.by, "agreement"), None)
 
+    def _review_promises(self, dialogue: Dialogue) -> None:
+        """Goods go back into stock when a commitment to sell them is lifted."""
+        for deal in self.promised:
+            self.counts[deal.option.item] += dialogue.standing(deal) == "lifted"
+        self.promised = [deal for deal in self.promised if dialogue.standing(deal) == "open"]
+
     def hear_self(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "agree-to-sell":
-            for option in move.options:
-                if option.item in self.counts:
-                    self.counts[option.item] -= 1
+            for deal in dict.fromkeys(move.deals()):
+                is_new = dialogue.commitments[self.name].get(deal) == len(dialogue.moves)
+                if is_new and deal.option.item in self.counts:
+                    self.counts[deal.option.item] -= 1
+                    self.promised.append(deal)
         for hearer in move.audience or dialogue.terms.buyers:
             bid = self.owed.get((hearer, "bid"))
             if bid and self._is_answer(move, bid):
@@ -90,7 +104,10 @@ class Seller(Host):
             quote = self.quotes.setdefault(bid.by, {}).setdefault(line.item, Quote(line.price))
             is_repeated = prices.get(line.item) == quote.price
             quote.tries += self._is_try(price, quote, line) and not is_repeated
-            quote.steps_taken += prices.get(line.item, quote.price) < quote.price
+            named = prices.get(line.item, quote.price)
+            if named < quote.price:
+                quote.is_cut_short = price < named == self._step_limit(quote, line)
+                quote.steps_taken += 1
 
     def _note_prices(self, hearer: str, move: Move) -> None:
         for option in move.options:
@@ -121,22 +138,28 @@ class Seller(Host):
         rung = lowest_rung(line)
         return quote.price == rung and rung - RUNG * line.price <= bid < rung
 
+    def _step_limit(self, quote: Quote, line: Stock) -> float:
+        """The least that it asks next, however low the bid: a rung less for each of its `steps`.
+        Further steps double, so that a buyer far from the price does not run out of moves."""
+        further = max(quote.steps_taken + 1 - self.brief.steps, 0)
+        return rungs_below(quote.price, line, 2**further)
+
     def _counter(self, bid: float, quote: Quote, line: Stock) -> float:
         """Its price after a bid: an even share of the way there, for each step that is left."""
         if bid >= quote.price:
             return quote.price
         if self._is_try(bid, quote, line):
             return bid if quote.tries < TRIES and bid >= line.least else quote.price
-        steps_left = self.brief.steps - quote.steps_taken
+        steps_left = max(self.brief.steps - quote.steps_taken, int(quote.is_cut_short))
         if steps_left <= 0:
             return quote.price
         aim = bid if steps_left == 1 else rounded(quote.price - (quote.price - bid) / steps_left)
-        return min(quote.price, max(aim, bid, lowest_rung(line)))
+        return min(quote.price, max(aim, bid, self._step_limit(quote, line), lowest_rung(line)))
 
     # Speaking
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        if not any(count > 0 for count in self.counts.values()):
+        if not self.promised and not any(count > 0 for count in self.counts.values()):
             yield self.say("withdraw")
         yield from super().suggest(dialogue)
 
