@@ -66,7 +66,7 @@ def test_the_measures_of_a_known_negotiation():
     assert (silent["deals"], silent["pareto_distance"]) == (False, None)
     assert (silent["utility"], silent["trust"]) == ((8 + 5.5) / 2, 0.8)
     assert arguing["trust"] == pytest.approx(0.8 * (1 + 0.99 * 0.9) / 2)
-    assert arguing["utility"] == pytest.approx(((4 + 1 + 3) + (10 - 1 - 1)) / 2)
+    assert arguing["utility"] == pytest.approx(((4 + 1 + 3 + 1) + (10 - 1 - 1 - 0.5)) / 2)
 
 
 class Wrapper(moot.Strategy):
