@@ -163,3 +163,27 @@ def test_it_does_better_than_any_clock_against_agents_that_go_by_the_clock():
         for own in (None, 0.25, 1)
     )
     assert default > max(clocks) + 0.03
+
+
+class Answering(moot.Strategy):
+    """Accepts 30 or more, rejects the rest, and makes no offer."""
+
+    change = None
+
+    def choose(self, dialogue):
+        if not dialogue.moves or dialogue.deal:
+            return Move(by=self.name, act="close" if dialogue.deal else "open")
+        if dialogue.demand:
+            return None
+        if not dialogue.table:
+            return Move(by=self.name, act="request", proposal={})
+        if int(dialogue.table.proposal["price"]) >= 30:
+            return Move(by=self.name, act="accept")
+        return Move(by=self.name, act="reject", change=self.change)
+
+
+@pytest.mark.parametrize("change", [None, "price"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_it_concedes_to_a_party_that_only_accepts_or_rejects(order, change):
+    verdict = price({"reservation": 30}, order=order, strategy=Answering.given(change=change))
+    assert 30 <= agreed(verdict) <= 70 and bids(verdict) == sorted(bids(verdict))

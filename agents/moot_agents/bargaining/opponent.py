@@ -119,6 +119,13 @@ class Opponent:
         for part in parts[1:] or parts:  # a way starts at the favourite, which costs nothing
             self._parts[part] += max(self._share - loss, 0.0) / 2 / max(len(parts) - 1, 1)
 
+    def suppose(self, number: int) -> None:
+        """Until it names a favourite on this scale, take it to want this option."""
+        issue = self._options.named[number][0]
+        row, positions = self._options.of[issue], self._scales[issue]
+        peak = positions[number - row.start]
+        self._distances[row.start : row.stop] = [abs(p - peak) for p in positions]
+
     def _favours(self, number: int) -> None:
         if self._favourites.get(self._issue_of[number]) == number:
             return

@@ -34,6 +34,10 @@ class Soundings:
         }
         """For each issue whose values seem to be ordered, their positions."""
         self.opponents = {other: Opponent(options, self.scales) for other in others}
+        for issue in self.scales:  # a party that only accepts or rejects never shows a favourite
+            worst = min(options.of[issue], key=lambda n: utility.of(*options.named[n]))
+            for opponent in self.opponents.values():
+                opponent.suppose(worst)
         self.failures: Counter[tuple[str, ...]] = Counter()
         """How often another party has turned down an offer of these values."""
         self.unshown = np.ones(len(options.named))
