@@ -239,3 +239,9 @@ def test_a_reward_is_passed_up_if_it_comes_only_with_worse_terms():
     with_reward = [worth(offer.proposal) + 1 for offer in verdict.dialogue.offers if offer.rewards]
     assert not verdict.outcome["rewards"]
     assert max(with_reward) <= worth(verdict.outcome["proposal"])
+
+
+def test_a_harmful_reward_counts_in_full_however_low_the_trust():
+    step, brief = offer(CHEAP, "reward", will="noise"), {"reservation": 20, "trust": 0.1}
+    assert reply(step, deeds={"noise": -4}, **brief).act == "accept"
+    assert reply(step, deeds={"noise": -6}, **brief).act != "accept"

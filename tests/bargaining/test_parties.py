@@ -192,3 +192,18 @@ def test_no_legal_play_of_a_third_party_trips_the_others():
     for seed in range(8):
         verdict = three(ann, {"promises": {"y": "z"}, "deeds": {"z": 1}}, {}, {"cy": Erratic}, seed)
         assert not verdict.outcome or verdict.outcome["proposal"]["price"] != "30"
+
+
+def let(**briefs):
+    """The deal on a rent that the landlord wants high, and the others low."""
+    agents = {name: {"utility": {"rent": {800: 200, 1000: 0}}} | b for name, b in briefs.items()}
+    agents["landlord"]["utility"] = {"rent": {800: 0, 1000: 200}}
+    scenario = {"protocol": "bargaining", "issues": {"rent": {"from": 800, "to": 1000}}}
+    return moot.run(scenario | {"agents": agents, "settings": {"rounds": 5}}).outcome
+
+
+def test_a_promise_between_two_does_not_take_the_third_below_its_reservation():
+    ann = {"reservation": 20, "deeds": {"dog": 60, "paint": -5}, "promises": {"paint": "dog"}}
+    landlord = {"reservation": 70, "deeds": {"dog": -1, "paint": 20}}
+    deal = let(ann=ann, landlord=landlord, bob={"reservation": 80, "deeds": {"dog": -60}})
+    assert deal["promises"] and 1000 - float(deal["proposal"]["rent"]) - 60 >= 80

@@ -86,9 +86,13 @@ class Beliefs(BeliefBase):
         return self.brief.is_public(as_stated(step))
 
     def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
-        """What an agent's undertakings are worth. Another's count by the trust in it."""
-        worth = sum(self.brief.deeds.get(deed, 0.0) for deed in deeds if deed)
-        return worth if by == self.name else worth * self.trust[by]
+        """What an agent's rewards or promises are worth. A harm counts in full, since the deal
+        must bear it, and a benefit by the trust in that agent."""
+        worths = (self.brief.deeds.get(deed, 0.0) for deed in deeds if deed)
+        return sum(min(worth, worth * self._credit(by)) for worth in worths)
+
+    def _credit(self, by: str) -> float:
+        return 1.0 if by == self.name else self.trust[by]
 
     def promised(self, dialogue: Dialogue) -> float:
         """What the promises add to any deal."""
@@ -96,8 +100,11 @@ class Beliefs(BeliefBase):
 
     def fallback(self, dialogue: Dialogue) -> float:
         """What it is worth to leave with no deal, once the threats are carried out."""
-        threats = (self.expected(by, dialogue.commitments.of(by, "threat")) for by in self.trust)
-        return self.reservation + sum(threats)
+        return self.reservation + sum(
+            self.brief.deeds.get(deed, 0.0) * self._credit(by)
+            for by in self.trust
+            for deed in dialogue.commitments.of(by, "threat")
+        )
 
     def result(self, dialogue: Dialogue) -> float:
         """What the dialogue leaves it with, once every deed is done and the discount is taken."""
