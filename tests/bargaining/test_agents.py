@@ -245,3 +245,12 @@ def test_a_harmful_reward_counts_in_full_however_low_the_trust():
     step, brief = offer(CHEAP, "reward", will="noise"), {"reservation": 20, "trust": 0.1}
     assert reply(step, deeds={"noise": -4}, **brief).act == "accept"
     assert reply(step, deeds={"noise": -6}, **brief).act != "accept"
+
+
+def test_an_unused_reward_does_not_lose_the_deal_in_hand():
+    ann = {"utility": {"p": {3: 4, 4: -4, 1: -5}, "q": {0: 10, 10: 7}}, "reservation": 2}
+    bob = {"utility": {"p": {3: -2, 4: 9, 1: 4}, "q": {0: 4, 10: 6}}, "reservation": 9}
+    ann |= {"rewards": "gift", "deeds": {"gift": -3}}
+    scenario = {"protocol": "bargaining", "issues": {"p": [1, 3, 4], "q": {"from": 0, "to": 10}}}
+    deal = moot.run(scenario | {"agents": {"ann": ann, "bob": bob}}).outcome
+    assert (deal["proposal"]["p"], deal["rewards"]) == ("4", [])

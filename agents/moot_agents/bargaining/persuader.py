@@ -68,6 +68,8 @@ class Persuader(Haggler):
     def offers(self, dialogue: Dialogue) -> Iterator[Move]:
         if dialogue.information[self.name].offers and not dialogue.offer_of(self.name):
             plain = self.propose(dialogue)
+            if plain and plain == self.soundings.in_hand:  # the others need no persuading of it
+                yield self.say("offer", proposal=plain)
             # A reward lapses with its offer, so one that has been held out is held out again.
             again = [Case("reward", d) for d in self.brief.rewards if self._has_used(d)]
             for case in (*self.select(self._unused_cases(), dialogue), *again):
