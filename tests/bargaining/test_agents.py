@@ -139,6 +139,7 @@ def test_answers_to_questions_requests_and_promises():
     promise, deeds = ("promise", {"will": "x", "wants": "y"}), {"x": 4, "y": -3}
     assert reply(promise, deeds=deeds, trust=0.9).act == "accept"
     assert reply(promise, deeds=deeds, trust=0.5).act == "refuse"
+    assert reply(promise, deeds={"x": 4}).act == "refuse"
 
 
 def test_a_promise_can_make_a_deal_possible():

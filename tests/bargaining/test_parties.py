@@ -156,7 +156,7 @@ FIRM = {"reservation": 16}
         (FRAIL, {}, {"ann": {"beliefs": "mended\nmended => ~(cracks => frail)"}}),
         (FIRM | {"deeds": {"gift": 9}}, {}, {"bob": {"rewards": "gift"}}),
         (FIRM | {"deeds": {"sue": -9}}, {}, {"bob": {"threats": "sue"}}),
-        (FIRM | {"deeds": {"a": 9}}, {"deeds": {"b": 1}}, {"cy": {"promises": {"b": "a"}}}),
+        (FIRM | {"deeds": {"a": 9}}, {"deeds": {"a": 0, "b": 1}}, {"cy": {"promises": {"b": "a"}}}),
     ],
     ids=["appeal", "question", "counterargument", "reward", "threat", "promise"],
 )
@@ -207,3 +207,9 @@ def test_a_promise_between_two_does_not_take_the_third_below_its_reservation():
     landlord = {"reservation": 70, "deeds": {"dog": -1, "paint": 20}}
     deal = let(ann=ann, landlord=landlord, bob={"reservation": 80, "deeds": {"dog": -60}})
     assert deal["promises"] and 1000 - float(deal["proposal"]["rent"]) - 60 >= 80
+
+
+def test_a_tenant_who_would_gain_by_a_repair_does_not_take_it_on():
+    ann = {"deeds": {"roof": 50, "paint": -10}, "promises": {"paint": "roof"}}
+    deal = let(landlord={"deeds": {"roof": -10, "paint": 20}}, bob={"deeds": {"roof": 40}}, ann=ann)
+    assert deal["promises"] == [{"by": "landlord", "will": "roof"}, {"by": "ann", "will": "paint"}]

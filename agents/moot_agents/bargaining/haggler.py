@@ -14,7 +14,7 @@ from moot_agents.believer import Believer
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
-from moot_protocols.logic import Formula
+from moot_protocols.logic import Formula, Literal
 
 
 class _Plan(NamedTuple):
@@ -139,10 +139,17 @@ class Haggler(Believer[Dialogue, Brief]):
         """Answers to a request, promise, question or challenge."""
         if demand.act == "request" and (proposal := self.propose(dialogue, demand.proposal)):
             yield self.say("offer", proposal=proposal)
-        elif demand.act == "promise":
+        elif demand.act == "promise" and self._can_do(demand.wants):
             gain = self.mind.expected(demand.by, [demand.will])
             if gain + self.mind.expected(self.name, [demand.wants]) > 0:
                 yield self.say("accept")
+
+    def _can_do(self, deed: Literal | None) -> bool:
+        """Among three or more, a deed that it would gain by is taken to be another party's."""
+        brief = self.brief
+        if deed is None or deed in (*brief.rewards, *brief.promises, *brief.threats):
+            return True
+        return deed in brief.deeds and (brief.deeds[deed] <= 0 or not self.others[1:])
 
     def talk(self, dialogue: Dialogue) -> Iterator[Move]:
         """What to say before making another offer."""
