@@ -243,9 +243,9 @@ def test_a_reward_is_passed_up_if_it_comes_only_with_worse_terms():
 
 
 def test_a_harmful_reward_counts_in_full_however_low_the_trust():
-    step, brief = offer(CHEAP, "reward", will="noise"), {"reservation": 20, "trust": 0.1}
-    assert reply(step, deeds={"noise": -4}, **brief).act == "accept"
-    assert reply(step, deeds={"noise": -6}, **brief).act != "accept"
+    step = offer(CHEAP, "reward", will="noise")
+    ann, dialogue = having_heard(step, trust=0.1, deeds={"noise": -6})
+    assert ann.worth(dialogue.table) == 25 - 6
 
 
 def test_an_unused_reward_does_not_lose_the_deal_in_hand():

@@ -186,4 +186,11 @@ class Answering(moot.Strategy):
 @pytest.mark.parametrize("order", [1, -1])
 def test_it_concedes_to_a_party_that_only_accepts_or_rejects(order, change):
     verdict = price({"reservation": 30}, order=order, strategy=Answering.given(change=change))
-    assert 30 <= agreed(verdict) <= 70 and bids(verdict) == sorted(bids(verdict))
+    assert 30 <= agreed(verdict) <= 37 and bids(verdict) == sorted(bids(verdict))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_discount_settles_a_narrow_zone_soon_after_its_deadline(order):
+    hasty = {"discount": 0.9, "reservation": 48}
+    verdict = price(hasty, hasty, order)
+    assert verdict.outcome and verdict.dialogue.round <= 8

@@ -28,6 +28,10 @@ class Clock(NamedTuple):
         """The rounds that an agent with this discount is still willing to spend."""
         return self.left if discount == 1 else ceil(log(_PATIENCE) / log(discount) - self.gone)
 
+    def overdue(self, discount: float) -> float:
+        """For how many rounds the hurried clock has stood still."""
+        return 0 if discount == 1 else max(1 - self.horizon(discount), 0)
+
     def hurried(self, discount: float) -> Self:
         """The clock by which an agent with this discount concedes. It keeps its last offer back."""
         if discount == 1:

@@ -25,6 +25,10 @@ _MET = 0.3
 """How far its last offer goes from what is fair towards the deal in hand."""
 _BELOW_FAIR = 0.35
 """How far it goes from fair to its floor with nothing in hand, before the last word."""
+_HELD_OVERDUE = 0.5
+"""Past its discount's deadline, the share of what it still holds back that it keeps each round."""
+_SOUNDING = 10
+"""The rounds in which it goes down to its floor, for a party that rejects and makes no offer."""
 
 _THAW = 0.4
 """In a crowd it may misjudge who has given way, so its goodwill grows to this share of its room."""
@@ -70,7 +74,8 @@ class Stance:
 
     def concession(self, clock: Clock, discount: float) -> float:
         room, in_hand, hurried = self._room, self._in_hand, clock.hurried(discount)
-        given = self._of_two(hurried) if clock.parties == 2 else self._of_many(hurried)
+        overdue = clock.overdue(discount)
+        given = self._of_two(hurried, overdue) if clock.parties == 2 else self._of_many(hurried)
         given = max(given, self._cost(self._soundings.least_agreed))  # it takes nothing back
         if in_hand is not None and clock.horizon(discount) < 0:
             # The deal in hand may be worth more now than the one hoped for would be at the end.
@@ -84,7 +89,7 @@ class Stance:
         is_early = clock.parties == 2 and clock.left > pace.CLOSING
         return self._must_search and is_early and not is_searching
 
-    def _of_two(self, clock: Clock) -> float:
+    def _of_two(self, clock: Clock, overdue: float) -> float:
         room, in_hand, soundings = self._room, self._in_hand, self._soundings
         [(other, opponent)] = soundings.opponents.items()
         own, theirs = offers_left(self._name, self._dialogue), offers_left(other, self._dialogue, 1)
@@ -107,11 +112,19 @@ class Stance:
         elif clock.left > 1 or (clock.left and in_hand < self._fair() + _UNFAIR):
             # On its last chance it waits only if what it would fall back on is nearly fair.
             paced *= 1 - self._waiting(opponent, clock)
+        if overdue:
+            enough = room if in_hand is None else self._taking(in_hand)
+            paced += max(enough - paced, 0.0) * (1 - _HELD_OVERDUE**overdue)
         earned = self._goodwill(clock.through(pace.CLOSING, 0) / 2) + _RETURN * received
         given = min(paced, max(earned, matching))
+        if opponent.refusals > 1 and not (soundings.proposals or self._has_offered(other)):
+            given = max(given, clock.through(_SOUNDING, 0) * room)
         if in_hand is None and self._must_search:
             return max(given, clock.through(_SEARCHING, _SEARCHED) * min(room, _SEARCH_COST))
         return given
+
+    def _has_offered(self, other: str) -> bool:
+        return bool(self._dialogue.information[other].offers)
 
     def _matching(self, clock: Clock) -> float:
         """What it costs to answer each new proposal with one, as MiCRO does.
