@@ -194,3 +194,14 @@ def test_a_discount_settles_a_narrow_zone_soon_after_its_deadline(order):
     hasty = {"discount": 0.9, "reservation": 48}
     verdict = price(hasty, hasty, order)
     assert verdict.outcome and verdict.dialogue.round <= 8
+
+
+def test_with_the_last_word_it_tries_an_offer_above_its_reservation_value():
+    assert agreed(price({"reservation": 60}, {"reservation": 10})) == 35
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("only", [15, 50, 85])
+def test_a_zone_of_one_price_is_found(only, order):
+    verdict = price({"reservation": 100 - only}, {"reservation": only}, order, rounds=8)
+    assert agreed(verdict) == only

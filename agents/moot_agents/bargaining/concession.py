@@ -29,6 +29,10 @@ _HELD_OVERDUE = 0.5
 """Past its discount's deadline, the share of what it still holds back that it keeps each round."""
 _SOUNDING = 10
 """The rounds in which it goes down to its floor, for a party that rejects and makes no offer."""
+_SAVING = range(4, 7)
+"""With so many offers left, the party with the last word may save one for the end."""
+_HELD_BACK = 0.5
+"""The share of its remaining room that it keeps for the offer that it has saved."""
 
 _THAW = 0.4
 """In a crowd it may misjudge who has given way, so its goodwill grows to this share of its room."""
@@ -73,6 +77,8 @@ class Stance:
         return (self._search.best - worth) / self._search.span
 
     def concession(self, clock: Clock, discount: float) -> float:
+        if self._has_spare(clock):
+            clock = clock._replace(gone=clock.gone + 1, left=clock.left - 1)
         room, in_hand, hurried = self._room, self._in_hand, clock.hurried(discount)
         overdue = clock.overdue(discount)
         given = self._of_two(hurried, overdue) if clock.parties == 2 else self._of_many(hurried)
@@ -82,6 +88,25 @@ class Stance:
             hoped = (room - given) * discount**clock.left
             given = max(given, self._taking(in_hand)) if room - in_hand >= hoped else given
         return min(given, room)
+
+    def saves_an_offer(self, clock: Clock, discount: float) -> bool:
+        """Whether to reject without a counter, so as to have two offers after the other's last.
+
+        It can then try one above its floor, and still close any deal that there is.
+        """
+        if self._must_search or clock.parties > 2 or self._in_hand is not None:
+            return False
+        is_due = clock.left + 1 in _SAVING and clock.hurried(discount) == clock
+        is_conceding = self._soundings.received > pace.GOODWILL * self._search.span
+        return is_due and is_conceding and self._offers_ahead() == 1
+
+    def _has_spare(self, clock: Clock) -> bool:
+        return clock.parties == 2 and not self._must_search and self._offers_ahead() == 2
+
+    def _offers_ahead(self) -> int:
+        """How many more offers it has left than the one other party. 1 gives it the last word."""
+        [other] = self._soundings.opponents
+        return offers_left(self._name, self._dialogue) - self._dialogue.rounds_left(other)
 
     def is_probing(self, clock: Clock) -> bool:
         """Whether an offer is to show what comes cheap, more than to be accepted."""
@@ -99,7 +124,8 @@ class Stance:
         )  # one that has not offered may never do so
         if not own and received >= _UNFAIR:
             has_reply = False  # with no counter to make, it holds out only against one that has
-        if not clock.left and (last := self._at_the_last(other, has_reply, received)) is not None:
+        last = None if clock.left else self._at_the_last(clock, other, has_reply, received)
+        if last is not None:
             return last
         matching = self._matching(clock) if self._must_search else 0.0
         paced = min(max(pace.probe(clock, soundings.proposals), matching), room / 2)
@@ -146,9 +172,14 @@ class Stance:
         ahead += _FAR_AHEAD * (1 - pace.liveliness(clock, proposals))
         return min(max((ahead - _AHEAD) / (_FAR_AHEAD - _AHEAD), 0.0), 1.0)
 
-    def _at_the_last(self, other: str, has_reply: bool, received: float) -> float | None:
+    def _at_the_last(
+        self, clock: Clock, other: str, has_reply: bool, received: float
+    ) -> float | None:
         """With its last offer or none left; None if it should hold to what is fair."""
         in_hand, theirs = self._in_hand, self._dialogue.information[other].offers
+        if in_hand is None and self._has_spare(clock):
+            given = max(self._cost(self._soundings.least_agreed), 0.0)
+            return self._room - (self._room - given) * _HELD_BACK
         if in_hand is None:
             return None if has_reply else self._room
         # To counter is to let the deal lapse, in the hope that the other's last offer is as good.

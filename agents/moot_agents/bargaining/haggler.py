@@ -23,6 +23,7 @@ class _Plan(NamedTuple):
     """What a proposal must be worth, to be as good as no deal."""
     is_probe: bool
     is_final: bool
+    saves_an_offer: bool = False
 
 
 class Haggler(Believer[Dialogue, Brief]):
@@ -129,6 +130,8 @@ class Haggler(Believer[Dialogue, Brief]):
             if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
                 yield from self.rejections(theirs)
             yield from self._reminders(dialogue)
+            if theirs and self._planned(dialogue).saves_an_offer:
+                yield from self.rejections(theirs)
             yield from self.offers(dialogue)
             if theirs and able:
                 yield from self.rejections(theirs)
@@ -219,7 +222,8 @@ class Haggler(Believer[Dialogue, Brief]):
         stance = Stance(self.name, dialogue, self.soundings, search, floor, in_hand)
         given = stance.concession(clock, brief.discount) * search.span
         is_probe = stance.is_probing(clock.hurried(brief.discount))
-        return _Plan(search.best - given, limit, is_probe, not clock.left)
+        saves = stance.saves_an_offer(clock, brief.discount)
+        return _Plan(search.best - given, limit, is_probe, not clock.left, saves)
 
     def worth(self, offer: Offer) -> float:
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
