@@ -121,6 +121,8 @@ class Opponent:
 
     def suppose(self, number: int) -> None:
         """Until it names a favourite on this scale, take it to want this option."""
+        if self._issue_of[number] in self._favourites:
+            return
         issue = self._options.named[number][0]
         row, positions = self._options.of[issue], self._scales[issue]
         peak = positions[number - row.start]

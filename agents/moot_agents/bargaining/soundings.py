@@ -34,10 +34,6 @@ class Soundings:
         }
         """For each issue whose values seem to be ordered, their positions."""
         self.opponents = {other: Opponent(options, self.scales) for other in others}
-        for issue in self.scales:  # a party that only accepts or rejects never shows a favourite
-            worst = min(options.of[issue], key=lambda n: utility.of(*options.named[n]))
-            for opponent in self.opponents.values():
-                opponent.suppose(worst)
         self.failures: Counter[tuple[str, ...]] = Counter()
         """How often another party has turned down an offer of these values."""
         self.unshown = np.ones(len(options.named))
@@ -101,6 +97,8 @@ class Soundings:
         for issue in move.change or ():
             self._hear_preference(opponent, issue, dialogue.settled(move.change), offer.proposal)
         opponent.answered(self._numbers, accepted, pace)
+        if move.act == "reject" and opponent.refusals >= len(self.opponents):
+            self._suppose_opposed(opponent)
         if accepted:
             self._note_support(offer.proposal, offer.by, offer.answers)
         elif not self._has_failed:
@@ -108,6 +106,12 @@ class Soundings:
             self.failures[tuple(offer.proposal.values())] += 1
             if self._agreed.pop(tuple(offer.proposal.values()), None):
                 self._find_in_hand()
+
+    def _suppose_opposed(self, opponent: Opponent) -> None:
+        """A party that only rejects shows no favourite, so take it to want this agent's worst."""
+        options, worth = self._options, self._utility.of
+        for issue in self.scales:
+            opponent.suppose(min(options.of[issue], key=lambda n: worth(*options.named[n])))
 
     def _hear_wish(self, move: Move, dialogue: Dialogue, pace: float) -> None:
         opponent = self.opponents[move.by]
