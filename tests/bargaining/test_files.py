@@ -41,9 +41,8 @@ def test_the_supplier_passes_through_all_six_stages_to_a_deal_over_xmpp(tmp_path
 
 
 def test_offers_alone_reach_no_deal():
-    result = command("run", SUPPLIER, "--in-process", "--json", "--strategy", "offers-only")
-    transcript = json.loads(result.stdout)
-    assert (result.returncode, transcript["finished"], transcript["outcome"]) == (0, True, None)
+    verdict = moot.run(SUPPLIER, strategies="offers-only")
+    assert verdict.ok and verdict.finished and verdict.outcome is None
 
 
 @pytest.mark.parametrize("strategy", ["ramping", "strongest-first", "trust", "least-attackable"])
