@@ -139,6 +139,7 @@ def test_answers_to_questions_requests_and_promises():
     promise, deeds = ("promise", {"will": "x", "wants": "y"}), {"x": 4, "y": -3}
     assert reply(promise, deeds=deeds, trust=0.9).act == "accept"
     assert reply(promise, deeds=deeds, trust=0.5).act == "refuse"
+    assert reply(promise, deeds={"x": 4}).act == "refuse"
 
 
 def test_a_promise_can_make_a_deal_possible():
@@ -230,3 +231,18 @@ def test_a_domain_too_large_to_list_is_settled():
 def test_a_reward_that_was_held_out_is_not_left_on_the_table(rounds):
     data = moot.load(EXAMPLES / "supplier.yaml").written() | {"settings": {"rounds": rounds}}
     assert moot.run(data).outcome["rewards"] == [{"by": "supplier", "will": "free_training"}]
+
+
+def test_a_harmful_reward_counts_in_full_however_low_the_trust():
+    step = offer(CHEAP, "reward", will="noise")
+    ann, dialogue = having_heard(step, trust=0.1, deeds={"noise": -6})
+    assert ann.worth(dialogue.table) == 25 - 6
+
+
+def test_an_unused_reward_does_not_lose_the_deal_in_hand():
+    ann = {"utility": {"p": {3: 4, 4: -4, 1: -5}, "q": {0: 10, 10: 7}}, "reservation": 2}
+    bob = {"utility": {"p": {3: -2, 4: 9, 1: 4}, "q": {0: 4, 10: 6}}, "reservation": 9}
+    ann |= {"rewards": "gift", "deeds": {"gift": -3}}
+    scenario = {"protocol": "bargaining", "issues": {"p": [1, 3, 4], "q": {"from": 0, "to": 10}}}
+    deal = moot.run(scenario | {"agents": {"ann": ann, "bob": bob}}).outcome
+    assert (deal["proposal"]["p"], deal["rewards"]) == ("4", [])

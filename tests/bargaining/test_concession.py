@@ -163,3 +163,45 @@ def test_it_does_better_than_any_clock_against_agents_that_go_by_the_clock():
         for own in (None, 0.25, 1)
     )
     assert default > max(clocks) + 0.03
+
+
+class Answering(moot.Strategy):
+    """Accepts 30 or more, rejects the rest, and makes no offer."""
+
+    change = None
+
+    def choose(self, dialogue):
+        if not dialogue.moves or dialogue.deal:
+            return Move(by=self.name, act="close" if dialogue.deal else "open")
+        if dialogue.demand:
+            return None
+        if not dialogue.table:
+            return Move(by=self.name, act="request", proposal={})
+        if int(dialogue.table.proposal["price"]) >= 30:
+            return Move(by=self.name, act="accept")
+        return Move(by=self.name, act="reject", change=self.change)
+
+
+@pytest.mark.parametrize("change", [None, "price"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_it_concedes_to_a_party_that_only_accepts_or_rejects(order, change):
+    verdict = price({"reservation": 30}, order=order, strategy=Answering.given(change=change))
+    assert 30 <= agreed(verdict) <= 37 and bids(verdict) == sorted(bids(verdict))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_discount_settles_a_narrow_zone_soon_after_its_deadline(order):
+    hasty = {"discount": 0.9, "reservation": 48}
+    verdict = price(hasty, hasty, order)
+    assert verdict.outcome and verdict.dialogue.round <= 8
+
+
+def test_with_the_last_word_it_tries_an_offer_above_its_reservation_value():
+    assert agreed(price({"reservation": 60}, {"reservation": 10})) == 35
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("only", [15, 50, 85])
+def test_a_zone_of_one_price_is_found(only, order):
+    verdict = price({"reservation": 100 - only}, {"reservation": only}, order, rounds=8)
+    assert agreed(verdict) == only

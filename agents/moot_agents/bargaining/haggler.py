@@ -14,7 +14,7 @@ from moot_agents.believer import Believer
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
-from moot_protocols.logic import Formula
+from moot_protocols.logic import Formula, Literal
 
 
 class _Plan(NamedTuple):
@@ -23,6 +23,7 @@ class _Plan(NamedTuple):
     """What a proposal must be worth, to be as good as no deal."""
     is_probe: bool
     is_final: bool
+    saves_an_offer: bool = False
 
 
 class Haggler(Believer[Dialogue, Brief]):
@@ -129,6 +130,8 @@ class Haggler(Believer[Dialogue, Brief]):
             if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
                 yield from self.rejections(theirs)
             yield from self._reminders(dialogue)
+            if theirs and self._planned(dialogue).saves_an_offer:
+                yield from self.rejections(theirs)
             yield from self.offers(dialogue)
             if theirs and able:
                 yield from self.rejections(theirs)
@@ -139,10 +142,17 @@ class Haggler(Believer[Dialogue, Brief]):
         """Answers to a request, promise, question or challenge."""
         if demand.act == "request" and (proposal := self.propose(dialogue, demand.proposal)):
             yield self.say("offer", proposal=proposal)
-        elif demand.act == "promise":
+        elif demand.act == "promise" and self._can_do(demand.wants):
             gain = self.mind.expected(demand.by, [demand.will])
             if gain + self.mind.expected(self.name, [demand.wants]) > 0:
                 yield self.say("accept")
+
+    def _can_do(self, deed: Literal | None) -> bool:
+        """Among three or more, a deed that it would gain by is taken to be another party's."""
+        brief = self.brief
+        if deed is None or deed in (*brief.rewards, *brief.promises, *brief.threats):
+            return True
+        return deed in brief.deeds and (brief.deeds[deed] <= 0 or not self.others[1:])
 
     def talk(self, dialogue: Dialogue) -> Iterator[Move]:
         """What to say before making another offer."""
@@ -212,7 +222,8 @@ class Haggler(Believer[Dialogue, Brief]):
         stance = Stance(self.name, dialogue, self.soundings, search, floor, in_hand)
         given = stance.concession(clock, brief.discount) * search.span
         is_probe = stance.is_probing(clock.hurried(brief.discount))
-        return _Plan(search.best - given, limit, is_probe, not clock.left)
+        saves = stance.saves_an_offer(clock, brief.discount)
+        return _Plan(search.best - given, limit, is_probe, not clock.left, saves)
 
     def worth(self, offer: Offer) -> float:
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
