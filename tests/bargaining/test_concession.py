@@ -142,7 +142,7 @@ def test_against_itself_it_ends_near_the_front_and_the_nash_point():
     runs = study(
         "bargaining", strategies="default", fix=fix, count=20, workers=1, resume=False
     ).runs
-    assert all(run["deals"] for run in runs)
+    assert all(run["decided"] for run in runs)
     # Loose, for so few runs: the benchmark has the figures.
     assert fmean(run["pareto_distance"] for run in runs) < 0.015
     assert fmean(run["nash_distance"] for run in runs) < 0.11

@@ -56,14 +56,14 @@ def test_the_shipped_study_finds_what_the_manual_says():
     assert not results.failures
     strongest = results.condition("strongest-first").differences
     assert strongest["moves"].high < 0 and strongest["trust"].high < 0
-    assert results.condition("offers-only").differences["deals"].high < 0
+    assert results.condition("offers-only").differences["decided"].high < 0
 
 
 def test_the_measures_of_a_known_negotiation():
     strategies = ["offers-only", "ramping"]
     results = study(EXAMPLES / "supplier.yaml", strategies=strategies, rotate=False, workers=1)
     silent, arguing = results.runs
-    assert (silent["deals"], silent["pareto_distance"]) == (False, None)
+    assert (silent["decided"], silent["pareto_distance"]) == (False, None)
     assert (silent["utility"], silent["trust"]) == ((8 + 5.5) / 2, 0.8)
     assert arguing["trust"] == pytest.approx(0.8 * (1 + 0.99 * 0.9) / 2)
     assert arguing["utility"] == pytest.approx(((4 + 1 + 3 + 1) + (10 - 1 - 1 - 0.5)) / 2)

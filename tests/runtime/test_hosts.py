@@ -52,8 +52,8 @@ def test_split_gives_each_party_only_its_own(folder):
         assert (agent_file.name, agent_file.brief) == (name, scenario.briefs[name])
         assert (folder / f"{name}.yaml").stat().st_mode & 0o077 == 0
     assert agent_file.admission.jids["ben"] == "b@other.org"
-    holders = [file.name for file in folder.iterdir() if "tasty_pizza" in file.read_text()]
-    assert holders == ["ann.yaml"]
+    belief = "pizzeria & tasty_pizza => enjoy_food"
+    assert [file.name for file in folder.iterdir() if belief in file.read_text()] == ["ann.yaml"]
     assert main(["split", str(DINNER)]) == 2
 
 

@@ -36,7 +36,7 @@ def test_the_demo_chooses_the_bistro_and_leaves_nothing_behind(tmp_path):
     result = command("demo", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert (result.returncode, result.stderr) == (0, "")
     assert "Outcome: bistro" in result.stdout
-    assert "ben no longer believes best_steaks" in result.stdout
+    assert "ben no longer believes they have the best steaks" in result.stdout
     pids = dict(re.findall(r"(\w+) \(pid (\d+)\)", result.stdout))
     assert list(pids) == ["broker", "referee", "ann", "ben", "cleo"]
     assert len(set(pids.values())) == 5

@@ -67,7 +67,9 @@ class Brief(moot_agents.Brief):
         0.05, gt=0, lt=1, description="Buyer: the share that it asks off, for each bid."
     )
     stock: Many[Stock] = Field((), description="Seller: what it has, at its list prices.")
-    steps: int = Field(3, ge=1, description="Seller: in how many steps it comes down to a bid.")
+    steps: int = Field(
+        3, ge=1, description="Seller: in how many steps, each at most 5% of list, it nears a bid."
+    )
     knows: dict[Name, Many[Option]] = Field(
         default_factory=dict, description="Adviser: what it believes each seller to sell."
     )

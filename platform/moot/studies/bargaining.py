@@ -9,7 +9,7 @@ from typing import Annotated, Any, cast
 import numpy as np
 from pydantic import Field
 
-from moot.studies.kit import Design, Kit, Run, moves
+from moot.studies.kit import Design, Kit, Run, decided, moves
 from moot.studies.outcome_space import MAX_OUTCOMES, OutcomeSpace, TooManyOutcomes
 from moot_agents.bargaining import Brief, Haggler
 from moot_agents.bargaining.mind import CLASSES, Beliefs
@@ -148,11 +148,6 @@ def _arm(
         hearer["beliefs"] += [doubt, Rule([doubt], negate(atom_of(random.choice(case[1:]))))]
 
 
-def deals(run: Run) -> bool:
-    """Whether the agents reached a deal."""
-    return run.verdict.outcome is not None
-
-
 def offers(run: Run) -> int:
     """How many offers were made."""
     return len(cast(Dialogue, run.verdict.dialogue).offers)
@@ -217,7 +212,7 @@ KIT = Kit(
     generators={"contract": contract, "scorable": scorable},
     measures={
         m.__name__: m
-        for m in (deals, moves, offers, utility, trust, pareto_distance, nash_distance)
+        for m in (decided, moves, offers, utility, trust, pareto_distance, nash_distance)
     },
     studies={
         "ramping": Design(
@@ -225,7 +220,7 @@ KIT = Kit(
             strategies=["ramping", "strongest-first", "trust", "least-attackable", "offers-only"],
             vary={"initial_trust": [0.3, 0.9]},
             edits={"initial_trust": "agents.*.trust"},
-            measures=["deals", "moves", "utility", "trust"],
+            measures=["decided", "moves", "utility", "trust"],
             count=200,
         )
     },
