@@ -16,7 +16,7 @@ doubted(R) :- attack(C, R), open(C).
 in(C) :- head(R, C), not doubted(R), in(B) : body(R, B).
 open(C) :- head(R, C), not out(R), open(B) : body(R, B).
 """
-LEAST = "#heuristic in(C) : open(C). [1, false]\n#show in/1."
+LEAST = "#heuristic in(C) : claim(C). [1, false]\n#show in/1."
 
 
 def as_facts(formulas):
@@ -25,7 +25,7 @@ def as_facts(formulas):
     for step, (head, body, attackers) in enumerate(_numbered(formulas, ids)):
         lines += [f"head({step},{head}).", *(f"body({step},{b})." for b in body)]
         lines += (f"attack({attacker},{step})." for attacker in attackers)
-    return "\n".join(lines), list(ids)
+    return "\n".join([*lines, f"claim(0..{len(ids) - 1})."]), list(ids)
 
 
 def as_rules(formulas):
@@ -35,7 +35,7 @@ def as_rules(formulas):
         for held, against in (("in", "open"), ("open", "in")):
             parts = [*(f"{held}({b})" for b in body), *(f"not {against}({a})" for a in attackers)]
             lines.append(f"{held}({head}) :- {', '.join(parts)}." if parts else f"{held}({head}).")
-    return "\n".join(lines), list(ids)
+    return "\n".join([*lines, f"claim(0..{len(ids) - 1})."]), list(ids)
 
 
 def _numbered(formulas, ids):
