@@ -1,13 +1,16 @@
 """Reads the moves that a person types."""
 
+import json
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
 
 from moot.files import yaml_reader
 from moot_protocols import Move, Protocol
+from moot_protocols.logic import FormulaError, parse
 from moot_protocols.logic.values import QUOTED
 from moot_protocols.model import first_cause, unknown
 
@@ -21,12 +24,21 @@ def items_in(text: str) -> list[str]:
 
 def value_of(text: str, is_formula: bool = False) -> Any:
     """A field as a file would give it, except that `a; b` is a list and needs no quotes, and that
-    double quotes are part of a formula."""
+    a sentence in a formula keeps its quotes."""
     text = text.strip()
-    if not text.startswith(("[", "{", "'", *([] if is_formula else ['"']))):
+    if not text.startswith(("[", "{", "'", '"')) or (is_formula and _has_sentence(text)):
         return items if (items := items_in(text)) != [text] and text else text
     node = yaml_reader.compose(text.encode(errors="replace"))
     return node and yaml_reader.Converter().data(node)
+
+
+def _has_sentence(text: str) -> bool:
+    """Whether text opens with a quoted sentence, and is not a whole formula put in quotes."""
+    if re.fullmatch(QUOTED, text):
+        with suppress(ValueError, FormulaError):
+            parse(json.loads(text))
+            return False
+    return text.startswith('"')
 
 
 def fields_of(
