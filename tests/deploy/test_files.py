@@ -32,6 +32,14 @@ def test_a_unit_runs_a_real_command_on_the_credentials_that_it_loads(role, comma
     assert set(re.findall(r"%d/(\S+)", unit)) == set(re.findall("LoadCredential=(.*?):", unit))
 
 
+def test_an_agents_unit_names_its_key_in_a_folder_that_can_take_the_input_log():
+    """The log goes beside the key, and systemd's folder of credentials is read-only."""
+    unit = (DEPLOY / "systemd" / "moot-agent@.service").read_text()
+    key, state = re.search(r"--key (\S+)", unit)[1], re.search("StateDirectory=(.*)", unit)[1]
+    assert str(Path(key).parent) == f"%S/{state}"
+    assert re.search("ExecStartPre=(.*)", unit)[1].split()[1:] == ["-sf", "%d/key", key]
+
+
 def test_compose_runs_a_real_command_on_the_files_that_it_mounts():
     service = COMPOSE["services"]["referee"]
     name, *arguments = service["command"]
