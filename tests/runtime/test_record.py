@@ -128,6 +128,14 @@ def name_another_signer(t):
     t["signers"]["agents"]["ann"] = Signer().key
 
 
+def claim_a_refusal(t):
+    t["refused"] = {"move": 3, "rule": "relevance", "reason": "ben broke the rules."}
+
+
+def pass_for_one_agents_copy(t):
+    t["seen_by"] = "ann"
+
+
 def damage_the_record(t):
     t["record"]["batches"] = 7
 
@@ -149,6 +157,8 @@ def damage_the_record(t):
         alter_a_status,
         blame_an_agent,
         name_another_signer,
+        claim_a_refusal,
+        pass_for_one_agents_copy,
         damage_the_record,
     ],
 )

@@ -12,6 +12,9 @@ from moot_protocols.admission import Keys
 from moot_protocols.model import first_cause
 from moot_protocols.record import Record, Sealed
 
+_SUMMARY_KEYS = ("finished", "outcome", "forfeits", "refused")
+"""What a transcript of any protocol states about its moves, and a replay must confirm."""
+
 
 def read_keys(source: Source) -> Keys:
     """The keys in a keys file, or those pinned in a file of terms."""
@@ -56,7 +59,8 @@ class Audit:
             stated.get(k) != v for k, v in signers.written().items()
         ):
             return Refusal(1, "record", '"signers" lists other keys than those that signed.')
-        if self._data.get("seen_by") != record.seen_by() is not None:
+        seen_by = record.seen_by()
+        if seen_by and self._data.get("seen_by") != seen_by:
             return Refusal(1, "record", 'moves are hidden, but "seen_by" does not say from whom.')
         if given is None:
             return None
@@ -106,7 +110,9 @@ class Audit:
             for key in verdict.dialogue.ANNOTATIONS & stated.keys():
                 if stated[key] != move.get(key):
                     return Refusal(after, "record", f'"{key}" of move {move["id"]} is altered.')
-        for key in ("finished", "outcome", "forfeits", *verdict.dialogue.summary()):
+        if self._data.get("seen_by") not in (None, self.record.seen_by()):
+            return Refusal(after, "record", '"seen_by" names an agent, but no move is hidden.')
+        for key in (*_SUMMARY_KEYS, *verdict.dialogue.summary()):
             if self._data.get(key, replayed[key]) != replayed[key]:
                 return Refusal(after, "record", f'"{key}" is not what the signed moves give.')
         return None
