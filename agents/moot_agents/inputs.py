@@ -4,6 +4,7 @@ import json
 import os
 from bisect import bisect_right
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -122,13 +123,11 @@ class InputLog:
         if not (path := self.path):
             return
         try:
-            file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-            try:
+            with open(path, "ab", opener=partial(os.open, mode=0o600)) as file:
                 # The line break comes first, to end any line that a crash cut short.
-                os.write(file, b"\n" + json.dumps([*key, text]).encode())
+                file.write(b"\n" + json.dumps([*key, text]).encode())
                 if durably:
-                    disk.sync(file)
-            finally:
-                os.close(file)
+                    file.flush()
+                    disk.sync(file.fileno())
         except OSError as error:
             raise RunFailed(f"the input log {path} cannot be written: {error.strerror}") from None
