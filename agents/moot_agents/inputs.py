@@ -14,7 +14,8 @@ from moot_agents.errors import RunFailed
 _Key = tuple[int, int, str]
 """A position in the log, how many turns the agent had forfeited by then, and a question.
 
-The count tells a position from the same one in a turn that was lost.
+A forfeited turn may have asked questions at positions that a later turn reaches again. The count
+keeps the two sets of answers apart.
 """
 
 _CHOICE, _OFFERED, _LEARNT = "(choice)", "(offered)", "(learnt)"
@@ -29,9 +30,9 @@ class Learnt(NamedTuple):
 
 
 class InputLog:
-    """With these answers and the moves, a strategy is rebuilt without being asked again.
+    """A strategy's choices and outside data, from which it is rebuilt without being asked again.
 
-    It is kept in memory, and also in `path` if it has one: a line of JSON for each entry.
+    The log is kept in memory, and also in `path` if it has one: a line of JSON for each entry.
     """
 
     def __init__(self, path: Path | None = None) -> None:
@@ -50,7 +51,7 @@ class InputLog:
             self._load(path)
 
     def key(self, position: int, question: str) -> _Key:
-        """Take it before asking: a late answer belongs to the turn that was lost."""
+        """The key for an answer. Get it before asking, as the turn may be forfeited meanwhile."""
         return position, bisect_right(self.forfeits, position), question
 
     def answer(self, key: _Key) -> str | None:
@@ -58,35 +59,37 @@ class InputLog:
         return self._answers.get(key)
 
     def keep_answer(self, key: _Key, answer: Any) -> str:
+        """Store an answer. Returns as JSON the first answer that was stored under this key."""
         text = json.dumps(answer, allow_nan=False)
         self._write(key, text, durably=True)
         return self._answers.setdefault(key, text)
 
     def count(self, prefix: str) -> int:
-        """How many questions that start so have been answered, anywhere in the dialogue."""
+        """How many questions with this prefix have been answered, anywhere in the dialogue."""
         return sum(question.startswith(prefix) for _, _, question in list(self._answers))
 
     def take_choice(self, position: int) -> str | None:
-        """The move that was chosen here before a restart. If that fails, the strategy is asked."""
+        """The move chosen here before a restart. It is given once, in case it is then refused."""
         return self._choices.pop(self.key(position, _CHOICE), None) if self._choices else None
 
     def keep_choice(self, position: int, move: str) -> None:
-        # Not synced: it is on the path of every move, and after a power cut can be chosen anew.
+        """Store a move. A sync would slow every move, and a lost one can be chosen again."""
         self._write(self.key(position, _CHOICE), move, durably=False)
 
     def offer(self, formulas: list[str]) -> None:
-        """This may be called from another thread than the strategy's."""
+        """Store late facts for the agent's next move. Any thread may call this."""
         if formulas:
             self._write((0, 0, _OFFERED), json.dumps(formulas), durably=True)
             self.offered += formulas
 
     def take_offered(self, position: int) -> None:
+        """Record the late facts that are still waiting as learnt at this position."""
         if formulas := self.offered[self._taken :]:
             self.keep_learnt(Learnt(position, _OFFERED, formulas))
             self.sync()
 
     def keep_learnt(self, entry: Learnt) -> None:
-        """Call `sync` after the last of several."""
+        """Store formulas without syncing them. Call `sync` after the last entry."""
         self._write((entry.position, 0, _LEARNT), json.dumps(entry[1:]), durably=False)
         self._add_learnt(entry)
 
@@ -95,6 +98,7 @@ class InputLog:
         self._taken += len(entry.formulas) if entry.source == _OFFERED else 0
 
     def sync(self) -> None:
+        """Wait until all entries are on the disk, by syncing an empty one."""
         self._write((0, 0, _OFFERED), "[]", durably=True)
 
     def discard(self) -> None:
@@ -106,7 +110,7 @@ class InputLog:
     def _load(self, path: Path) -> None:
         for line in path.read_bytes().splitlines():
             with suppress(ValueError, TypeError):  # a line that a crash cut short
-                position, lost, question, text = json.loads(line)
+                position, forfeits, question, text = json.loads(line)
                 if question == _OFFERED:
                     self.offered += json.loads(text)
                 elif question == _LEARNT:
@@ -115,9 +119,9 @@ class InputLog:
                     # A new choice voids those that followed the old one.
                     while self._choices and next(reversed(self._choices))[0] >= position:
                         self._choices.popitem()
-                    self._choices[position, lost, question] = text
+                    self._choices[position, forfeits, question] = text
                 else:
-                    self._answers.setdefault((position, lost, question), text)
+                    self._answers.setdefault((position, forfeits, question), text)
 
     def _write(self, key: _Key, text: str, durably: bool) -> None:
         if not (path := self.path):

@@ -45,6 +45,8 @@ class JournalError(RunFailed):
 
 
 class _Entry(NamedTuple):
+    """One line of the journal."""
+
     commit: int
     more: bool
     previous: int
@@ -61,6 +63,7 @@ class _Entry(NamedTuple):
 
     @staticmethod
     def parse(line: bytes) -> "_Entry | None":
+        """The entry on a line, or None if its checksum is wrong."""
         if line[:8] != b"%08x" % crc32(line[8:]):
             return None
         _, commit, more, previous, id, kind, key, content = line.decode().split("\t")
@@ -90,7 +93,7 @@ def _advanced(place: _Place | None, entry: _Entry, offset: int) -> _Place:
 
 
 class Journal:
-    """Additions wait for `commit`, so that many dialogues can share one trip to the disk.
+    """A journal file. Additions wait for `commit`, so that many dialogues share one disk sync.
 
     With `create=False` it only reads, and follows what a referee goes on to commit. With
     `durable=False` a commit outlasts a crash of the process, but not a loss of power.
@@ -168,7 +171,7 @@ class Journal:
                     log.acceptances[json.loads(key)] = Acceptance.model_validate_json(content)
                 else:
                     log.closing = Closing.model_validate_json(content)
-        # The order of joining is chance, and should not show in a transcript.
+        # Agents join in any order, which should not make transcripts differ.
         log.acceptances = dict(sorted(log.acceptances.items()))
         return log
 
@@ -204,6 +207,7 @@ class Journal:
             on_failure.pop_all()
 
     def _claim(self, path: Path) -> None:
+        """Lock the file for this referee, and write the header if it is empty."""
         if not disk.lock(self._file.fileno()):
             raise BlockingIOError
         if not self._start():
@@ -250,13 +254,14 @@ class Journal:
         self._places.update(places)
 
     def _current(self) -> dict[str, _Place]:
+        """Each dialogue's place, after a reader has caught up with the referee's commits."""
         if not self._writable:
             with self._reporting("cannot be read"):
                 self._scan()
         return self._places
 
     def _scan(self) -> None:
-        """Take in the commits beyond `_end`."""
+        """Read the commits beyond `_end`."""
         try:
             self._read_commits()
         except ValueError:
@@ -306,7 +311,8 @@ class Journal:
 
 def _private_file(path: Path, writable: bool) -> FileIO:
     def opener(name: str, flags: int) -> int:
-        # Opening a pipe would wait. The mode is for moves that not every participant may see.
+        # Without O_NONBLOCK, opening a pipe would hang. The mode is 0600 because a journal holds
+        # moves that not every participant may see.
         flags |= getattr(os, "O_NONBLOCK", 0) | (os.O_CREAT if writable else 0)
         return os.open(name, flags, 0o600)
 
@@ -337,6 +343,7 @@ def _encoded(
 
 
 def _convert(additions: Iterator[_Addition], file: FileIO) -> None:
+    """Write a new journal that holds these additions."""
     places: dict[str, _Place] = {}
     _write(file, _HEADER, 0)
     while group := list(islice(additions, 64)):

@@ -14,7 +14,7 @@ _APPLICATION_ID = int.from_bytes(b"Moot")
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
-    """A private copy, since SQLite changes a database's files even to read it."""
+    """Open a temporary copy, since SQLite changes a database's files even to read it."""
     files = [path, Path(f"{path}-wal"), Path(f"{path}-journal")]
 
     def stamps() -> list[tuple[int, int]]:
@@ -36,7 +36,7 @@ def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def exclusively(path: Path) -> Iterator[sqlite3.Connection]:
-    """The database, made into one file. Raises `BlockingIOError` if another has it open."""
+    """Lock the database and merge its `-wal` into it. Raises `BlockingIOError` if it is in use."""
     with snapshot(path):  # refuses another program's database before it is changed
         pass
     with _translating(), closing(sqlite3.connect(path, timeout=0)) as database:
@@ -72,6 +72,7 @@ def _check(database: sqlite3.Connection, path: Path) -> None:
 
 @contextmanager
 def _translating() -> Iterator[None]:
+    """Raise SQLite's errors as those that `Journal` reports."""
     try:
         yield
     except sqlite3.Error as error:

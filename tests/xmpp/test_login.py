@@ -9,13 +9,18 @@ from dataclasses import replace
 import pytest
 
 from moot_agents.xmpp.account import Account, LinkError
+from moot_agents.xmpp.agent import Agent
 from moot_agents.xmpp.channel import Channel
-from moot_agents.xmpp.link import check_login
 from tests import servers
 from tests.xmpp.support import Watcher, own, soon
 
 needs_prosody, needs_ejabberd = pytest.mark.needs("prosody"), pytest.mark.needs("ejabberdctl")
 FAILURES_BEFORE_A_BAN = 20
+
+
+async def check_login(account):
+    async with Agent.for_account(account):
+        pass
 
 
 async def refusal(account, **changes):

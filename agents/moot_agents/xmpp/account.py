@@ -1,4 +1,4 @@
-"""What it takes to log in to an XMPP server, and what comes from one."""
+"""An XMPP account, a received message, and the error for a failed connection."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from moot_agents.errors import RunFailed
 
 
 class LinkError(RunFailed):
-    """The server cannot be reached, or will not have us."""
+    """The server cannot be reached, or refuses the login."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Account:
 
     @property
     def where(self) -> str:
+        """The server's address, for error messages."""
         return "{}:{}".format(*self.server) if self.server else self.jid.partition("@")[2]
 
 

@@ -38,6 +38,7 @@ class Agent(BaseAgent):
 
     @classmethod
     def for_account(cls, account: Account) -> Self:
+        """An agent that logs in as this account says, which may be a temporary one."""
         agent = cls(account.jid, account.password)
         agent.account = account
         return agent
@@ -68,7 +69,7 @@ class Agent(BaseAgent):
         await channel.confirm()  # the server routes to us only once it has read our presence
 
     def _announce(self, event: object) -> None:
-        """Tell a new session the agent's presence, ahead of any message, and get its roster."""
+        """At the start of a session, send presence before any message, and request the roster."""
         presence = self.client.make_presence(ppriority=0)
         if known := self.presence.current_presence:
             presence = self.client.make_presence(

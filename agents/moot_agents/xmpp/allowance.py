@@ -6,7 +6,7 @@ from moot_protocols.limits import MESSAGE_BURST, MESSAGES_PER_SECOND
 
 
 class Allowance:
-    """A token bucket."""
+    """A token bucket that limits how many messages of one sender are read."""
 
     __slots__ = ("_left", "_since")
 
@@ -14,6 +14,7 @@ class Allowance:
         self._left, self._since = float(MESSAGE_BURST), monotonic()
 
     def spend(self) -> bool:
+        """Take a token for one message. False if none is left, and the message is to be dropped."""
         now = monotonic()
         self._left = min(self._left + (now - self._since) * MESSAGES_PER_SECOND, MESSAGE_BURST)
         self._since = now
@@ -23,4 +24,5 @@ class Allowance:
         return True
 
     def refund(self) -> None:
+        """Return the token of a message that does not count against the limit."""
         self._left += 1

@@ -35,7 +35,11 @@ from moot_protocols.limits import MAX_BODY_BYTES
 from moot_protocols.record import Batch, Charter, DialogueLog, Signer
 
 JOURNALS_SERVED = 8
-"""How many journals one agent answers for after their dialogues have closed: the latest used."""
+"""An agent answers requests about closed dialogues from this many journals, the last it used."""
+
+_REFUSING = ("refuse", "not-understood")
+"""The performatives of a refusal. These get no answer, or two referees would exchange refusals
+for ever."""
 
 _SERVED: "WeakKeyDictionary[Channel, deque[Archive]]" = WeakKeyDictionary()
 
@@ -45,8 +49,10 @@ class CannotConvene(RunFailed):
 
 
 class Archive:
-    """Opens and stores dialogues, and answers for those that have closed. With no journal it
-    stores nothing."""
+    """Opens and stores a referee's dialogues, and answers requests about closed ones.
+
+    With no journal it stores nothing.
+    """
 
     def __init__(
         self,
@@ -58,7 +64,7 @@ class Archive:
         self.journal, self.signer, self._protocols = journal, signer, protocols
         self._observer = observer or Observer()
         self._waiting: list[asyncio.Future[None]] = []
-        # Bounded, so that neither strangers nor closed dialogues make the referee grow.
+        # Bounded, so that memory does not grow with the number of senders or closed dialogues.
         self._allowance_of = lru_cache(maxsize=4096)(lambda jid: Allowance())
         self._closed = lru_cache(maxsize=4)(self._recall)
 
@@ -83,6 +89,7 @@ class Archive:
         return RefereeState(DialogueLog(text), self._protocols)
 
     def reopen(self, id: str) -> RefereeState:
+        """A dialogue from the journal. If it is still open, it must be under this referee's key."""
         state = self._recall(id)
         if not state.log.closing and state.charter.referee_key != self.signer.key:
             raise CannotConvene(
@@ -126,7 +133,7 @@ class Archive:
             await self._committed()
 
     def _committed(self) -> "asyncio.Future[None]":
-        """All that is added in one pass of the loop shares a trip to the disk."""
+        """Resolves at the next commit. Additions in one pass of the loop share one disk sync."""
         loop = asyncio.get_running_loop()
         if not self._waiting:
             loop.call_soon(self._commit)
@@ -141,13 +148,17 @@ class Archive:
         except JournalError as error:
             failure = error
         for future in waiting:
-            if not future.done():
-                future.set_exception(failure) if failure else future.set_result(None)
+            if future.done():  # its dialogue was cancelled
+                continue
+            if failure:
+                future.set_exception(failure)
+            else:
+                future.set_result(None)
 
     # Answering
 
     def serve(self, channel: Channel) -> None:
-        """Answer on this channel for the dialogues that no behaviour holds."""
+        """Answer this channel's requests about dialogues that have no running behaviour."""
         if not self.journal:
             return
         if (served := _SERVED.get(channel)) is None:
@@ -158,11 +169,13 @@ class Archive:
         served.appendleft(self)
 
     def turn_away(self, channel: Channel, stanza: Stanza, observer: Observer) -> None:
+        """Refuse a message from an account that the dialogue's terms do not list."""
         if stanza.performative not in _REFUSING and self._allowance_of(stanza.sender).spend():
             refusal = RefusalError("participant", f"the terms do not list {stanza.sender}.")
             refuse(channel, stanza, refusal, observer)
 
     def answer(self, channel: Channel, stanza: Stanza) -> None:
+        """Give a participant the charter or log of a closed dialogue, and refuse anything else."""
         if stanza.performative in _REFUSING or not self._allowance_of(stanza.sender).spend():
             return
         try:
@@ -192,11 +205,8 @@ def _answer_from(archives: deque[Archive], channel: Channel, stanza: Stanza) -> 
     return True
 
 
-_REFUSING = ("refuse", "not-understood")
-"""A refusal is never refused, or two referees would go on for ever."""
-
-
 def read_request(stanza: Stanza, state: RefereeState) -> Envelope:
+    """Parse a message for this dialogue; raises `RefusalError`."""
     envelope = Envelope.read(stanza.body)
     if envelope.protocol != state.protocol.name:
         raise RefusalError("protocol", f"this dialogue follows {state.protocol.name}.")
@@ -223,9 +233,10 @@ def refuse(
     protocol_name: str = "",
     reference: str | None = None,
 ) -> None:
+    """Send a refusal, and tell the observer unless the sender is merely early or behind."""
     rule, reason = refusal.rule, refusal.reason[:2000]
-    performative = _REFUSING[rule in ("malformed", "version", "size")]
-    with suppress(ValueError):  # a message from the server itself has nobody to answer
+    performative = "not-understood" if rule in ("malformed", "version", "size") else "refuse"
+    with suppress(ValueError):  # the sender is the server itself, not an account
         address = bare_jid(stanza.sender), stanza.thread[:100], protocol_name
         content = Refused(rule=rule, reason=reason)
         transmit(channel, *address, content, stanza.is_chat, performative, in_reply_to=reference)

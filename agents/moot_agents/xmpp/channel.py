@@ -22,7 +22,7 @@ _PING = "<iq type='get' id='moot' to='{}'><ping xmlns='urn:xmpp:ping'/></iq>"
 
 
 class Watcher(Protocol):
-    """Is told what happens to a channel's link."""
+    """An object that a channel notifies of reconnections, warnings and a permanent failure."""
 
     def reconnected(self) -> None: ...
 
@@ -32,7 +32,7 @@ class Watcher(Protocol):
 
 
 class _Receipt:
-    """All who wait for the answer to one ping."""
+    """The callbacks and futures that wait for the server to answer one ping."""
 
     def __init__(self) -> None:
         self.callbacks: list[Callable[[], None]] = []
@@ -50,13 +50,13 @@ class Channel:
     def __init__(self, agent: Any) -> None:
         self.jid: str = agent.jid.bare
         self.routes: dict[str, Callable[[Stanza], None]] = {}
-        """Who gets the messages of each thread."""
+        """For each conversation id, the function that gets its messages."""
         self.listeners: list[Callable[[Stanza], bool]] = []
         """Tried in order for an envelope with no route, until one returns True."""
         self.watchers: set[Watcher] = set()
         self.is_up = False
         self.failure: LinkError | None = None
-        """Why the link is down for good, for a watcher that comes too late to be told."""
+        """Why the link has failed permanently, kept for watchers that are added afterwards."""
         self._agent = agent
         self._domain: str = agent.jid.domain
         self._outbox: list[str] = []
@@ -80,7 +80,7 @@ class Channel:
         return channel
 
     def send(self, to: str, performative: str, thread: str, body: str, chat: bool = False) -> None:
-        """Send if connected. Nothing waits for a later connection: peers ask for what they miss."""
+        """Send a message, or drop it if the link is down: peers ask again for what they miss."""
         if self.is_up:
             if not self._outbox:
                 self._loop.call_soon(self._flush)
@@ -96,7 +96,8 @@ class Channel:
             self._ping_soon()
 
     async def confirm(self) -> bool:
-        """Whether the server answers now. All that it had for us has then arrived."""
+        """Ping the server. True means that it has read all that was sent, and that all that it
+        had for this agent has arrived. False means that the link is down."""
         if not self.is_up:
             return False
         if not self._unpinged.answers:
@@ -132,8 +133,8 @@ class Channel:
         self.failure = None
         client = self._agent.client
         self._loop: asyncio.AbstractEventLoop = client.loop
-        fit = OwnHooks if isinstance(client, Client) else StockHooks
-        self._hooks = fit(client, self._take, lambda: self._gauge.heard())
+        kind = OwnHooks if isinstance(client, Client) else StockHooks
+        self._hooks = kind(client, self._take, lambda: self._gauge.heard())
 
         def if_current(handler: Callable[[], None]) -> Callable[[object], None]:
             # SPADE's keepalive goes on reconnecting the client of an earlier start().
@@ -151,7 +152,7 @@ class Channel:
         self.is_up, self._gauge = True, Gauge()
         self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
         overdue, self._unpinged = self._unpinged, _Receipt()
-        self._ping_soon()  # with nothing ahead of it, this ping measures the server's distance
+        self._ping_soon()  # with nothing queued ahead of it, this ping times the round trip
         for callback in overdue.callbacks:
             self._call(callback)
         if self._has_been_up:
@@ -198,6 +199,7 @@ class Channel:
         return True
 
     def _take_answer(self, xml: Element) -> bool:
+        """Handle the server's answer to the oldest ping. False for any other stanza."""
         if not (
             self._pinged
             and xml.get("id") == "moot"
@@ -221,7 +223,7 @@ class Channel:
         return True
 
     def _call(self, callback: Callable[..., object], *arguments: object) -> object:
-        """A fault in one dialogue must not end the connection that all share."""
+        """Call and log any exception, so that one dialogue cannot end the shared connection."""
         try:
             return callback(*arguments)
         except Exception as error:
@@ -230,7 +232,7 @@ class Channel:
             return None
 
     def _count(self, stanza: Any) -> Any:
-        """The agent's other stanzas queue in the same line as ours."""
+        """Count the bytes of the agent's other stanzas, since Moot's wait behind them."""
         if self.is_up:
             self._gauge.wrote(len(str(stanza)))
             self._ping_soon()

@@ -38,10 +38,11 @@ class UnreachableError(Exception):
 
 
 class UnwelcomeError(LinkError):
-    """The server will not have us for now, as in a ban. Trying again soon would not help."""
+    """The server refuses logins for now, as in a ban. Trying again soon would not help."""
 
 
 def tls_context(account: Account) -> ssl.SSLContext:
+    """A context that verifies the server against the account's authority, or the system's."""
     try:
         return ssl.create_default_context(cafile=account.ca_file)
     except OSError as error:
@@ -49,7 +50,7 @@ def tls_context(account: Account) -> ssl.SSLContext:
 
 
 class Client(ClientXMPP):  # type: ignore[misc]
-    """A slixmpp client that serves every session of an agent, so handlers and plug-ins last."""
+    """A slixmpp client that is reused after a lost link, so handlers and plug-ins are kept."""
 
     transport: Any
 
@@ -66,7 +67,7 @@ class Client(ClientXMPP):  # type: ignore[misc]
         for plugin in ("xep_0199", "xep_0363"):  # ping and file upload, as SPADE's client has
             self.register_plugin(plugin)
         self.take: Callable[[Element], bool] = lambda xml: False
-        """Sees each stanza of a session first. True keeps it from slixmpp."""
+        """Called first for each stanza of a session. If it returns True, slixmpp never sees it."""
         self.on_data: Callable[[], None] = lambda: None
         self.is_up = False
         self.ended = asyncio.Event()
@@ -80,14 +81,14 @@ class Client(ClientXMPP):  # type: ignore[misc]
             "session_start": self._begin,
             "connection_failed": self._note_trouble,
             "reconnect_delay": lambda _: self._fail(UnreachableError(self.trouble)),
-            "ssl_invalid_chain": self._distrust,
+            "ssl_invalid_chain": self._note_tls_error,
             "failed_all_auth": self._lack_mechanism,
         }
         for event, handler in handlers.items():
             self.add_event_handler(event, handler)
 
     async def log_in(self) -> None:
-        """Make one attempt, which costs at most one failed login."""
+        """Try once. Servers ban repeated failures, so only one mechanism is tried."""
         self.ended.clear()
         self.condition, self.trouble = "", "the server closed the connection"
         self._held_features = None
@@ -119,7 +120,7 @@ class Client(ClientXMPP):  # type: ignore[misc]
         if self.transport is None:  # it was dropped, and this is the transport's late report
             return
         if isinstance(exception, ssl.SSLError):  # uvloop reports this before the handshake fails
-            self._distrust(exception)
+            self._note_tls_error(exception)
         self._end()
         super().connection_lost(exception)
 
@@ -166,7 +167,7 @@ class Client(ClientXMPP):  # type: ignore[misc]
         if features.find(_CAN_REGISTER) is None:
             self._refuse_registration("it offers no registration")
             return
-        self._held_features = features  # the login goes on from these if the server agrees
+        self._held_features = features  # the login resumes from these once registered
         user, password = escape(self.requested_jid.user), escape(self._account.password)
         fields = f"<username>{user}</username><password>{password}</password>"
         self.send_raw(_REGISTER.format(fields))
@@ -202,40 +203,43 @@ class Client(ClientXMPP):  # type: ignore[misc]
             self.trouble = f"it does not serve the domain {self.requested_jid.domain}"
         if self.condition == "policy-violation":
             cause = f"{self._account.where} turned {self._account.jid} away"
-            self._settle(UnwelcomeError(f"{cause}: {text or self.condition}"))
+            self._finish_login(UnwelcomeError(f"{cause}: {text or self.condition}"))
         self.drop()
 
     def _note_trouble(self, error: object) -> None:
         refused = isinstance(error, ConnectionRefusedError)
         self.trouble = "the connection was refused" if refused else str(error)
 
-    def _distrust(self, error: ssl.SSLError) -> None:
+    def _note_tls_error(self, error: ssl.SSLError) -> None:
         subject = f"the certificate of {self._account.where}"
         if not isinstance(error, ssl.SSLCertVerificationError):
             # A server that is going down may break off a handshake.
-            self._settle(UnreachableError(f"the TLS handshake failed ({error.reason})"))
+            self._finish_login(UnreachableError(f"the TLS handshake failed ({error.reason})"))
         elif error.verify_code in _WRONG_NAME:
             domain = self.requested_jid.domain
-            self._settle(LinkError(f"{subject} is not for {domain}, the domain of the JID"))
+            self._finish_login(LinkError(f"{subject} is not for {domain}, the domain of the JID"))
         else:
             advice = "for a private authority, give --ca-file"
-            self._settle(LinkError(f"{subject} is not trusted ({error.verify_message}); {advice}"))
+            self._finish_login(
+                LinkError(f"{subject} is not trusted ({error.verify_message}); {advice}")
+            )
 
     def _begin(self, event: object) -> None:
         self.is_up = True
-        self._settle(None)
+        self._finish_login(None)
 
-    def _settle(self, failure: Exception | None) -> None:
+    def _finish_login(self, failure: Exception | None) -> None:
         if not self._login.done():
             self._login.set_result(failure)
 
     def _fail(self, failure: Exception) -> None:
-        self._settle(failure)
+        self._finish_login(failure)
         self.drop()
 
     def _end(self) -> None:
+        """Mark the session as over, and stop slixmpp's sending task."""
         self.is_up = False
-        self._settle(UnreachableError(self.trouble))
+        self._finish_login(UnreachableError(self.trouble))
         self.ended.set()
         if sender := self._run_out_filters:
             sender.cancel()
@@ -249,7 +253,7 @@ def _is_part_of_login(data: Any) -> bool:
 
 
 def _speed_up_scram(mechanism: Any) -> None:
-    """slixmpp salts a password in a Python loop, which would hold up every dialogue."""
+    """Salt the password with hashlib. slixmpp's Python loop would block every dialogue."""
 
     def salted(password: bytes, salt: bytes, rounds: int) -> bytes:
         return hashlib.pbkdf2_hmac(mechanism.hash().name, password, salt, rounds)

@@ -46,7 +46,8 @@ class Step(State, Generic[C]):  # type: ignore[misc]
 def step(
     run: Callable[[S], Awaitable[type[Step[Any]] | None]],
 ) -> Callable[[S], Coroutine[Any, Any, None]]:
-    """SPADE would repeat a state's last transition, only log an error, and ignore cancelling."""
+    """Wrap a state's `run`, so that it returns the next state, and an error or a cancellation ends
+    the behaviour. SPADE would repeat the last transition, log the error, and run on."""
 
     @wraps(run)
     async def guarded(self: S) -> None:
@@ -64,7 +65,7 @@ def step(
 
 
 class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
-    """One dialogue as a behaviour of any SPADE agent, whose other behaviours never notice it."""
+    """One dialogue as a behaviour of any SPADE agent. No other behaviour gets its messages."""
 
     def __init__(
         self, transitions: Mapping[type[Step[Any]], tuple[type[Step[Any]], ...]], observer: Observer
@@ -91,7 +92,7 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
         return f"FSMBehaviour/{type(self).__name__}:{self.id}"
 
     def connect(self, id: str, protocol_name: str) -> None:
-        """Have this dialogue's messages come here."""
+        """Route this dialogue's messages to this behaviour."""
         self.channel = Channel.of(self.agent)
         if id in self.channel.routes:
             raise RunFailed(f'{self.channel.jid} is already in the dialogue "{id}"')
@@ -106,8 +107,10 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
 
     @property
     def crowding(self) -> float:
-        """How much longer to wait before an optional message. Among many dialogues each moves
-        slowly, and repeating oneself at the usual pace would slow them further."""
+        """The factor by which retries and announcements are delayed: 1 for up to five dialogues.
+
+        An agent in many dialogues is slow in each, and the usual retries would add to its load.
+        """
         return max(1, len(self.channel.routes) / 5)
 
     def transmit(self, to: str, content: Content, chat: bool = False, **fields: Any) -> None:
@@ -137,13 +140,14 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
             if handle:
                 handle.cancel()
             loop = asyncio.get_running_loop()
-            self._timers[signal] = due, loop.call_later(seconds, self._ring, signal)
+            self._timers[signal] = due, loop.call_later(seconds, self._fire_timer, signal)
 
-    def _ring(self, signal: Signal) -> None:
+    def _fire_timer(self, signal: Signal) -> None:
         del self._timers[signal]
         self.post(signal)
 
     async def next_event(self) -> Stanza | Signal:
+        """Wait for a message or a signal; raises `RunFailed` once the behaviour has ended."""
         if len(self._inbox) > 1:
             await asyncio.sleep(0)  # a backlog in one dialogue must not hold up the others
         if not (self._inbox or self.ended.is_set()):
@@ -154,13 +158,14 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
         return self._inbox.popleft()
 
     def take_stanzas(self) -> list[Stanza]:
+        """Remove and return the waiting messages, and leave the signals."""
         events, self._inbox = self._inbox, deque(e for e in self._inbox if isinstance(e, Signal))
         return [event for event in events if isinstance(event, Stanza)]
 
     # The end
 
     async def result(self) -> R:
-        """Wait for the dialogue to close; raises `RunFailed`. To cancel this is to leave it."""
+        """Wait for the dialogue to close; raises `RunFailed`. Cancelling this calls `leave`."""
         self._is_awaited = True
         try:
             await self._settled.wait()
@@ -182,7 +187,8 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
         self.kill(error)
 
     def leave(self) -> None:
-        """Stop for good, and say so. After `kill`, or the agent's `stop`, it can be resumed."""
+        """Leave the dialogue permanently; subclasses tell the other side. By contrast, a dialogue
+        can be resumed after `kill` or the agent's `stop`."""
         self.kill(RunFailed(f'the dialogue "{self.id}" was left before its end'))
 
     def kill(self, exit_code: Any = None) -> None:
@@ -199,11 +205,11 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
         if self.id:
             del self.channel.routes[self.id]
             self.channel.watchers.discard(self)
-        self.post(Signal.DEADLINE)
+        self.post(Signal.DEADLINE)  # wakes `next_event`, which then raises
         self.release()
 
     def release(self) -> None:
-        """Let go of whatever the dialogue held."""
+        """Free the dialogue's resources. Called when the behaviour ends."""
 
 
 def transmit(
@@ -216,6 +222,7 @@ def transmit(
     performative: str = "",
     **fields: Any,
 ) -> None:
+    """Wrap content in an envelope, and send it in the conversation `id`."""
     envelope = Envelope(
         version=1,
         sender=channel.jid,

@@ -16,15 +16,19 @@ SLOWEST_RATE = 1500
 READ_AHEAD_BYTES = 16_384
 """ejabberd reads up to this much at once, ping included, and pauses for it afterwards."""
 THROTTLED_RATES = 1000, 50_000
-"""A slower server has stalled, and a faster one is only busy."""
+"""The bytes a second that count as a rate limit. Below is a stall, and above is mere load."""
 SLOW_PING_SECONDS = 0.3
 EVIDENCE_SECONDS, EVIDENCE_BYTES = 1.5, 4000
-"""How much slow reading, with no gap of `GAP_SECONDS`, shows a limit."""
+"""The delay and bytes that slow pings must add up to before a rate limit is inferred."""
 GAP_SECONDS = 10
+"""After this long with no slow ping, those sums start again from zero."""
 STICKY_SECONDS = 30
+"""How long a session counts as throttled after a rate limit was last seen."""
 
 
 class _Ping(NamedTuple):
+    """A ping that the server has yet to answer."""
+
     size: int
     """The bytes written between the ping before and this one."""
     first_write: float
@@ -61,6 +65,7 @@ class Gauge:
             self._has_heard, self._last_heard = False, self._now()
 
     def heard(self) -> None:
+        """Note that data has come from the server."""
         self._has_heard = True
 
     def wrote(self, size: int) -> None:
@@ -75,6 +80,7 @@ class Gauge:
         self.unpinged_bytes = 0
 
     def answered(self) -> None:
+        """Note the answer to the oldest ping, and update the estimate of the server's rate."""
         ping, now = self._pings.popleft(), self._now()
         self._round_trip = min(self._round_trip, now - ping.sent)
         delay = self._delay_of(ping)
@@ -96,15 +102,15 @@ class Gauge:
                 self.rate, self._throttled_until = rate, now + STICKY_SECONDS
 
     def _delay_of(self, ping: _Ping) -> float:
-        """The wait that neither distance nor this thread's own work explains."""
-        distance = 0 if self._round_trip == math.inf else self._round_trip
-        return self._now() - ping.sent - distance - (time.thread_time() - ping.cpu_seconds)
+        """A ping's wait so far, less the shortest round trip and this thread's CPU time."""
+        round_trip = 0 if self._round_trip == math.inf else self._round_trip
+        return self._now() - ping.sent - round_trip - (time.thread_time() - ping.cpu_seconds)
 
     @property
     def is_throttled(self) -> bool:
         if self._now() < self._throttled_until:
             return True
-        # Behind a long queue the answer that proves it may be minutes away.
+        # Behind a long queue an answer may take minutes, so a long wait for one counts too.
         return (
             bool(self._pings)
             and self._pings[0].size >= EVIDENCE_BYTES
@@ -118,10 +124,12 @@ class Gauge:
 
     @property
     def is_quiet(self) -> bool:
+        """Whether the server has been silent for long enough to be pinged."""
         return self._now() - self._last_heard >= PING_AFTER
 
     @property
     def is_dead(self) -> bool:
+        """Whether a ping has gone unanswered for longer than the slowest server would need."""
         if not self._pings:
             return False
         reading_seconds = (self._read_ahead + self._pings[0].size) / SLOWEST_RATE

@@ -1,4 +1,4 @@
-"""How a channel is fitted to an agent's client: Moot's own, or SPADE's through public hooks."""
+"""Adapters from a channel to an agent's XMPP client, which is Moot's own or SPADE's."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ RECONNECT_SECONDS = 0.5
 
 
 class OwnHooks:
-    """The hooks of Moot's client, whose agent logs in again by itself."""
+    """The adapter for Moot's own client."""
 
     def __init__(
         self, client: Client, take: Callable[[Element], bool], heard: Callable[[], None]
@@ -22,14 +22,14 @@ class OwnHooks:
         self.client.drop()
 
     def allow_for(self, backlog_seconds: float) -> None:
-        """This client has no keepalive of its own to hold off."""
+        """Nothing to do: this client has no keepalive that could time out."""
 
     def renew(self, is_wanted: Callable[[], bool]) -> None:
-        """The agent does this."""
+        """Nothing to do: Moot's own agent reconnects by itself."""
 
 
 class StockHooks:
-    """The hooks of SPADE's client, which alone would take over a minute to log in again."""
+    """The adapter for SPADE's client, which by itself takes over a minute to reconnect."""
 
     def __init__(
         self, client: Any, take: Callable[[Element], bool], heard: Callable[[], None]
@@ -50,7 +50,7 @@ class StockHooks:
         self._keepalive.timeout = self._keepalive_seconds + backlog_seconds
 
     def renew(self, is_wanted: Callable[[], bool]) -> None:
-        """Connect once more after a lost session, unless that would displace another."""
+        """Reconnect after a lost session, unless another login to the account displaced it."""
         if not self._was_displaced:
             self.client.loop.call_later(RECONNECT_SECONDS, self._connect, is_wanted)
         self._was_displaced = False

@@ -17,7 +17,7 @@ from moot_protocols.acl import Envelope, Leave, Offer, RefusalError
 from moot_protocols.record import Charter
 
 MAX_UNDECIDED = 100
-"""Further invitations are dropped. Their referees repeat them."""
+"""The most invitations that may await a decision. More are dropped, and referees repeat them."""
 _REMEMBERED = 4096
 
 
@@ -64,6 +64,7 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
             self._channel.listeners.remove(self._take)
 
     def _take(self, stanza: Stanza) -> bool:
+        """Queue a new invitation for `consider`. False if the message is not an invitation."""
         assert self._channel
         if stanza.performative != Offer.PERFORMATIVE:
             return False
@@ -79,7 +80,7 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
         is_genuine = (admission.referee, admission.conversation) == (stanza.sender, stanza.thread)
         if is_genuine and self._channel.jid in admission.jids.values():
             if _key(charter) in self._seen:
-                self._decline(charter)  # the first answer was lost
+                self._decline(charter)  # it was declined before, and that message was lost
             elif len(self._considering - routes.keys()) < MAX_UNDECIDED:
                 self._seen[_key(charter)] = None
                 if len(self._seen) > _REMEMBERED:

@@ -1,4 +1,4 @@
-"""When to log in again: soon after an accident, and slowly when the server sent us away."""
+"""Logging in and out. A lost link is retried at once, and a ban or displacement slowly."""
 
 import asyncio
 import random
@@ -37,7 +37,7 @@ async def connect(client: Client, account: Account, patience: float | None) -> N
 
 
 async def stay_connected(client: Client, account: Account, notice: Callable[[str], None]) -> None:
-    """Log in again whenever the session ends. Raises `LinkError` when that is hopeless."""
+    """Log in again whenever the session ends. Raises `LinkError` if no retry can succeed."""
     quick, slow = _Pauses(*QUICK_PAUSES), _Pauses(*SLOW_PAUSES)
     while True:
         await client.ended.wait()
@@ -71,16 +71,6 @@ async def disconnect(client: Client, account: Account) -> None:
                 await asyncio.wait_for(client.ended.wait(), 1)
     finally:
         client.drop()
-
-
-async def check_login(account: Account) -> None:
-    """Log in once and leave, or raise `LinkError`.
-
-    Servers ban an address for failed logins, so call this before starting several agents.
-    """
-    client = await make_client(account)
-    await connect(client, account, account.connect_seconds)
-    await disconnect(client, account)
 
 
 class _Pauses:

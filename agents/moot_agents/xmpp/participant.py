@@ -42,13 +42,17 @@ from moot_protocols.admission import Admission
 from moot_protocols.record import Record, Signer, digest
 
 FIRST_RETRY, LAST_RETRY = 0.5, 10.0
+"""The shortest and longest seconds before an unanswered request is repeated."""
 PATIENCE = 600.0
+"""The default seconds of silence from the referee after which a participant gives up."""
 REPORTS_PER_TURN = 20
+"""How often, within one turn deadline, a slow speaker sends its moves or its progress so far."""
 _FATAL = ("version", "participant", "protocol", "key", "abandoned")
+"""The refusals after which a participant stops."""
 
 
 class Engagement(NamedTuple):
-    """A seat in a dialogue over XMPP."""
+    """A seat, with the accounts of its dialogue and the observer that follows it."""
 
     seat: Seat
     admission: Admission
@@ -73,15 +77,16 @@ class Joining(Step["ParticipantBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own = self.conversation
-        own.connect(own.admission.conversation, own.seat.protocol.name)
-        if own.channel.jid != (listed := own.admission.jids[own.seat.name]):
-            raise RunFailed(f"the terms admit {own.seat.name} as {listed}, not {own.channel.jid}")
-        own.ask()
-        while not own.state.head:
-            await own.listen()
-        own.narration.begin({})
-        return _what_is_due(own.state)
+        participant = self.conversation
+        seat, admission = participant.seat, participant.admission
+        participant.connect(admission.conversation, seat.protocol.name)
+        if (jid := participant.channel.jid) != (listed := admission.jids[seat.name]):
+            raise RunFailed(f"the terms admit {seat.name} as {listed}, not {jid}")
+        participant.ask()
+        while not participant.state.head:
+            await participant.listen()
+        participant.narration.begin({})
+        return _next_step(participant.state)
 
 
 class CatchingUp(Step["ParticipantBehaviour"]):
@@ -89,14 +94,14 @@ class CatchingUp(Step["ParticipantBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own, state = self.conversation, self.conversation.state
+        participant, state = self.conversation, self.conversation.state
         while state.is_behind:
-            own.runner.wake()
-            own.ask()
+            participant.runner.wake()
+            participant.ask()
             length = state.length
             while state.is_behind and state.length == length:
-                await own.listen()
-        return _what_is_due(state)
+                await participant.listen()
+        return _next_step(state)
 
 
 class Listening(Step["ParticipantBehaviour"]):
@@ -104,11 +109,11 @@ class Listening(Step["ParticipantBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own = self.conversation
-        while _what_is_due(own.state) is Listening:
-            own.runner.wake()
-            await own.listen()
-        return _what_is_due(own.state)
+        participant = self.conversation
+        while _next_step(participant.state) is Listening:
+            participant.runner.wake()
+            await participant.listen()
+        return _next_step(participant.state)
 
 
 class Choosing(Step["ParticipantBehaviour"]):
@@ -116,28 +121,28 @@ class Choosing(Step["ParticipantBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own, state = self.conversation, self.conversation.state
-        runner, player, length = own.runner, own.runner.player, state.length
+        participant, state = self.conversation, self.conversation.state
+        runner, player, length = participant.runner, participant.runner.player, state.length
         interval = max(state.terms.settings.turn_seconds / REPORTS_PER_TURN, 0.1)
         report_at, reported = monotonic() + interval, -1
         while state.has_turn and state.length == length:
             with runner.lock:
                 # A person reads the log before being asked to move.
-                player.may_speak = not player.is_stepwise or own.narration.shown == length
+                player.may_speak = not player.is_stepwise or participant.narration.shown == length
                 if player.is_ready or (player.said and monotonic() >= report_at):
                     state.sign(player.said, player.is_forfeiting)
                     return Confirming
                 progress = reported if player.is_out else player.progress
             if monotonic() >= report_at:
                 if progress > reported:
-                    own.send_request(Sync(position=progress), performative=PROGRESS)
+                    participant.send_request(Sync(position=progress), performative=PROGRESS)
                 report_at, reported = monotonic() + interval, progress
             runner.wake()
-            if runner.is_idle and (player.is_ready or own.narrate()):
+            if runner.is_idle and (player.is_ready or participant.narrate()):
                 continue
-            own.set_timer(Signal.DEADLINE, report_at - monotonic())
-            await own.listen()
-        return _what_is_due(state)
+            participant.set_timer(Signal.DEADLINE, report_at - monotonic())
+            await participant.listen()
+        return _next_step(state)
 
 
 class Confirming(Step["ParticipantBehaviour"]):
@@ -145,11 +150,11 @@ class Confirming(Step["ParticipantBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own = self.conversation
-        own.ask()
-        while own.state.pending and not own.state.is_behind:
-            await own.listen()
-        return _what_is_due(own.state)
+        participant = self.conversation
+        participant.ask()
+        while participant.state.pending and not participant.state.is_behind:
+            await participant.listen()
+        return _next_step(participant.state)
 
 
 class Closed(Step["ParticipantBehaviour"]):
@@ -157,20 +162,21 @@ class Closed(Step["ParticipantBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own = self.conversation
-        own.send_request(Leave())
+        participant = self.conversation
+        participant.send_request(Leave())
         # The verdict stands even if the strategy is stuck. Verifying reports an illegal move.
         with suppress(TimeoutError, IllegalMove):
-            async with asyncio.timeout(own.state.terms.settings.turn_seconds):
-                await own.runner.work()
-        closed = await asyncio.to_thread(own.state.verified)
-        own.narrate(everything=True)
-        own.inputs.discard()
-        own.succeed(Conclusion(closed, own.narration.notes))
+            async with asyncio.timeout(participant.state.terms.settings.turn_seconds):
+                await participant.runner.work()
+        closed = await asyncio.to_thread(participant.state.verified)
+        participant.narrate(everything=True)
+        participant.inputs.discard()
+        participant.succeed(Conclusion(closed, participant.narration.notes))
         return None
 
 
-def _what_is_due(state: ParticipantState) -> type[Step[Any]]:
+def _next_step(state: ParticipantState) -> type[Step[Any]]:
+    """The state of the behaviour that the participant's copy of the log calls for."""
     if state.log.closing:
         return Closed
     if state.is_behind:
@@ -212,7 +218,7 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         self.narration: Narration
         self.inputs: InputLog
         self._folder, self._patience = folder, patience
-        self._last_word = self._last_traffic = monotonic()
+        self._last_heard = self._last_traffic = monotonic()
         self._retry = FIRST_RETRY
         self._attempt = self._unread = 0
         self._has_player = self._has_warned = False
@@ -234,7 +240,7 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         """Send the outstanding request."""
         request, said = self.state.request(), self._has_player and self.runner.player.said
         if self.state.is_ahead and not isinstance(request, Sync):
-            self.send_request(Sync(position=self.state.length))  # tells the referee of its loss
+            self.send_request(Sync(position=self.state.length))  # so the referee sees its loss
         if self.state.pending and said and not self.state.is_ahead:
             performative = self.seat.protocol.act_named[said[0].act].performative
             self.send_request(request, performative=performative, reply_with=self._reference())
@@ -254,11 +260,12 @@ class ParticipantBehaviour(Conversation[Conclusion]):
             self._last_traffic = monotonic()
 
     def _reference(self) -> str:
+        """The pending batch's `reply-with`, by which a refusal is matched to it."""
         return f"{self.state.length}.{self._attempt}"
 
     def _ask_again_if_quiet(self) -> None:
         now = monotonic()
-        if now - self._last_word > self._patience:
+        if now - self._last_heard > self._patience:
             silence = f"{self._patience:g} seconds"
             raise RunFailed(
                 f'no word from {self.admission.referee} about "{self.id}" for {silence}'
@@ -270,14 +277,14 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         self.set_timer(Signal.REMINDER, FIRST_RETRY if self._unread else self._pause())
 
     def _pause(self) -> float:
-        # Several tries must fit in a turn, or one lost message would cost it.
+        """Seconds until the next retry. Several must fit in a turn, or a loss would forfeit it."""
         most = min(LAST_RETRY, self.state.terms.settings.turn_seconds / 5, self._patience / 3)
         return max(FIRST_RETRY, min(self._retry * self.crowding, most))
 
     # Listening
 
     async def listen(self) -> None:
-        """Wait for one event, and take it in."""
+        """Wait for one event, and handle it."""
         event = await self.next_event()
         if isinstance(event, Stanza):
             self._read(event)
@@ -294,7 +301,7 @@ class ParticipantBehaviour(Conversation[Conclusion]):
             self.post(stanza)
 
     def narrate(self, everything: bool = False) -> bool:
-        """Show the observer what the strategy has heard; whether any move was news."""
+        """Show the observer what the strategy has heard. True if that included a new move."""
         if isinstance(error := self.runner.error, IllegalMove):
             raise RunFailed(f"the referee accepted a move that it should not: {error.refusal}")
         if error:
@@ -317,19 +324,19 @@ class ParticipantBehaviour(Conversation[Conclusion]):
             return
         match content := envelope.content:
             case Refused():
-                self._hear_refusal(content, envelope.in_reply_to)
+                self._read_refusal(content, envelope.in_reply_to)
             case Offer() if self.state.take_offer(content.charter):
-                self._last_word, self._retry = monotonic(), FIRST_RETRY
+                self._last_heard, self._retry = monotonic(), FIRST_RETRY
                 self.ask()
-                self._take_seat(content.charter)
-            case Offer():  # the referee has restarted, or misses this agent
-                self._last_word, self._retry = monotonic(), FIRST_RETRY
+                self._start_player(content.charter)
+            case Offer():  # a repeat: the referee restarted, or has not heard from this agent
+                self._last_heard, self._retry = monotonic(), FIRST_RETRY
                 self.set_timer(Signal.REMINDER, FIRST_RETRY)
             case Log():
-                self._last_word = monotonic()
-                self._hear_log(content)
+                self._last_heard = monotonic()
+                self._read_log(content)
 
-    def _take_seat(self, charter: str) -> None:
+    def _start_player(self, charter: str) -> None:
         self.release()
         seat = self.seat._replace(terms=self.state.terms)
         if older := self.seat.terms.unrecorded(json.loads(charter)["terms"]):
@@ -341,7 +348,7 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         self._has_player = True
         self.runner.wake()
 
-    def _hear_log(self, log: Log) -> None:
+    def _read_log(self, log: Log) -> None:
         state = self.state
         was_ahead, known, pending = state.is_ahead, state.referee_length, state.pending
         batches = state.take_log(log)
@@ -370,9 +377,12 @@ class ParticipantBehaviour(Conversation[Conclusion]):
             self.ask()
         elif state.pending and not state.is_ahead and not log.batches:
             self._retry = FIRST_RETRY  # a referee that is back, and has not seen this turn
-            self.set_timer(Signal.REMINDER, FIRST_RETRY) if self._unread else self.ask()
+            if self._unread:
+                self.set_timer(Signal.REMINDER, FIRST_RETRY)
+            else:
+                self.ask()
 
-    def _hear_refusal(self, refused: Refused, reference: str | None) -> None:
+    def _read_refusal(self, refused: Refused, reference: str | None) -> None:
         words = f'the referee refuses, by the rule "{refused.rule}": {refused.reason}'
         if refused.rule in _FATAL:
             raise RunFailed(words)

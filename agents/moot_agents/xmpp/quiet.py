@@ -1,4 +1,4 @@
-"""What a program that owns its process may do to the libraries, and an import must not."""
+"""Process-wide settings for SPADE and slixmpp. Moot's commands apply them; an import does not."""
 
 import logging
 
@@ -6,7 +6,7 @@ from moot_agents.xmpp.spade_base import remove_upload_folder
 
 
 def quiet_libraries() -> None:
-    """Silence what Moot reports in its own words, and remove the folder that SPADE leaves."""
+    """Silence logs of errors that Moot reports itself, and remove SPADE's unused upload folder."""
     logging.getLogger("slixmpp").setLevel(logging.CRITICAL)
     logging.getLogger("spade").setLevel(logging.ERROR)
     remove_upload_folder()

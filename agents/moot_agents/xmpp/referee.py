@@ -36,12 +36,13 @@ ANNOUNCE_SECONDS, MOST_ANNOUNCE_SECONDS = 0.25, 10
 """The next speaker is told at once. The others wait this long, to get several turns in one."""
 
 FIRST_INVITATION, LAST_INVITATION = 1, 30
-"""The pause before an invitation is repeated."""
+"""The shortest and longest seconds before an invitation is repeated."""
 
 UPLOAD_SECONDS = 15
 """Added to a turn on a server that throttles: the time that it takes to read a full batch."""
 
 LINGER_SECONDS = 30.0
+"""How long a closed dialogue waits for every agent to confirm that it has the verdict."""
 
 _Next = type[Step[Any]] | None
 
@@ -51,44 +52,46 @@ class Admitting(Step["RefereeBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own = self.conversation
-        state = await own.take_up()
+        referee = self.conversation
+        state = await referee.load()
         due = None
         while state.absent and not state.log.closing:
-            now, missing = monotonic(), [name for name in state.absent if name not in own.gone]
-            if due is None and (state.log.acceptances or not own.waits_for_first):
+            now, missing = monotonic(), [name for name in state.absent if name not in referee.gone]
+            if due is None and (state.log.acceptances or not referee.waits_for_first):
                 due = now + state.admission.seconds
-            if own.roll_call and (silent := own.roll_call.silent_among(state.log.acceptances)):
+            if referee.roll_call and (
+                silent := referee.roll_call.silent_among(state.log.acceptances)
+            ):
                 missing = list(dict.fromkeys(missing + silent))
-            elif not missing or (due is not None and now >= due and await own.catch_up()):
+            elif not missing or (due is not None and now >= due and await referee.read_backlog()):
                 break
             elif due is not None:
-                own.set_timer(Signal.DEADLINE, max(due - now, 0.05))
-            if await own.call_for(missing) is Signal.RECONNECTED:
+                referee.set_timer(Signal.DEADLINE, max(due - now, 0.05))
+            if await referee.invite_and_read(missing) is Signal.RECONNECTED:
                 due = None
-        if own.roll_call and not state.log.closing:
+        if referee.roll_call and not state.log.closing:
             if state.turn:
                 return Resuming
-            own.check_nothing_is_lost()
+            referee.check_nothing_is_lost()
         return Refereeing if state.turn and not state.log.closing else Closed
 
 
 class Resuming(Step["RefereeBehaviour"]):
-    """After a restart, takes back any moves that the journal lacks, before any new one.
+    """After a restart, recovers from the agents any moves that the journal lacks.
 
-    It goes on without an agent only if another has vouched for the journal.
+    Play resumes without an absent agent only if some agent that kept its log has answered.
     """
 
     @step
     async def run(self) -> _Next:
-        own = self.conversation
-        state, roll_call = own.state, own.roll_call
+        referee = self.conversation
+        state, roll_call = referee.state, referee.roll_call
         assert roll_call
-        own.call_back_moves()
+        referee.request_lost_moves()
         while state.turn and (roll_call.missing or roll_call.ahead_of(state.length)):
-            event = await own.call_for(roll_call.missing)
-            if event is Signal.DEADLINE and await own.is_overdue():
-                own.check_nothing_is_lost()
+            event = await referee.invite_and_read(roll_call.missing)
+            if event is Signal.DEADLINE and await referee.is_overdue():
+                referee.check_nothing_is_lost()
                 break
         return Refereeing if state.turn else Closed
 
@@ -98,19 +101,19 @@ class Refereeing(Step["RefereeBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own, state = self.conversation, self.conversation.state
-        own.open()
+        referee, state = self.conversation, self.conversation.state
+        referee.begin_play()
         while state.turn:
-            if state.turn in own.gone:
-                await own.forfeit("timeout")
-            elif isinstance(event := await own.next_event(), Stanza):
-                await own.read(event)
+            if state.turn in referee.gone:
+                await referee.forfeit("timeout")
+            elif isinstance(event := await referee.next_event(), Stanza):
+                await referee.read(event)
             elif event is Signal.REMINDER:
-                own.tell_the_rest()
+                referee.tell_the_rest()
             elif event is Signal.RECONNECTED:
-                own.open()
-            elif await own.is_overdue():
-                await own.forfeit("timeout")
+                referee.begin_play()
+            elif await referee.is_overdue():
+                await referee.forfeit("timeout")
         return Closed
 
 
@@ -119,19 +122,21 @@ class Closed(Step["RefereeBehaviour"]):
 
     @step
     async def run(self) -> _Next:
-        own, state = self.conversation, self.conversation.state
-        own.roll_call = None
+        referee, state = self.conversation, self.conversation.state
+        referee.roll_call = None
         if not state.log.closing:
-            await own.archive.store_closing(state)
-        own.tell_everyone()
-        await own.channel.confirm()  # the caller may stop the agent as soon as it has the verdict
-        own.succeed(state)
-        due = monotonic() + own.linger
-        while state.log.acceptances.keys() - own.gone and monotonic() < due:
-            own.set_timer(Signal.DEADLINE, due - monotonic() + 0.01)
-            if isinstance(event := await own.next_event(), Stanza):
-                await own.read(event)
-                due = max(due, monotonic() + own.linger * own.channel.is_throttled)
+            await referee.archive.store_closing(state)
+        referee.tell_everyone()
+        await (
+            referee.channel.confirm()
+        )  # the caller may stop the agent as soon as it has the verdict
+        referee.succeed(state)
+        due = monotonic() + referee.linger
+        while state.log.acceptances.keys() - referee.gone and monotonic() < due:
+            referee.set_timer(Signal.DEADLINE, due - monotonic() + 0.01)
+            if isinstance(event := await referee.next_event(), Stanza):
+                await referee.read(event)
+                due = max(due, monotonic() + referee.linger * referee.channel.is_throttled)
         return None
 
 
@@ -139,6 +144,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
     """Referees one dialogue. `dialogue` is given the agent's JID, and opens it in the archive."""
 
     invites = True
+    """Whether to send the charter unasked to agents that are missing or silent."""
     waits_for_first = True
     """Whether the time for admission runs only from the first acceptance."""
     linger = LINGER_SECONDS
@@ -162,17 +168,18 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self.on_batch: Callable[[Batch], None] = lambda batch: None
         """Called for each batch once it is stored and announced."""
         self.gone: set[str] = set()
-        """The agents whose last word was to leave."""
+        """The agents whose latest message was `leave`."""
         self.roll_call: RollCall | None = None
-        """From a restart until play goes on."""
+        """Which agents have answered since a restart. None once play has resumed."""
         self._invite_at, self._pause = 0.0, FIRST_INVITATION
         self._awaited: list[str] = []
-        self._chat: set[str] = set()
+        self._uses_chat: dict[str, bool] = {}
         self._refusals: dict[str, RefusalError] = {}
         self._last_heard: dict[str, float] = {}
         self._is_reinvited = False
 
-    async def take_up(self) -> RefereeState:
+    async def load(self) -> RefereeState:
+        """Open the dialogue or read it from the journal, and start receiving its messages."""
         state = self.state = self._dialogue(self.agent.jid.bare)
         agents = state.terms.agents
         self._allowances = {name: Allowance() for name in agents}
@@ -193,14 +200,15 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self._abandon("it was cancelled")
         super().leave()
 
-    def call_back_moves(self) -> None:
-        """Show each agent that holds more moves how far the log has got."""
+    def request_lost_moves(self) -> None:
+        """Tell each agent whose log is longer how long the journal's is, so it sends the rest."""
         if self.roll_call and self.roll_call.held:
             self._start_clock()
             for name in self.roll_call.ahead_of(self.state.length):
                 self._tell(name)
 
     def check_nothing_is_lost(self) -> None:
+        """Abandon the dialogue and raise `RunFailed` if an agent holds moves not recovered."""
         if self.roll_call and (ahead := self.roll_call.ahead_of(self.state.length)):
             reason = (
                 f"the journal is older than the log of {listing(ahead)}, and the moves that it "
@@ -214,10 +222,10 @@ class RefereeBehaviour(Conversation[RefereeState]):
             for name in self.state.terms.agents:
                 self._send(name, Refused(rule="abandoned", reason=f"{reason}."))
 
-    # Hearing
+    # Receiving
 
-    async def call_for(self, missing: list[str]) -> Stanza | Signal:
-        """Invite these agents if it is time to, and take in one event."""
+    async def invite_and_read(self, missing: list[str]) -> Stanza | Signal:
+        """Invite these agents if it is time to, and handle one event."""
         now = monotonic()
         if now >= self._invite_at and self.invites and missing:
             if self._pause > 2 * FIRST_INVITATION and missing != self._awaited:
@@ -235,11 +243,11 @@ class RefereeBehaviour(Conversation[RefereeState]):
             self.set_timer(Signal.REMINDER, self._invite_at - monotonic() + 0.01)
         elif event is Signal.RECONNECTED:
             self._invite_at, self._pause = 0.0, FIRST_INVITATION
-            self.call_back_moves()
+            self.request_lost_moves()
         return event
 
-    async def catch_up(self) -> bool:
-        """Read all that was sent until now, and no more; False if the link is down."""
+    async def read_backlog(self) -> bool:
+        """Handle the messages that the server already has for us. False if the link is down."""
         if is_up := await self.channel.confirm():
             for stanza in self.take_stanzas():
                 await self.read(stanza)
@@ -253,24 +261,25 @@ class RefereeBehaviour(Conversation[RefereeState]):
             self.post(stanza)
 
     async def read(self, stanza: Stanza) -> None:
+        """Handle one participant's request. Three refusals in its own turn forfeit that turn."""
         state, name, reference = self.state, self.state.agent_at[stanza.sender], None
         self._last_heard[name] = monotonic()
-        (self._chat.add if stanza.is_chat else self._chat.discard)(name)
+        self._uses_chat[name] = stanza.is_chat
         try:
             envelope = read_request(stanza, state)
             request, reference = envelope.content, envelope.reply_with
-            (self.gone.add if isinstance(request, Leave) else self.gone.discard)(name)
+            self.gone.discard(name)
             if self.roll_call and stanza.performative != PROGRESS:
                 self.roll_call.note(name, request)
                 if self.roll_call.held and self._clock.due is None:
                     self._start_clock()
             match request:
                 case Leave():
-                    pass
+                    self.gone.add(name)
                 case Turn() if not state.holds(request.batch):
                     # The speaker repeats a new batch once the roll call is over.
                     if not self.roll_call or name in self.roll_call.ahead_of(state.length):
-                        await self._hear_batch(name, request.batch)
+                        await self._judge_batch(name, request.batch)
                 case Accept() if state.admit(name, request.acceptance):
                     await self.archive.store_acceptance(state, name)
                 case Sync() if stanza.performative == PROGRESS:
@@ -280,13 +289,14 @@ class RefereeBehaviour(Conversation[RefereeState]):
                     self._answer(name, request)
         except RefusalError as refusal:
             refuse(self.channel, stanza, refusal, self.observer, self.protocol_name, reference)
-            # Being behind is no offence, and a message that arrives twice offends once.
+            # A stale position is not counted, and a repeated message is counted once.
             if name == state.turn and refusal.rule != "position" and not self.roll_call:
                 attempt = (reference, hash(stanza.body)) if reference else object()
                 if state.referee.count_offence(attempt):
                     await self.forfeit("refusals")
 
-    async def _hear_batch(self, sender: str, batch: Batch) -> None:
+    async def _judge_batch(self, sender: str, batch: Batch) -> None:
+        """Accept or refuse a batch. Refusals are cached, so a repeat is not judged again."""
         if (key := f"{sender} {batch.signature}") in self._refusals:
             raise self._refusals[key].with_traceback(None)
         try:
@@ -296,13 +306,13 @@ class RefereeBehaviour(Conversation[RefereeState]):
                 self._refusals[key] = refusal
             raise
         self._allowances[sender].refund()
-        await self._settle(batch)
-        self.call_back_moves()
+        await self._store_and_announce(batch)
+        self.request_lost_moves()
 
     async def forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
-        await self._settle(self.state.forfeit(cause, self.archive.signer))
+        await self._store_and_announce(self.state.forfeit(cause, self.archive.signer))
 
-    async def _settle(self, batch: Batch) -> None:
+    async def _store_and_announce(self, batch: Batch) -> None:
         self._refusals.clear()
         await self.archive.store_batch(self.state, batch)
         if speaker := self.state.turn:
@@ -326,7 +336,8 @@ class RefereeBehaviour(Conversation[RefereeState]):
 
     # The clock
 
-    def open(self) -> None:
+    def begin_play(self) -> None:
+        """Start the speaker's clock afresh, and send everyone the log."""
         self.roll_call = None
         self._start_clock()
         self.tell_everyone()
@@ -337,7 +348,10 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self.set_timer(Signal.DEADLINE, self._clock.seconds / 2)
 
     async def is_overdue(self) -> bool:
-        """An agent is not to blame for the referee's dead link or backlog, nor for the server."""
+        """Whether the speaker has missed its deadline. If not, the timer is set again.
+
+        Time lost to a slow server, or to the referee's own dead link or backlog, does not count.
+        """
         speaker, quarter = self.state.turn, self._clock.seconds / 4
         if self._clock.due is None or speaker is None:
             return False
@@ -350,12 +364,12 @@ class RefereeBehaviour(Conversation[RefereeState]):
             return False
         due = self._clock.due
         # If the link is down, the clock starts afresh with the new one.
-        if await self.catch_up() and self.state.turn and self._clock.due == due:
+        if await self.read_backlog() and self.state.turn and self._clock.due == due:
             return True
         self.set_timer(Signal.DEADLINE, quarter)
         return False
 
-    # Telling
+    # Sending
 
     def _is_slow(self, name: str) -> bool:
         return self.channel.is_throttled or self._announcements.is_lagging(name, monotonic())
@@ -367,7 +381,9 @@ class RefereeBehaviour(Conversation[RefereeState]):
     def _answer(self, name: str, request: Content) -> None:
         state, announcements = self.state, self._announcements
         if self.roll_call and state.is_open and name not in self.roll_call.held:
-            request = Join()  # given the log, it could vouch for it after another restart
+            # Send the offer, not the log. An agent that was given this journal's log would seem,
+            # after another restart, to confirm it independently.
+            request = Join()
         if self._is_slow(name):
             if isinstance(request, Sync | Turn):
                 position = request.position
@@ -387,6 +403,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
             self._tell(name)
 
     def tell_the_rest(self) -> None:
+        """Send the new moves to the agents that lack them, except over a slow link."""
         for name, told in self._announcements.told.items():
             if told < self.state.length and not self._is_slow(name):
                 self._tell(name)
@@ -400,9 +417,8 @@ class RefereeBehaviour(Conversation[RefereeState]):
                 reply_by = (datetime.now(UTC) + left).isoformat()
                 is_turn_news = end > announcements.most_told[name]
             announcements.note_told(name, end)
-        self.transmit(
-            self.state.admission.jids[name], content, name in self._chat, reply_by=reply_by
-        )
+        chat = self._uses_chat.get(name, False)
+        self.transmit(self.state.admission.jids[name], content, chat, reply_by=reply_by)
         announcements.note_sent(name, monotonic())
         self.channel.after_delivery(partial(self._note_delivered, name, is_turn_news))
 

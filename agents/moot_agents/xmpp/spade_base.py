@@ -1,4 +1,4 @@
-"""SPADE's agent, opened up so that another client can be put under it.
+"""A base class that lets a SPADE agent use another XMPP client.
 
 This module holds every use of SPADE's private names.
 """
@@ -107,7 +107,10 @@ class BaseAgent(spade.agent.Agent):  # type: ignore[misc]
 
 
 class _Membership:
-    """An agent's place in SPADE's container: `spade.run` stops it, but no message finds it."""
+    """Registers an agent in SPADE's container under a false JID.
+
+    `spade.run` then stops the agent, but messages to its real JID go over XMPP.
+    """
 
     def __init__(self, agent: BaseAgent, container: Any) -> None:
         self.jid = f"moot agent {id(agent)}"

@@ -20,7 +20,7 @@ _SEPARATOR = "\x01"
 
 
 def write_stanza(to: str, performative: str, thread: str, body: str, chat: bool = False) -> str:
-    """Building a message as text is several times faster than as slixmpp's objects."""
+    """A message as XML. Formatting text is several times faster than building slixmpp objects."""
     # A server gives a headline to every client of the account, and stores none for an absent one.
     kind = "chat" if chat else "headline"
     return _STANZA.format(to, kind, escape(body), performative, escape(thread))
@@ -51,7 +51,7 @@ def read_stanza(xml: Element) -> Stanza:
 def stream_parser() -> expat.XMLParserType:
     """An expat parser for a stream. It gives names for `qualified` to read.
 
-    Expat rejects a namespace that holds its separator, so that must be no XML character.
+    Expat rejects a namespace that holds its separator, so the separator is illegal in XML.
     """
     parser = expat.ParserCreate(namespace_separator=_SEPARATOR)
     parser.buffer_text = True
@@ -62,6 +62,7 @@ def stream_parser() -> expat.XMLParserType:
 
 
 def qualified(name: str) -> tuple[str | None, str]:
+    """The namespace and the local part of a name from `stream_parser`."""
     namespace, _, local = name.rpartition(_SEPARATOR)
     return namespace or None, local
 
@@ -71,7 +72,7 @@ def _refuse_doctype(*declaration: object) -> None:
 
 
 class PullParser:
-    """Stands in for ElementTree's, which any sender could break with a "}" in a namespace."""
+    """Replaces ElementTree's pull parser, which a "}" in a sender's namespace would break."""
 
     def __init__(self) -> None:
         self._builder = TreeBuilder()

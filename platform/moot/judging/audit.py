@@ -53,6 +53,7 @@ class Audit:
         return min(filter(None, faults), key=lambda fault: fault.move, default=None)
 
     def _check_signers(self, record: Record) -> Refusal | None:
+        """Check the transcript's `signers` and `seen_by`, and any keys that the user gave."""
         signers, given = record.signers(), self._keys
         stated = self._data.get("signers", signers.written())
         if not isinstance(stated, dict) or any(
@@ -73,6 +74,7 @@ class Audit:
         return None
 
     def _compare(self, record: Record, moves: Sequence[Move]) -> Refusal | None:
+        """The first listed move that differs from the signed one."""
         signed = [(batch.by, sealed) for batch in record.batches for sealed in batch.moves]
         written = self._data["moves"]
         for id, (move, (by, sealed)) in enumerate(zip(moves, signed, strict=False), 1):
@@ -94,7 +96,7 @@ class Audit:
             return False
 
     def check_closing(self, verdict: Verdict) -> Refusal | None:
-        """Whether the replay, the referee's verdict and what the transcript states all agree."""
+        """The first disagreement between the replay, the signed verdict and the transcript."""
         assert self.record
         closing, after = self.record.closing, len(verdict.moves) + 1
         replayed = json.loads(json.dumps(verdict.to_dict()))

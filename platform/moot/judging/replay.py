@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 
 
 def judge_document(document: Document, keys: "Keys | None", observer: Observer) -> Verdict:
+    """Play the moves up to the first that is illegal or, in a signed transcript, altered."""
     protocol, data = document.protocol(), document.data
     terms, moves = document.with_rule_names(lambda: _read(document, protocol))
     dialogue = protocol.open(terms)
     verdict = Verdict(dialogue)
     record = None
     if keys or data.keys() & {"record", "signers"}:
-        from moot.judging.audit import Audit
+        from moot.judging.audit import Audit  # only a signed record needs to import cryptography
 
         audit = Audit(document, protocol, keys)
         verdict.refused, record = audit.check_log(terms, moves), audit.record
@@ -53,6 +54,7 @@ def judge_document(document: Document, keys: "Keys | None", observer: Observer) 
 
 
 def _read(document: Document, protocol: Protocol) -> tuple[Terms, list[Move]]:
+    """The terms and moves. A transcript has its terms under `terms`, a written dialogue on top."""
     data = document.data
     if "moves" not in data and isinstance(data.get("agents"), dict):
         raise document.error("this is a scenario, with no moves; use `moot run`", ["agents"])
@@ -60,7 +62,8 @@ def _read(document: Document, protocol: Protocol) -> tuple[Terms, list[Move]]:
         if data.get("format", FORMAT) != FORMAT:
             cause = f"this Moot reads transcripts of format {FORMAT}, not {data['format']}"
             raise document.error(cause, ["format"])
-        written, document.reading.is_record = data["terms"], "format" in data or "record" in data
+        written = data["terms"]
+        document.reading.is_record = "format" in data or "record" in data
         if isinstance(written, dict) and document.reading.is_record:
             written = protocol.terms.completed(written)
         terms = document.validate(protocol.terms, written, ["terms"])

@@ -12,6 +12,7 @@ PASSWORD_VARIABLE = "MOOT_PASSWORD"
 
 
 def host_and_port(server: str) -> tuple[str, int]:
+    """Parse `HOST`, `HOST:PORT` or `[IPv6]:PORT`; raises `UsageError`."""
     found = re.fullmatch(r"(?:\[(.+)\]|([^:\s/]+))(?::([0-9]{1,5}))?", server)
     if not found or not 0 < (port := int(found[3] or XMPP_PORT)) < 65536:
         raise UsageError(f'"{server}" is not a server; give HOST:PORT')

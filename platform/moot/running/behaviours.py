@@ -35,8 +35,8 @@ Key = str | PathLike[str] | Signer | None
 class ParticipantBehaviour(participant.ParticipantBehaviour):
     """Plays one seat of a dialogue, from an agent's file or the same data.
 
-    The input log is kept beside the key's file. For an agent's file that is by default beside it;
-    for data, both are only in memory, and a restarted program cannot come back to the dialogue.
+    The input log is kept beside the key's file, which by default is beside the agent's file. With
+    data and no `key`, both are in memory, and a restarted program cannot rejoin the dialogue.
     """
 
     def __init__(
@@ -62,7 +62,7 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         super().__init__(engagement, _signer(key), folder, patience)
 
     async def verdict(self) -> Verdict:
-        """Wait for the verified verdict; raises `RunFailed`. To cancel this is to leave."""
+        """Wait for the verified verdict; raises `RunFailed`. Cancel this to leave."""
         return Verdict.of(*await self.result())
 
 
@@ -86,7 +86,10 @@ class RefereeBehaviour(referee.RefereeBehaviour):
         observer: Observer | None = None,
     ) -> None:
         users = user_names(read_public_terms(Document(terms)).agents)
-        archive = _archive(Path(journal).resolve(), key) if journal else _unstored(key)
+        if journal:
+            archive = _archive(Path(journal).resolve(), key)
+        else:
+            archive = Archive(None, _signer(key), registry.protocol)
 
         def dialogue(jid: str) -> RefereeState:
             at_home = {name: f"{user}@{jid.partition('@')[2]}" for name, user in users.items()}
@@ -98,12 +101,12 @@ class RefereeBehaviour(referee.RefereeBehaviour):
         self.journal_is_current = journal_is_current
 
     async def verdict(self) -> Verdict:
-        """Wait for the verdict; raises `RunFailed`. To cancel this is to call the dialogue off."""
+        """Wait for the verdict; raises `RunFailed`. Cancelling calls the dialogue off."""
         return Verdict.of(await self.result())
 
 
 class Invitation:
-    """A referee's offer of a seat. The server vouches for `referee`; all else is its word."""
+    """A referee's offer of a seat. The server authenticates `referee`, and nothing else here."""
 
     def __init__(self, charter: Charter, name: str, behaviour: "InvitationBehaviour") -> None:
         self.name = name
@@ -148,11 +151,11 @@ class InvitationBehaviour(invitations.InvitationBehaviour):
         self.key, self._handler = key, on_invitation
 
     async def on_invitation(self, invitation: Invitation) -> None:
-        """Override this, or give a function in its place. It accepts nothing."""
+        """Override this, or pass a function to the constructor. By default it declines."""
 
     async def consider(self, charter: Charter, name: str) -> None:
         invitation = None
-        with suppress(UsageError, ValueError, KeyError, TypeError):  # a stranger's terms
+        with suppress(UsageError, ValueError, KeyError, TypeError):  # anyone can send bad terms
             invitation = Invitation(charter, name, self)
         if invitation and name in invitation.terms.agents:
             await (self._handler or self.on_invitation)(invitation)
@@ -174,15 +177,11 @@ def _signer(key: Key) -> Signer:
     return key if isinstance(key, Signer) else signer_at(Path(key)) if key else Signer()
 
 
-def _unstored(key: Key) -> Archive:
-    return Archive(None, _signer(key), registry.protocol)
-
-
 _ARCHIVES: WeakValueDictionary[Path, Archive] = WeakValueDictionary()
 
 
 def _archive(path: Path, key: Key) -> Archive:
-    """A journal has one writer, which all its dialogues share."""
+    """The archive of a journal. Only one may write to it, so its dialogues all share that one."""
     signer = _signer(key or path.with_suffix(".key"))
     if not (archive := _ARCHIVES.get(path)):
         journal = Journal(path)

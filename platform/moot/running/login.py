@@ -91,7 +91,7 @@ def read_password(path: Path) -> str:
 
 
 def run_to_end(work: Coroutine[Any, Any, T]) -> T:
-    """Run on the fastest loop at hand. SIGTERM stops the work as Ctrl-C does."""
+    """Run a coroutine, on uvloop except on Windows. SIGTERM stops the work as Ctrl-C does."""
 
     async def guarded() -> T:
         task = asyncio.current_task()

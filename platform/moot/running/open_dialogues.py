@@ -21,7 +21,10 @@ SCAN_SECONDS = 1.0
 
 
 class OpenDialogues:
-    """One dialogue's failure goes to `on_error`. That of the journal or the link ends them all."""
+    """Runs a `RefereeBehaviour` for each dialogue of one referee.
+
+    A dialogue's own failure goes to `on_error`. A failure of the journal or the link ends them all.
+    """
 
     journal_is_current = False
 
@@ -42,7 +45,7 @@ class OpenDialogues:
         self._changed = asyncio.Event()
 
     def resume(self) -> None:
-        """Take up every dialogue that the journal has open."""
+        """Resume every dialogue that the journal has open."""
         assert self._archive.journal
         for id in self._archive.journal.conversations(only_open=True):
             try:
@@ -52,6 +55,7 @@ class OpenDialogues:
                 self._on_error(MootError(f'cannot resume "{id}": {error}'))
 
     def add(self, source: str, terms: Terms, admission: Admission) -> None:
+        """Open a dialogue unless it is running. `source` names its file in a `BadFile`."""
         try:
             if not (held := self._held.get(admission.conversation)):
                 self._hold(self._archive.open(terms, admission, self._agent.jid.bare))
@@ -80,6 +84,7 @@ class OpenDialogues:
         raise failure
 
     async def all_ended(self) -> None:
+        """Wait until no dialogue is running, or raise the failure that ends them all."""
         while self._tasks and not self._fatal:
             self._changed.clear()
             await self._changed.wait()
@@ -109,6 +114,7 @@ class OpenDialogues:
 
 
 def _scan(folders: Iterable[Path]) -> dict[Path, int]:
+    """The YAML and JSON files in the folders, each with its time of modification."""
     found = {}
     for path in (path for folder in folders for path in folder.glob("[!.]*")):
         if path.suffix.lower() in (".yaml", ".yml", ".json"):

@@ -13,7 +13,7 @@ CA, CERTIFICATE, KEY = "ca.pem", "server.pem", "server.key"
 
 
 def issue(folder: Path, domain: str, days: int = 825) -> None:
-    """Write the three files. The authority's key is thrown away, so it signs nothing else."""
+    """Write `CA`, `CERTIFICATE` and `KEY`. The authority's key is discarded, so signs no more."""
     authority, server = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
     issuer, now = _name("Moot authority"), datetime.now(UTC)
 

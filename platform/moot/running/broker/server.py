@@ -54,6 +54,8 @@ async def serve(listener: socket.socket, passwords: Mapping[str, str], folder: P
 
 
 class _Connection(asyncio.Protocol):
+    """One client. pyjabber negotiates its stream, and this class logs it in and routes for it."""
+
     def __init__(self, passwords: Mapping[str, str], online: dict[str, set["_Connection"]]) -> None:
         self._passwords, self._online = passwords, online
         self._jid = self._account = ""
@@ -125,7 +127,7 @@ class _Connection(asyncio.Protocol):
         return SimpleNamespace(feed=self._route)
 
     async def _route(self, stanza: Element) -> None:
-        """Pass on messages between its own accounts, answer pings, and do nothing else."""
+        """Pass on messages between the broker's accounts, answer pings, and do nothing else."""
         if stanza.tag == "{jabber:client}message":
             stanza.set("from", self._jid)
             account = stanza.get("to", "").partition("/")[0].casefold()
