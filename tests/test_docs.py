@@ -5,6 +5,7 @@ growing script. In a `console` block each `$` line runs, and each line below it 
 output, where `...` stands for anything; `# exit 1` gives the status expected.
 """
 
+import ast
 import os
 import re
 import shutil
@@ -13,6 +14,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import moot
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -68,8 +71,67 @@ def test_examples_run(page, tmp_path):
         assert result.returncode == 0, result.stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
-def test_links_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text())
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def anchors_in(page):
+    """The anchor that GitHub gives each heading."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def resolves(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_in(target))
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "benchmarks" / "README.md"], ids=name_of
+)
+def test_links_lead_to_a_file_and_heading_that_exist(page):
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)", BLOCK.sub("", page.read_text()))
+    assert [link for link in links if not resolves(link, page)] == []
+
+
+def test_the_readme_lists_every_page():
+    manual = (ROOT / "README.md").read_text().partition("## Manual")[2]
+    assert set(re.findall(r"docs/([\w-]+\.md)", manual)) == {
+        page.name for page in (ROOT / "docs").glob("*.md")
+    }
+
+
+def members(scope):
+    """The names that a module or class defines. A class's include its instances' attributes."""
+    for node in ast.walk(scope):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            yield node.name
+        elif isinstance(getattr(node, "ctx", None), ast.Store):
+            yield getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+@pytest.mark.parametrize(
+    "page, section, folders",
+    [
+        ("design.md", "One move, over XMPP", ["agents/moot_agents", "platform/moot/running"]),
+        (
+            "deliberation.md",
+            "From the paper to the code",
+            ["protocols/moot_protocols/deliberation"],
+        ),
+    ],
+)
+def test_a_tour_of_the_code_names_only_what_exists(page, section, folders):
+    known = {"moot.run", "moot_protocols.logic"}
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+        module = ast.parse(path.read_text())
+        classes = [(node.name, node) for node in module.body if isinstance(node, ast.ClassDef)]
+        for owner, scope in [(path.stem, module), *classes]:
+            known.update(*((name, f"{owner}.{name}") for name in members(scope)))
+    text = (ROOT / "docs" / page).read_text().partition(f"## {section}\n")[2].partition("\n## ")[0]
+    names = set(re.findall(r"`([\w.]+)`", text))
+    assert len(names) > 10 and names - known == set()
+
+
+def test_default_agents_tell_nearly_every_belief_that_bears_on_a_goal():
+    """The README says so. With `idle=0`, every generated belief bears on one."""
+    options = {"strategies": "default", "vary": {"knowledge": ["own"]}, "fix": {"idle": 0}}
+    results = moot.study("hidden-profiles", measures=["aired"], count=6, workers=1, **options)
+    assert min(run["aired"] for run in results.runs) > 0.9
