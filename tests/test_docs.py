@@ -112,7 +112,7 @@ def members(scope):
     [
         ("design.md", "One move, over XMPP", ["agents/moot_agents", "platform/moot/running"]),
         (
-            "deliberation.md",
+            "deliberation-paper.md",
             "From the paper to the code",
             ["protocols/moot_protocols/deliberation"],
         ),
