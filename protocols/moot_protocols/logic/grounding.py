@@ -4,7 +4,7 @@ Each query is answered once, and a rule that needs its answers waits for them. S
 and a row that no query reaches is never read.
 """
 
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, cast
 
@@ -92,8 +92,8 @@ class Grounding:
         self._base, self._on_query, self._on_error = base, on_query, on_error
         self._assumed = split(option) if option else None
         self._most = max_matches + MATCHES_PER_FACT * base.size
-        self._matches: Counter[Join] = Counter()
-        self._built: Counter[Join] = Counter()
+        self._matches: dict[Join, int] = defaultdict(int)
+        self._built: dict[Join, int] = defaultdict(int)
         self._unopened: deque[Subgoal] = deque()
         self._agenda: list[tuple[_Attempt, Literal, Arguments]] = []
 

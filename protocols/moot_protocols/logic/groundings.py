@@ -8,8 +8,11 @@ from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of,
 from moot_protocols.logic.grounding import Grounding, GroundingError
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 
-MAX_KEPT = 500
-"""Past this many options the oldest groundings are dropped, and made again if need be."""
+MAX_KEPT = 64
+"""Past this many options the oldest groundings are dropped, and made again if need be.
+
+A pass over a long list reuses none, and each that is kept slows garbage collection.
+"""
 
 
 class Groundings:
@@ -24,7 +27,7 @@ class Groundings:
         self.base = base
         self._on_error, self._on_query = on_error, on_query
         self._kept: dict[Literal | None, Grounding] = {}
-        self._readers: dict[Hashable, set[Literal | None]] = defaultdict(set)
+        self._readers: dict[Hashable, dict[Literal | None, None]] = defaultdict(dict)
         """For a predicate, or one with an argument, the options whose groundings asked for it."""
         self._changes = self._all_changed = 0
         self._changed: dict[Literal | None, int] = {}
@@ -59,9 +62,13 @@ class Groundings:
             raise
 
     def _watch(self, option: Literal | None, query: Query) -> None:
-        first = next((pair for pair in enumerate(query.arguments) if pair[1]), None)
-        self._readers[query.predicate].add(option)
-        self._readers[query.predicate, first].add(option)
+        predicate, arguments = query
+        first = None
+        for position, term in enumerate(arguments):
+            if term:
+                first = position, term
+                break
+        self._readers[predicate][option] = self._readers[predicate, first][option] = None
         if self._on_query:
             self._on_query(query)
 

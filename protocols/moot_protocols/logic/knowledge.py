@@ -44,7 +44,10 @@ class Query(NamedTuple):
         return self.predicate, len(self.arguments)
 
     def covers(self, arguments: Iterable[str | None]) -> bool:
-        return all(a is None or a == b for a, b in zip(self.arguments, arguments, strict=True))
+        for wanted, term in zip(self.arguments, arguments, strict=True):
+            if wanted is not None and wanted != term:
+                return False
+        return True
 
     def overlaps(self, other: "Query") -> bool:
         pairs = zip(self.arguments, other.arguments, strict=True)
