@@ -15,7 +15,7 @@ from moot.judging.replay import judge_document
 from moot.running.in_process import InProcessRun
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
-from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.bulk import collector_slowed
 
 
 def run(
@@ -116,6 +116,6 @@ def judge(
         from moot.judging.audit import read_keys
 
         signers = read_keys(keys)
-    with collector_paused():  # a replay frees next to nothing
+    with collector_slowed():  # a replay frees next to nothing
         document = dialogue if isinstance(dialogue, Document) else Document(dialogue)
         return judge_document(document, signers, observer or Observer())

@@ -13,6 +13,7 @@ from moot_agents.watchdog import Watchdog
 from moot_protocols import Move
 from moot_protocols.acl import RefusalError
 from moot_protocols.forfeit import Cause
+from moot_protocols.logic.bulk import collector_slowed
 
 R = TypeVar("R", bound=Runner)
 
@@ -30,7 +31,7 @@ class InProcessRun:
         self.players = {seat.name: Player(seat, shared=shared) for seat in seats}
 
     def play(self) -> Verdict:
-        with Watchdog(self._terms.settings.turn_seconds) as watchdog:
+        with collector_slowed(), Watchdog(self._terms.settings.turn_seconds) as watchdog:
             runners = [BlockingRunner(player, watchdog) for player in self.players.values()]
             for runner in self._schedule(runners):
                 runner.run()

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule, negate
 
-_MAX_PASSES = 6
+_MAX_PASSES = 4
 """In all its rounds together, it goes through the theory at most so many times."""
 
 _Step = tuple[Literal, Sequence[Literal], Sequence[Literal]]

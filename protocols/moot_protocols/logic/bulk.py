@@ -1,17 +1,24 @@
-"""Work that makes many objects and frees few."""
+"""Work that makes many objects and keeps most of them."""
 
 import gc
 
+ALLOCATIONS_PER_COLLECTION = 100_000
+"""Python's default is 700 to 2,000."""
 
-class collector_paused:
-    """Collecting garbage in a growing heap takes more than linear time, and here finds none."""
 
-    __slots__ = ("_was_collecting",)
+class collector_slowed:
+    """Collects garbage less often inside a block. At the default rate the same live objects are
+    scanned again and again, which takes up to half of the time."""
+
+    __slots__ = ("_threshold",)
 
     def __enter__(self) -> None:
-        self._was_collecting = gc.isenabled()
-        gc.disable()
+        threshold = gc.get_threshold()[0]
+        # Only the outermost block, in whichever thread, restores it. 0 turns collection off.
+        self._threshold = threshold if 0 < threshold < ALLOCATIONS_PER_COLLECTION else 0
+        if self._threshold:
+            gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
 
     def __exit__(self, *raised: object) -> None:
-        if self._was_collecting:
-            gc.enable()
+        if self._threshold:
+            gc.set_threshold(self._threshold)

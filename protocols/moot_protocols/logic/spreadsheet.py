@@ -7,7 +7,7 @@ from contextlib import suppress
 from io import StringIO
 from itertools import islice, takewhile
 
-from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.logic.tables import MAX_ROWS, Table, TableError
 
 _SEPARATORS = "\t;,|"
@@ -21,7 +21,7 @@ _IS_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 def read_csv(text: str, name: str = "the table") -> Table:
     """The table in a file's text; raises `TableError`."""
-    with collector_paused():
+    with collector_slowed():
         return _read(text.removeprefix("\ufeff"), name)
 
 

@@ -9,7 +9,7 @@ from typing import cast
 
 from moot_protocols.logic.alternation import justified_and_tenable
 from moot_protocols.logic.arguments import Argument
-from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_general, negate
 from moot_protocols.logic.grounded import EVERYWHERE, ByWorld, Grounded, Support, reached
 from moot_protocols.logic.grounding import GroundingError, refuse
@@ -62,7 +62,7 @@ class Theory:
         """Goes up with every change, for those who cache what follows from the theory."""
         self.grounded_version = 0
         """Goes up only when the status of a claim or the justified arguments may have changed."""
-        with collector_paused():
+        with collector_slowed():
             self._unindexed = {f: None for f in formulas if f not in self.axioms}
         self._steps: dict[Formula, Support] = {}
         self._sources: dict[Literal, dict[Formula, Support]] = {}
@@ -98,7 +98,7 @@ class Theory:
             self._worlds[None] = _NOTHING_ASSUMED
             formulas, self._unindexed = self._unindexed, {}
             versions = self.version, self.grounded_version
-            with collector_paused():
+            with collector_slowed():
                 for formula in formulas:
                     self._enter(formula)
             self.version, self.grounded_version = versions
@@ -390,11 +390,11 @@ class Theory:
 
     def _claims_that_are(self, status: Status, assuming: Literal | None) -> frozenset[Literal]:
         if self._scopes:
-            with collector_paused():
+            with collector_slowed():
                 return self._scopes.whole(assuming)._claims_that_are(status, assuming)
         if self._is_unasked and not self._worlds:
             self._is_unasked = False  # later questions share the work of `grounded`
-            with collector_paused():
+            with collector_slowed():
                 axioms = (*self.axioms, assuming) if assuming else self.axioms
                 if found := justified_and_tenable(self._unindexed, axioms):
                     return frozenset(found[status is not Status.JUSTIFIED])
@@ -402,7 +402,7 @@ class Theory:
         if status not in self._claims:
             labels = self._labels()
             worlds = labels.justified if status is Status.JUSTIFIED else labels.tenable
-            with collector_paused():
+            with collector_slowed():
                 self._claims[status] = ByWorld((*self._sources, *self._certain), worlds)
         return self._claims[status][world]
 
