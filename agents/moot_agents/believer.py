@@ -32,7 +32,8 @@ from moot_protocols.model import Misplaced
 from moot_protocols.prose import counted
 
 _FEW_VALUES = 10
-"""In a secret column with more, a threshold of the agent's own is one of them by chance."""
+"""If a secret column has more values than this, a threshold in the agent's own rules may equal
+one by chance, and may still be said."""
 
 
 class BelieverBrief(Brief):
@@ -43,7 +44,7 @@ class BelieverBrief(Brief):
 
     @cached_property
     def named_secrets(self) -> frozenset[str]:
-        """With the columns and cells that a secret names, whatever their case."""
+        """The secret words, and the columns and cells that they name in any letter case."""
         named = self.secret_names()
         if not (named and self.tables):
             return named
@@ -52,7 +53,7 @@ class BelieverBrief(Brief):
 
     @cached_property
     def secret_atoms(self) -> frozenset[str]:
-        """With the values of secret facts, where a comparison would show them."""
+        """The secret atoms, and the values of secret facts as a comparison would show them."""
         atoms = self.named_secrets.union(map(atom_of, self.secret))
         if not atoms:
             return atoms
@@ -115,8 +116,10 @@ K = TypeVar("K", bound=BelieverBrief)
 
 
 class Believer(Strategy[D, K]):
-    """Takes in lookups and late facts as it chooses, and logs them. A strategy that is rebuilt
-    takes them in again from the log, at the same points."""
+    """A strategy that takes in lookups and late facts as it chooses, and logs them.
+
+    If it is rebuilt, it takes them in again from the log at the same points.
+    """
 
     feed: Feed | None = None
 
@@ -159,7 +162,7 @@ class Believer(Strategy[D, K]):
             self._looked_up.add(source)
             formulas += map(parse, facts)
         if kept := [f for f in formulas if isinstance(f, Rule) or not self.brief.is_public(f)]:
-            self.brief = self.brief.believing(kept)  # it answers for these, or must guard them
+            self.brief = self.brief.believing(kept)  # so that their faults and secrets are its own
         if formulas:
             self.learn(formulas, dialogue)
 

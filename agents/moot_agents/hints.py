@@ -16,7 +16,7 @@ _MIN_LETTERS = 3
 
 _LOOSE_COMPARISONS = 20_000
 _LOOSE_SEARCHES = 20
-"""A loose guess reads every known word, so one vocabulary makes only so many."""
+"""Limits on fuzzy searches in one vocabulary, since each compares with every known word."""
 
 _ANY = "\0"
 _DIGITS = re.compile(r"\d+")

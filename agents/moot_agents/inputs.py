@@ -13,7 +13,7 @@ from moot_agents.errors import RunFailed
 _Key = tuple[int, int, str]
 """A position in the log, how many turns the agent had forfeited by then, and a question.
 
-The count tells a position from the same one in a turn that was lost.
+The count keeps an answer given in a forfeited turn from being used at that position again.
 """
 
 _CHOICE, _OFFERED, _LEARNT = "(choice)", "(offered)", "(learnt)"
@@ -28,7 +28,7 @@ class Learnt(NamedTuple):
 
 
 class InputLog:
-    """With these answers and the moves, a strategy is rebuilt without being asked again.
+    """A strategy's outside answers and choices, from which it is rebuilt after a restart.
 
     It is kept in memory, and also in `path` if it has one: a line of JSON for each entry.
     """
@@ -49,7 +49,7 @@ class InputLog:
             self._load(path)
 
     def key(self, position: int, question: str) -> _Key:
-        """Take it before asking: a late answer belongs to the turn that was lost."""
+        """Get the key before asking, so that a late answer is filed under the turn it was for."""
         return position, bisect_right(self.forfeits, position), question
 
     def answer(self, key: _Key) -> str | None:
@@ -62,7 +62,7 @@ class InputLog:
         return self._answers.setdefault(key, text)
 
     def count(self, prefix: str) -> int:
-        """How many questions that start so have been answered, anywhere in the dialogue."""
+        """How many questions with this prefix have been answered, anywhere in the dialogue."""
         return sum(question.startswith(prefix) for _, _, question in list(self._answers))
 
     def take_choice(self, position: int) -> str | None:
@@ -74,7 +74,7 @@ class InputLog:
         self._write(self.key(position, _CHOICE), move, durably=False)
 
     def offer(self, formulas: list[str]) -> None:
-        """This may be called from another thread than the strategy's."""
+        """Log late facts, for the strategy to take in at its next move. Safe in any thread."""
         if formulas:
             self._write((0, 0, _OFFERED), json.dumps(formulas), durably=True)
             self.offered += formulas

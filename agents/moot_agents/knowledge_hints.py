@@ -18,7 +18,7 @@ _CAPITAL = re.compile(r"[A-Z]\w*")
 
 
 class KnowledgeHints:
-    """The beliefs and tables of a scenario, or those in one agent's file if it is `partial`."""
+    """The hints on a scenario's beliefs and tables, or on one agent's file if `partial`."""
 
     def __init__(
         self,

@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 class Runner:
-    """What the two ways of running a player share: the clock, and what an outcome means."""
+    """Times a player's calls, and reports to the player how each went."""
 
     def __init__(self, player: Player) -> None:
         self.player = player
@@ -182,7 +182,7 @@ class LoopRunner(Runner):
             self._on_idle()
 
     def _serve(self, jobs: "SimpleQueue[Call | None]") -> None:
-        """The strategy's thread. It makes call after call, since waking the loop is slow."""
+        """The strategy's thread. It takes the next call itself, since waking the loop is slow."""
         while call := jobs.get():
             pending = None
             while call and not call.is_async:

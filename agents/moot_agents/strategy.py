@@ -40,7 +40,7 @@ class Brief(Model):
 
     @cached_property
     def named_secrets(self) -> frozenset[str]:
-        """The words that are secret."""
+        """The secret words. A subclass adds others that they stand for."""
         return self.secret_names()
 
     def secret_names(self) -> frozenset[str]:
@@ -66,8 +66,8 @@ class Brief(Model):
         return any(_has_any(note, frozenset([_as_words(atom)])) for note in self.notes)
 
     def names_secret(self, text: str) -> bool:
-        """Whether text has an atom listed under `secret`. Unlike `may_write` it lets the values
-        of secret facts pass, which may be any option or number."""
+        """Whether text has an atom listed under `secret`. Unlike `may_write`, this ignores the
+        values of secret facts, since the same option or number may have an innocent use."""
         return _has_any(text, self._names_as_written)
 
     @cached_property

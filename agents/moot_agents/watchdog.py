@@ -25,7 +25,7 @@ class Watchdog:
     def __enter__(self) -> Self:
         in_main = threading.current_thread() is threading.main_thread()
         if in_main and hasattr(signal, "setitimer") and not signal.getitimer(signal.ITIMER_REAL)[0]:
-            # A steady tick costs a call nothing, where arming a timer for each would.
+            # A steady tick is cheaper than arming a timer for each call.
             tick = min(max(self._seconds / 10, 0.01), 1)
             self._displaced = signal.signal(signal.SIGALRM, self._tick) or signal.SIG_DFL
             signal.setitimer(signal.ITIMER_REAL, tick, tick)

@@ -14,7 +14,7 @@ from moot_protocols.record import Acceptance, Batch, Closing
 VERSION = 1
 
 PROGRESS: Performative = "agree"
-"""The performative of a `Sync` that asks for nothing, and says how far its speaker has heard."""
+"""Marks a `Sync` that asks for nothing, and only reports how far the speaker has heard."""
 
 
 class RefusalError(Exception):
@@ -131,7 +131,7 @@ class Envelope(Model):
 
     @classmethod
     def read(cls, body: str) -> Self:
-        """The envelope in a stanza; raises `Refuse`."""
+        """The envelope in a stanza; raises `RefusalError`."""
         if len(body) > MAX_BODY_BYTES:
             raise RefusalError("size", f"a message has at most {MAX_BODY_BYTES:,} bytes.")
         try:

@@ -348,7 +348,7 @@ class Dialogue(ABC, Generic[T, M]):
         return {}
 
 
-# These two are not generators: one that a deadline cut short would undo when it was collected.
+# Not `contextmanager`: a generator cut short by a deadline would undo moves later, on collection.
 
 
 class _UndoByReplay(AbstractContextManager[None]):

@@ -180,7 +180,7 @@ class Batch(Model):
 
 
 def view_hash(agent: str, moves: Iterable[Sealed]) -> str:
-    """Stands for which moves an agent's copy of the log shows, so that no more can be hidden."""
+    """A hash of the moves that an agent may see, so that nobody can hide more in its copy."""
     return digest("moot/1 view", agent, *(move.salt for move in moves if move.salt))
 
 

@@ -12,7 +12,7 @@ from moot_protocols.forfeit import Forfeit
 
 
 class Narration:
-    """Moves wait here until the agents have heard them. The observer gets a dialogue of its own."""
+    """Holds moves back until the agents' notes on them are in, then shows an observer both."""
 
     def __init__(self, protocol: Protocol, terms: Terms, observer: Observer) -> None:
         self._protocol, self._terms, self._observer = protocol, terms, observer

@@ -23,7 +23,7 @@ from moot_protocols.record import (
 
 
 class ParticipantState:
-    """Every method raises `RunFailed` at a referee that the agent cannot go on with."""
+    """Checks what the referee sends against the log so far; raises `RunFailed` if they conflict."""
 
     def __init__(
         self, name: str, protocol: Protocol, terms: Terms, admission: Admission, signer: Signer
@@ -97,23 +97,23 @@ class ParticipantState:
         news = [batch for batch in log.batches if self._take_batch(batch)]
         if log.closing and not self.is_behind:
             if log.closing.head != self.head:
-                raise RunFailed(self._parting(log.length))
+                raise RunFailed(self._divergence(log.length))
             self.log.closing = log.closing
         return news
 
     def _take_batch(self, batch: Batch) -> bool:
         if batch.position < self.length:
             if batch.signature != self.log.batch_at(batch.position).signature:
-                raise RunFailed(self._parting(batch.position))
+                raise RunFailed(self._divergence(batch.position))
         elif batch.position == self.length:
             if batch.after != self.head:
-                raise RunFailed(self._parting(batch.position))
+                raise RunFailed(self._divergence(batch.position))
             self.log.batches.append(batch)
             self.head, self.length, self.pending = batch.head(), batch.end, None
             return True
         return False
 
-    def _parting(self, position: int) -> str:
+    def _divergence(self, position: int) -> str:
         return (
             f"by move {position + 1} the referee's log differs from the one that it gave before; "
             "if it was restored from a backup, it needs its newer journal"

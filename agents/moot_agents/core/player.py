@@ -1,6 +1,6 @@
 """One agent in one dialogue. Accepted moves go in; calls to its strategy and its moves come out.
 
-No secret, illegal move or exception gets past it. Whoever makes the calls also times them.
+It holds back secrets and illegal moves, and catches exceptions. A runner makes and times the calls.
 """
 
 import traceback
@@ -28,7 +28,7 @@ class Seat(NamedTuple):
 
 @dataclass(slots=True)
 class Call:
-    """Something to ask of a strategy. It has the turn deadline, from now if it `starts_clock`."""
+    """One call to a strategy. If it `starts_clock`, it gets a whole turn deadline of its own."""
 
     kind: Literal["setup", "hear", "choose"]
     function: Callable[..., Any]
@@ -45,23 +45,24 @@ class StrategyFault(Exception):
 
 
 class Player:
-    """A turn's clock covers its choices and hearing them. Any other move has a clock of its own.
+    """Decides which call a strategy gets next, and turns the results into moves.
 
-    The strategy works on a copy of the dialogue that is its alone. It hears its own moves before
-    the referee has them, so if the log goes another way it is replaced by one that hears the log.
+    One deadline covers a turn's choices and hearing them; hearing any other move gets its own.
+    The strategy has its own copy of the dialogue, and hears its own moves before the referee has
+    them. So if the referee's log goes another way, a new strategy is made and hears that log.
     """
 
     def __init__(
         self, seat: Seat, inputs: InputLog | None = None, shared: Dialogue[Any, Any] | None = None
     ) -> None:
-        """A strategy that is known only to read can do without a copy. Each move must then be
-        added to the `shared` dialogue, and heard, before the next."""
+        """A strategy that never changes a dialogue may read a `shared` one instead of a copy. The
+        caller then adds each move to that, and has it heard before it adds the next."""
         self.seat, self._name = seat, seat.name
         self._inputs = inputs or InputLog()
         self.log: list[Move] = []
         """The accepted moves, as far as this agent may see them."""
         self.said: list[Move] = []
-        """Its own moves after those, which the referee has yet to accept."""
+        """The agent's moves after those, which the referee has yet to accept."""
         self.is_forfeiting = False
         """Whether the last of them stands in for a move that the strategy failed to make."""
         self.may_speak = False
@@ -301,7 +302,7 @@ class Player:
             self._failure = self._length, False
 
     def _replayed(self, length: int, checked: bool = False) -> Dialogue[Any, Any]:
-        """A clean copy. If `checked` raises `IllegalMove`, the fault was the referee's."""
+        """A fresh copy. If `checked`, raises `IllegalMove` if the referee accepted a bad move."""
         dialogue = self.seat.protocol.open(self.seat.terms)
         for id, move in enumerate([*self.log, *self.said][:length], 1):
             is_checked = checked and id <= len(self.log) and move.act != HIDDEN

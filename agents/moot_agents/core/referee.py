@@ -11,7 +11,7 @@ from moot_protocols.limits import REFUSALS_PER_TURN
 
 
 class Referee:
-    """It holds the one true copy of the dialogue, which no strategy ever touches."""
+    """Holds the authoritative dialogue, and plays agents' moves and forfeits into it."""
 
     def __init__(self, protocol: Protocol, terms: Terms) -> None:
         self.dialogue: Dialogue[Any, Any] = protocol.open(terms)

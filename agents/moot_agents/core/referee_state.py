@@ -39,11 +39,11 @@ def draft_charter(terms: Terms, admission: Admission, signer: Signer) -> str:
     return charter.model_dump_json()
 
 
-_PADDED = re.compile(r"\.[0-9]*0\b")
+_PADDED = re.compile(r"\.[0-9]*0\b")  # decimals that end in a zero
 
 
 class RefereeState:
-    """Made from a log, new or stored, whose moves it plays again under the rules."""
+    """A dialogue with its signed log. A stored log is played again under the rules."""
 
     def __init__(self, log: DialogueLog, protocols: Callable[[str], Protocol]) -> None:
         self.log = log
@@ -161,7 +161,7 @@ class RefereeState:
         return self.log.closing
 
     def stated_outcome(self) -> str:
-        """The outcome as a closing gives it: not at all, where not everyone may know it."""
+        """The outcome as JSON for the closing; empty in a protocol that has private moves."""
         return "" if self.protocol.has_audiences else json.dumps(self.dialogue.outcome())
 
     def _view_hash(self, name: str) -> str:

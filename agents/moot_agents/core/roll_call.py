@@ -6,12 +6,12 @@ from moot_protocols.acl import Accept, Content, Join, Sync, Turn
 
 
 class RollCall:
-    """Only an agent that has kept its log can vouch for the journal, or show what it lacks."""
+    """Which agents have answered since a restart, and how long a log each of them holds."""
 
     def __init__(self, agents: Sequence[str]) -> None:
         self._agents, self.missing = agents, list(agents)
         self.held: dict[str, int] = {}
-        """How many moves each agent holds that has kept its log."""
+        """For each agent that kept its log, how many moves that has."""
 
     def note(self, name: str, request: Content) -> None:
         if isinstance(request, Sync | Turn):
@@ -23,7 +23,8 @@ class RollCall:
             self.missing.remove(name)
 
     def silent_among(self, admitted: Collection[str]) -> list[str]:
-        """Who must answer before admission can be said to have failed: these, or else anyone."""
+        """Who must still answer before admission can be said to have failed: the `admitted`
+        agents, or every agent while none has answered."""
         has_any_answered = len(self.missing) < len(self._agents)
         return [name for name in self.missing if name in admitted or not has_any_answered]
 

@@ -26,7 +26,7 @@ class TurnClock:
         self._latest_start = now + CATCH_UP_TURNS * self.seconds
 
     def note_told(self, now: float) -> None:
-        """The server has passed on more of the log. Its slowness is not the speaker's fault."""
+        """Restart when the server passes on more of the log: a slow link costs no turn."""
         if self.due is not None and self._heard < float("inf"):
             self.due = max(self.due, now + self.seconds)
 
@@ -41,13 +41,13 @@ class TurnClock:
 
 
 class Announcements:
-    """What each agent has been sent. Over a slow link, nothing goes twice or too early."""
+    """What each agent has been sent, so that a slow link carries nothing twice."""
 
     def __init__(self, agents: Sequence[str], length: int) -> None:
         self.told = dict.fromkeys(agents, length)
-        """How far each has been sent the log."""
+        """For each agent, the position up to which it has been sent the log."""
         self.most_told = dict.fromkeys(agents, -1)
-        """The furthest that each has been sent it since the referee started."""
+        """For each agent, the highest such position since the referee started."""
         self._unread: dict[str, deque[float]] = {name: deque() for name in agents}
         """When each message was sent that the server may not have read yet."""
         self._last_sent = dict.fromkeys(agents, float("-inf"))
@@ -73,7 +73,7 @@ class Announcements:
     def needs_answer(self, name: str, position: int, is_awaited: bool, now: float) -> bool:
         """Whether to spend a slow link on a request for the log from this position on."""
         if position < self.told[name]:
-            return not self._unread[name]  # it was lost, unless it is still to come
+            return not self._unread[name]  # the log was lost, unless it is still on its way
         return is_awaited or now - self._last_sent[name] > SIGN_OF_LIFE_SECONDS
 
     def likely_next(self, previous: str, speaker: str) -> str | None:

@@ -26,7 +26,7 @@ class Arguer(Voter):
         self._challenges: dict[Literal, list[int]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""
         self._replies: Counter[Literal] = Counter()
-        # This only saves work: it records the state in which a tree left nothing to say.
+        # To save work: for each tree, the state in which it last left nothing to say.
         self._quiet_trees: dict[Literal, Hashable] = {}
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:

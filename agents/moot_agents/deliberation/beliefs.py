@@ -10,7 +10,7 @@ from moot_protocols.deliberation import Dialogue, Move, Node, Terms
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 
 UNVALUED = -1e15
-"""The worth of an option that has a bad value, which would otherwise pass for one with no cost."""
+"""The worth of an option whose utility cannot be computed. At 0 it would seem to have no cost."""
 
 
 class Beliefs(BeliefBase):

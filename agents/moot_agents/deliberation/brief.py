@@ -15,7 +15,7 @@ from pydantic import (
 
 from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.deliberation.goals import Goals, worth_of
-from moot_agents.deliberation.hints import Survey
+from moot_agents.deliberation.hints import ScenarioHints
 from moot_agents.secrets import idle_secrets
 from moot_agents.tables import Written, read_table, written
 from moot_protocols import Many, Model
@@ -108,4 +108,4 @@ class Brief(BelieverBrief):
         words = (atom for formula in chain(own, self.options) for atom in mentions(formula))
         yield from idle_secrets(name, self, chain(words, self.table_words()))
         if name == next(iter(briefs)):  # once for all agents, since it reads every brief
-            yield from Survey(terms, briefs).hints()
+            yield from ScenarioHints(terms, briefs).hints()

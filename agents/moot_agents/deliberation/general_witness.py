@@ -47,11 +47,11 @@ class GeneralWitness(Witness):
     def _start_over(self) -> None:
         known = {**dict.fromkeys(self.terms.agreed), **self.sayable, **self._heard}
         self.aloud = self._groundings(known)
-        """On all that the agent has heard or may say."""
+        """Groundings of all that the agent has heard or may say."""
         probes = list(self._probes())
         has_secret_goal = not all(map(self.can_say, self.goals))
         self._silently = self._groundings((*known, *probes)) if probes or has_secret_goal else None
-        """The same, with what its secret rules and goals need to know."""
+        """The same with its secret rules and goals, to find the questions that those need."""
         self._questions: dict[Signature, list[Literal]] = defaultdict(list)
         self._questions_read = 0
         for goal in filter(self.can_say, self.goals):
@@ -69,8 +69,8 @@ class GeneralWitness(Witness):
         return Groundings(base, ignore, self.on_query)
 
     def _probes(self) -> Iterator[Probe]:
-        """A rule that needs a secret, less the secret and less its comparisons, so that what is
-        asked on its behalf does not depend on the secret."""
+        """Each rule that needs a secret, without its secret conditions and its comparisons, so
+        that the questions asked for that rule do not depend on the secret."""
         rules = [belief for belief in self.beliefs if isinstance(belief, Rule)]
         hidden = {signature_of(rule) for rule in rules if not self.can_say(rule)}
 
@@ -105,7 +105,7 @@ class GeneralWitness(Witness):
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
-        # What the agent tells it has searched already.
+        # The agent's own tell adds nothing to what it has searched.
         self._is_stale |= move.by != self.name or move.act != "tell"
         for formula in move.because:
             if formula not in self._heard and formula not in self.sayable:
@@ -178,7 +178,7 @@ class GeneralWitness(Witness):
                 self._lacks(None, query, grounding.option)
 
     def _lacks(self, rule: Rule | None, query: Query, option: Literal | None) -> None:
-        """One question does for all options, and does not show which of them led to it."""
+        """Note a question to ask. It says `?option`, to cover all options and single out none."""
         arguments = tuple(OPTION if term and term == option else term for term in query.arguments)
         question = question_for(Query(query.predicate, arguments))
         if question not in self._lacking[rule] and self.can_say(question):

@@ -14,7 +14,7 @@ from moot_protocols.logic.grounded import EVERYWHERE
 
 
 class GroundWitness(Witness):
-    """Also holds back a second reason for a claim while the first stands."""
+    """A witness that also holds back a second reason for a claim while the first stands."""
 
     def __init__(
         self, name: str, brief: Brief, terms: Terms, can_say: Callable[[Formula], bool]
@@ -27,13 +27,14 @@ class GroundWitness(Witness):
         self.openly = Derivable((*terms.agreed, *self.sayable))
         """What follows from all that the agent has heard or may say."""
         self.secretly: Derivable | None = None
-        """The same with its secrets: to ask about what only they give would hint at them."""
+        """The same with its secrets. What follows only from those is not asked about, as that
+        would hint at them."""
         if secret := [belief for belief in beliefs if not can_say(belief)]:
             self.secretly = Derivable((*terms.agreed, *self.sayable, *secret))
             for option in brief.options:
                 self.secretly.assume(option)
         self.owed: dict[Formula, None] = {}
-        """Its beliefs on the open questions, less those that have been said."""
+        """The agent's beliefs that answer open questions, and that nobody has said yet."""
         self._questions_read = 0
         self._contribution: Contribution | None = None
 
@@ -71,7 +72,7 @@ class _Search:
         self._queue = [(formula, True) for formula in witness.owed]
         """Each belief to consider, with whether its question is open to all."""
         self._opened: set[Literal] = set()
-        self._pondered: set[Literal] = set()
+        self._unaskable: set[Literal] = set()
         self._raised: set[Literal] = set()
         self._supplied: dict[Literal, int] = defaultdict(int)
         for goal in witness.goals:
@@ -111,21 +112,21 @@ class _Search:
                 self._raised.add(question)
                 self._open(question)
 
-    def _is_end(self, claim: Literal) -> bool:
-        """Whether nothing is built on a claim, so that one justified argument for it will do."""
+    def _is_unused(self, claim: Literal) -> bool:
+        """Whether no spoken rule needs a claim, so that one justified argument for it will do."""
         needed = claim in self._inquiry.conditions or atom_of(claim) in self._raised
         return not needed and not self._witness.terms.settings.strength
 
     def _adds_nothing(self, claim: Literal, options: list[Literal]) -> bool:
         """Whether what has been said shows already that each of these options leads to a claim."""
-        if not self._is_end(claim):
+        if not self._is_unused(claim):
             return False
         said = self._inquiry.theory
         return all(said.justifies(claim, o) and said.consequences(o, [claim]) for o in options)
 
     def _is_second_reason(self, claim: Literal, worlds: int) -> bool:
         """A second reason waits for the next move, by when the first may have proved enough."""
-        if worlds == EVERYWHERE or not self._is_end(claim):
+        if worlds == EVERYWHERE or not self._is_unused(claim):
             return False
         known = self._supplied[claim]
         self._supplied[claim] |= worlds
@@ -136,7 +137,7 @@ class _Search:
         if condition in witness.options:
             self._offer(condition)
         elif witness.secretly and condition in witness.secretly:
-            self._ponder(atom_of(condition))
+            self._ask_privately(atom_of(condition))
         else:
             self._ask(atom_of(condition))
 
@@ -147,7 +148,7 @@ class _Search:
 
     def _ask(self, question: Literal) -> None:
         if not self._witness.can_say(question):
-            self._ponder(question)
+            self._ask_privately(question)
         elif self._open(question):
             self.result.questions[question] = None
 
@@ -158,8 +159,8 @@ class _Search:
         self._queue += ((formula, True) for formula in self._witness.bearing_on.get(question, ()))
         return True
 
-    def _ponder(self, question: Literal) -> None:
-        """A question that cannot be asked aloud still needs the conditions of its rules."""
-        if question not in self._pondered:
-            self._pondered.add(question)
+    def _ask_privately(self, question: Literal) -> None:
+        """A secret question is not asked, but the conditions of the rules that answer it are."""
+        if question not in self._unaskable:
+            self._unaskable.add(question)
             self._queue += ((rule, False) for rule in self._witness.bearing_on.get(question, ()))

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from moot_agents.deliberation.brief import Brief
 
 
-class Survey:
-    """The pooled beliefs of a scenario, or those in one agent's file."""
+class ScenarioHints:
+    """Finds hints in the pooled beliefs of a scenario, or in one agent's file."""
 
     def __init__(self, terms: Terms, briefs: Mapping[str, "Brief"]) -> None:
         self._terms, self._briefs = terms, briefs
@@ -50,11 +50,10 @@ class Survey:
             ("goal", ("goal",), [terms.goal]),
             ("ranked formula", ("settings", "order"), chain.from_iterable(terms.settings.order)),
         ]
+        covers_any_option = any(c[0] == "?" for rule in self._rules for c in rule.conditions)
         for name, brief in self._briefs.items():
             named.append(("goal", ("agents", name, "goals"), brief.goals))
-            if not any(
-                condition[0] == "?" for rule in self._rules for condition in rule.conditions
-            ):
+            if not covers_any_option:
                 named.append(("option", ("agents", name, "options"), brief.options))
         # An agent may well have no belief about the mutual goal, and still mistype it.
         mutual = Vocabulary([atom_of(terms.goal)], partial=True)

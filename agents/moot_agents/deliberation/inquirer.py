@@ -6,12 +6,12 @@ from itertools import filterfalse
 
 from moot_agents.deliberation.arguer import Arguer
 from moot_agents.deliberation.beliefs import Beliefs
+from moot_agents.deliberation.general_inquiry import GeneralInquiry
 from moot_agents.deliberation.general_witness import GeneralWitness
 from moot_agents.deliberation.ground_witness import GroundWitness
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.position import Position
 from moot_agents.deliberation.repertoire import fitting
-from moot_agents.deliberation.scout import Scout
 from moot_agents.deliberation.witness import Witness
 from moot_protocols.deliberation import Dialogue, Move, Node, do
 from moot_protocols.deliberation.moves import ATTACKS, option_in
@@ -21,7 +21,7 @@ from moot_protocols.logic import Formula, Literal, Status
 from moot_protocols.logic.formulas import is_general
 
 
-class Business(IntEnum):
+class Task(IntEnum):
     """What a turn is spent on, the most pressing first."""
 
     DISPUTE = 0
@@ -39,19 +39,19 @@ class Inquirer(Arguer):
         super().setup()
         self._inquires: bool = self.terms.settings.inquiry
         self._witness: Witness
-        self._scout: Scout | None = None
-        """Only once there are variables or tables."""
+        self._general: GeneralInquiry | None = None
+        """None until the agent holds or hears a variable or a table."""
         if self._inquires and self.mind.theory.knowledge:
             self._generalise(None)
         else:
             self._witness = GroundWitness(self.name, self.brief, self.terms, self._can_say)
-        self._business = Business.CONCLUSION
+        self._task = Task.CONCLUSION
         """The most pressing kind of move that the agent has made in this turn."""
         self._turns_to_settle = 0
-        """How many more turns must pass with no news, before nobody can have any left."""
-        # These only save work: they say where something may have changed since a quiet turn.
-        self._stirred: dict[Literal, None] = {}
-        self._all_stirred = self._position_stirred = False
+        """How many more turns must pass in silence to show that nobody has more to say."""
+        # To save work, a tree or the position is looked at again only after it may have changed.
+        self._to_review: dict[Literal, None] = {}
+        self._review_all = self._review_position = False
 
     def starting_beliefs(self) -> Beliefs:
         if self.terms.settings.inquiry:
@@ -69,72 +69,72 @@ class Inquirer(Arguer):
         options = self.grounding_options()
         lookups = options.get("on_query"), options.get("inputs", ())
         self._witness = GeneralWitness(self.name, self.brief, self.terms, self._can_say, *lookups)
-        self._scout = Scout(self.brief, self._pool, self._witness)
-        for move in dialogue.moves[:-1] if dialogue else ():
-            assert dialogue
-            self._witness.hear(move, dialogue)
+        self._general = GeneralInquiry(self.brief, self._pool, self._witness)
+        if dialogue:
+            for move in dialogue.moves[:-1]:
+                self._witness.hear(move, dialogue)
 
     def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
         super().learn(formulas, dialogue)
-        if self._scout:
-            self._scout.learn(formulas)
-            self._all_stirred = self._position_stirred = True
+        if self._general:
+            self._general.learn(formulas)
+            self._review_all = self._review_position = True
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self.recall(dialogue, len(dialogue.moves))
         act = move.act
-        if not self._scout and self._inquires and _has_variables(move, dialogue):
+        if not self._general and self._inquires and _has_variables(move, dialogue):
             self._generalise(dialogue)
-        if self._scout:
-            self._scout.hear(move)
+        if self._general:
+            self._general.hear(move)
         if act == "skip":
             self._turns_to_settle -= 1
-            self._business = Business.CONCLUSION
+            self._task = Task.CONCLUSION
             return
-        self._position_stirred = True
+        self._review_position = True
         if move.order or move.scores:
             return
         super().hear(move, dialogue)
         if not self._inquires:
             return
         if move.to or act == "propose":
-            self._stirred[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
+            self._to_review[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
         if move.because or act in ("propose", "ask", "retract"):
             self._witness.hear(move, dialogue)
         if move.because or act == "retract":
             concerned = self._pool.concerned(move, dialogue.inquiry)
-            self._stirred |= {
+            self._to_review |= {
                 option: None for option in concerned or () if option in dialogue.proposals
             }
-            self._all_stirred |= concerned is None or bool(self.terms.settings.sources)
-        if (business := _business_of(move, dialogue)) < Business.CONCLUSION:
+            self._review_all |= concerned is None or bool(self.terms.settings.sources)
+        if (task := _task_of(move, dialogue)) < Task.CONCLUSION:
             if move.by == self.name:
-                self._business = min(self._business, business)
-            # Who argues keeps its answers for its next turn; who inquires has given them all.
+                self._task = min(self._task, task)
+            # An agent that argued may still owe answers, so its own next turn counts too.
             others = len(self.terms.agents) - 1
-            self._turns_to_settle = others if business is Business.INQUIRY else others + 1
+            self._turns_to_settle = others if task is Task.INQUIRY else others + 1
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
-        """One kind of business a turn, unless the move limit is near: who has spoken gets another
-        turn for the rest, and has not consented if it forfeits that."""
+        """A turn has one task, unless the move limit is near. An agent that has spoken gets
+        another turn for the rest, and if it forfeits that turn it has not consented."""
         if not self._inquires:
             yield from super().intentions(dialogue)
             return
         terms, left = self.terms, dialogue.consent.moves_left(self.name)
-        sparing = 2 * left <= terms.share
+        sparing = 2 * left <= terms.share  # with half its share gone, it makes only vital moves
         rounds_left = (terms.settings.max_moves - len(dialogue.moves)) // len(terms.agents)
         hurried = min(left, rounds_left) <= LEAST_SHARE
         yield from self._dispute(dialogue, sparing)
-        if self._scout:
-            yield from self._scout.inquiries(dialogue)
+        if self._general:
+            yield from self._general.inquiries(dialogue)
             # What is asked about a list may rule out most of it, so proposals wait for that.
-            if hurried or self._business >= Business.CONCLUSION or not dialogue.proposals:
-                yield from self._scout.proposals(dialogue)
+            if hurried or self._task >= Task.CONCLUSION or not dialogue.proposals:
+                yield from self._general.proposals(dialogue)
         else:
             yield from self.proposals(dialogue)
-            if hurried or self._business >= Business.INQUIRY:
+            if hurried or self._task >= Task.INQUIRY:
                 yield from self._inquiry(dialogue, hurried)
-        if hurried or self._business >= Business.CONCLUSION:
+        if hurried or self._task >= Task.CONCLUSION:
             yield from self._conclusions(dialogue, sparing)
 
     def is_worth_proposing(self, option: Literal) -> bool:
@@ -144,9 +144,9 @@ class Inquirer(Arguer):
     # The dispute
 
     def _dispute(self, dialogue: Dialogue, sparing: bool) -> Iterator[Move]:
-        if self._all_stirred:
-            self._stirred, self._all_stirred = dict.fromkeys(dialogue.proposals), False
-        for option in sorted(self._stirred, key=lambda option: dialogue.proposals[option][0].id):
+        if self._review_all:
+            self._to_review, self._review_all = dict.fromkeys(dialogue.proposals), False
+        for option in sorted(self._to_review, key=lambda option: dialogue.proposals[option][0].id):
             quiet = True
             if not sparing or self._pool.serves_goal(option):
                 for root in dialogue.proposals[option]:
@@ -155,7 +155,7 @@ class Inquirer(Arguer):
                             quiet = False
                             yield move
             if quiet:
-                del self._stirred[option]
+                del self._to_review[option]
 
     def _corrections(self, root: Node, dialogue: Dialogue) -> Iterator[Move]:
         """Attacks on each standing move that the agent thinks wrong, whichever side it is on."""
@@ -174,9 +174,9 @@ class Inquirer(Arguer):
                     yield Move(by=by, act="why", to=node.id, about=premise)
 
     def _counters(self, node: Node, dialogue: Dialogue) -> Iterator[Move]:
-        """To speak for an option takes a justified argument, and against it one not overruled.
+        """An argument for an option must be justified, and one against it not overruled.
 
-        Once all know the same, the option is then justifiable just if it serves the goal.
+        So once all agents know the same, an option is justifiable exactly when it serves the goal.
         """
         option, theory = node.option, self.mind.theory
         least = Status.DEFENSIBLE if node.supports_option else Status.JUSTIFIED
@@ -229,7 +229,7 @@ class Inquirer(Arguer):
         if self._turns_to_settle <= 0 and not sparing:
             for option in list(self._challenges):
                 yield from self._surrenders(option, dialogue)
-        if self._position_stirred:
+        if self._review_position:
             position = Position(self.name, self._pool, dialogue, self.brief.is_public)
             moves = list(position.moves(sparing))
             if sparing:
@@ -239,7 +239,7 @@ class Inquirer(Arguer):
             else:
                 confirmation = self._confirmation(position.favourite, dialogue)
                 moves = [*self._rejections(dialogue), *moves, *confirmation]
-            self._position_stirred = bool(moves)
+            self._review_position = bool(moves)
             yield from moves
 
     def _questions(self, options: Iterable[Literal], dialogue: Dialogue) -> Iterator[Move]:
@@ -248,14 +248,14 @@ class Inquirer(Arguer):
                 yield Move(by=self.name, act="why-propose", to=root.id)
 
     def _rejections(self, dialogue: Dialogue) -> Iterator[Move]:
-        """For a doubt that makes no legal argument. Unless it is secret, the others share it."""
+        """Rejects options that still stand, where the agent's doubt makes no legal argument."""
         for option in filterfalse(self._pool.serves_goal, dialogue.options_that_are("justifiable")):
             for root in dialogue.proposals[option]:
                 yield Move(by=self.name, act="reject", to=root.id)
 
     def _gives_up(self, challenge: Node, dialogue: Dialogue) -> bool:
-        """A retraction holds in every tree, an option that serves the goal is not dropped, and
-        the case for one that the agent objects to is not conceded."""
+        """Stricter than the advocate. It retracts only a premise that fails under every option,
+        keeps a proposal that serves the goal, and concedes no case for an option it objects to."""
         gives_up = super()._gives_up(challenge, dialogue)
         if not (gives_up and self._inquires):
             return gives_up
@@ -278,13 +278,13 @@ class Inquirer(Arguer):
                 yield Move(by=self.name, act="tell", because=known)
 
 
-def _business_of(move: Move, dialogue: Dialogue) -> Business:
+def _task_of(move: Move, dialogue: Dialogue) -> Task:
     if move.act in ATTACKS or (
         move.act == "ask" and option_in(move.literals[0]) in dialogue.proposals
     ):
-        return Business.DISPUTE
+        return Task.DISPUTE
     is_inquiry = move.act in ("ask", "tell", "survey", "poll")
-    return Business.INQUIRY if is_inquiry else Business.CONCLUSION
+    return Task.INQUIRY if is_inquiry else Task.CONCLUSION
 
 
 def _has_variables(move: Move, dialogue: Dialogue) -> bool:

@@ -27,23 +27,24 @@ class _Appraisal:
 
 
 class PooledBeliefs(Beliefs):
-    """What the agent ends up believing does not depend on the order in which it heard things."""
+    """Beliefs that do not depend on the order in which the agent heard things."""
 
     def __init__(self, name: str, brief: Brief, terms: Terms, **options: Any) -> None:
         super().__init__(brief, terms, **options)
         self._name, self._terms = name, terms
         self._own = dict.fromkeys(brief.beliefs, True)
-        """Whether each formula is its own, where that is not simply what its tables say."""
+        """Whether a formula is the agent's own. For one that is not listed, its tables decide."""
         self._is_row = brief.is_row
         self.merits = {goal: u for goal, u in self.goals.items() if u and goal != terms.goal}
-        """Its goals other than the mutual one."""
+        """The agent's goals other than the mutual one."""
         self.stake = float(self.goals.get(terms.goal, 0))
         self._takes_hearsay = self.attitude != "sceptical" or terms.settings.vouching
         self._disputed: set[Literal] = set()
         self._known: dict[Literal, _Appraisal] = {}
 
     def _appraisal(self, option: Literal) -> _Appraisal:
-        """A ground theory has one version for all options, so there `hear` says what is stale."""
+        """The cached results for an option. A ground theory has no version for each option, so
+        there the version is always 0 and `hear` drops what is stale."""
         version = min(self.theory.version_under(option), 0)
         if (known := self._known.get(option)) is None or known.version != version:
             known = self._known[option] = _Appraisal(version)
@@ -93,7 +94,7 @@ class PooledBeliefs(Beliefs):
         return revision
 
     def concerned(self, move: Move, inquiry: Inquiry) -> list[Literal] | None:
-        """The options on which a move can bear, if it gives only rules that need one of them."""
+        """The options that a move's rules have as conditions; None if it may bear on any."""
         if self.theory.knowledge:
             return None
         options = [self._option_needed_by(formula, inquiry) for formula in move.because]
@@ -114,7 +115,7 @@ class PooledBeliefs(Beliefs):
         denied = [belief for belief in contraries if belief in theory]
         for belief in denied:
             if not self.is_hearsay(belief) and not self._terms.may_vouch(self._name, belief):
-                self._own[belief] = False  # its source has spoken against it
+                self._own[belief] = False  # the named source has denied it
                 self._weigh(belief, inquiry, revision)
         for formula in move.because:
             if not isinstance(formula, Rule):
@@ -140,7 +141,8 @@ class PooledBeliefs(Beliefs):
                 (revision.gained if held else revision.lost).append(literal)
 
     def _holds(self, premise: Formula, inquiry: Inquiry) -> bool:
-        """The agent counts itself a witness to what it knows, unless another is the source."""
+        """Whether to believe a premise. The agent counts as a witness to its own beliefs, unless
+        `sources` names others for them."""
         contrary, name = negate(premise), self._name
         if not self.is_hearsay(premise):
             if not inquiry.witnesses.get(contrary):

@@ -12,7 +12,10 @@ _AMONG_JUSTIFIABLE = ("status", "unanimous", "authority", "utility")
 
 
 class Position:
-    """Any turn may be the agent's last, so it says where it stands and corrects that later."""
+    """The ballots that bring an agent's public position into line with its beliefs.
+
+    Any turn may be the agent's last, so it states its position early and corrects it later.
+    """
 
     def __init__(
         self,
@@ -31,8 +34,8 @@ class Position:
         self.favourite = max(filter(mind.serves_goal, self._eligible), key=mind.worth, default=None)
 
     def moves(self, sparing: bool) -> Iterator[Move]:
-        """An agent that is `sparing` passes over whatever cannot beat its favourite, and keeps its
-        objections, so that nobody can wear it out by changing its mind."""
+        """If `sparing`, ignore options that cannot beat the favourite, and withdraw no objection.
+        Otherwise another agent could use up this one's moves by changing its mind repeatedly."""
         by, objections = self._name, self._dialogue.consent.objections
         matters = self._threatens if sparing else lambda option: True
         objected = {option for option in self._standing if by in objections.get(option, ())}

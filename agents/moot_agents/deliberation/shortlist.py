@@ -32,17 +32,17 @@ class Shortlist:
         own: Sequence[Literal],
         keeps_secrets: bool,
     ) -> None:
-        """`own` are those of its options that it may name."""
+        """`own` are the agent's options that are not secret."""
         self._name, self._mind, self._dialogue, self._own = name, mind, dialogue, own
         self._rule, floated = dialogue.terms.settings.outcome, dialogue.inquiry.options
         self._candidates = list({**dict.fromkeys(own), **dialogue.poll.candidates, **floated})
-        # The others share any doubt that is not secret.
+        # Only a doubt that rests on a secret needs a poll: the others reach the rest themselves.
         self._doubted = set(filter(mind.doubts_goal, floated)) if keeps_secrets else set()
 
     @cached_property
     def _places(self) -> dict[Literal, float]:
-        """Utilities are disclosed only if the outcome is by utility. Otherwise a place counts the
-        candidates below, on a scale that is the same whichever of them are in doubt."""
+        """The number that a poll gives each candidate. It is the utility only if the outcome is
+        by utility. Otherwise it is a rank, on a scale that does not shift with what is in doubt."""
         mind, stake = self._mind, self._mind.stake
         merits = {option: mind.merit(option) for option in self._candidates}
         worths = merits | {option: merits[option] - stake for option in self._doubted}
@@ -56,7 +56,7 @@ class Shortlist:
         return option in self._doubted or self._mind.merit(option) + self._mind.stake < 0
 
     def polls(self, is_public: Callable[[Literal], bool]) -> Iterator[Move]:
-        """Where it stands on the candidates. Its own are named only if another has asked."""
+        """Polls for the places that changed. Its own options are named only if another asks."""
         by, poll, floated = self._name, self._dialogue.poll, self._dialogue.inquiry.options
         own = set(self._own) if any(asker != by for asker, _ in poll.surveys) else set()
         changed = []
@@ -80,11 +80,11 @@ class Shortlist:
 
     @cached_property
     def _is_heeded(self) -> bool:
-        """Whether another agent has a long list, or may have."""
+        """Whether another agent has made a survey, and so may choose by this agent's polls."""
         return any(asker != self._name for asker, _ in self._dialogue.poll.surveys)
 
     def challengers(self, is_worth_proposing: Callable[[Literal], bool]) -> list[Literal]:
-        """Its options that may yet beat every proposal that stands, the most promising first."""
+        """The own options that may yet beat every standing proposal, the most promising first."""
         dialogue, floated = self._dialogue, self._dialogue.inquiry.options
         standing = dialogue.eligible("justifiable", "defensible")
         rivals = [o for o in standing if self._mind.serves_goal(o) or self._stands_anyway(o)]
@@ -120,7 +120,7 @@ class Shortlist:
         elif self._rule == "utility":
             lead = round(sum(leads.values()), 9)
         elif self._rule == "unanimous" and rivals == 1:
-            lead = max(leads.values())  # a lone proposal must not pass for everyone's first choice
+            lead = max(leads.values())  # so that a lone proposal is not unanimous by default
         else:
             lead = sum((lead > 0) - (lead < 0) for lead in leads.values())
         return lead > 0 if lead else len(self._objectors(option)) < len(self._objectors(rival))

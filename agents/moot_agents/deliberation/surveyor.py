@@ -17,16 +17,16 @@ from moot_protocols.logic.knowledge import Query, pattern_of
 
 
 class Surveyor:
-    """An agent answers the surveys of the others, and keeps to itself what only it needs."""
+    """Puts an agent's surveys, and answers the others'. A row that only it needs is not told."""
 
     def __init__(self, mind: PooledBeliefs, witness: GeneralWitness) -> None:
         self._mind, self._witness, self._name = mind, witness, witness.name
         self._on_query, self._looked_up = witness.on_query, dict(witness.inputs)
         self._owed: dict[Formula, None] = {}
         self._answered: dict[Literal, int] = {}
-        """For each question of another's, for how many candidates."""
+        """For each survey by another agent, how many candidates it has been answered for."""
         self._has_rows = False
-        """Whether it may have facts for a question that is about candidates."""
+        """Whether the agent may hold facts that answer a survey about each candidate."""
 
     def reconsider(self) -> None:
         """Go through the surveys again, since the agent knows more."""
@@ -34,7 +34,8 @@ class Surveyor:
         self._owed.clear()
 
     def contribution(self, dialogue: Dialogue, is_owner: bool) -> Contribution:
-        """The owner of a long list starts. Who else has a part in the ranking asks to see it."""
+        """The owner of a long list surveys first. Any agent with goals or rows that bear on the
+        ranking then asks for the list."""
         poll, spoken = dialogue.poll, dialogue.inquiry.spoken
         if not (is_owner or poll.surveys):
             return Contribution()
@@ -66,7 +67,7 @@ class Surveyor:
             }
 
     def _needs(self) -> Iterator[Literal]:
-        """Its other goals, and all that the rules which it knows make them rest on."""
+        """The goals other than the mutual one, and all that known rules derive them from."""
         base = self._mind.theory.knowledge
         assert base
         queries = list(map(Query.of, self._mind.merits))

@@ -32,7 +32,7 @@ class Witness(ABC):
         self.beliefs = dict.fromkeys(spoken_form(belief, terms) for belief in brief.beliefs)
         self.sayable = dict.fromkeys(filter(self.may_tell, self.beliefs))
         self.challenged: dict[Literal, None] = {}
-        """Its premises that somebody has denied or retracted."""
+        """The agent's premises that somebody has denied or retracted."""
 
     @abstractmethod
     def contribution(self, inquiry: Inquiry) -> Contribution: ...
@@ -56,7 +56,7 @@ class Witness(ABC):
         return self.holds(formula) and self.name not in inquiry.witnesses.get(formula, ())
 
     def confirmations(self, inquiry: Inquiry) -> Iterator[Literal]:
-        """Its premises that as many witnesses deny as affirm."""
+        """The agent's premises that at least as many witnesses deny as affirm."""
         for premise in self.challenged:
             sides = [len(inquiry.witnesses.get(side, ())) for side in (premise, negate(premise))]
             if sides[0] <= sides[1] and self.can_confirm(premise, inquiry):

@@ -10,7 +10,7 @@ from moot_protocols.trail import Trail
 
 
 class Consent:
-    """Silence counts as consent only from an agent that had a real turn in which to speak."""
+    """Objections and turns. Silence is consent only in a turn that is not forfeited."""
 
     def __init__(self, terms: Terms, trail: Trail) -> None:
         self._terms, self._trail = terms, trail
@@ -57,7 +57,7 @@ class Consent:
         return 2 * len(objectors) > len(terms.agents) or not terms.vetoers.isdisjoint(objectors)
 
     def missing(self, since: int) -> list[str]:
-        """Those who have ended no real turn after that move."""
+        """The agents that have ended no turn, other than by forfeit, after that move."""
         return [agent for agent, id in self._last_real_turn.items() if id < since]
 
     def has_quorum(self, missing: list[str]) -> bool:

@@ -119,7 +119,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def last_news(self, option: Literal) -> int:
         """The move after which an agent's silence counts as consent to an option."""
         since = self._justifiable_since[option] or self.proposals[option][0].id
-        # At the move limit, the last word on a ballot would otherwise go unanswered.
+        # At the move limit a late ballot counts as news, since nobody could answer it.
         return max(since, self.inquiry.latest, 0 if self.finished else self._latest_ballot)
 
     def missing(self) -> list[str]:
@@ -256,7 +256,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     # Updates
 
-    def plant(self, move: Move) -> None:
+    def propose(self, move: Move) -> None:
         """Starts a proposal tree."""
         root = self.nodes[len(self.moves)] = Node(len(self.moves), move)
         self.trail.keep_length(roots := self.proposals.setdefault(move.literal, []))

@@ -27,7 +27,10 @@ class SoleWord(NamedTuple):
 
 
 class Evidence:
-    """Goals are private, so the consequences that count are those that somebody asked about."""
+    """What the public statements show each option to lead to.
+
+    Goals are private, so the consequences that count are those that somebody asked about.
+    """
 
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue, self._inquiry = dialogue, dialogue.inquiry
@@ -55,7 +58,7 @@ class Evidence:
         return []
 
     def sole_words(self) -> Iterator[SoleWord]:
-        """Found by leaving out, for each agent in turn, all that has no other witness."""
+        """What rests on one agent's word, found by leaving out all that has no other witness."""
         alone: dict[str, set[Formula]] = defaultdict(set)
         for formula, witnesses in self._inquiry.witnesses.items():
             if len(witnesses) == 1 and formula in self._theory:

@@ -31,19 +31,19 @@ class Inquiry:
         self.opened: list[Literal] = []
         """The same questions as a list, so that an agent can read on from where it was."""
         self.asked: list[Literal] = []
-        """Those that were put with `ask`."""
+        """The questions that were put with `ask`."""
         self.options: dict[Literal, None] = {}
         """What has been proposed, or asked about as `do(option)`."""
         self.spoken: dict[Formula, int] = {}
         """Each premise and rule that is not agreed, with the move that first gave it."""
         self.witnesses: dict[Formula, dict[str, int]] = {}
-        """Who gave each first, or told it. To use in an argument what was said is no testimony."""
+        """For each formula, who told it or first argued from it. Citing it later does not count."""
         self.conditions: set[Literal] = set()
         """The conditions of the rules that bear on a question."""
         self.latest = 0
         """The id of the latest move that asked or testified to anything."""
         self.patterns = Patterns(trail)
-        """What is open by way of variables. Agents work out for themselves which rows matter."""
+        """The open questions that have variables. Each agent works out which rows answer them."""
         self._agreed_for: dict[Literal, list[Rule]] = defaultdict(list)
         for formula in terms.agreed:
             if isinstance(formula, Rule):
@@ -99,7 +99,7 @@ class Inquiry:
         self._theory, self._settled = None, 0
 
     def irrelevant(self, formulas: Iterable[Formula]) -> list[Formula]:
-        """Those that bear on no open question, nor on one that the others would open."""
+        """The formulas that bear on no open question, nor on one that the others would open."""
         waiting: dict[Literal, list[Formula]] = defaultdict(list)
         for formula in formulas:
             waiting[question_of(formula)].append(formula)
@@ -119,7 +119,7 @@ class Inquiry:
         return [formula for rest in waiting.values() for formula in rest]
 
     def _is_covered(self, atom: Literal, also: Collection[Literal], raised: Patterns) -> bool:
-        """Whether variables, in an atom or in a question, let the one bear on the other."""
+        """Whether an atom matches an open question, where either of them has variables."""
         if not (self.patterns.queries or raised.queries or variables_in(atom)):
             return False
         if is_rule_atom(atom):  # it may be an instance of a rule that was spoken
@@ -160,7 +160,7 @@ class Inquiry:
     def argue(
         self, by: str, steps: Iterable[Formula], because: Collection[Formula], id: int
     ) -> None:
-        """The steps include the practical syllogism, which can be undercut though not listed."""
+        """Record an argument. Unlisted steps, such as the syllogism, only open questions."""
         for step in map(as_stated, steps):
             if not self.witnesses.get(step):
                 if step in because and step not in self._terms.agreed_formulas:

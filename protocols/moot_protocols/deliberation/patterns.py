@@ -19,7 +19,7 @@ def question_for(query: Query) -> Literal:
 
 
 class Patterns:
-    """A growing set of queries, that tells at once whether one covers an atom."""
+    """A growing set of queries, indexed to find whether any of them covers an atom."""
 
     def __init__(self, trail: Trail) -> None:
         self._trail = trail

@@ -242,7 +242,7 @@ PROTOCOL = Protocol(
             fields=("about",),
             preconditions=(one_proposal, unique_proposal, within_limits),
             response=_responses("propose"),
-            informs=Dialogue.plant,
+            informs=Dialogue.propose,
         ),
         _reply("why-propose", "query-ref", "Why should the option be taken?"),
         _reply("reject", "reject-proposal", "The option should not be taken."),

@@ -28,7 +28,7 @@ from moot_protocols.model import Many, Misplaced, Name, unknown
 
 ALL_ELSE = "*"
 LEAST_SHARE = 10
-"""With fewer moves than this an honest agent could not state its case."""
+"""The fewest moves that an agent is allowed. With fewer it could not state its case."""
 
 
 def _read_quorum(value: object) -> object:

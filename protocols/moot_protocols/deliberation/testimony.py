@@ -64,7 +64,7 @@ class Testimony:
         return "; ".join(f"{self._some(formulas)} ({who})" for who, formulas in by_witness.items())
 
     def sole_words(self) -> Iterator[str]:
-        """Only what could favour another result: the leader's case, and what holds rivals back."""
+        """What rests on one agent's word, where it supports the leader or holds a rival back."""
         dialogue, goal = self._dialogue, self._dialogue.terms.goal
         leader, consequences = dialogue.leader(), self._evidence.consequences
 

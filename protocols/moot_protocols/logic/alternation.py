@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from moot_protocols.logic.formulas import Formula, Literal, Rule, negate
 
 _MAX_PASSES = 4
-"""In all its rounds together, it goes through the theory at most so many times."""
+"""All the rounds together go through at most this many times the theory's formulas."""
 
 _Step = tuple[Literal, Sequence[Literal], Sequence[Literal]]
 """A claim, its conditions and its defeaters."""
@@ -19,7 +19,7 @@ _Step = tuple[Literal, Sequence[Literal], Sequence[Literal]]
 def justified_and_tenable(
     formulas: Iterable[Formula], axioms: Iterable[Literal]
 ) -> tuple[set[Literal], set[Literal]] | None:
-    """None if the rounds make too little progress."""
+    """The justified claims and those not overruled; None if that takes too many rounds."""
     steps: list[_Step] = [
         (f.conclusion, f.conditions, () if f.strict else (negate(f.conclusion), *f.undercutters))
         if isinstance(f, Rule)

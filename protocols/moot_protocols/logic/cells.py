@@ -16,7 +16,7 @@ _NOT_PLAIN = re.compile(rf"^(?!(?:{_PLAIN})$).*$", re.MULTILINE)
 _CURRENCY = r"[$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+−(])? ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-−(])?"
-    r"(?P<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+|(?(before)-|(?!)))"  # an account's zero is a dash
+    r"(?P<digits>[0-9][0-9.,'’ ]*?|[.,][0-9]+|(?(before)-|(?!)))"  # accounting formats write 0 as -
     r"(?P<exponent>[eE][-+][0-9]{1,3})?"
     rf"(?P<close>[-)])? ?(?P<after>{_CURRENCY}|%)?\)?"
 )
@@ -65,8 +65,8 @@ def cell_for(term: str) -> str:
 
 
 def read_columns(columns: Sequence[Sequence[str]], decimal_mark: str | None) -> list[list[str]]:
-    """Where a cell can be read in two ways, the others of its column decide, or else those of
-    the table."""
+    """Each column's cells as terms. Where a cell can be read in two ways, the rest of its column
+    decides, or else the rest of the table."""
     read = [_Column(cells, number) for number, cells in enumerate(columns)]
     shown = {style for column in read for style in column.styles}
     # A point in another column may be that of a version or a section, and so shows nothing.
@@ -144,7 +144,7 @@ class _Column:
 
 
 def _not_plain(cells: Sequence[str]) -> Iterable[str]:
-    """One search of the whole column is far quicker than one for each cell."""
+    """The distinct cells that need converting. One search of a column beats one for each cell."""
     distinct = dict.fromkeys(cells)
     lines = "\n".join(distinct)
     return _NOT_PLAIN.findall(lines) if lines.count("\n") < len(distinct) else distinct

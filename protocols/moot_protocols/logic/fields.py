@@ -111,10 +111,10 @@ class Reading(RuleNames):
     def __init__(self, folder: str = "", is_record: bool = False) -> None:
         super().__init__()
         self.folder = folder
-        """Where the files that it names are."""
+        """The folder against which paths in the file are resolved."""
         self.is_record = is_record
         self.tables: dict[Hashable, Table] = {}
-        """So that each is read once."""
+        """The tables read so far, so that each is read once."""
 
 
 def is_recorded(info: ValidationInfo) -> bool:

@@ -90,10 +90,10 @@ class Grounded:
                 stale.extend(self._dependents[node])
 
     def _revise(self, start: Hashable) -> bool:
-        """Relabel after an addition, which in a debate mostly throws things into doubt.
+        """Relabel after an addition, which in a debate mostly makes nodes undecided.
 
-        Doubt stops at a node that is undecided already. Only a node that comes out more decided
-        than it was can change anything beyond. Returns whether any label changed.
+        Relabelling stops at a node that is undecided already, and goes further only from one that
+        comes out more decided than it was. Returns whether any label changed.
         """
         justified, tenable = self.justified, self.tenable
         before = {start: (justified.pop(start), tenable.pop(start))}
@@ -147,7 +147,8 @@ class Grounded:
         return dict(reversed(found.items()))
 
     def _find_tenable(self, region: _Region) -> bool:
-        """Start from what is justified, or a cycle of rules would keep itself tenable.
+        """Recompute the tenable labels. They start from the justified ones, since otherwise a
+        cycle of rules would keep itself tenable.
 
         Returns whether any label differs from before.
         """
@@ -167,7 +168,7 @@ class Grounded:
         return not before.items() <= tenable.items()
 
     def _narrow(self, region: _Region) -> None:
-        """Close in from both sides at once, so that a chain of defeats takes a single pass."""
+        """Raise `justified` and lower `tenable` together, so a chain of defeats takes one pass."""
         justified, tenable, dependents = self.justified, self.tenable, self._dependents
         queue, idle = list(region), set()
         for node in queue:

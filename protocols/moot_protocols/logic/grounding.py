@@ -20,7 +20,7 @@ MATCHES_PER_FACT = 10
 """One rule is matched against at most so many facts, and ten more for each that is known."""
 
 MAX_BUILT = 10_000
-"""New values that a rule may make out of its own conclusions."""
+"""How many new values a recursive rule may build."""
 
 MAX_MATCHES_IN_ARGUMENT = 2_000
 """As `MAX_MATCHES`, for the rules that one move gives."""
@@ -39,7 +39,7 @@ def refuse(error: GroundingError) -> None:
 
 
 def ignore(error: GroundingError) -> None:
-    """What the rule would have concluded is then in doubt, or not concluded."""
+    """Go on after an error. What the rule would conclude is then in doubt, or not concluded."""
 
 
 class Probe(Rule):
@@ -98,7 +98,7 @@ class Grounding:
         self._agenda: list[tuple[_Attempt, Literal, Arguments]] = []
 
     def answers(self, query: Query) -> Iterable[Literal]:
-        """Find all that bears on a query. What can be derived for it, of either sign."""
+        """Ground all that bears on a query, and return its derivable answers, of either sign."""
         if query in self.subgoals:
             return self.subgoals[query].answers
         subgoal, agenda = self._subgoal(query), self._agenda
@@ -242,7 +242,7 @@ def is_instance(rule: Rule, general: Rule) -> bool:
 
 
 def _undercut_with(rule: Rule, named: Rule) -> Rule:
-    """A rule that is undercut with another, so that rewording it escapes no undercutter."""
+    """The rule, undercut by whatever undercuts `named`, so that rewording is no escape."""
     if "~" + named.atom in rule.undercutters:
         return rule
     parts = rule.conditions, rule.conclusion, rule.strict, rule.comparisons, rule.exceptions

@@ -16,7 +16,7 @@ A pass over a long list reuses none, and each that is kept slows garbage collect
 
 
 class Groundings:
-    """Change the knowledge through this, so that no grounding goes stale."""
+    """The groundings of one knowledge base. Change the base through this, or they go stale."""
 
     def __init__(
         self,

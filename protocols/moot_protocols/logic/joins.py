@@ -27,7 +27,8 @@ class Step(NamedTuple):
 
 
 class Join:
-    """Every agent joins a rule in the same order, and so needs the same facts for it."""
+    """A rule with the order of its conditions. That is the same for every agent, so all of them
+    need the same facts for the rule."""
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
@@ -38,7 +39,7 @@ class Join:
         self._steps: dict[tuple[frozenset[str], Inputs], list[Step]] = {}
 
     def steps(self, bound: Iterable[str], inputs: Inputs = ()) -> list[Step]:
-        """The option first, and then always the condition of which most is known."""
+        """The option comes first, and then always the condition with the most bound arguments."""
         key = frozenset(bound), inputs
         if key not in self._steps:
             known, steps = set(bound), []
@@ -55,8 +56,11 @@ class Join:
     def instance(
         self, met: Iterable[Literal], bindings: Bindings, is_sure: bool, errors: list[str]
     ) -> Instance:
-        """The rule with these values. A sum that has no answer goes into `errors`, and stays as
-        text. If the rule is not sure, its conclusion undercuts it, and so is defensible at best."""
+        """The rule with these values. Arithmetic that fails goes into `errors`, and stays as text.
+
+        If a comparison failed, the instance is not sure: it gets its own conclusion as an
+        exception, which makes that conclusion defensible at best.
+        """
         rule, conclusion = self.rule, _ground(self.rule.conclusion, bindings, errors)
         exceptions = [_ground(exception, bindings, errors) for exception in rule.exceptions]
         comparisons = [comparison_written(c, bindings) for c in self._comparisons]

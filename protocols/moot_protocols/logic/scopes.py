@@ -29,7 +29,7 @@ class Scopes(Generic[T]):
     ) -> None:
         self.groundings, self._axioms, self._new_theory = groundings, axioms, new_theory
         self._theories: WeakKeyDictionary[Grounding, tuple[T, int]] = WeakKeyDictionary()
-        """Each with the number of its grounding's formulas that it has."""
+        """For each grounding, its theory and how many of its formulas that has been given."""
 
     def about(self, claims: Iterable[Literal], assuming: Literal | None) -> T:
         """A theory in which these claims have the status that they have in the whole."""

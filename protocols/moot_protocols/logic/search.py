@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from moot_protocols.logic.arguments import forward, steps_to
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
 
-PATIENCE = 5_000
+MAX_DEAD_ENDS = 5_000
 """Dead ends met since the last argument, after which a search gives up."""
 
 Steps: TypeAlias = dict[Literal, Formula]
@@ -121,7 +121,7 @@ def _every(claim: Literal, materials: Materials, using: Literal | None) -> Itera
     agenda: _Agenda = None
     stack = [(claim, choices(claim, using is not None), path, agenda)]
     dead_ends = 0
-    while stack and dead_ends < PATIENCE:
+    while stack and dead_ends < MAX_DEAD_ENDS:
         literal, options, path, agenda = stack[-1]
         if (option := next(options, None)) is None:
             stack.pop()

@@ -14,7 +14,7 @@ _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 50
 _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]')
 _NAMES_WITH_COMMAS = re.compile(r"\w+\r?\n[^,\n]+, [A-Z][^,\n]*\n")
-"""The heading of one column, and not a title: `name`, and then `Smith, John`."""
+"""A file of one column that could pass for a title and headings: `name`, then `Smith, John`."""
 _IS_VALUE = re.compile(r"[-+]?[0-9][0-9.,/-]*")
 _IS_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
@@ -74,8 +74,8 @@ def _fit(text: str, separator: str) -> int:
 
 
 def _rows(text: str, separator: str, name: str, strict: bool = False) -> list[list[str]]:
-    """A quote that is left open swallows rows, so a file with a cell of several lines must have
-    all its quotes in order."""
+    """An unclosed quote swallows later rows, so a file with a cell of several lines is read again
+    with strict quoting."""
     stream, rows = StringIO(text, newline=""), list[list[str]]()
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
@@ -87,7 +87,8 @@ def _rows(text: str, separator: str, name: str, strict: bool = False) -> list[li
 
 
 def _title_rows(rows: list[list[str]], numbers: list[int], text: str) -> int:
-    """A title has one cell where the table has more, or is narrower and set off by an empty row."""
+    """How many rows are titles. A title has one cell where the table has more, or is narrower
+    than the table and set off by an empty row."""
     sample = numbers[:_ROWS_SAMPLED]
     filled = [[c for c, cell in enumerate(rows[n - 1]) if cell.strip()] for n in sample]
     titles = 0
@@ -102,7 +103,7 @@ def _title_rows(rows: list[list[str]], numbers: list[int], text: str) -> int:
 
 
 def _footer_rows(body: list[list[str]], numbers: list[int]) -> int:
-    """Notes at the end have one cell each, and an empty row above them."""
+    """How many of the last rows are notes: one cell each, with an empty row above them."""
     notes = sum(1 for _ in takewhile(lambda row: not "".join(row[1:]).strip(), reversed(body)))
     gaps = (n for n in range(notes, 0, -1) if n < len(body) and numbers[-n] > numbers[-n - 1] + 1)
     return next(gaps, 0)

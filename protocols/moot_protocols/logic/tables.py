@@ -16,7 +16,7 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 
 FEW = 4
-"""So many rows are quicker to go through than to index."""
+"""Up to this many rows, a scan is quicker than an index."""
 
 _TOTAL = re.compile(r'|"?(?:grand )?(?:totals?|sum):?"?', re.IGNORECASE)
 
@@ -40,7 +40,7 @@ class Table:
         what 1.200 is taken to have if its column does not show it."""
         self.name, self._numbers = name, numbers
         self.file: str | None = None
-        """For whoever reads a table from a file to set."""
+        """The absolute path, if the table was read from a file."""
         if len(rows) > MAX_ROWS or len(headings) > MAX_COLUMNS:
             raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns")
         self.key_heading, *predicates = self._predicates(headings)
@@ -83,7 +83,7 @@ class Table:
         return cls(name, list(headings) or ["key"], cells, [number for number, _ in records])
 
     def _refuse_merged_keys(self, cells: Sequence[str]) -> None:
-        """As numbers 1.10 and 1.1 are one, but as keys they were meant to differ."""
+        """Refuse keys such as 1.10 and 1.1, which are one number but were meant to differ."""
         spellings: dict[str, str] = {}
         for row, key in enumerate(self.keys) if len(set(cells)) > len(set(self.keys)) else ():
             first = spellings.setdefault(key, cells[row].strip())
@@ -175,7 +175,7 @@ def predicate_for(heading: str) -> str:
 
 
 def _ends_in_total(keys: Sequence[str], columns: Iterable[Sequence[str]]) -> bool:
-    """Total may well be a vendor's name, so one of the row's numbers must also add up."""
+    """Whether the last row is a total. "Total" may be a name, so a column must also add up."""
     if len(keys) < 3 or not _TOTAL.fullmatch(keys[-1]):
         return False
     for *cells, last in columns:

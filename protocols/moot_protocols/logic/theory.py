@@ -19,7 +19,7 @@ from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.parser import FormulaError
 from moot_protocols.logic.ranked import Defeater, RankedGraph
 from moot_protocols.logic.scopes import Scopes
-from moot_protocols.logic.search import PATIENCE, Materials, chains_from, derivations
+from moot_protocols.logic.search import MAX_DEAD_ENDS, Materials, chains_from, derivations
 from moot_protocols.logic.specificity import Override, overrides
 from moot_protocols.logic.tables import Table
 
@@ -69,7 +69,7 @@ class Theory:
         self._rules_for: dict[Literal, dict[Rule, None]] = defaultdict(dict)
         self._rules_from: dict[Literal, dict[Rule, None]] = defaultdict(dict)
         self._worlds: dict[Literal | None, int] = {}
-        """Empty until the formulas are indexed, which the first question may not need."""
+        """Each assumption's bit. Empty until the formulas are indexed, which is done on demand."""
         self._is_unasked = not (ordering or specificity)
         self._certain = dict.fromkeys(sorted(self.axioms), EVERYWHERE)
         self._grounded: Grounded | None = None
@@ -78,9 +78,9 @@ class Theory:
         self._specificity, self._on_error, self._on_query = specificity, on_error, on_query
         self._inputs = inputs
         self._overrides: dict[Rule, list[Override]] = {}
-        """For a rule, those that lapse with it."""
+        """For each rule, the overrides that are removed with it."""
         self._scopes: Scopes[Theory] | None = None
-        """Where questions go, once there is a general rule or a table."""
+        """Answers all questions, once there is a general rule or a table."""
         if tables or on_query or any(map(is_general, self._unindexed)):
             self.generalise(tables)
 
@@ -158,7 +158,7 @@ class Theory:
         self._steps[formula] = self._sources.setdefault(literal, {})[formula] = support
         self.version += 1
         if ranked := self._ranked:
-            self._grounded = self._ranked = None  # and so they stay, should `extend` raise
+            self._grounded = self._ranked = None  # so that nothing stale is left if this raises
             if ranked.extend(formula):
                 self._grounded, self._ranked = ranked.labels, ranked
         elif self._grounded:
@@ -239,7 +239,7 @@ class Theory:
         return self._claims_that_are(Status.DEFENSIBLE, assuming)
 
     def claims(self, at_least: Status, assuming: Literal | None = None) -> Container[Literal]:
-        """As those two, for one who only tests for a claim, which spares grounding everything."""
+        """The claims of at least that status, for `in` tests only, so that not all are grounded."""
         if self._scopes:
             return _Claims(self, at_least, assuming)
         return self._claims_that_are(at_least, assuming)
@@ -289,7 +289,7 @@ class Theory:
             argument = Argument(claim, steps, axioms)
             if not (self.ordering and at_least) or self.status_of(argument, assuming) >= at_least:
                 yield argument
-            elif (rejected := rejected + 1) > PATIENCE:
+            elif (rejected := rejected + 1) > MAX_DEAD_ENDS:
                 return
 
     def is_derived(self, claim: Literal) -> bool:
@@ -393,7 +393,7 @@ class Theory:
             with collector_slowed():
                 return self._scopes.whole(assuming)._claims_that_are(status, assuming)
         if self._is_unasked and not self._worlds:
-            self._is_unasked = False  # later questions share the work of `grounded`
+            self._is_unasked = False  # for repeated questions, labels are quicker
             with collector_slowed():
                 axioms = (*self.axioms, assuming) if assuming else self.axioms
                 if found := justified_and_tenable(self._unindexed, axioms):

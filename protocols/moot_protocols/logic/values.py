@@ -55,7 +55,7 @@ def is_name(token: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def value_of(term: str) -> Value:
-    """A leading zero makes a code such as 007 text, and so does a day that is in no calendar."""
+    """A term as a number, a date or text. A code such as 007 is text, as is an impossible date."""
     if _NUMBER.fullmatch(term):
         return Fraction(term) if "." in term else int(term)
     if _DATE.fullmatch(term):
@@ -130,7 +130,7 @@ def calculate(sign: str, left: Value, right: Value) -> Value:
 
 
 def compare(sign: str, left: Value, right: Value) -> bool:
-    """Values of different kinds are never compared, since that is how a typo in a table shows."""
+    """Raises `BadValue` for values of different kinds, which usually mean a typo in a table."""
     kinds = {_kind(left), _kind(right)}
     if "text" in kinds and sign in ("=", "!="):
         is_code = str(left).isdigit() and str(right).isdigit()  # 007 beside 100

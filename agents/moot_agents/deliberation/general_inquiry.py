@@ -1,4 +1,4 @@
-"""Brings an agent's options into a dialogue in which rules speak of any option."""
+"""An agent's questions, answers, polls and proposals, where rules have variables."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -16,9 +16,9 @@ from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic import Formula, Literal, Rule, negate
 
 
-class Scout:
-    """To float an option is to ask about it. A short list is floated whole; of a long one, the
-    best, and more as those fall."""
+class GeneralInquiry:
+    """To float an option is to ask about it before proposing it. A short list is floated whole.
+    Of a long list the best are floated first, and more as those are ruled out."""
 
     def __init__(self, brief: Brief, mind: PooledBeliefs, witness: GeneralWitness) -> None:
         self._brief, self._mind, self._witness, self._name = brief, mind, witness, witness.name
@@ -26,8 +26,8 @@ class Scout:
         self._options = list(filter(brief.is_public, dict.fromkeys(brief.options)))
         self._has_long_list = len(self._options) > MAX_SHORT_LIST
         self._has_floated = False
-        """In this turn."""
-        # These only save work: the agent's own moves change little of them.
+        """Whether the agent has floated options in this turn."""
+        # Caches. They outlast the agent's own tells, surveys and polls, which do not change them.
         self._shortlist: Shortlist | None = None
         self._challengers: list[Literal] | None = None
         self._polls: list[Move] | None = None
@@ -48,7 +48,7 @@ class Scout:
         self._shortlist = self._challengers = self._polls = None
 
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
-        """Only of an option that has been floated, so that what is known of it gets said."""
+        """An option is proposed only once it is floated, so that what is known of it gets said."""
         if dialogue.proposed_this_turn and dialogue.terms.settings.one_proposal:
             return
         floated = dialogue.inquiry.options
@@ -64,7 +64,7 @@ class Scout:
         yield from (Move(by=self._name, act="propose", about=o) for o in best if o in floated)
 
     def _is_worth_proposing(self, dialogue: Dialogue, option: Literal) -> bool:
-        """Not what is worse than nothing, unless something still worse would otherwise win."""
+        """An option of negative worth is proposed only if a worse one would otherwise win."""
         mind, rule = self._mind, dialogue.terms.settings.outcome
         if not mind.serves_goal(option):
             return rule == "vote" and mind.worth(option) > 0
@@ -87,7 +87,7 @@ class Scout:
         return self._shortlist
 
     def inquiries(self, dialogue: Dialogue) -> Iterator[Move]:
-        """Its next options, questions, answers and polls, in that order."""
+        """The next options to float, then questions, answers and polls."""
         by, inquiry = self._name, dialogue.inquiry
         if options := self._to_float(dialogue):
             yield Move(by=by, act="ask", about=fitting(map(do, options)))
