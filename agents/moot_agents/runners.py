@@ -79,7 +79,7 @@ class BlockingRunner(Runner):
 def having_heard(seat: Seat, moves: Sequence[Move] = ()) -> Player:
     """A player whose strategy has heard these moves, and so is as it was after playing them."""
     player, referee = Player(seat), Referee(seat.protocol, seat.terms)
-    for move in referee.as_heard_by(seat.name, moves):
+    for move in referee.hearing(moves)(seat.name):
         player.accept([move])
     BlockingRunner(player).run()
     return player

@@ -39,7 +39,8 @@ def run(
     """
     seating, observer = _seating(scenario, strategies, seed, load, feeds), observer or Observer()
     if not xmpp and server is None:
-        verdict = InProcessRun(seating.seats(), observer).play()
+        with collector_slowed():
+            verdict = InProcessRun(seating.seats(), observer).play()
     else:
         verdict = _launch(seating, strategies, server, ca_file, load, observer, Event())
     verdict.seating = seating

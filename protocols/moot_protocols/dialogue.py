@@ -242,9 +242,13 @@ class Dialogue(ABC, Generic[T, M]):
         """Add a move of which only the speaker is known."""
         self.add(self.protocol.hidden_move(by))
 
-    def is_heard_by(self, agent: str, move: M) -> bool:
+    def hearers(self, move: M) -> Collection[str]:
+        """The agents that learn the content of a move."""
         audience = self.audience(move)
-        return audience is None or agent in audience or agent == move.by
+        return self._listed_after.keys() if audience is None else {move.by, *audience}
+
+    def is_heard_by(self, agent: str, move: M) -> bool:
+        return agent in self.hearers(move)
 
     def play_as_heard_by(self, agent: str, move: M) -> None:
         """Add an accepted move to one agent's copy of the dialogue."""

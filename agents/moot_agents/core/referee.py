@@ -1,6 +1,6 @@
 """One dialogue's referee: which moves it accepts, and what a failure costs."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
 from typing import Any, Literal
 
@@ -52,7 +52,11 @@ class Referee:
         self._offences.add(attempt)
         return len(self._offences) >= REFUSALS_PER_TURN
 
-    def as_heard_by(self, name: str, moves: Sequence[Move]) -> Sequence[Move]:
+    def hearing(self, moves: Sequence[Move]) -> Callable[[str], Sequence[Move]]:
+        """For any agent, these moves with those hidden whose audience it is not in."""
         dialogue = self.dialogue
+        if not dialogue.protocol.has_audiences:
+            return lambda name: moves
         hidden = dialogue.protocol.hidden_move
-        return [move if dialogue.is_heard_by(name, move) else hidden(move.by) for move in moves]
+        forms = [(move, hidden(move.by), dialogue.hearers(move)) for move in moves]
+        return lambda name: [move if name in hearers else blank for move, blank, hearers in forms]

@@ -13,7 +13,6 @@ from moot_agents.watchdog import Watchdog
 from moot_protocols import Move
 from moot_protocols.acl import RefusalError
 from moot_protocols.forfeit import Cause
-from moot_protocols.logic.bulk import collector_slowed
 
 R = TypeVar("R", bound=Runner)
 
@@ -31,7 +30,7 @@ class InProcessRun:
         self.players = {seat.name: Player(seat, shared=shared) for seat in seats}
 
     def play(self) -> Verdict:
-        with collector_slowed(), Watchdog(self._terms.settings.turn_seconds) as watchdog:
+        with Watchdog(self._terms.settings.turn_seconds) as watchdog:
             runners = [BlockingRunner(player, watchdog) for player in self.players.values()]
             for runner in self._schedule(runners):
                 runner.run()
@@ -86,10 +85,10 @@ class InProcessRun:
         self._announce([self._referee.forfeit(cause)], is_forfeit=True)
 
     def _announce(self, moves: Sequence[Move], is_forfeit: bool) -> None:
-        referee, is_public = self._referee, not self._referee.dialogue.protocol.has_audiences
+        referee, heard_by = self._referee, self._referee.hearing(moves)
         self._narration.add_moves(moves, referee.forfeits[-1] if is_forfeit else None)
         for name, player in self.players.items():
-            player.accept(moves if is_public else referee.as_heard_by(name, moves), is_forfeit)
+            player.accept(heard_by(name), is_forfeit)
 
 
 def _is_built_in(seat: Seat) -> bool:
