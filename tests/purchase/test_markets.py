@@ -67,6 +67,20 @@ def test_a_deal_is_found_unless_budget_and_floor_are_within_a_percent():
         assert floor <= paid <= min(budget, price)
 
 
+def bids_to(seller, data):
+    moves = moot.run(data).moves
+    return [m.options[0].price for m in moves if (m.act, m.seller) == ("desire-to-buy", seller)]
+
+
+def test_a_buyer_raises_its_bid_only_for_an_offer_that_it_would_not_take_as_it_stands():
+    best, dearer = line(1000, 700), line(1100, 700)
+    assert bids_to("seller1", shops([1300], best)) == [857, 857, 857]
+    assert bids_to("seller1", shops([1000], dearer))[:2] == [808, 808]
+    assert bids_to("seller1", shops([1100], dearer))[:2] == [943, 996]
+    first, second, *_ = bids_to("seller2", shops([1300], best, dearer))
+    assert first < second < 857
+
+
 @pytest.mark.parametrize("steps", [1, 3])
 def test_a_bid_of_one_gains_no_more_than_a_rung(steps):
     class Lowballer(Trader):
@@ -77,7 +91,7 @@ def test_a_bid_of_one_gains_no_more_than_a_rung(steps):
             return move
 
     data = shops([1200], line(1000, 700))
-    assert sales(data) == [("buyer1", "seller1", 916)]
+    assert sales(data) == [("buyer1", "seller1", 857)]
     data["agents"]["buyer1"]["patience"] = 1
     data["agents"]["seller1"]["steps"] = steps
     assert sales(data, buyer1=Lowballer) == [("buyer1", "seller1", 950)]

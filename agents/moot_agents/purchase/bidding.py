@@ -63,23 +63,26 @@ class Bidding:
                 yield bids[:MOST_IN_A_BID]
 
     def _next_bid(self, offer: Offer, rival: Offer | None) -> float | None:
-        """It opens low and meets each concession half way, but never so far that the rival's
-        offer would be as good."""
-        price, discount = offer.option.price, self.brief.discount
-        is_content = offer.bids >= self.brief.patience and price <= self.ceiling
-        if offer.is_final or offer.held_in == self.round or is_content or not self.brief.patience:
+        """The next price to name for an offer; None to stop bidding for it.
+
+        The buyer opens low, and repeats that bid for an offer that it would take as it stands.
+        For one that trails the rival's or is above the ceiling, it meets each concession half way,
+        but never so far that the rival's offer would be as good.
+        """
+        price, patience = offer.option.price, self.brief.patience
+        is_content = offer.bids >= patience and price <= self.ceiling
+        if offer.is_final or offer.held_in == self.round or is_content or not patience:
             return None
         behind = max(rival.merit - offer.merit, 0) if rival else 0
         if offer.bid is None or offer.bid >= price:
             bid = (price - behind) * self.opening
         elif offer.bid > price - behind:
             return None
+        elif offer.bids and (behind or price > self.ceiling):
+            most = (price - behind) * (1 - self.brief.discount) if behind else price
+            bid = max(offer.bid, min((offer.bid + price) / 2, most))
         else:
-            halfway = min(
-                (offer.bid + price) / 2, (price - behind) * (1 - discount if behind else 1)
-            )
-            has_conceded = offer.bids > 0
-            bid = max(offer.bid, halfway) if has_conceded else offer.bid
+            bid = offer.bid
         bid = min(rounded(bid), self.ceiling)
         is_hopeless = rival is not None and bid < price * min(self.opening, 1 / 2)
         return bid if 0 < bid < price and not is_hopeless else None
