@@ -53,21 +53,23 @@ class Buyer(Part):
     # Hearing
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
+        if move.act == HIDDEN and not self.question:
+            return
         if move.act == "retract" and move.by == dialogue.visitor and dialogue.host:
             self.dealings.reported.add(dialogue.host)
         if move.by == self.name:
             self._hear_self(move, dialogue)
             return
+        role = dialogue.terms.roles[move.by]
         if move.host:
             self.trails.note_visit(move.by, move.host)
-        elif move.act == "withdraw" and move.by in dialogue.terms.buyers:
+        elif move.act == "withdraw" and role == "buyer":
             self.trails.note_leaving(move.by, _is_out_of_moves(move.by, dialogue))
         if self.question and move.by in self.question.audience:
             self._hear_reply(move, self.question, dialogue)
             self.question = None
         if move.act == HIDDEN:
             return
-        role = dialogue.terms.roles[move.by]
         if move.act == "pass" and self.has_asked:
             self.settled.add((move.by, "options"))
         elif role == "seller":

@@ -4,6 +4,7 @@ They are worked out from a coarse stand-in for its private limit, so that no num
 the limit itself. The limit only decides what the agent accepts.
 """
 
+from functools import lru_cache
 from math import floor, log
 
 from moot_agents.purchase.brief import Stock
@@ -35,8 +36,13 @@ def ceiling(budget: float) -> float:
 
 def lowest_rung(line: Stock) -> float:
     """The least that a seller asks."""
-    rungs = (rounded(line.price * (1 - RUNG * step)) for step in range(1, round(1 / RUNG)))
-    return min([line.price, *(rung for rung in rungs if rung >= line.least)])
+    return _lowest_rung(line.price, line.least)
+
+
+@lru_cache(maxsize=4096)
+def _lowest_rung(list_price: float, least: float) -> float:
+    rungs = (rounded(list_price * (1 - RUNG * step)) for step in range(1, round(1 / RUNG)))
+    return min([list_price, *(rung for rung in rungs if rung >= least)])
 
 
 def rungs_below(price: float, line: Stock, rungs: int) -> float:

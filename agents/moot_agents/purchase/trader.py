@@ -24,7 +24,9 @@ class Trader(Strategy[Dialogue, Brief]):
         self.part = self.PARTS[self.terms.roles[self.name]](self)
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
-        self.part.hear(move, dialogue)
+        # An agent that has left gets no more turns, so the others' moves are of no use to it.
+        if self.name not in dialogue.left or move.by == self.name:
+            self.part.hear(move, dialogue)
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         if self.name not in dialogue.present:

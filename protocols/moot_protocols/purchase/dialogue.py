@@ -47,7 +47,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.host: str | None = None
         """Whom the visitor is talking with. Both are None outside a visit."""
         self._spent = dict.fromkeys(self.terms.buyers, 0)
-        """The moves of each buyer's visits, its hosts' included."""
+        """The moves of each buyer's finished visits, its hosts' included."""
+        self._visitors_allowance = 0
         self.requests: list[Move] = []
         self.information: dict[str, list[Entry]] = {agent: [] for agent in agents}
         self.offers: Offers = Offers(self.terms.buyers)
@@ -76,6 +77,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def allowance(self, buyer: str) -> int:
         """What is left of a buyer's share of the moves, after its visits and one move a round."""
+        if buyer == self.visitor:
+            return self._visitors_allowance
         return self.terms.share - self._spent[buyer] - self.round
 
     def remaining(self, role: Role) -> list[str]:
@@ -196,6 +199,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def begin_visit(self, move: Move) -> None:
         """The speaker moves again, and the host may answer each of its moves at once."""
+        self._visitors_allowance = self.allowance(move.by)
         self.visitor, self.host = move.by, move.host
 
     def record_request(self, move: Move) -> None:
@@ -266,41 +270,52 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def advance(self, move: Move) -> None:
         # Turns and the end depend only on acts that take no audience, so every copy agrees.
-        self._passes = self._passes + 1 if move.act == "pass" and not self.visitor else 0
-        if move.act == HIDDEN:
+        # Every agent's copy runs this for every move, and in a large market most are hidden.
+        act, by, visitor = move.act, move.by, self.visitor
+        self._passes = self._passes + 1 if act == "pass" and not visitor else 0
+        if act == HIDDEN:
             self.has_gaps = True
-            self._holders.discard(move.by)
+            self._holders.discard(by)
         elif move.audience:
-            self._holders &= {move.by, *move.audience}
-        deserted = move.act == "withdraw" and any(
-            map(self.left.issuperset, (self.terms.buyers, self.terms.sellers))
-        )
-        if deserted or self._passes == len(self.terms.agents) - len(self.left):
+            self._holders &= {by, *move.audience}
+        if act in _STAGE_OF:
+            self.stage = max(self.stage, self._stage_of(move), key=STAGES.index)
+        elif (act == "withdraw" or self._passes) and self._is_over():
             self.finished, self.stage = True, "closing"
             return
-        if move.act in _STAGE_OF:
-            self.stage = max(self.stage, self._stage_of(move), key=STAGES.index)
-        if visitor := self.visitor:
-            self.trail.put(self._spent, visitor, self._spent[visitor] + 1)
-            if speaker := self._next_in_visit(visitor, move):
-                self.speaker = speaker
-                return
-            self.speaker, self.visitor, self.host = visitor, None, None
+        if not visitor:
+            self._start_next_turn()
+            return
+        self._visitors_allowance -= 1
+        if by != visitor:
+            self.speaker = visitor
+        elif act in ("pass", "withdraw") or self._visitors_allowance <= 0:
+            self._end_visit(visitor)
+        elif act in ("visit", "retract"):
+            self.speaker = visitor
+        elif self.host in self.present:
+            self.speaker = self.host
+        else:
+            self._end_visit(visitor)
+
+    def _is_over(self) -> bool:
+        terms, left = self.terms, self.left
+        have_all_passed = self._passes == len(terms.agents) - len(left)
+        return have_all_passed or left.issuperset(terms.sellers) or left.issuperset(terms.buyers)
+
+    def _end_visit(self, visitor: str) -> None:
+        spent = self.terms.share - self.round - self._visitors_allowance
+        self.trail.put(self._spent, visitor, spent)
+        self.speaker, self.visitor, self.host = visitor, None, None
+        self._start_next_turn()
+
+    def _start_next_turn(self) -> None:
+        first = self.terms.agents[0]
         while True:
             self.pass_turn()
-            self.round += self.speaker == self.terms.agents[0]
+            self.round += self.speaker == first
             if self.speaker not in self.left:
                 return
-
-    def _next_in_visit(self, visitor: str, move: Move) -> str | None:
-        """Who speaks after a move in a visit; None if it ends the visitor's turn."""
-        if move.by != visitor:
-            return visitor
-        if move.act in ("pass", "withdraw") or self.allowance(visitor) <= 0:
-            return None
-        if move.act in ("visit", "retract"):
-            return visitor
-        return self.host if self.host in self.present else None
 
     def _stage_of(self, move: Move) -> str:
         if move.criteria or move.about == "criteria":
