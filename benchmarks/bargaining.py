@@ -41,6 +41,8 @@ Scores = dict[str, dict[str, float]]
 
 
 class Event(NamedTuple):
+    """The conditions of one tournament."""
+
     name: str
     domains: int
     rounds: int = 20
@@ -90,7 +92,7 @@ def domains(random: Random, event: Event, makers=(even, uneven)) -> list[dict]:
     return drawn
 
 
-def played(data: dict, strategies=None) -> moot.Verdict:
+def played(data: dict | moot.Scenario, strategies=None) -> moot.Verdict:
     verdict = moot.run(data, strategies=strategies)
     assert verdict.ok and verdict.finished, verdict.faults
     return verdict
@@ -174,6 +176,8 @@ def scorable_games(random: Random, count: int = 200) -> Row:
 
 
 class Stopwatch(Observer):
+    """Notes the time of each move."""
+
     def __init__(self) -> None:
         self.times: list[float] = []
 

@@ -20,6 +20,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import moot
+from benchmarks.bargaining import Stopwatch, played
 from benchmarks.harness import Options, Row, best_of, duration
 from moot.studies.kit import Run
 from moot.studies.purchase import cleared, efficiency, market
@@ -29,14 +30,6 @@ SIZES = ((3, 4), (3, 40), (30, 4))
 
 CROWDS = ((10, 10, 10), (100, 10, 10), (100, 10, 3), (100, 10, 25))
 """Buyers, sellers, and items for each."""
-
-
-class Stopwatch(moot.Observer):
-    def __init__(self) -> None:
-        self.times: list[float] = []
-
-    def move(self, dialogue) -> None:
-        self.times.append(time.perf_counter())
 
 
 def measure(options: Options) -> Iterator[Row]:
@@ -64,17 +57,14 @@ def _crowds(options: Options) -> Iterator[Row]:
 
 def _played(data: dict) -> Run:
     scenario = moot.load(data)
-    verdict = moot.run(scenario)
-    assert verdict.ok and verdict.finished, verdict.explain()
-    return Run(scenario, verdict, (), dict)
+    return Run(scenario, played(scenario), (), dict)
 
 
 def _one_buyer(options: Options) -> Iterator[Row]:
     for sellers, items in SIZES:
         data = market(Random(options.seed), sellers=sellers, items=items)
         scenario = moot.load(data)
-        verdict = moot.run(scenario)
-        assert verdict.ok and verdict.finished, verdict.explain()
+        verdict = played(scenario)
         heard = len(verdict.moves) * len(scenario.briefs)
         size = f"{sellers} sellers of {items} items, {len(verdict.moves)} moves"
         row = partial(Row, "A purchase", size=size)

@@ -20,12 +20,12 @@ class Rogue(Trader):
 
 class Mutterer(Rogue):
     def misbehave(self, dialogue):
-        return self.part.say("seek-info", self.name)
+        return self.role.say("seek-info", self.name)
 
 
 class Shouter(Rogue):
     def misbehave(self, dialogue):
-        return self.part.say("seek-info")
+        return self.role.say("seek-info")
 
 
 class Bluffer(Rogue):
@@ -34,7 +34,7 @@ class Bluffer(Rogue):
     def misbehave(self, dialogue):
         if dialogue.information[self.name]:
             return self.cover(dialogue.moves[-1], dialogue)
-        return self.part.say("willing-to-sell", options=[self.phantom(n) for n in range(20)])
+        return self.role.say("willing-to-sell", options=[self.phantom(n) for n in range(20)])
 
     def cover(self, last, dialogue):
         return None
@@ -42,20 +42,20 @@ class Bluffer(Rogue):
 
 class MutteringBluffer(Bluffer):
     def cover(self, last, dialogue):
-        return self.part.say("seek-info", self.name)
+        return self.role.say("seek-info", self.name)
 
 
 class Refuser(Bluffer):
     def cover(self, last, dialogue):
         if last.seller == self.name and last.act != "refuse-to-buy":
-            return self.part.say("refuse-to-sell", last.by, buyer=last.by, options=last.options)
+            return self.role.say("refuse-to-sell", last.by, buyer=last.by, options=last.options)
         return None
 
 
 class AlwaysSoldOut(Bluffer):
     def cover(self, last, dialogue):
         if last.seller == self.name:
-            return self.part.say("sold-out", last.by, items=last.options[0].item)
+            return self.role.say("sold-out", last.by, items=last.options[0].item)
         return None
 
 
@@ -63,7 +63,7 @@ class Baiter(Bluffer):
     """Answers everything with another bargain."""
 
     def cover(self, last, dialogue):
-        return self.part.say("willing-to-sell", options=self.phantom(len(dialogue.moves)))
+        return self.role.say("willing-to-sell", options=self.phantom(len(dialogue.moves)))
 
 
 class Forger(Rogue):
@@ -73,7 +73,7 @@ class Forger(Rogue):
         seller = self.terms.sellers[-1]
         real = [entry.option.at(10**6) for entry in dialogue.information[seller]]
         options = [*real, *(self.phantom(len(dialogue.moves) + n) for n in range(3))]
-        return self.part.say("willing-to-sell", seller=seller, options=options)
+        return self.role.say("willing-to-sell", seller=seller, options=options)
 
 
 class Slow(Trader):
@@ -90,7 +90,7 @@ class Slow(Trader):
             return None
         while self.waiting:
             asked = self.waiting.pop(0)
-            move = self.part.say("agree-to-sell", asked.by, buyer=asked.by, options=asked.options)
+            move = self.role.say("agree-to-sell", asked.by, buyer=asked.by, options=asked.options)
             if dialogue.is_legal(move):
                 return move
         return super().choose(dialogue)
@@ -104,10 +104,10 @@ class Hog(Rogue):
 
     def misbehave(self, dialogue):
         seller = dialogue.remaining("seller")[0]
-        visit = self.part.say("visit", host=seller)
+        visit = self.role.say("visit", host=seller)
         if not dialogue.visitor and dialogue.is_legal(visit):
             return visit
-        return self.part.say(
+        return self.role.say(
             "desire-to-buy", seller, seller=seller, options=self.phantom(len(dialogue.moves))
         )
 

@@ -93,7 +93,7 @@ def test_a_seller_that_answers_in_public_is_understood():
         def choose(self, dialogue):
             move = super().choose(dialogue)
             if move and move.act == "willing-to-sell":
-                self.part.owed.clear()
+                self.role.owed.clear()
                 return move.model_copy(update={"audience": ()})
             return move
 
@@ -104,7 +104,7 @@ def test_a_seller_that_asks_for_its_rivals_prices_is_told_none():
     class Nosy(Trader):
         def choose(self, dialogue):
             asks = len(dialogue.moves) == 5
-            return self.part.say("seek-info") if asks else super().choose(dialogue)
+            return self.role.say("seek-info") if asks else super().choose(dialogue)
 
     verdict = moot.run(EXAMPLE, strategies={"spokes": Nosy})
     assert verdict.moves[5].act == "seek-info" and bought(verdict)

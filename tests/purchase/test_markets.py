@@ -82,7 +82,7 @@ def test_a_buyer_raises_its_bid_only_for_an_offer_that_it_would_not_take_as_it_s
 
 
 @pytest.mark.parametrize("steps", [1, 3])
-def test_a_bid_of_one_gains_no_more_than_a_rung(steps):
+def test_a_bid_of_one_gains_no_more_than_a_tick(steps):
     class Lowballer(Trader):
         def choose(self, dialogue):
             move = super().choose(dialogue)
@@ -134,10 +134,10 @@ def test_a_buyer_cannot_keep_others_from_a_seller_by_reporting_it():
     class Smearer(rogues.Rogue):
         def misbehave(self, dialogue):
             if dialogue.round > 2:
-                return self.part.say("withdraw")
+                return self.role.say("withdraw")
             if not dialogue.visitor:
-                return self.part.say("visit", host="seller1")
-            return self.part.say("retract") if dialogue.moves[-1].act == "visit" else None
+                return self.role.say("visit", host="seller1")
+            return self.role.say("retract") if dialogue.moves[-1].act == "visit" else None
 
     assert sales(shops([99, 99], line(50), line(90)), buyer1=Smearer) == [("buyer2", "seller1", 50)]
 
@@ -177,19 +177,19 @@ def test_a_seller_that_ignores_bids_but_keeps_its_word_still_sells():
 
 
 @pytest.mark.parametrize("buyers", [1, 10])
-def test_a_sellers_late_yes_is_taken(buyers):
+def test_a_sellers_late_agreement_is_taken(buyers):
     data = shops([120] * buyers, line(90, 70, count=buyers))
     assert len(sales(data, seller1=rogues.Slow)) == buyers
 
 
 @pytest.mark.parametrize(("keeps_word", "seller"), [(True, "seller2"), (False, "seller1")])
-def test_a_late_yes_comes_second_to_a_better_offer_made_since(keeps_word, seller):
+def test_a_late_agreement_comes_second_to_a_better_offer_made_since(keeps_word, seller):
     class Undercutter(rogues.Rogue):
         def misbehave(self, dialogue):
             if all(move.act != "retract" for move in dialogue.moves):
                 return None
             if not dialogue.information[self.name]:
-                return self.part.say("willing-to-sell", options=Option(item="kettle", price=50))
+                return self.role.say("willing-to-sell", options=Option(item="kettle", price=50))
             return Trader.choose(self, dialogue) if keeps_word else None
 
     data = shops([120], line(90), line(50))
@@ -201,7 +201,7 @@ def test_goods_promised_to_a_buyer_that_leaves_go_to_another():
     class Leaver(Trader):
         def choose(self, dialogue):
             if dialogue.commitments["seller1"]:
-                return self.part.say("withdraw")
+                return self.role.say("withdraw")
             return super().choose(dialogue)
 
     class Latecomer(Trader):
@@ -219,7 +219,7 @@ def test_budgets_a_fifth_apart_give_the_same_bids_for_any_decoys():
     assert any(move.act == "desire-to-buy" for move in dialogues[0])
 
 
-def test_floors_on_one_rung_give_the_same_prices():
+def test_floors_on_one_tick_give_the_same_prices():
     dialogues = [moot.run(shops([50], line(100, floor))).moves for floor in (70.1, 72, 75)]
     assert dialogues[0] == dialogues[1] == dialogues[2]
     assert (
@@ -235,10 +235,10 @@ def test_a_buyer_cannot_creep_up_on_the_floor(at_once):
             if dialogue.round < 3:
                 return super().choose(dialogue)
             if dialogue.round > 30:
-                return self.part.say("withdraw")
+                return self.role.say("withdraw")
             start = dialogue.round if dialogue.round < 7 else 70 + (dialogue.round - 7) / 5
             bids = [Option(item="kettle", price=start + n / 100) for n in range(at_once)]
-            return self.part.say("desire-to-buy", "seller1", seller="seller1", options=bids)
+            return self.role.say("desire-to-buy", "seller1", seller="seller1", options=bids)
 
     one, other = (
         moot.run(shops([99], line(100, floor)), strategies={"buyer1": Prober}) for floor in (72, 74)

@@ -1,4 +1,4 @@
-"""An adviser tells each buyer what it knows and what to go by, and then leaves."""
+"""An adviser tells each buyer of the offers and criteria that it knows, and then leaves."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Adviser(Host):
-    """The part of an adviser."""
+    """The role of an adviser, which answers requests for options and for criteria."""
 
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
@@ -19,7 +19,7 @@ class Adviser(Host):
         self.told: dict[tuple[str, str | None], set[str]] = {}
         """The items that each buyer has been told of, by seller."""
         self.served: set[str] = set()
-        """Those who will ask it nothing more."""
+        """The agents that have had advice or left. The adviser leaves once all buyers have."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from moot_agents.purchase.brief import Brief
+from moot_agents.purchase.offers import Offer
 from moot_agents.purchase.prices import BUDGET_BAND, ceiling, last_offer, rounded
-from moot_agents.purchase.shelf import Offer
 
 MOST_IN_A_BID = 50
 
@@ -16,15 +16,15 @@ Bids = list[tuple[Offer, float]]
 class Bidding:
     """A buyer's bids in one round, given the offers that are open to it, best first.
 
-    Short of a last offer, the prices that it names to a seller depend on the budget only through
-    the ceiling, and the best affordable offer of the other sellers.
+    Except in a last offer, a bid depends on the budget only through the ceiling and through the
+    rival, which is the best affordable offer of the other sellers.
     """
 
     def __init__(self, brief: Brief, ranked: Sequence[Offer], round: int) -> None:
         self.brief, self.ranked, self.round = brief, ranked, round
         self.ceiling = ceiling(brief.budget or 0)
         self.opening = (1 - brief.discount) ** brief.patience
-        """The share of a price at which it starts."""
+        """The share of a price that the first bid names."""
         self.affordable = [o for o in ranked if not o.is_tip and brief.affords(o.option)]
 
     def is_in_reach(self, offer: Offer) -> bool:
@@ -35,15 +35,18 @@ class Bidding:
         return sorted(self.ranked, key=self.is_in_reach, reverse=True)[: self.brief.shortlist]
 
     def for_a_bargain(self) -> Iterator[Bids]:
+        """Bids for the shortlist, and for the best offer that the buyer can already afford."""
         yield from self._by_seller(self.shortlist())
         yield from self._by_seller(self.affordable[:1])
 
     def for_anything(self, in_vain: Counter[str]) -> Iterator[Bids]:
-        """The sellers that others have tried in vain least often come first, then the cheapest."""
+        """Bids for every offer, when none is affordable. The sellers that other buyers have
+        tried in vain least often come first, then the cheapest."""
         offers = sorted(self.ranked, key=lambda offer: (in_vain[offer.seller], offer.option.price))
         return self._by_seller(offers)
 
     def last_offers(self) -> Iterator[Bids]:
+        """One bid near the budget itself, for each final price that is only just too high."""
         for offer in self.ranked:
             is_due = offer.is_final and not offer.had_last_offer
             price = is_due and last_offer(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from moot_agents.purchase.bidding import Bidding, Bids
-from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, Topic, Trails, topic_of
-from moot_agents.purchase.part import Part
-from moot_agents.purchase.shelf import Offer, Shelf
+from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, RivalsVisits, Topic, topic_of
+from moot_agents.purchase.offers import KnownOffers, Offer
+from moot_agents.purchase.role import Role
 from moot_protocols import HIDDEN
 from moot_protocols.purchase import Deal, Dialogue, Move
 from moot_protocols.purchase.goods import Criteria, criteria_worded
@@ -17,38 +17,41 @@ if TYPE_CHECKING:
 SMALL_MARKET = 10
 """Among more agents, rival buyers ask for everything, so that one answer serves them all."""
 
-# The part of its share of the moves that a buyer keeps back, while it is:
-ASKING_AROUND, BARGAINING, IN_NEED = 3 / 4, 1 / 2, 1 / 4
+# A buyer gives up an activity once only this part of its share of the moves is left.
+KEPT_WHEN_ASKING = 3 / 4  # asking silent parties again, before it bids
+KEPT_WHEN_HAGGLING = 1 / 2  # taking advice, and bidding for a better price
+KEPT_WHEN_SEARCHING = 1 / 4  # trying tips and unreliable sellers, when it has nothing to buy
 
 CLOSING = 6
-"""With nothing to buy, it bids until this many moves are left: enough for a visit, a bid, an
+"""A buyer with nothing to buy bids until this many moves are left: enough for a visit, a bid, an
 agreement, the two answers, and leaving."""
 
-# How many bids beyond its `patience` a seller gets in a round, however many goods it names.
+# How many bids beyond `patience` a buyer puts to one seller in a round: few when it haggles, many
+# when it has nothing to buy. Without a limit, a seller that keeps naming new goods could stall it.
 FEW_BIDS, MANY_BIDS = 5, 25
 
 
 def _is_out_of_moves(buyer: str, dialogue: Dialogue) -> bool:
-    return dialogue.allowance(buyer) <= min(CLOSING, dialogue.terms.share * IN_NEED)
+    return dialogue.allowance(buyer) <= min(CLOSING, dialogue.terms.share * KEPT_WHEN_SEARCHING)
 
 
-class Buyer(Part):
-    """The part of a buyer."""
+class Buyer(Role):
+    """The role of a buyer, which leaves once it has bought one option."""
 
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
         self.adopted: Criteria = {}
-        """Advice on the features that it had no view of."""
-        self.shelf = Shelf(self.brief.values)
+        """The advisers' criteria for the features that the brief gives no value."""
+        self.offers = KnownOffers(self.brief.values)
         self.dealings = Dealings(len(agent.terms.buyers))
         self.has_asked = False
         self.question: Move | None = None
-        """Its latest move to one party, until that party has moved."""
+        """The buyer's latest move to one party, until that party has moved."""
         self.settled: set[Topic] = set()
-        """What it need not put to a party again."""
+        """The topics that have been answered, or that need no answer."""
         self.tipped: dict[str, set[str]] = {}
         """The sellers that each adviser has spoken of."""
-        self.trails = Trails()
+        self.rivals = RivalsVisits()
 
     # Hearing
 
@@ -62,9 +65,9 @@ class Buyer(Part):
             return
         role = dialogue.terms.roles[move.by]
         if move.host:
-            self.trails.note_visit(move.by, move.host)
+            self.rivals.note_visit(move.by, move.host)
         elif move.act == "withdraw" and role == "buyer":
-            self.trails.note_leaving(move.by, _is_out_of_moves(move.by, dialogue))
+            self.rivals.note_leaving(move.by, _is_out_of_moves(move.by, dialogue))
         if self.question and move.by in self.question.audience:
             self._hear_reply(move, self.question, dialogue)
             self.question = None
@@ -93,14 +96,15 @@ class Buyer(Part):
             self.question = move
 
     def _hear_reply(self, reply: Move, question: Move, dialogue: Dialogue) -> None:
-        topic, is_for_it = topic_of(question), reply.buyer in (None, self.name)
-        is_busy = (reply.act == HIDDEN or not is_for_it) and len(dialogue.terms.buyers) > 1
+        """Count the next move of a party that was asked as an answer, an excuse or a miss."""
+        topic, is_to_me = topic_of(question), reply.buyer in (None, self.name)
+        is_busy = (reply.act == HIDDEN or not is_to_me) and len(dialogue.terms.buyers) > 1
         if question.act == AGREEMENT:
             is_declined = reply.act == "refuse-to-sell"
             is_answer = all(dialogue.standing(deal) == "met" for deal in question.deals())
         elif question.act == BID:
             is_declined = False
-            is_answer = is_for_it and reply.act.endswith("-to-sell")
+            is_answer = is_to_me and reply.act.endswith("-to-sell")
             if is_answer:
                 self._hear_counter(reply, question, dialogue)
         else:
@@ -119,14 +123,15 @@ class Buyer(Part):
             self._hear_counter(reply, question, dialogue)
 
     def _hear_counter(self, reply: Move, bid: Move, dialogue: Dialogue) -> None:
+        """Note for each item of a bid whether its price fell, is held for now, or is final."""
         prices = {o.item: o.price for o in reply.options if reply.act != "refuse-to-sell"}
         for option in bid.options:
-            if not (offer := self.shelf.find(reply.by, option.item)):
+            if not (offer := self.offers.find(reply.by, option.item)):
                 continue
             price, offer.bid = prices.get(option.item), option.price
             offer.had_last_offer = offer.is_final
             if price is None and offer.is_tip:
-                self.shelf.strike_tip(offer)
+                self.offers.drop_false_tip(offer)
             elif price is not None and (offer.is_tip or price < offer.option.price):
                 offer.bids += 1
             elif price is None or offer.held_in or len(dialogue.terms.buyers) == 1:
@@ -142,10 +147,10 @@ class Buyer(Part):
             self._note_offers(move, dialogue)
         elif move.act == "refuse-to-sell":
             for option in move.options:
-                if (offer := self.shelf.find(move.by, option.item)) and offer.option == option:
-                    self.shelf.strike(move.by, option.item)
+                if (offer := self.offers.find(move.by, option.item)) and offer.option == option:
+                    self.offers.drop(move.by, option.item)
         for item in move.items:
-            self.shelf.strike(move.by, item)
+            self.offers.drop(move.by, item)
 
     def _hear_adviser(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "willing-to-sell" and move.seller:
@@ -168,23 +173,25 @@ class Buyer(Part):
                 and not dialogue.terms.missing_from(option)
                 and not (refused and {(self.name, deal), (seller, deal)} & refused)
             ):
-                self.shelf.note(seller, option, move.by)
-            elif move.by == seller and (tip := self.shelf.find(seller, option.item)) and tip.is_tip:
-                self.shelf.strike_tip(tip)
+                self.offers.note(seller, option, move.by)
+            elif (
+                move.by == seller and (tip := self.offers.find(seller, option.item)) and tip.is_tip
+            ):
+                self.offers.drop_false_tip(tip)
 
     def _assess(self, move: Move) -> None:
-        """Its own values stand, and so does the first advice on each other feature."""
-        known = self.shelf.criteria
+        """Adopt an adviser's criteria, for the features that have no value yet."""
+        known = self.offers.criteria
         if fresh := {name: worth for name, worth in move.criteria.items() if name not in known}:
-            before = self.shelf.ranked()[:1]
+            before = self.offers.ranked()[:1]
             self.adopted |= fresh
-            self.shelf.reweigh(known | fresh)
+            self.offers.reweigh(known | fresh)
             self.agent.gained(criteria_worded(fresh))
-            if (after := self.shelf.ranked()[:1]) != before:
+            if (after := self.offers.ranked()[:1]) != before:
                 self.agent.think(f"now ranks {after[0].option} above {before[0].option}")
 
     def beliefs(self) -> Iterator[str]:
-        return criteria_worded(self.shelf.criteria)
+        return criteria_worded(self.offers.criteria)
 
     # Speaking
 
@@ -200,7 +207,7 @@ class Buyer(Part):
         else:
             host, has_rivals = dialogue.host, len(dialogue.terms.buyers) > 1
             is_unreported = has_rivals and host not in self.dealings.reported
-            yield from self._take_late_yes(dialogue, unless_beaten=True)
+            yield from self._accept_late_agreement(dialogue, unless_beaten=True)
             if is_unreported and self.dealings.was_let_down_by(host):
                 yield self.say("retract")  # the host refused in private, and this warns the others
             yield from self._shop(dialogue)
@@ -209,37 +216,40 @@ class Buyer(Part):
         return any(dialogue.standing(deal) == "met" for deal in dialogue.commitments[self.name])
 
     def _bound_to(self, dialogue: Dialogue) -> Deal | None:
-        """The deal that it is bound to, and the seller is not."""
+        """The deal that the buyer has agreed to, and the seller has not."""
         return next((d for d, party in dialogue.unanswered.items() if party == self.name), None)
 
-    def _take_late_yes(self, dialogue: Dialogue, unless_beaten: bool = False) -> Iterator[Move]:
+    def _accept_late_agreement(
+        self, dialogue: Dialogue, unless_beaten: bool = False
+    ) -> Iterator[Move]:
         """Agree again to a deal that the seller agreed to after the buyer had retracted.
         That closes the sale, so it needs no visit."""
-        criteria, agreed = self.shelf.criteria, dialogue.commitments[self.name]
+        criteria, agreed = self.offers.criteria, dialogue.commitments[self.name]
         late = [deal for deal in agreed if dialogue.unanswered.get(deal) == deal.seller]
         for _, seller, option in sorted(late, key=lambda deal: -deal.option.merit(criteria)):
             is_beaten = unless_beaten and any(
                 offer.merit > option.merit(criteria) and self.brief.affords(offer.option)
-                for offer in self.shelf
+                for offer in self.offers
             )
             if not is_beaten:
                 yield self.say(AGREEMENT, seller, seller=seller, options=option)
 
     def _needs(self, dialogue: Dialogue) -> dict[str, Any]:
         terms = dialogue.terms
-        is_crowd = len(terms.buyers) > 1 and len(terms.agents) > SMALL_MARKET
-        return {} if is_crowd else self.speakable("constraint", self.brief.needs)
+        is_large = len(terms.buyers) > 1 and len(terms.agents) > SMALL_MARKET
+        return {} if is_large else self.speakable("constraint", self.brief.needs)
 
     def _shop(self, dialogue: Dialogue) -> Iterator[Move]:
+        """Try the reliable sellers, then the others, and leave when nothing is left to try."""
         terms, dealings = dialogue.terms, self.dealings
         sellers = {name for name in terms.sellers if dealings.may_ask((name, AGREEMENT), dialogue)}
         suspects = sellers & dealings.suspects()
         spare = dialogue.allowance(self.name) / max(terms.share, 1)
-        if spare > ASKING_AROUND:
+        if spare > KEPT_WHEN_ASKING:
             yield from self._ask_again(dialogue)
         yield from self._shop_among(sellers - suspects, spare, dialogue)
-        yield from self._take_late_yes(dialogue)
-        if spare > IN_NEED:
+        yield from self._accept_late_agreement(dialogue)
+        if spare > KEPT_WHEN_SEARCHING:
             yield from self._shop_among(suspects, spare, dialogue)
             yield from self._ask_again(dialogue)
             if dealings.is_worth_a_round(dialogue):
@@ -247,22 +257,23 @@ class Buyer(Part):
         yield self.say("withdraw")
 
     def _shop_among(self, sellers: set[str], spare: float, dialogue: Dialogue) -> Iterator[Move]:
-        ranked = [offer for offer in self.shelf.ranked() if offer.seller in sellers]
+        """Take advice, bid, and agree. `spare` is the part of the buyer's share that is left."""
+        ranked = [offer for offer in self.offers.ranked() if offer.seller in sellers]
         bidding = Bidding(self.brief, ranked, dialogue.round)
-        if self.agent.consults and spare > BARGAINING:
+        if self.agent.consults and spare > KEPT_WHEN_HAGGLING:
             yield from self._consult(ranked, dialogue)
             if len(dialogue.terms.buyers) == 1:
                 yield from self._narrow(bidding, dialogue)
-        if self.agent.haggles and spare > BARGAINING:
+        if self.agent.haggles and spare > KEPT_WHEN_HAGGLING:
             yield from self._bid(bidding.for_a_bargain(), FEW_BIDS, dialogue)
-        if spare > (BARGAINING if bidding.affordable else IN_NEED):
+        if spare > (KEPT_WHEN_HAGGLING if bidding.affordable else KEPT_WHEN_SEARCHING):
             yield from self._bid(self._tips_to_check(bidding), MANY_BIDS, dialogue)
         for offer in bidding.affordable:
             yield from self._put(dialogue, AGREEMENT, offer.seller, options=offer.option)
         if any(offer.held_in == dialogue.round for offer in ranked):
             yield self.say("pass")
         if self.agent.haggles and not _is_out_of_moves(self.name, dialogue):
-            yield from self._bid(bidding.for_anything(self.trails.in_vain), MANY_BIDS, dialogue)
+            yield from self._bid(bidding.for_anything(self.rivals.in_vain), MANY_BIDS, dialogue)
             yield from self._bid(bidding.last_offers(), MANY_BIDS + FEW_BIDS, dialogue)
 
     def _put(self, dialogue: Dialogue, act: str, party: str, **fields: Any) -> Iterator[Move]:
@@ -284,7 +295,7 @@ class Buyer(Part):
     def _consult(self, ranked: list[Offer], dialogue: Dialogue) -> Iterator[Move]:
         """Seek criteria if the offers differ in a way that it cannot weigh; then assess them."""
         terms = dialogue.terms
-        unweighed = (name for name in terms.features if name not in self.shelf.criteria)
+        unweighed = (name for name in terms.features if name not in self.offers.criteria)
         if any(len({offer.option.features[name] for offer in ranked}) > 1 for name in unweighed):
             for adviser in terms.advisers:
                 yield from self._put(dialogue, "seek-info", adviser, about="criteria")
@@ -307,7 +318,10 @@ class Buyer(Part):
                 yield from self._put(dialogue, "prefer", seller, options=best, over=others)
 
     def _tips_to_check(self, bidding: Bidding) -> Iterator[Bids]:
-        """It never agrees to a price that only an adviser has named: the real one may be lower."""
+        """A bid at the tipped price, for each affordable tip that beats every affordable offer.
+
+        The buyer does not agree to a tip outright, since the seller's own price may be lower.
+        """
         for offer in bidding.ranked:
             if self.brief.affords(offer.option):
                 if not offer.is_tip:

@@ -27,7 +27,7 @@ class Dealings:
     def __init__(self, buyers: int) -> None:
         self._most_misses = MISSES + buyers // 4
         self.asked: Counter[tuple[Topic, int]] = Counter()
-        """By round."""
+        """How often each topic has been raised, in each round."""
         self.reported: set[str] = set()
         """The sellers at which a visitor has retracted."""
         self.is_excused = False
@@ -36,6 +36,7 @@ class Dealings:
         self._misses: dict[Topic, list[int]] = {}
 
     def excuse(self, topic: Topic, dialogue: Dialogue) -> None:
+        """Note that a party had a reason not to answer. Too many excuses count as a miss."""
         party = topic[0]
         self._excuses[party] += 1
         self.is_excused = True
@@ -44,6 +45,7 @@ class Dealings:
             self.miss(topic, dialogue)
 
     def miss(self, topic: Topic, dialogue: Dialogue) -> None:
+        """Note that a party did not answer, so that it is not asked again in this round."""
         self.is_excused = False
         self._misses.setdefault(topic, []).append(dialogue.round)
 
@@ -56,8 +58,8 @@ class Dealings:
         return (seller, AGREEMENT) in self._misses
 
     def suspects(self) -> set[str]:
-        """The sellers that have let it down and, once one has, those that others have reported.
-        Until then, a report may be a rival's way to keep a seller to itself."""
+        """The sellers that have not met an agreement of this buyer's and, once there is one, those
+        that others have reported. A report alone may be a rival's way to keep a seller."""
         known = {party for party, act in self._misses if act == AGREEMENT}
         return known | self.reported if known else set()
 
@@ -71,7 +73,7 @@ class Dealings:
         )
 
 
-class Trails:
+class RivalsVisits:
     """Where other buyers have been. Visits are public, so a buyer can take up the search where
     one that ran out of moves left off."""
 
@@ -86,5 +88,5 @@ class Trails:
     def note_leaving(self, buyer: str, is_out_of_moves: bool) -> None:
         hosts = self._hosts.pop(buyer, [])
         if is_out_of_moves:
-            # It may have bought from its last host, or have been about to.
+            # The last host does not count: the buyer may have bought there, or been about to.
             self.in_vain.update({*hosts} - {*hosts[-1:]})

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from moot_agents.purchase.part import Part
+from moot_agents.purchase.role import Role
 from moot_protocols import HIDDEN
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.purchase import Dialogue, Move, Option
@@ -12,36 +12,37 @@ from moot_protocols.purchase import Dialogue, Move, Option
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
-LONGEST_LULL = 100
-"""For how many rounds it stays while no buyer enters or leaves and it sells nothing."""
+MOST_IDLE_ROUNDS = 100
+"""A host leaves after so many rounds in which no buyer enters or leaves and it sells nothing."""
 
 
-class Host(Part):
-    """A part that buyers visit."""
+class Host(Role):
+    """A role that buyers visit: a seller or an adviser."""
 
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
         self.owed: dict[tuple[str, str], Move] = {}
         """Each agent's latest unanswered move on each topic, earliest first."""
-        self._lull_since = 1
+        self._idle_since = 1
 
     @abstractmethod
     def topic(self, move: Move, dialogue: Dialogue) -> str | None:
-        """What another's move asks of it, if anything."""
+        """What another agent's move asks of the host, if anything."""
 
     @abstractmethod
     def hear_self(self, move: Move, dialogue: Dialogue) -> None:
-        """Note its own move, and strike from `owed` what that answers."""
+        """Note the host's own move, and remove from `owed` the questions that it answers."""
 
     @abstractmethod
-    def answers(self, question: Move, dialogue: Dialogue) -> Iterator[Move]: ...
+    def answers(self, question: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """The moves that would answer a question, best first."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == HIDDEN:
             return
-        is_passage = move.act in ("enter", "withdraw") and dialogue.terms.roles[move.by] == "buyer"
-        if is_passage or (move.by, move.act) == (self.name, "agree-to-sell"):
-            self._lull_since = dialogue.round
+        is_turnover = move.act in ("enter", "withdraw") and dialogue.terms.roles[move.by] == "buyer"
+        if is_turnover or (move.by, move.act) == (self.name, "agree-to-sell"):
+            self._idle_since = dialogue.round
         if move.by == self.name:
             self.hear_self(move, dialogue)
         elif move.act == "withdraw":
@@ -50,8 +51,8 @@ class Host(Part):
             self.owed[move.by, topic] = move
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
-        lull = min(LONGEST_LULL, dialogue.terms.share // 2)
-        is_stalled = dialogue.round > self._lull_since + lull
+        most_idle = min(MOST_IDLE_ROUNDS, dialogue.terms.share // 2)
+        is_stalled = dialogue.round > self._idle_since + most_idle
         visitor, latest = dialogue.visitor, dialogue.moves[-1]
 
         def urgency(asked: Move) -> tuple[bool, ...]:
@@ -66,7 +67,7 @@ class Host(Part):
             yield self.say("withdraw")
 
     def alike(self, request: Move, options: Sequence[Option] = ()) -> list[str]:
-        """Those whose requests pick the same of these options as this one, its own asker first."""
+        """A request's asker, then the others whose open requests match the same options."""
         picked = [option.meets(request.constraint) for option in options]
         askers = (
             other.by

@@ -6,19 +6,20 @@ from typing import TYPE_CHECKING
 
 from moot_agents.purchase.brief import Stock
 from moot_agents.purchase.host import Host
-from moot_agents.purchase.prices import RUNG, lowest_rung, rounded, rungs_below
+from moot_agents.purchase.prices import TICK, lowest_tick, rounded, ticks_below
 from moot_protocols.purchase import Deal, Dialogue, Move
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
 TRIES = 2
-"""How many of a buyer's bids just under the lowest rung it weighs. More would find its floor."""
+"""How many bids just under its lowest tick a seller weighs. With more, a buyer could find the
+floor by trial."""
 
 
 @dataclass(slots=True)
 class Quote:
-    """Where it stands with one buyer on one item."""
+    """A seller's price to one buyer for one item, and how the haggling over it stands."""
 
     price: float
     steps_taken: int = 0
@@ -28,7 +29,7 @@ class Quote:
 
 
 class Seller(Host):
-    """The part of a seller."""
+    """The role of a seller, which leaves once its stock is sold."""
 
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
@@ -37,10 +38,10 @@ class Seller(Host):
         self.quotes: dict[str, dict[str, Quote]] = {}
         """By buyer and item, once they have haggled over it."""
         self.promised: list[Deal] = []
-        """The deals that it is bound to and the buyer is not. Their goods are not in `counts`."""
+        """The deals that only the seller has agreed to. Their goods are not in `counts`."""
         self.told_sold_out: dict[str, set[str]] = {}
         self._firm_until: int | None = None
-        """The last round in which it holds its prices; None until it is first asked."""
+        """The last round in which list prices are held; None until the first request."""
 
     # Hearing
 
@@ -135,17 +136,18 @@ class Seller(Host):
         return is_early and len(dialogue.remaining("buyer")) > sum(self.counts.values())
 
     def _is_try(self, bid: float, quote: Quote, line: Stock) -> bool:
-        rung = lowest_rung(line)
-        return quote.price == rung and rung - RUNG * line.price <= bid < rung
+        """Whether the price is at the lowest tick, and the bid at most a tick below."""
+        tick = lowest_tick(line)
+        return quote.price == tick and tick - TICK * line.price <= bid < tick
 
     def _step_limit(self, quote: Quote, line: Stock) -> float:
-        """The least that it asks next, however low the bid: a rung less for each of its `steps`.
+        """The lowest next price, however low the bid: a tick less for each of its `steps`.
         Further steps double, so that a buyer far from the price does not run out of moves."""
         further = max(quote.steps_taken + 1 - self.brief.steps, 0)
-        return rungs_below(quote.price, line, 2**further)
+        return ticks_below(quote.price, line, 2**further)
 
     def _counter(self, bid: float, quote: Quote, line: Stock) -> float:
-        """Its price after a bid: an even share of the way there, for each step that is left."""
+        """The price after a bid: an even share of the way there, for each step that is left."""
         if bid >= quote.price:
             return quote.price
         if self._is_try(bid, quote, line):
@@ -154,7 +156,7 @@ class Seller(Host):
         if steps_left <= 0:
             return quote.price
         aim = bid if steps_left == 1 else rounded(quote.price - (quote.price - bid) / steps_left)
-        return min(quote.price, max(aim, bid, self._step_limit(quote, line), lowest_rung(line)))
+        return min(quote.price, max(aim, bid, self._step_limit(quote, line), lowest_tick(line)))
 
     # Speaking
 
@@ -169,7 +171,7 @@ class Seller(Host):
             yield self._catalogue(question)
             return
         if question.act == "prefer":
-            yield from self._sweeten(question, dialogue)
+            yield from self._answer_preference(question, dialogue)
             return
         if buyer == dialogue.visitor:
             yield from self._sold_out(question, dialogue)
@@ -189,12 +191,12 @@ class Seller(Host):
             yield self.say(act, buyer, buyer=buyer, options=option)
 
     def _open(self, buyer: str, dialogue: Dialogue) -> list[Deal]:
-        """The deals with it that a buyer is bound to, and it is not."""
+        """The deals that a buyer has agreed to, and this seller has not."""
         unmet = dialogue.unanswered.items()
         return [deal for deal, party in unmet if (party, deal.seller) == (buyer, self.name)]
 
     def _catalogue(self, request: Move) -> Move:
-        """It answers even with nothing, so that the asker need not wait."""
+        """The options that match a request. Even none is an answer, so the asker need not wait."""
         asker = request.by
         on_show = (s for s in self.stock.values() if s.advertised and self.counts[s.item] > 0)
         offered = [line.at(self._quote(asker, line).price) for line in on_show]
@@ -204,7 +206,7 @@ class Seller(Host):
         return self.tell("willing-to-sell", hearers, options=matching)
 
     def _sold_out(self, question: Move, dialogue: Dialogue) -> Iterator[Move]:
-        """Asked for what is gone, it tells every buyer of all that is, so that no other asks."""
+        """If a question names a sold-out item, list all such items to every buyer at once."""
         told = self.told_sold_out.get(question.by, ())
         gone = [item for item, count in self.counts.items() if count <= 0 and item not in told]
         if any(option.item in gone for option in question.options):
@@ -212,7 +214,7 @@ class Seller(Host):
             yield self.tell("sold-out", list(hearers), items=gone)
 
     def _haggle(self, move: Move, dialogue: Dialogue) -> Iterator[Move]:
-        """Its prices, less those that are final. A price that it repeats may fall later."""
+        """The answer to a bid. It leaves out final prices, and repeats those held for now."""
         is_firm, options = self._is_firm(dialogue), []
         for line, bid in self._in_stock(move):
             quote = self._quote(move.by, line)
@@ -223,10 +225,10 @@ class Seller(Host):
         if options:
             yield self.say("willing-to-sell", move.by, options=options)
 
-    def _sweeten(self, preference: Move, dialogue: Dialogue) -> Iterator[Move]:
-        """A buyer that prefers an item at its list price gets a step towards a rung off."""
+    def _answer_preference(self, preference: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """A buyer that prefers an item at its list price gets a step towards a tick off."""
         for line, _ in self._in_stock(preference):
-            price = max(rounded(line.price * (1 - RUNG / self.brief.steps)), lowest_rung(line))
+            price = max(rounded(line.price * (1 - TICK / self.brief.steps)), lowest_tick(line))
             is_lower = price < self._quote(preference.by, line).price
             if is_lower and line.advertised and not self._is_firm(dialogue):
                 yield self.say("willing-to-sell", preference.by, options=line.at(price))

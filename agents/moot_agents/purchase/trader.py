@@ -7,37 +7,37 @@ from moot_agents import Strategy
 from moot_agents.purchase.adviser import Adviser
 from moot_agents.purchase.brief import Brief
 from moot_agents.purchase.buyer import Buyer
-from moot_agents.purchase.part import Part
+from moot_agents.purchase.role import Role
 from moot_agents.purchase.seller import Seller
 from moot_protocols.purchase import Dialogue, Move
 
 
 class Trader(Strategy[Dialogue, Brief]):
-    """As a buyer it takes advice, draws up a shortlist and plays the sellers off."""
+    """The default. As a buyer it takes advice, draws up a shortlist, and bids to each seller."""
 
-    PARTS: ClassVar[dict[str, type[Part]]] = {"buyer": Buyer, "seller": Seller, "adviser": Adviser}
+    ROLES: ClassVar[dict[str, type[Role]]] = {"buyer": Buyer, "seller": Seller, "adviser": Adviser}
     consults = True
     """Whether a buyer seeks criteria, and tells sellers what it thinks of their options."""
     haggles = True
 
     def setup(self) -> None:
-        self.part = self.PARTS[self.terms.roles[self.name]](self)
+        self.role = self.ROLES[self.terms.roles[self.name]](self)
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         # An agent that has left gets no more turns, so the others' moves are of no use to it.
         if self.name not in dialogue.left or move.by == self.name:
-            self.part.hear(move, dialogue)
+            self.role.hear(move, dialogue)
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         if self.name not in dialogue.present:
-            yield self.part.say("enter" if dialogue.opened else "open")
+            yield self.role.say("enter" if dialogue.opened else "open")
             return
-        for move in self.part.suggest(dialogue):
+        for move in self.role.suggest(dialogue):
             if self.can_play(move, dialogue):
                 yield move
 
     def beliefs(self) -> Iterator[str]:
-        return self.part.beliefs()
+        return self.role.beliefs()
 
 
 class OffersOnly(Trader):

@@ -27,7 +27,7 @@ _STAGE_OF = {
 
 
 class Entry(NamedTuple):
-    """The paper's (T, P, a) in an information store. An empty audience is everyone."""
+    """A price named, in its speaker's information store. An empty audience is everyone."""
 
     audience: tuple[str, ...]
     seller: str
@@ -64,12 +64,12 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.retracted: list[tuple[int, str, Deal]] = []
         """Each agreement that was taken back, with the move that did so and its speaker."""
         self.just_lifted: dict[Deal, str] = {}
-        """The deals that the latest lifting act lifted, with the party that was bound."""
+        """The commitments that the latest retraction, refusal, `sold-out` or withdrawal lifted."""
         self._passes = 0
         self.has_gaps = False
         """Whether this copy lacks some moves, so that more may have happened than it shows."""
         self._holders = set(agents)
-        """Those whose copy this could be, judging by what it has heard and missed."""
+        """The agents that could own this copy, judging by which moves it has and lacks."""
 
     def checkpoint(self) -> None:
         self.trail.keep(self.present, self.left, self._holders)
@@ -140,7 +140,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return Move(by=self.speaker, act="pass")
 
     def forfeit(self) -> Move:
-        # Were it a pass, a dead seller would hold up every round until its deadline.
+        # Not a pass: a seller that has crashed would then delay every round by a deadline.
         return Move(by=self.speaker, act="withdraw")
 
     def candidates(self, act: str) -> Iterator[Move]:

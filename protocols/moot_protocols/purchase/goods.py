@@ -84,7 +84,7 @@ class Option(Model):
         )
 
     def merit(self, criteria: Criteria) -> float:
-        """What its features are worth, less its price. One with no criterion is worth nothing."""
+        """What the features are worth, less the price. A feature with no criterion counts 0."""
         total = -self.price
         for name, value in self.features.items():
             worth = criteria.get(name, {})
@@ -92,7 +92,7 @@ class Option(Model):
         return total
 
     def words(self) -> Iterator[str]:
-        """The names that it mentions."""
+        """The names of the item, its features and their values."""
         yield from (self.item, *self.features)
         yield from (value for value in self.features.values() if isinstance(value, str))
 
@@ -149,7 +149,7 @@ Constraint = dict[Name, Annotated[Condition, _SHORTHAND]]
 
 
 def criteria_worded(criteria: Criteria) -> Iterator[str]:
-    """A clause for each figure."""
+    """The criteria in words, one clause for each amount of money."""
     for name, worth in plain(criteria).items():
         if isinstance(worth, dict):
             yield from (f"{name} = {value} is worth {money:,}" for value, money in worth.items())

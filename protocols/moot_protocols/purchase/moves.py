@@ -56,7 +56,7 @@ class Move(moot_protocols.Move):
         return not self.audience or agent == self.by or agent in self.audience
 
     def deals(self) -> list[Deal]:
-        """Its options as deals, for an act between a buyer and a seller."""
+        """The move's options as deals, for an act between a buyer and a seller."""
         return [Deal(self.buyer or self.by, self.seller or self.by, each) for each in self.options]
 
     def words(self) -> Iterator[str]:

@@ -42,19 +42,19 @@ class Terms(moot_protocols.Terms):
 
     @cached_property
     def roles(self) -> dict[str, Role]:
-        return {name: role for role, names in self._casts().items() for name in names}
+        return {name: role for role, names in self._by_role().items() for name in names}
 
     @cached_property
     def share(self) -> int:
         """An agent's equal share of `max_moves`, which limits a buyer's visits."""
         return self.settings.max_moves // len(self.agents)
 
-    def _casts(self) -> dict[Role, tuple[str, ...]]:
+    def _by_role(self) -> dict[Role, tuple[str, ...]]:
         return {"buyer": self.buyers, "seller": self.sellers, "adviser": self.advisers}
 
     @model_validator(mode="after")
     def _one_role_each(self) -> Self:
-        for role, names in self._casts().items():
+        for role, names in self._by_role().items():
             if not names and role != "adviser":
                 raise Misplaced(f"a purchase needs a {role}", f"{role}s")
             for index, name in enumerate(names):

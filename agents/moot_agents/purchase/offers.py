@@ -25,6 +25,7 @@ class Offer:
     bid: float | None = None
     """The latest bid that the seller answered."""
     bids: int = 0
+    """How many bids the seller has answered with a new price."""
     is_final: bool = False
     held_in: int = 0
     """The round in which the seller repeated its price, which may yet fall."""
@@ -35,13 +36,13 @@ class Offer:
         return self.source != self.seller
 
 
-class Shelf:
-    """A buyer's offers. Nobody's word changes what a seller has said of its own goods."""
+class KnownOffers:
+    """A buyer's offers. An adviser's tip never replaces what a seller has said itself."""
 
     def __init__(self, criteria: Criteria) -> None:
         self.criteria = criteria
         self._offers: dict[str, dict[str, Offer]] = {}
-        self._struck: set[tuple[str, str]] = set()
+        self._dropped: set[tuple[str, str]] = set()
         self._false_tips: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Offer]:
@@ -59,7 +60,7 @@ class Shelf:
     def note(self, seller: str, option: Option, source: str) -> None:
         offer, merit = self.find(seller, option.item), option.merit(self.criteria)
         if offer is None:
-            if source == seller or (seller, option.item) not in self._struck:
+            if source == seller or (seller, option.item) not in self._dropped:
                 offers = self._offers.setdefault(seller, {})
                 offers[option.item] = Offer(seller, option, source, merit, option.price)
         elif source == seller or (offer.is_tip and merit > offer.merit):
@@ -67,13 +68,13 @@ class Shelf:
                 offer.list_price = option.price
             offer.option, offer.source, offer.merit = option, source, merit
 
-    def strike(self, seller: str, item: str) -> None:
+    def drop(self, seller: str, item: str) -> None:
         """Forget an item, until its seller offers it again."""
         self._offers.get(seller, {}).pop(item, None)
-        self._struck.add((seller, item))
+        self._dropped.add((seller, item))
 
-    def strike_tip(self, tip: Offer) -> None:
-        self.strike(tip.seller, tip.option.item)
+    def drop_false_tip(self, tip: Offer) -> None:
+        self.drop(tip.seller, tip.option.item)
         self._false_tips[tip.source] += 1
 
     def reweigh(self, criteria: Criteria) -> None:

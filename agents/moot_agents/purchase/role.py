@@ -1,4 +1,4 @@
-"""The part that an agent plays once it is present: one subclass for each role."""
+"""What an agent does once it has entered. Buyers, sellers and advisers each have a subclass."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,17 +10,19 @@ if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
 
 
-class Part(ABC):
+class Role(ABC):
     """What a `Trader` hears and says in its role."""
 
     def __init__(self, agent: "Trader") -> None:
         self.agent, self.name, self.brief = agent, agent.name, agent.brief
 
     @abstractmethod
-    def hear(self, move: Move, dialogue: Dialogue) -> None: ...
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        """As `Strategy.hear`."""
 
     @abstractmethod
-    def suggest(self, dialogue: Dialogue) -> Iterator[Move]: ...
+    def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
+        """As `Strategy.suggest`, except that the `Trader` passes over illegal moves."""
 
     def beliefs(self) -> Iterator[str]:
         return iter(())
