@@ -40,15 +40,16 @@ class Clock(NamedTuple):
 
     def through(self, rounds: float, end: float) -> float:
         """How far, from 0 to 1, it is through so many rounds, which finish with `end` left."""
-        if self.left <= end:
+        gone, left, _ = self
+        if left <= end:
             return 1.0
-        return max(1 - (self.left - end) / min(rounds, self.gone + self.left - end), 0.0)
+        return 0.0 if left - end >= rounds else 1 - (left - end) / min(rounds, gone + left - end)
 
 
 def offers_left(agent: str, dialogue: Dialogue, after: int = 0) -> int:
     """How many offers an agent can make, starting `after` so many moves. The move limit counts."""
-    parties = len(dialogue.terms.agents)
-    moves = dialogue.terms.settings.max_moves - len(dialogue.moves) - after
+    terms = dialogue.terms
+    parties, moves = len(terms.agents), terms.settings.max_moves - len(dialogue.moves) - after
     # An offer is of use if every party can answer it and one can close. Of two, a counter answers.
     fitting = (
         (moves - 1) // 2 if parties == 2 else (moves + parties * (parties - 1) - 1) // parties**2

@@ -3,6 +3,7 @@
 An amount is a share of the way from the agent's best proposal to its worst.
 """
 
+from functools import cached_property
 from math import inf
 from statistics import fmean
 
@@ -131,11 +132,11 @@ class Stance:
         paced = min(max(pace.probe(clock, soundings.proposals), matching), room / 2)
         # The party that offers first in each round is half a round further from the end.
         if closed := clock.through(pace.CLOSING, 0.5 if theirs >= own else 1):
-            fair = self._fair() * (_GENEROSITY if self._must_search else 1)
+            fair = self._fair * (_GENEROSITY if self._must_search else 1)
             paced += closed * (min(fair, room) - paced)
         if in_hand is None:
             paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
-        elif clock.left > 1 or (clock.left and in_hand < self._fair() + _UNFAIR):
+        elif clock.left > 1 or (clock.left and in_hand < self._fair + _UNFAIR):
             # On its last chance it waits only if what it would fall back on is nearly fair.
             paced *= 1 - self._waiting(opponent, clock)
         if overdue:
@@ -187,12 +188,13 @@ class Stance:
         is_rare = self._must_search and self._room - in_hand < _SAFE_GAIN
         if not (has_reply and all(standing[: 2 if is_rare else 1])):
             return self._taking(in_hand)
-        gap = max(in_hand - self._fair(), 0.0)
+        gap = max(in_hand - self._fair, 0.0)
         return in_hand - gap * (1 - _MET) if gap < max(_UNFAIR, 0.75 * received) else None
 
     def _taking(self, in_hand: float) -> float:
         return self._room - (self._room - in_hand) * _SURE
 
+    @cached_property
     def _fair(self) -> float:
         return self._search.fair(self._floor) / self._search.span
 

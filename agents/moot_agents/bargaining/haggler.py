@@ -215,7 +215,7 @@ class Haggler(Believer[Dialogue, Brief]):
             given = by_the_clock(clock, brief.concession) * (search.best - floor)
             return _Plan(search.best - given, limit, False, not clock.left)
         sure = self.soundings.worth_in_hand
-        if not offers_left(self.name, dialogue):  # it cannot offer an earlier proposal back
+        if not (clock.left or offers_left(self.name, dialogue)):  # it cannot offer a proposal back
             theirs = dialogue.offer_to(self.name)
             sure = self.worth(theirs) if theirs else limit
         in_hand = sure if sure > limit else None

@@ -88,18 +88,25 @@ class Beliefs(BeliefBase):
     def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
         """What an agent's rewards or promises are worth. A harm counts in full, since the deal
         must bear it, and a benefit by the trust in that agent."""
-        worths = (self.brief.deeds.get(deed, 0.0) for deed in deeds if deed)
-        return sum(min(worth, worth * self._credit(by)) for worth in worths)
+        total = 0.0
+        for deed in deeds:
+            if deed and (worth := self.brief.deeds.get(deed)):
+                total += min(worth, worth * self._credit(by))
+        return total
 
     def _credit(self, by: str) -> float:
         return 1.0 if by == self.name else self.trust[by]
 
     def promised(self, dialogue: Dialogue) -> float:
         """What the promises add to any deal."""
+        if not self.brief.deeds:
+            return 0.0
         return sum(self.expected(by, dialogue.commitments.of(by, "promise")) for by in self.trust)
 
     def fallback(self, dialogue: Dialogue) -> float:
         """What it is worth to leave with no deal, once the threats are carried out."""
+        if not self.brief.deeds:
+            return self.reservation
         return self.reservation + sum(
             self.brief.deeds.get(deed, 0.0) * self._credit(by)
             for by in self.trust

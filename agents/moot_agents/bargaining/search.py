@@ -1,12 +1,13 @@
 """Finds the proposal that the others are likeliest to accept, among those that are good enough."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from math import prod
 
 import numpy as np
 
 from moot_agents.bargaining.options import Figures, Numbers, Options
-from moot_agents.bargaining.shortlist import Shortlist
+from moot_agents.bargaining.shortlist import Shortlist, totals_of
 from moot_agents.bargaining.sliding import slides
 from moot_agents.bargaining.soundings import Soundings
 from moot_agents.bargaining.tradeoff import Rows, narrowed
@@ -40,7 +41,7 @@ class Search:
     ) -> None:
         self._options, self._utility, self._may_mention = options, utility, may_mention
         self._soundings, self._others = soundings, list(soundings.opponents.values())
-        worths = [utility.of(issue, value) for issue, value in options.named]
+        worths = list(starmap(utility.of, options.named))
         self._rows = {
             issue: [number for number in row if may_mention(options.named[number][1:])]
             for issue, row in options.of.items()
@@ -76,7 +77,7 @@ class Search:
         thrift, failure = (_PROBE_THRIFT, _PROBE_FAILURE) if is_probe else (_THRIFT, _FAILURE)
         scores = self._reluctance(outcomes, losses, asked) + costs * (thrift / self.span)
         if is_probe:
-            scores -= self._soundings.unshown.take(outcomes).max(axis=0) * _NOVELTY
+            scores -= np.maximum.reduce(self._soundings.unshown.take(outcomes)) * _NOVELTY
         charged: dict[int, dict[str, str]] = {}
         most_failures = 0
         while (place := int(scores.argmin())) not in charged:
@@ -104,12 +105,17 @@ class Search:
         if not all(rows):
             return 0.0
         losses = other.losses() / other.span
-        budgets = [room] if self._is_listable else [room * n / 8 for n in range(1, 7)]
-        found = [self._affordable(rows, losses, budget) for budget in budgets]
-        costs = np.concatenate([costs for _, costs in found])
-        theirs = 1 - np.concatenate([losses.take(outcomes).sum(axis=0) for outcomes, _ in found])
+        if self._is_listable:
+            is_affordable = (costs := totals_of(rows, self._costs)) <= room
+            costs, lost = costs[is_affordable], totals_of(rows, losses)[is_affordable]
+        else:
+            found = [self._affordable(rows, losses, room * n / 8) for n in range(1, 7)]
+            costs = np.concatenate([costs for _, costs in found])
+            lost = np.concatenate([losses.take(outcomes).sum(axis=0) for outcomes, _ in found])
+        theirs = 1 - lost
         theirs -= min(1 - room / self.span, theirs.max() / 2)
-        return float(costs[((room - costs) * theirs).argmax()])
+        products = (room - costs) * theirs
+        return float(costs[products == products.max()].min())
 
     def cost_of_matching(self, proposals: int, most: float) -> float:
         """The least budget, of at most so much, that affords one proposal more than so many."""
@@ -141,7 +147,7 @@ class Search:
     def _reluctance(self, outcomes: Numbers, losses: Sequence[Figures], asked: Proposal) -> Figures:
         """For each outcome, a smooth sum of how far it seems to lie past what each party bears."""
         if len(losses) == 1:  # the order is then that of the losses
-            total: Figures = losses[0].take(outcomes).sum(axis=0)
+            total: Figures = np.add.reduce(losses[0].take(outcomes))
             return total
         total, fixed = np.zeros(outcomes.shape[1]), self._options.numbers(asked)
         for other, loss in zip(self._others, losses, strict=True):

@@ -69,8 +69,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def settled(self, proposal: Proposal | None) -> dict[str, str]:
         """The values that a proposal fixes, in the order of the issues and in one spelling."""
-        given = proposal or {}
-        values = {i: value for i in self.terms.issues if (value := given.get(i, OPEN)) != OPEN}
+        if not proposal:
+            return {}
+        values = {i: value for i in self.terms.issues if (value := proposal.get(i, OPEN)) != OPEN}
         for issue, span in self.terms.ranges.items():
             if issue in values:
                 values[issue] = span.text(span.place(values[issue]))
@@ -175,18 +176,20 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if self.table and move.act == "reward" and move.will not in self.table.rewards:
             self.table.rewards.append(move.will or "")
             self.table.answers.clear()
-        self._record_support(move)
+        if move.because:
+            self._record_support(move)
 
     def record_assertion(self, move: Move) -> None:
         """Records the claim's support, and the preference with its ground."""
         self.record(move)
-        self._record_support(move)
+        if move.because:
+            self._record_support(move)
         if move.prefer:
             self.trail.put(self.information[move.by].preferences, self.preference(move), move.about)
 
     def _record_support(self, move: Move) -> None:
         supports = self.information[move.by].supports
-        for literal, source in move.argument.steps.items() if move.because else ():
+        for literal, source in move.argument.steps.items():
             if isinstance(source, Rule):
                 self.trail.put(supports, literal, (*source.conditions, atom_of(as_stated(source))))
 
@@ -195,8 +198,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def commit_to_offer(self, move: Move) -> None:
         """Binds the speaker to the proposal, and to any reward, until the offer is answered.
         An appeal's claims bind it as an assertion's do, and a threat until there is a deal."""
-        self._make(move.by, "offer", worded(self.settled(move.proposal)))
-        self.commit_to_assertion(move)
+        assert self.table
+        self._make(move.by, "offer", worded(self.table.proposal))
+        if move.about:
+            self.commit_to_assertion(move)
         if move.will:
             self._make(move.by, "reward" if move.act == "reward" else "threat", move.will)
 

@@ -51,11 +51,6 @@ ProposalField = dict[Name, Annotated[Value, BeforeValidator(lambda v: OPEN if v 
 """A proposal as a field of a model, in which an empty value is an open one."""
 
 
-def fixed(proposal: Proposal) -> dict[str, str]:
-    """The part of a proposal that is not left open."""
-    return {issue: value for issue, value in proposal.items() if value != OPEN}
-
-
 def open_issues(domain: Domain, proposal: Proposal) -> list[str]:
     """The issues on which a proposal is silent; none if it is complete."""
     return [issue for issue in domain if proposal.get(issue, OPEN) == OPEN]
@@ -96,4 +91,4 @@ def _unknown(kind: str, word: str, known: Sequence[str]) -> str:
 
 def worded(proposal: Proposal) -> str:
     """`price = 10, quality = high`."""
-    return ", ".join(f"{issue} = {value}" for issue, value in proposal.items()) or "anything"
+    return ", ".join(map(" = ".join, proposal.items())) or "anything"
