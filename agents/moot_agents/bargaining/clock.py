@@ -5,12 +5,12 @@ from typing import NamedTuple, Self
 
 from moot_protocols.bargaining import Dialogue
 
-_PATIENCE = 0.8
+_KEPT_GAIN = 0.8
 """An agent with a discount means to settle while this share of its gain is left."""
 
 
 class Clock(NamedTuple):
-    """The time, in rounds."""
+    """The rounds that one agent has used and has left."""
 
     gone: float
     left: int
@@ -26,10 +26,10 @@ class Clock(NamedTuple):
 
     def horizon(self, discount: float) -> float:
         """The rounds that an agent with this discount is still willing to spend."""
-        return self.left if discount == 1 else ceil(log(_PATIENCE) / log(discount) - self.gone)
+        return self.left if discount == 1 else ceil(log(_KEPT_GAIN) / log(discount) - self.gone)
 
     def overdue(self, discount: float) -> float:
-        """For how many rounds the hurried clock has stood still."""
+        """By how many rounds a deal is late, for an agent with this discount."""
         return 0 if discount == 1 else max(1 - self.horizon(discount), 0)
 
     def hurried(self, discount: float) -> Self:
@@ -39,7 +39,7 @@ class Clock(NamedTuple):
         return self._replace(left=min(self.left, max(int(self.horizon(discount)), 1)))
 
     def through(self, rounds: float, end: float) -> float:
-        """How far, from 0 to 1, it is through so many rounds, which finish with `end` left."""
+        """The progress, from 0 to 1, through a phase of `rounds` that ends with `end` left."""
         gone, left, _ = self
         if left <= end:
             return 1.0

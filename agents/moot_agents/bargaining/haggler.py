@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from moot_agents.bargaining.brief import Brief
 from moot_agents.bargaining.clock import Clock, offers_left
-from moot_agents.bargaining.concession import Stance, by_the_clock
+from moot_agents.bargaining.concession import Concession, by_the_clock
 from moot_agents.bargaining.mind import Beliefs
+from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
-from moot_agents.bargaining.soundings import Soundings
 from moot_agents.believer import Believer
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
@@ -18,7 +18,10 @@ from moot_protocols.logic import Formula, Literal
 
 
 class _Plan(NamedTuple):
+    """What the agent asks for on one turn."""
+
     aspiration: float
+    """The least worth that it would settle for."""
     limit: float
     """What a proposal must be worth, to be as good as no deal."""
     is_probe: bool
@@ -38,15 +41,15 @@ class Haggler(Believer[Dialogue, Brief]):
         self.mind = Beliefs(self.name, self.terms, self.brief, **self.grounding_options())
         tables = [self.brief.utility, *(shift.utility for shift in self.brief.when.values())]
         self._options = Options(self.terms.issues, tables)
-        self.soundings = Soundings(
+        self.observed = Observations(
             self.name, self.others, self._options, self.mind.utility, self.brief.may_mention
         )
         self._appraise()
 
     def _appraise(self) -> None:
         utility = self.mind.utility
-        self.soundings.reappraise(utility)
-        self.search = Search(self._options, utility, self.soundings, self.brief.may_mention)
+        self.observed.reappraise(utility)
+        self.search = Search(self._options, utility, self.observed, self.brief.may_mention)
         self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
         self._plans: dict[int, _Plan] = {}
         """Kept until the next move is heard, since one choice asks for it several times."""
@@ -60,14 +63,14 @@ class Haggler(Believer[Dialogue, Brief]):
         self.recall(dialogue, len(dialogue.moves))
         if move.act in OFFERS and move.act != "offer":
             self.mind.hear_case(move)
-        self.soundings.hear(move, dialogue)
+        self.observed.hear(move, dialogue)
         self._plans.clear()
         if move.by != self.name:
             self._revise(move, dialogue)
         if dialogue.turn is None:
-            self.think(self._reckoning(dialogue))
+            self.think(self._final_note(dialogue))
 
-    def _reckoning(self, dialogue: Dialogue) -> str:
+    def _final_note(self, dialogue: Dialogue) -> str:
         mind = self.mind
         result = f"ends with a utility of {_figure(mind.result(dialogue))}"
         if dialogue.deal and self.brief.discount < 1:
@@ -81,7 +84,7 @@ class Haggler(Believer[Dialogue, Brief]):
             claims = (c.what for c in lifted if c.kind == "claim")
             self.lost(self.mind.hear_retraction(claims, move.by).lost)
         elif move.act in ("assert", "appeal") and move.about and (move.because or not move.prefer):
-            # The bare ground of a preference is the other's own reason, not yet testimony.
+            # A ground given for a preference with no support is not offered as a fact to adopt.
             revision = self.mind.hear_claim(move)
             self.gained(revision.gained)
             self.lost(revision.lost)
@@ -148,7 +151,8 @@ class Haggler(Believer[Dialogue, Brief]):
                 yield self.say("accept")
 
     def _can_do(self, deed: Literal | None) -> bool:
-        """Among three or more, a deed that it would gain by is taken to be another party's."""
+        """Whether the agent can take on a deed. Among three or more, one that it would gain by is
+        taken to be another party's to do."""
         brief = self.brief
         if deed is None or deed in (*brief.rewards, *brief.promises, *brief.threats):
             return True
@@ -169,19 +173,20 @@ class Haggler(Believer[Dialogue, Brief]):
                 yield self.ask(offer.by, dialogue, "request", proposal=offer.proposal)
 
     def _must_be_taken(self, offer: Offer, dialogue: Dialogue, rounds_left: int) -> bool:
-        """The best proposal so far can be offered back at the end, but its reward cannot."""
+        """Whether the deal in hand owes its worth to a reward, and its maker has so many rounds
+        left. The agent can offer a proposal back at the end, but not another party's reward."""
         if offer.by == self.name or dialogue.rounds_left(offer.by) != rounds_left:
             return False
         bare = max(self.mind.utility(offer.proposal), self._planned(dialogue).limit)
-        return offer.proposal == self.soundings.in_hand and self.worth(offer) > bare
+        return offer.proposal == self.observed.in_hand and self.worth(offer) > bare
 
     def rejections(self, offer: Offer) -> Iterator[Move]:
-        """Rejections that name the issue which costs it most; one that names none comes last."""
-        for issue in self.sore_points(offer.proposal):
+        """Rejections that name an issue to move, the costliest first, and then a plain one."""
+        for issue in self.costly_issues(offer.proposal):
             yield self.say("reject", change={issue: self.mind.utility.ideal[issue]})
         yield self.say("reject")
 
-    def sore_points(self, proposal: Proposal) -> list[str]:
+    def costly_issues(self, proposal: Proposal) -> list[str]:
         """The issues on which a proposal falls short of the ideal, the costliest first."""
         worth, ideal = self.mind.utility.of, self.mind.utility.ideal
         short = {i: worth(i, value) - worth(i, ideal[i]) for i, value in proposal.items()}
@@ -197,7 +202,7 @@ class Haggler(Believer[Dialogue, Brief]):
     # Concession
 
     def aspiration(self, dialogue: Dialogue) -> float:
-        """The least that it would settle for in this round, promises apart."""
+        """The least that the agent would settle for in this round, promises apart."""
         return self._planned(dialogue).aspiration
 
     def _planned(self, dialogue: Dialogue) -> _Plan:
@@ -214,18 +219,19 @@ class Haggler(Believer[Dialogue, Brief]):
         if brief.concession:
             given = by_the_clock(clock, brief.concession) * (search.best - floor)
             return _Plan(search.best - given, limit, False, not clock.left)
-        sure = self.soundings.worth_in_hand
+        sure = self.observed.worth_in_hand
         if not (clock.left or offers_left(self.name, dialogue)):  # it cannot offer a proposal back
             theirs = dialogue.offer_to(self.name)
             sure = self.worth(theirs) if theirs else limit
         in_hand = sure if sure > limit else None
-        stance = Stance(self.name, dialogue, self.soundings, search, floor, in_hand)
-        given = stance.concession(clock, brief.discount) * search.span
-        is_probe = stance.is_probing(clock.hurried(brief.discount))
-        saves = stance.saves_an_offer(clock, brief.discount)
+        concession = Concession(self.name, dialogue, self.observed, search, floor, in_hand)
+        given = concession.amount(clock, brief.discount) * search.span
+        is_probe = concession.is_probing(clock.hurried(brief.discount))
+        saves = concession.saves_an_offer(clock, brief.discount)
         return _Plan(search.best - given, limit, is_probe, not clock.left, saves)
 
     def worth(self, offer: Offer) -> float:
+        """The utility of an offer's proposal, plus what its rewards are expected to bring."""
         return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
 
     def is_acceptable(self, offer: Offer, dialogue: Dialogue) -> bool:
@@ -239,13 +245,13 @@ class Haggler(Believer[Dialogue, Brief]):
         """The next proposal, if any with the values asked for is good enough after rewards."""
         if own := dialogue.offer_of(self.name):
             return None if rewards else own.proposal
-        plan, soundings, asked = self._planned(dialogue), self.soundings, dialogue.settled(asked)
+        plan, observed, asked = self._planned(dialogue), self.observed, dialogue.settled(asked)
         least = self.aspiration(dialogue) - self.mind.expected(self.name, rewards) - self._rounding
-        heard = soundings.in_hand
-        if heard and soundings.worth_in_hand >= least and fits(heard, asked):
+        heard = observed.in_hand
+        if heard and observed.worth_in_hand >= least and fits(heard, asked):
             return heard
         if not (plan.is_final or rewards):
-            # A proposal that gains it nothing, such as to leave all as it is, is its last resort.
+            # A proposal that gains nothing, such as the status quo, is kept for the last offer.
             gainful = plan.limit + 1e-6 * self.search.span
             least = max(least, min(gainful, self.search.best - self._rounding))
         is_exact = plan.is_final and plan.aspiration <= plan.limit + self._rounding

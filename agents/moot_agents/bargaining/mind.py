@@ -32,11 +32,11 @@ class Beliefs(BeliefBase):
         options.setdefault("tables", brief.tables)
         super().__init__(Theory(brief.beliefs, specificity=True, **options))
         self.trust = dict.fromkeys(terms.agents, brief.trust)
-        """The trust in each agent. It supposes that the others began as trusting as itself."""
+        """The trust in each agent. The others are assumed to start with this agent's `trust`."""
         self.argued: set[tuple[str, str | None]] = set()
         """Each claim appealed to and each deed held out so far, with its speaker."""
         self.conditions = self._conditions()
-        """The claims under `when` that it believes."""
+        """The claims under `when` that the agent believes."""
         self._appraise()
 
     def hear_case(self, move: Move) -> None:

@@ -1,4 +1,4 @@
-"""A guess at what each value costs another party, from what it offers, accepts and turns down."""
+"""Estimates what each value costs another party, from what it offers, accepts and rejects."""
 
 from collections.abc import Mapping, Sequence
 from math import erfc, exp, pi, sqrt
@@ -7,20 +7,20 @@ import numpy as np
 
 from moot_agents.bargaining.options import Figures, Options
 
-# Shares of an average issue's weight. A doubt is a standard deviation.
+# The priors, as shares of an average issue's weight. SD is a standard deviation.
 _UNRELATED = 0.6
 """The loss supposed of a value that is not the favourite, on an issue that is no scale."""
-_WEIGHT_DOUBT = 0.38
-_VALUE_DOUBT = 0.55
-_SCALE_DOUBT = 0.23
-_RANGE_DOUBT = 0.45
-_FAVOURITE_DOUBT = 0.05
+_WEIGHT_SD = 0.38
+_VALUE_SD = 0.55
+_SCALE_SD = 0.23
+_RANGE_SD = 0.45
+_FAVOURITE_SD = 0.05
 _LEAST_WEIGHT = 0.05
 
 # Shares of the way from the party's best proposal to its worst.
 _NOISE = 0.023
 _DRIFT = 0.02
-"""How far its pace may part from the usual one with each move."""
+"""The SD, for each move, of the change in how far a party is from the usual pace."""
 _USED = 0.8
 """The share of its tolerance that a party's own offer uses up."""
 
@@ -40,22 +40,22 @@ class Opponent:
         self._issue_of: list[int] = options.issue_of.tolist()
         count, self._share = len(options.named), 1 / len(options.of)
         self._weights = [self._share] * len(options.of)
-        self._weight_variances = [(_WEIGHT_DOUBT * self._share) ** 2] * len(options.of)
+        self._weight_variances = [(_WEIGHT_SD * self._share) ** 2] * len(options.of)
         self._distances = [0.5] * count
         self._parts = [0.0] * count
-        self._part_variances = [(_VALUE_DOUBT * self._share) ** 2] * count
+        self._part_variances = [(_VALUE_SD * self._share) ** 2] * count
         self._favourites: dict[int, int] = {}
         self._peaks: dict[str, tuple[range, int]] = {}
-        """The options of each range on which it has a favourite, and that favourite."""
+        """For each range on which the party has a favourite, its options and that favourite."""
         self._ways: dict[int, range] = {}
         """For each option of such a range, the options from the favourite to it."""
         self._usual = self._lead_variance = 0.0
         self.lead = 0.0
-        """How much more loss it will bear than is usual at this point."""
+        """How much more loss the party will bear than is usual at this point."""
         self.conceded = 0.0
-        """The furthest from its favourites that it has offered or accepted, from 0 to 1."""
+        """The furthest from its favourites that the party has offered or accepted, from 0 to 1."""
         self.refusals = 0
-        """How many offers in a row it has turned down."""
+        """How many offers in a row the party has turned down."""
 
     def losses(self) -> Figures:
         """The loss from each option."""
@@ -69,7 +69,7 @@ class Opponent:
 
     @property
     def span(self) -> float:
-        """The loss from its worst proposal."""
+        """The loss from the party's worst proposal."""
         span = sum(self._weights)
         for row, _ in self._peaks.values():
             worst = max(row, key=self._distances.__getitem__)
@@ -78,11 +78,11 @@ class Opponent:
 
     @property
     def tolerance(self) -> float:
-        """The loss that it will bear."""
+        """The loss that the party will bear by now."""
         return max(self._usual + self.lead, 0.0)
 
     def offered(self, numbers: Sequence[int], usual: float) -> None:
-        """It proposed these options, at a point where the usual tolerance is this."""
+        """Learn from the party's offer of these options. `usual` is the usual tolerance by now."""
         if len(self._favourites) < len(self._weights):
             for number in numbers:
                 if self._issue_of[number] not in self._favourites:
@@ -94,7 +94,7 @@ class Opponent:
         self._usual = usual
 
     def answered(self, numbers: Sequence[int], accepted: bool, usual: float) -> None:
-        """It accepted these options, or did not."""
+        """Learn from the party's answer to an offer of these options."""
         self._usual, self.refusals = usual, 0 if accepted else self.refusals + 1
         if accepted:
             self._endorsed(numbers)
@@ -109,7 +109,7 @@ class Opponent:
             self._learn(numbers, sign * shift / sqrt(variance), shift * (shift + z) / variance)
 
     def would_move(self, held: int, wanted: int | None = None) -> None:
-        """It complained of one option, and may have named the one that it wants in its place."""
+        """Learn from a complaint about one option, which may name the option wanted instead."""
         if wanted is not None and wanted != held:
             self._favours(wanted)
         # A party complains of what costs it most.
@@ -120,7 +120,7 @@ class Opponent:
             self._parts[part] += max(self._share - loss, 0.0) / 2 / max(len(parts) - 1, 1)
 
     def suppose(self, number: int) -> None:
-        """Until it names a favourite on this scale, take it to want this option."""
+        """Assume that the party wants this option, until it shows a favourite on that scale."""
         if self._issue_of[number] in self._favourites:
             return
         issue = self._options.named[number][0]
@@ -133,23 +133,23 @@ class Opponent:
             return
         self._favourites[self._issue_of[number]] = number
         issue = self._options.named[number][0]
-        row, doubt = self._options.of[issue], _VALUE_DOUBT
+        row, deviation = self._options.of[issue], _VALUE_SD
         distances = [_UNRELATED] * len(row)
         if positions := self._scales.get(issue):
-            peak, doubt = positions[number - row.start], _SCALE_DOUBT
+            peak, deviation = positions[number - row.start], _SCALE_SD
             distances = [abs(position - peak) / max(peak, 1 - peak) for position in positions]
         self._distances[row.start : row.stop] = distances
-        self._part_variances[row.start : row.stop] = [(doubt * self._share) ** 2] * len(row)
+        self._part_variances[row.start : row.stop] = [(deviation * self._share) ** 2] * len(row)
         if positions and issue in self._options.marks:
             self._peaks[issue] = row, number
             for option in row:
                 place, way = option - row.start, 1 if option > number else -1
                 stretch = abs(positions[place] - positions[place - way]) if option != number else 0
                 self._parts[option] = 0.0
-                self._part_variances[option] = (_RANGE_DOUBT * self._share) ** 2 * stretch
+                self._part_variances[option] = (_RANGE_SD * self._share) ** 2 * stretch
                 self._ways[option] = range(number, option + way, way)
         self._distances[number] = self._parts[number] = 0.0
-        self._part_variances[number] = (_FAVOURITE_DOUBT * self._share) ** 2
+        self._part_variances[number] = (_FAVOURITE_SD * self._share) ** 2
 
     def _endorsed(self, numbers: Sequence[int]) -> None:
         distance = sum(map(self._distances.__getitem__, numbers)) * self._share

@@ -1,4 +1,4 @@
-"""The values that an agent thinks in, numbered so that arrays can hold a figure for each."""
+"""The values that an agent chooses among, numbered so that arrays can hold a figure for each."""
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,9 @@ from moot_protocols.bargaining import Range
 from moot_protocols.bargaining.domain import Domain, Proposal
 
 Figures = NDArray[np.float64]
+"""Worths, costs or losses."""
 Numbers = NDArray[np.intp]
+"""The numbers of options."""
 
 _MARKS = 10
 """A range is cut into at least this many parts, and fewer than 2.5 times as many."""
@@ -28,7 +30,7 @@ class Options:
         rows: dict[str, Sequence[str]] = {}
         for issue, values in domain.items():
             if isinstance(values, Range):
-                points = {point: 0.0 for table in tables for point in table.get(issue, ())}
+                points = (point for table in tables for point in table.get(issue, ()))
                 self.marks[issue] = sorted({*corners(values, points), *_round_places(values)})
                 rows[issue] = [values.text(place) for place in self.marks[issue]]
             else:

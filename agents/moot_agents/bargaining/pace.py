@@ -1,4 +1,4 @@
-"""The timetable of the default's concessions. It expects the others to keep to it too.
+"""The timetable of the default's concessions, which it also expects the others to keep.
 
 An amount is a share of the way from an agent's best proposal to its worst.
 """
@@ -13,44 +13,46 @@ CLOSING = 3.5
 GOODWILL = 0.03
 """What an agent gives for nothing, so that two of them do not wait for each other."""
 _MOST_PROBED = 0.17
+"""The amount that probes reach by the closing rounds."""
 _MOST_MATCHED = 0.22
+"""The limit of `most_for_a_match`."""
 _PROBING = 16
-"""The most rounds that it probes in. A small domain would run out of cheap proposals."""
+"""The most rounds of probing. With more, a small domain would run out of cheap proposals."""
 _CLOSING_STEP = 0.1
 """About how much further than its probes the fair deal lies."""
 
-_CROWD_OFFERS = 20
+_OFFERS_AMONG_MANY = 20
 """Among three or more parties that all give way, each reaches its floor after this many offers."""
 
 
 def probe(clock: Clock, proposals: int) -> float:
     """What one of two parties gives up before closing, to show which concessions come cheap.
 
-    It falls off steeply unless the other has made a new proposal in nearly every round.
+    The amount falls off steeply unless the other has made a new proposal in nearly every round.
     """
     if not clock.gone:
         return 0.0
-    probed = clock.through(_PROBING, CLOSING + 1) * liveliness(clock, proposals) ** 4
+    probed = clock.through(_PROBING, CLOSING + 1) * novelty_rate(clock, proposals) ** 4
     return GOODWILL + (_MOST_PROBED - GOODWILL) * probed
 
 
-def dearest_match(clock: Clock) -> float:
-    """The most that it pays, before closing, to answer a new proposal with one of its own."""
+def most_for_a_match(clock: Clock) -> float:
+    """The most that an agent gives, before closing, to answer a new proposal with a new one."""
     return _MOST_MATCHED * min(clock.through(inf, CLOSING + 1) + 0.4, 1.0)
 
 
-def liveliness(clock: Clock, proposals: int) -> float:
+def novelty_rate(clock: Clock, proposals: int) -> float:
     """The share of the rounds so far in which a party with so many `proposals` made a new one."""
     return min(proposals / max(min(clock.gone - 1, _PROBING), 1), 1.0)
 
 
-def in_a_crowd(clock: Clock) -> float:
+def among_many(clock: Clock) -> float:
     """How far one of three or more parties has gone towards its floor, from 0 to 1."""
-    return min(max(clock.gone * clock.parties / _CROWD_OFFERS, clock.through(inf, 1)), 1.0)
+    return min(max(clock.gone * clock.parties / _OFFERS_AMONG_MANY, clock.through(inf, 1)), 1.0)
 
 
 def usual(clock: Clock, proposals: int) -> float:
     """About what a party has given up by now."""
     if clock.parties > 2:
-        return in_a_crowd(clock) / 2
+        return among_many(clock) / 2
     return probe(clock, proposals) + _CLOSING_STEP * clock.through(CLOSING, 1)

@@ -29,15 +29,15 @@ class Case:
 
 
 class Persuader(Haggler):
-    """A subclass says in `select` which argument to make next."""
+    """A bargainer that also argues. A subclass says in `select` which argument to make next."""
 
     def setup(self) -> None:
         super().setup()
-        self._unheeded = False
-        """Whether its last rejection went unchallenged, so that another would be wasted."""
+        self._was_unchallenged = False
+        """Whether the agent's last rejection went unchallenged, so that another would be wasted."""
         self._retracted: set[Literal | None] = set()
         self._claims_heard: dict[str, Move] = {}
-        """Each other party's latest claim, until the agent has moved, and then that party."""
+        """Each other party's latest claim, until that party moves after a turn of this agent's."""
         self._had_turn_since: set[str] = set()
         self._explained: set[str] = set()
         """Those whose latest move is a rejection that names a change, and so needs no challenge."""
@@ -47,7 +47,7 @@ class Persuader(Haggler):
         if move.by == self.name:
             self._had_turn_since.update(self._claims_heard)
             if move.act == "reject" and not move.change:
-                self._unheeded = True
+                self._was_unchallenged = True
             elif move.act == "retract":
                 self._retracted.add(move.about or dialogue.moves[-2].about)
             return
@@ -59,7 +59,7 @@ class Persuader(Haggler):
         if move.act == "reject":
             (self._explained.add if move.change else self._explained.discard)(move.by)
         elif move.act == "challenge" and not move.about and dialogue.speaker == self.name:
-            self._unheeded = False
+            self._was_unchallenged = False
 
     def select(self, cases: Sequence[Case], dialogue: Dialogue) -> Sequence[Case]:
         """Those of the unused cases that are worth making now, best first."""
@@ -68,7 +68,7 @@ class Persuader(Haggler):
     def offers(self, dialogue: Dialogue) -> Iterator[Move]:
         if dialogue.information[self.name].offers and not dialogue.offer_of(self.name):
             plain = self.propose(dialogue)
-            if plain and plain == self.soundings.in_hand:  # the others need no persuading of it
+            if plain and plain == self.observed.in_hand:  # the others need no persuading of it
                 yield self.say("offer", proposal=plain)
             # A reward lapses with its offer, so one that has been held out is held out again.
             again = [Case("reward", d) for d in self.brief.rewards if self._has_used(d)]
@@ -121,7 +121,7 @@ class Persuader(Haggler):
         theirs = dialogue.offer_to(self.name)
         if theirs and not self.is_acceptable(theirs, dialogue):
             # A rejection that names no change invites the challenge that lets it give its reason.
-            listening = any(map(dialogue.rounds_left, self.others)) and not self._unheeded
+            listening = any(map(dialogue.rounds_left, self.others)) and not self._was_unchallenged
             if listening and self.mind.conditions and any(self._reasons(theirs, dialogue)):
                 yield self.say("reject")
             yield from self._promises(theirs.by, dialogue)
@@ -163,11 +163,11 @@ class Persuader(Haggler):
         elif demand.act == "challenge":
             rejected = dialogue.rejections[self.name]
             yield from self._reasons(rejected, dialogue)
-            for issue in self.sore_points(rejected.proposal):
+            for issue in self.costly_issues(rejected.proposal):
                 yield self.say("assert", prefer=self._preference(issue, rejected.proposal))
 
     def _rewards_again(self, asked: Proposal, dialogue: Dialogue) -> Iterator[Move]:
-        """Asked for what it has offered with a reward, it keeps to that."""
+        """Answers to a request for a proposal that the agent once offered with a reward."""
         for offer in dialogue.information[self.name].offers:
             if offer.proposal == asked:
                 yield from (self.say("reward", proposal=asked, will=d) for d in offer.rewards)
@@ -180,7 +180,7 @@ class Persuader(Haggler):
             if claim in given or claim in self._retracted or claim in held:
                 continue
             shift = Utility(self.terms.issues, self.brief.when[claim].utility)
-            for issue in self.sore_points(proposal):
+            for issue in self.costly_issues(proposal):
                 if shift.of(issue, ideal[issue]) > shift.of(issue, proposal[issue]):
                     move = self.say("assert", prefer=self._preference(issue, proposal), about=claim)
                     if self.may_say(move, dialogue) and not is_consistent.check(dialogue, move):

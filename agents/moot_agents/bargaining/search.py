@@ -6,10 +6,10 @@ from math import prod
 
 import numpy as np
 
+from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.options import Figures, Numbers, Options
 from moot_agents.bargaining.shortlist import Shortlist, totals_of
 from moot_agents.bargaining.sliding import slides
-from moot_agents.bargaining.soundings import Soundings
 from moot_agents.bargaining.tradeoff import Rows, narrowed
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining.domain import Proposal
@@ -21,7 +21,7 @@ _NARROWED = 1_000
 # A proposal's score is the loss that the others seem to have from it, and the lowest is chosen.
 _FAILURE, _PROBE_FAILURE = 0.12, 0.5
 """What each earlier failure of a proposal adds. A probe that is repeated shows nothing."""
-_THRIFT, _PROBE_THRIFT = 0.07, 1.8
+_OWN_COST, _PROBE_OWN_COST = 0.07, 1.8
 """How much the agent's own cost counts, so that it gives up nothing that helps nobody."""
 _NOVELTY = 0.85
 """What a probe takes off for showing a value that the agent has not offered before."""
@@ -36,11 +36,11 @@ class Search:
         self,
         options: Options,
         utility: Utility,
-        soundings: Soundings,
+        observed: Observations,
         may_mention: Callable[[Iterable[str]], bool],
     ) -> None:
         self._options, self._utility, self._may_mention = options, utility, may_mention
-        self._soundings, self._others = soundings, list(soundings.opponents.values())
+        self._observed, self._others = observed, list(observed.opponents.values())
         worths = list(starmap(utility.of, options.named))
         self._rows = {
             issue: [number for number in row if may_mention(options.named[number][1:])]
@@ -55,8 +55,8 @@ class Search:
         self.span = self.best - utility.worst if self.best > utility.worst else 1.0
         self._costs: Figures = np.array(list(self._tops.values()))[options.issue_of] - worths
         self._is_listable = prod(map(len, self._rows.values())) <= MAX_LISTED
-        self._is_one_scale = len(self._rows) == len(soundings.scales) == 1
-        """Then any proposal but the furthest that it can afford is a step back."""
+        self._is_one_scale = len(self._rows) == len(observed.scales) == 1
+        """On a lone scale, a failed proposal is repeated: any other would be a step back."""
         self._listed: Shortlist | None = None
 
     def proposal(
@@ -74,10 +74,10 @@ class Search:
         losses = [other.losses() for other in self._others]
         blend = self._blend(losses)
         outcomes, costs = self._affordable(rows, blend, budget)
-        thrift, failure = (_PROBE_THRIFT, _PROBE_FAILURE) if is_probe else (_THRIFT, _FAILURE)
-        scores = self._reluctance(outcomes, losses, asked) + costs * (thrift / self.span)
+        own_cost, failure = (_PROBE_OWN_COST, _PROBE_FAILURE) if is_probe else (_OWN_COST, _FAILURE)
+        scores = self._reluctance(outcomes, losses, asked) + costs * (own_cost / self.span)
         if is_probe:
-            scores -= np.maximum.reduce(self._soundings.unshown.take(outcomes)) * _NOVELTY
+            scores -= np.maximum.reduce(self._observed.unshown.take(outcomes)) * _NOVELTY
         charged: dict[int, dict[str, str]] = {}
         most_failures = 0
         while (place := int(scores.argmin())) not in charged:
@@ -86,11 +86,11 @@ class Search:
             if self._options.marks:
                 found |= self._slide(chosen, blend, budget - float(costs[place]), is_exact)
             charged[place] = {i: asked.get(i) or found[i] for i in self._rows} if asked else found
-            failures = self._soundings.failures.get(tuple(charged[place].values()))
+            failures = self._observed.failures.get(tuple(charged[place].values()))
             if not failures or self._is_one_scale:
                 break
-            # One other party can offer back any that it comes to like, so only the best is worth
-            # repeating. Among more, each has to be tried again.
+            # A single opponent can offer back any failed proposal that it comes to like, so only
+            # the best is worth repeating. Among more parties, each has to be offered again.
             most_failures = failures if self._others[1:] else max(most_failures, failures)
             scores[place] += failure * most_failures
         return charged[place]
@@ -118,7 +118,7 @@ class Search:
         return float(costs[products == products.max()].min())
 
     def cost_of_matching(self, proposals: int, most: float) -> float:
-        """The least budget, of at most so much, that affords one proposal more than so many."""
+        """The least budget, up to `most`, that affords more than this many proposals."""
         if not (self._is_listable and all(rows := list(self._rows.values()))):
             return 0.0
         costs = self._affordable(rows, self._costs, most)[1]

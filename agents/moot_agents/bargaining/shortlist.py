@@ -34,6 +34,6 @@ class Shortlist:
                 self._outcomes[issue] = row[0]
 
     def within(self, budget: float) -> tuple[Numbers, Figures]:
-        """Those that cost at most this, each as a column of options, and their costs."""
+        """The outcomes within a budget, each as a column of options, and their costs."""
         count = self._costs.searchsorted(budget, "right")
         return self._outcomes[:, :count], self._costs[:count]

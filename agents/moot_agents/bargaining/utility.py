@@ -1,7 +1,7 @@
 """Additive utility: a proposal is worth the sum of what its values are worth."""
 
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Annotated
 
@@ -71,7 +71,7 @@ class Curve:
         return self._worths[after - 1] * (1 - share) + self._worths[after] * share
 
 
-def corners(span: Range, points: Mapping[str, float]) -> set[Decimal]:
+def corners(span: Range, points: Iterable[str]) -> set[Decimal]:
     """The ends, and the values at or on either side of each point. Worth is linear between them."""
     places = {span.low, span.at_or_below(span.high)}
     for place in map(span.place, points):
@@ -91,7 +91,7 @@ class Utility:
             rows = [table[issue] for table in tables if issue in table]
             if isinstance(values, Range):
                 self._ranges[issue] = values, [Curve(values, row) for row in rows]
-                places = sorted(corners(values, {v: 0 for row in rows for v in row}))
+                places = sorted(corners(values, (point for row in rows for point in row)))
                 self.worths[issue] = {values.text(p): self.at(issue, p) for p in places}
                 continue
             worths = self.worths[issue] = dict.fromkeys(values, 0.0)

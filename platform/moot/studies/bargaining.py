@@ -46,7 +46,7 @@ def contract(
     scales = [issue for issue in domain if random.random() < opposed]
     buyer, seller = (
         {
-            "utility": _tastes(random, domain, dict.fromkeys(scales, falling)),
+            "utility": _utility_table(random, domain, dict.fromkeys(scales, falling)),
             "reservation": reserve + random.uniform(-0.1, 0.1),
             **{key: [] for key in ("beliefs", "rewards", "threats")},
             **{key: {} for key in ("when", "appeals", "deeds")},
@@ -57,7 +57,7 @@ def contract(
         for strength, kind in enumerate(CLASSES if force else (), 1):
             weight = 1 + gradient * (2 * strength / (len(CLASSES) + 1) - 1)
             worth = force * weight * random.uniform(0.5, 1.5)
-            _arm(random, speaker, hearer, kind, f"{name}_{kind}", worth, disputed)
+            _add_argument(random, speaker, hearer, kind, f"{name}_{kind}", worth, disputed)
     return {
         "protocol": "bargaining",
         "issues": domain,
@@ -83,13 +83,13 @@ def scorable(
         raise ValueError(f"values to the power of issues is at most {MAX_OUTCOMES:,}")
     domain = _domain(issues, values)
     scales = [issue for issue in domain if random.random() < opposed]
-    tastes = [
-        _tastes(random, domain, {issue: random.random() < 0.5 for issue in scales})
+    tables = [
+        _utility_table(random, domain, {issue: random.random() < 0.5 for issue in scales})
         for _ in range(parties)
     ]
-    firmness = [random.uniform(-0.15, 0.15) for _ in tastes]
+    firmness = [random.uniform(-0.15, 0.15) for _ in tables]
     slack = np.full(values**issues, np.inf)
-    for table, firm in zip(tastes, firmness, strict=True):
+    for table, firm in zip(tables, firmness, strict=True):
         scores = np.zeros(1)
         for row in table.values():
             scores = np.add.outer(scores, list(row.values())).ravel()
@@ -97,7 +97,7 @@ def scorable(
     level = float(np.sort(slack)[-max(round(feasible * len(slack)), 1)]) - 1e-9
     agents = {
         f"party{number}": {"utility": table, "reservation": level + firm}
-        for number, (table, firm) in enumerate(zip(tastes, firmness, strict=True), 1)
+        for number, (table, firm) in enumerate(zip(tables, firmness, strict=True), 1)
     }
     return {"protocol": "bargaining", "issues": domain, "agents": agents}
 
@@ -106,23 +106,23 @@ def _domain(issues: int, values: int) -> dict[str, list[str]]:
     return {f"issue{i + 1}": [f"v{v + 1}" for v in range(values)] for i in range(issues)}
 
 
-def _tastes(
+def _utility_table(
     random: Random, domain: dict[str, list[str]], falls: dict[str, bool]
 ) -> dict[str, dict[str, float]]:
     """`falls` says, for each issue that is a scale, whether its first value is the best."""
     weights = [random.uniform(0.1, 1) for _ in domain]
-    tastes = {}
+    table = {}
     for (issue, values), weight in zip(domain.items(), weights, strict=True):
         levels = [0, 1, *(random.random() for _ in values[2:])]
         random.shuffle(levels)
         if issue in falls:
             levels.sort(reverse=falls[issue])
         share = weight / sum(weights)
-        tastes[issue] = {value: level * share for value, level in zip(values, levels, strict=True)}
-    return tastes
+        table[issue] = {value: level * share for value, level in zip(values, levels, strict=True)}
+    return table
 
 
-def _arm(
+def _add_argument(
     random: Random,
     speaker: Section,
     hearer: Section,

@@ -11,6 +11,10 @@ from moot_protocols.view import counted, listing
 MAX_COMMITMENTS = 2_000
 
 
+def _sentence(cause: str) -> str:
+    return cause if cause.endswith("?") else f"{cause}."
+
+
 @rule("opening", "admission")
 def opened(dialogue: Dialogue, move: Move) -> str | None:
     """The first party listed opens the negotiation, once, or withdraws. Each of the others enters
@@ -26,7 +30,7 @@ def in_domain(dialogue: Dialogue, move: Move) -> str | None:
     ends, and on a step if it has one."""
     for proposal in (move.proposal, move.change, *(move.prefer or ())):
         if proposal and (cause := misfit(dialogue.terms.issues, proposal)):
-            return cause if cause.endswith("?") else f"{cause}."
+            return _sentence(cause)
     return None
 
 
@@ -37,8 +41,7 @@ def to_another(dialogue: Dialogue, move: Move) -> str | None:
     if move.to == move.by:
         return f"{move.by} cannot address itself."
     if move.to and move.to not in dialogue.terms.agents:
-        cause = unknown("party", move.to, dialogue.terms.agents)
-        return cause if cause.endswith("?") else f"{cause}."
+        return _sentence(unknown("party", move.to, dialogue.terms.agents))
     return None
 
 

@@ -38,11 +38,11 @@ class InformationStore:
 
     offers: list[Offer] = field(default_factory=list)
     preferences: dict[Preference, Literal | None] = field(default_factory=dict)
-    """Those that it still holds, each with the ground that it gave."""
+    """The preferences that the agent still holds, each with the ground that it gave."""
     supports: dict[Literal, tuple[Literal, ...]] = field(default_factory=dict)
     """For each claim that it has supported, the claims and rules that this rests on."""
     said: set[Hashable] = field(default_factory=set)
-    """Whatever may be said only once."""
+    """The agent's utterances of the acts that may not be repeated."""
 
     def ranks_above(self, preference: Preference) -> bool:
         """Whether a preference follows from those stated."""

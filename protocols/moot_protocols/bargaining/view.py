@@ -74,7 +74,7 @@ class View(moot_protocols.View[Dialogue]):
             who = everyone if commitment.kind == "deal" else f"{commitment.by} is"
             groups.setdefault(f"{who} {change}", []).append(commitment)
         yield from (
-            f"{lead} {'; '.join(dict.fromkeys(map(_brief, group)))}"
+            f"{lead} {'; '.join(dict.fromkeys(map(_commitment_worded, group)))}"
             for lead, group in groups.items()
         )
 
@@ -92,7 +92,10 @@ class View(moot_protocols.View[Dialogue]):
             yield Table(
                 "Commitments",
                 ["agent", "commitment", "made", "lifted"],
-                [[c.by, _brief(c), str(c.made), str(c.lifted or "stands")] for c in ledger],
+                [
+                    [c.by, _commitment_worded(c), str(c.made), str(c.lifted or "stands")]
+                    for c in ledger
+                ],
             )
 
     def _fate(self, offer: Offer) -> str:
@@ -208,7 +211,7 @@ def _thing(claim: str) -> str:
     return f"the rule {claim}" if claim.startswith("(") else claim
 
 
-def _brief(commitment: Commitment) -> str:
+def _commitment_worded(commitment: Commitment) -> str:
     match commitment.kind:
         case "claim":
             return _thing(commitment.what)

@@ -1,4 +1,4 @@
-"""What an agent has learnt at the table: of each other party, and of the offers so far."""
+"""What an agent has learnt from the moves so far, about each other party and about the offers."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -15,8 +15,8 @@ from moot_protocols.bargaining.domain import Proposal
 from moot_protocols.bargaining.moves import ANSWERS
 
 
-class Soundings:
-    """Follows the offers and the answers to them."""
+class Observations:
+    """One agent's model of each other party, and its record of which proposals failed or held."""
 
     def __init__(
         self,
@@ -53,7 +53,7 @@ class Soundings:
         """Value the offers so far by this utility."""
         self._utility = utility
         self.least_agreed = np.inf
-        """The worth of the most generous offer that it has made or accepted under this utility."""
+        """The worth of the worst offer that the agent has made or accepted since then."""
         self._find_in_hand()
 
     def _find_in_hand(self) -> None:
@@ -69,7 +69,7 @@ class Soundings:
 
     @property
     def received(self) -> float:
-        """How much better the deal in hand is than the first that it could have had."""
+        """How much better the deal in hand is than the first one that was in hand."""
         return max(self.worth_in_hand - self._worth_of_first, 0.0)
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
@@ -80,7 +80,7 @@ class Soundings:
             if answered and (answered.fate == "countered" or _is_answer(move, dialogue)):
                 self._hear_answer(move, answered, dialogue, pace)
             if move.act == "request" or move.prefer:
-                self._hear_wish(move, dialogue, pace)
+                self._hear_request_or_preference(move, dialogue, pace)
         elif answered and answered.answers.get(move.by) and not answered.rewards:
             self.least_agreed = min(self.least_agreed, self._utility(answered.proposal))
         if table and is_new:
@@ -113,7 +113,7 @@ class Soundings:
         for issue in self.scales:
             opponent.suppose(min(options.of[issue], key=lambda n: worth(*options.named[n])))
 
-    def _hear_wish(self, move: Move, dialogue: Dialogue, pace: float) -> None:
+    def _hear_request_or_preference(self, move: Move, dialogue: Dialogue, pace: float) -> None:
         opponent = self.opponents[move.by]
         if move.prefer:
             better, worse = map(dialogue.settled, move.prefer)
