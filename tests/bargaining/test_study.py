@@ -2,6 +2,7 @@ from itertools import product
 from math import dist, prod
 from operator import ge, sub
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -11,6 +12,7 @@ from moot.studies import study
 from moot.studies.bargaining import contract, scorable
 from moot.studies.outcome_space import OutcomeSpace
 from moot_agents.bargaining import Ramping
+from moot_agents.bargaining.mind import TRUST_COSTS
 from moot_agents.bargaining.utility import Utility
 from tests.bargaining.haggling import EXAMPLES, terms
 
@@ -57,6 +59,15 @@ def test_the_shipped_study_finds_what_the_manual_says():
     strongest = results.condition("strongest-first").differences
     assert strongest["moves"].high < 0 and strongest["trust"].high < 0
     assert results.condition("offers-only").differences["decided"].high < 0
+
+
+def test_with_equal_trust_costs_strongest_first_keeps_more_trust(monkeypatch):
+    mean = fmean(TRUST_COSTS.values())
+    for kind in TRUST_COSTS:
+        monkeypatch.setitem(TRUST_COSTS, kind, mean)
+    part = {"strategies": ["ramping", "strongest-first"], "count": 24, "fix": {"concession": 3}}
+    results = study("ramping", **part, vary={"initial_trust": [0.9]}, workers=1, resume=False)
+    assert results.condition("strongest-first").differences["trust"].low > 0
 
 
 def test_the_measures_of_a_known_negotiation():
