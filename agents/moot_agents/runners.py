@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 class Runner:
-    """What the two ways of running a player share: the clock, and what an outcome means."""
+    """Times a player's calls, and reports to the player how each went."""
 
     def __init__(self, player: Player) -> None:
         self.player = player
@@ -79,7 +79,7 @@ class BlockingRunner(Runner):
 def having_heard(seat: Seat, moves: Sequence[Move] = ()) -> Player:
     """A player whose strategy has heard these moves, and so is as it was after playing them."""
     player, referee = Player(seat), Referee(seat.protocol, seat.terms)
-    for move in referee.as_heard_by(seat.name, moves):
+    for move in referee.hearing(moves)(seat.name):
         player.accept([move])
     BlockingRunner(player).run()
     return player
@@ -182,7 +182,7 @@ class LoopRunner(Runner):
             self._on_idle()
 
     def _serve(self, jobs: "SimpleQueue[Call | None]") -> None:
-        """The strategy's thread. It makes call after call, since waking the loop is slow."""
+        """The strategy's thread. It takes the next call itself, since waking the loop is slow."""
         while call := jobs.get():
             pending = None
             while call and not call.is_async:

@@ -85,10 +85,10 @@ class InProcessRun:
         self._announce([self._referee.forfeit(cause)], is_forfeit=True)
 
     def _announce(self, moves: Sequence[Move], is_forfeit: bool) -> None:
-        referee, is_public = self._referee, not self._referee.dialogue.protocol.has_audiences
+        referee, heard_by = self._referee, self._referee.hearing(moves)
         self._narration.add_moves(moves, referee.forfeits[-1] if is_forfeit else None)
         for name, player in self.players.items():
-            player.accept(moves if is_public else referee.as_heard_by(name, moves), is_forfeit)
+            player.accept(heard_by(name), is_forfeit)
 
 
 def _is_built_in(seat: Seat) -> bool:
