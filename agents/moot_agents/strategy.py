@@ -57,6 +57,12 @@ class Brief(Model):
         """Whether none of these atoms, names or values is a secret."""
         return self.secret_atoms.isdisjoint(words)
 
+    def may_say(self, move: Move, dialogue: Dialogue[Any, Any]) -> bool:
+        """Whether a move, with its free text, mentions no secret."""
+        if not self.secret:
+            return True
+        return self.may_mention(dialogue.discloses(move)) and self.may_write(move.say)
+
     def may_write(self, text: str) -> bool:
         """Whether free text has none of the secrets, whatever its case and punctuation."""
         return not _has_any(text, self._as_written)
@@ -221,9 +227,7 @@ class Strategy(Generic[D, B]):
 
     def may_say(self, move: Move, dialogue: D) -> bool:
         """Whether a move keeps this agent's secrets."""
-        if not self.brief.secret:
-            return True
-        return self.brief.may_mention(dialogue.discloses(move)) and self.brief.may_write(move.say)
+        return self.brief.may_say(move, dialogue)
 
     def can_play(self, move: Move, dialogue: D) -> bool:
         """Whether a move is legal now, and keeps this agent's secrets."""

@@ -104,6 +104,11 @@ def did_you_mean(word: object, known: Iterable[str]) -> str:
     return f'; did you mean "{by_fold[close[0]]}"?' if close else ""
 
 
+def sentence(cause: str) -> str:
+    """A cause with a full stop, unless it ends in a question."""
+    return cause if cause.endswith("?") else f"{cause}."
+
+
 def unknown(kind: str, word: object, known: Iterable[str]) -> str:
     """The message for a word that should have been one of `known`."""
     known = list(known)

@@ -5,14 +5,10 @@ from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.domain import OPEN, fits, misfit, open_issues, worded
 from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
 from moot_protocols.logic import BadArgument, Rule, atom_of, negate
-from moot_protocols.model import unknown
+from moot_protocols.model import sentence, unknown
 from moot_protocols.view import counted, listing
 
 MAX_COMMITMENTS = 2_000
-
-
-def _sentence(cause: str) -> str:
-    return cause if cause.endswith("?") else f"{cause}."
 
 
 @rule("opening", "admission")
@@ -30,7 +26,7 @@ def in_domain(dialogue: Dialogue, move: Move) -> str | None:
     ends, and on a step if it has one."""
     for proposal in (move.proposal, move.change, *(move.prefer or ())):
         if proposal and (cause := misfit(dialogue.terms.issues, proposal)):
-            return _sentence(cause)
+            return sentence(cause)
     return None
 
 
@@ -41,7 +37,7 @@ def to_another(dialogue: Dialogue, move: Move) -> str | None:
     if move.to == move.by:
         return f"{move.by} cannot address itself."
     if move.to and move.to not in dialogue.terms.agents:
-        return _sentence(unknown("party", move.to, dialogue.terms.agents))
+        return sentence(unknown("party", move.to, dialogue.terms.agents))
     return None
 
 

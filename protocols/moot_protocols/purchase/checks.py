@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from moot_protocols import ProtocolRule, rule
 from moot_protocols.declaration import Check, wording
-from moot_protocols.model import Misplaced, unknown
+from moot_protocols.model import Misplaced, sentence, unknown
 from moot_protocols.purchase.dialogue import SHORTEST_VISIT, Dialogue
 from moot_protocols.purchase.moves import Move
 from moot_protocols.view import listing
@@ -24,10 +24,6 @@ def grounds(name: str) -> Callable[[Check], ProtocolRule]:
         return ProtocolRule(name, "structural", wording(check), unless_missed)
 
     return declared
-
-
-def _sentence(cause: str) -> str:
-    return cause if cause.endswith("?") else f"{cause}."
 
 
 @rule("open", "admission")
@@ -72,7 +68,7 @@ def known_audience(dialogue: Dialogue, move: Move) -> str | None:
     """An audience is made of listed agents. Those outside it learn only who spoke."""
     for name in move.audience:
         if name not in dialogue.terms.roles:
-            return _sentence(unknown("agent", name, dialogue.terms.agents))
+            return sentence(unknown("agent", name, dialogue.terms.agents))
     return None
 
 
@@ -85,7 +81,7 @@ def right_party(dialogue: Dialogue, move: Move) -> str | None:
     if terms.roles.get(party) != role:
         if party == move.by and move.act == "willing-to-sell":
             return "an adviser names the seller that it speaks of."
-        return _sentence(unknown(role, party, terms.buyers if move.buyer else terms.sellers))
+        return sentence(unknown(role, party, terms.buyers if move.buyer else terms.sellers))
     if move.act == "willing-to-sell":
         return None
     if party not in dialogue.present:
@@ -109,7 +105,7 @@ def may_visit(dialogue: Dialogue, move: Move) -> str | None:
     its share."""
     terms, host = dialogue.terms, move.host
     if host not in (hosts := terms.sellers + terms.advisers):
-        return _sentence(unknown("seller or adviser", host, hosts))
+        return sentence(unknown("seller or adviser", host, hosts))
     if host not in dialogue.present:
         return _absence(dialogue, host)
     if dialogue.allowance(move.by) < SHORTEST_VISIT:
@@ -147,7 +143,7 @@ def in_domain(dialogue: Dialogue, move: Move) -> str | None:
         terms.check_constraint(move.constraint)
         terms.check_criteria(move.criteria)
     except Misplaced as error:
-        return _sentence(str(error))
+        return sentence(str(error))
     return None
 
 
