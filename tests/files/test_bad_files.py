@@ -56,6 +56,12 @@ moves:
         ("goal: g", "goal: g\nsettings: {max_moves: 0}", 3, "greater than or equal to 1"),
         ("goal: g", "goal:\u00a0g", 3, "line 2 has a non-breaking space"),
         ("goal: g", "goal: g\n---", 3, "one document"),
+        ("{g: 1}", "{g: 1,500}", 6, "if 1,500 is one number, write it with no comma"),
+        ("{g: 1}", "\n      g: 0,5", 7, "if 0,5 is one number"),
+        ("goal: g", 'goal: "We win"', 2, """one pair of quotes, so write '"We win"'"""),
+        ("    options", "    notes: Rule: be brief\n    options", 5, 'has ": " in quotes'),
+        ("goal: g", "goal: g\nwords:\n  g: *we* win", 4, 'starts with "*" in quotes'),
+        ("goal: g", 'goal: g\nwords:\n  g: "we" win', 4, "put all of it in '...'"),
     ],
 )
 def test_a_bad_scenario(tmp_path, capsys, old, new, line, cause):

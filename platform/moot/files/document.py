@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from moot import registry
 from moot.errors import BadFile, UsageError
+from moot.files.pitfalls import pitfalls
 from moot_protocols import Protocol
 from moot_protocols.logic import FormulaError, atom_of, parse
 from moot_protocols.logic.fields import Reading, without_comment
@@ -30,8 +31,6 @@ T = TypeVar("T")
 
 MAX_YAML_BYTES = 2_000_000
 MAX_JSON_BYTES = 200_000_000
-
-_UNSEEN = re.compile(rb"(^ *-?|:)\xc2\xa0")
 
 
 class Document:
@@ -82,7 +81,7 @@ class Document:
         mapping = dict(pairs)
         if len(mapping) < len(pairs):
             if len(self._content) <= MAX_YAML_BYTES:
-                self._read_yaml()  # JSON is YAML, whose reader names the lines
+                self._read_yaml()  # raises, and unlike the JSON reader it names the lines
             raise BadFile(self.name, None, f"a key is given twice among {', '.join(mapping)[:200]}")
         return mapping
 
@@ -126,12 +125,9 @@ class Document:
         return self.error(cause, place)
 
     def _bad(self, line: int | None, cause: str) -> BadFile:
-        """An error, with the likely cause if that is something the user cannot see."""
-        rows = self._content.split(b"\n", line)[:line] if line else []
-        for number, row in list(enumerate(rows, 1))[-2:]:
-            if _UNSEEN.search(row):
-                cause += f"; line {number} has a non-breaking space where YAML needs a plain one"
-        return BadFile(self.name, line, cause)
+        """An error, with advice if YAML has read its line otherwise than it looks."""
+        advice = pitfalls(self._content, line, cause) if line else ()
+        return BadFile(self.name, line, "; ".join([cause, *advice]))
 
     def protocol(self) -> Protocol:
         name = self.data.get("protocol")

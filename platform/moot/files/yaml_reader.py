@@ -15,6 +15,11 @@ MAX_EXPANSION = 20_000_000
 """Characters of data once aliases are expanded, counting ten for each value."""
 
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_ADVICE = {
+    "mapping values": '; check the indentation, and put text that has ": " in quotes',
+    "undefined alias": '; put text that starts with "*" in quotes',
+    "but found '<scalar>'": "; if text starts with a quote or a bracket, put all of it in '...'",
+}
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
 
@@ -69,13 +74,14 @@ def _syntax_cause(error: MarkedYAMLError) -> str:
         return f"values nest at most {MAX_DEPTH} deep"
     if "'`'" in problem:
         return 'remove the "```" lines around the YAML, or put this value in quotes'
-    if found := re.search(r"found (?:character )?'([?@%])'", problem):
+    if found := re.search(r"found (?:character )?'([?@%>|])'", problem):
         return f'YAML gives "{found[1]}" a meaning here; put the value in quotes'
     if "another document" in problem:
         return 'a file holds one document, but "---" starts a second'
     start = error.context_mark
     context = f" ({error.context} from line {start.line + 1})" if error.context and start else ""
-    return f"not valid YAML: {problem}{context}"
+    advice = next((advice for sign, advice in _ADVICE.items() if sign in problem), "")
+    return f"not valid YAML: {problem}{context}{advice}"
 
 
 class Converter:
