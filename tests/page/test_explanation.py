@@ -149,3 +149,19 @@ def test_an_unplayed_argument_could_be_played(tangles):
                 assert not trial.nodes[move.to].is_in
                 played += 1
     assert played > 10
+
+
+def test_the_verdict_names_the_questions_that_nobody_answered():
+    about = ["rain", "wind", "sun", "cheap(pub)"]
+    moves = [
+        {"by": "ann", "act": "ask", "about": about},
+        {"by": "ann", "act": "skip"},
+        {"by": "ben", "act": "tell", "because": ["~wind", "price(?v, 1) => cheap(?v)"]},
+        *({"by": by, "act": "skip"} for by in ("ben", "ann", "ben")),
+    ]
+    terms = {"protocol": "deliberation", "goal": "fun", "agents": ["ann", "ben"], "agreed": "sun"}
+    verdict = moot.judge(terms | {"moves": moves})
+    assert verdict.finished and 'Asked, but left unanswered: "rain".' in verdict.reasons()
+    (questions,) = verdict.view(formal=True).panels()
+    assert ("cheap(pub)", "ann", "ben") in questions.rows
+    assert "unanswered:" not in moot.judge(terms | {"moves": moves[:2]}).explain()

@@ -9,6 +9,7 @@ from moot_protocols.deliberation.dialogue import Dialogue, OptionStatus
 from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, standing
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, is_vouching, stance
@@ -16,11 +17,12 @@ from moot_protocols.logic import Literal
 from moot_protocols.view import counted, listing
 from moot_protocols.words import Words
 
-# Past these an explanation counts the rest, which the trees show in full.
+# Past these limits an explanation only counts the rest, which the panels show in full.
 MAX_WINNING_MOVES = 25
 MAX_LOSERS = 30
 MAX_OBJECTIONS = 3
 MAX_REPLIES = 2
+MAX_UNANSWERED = 5
 _MAX_INDENT = 8
 
 
@@ -62,7 +64,18 @@ class Explanation:
         yield from self._testimony.unproposed()
         yield from self._testimony.contradictions()
         yield from self._testimony.sole_words()
+        yield from self._unanswered()
         yield from self._testimony.told()
+
+    def _unanswered(self) -> Iterator[str]:
+        dialogue = self._dialogue
+        if not (dialogue.finished and dialogue.inquiry.asked):
+            return
+        if questions := Tables(dialogue, self._words).unanswered():
+            shown = list(map(self._words.quoted, questions[:MAX_UNANSWERED]))
+            if rest := len(questions) - len(shown):
+                shown.append(counted(rest, "more question"))
+            yield f"Asked, but left unanswered: {listing(shown)}."
 
     def _who_is_missing(self, leader: Literal) -> Iterator[str]:
         dialogue, terms = self._dialogue, self._dialogue.terms
@@ -119,7 +132,7 @@ class Explanation:
 
     def _defence(self, root: Node) -> Iterator[str]:
         part = list(root.winning_parts(just_one=True))
-        # A long part is cut from below, so that each challenge to the proposal is seen.
+        # The deepest moves are left out first, so that each challenge to the proposal is shown.
         shown = set(sorted(part, key=lambda node: node.depth)[:MAX_WINNING_MOVES])
         for node in filter(shown.__contains__, part):
             yield "  " * min(node.depth + 1, _MAX_INDENT) + self._numbered(node)
@@ -182,7 +195,7 @@ class Explanation:
         return ", but not everyone has ranked it first" if settings.outcome == "unanimous" else ""
 
     def _objections(self, nodes: list[Node], most: int = MAX_OBJECTIONS) -> Iterator[str]:
-        # First the objections to the proposal itself, then the last words that uphold them.
+        # First the objections to the proposal itself, then the unanswered moves that uphold them.
         nodes.sort(key=lambda node: (node.depth > 1, bool(node.attackers), node.depth))
         distinct: dict[Hashable, Node] = {}
         for node in nodes:
@@ -224,7 +237,7 @@ class Explanation:
             yield f"{verb} {stance(claim, node.option, self._words)}"
 
     def _in_hindsight(self, option: Literal) -> Iterator[str]:
-        """Speaks only where the dialogue and grounded semantics disagree about an option."""
+        """Lines for an option on which the dialogue and grounded semantics disagree."""
         hindsight = self._hindsight
         justified = hindsight.justifies(option)
         if justified == (self._dialogue.status(option) == "justifiable"):

@@ -1,20 +1,21 @@
 """The state of a deliberation outside its trees: questions, objections, preferences and scores."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
+from itertools import chain
 
 from moot_protocols import Table
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.inquiry import question_of
 from moot_protocols.deliberation.moves import PREFERENCES, Move
-from moot_protocols.logic import Literal, atom_of
+from moot_protocols.logic import Formula, Literal, atom_of
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.words import Words
 
 
 class Tables:
-    """A page asks for these after every move, so each move is read once."""
+    """A deliberation's tables. A page asks for them after every move, so moves are read once."""
 
     def __init__(self, dialogue: Dialogue, words: Words) -> None:
         self._dialogue, self._words, self._name = dialogue, words, words.name
@@ -22,24 +23,36 @@ class Tables:
         self._askers: dict[Literal, str] = {}
         self._answerers: dict[Hashable, dict[str, None]] = defaultdict(dict)
         self._rankings: dict[str, tuple[str, str]] = {}
-        """For each agent, its preferences in words and the option on which those end."""
+        """For each agent, its preferences as text, and the last option in that text."""
 
     def current(self) -> Iterator[Table]:
         return (table for table in self._all() if table.rows)
 
+    def unanswered(self) -> list[Literal]:
+        """The questions on which neither a move nor the terms say anything."""
+        self._catch_up()
+        agreed = {topic for formula in self._dialogue.terms.agreed for topic in _topics(formula)}
+        silent = (question for question, _, answerers in self._questions() if not answerers)
+        return [question for question in silent if agreed.isdisjoint(_topics_for(question))]
+
+    def _questions(self) -> Iterator[tuple[Literal, str, Collection[str]]]:
+        """Each question, with who asked it and who answered."""
+        for question, asker in self._askers.items():
+            if question not in self._dialogue.inquiry.options:
+                answers = (self._answerers.get(topic, ()) for topic in _topics_for(question))
+                yield question, asker, dict.fromkeys(chain.from_iterable(answers))
+
+    def _catch_up(self) -> None:
+        for move in self._dialogue.moves[self._moves_read :]:
+            self._read(move)
+        self._moves_read = len(self._dialogue.moves)
+
     def _all(self) -> Iterator[Table]:
         dialogue, consent = self._dialogue, self._dialogue.consent
-        for move in dialogue.moves[self._moves_read :]:
-            self._read(move)
-        self._moves_read = len(dialogue.moves)
+        self._catch_up()
         questions = [
-            (
-                self._words.clause(question),
-                asker,
-                ", ".join(self._answerers.get(_topic(question), ["nobody"])),
-            )
-            for question, asker in self._askers.items()
-            if question not in dialogue.inquiry.options
+            (self._words.clause(question), asker, ", ".join(answerers) or "nobody")
+            for question, asker, answerers in self._questions()
         ]
         yield Table("Questions", ("About", "Asked by", "Answered by"), questions)
         objections = [
@@ -63,7 +76,7 @@ class Tables:
     def _read(self, move: Move) -> None:
         for formula in move.because:
             if move.by in self._dialogue.inquiry.witnesses.get(formula, ()):
-                for topic in (question_of(formula), signature_of(formula)):
+                for topic in _topics(formula):
                     self._answerers[topic][move.by] = None
         if move.act == "ask":
             atoms = map(atom_of, move.literals)
@@ -80,6 +93,13 @@ class Tables:
             self._rankings[move.by] = f"{text} {sign} {worse}", worse
 
 
-def _topic(question: Literal) -> Hashable:
-    """Whatever has its predicate counts as an answer to a question with variables."""
-    return signature_of(question) if variables_in(question) else question
+def _topics(formula: Formula) -> tuple[Hashable, ...]:
+    """The keys under which a premise or rule counts as an answer."""
+    atom, signature = question_of(formula), signature_of(formula)
+    return (signature, ("general", signature)) if variables_in(atom) else (signature, atom)
+
+
+def _topics_for(question: Literal) -> tuple[Hashable, ...]:
+    """The keys of a question's answers. If either has variables, a shared predicate is enough."""
+    signature = signature_of(question)
+    return (signature,) if variables_in(question) else (question, ("general", signature))
