@@ -14,7 +14,6 @@ from types import ModuleType
 from typing import Any
 
 from moot.errors import UsageError
-from moot.seats.advised import Advised
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol
@@ -71,9 +70,11 @@ def strategy_names(protocol_name: str) -> list[str]:
 
 def strategy(protocol_name: str, choice: str | StrategyClass) -> StrategyClass:
     """A strategy from its registered name, `module:Name`, `file.py:Name`, or the class itself."""
+    from moot.seats.advised import Advised  # here, since it imports the whole runtime
+
     found: object = choice
     if isinstance(choice, str):
-        if choice.partition(":")[0] == LLM:
+        if _names_a_model(choice):
             from moot.seats.llm.strategy import llm_named
 
             found = llm_named(choice)
@@ -90,9 +91,12 @@ def strategy(protocol_name: str, choice: str | StrategyClass) -> StrategyClass:
 
 
 def adviser(protocol_name: str, choice: str | StrategyClass) -> StrategyClass:
-    """The strategy behind a seat that someone takes. They replace a model, and do not ask it."""
-    is_model = isinstance(choice, str) and choice.partition(":")[0] == LLM
-    return strategy(protocol_name, "default" if is_model else choice)
+    """The strategy that advises whoever takes a seat: its own, or the default in place of `llm`."""
+    return strategy(protocol_name, "default" if _names_a_model(choice) else choice)
+
+
+def _names_a_model(choice: str | StrategyClass) -> bool:
+    return isinstance(choice, str) and choice.partition(":")[0] == LLM
 
 
 def attribute(reference: str) -> object:
@@ -130,7 +134,7 @@ def load_module(home: str) -> ModuleType:
 
 
 def _add_to_path(folder: Path) -> None:
-    """Last, so that the user's files can import each other but shadow nothing."""
+    """A folder goes last, so that a user's files can import each other but shadow nothing."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
 

@@ -1,8 +1,9 @@
 """A dialogue in words and panels, which the terminal and the page draw. None of it is markup."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
 from moot_protocols.dialogue import Dialogue
@@ -42,7 +43,7 @@ class Tree:
 
 @dataclass(frozen=True, slots=True)
 class Graft:
-    """What one move did to the trees: it hung a branch under its target, or began a tree."""
+    """What one move did to the trees: it added a branch under its target, or began a tree."""
 
     branch: Branch
     title: str
@@ -67,11 +68,11 @@ D = TypeVar("D", bound=Dialogue[Any, Any])
 
 
 class View(Generic[D]):
-    """Wording that serves any protocol; each overrides it with better. It shows formulas as they
+    """Default wording for any protocol, for a subclass to improve on. It shows formulas as they
     are written, and `plain` gives the same in words."""
 
     TERMS_OF_ART: ClassVar[Mapping[str, str]] = {}
-    """The protocol's own, in lower case, each with what it means."""
+    """The protocol's own terms, in lower case, each with what it means."""
 
     words = Words()
 
@@ -83,7 +84,7 @@ class View(Generic[D]):
         return Paraphrase(self)
 
     def glossary(self) -> Glossary:
-        """A new one, for a text that is read from its start."""
+        """A glossary that has explained nothing yet, for a text that is read from its start."""
         return Glossary(TERMS_OF_ART | dict(self.TERMS_OF_ART) if self.words.is_plain else {})
 
     def topic(self) -> str:
@@ -143,7 +144,11 @@ class Paraphrase(View[D]):
         super().__init__(formal.dialogue)
         self._formal, terms = formal, formal.dialogue.terms
         self.words = PlainWords(terms.words, terms.agents)
-        self._prose = self.words.prose
+        self._prose = prose = cache(self.words.prose)
+        # A page asks for every table after every move, and few of the rows have changed.
+        self._row: Callable[[tuple[str, ...]], Sequence[str]] = cache(
+            lambda row: tuple(map(prose, row))
+        )
 
     def plain(self) -> View[D]:
         return self
@@ -187,7 +192,7 @@ class Paraphrase(View[D]):
     def _panel(self, panel: Panel) -> Panel:
         prose = self._prose
         if isinstance(panel, Table):
-            rows = [tuple(map(prose, row)) for row in panel.rows]
+            rows = list(map(self._row, map(tuple, panel.rows)))
             return Table(prose(panel.title), tuple(map(prose, panel.columns)), rows)
         copies: dict[int, Branch] = {}
         for branch, parent in panel.walk():
@@ -199,6 +204,11 @@ class Paraphrase(View[D]):
     def _branch(self, branch: Branch) -> Branch:
         detail = list(map(self._prose, branch.detail))
         return Branch(branch.move, self._prose(branch.label), branch.status, [], detail)
+
+
+def view_of(dialogue: Dialogue[Any, Any], formal: bool) -> View[Any]:
+    """A dialogue's view, with formulas as they are written or else in plain words."""
+    return dialogue.view if formal else dialogue.view.plain()
 
 
 def unheard(speaker: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
@@ -37,28 +38,34 @@ _COMPARATORS = {
 _OF_DATES = {"<": "before", "<=": "no later than", ">": "after", ">=": "no earlier than"}
 _AUXILIARY = re.compile(r"\b(is|are|was|were|will|would|could|does|did|can)\b")
 _HAVE = re.compile(r"\b(has|have)\b(?= (?:an?|the) |(?: (?!\w+(?:ed|en)\b)\w+)$)")
-"""Before an article or one last word it is the main verb, as it is not in "has run a race"."""
-_INVOLVED = re.compile(
+"""Finds "has" as a main verb: before an article or a last word, and not in "has run a race"."""
+_COMPLEX = re.compile(
     r"\b(that|which|who|if|when|while|because|since|unless|and|or|but|all|both|every\w*|each|some\w*"
     r"|any\w*|many|most|few|several|no|none|nobody|nothing|never|only|always|often|also|he|she"
     r"|says?|said|thinks?|believes?|claims?|two|three|four|five)\b",
     re.IGNORECASE,
 )
-"""With one of these in a clause, "not" after the verb may say something else than its denial."""
+"""Words that stop a clause from being denied by "not" after its verb, as in "some are late"."""
 _VERB = re.compile(r"(?:is|are|was|has|can|will|[a-z]+[^su_]s)(?:_|$)")
 _FILLERS = re.compile(r"an?|the|and|or|to|of|is|it|in|at|as|by|on|for|not|no|move|rule|plan|deal")
-"""In a protocol's sentence these are likelier its own words than atoms."""
+"""Words that `prose` never takes for atoms, since the protocols' own sentences use them."""
 
-_INSIDE = rf'(?:{QUOTED}|[^()"])*+'
-for _ in range(8):
-    _INSIDE = rf'(?:{QUOTED}|[^()"]|\({_INSIDE}\))*+'
-_LITERAL = rf"~?(?:{QUOTED}|\({_INSIDE}\)|{NAME.pattern}(?:\({_INSIDE}\))?)"
-_OPERAND = rf"-?(?:{VARIABLE}|{_LITERAL})"
-_CONDITION = rf"(?>{_OPERAND}(?: (?:[-+*/<>=]|[<>!]=) {_OPERAND})*)"
-_FORMULA = re.compile(
-    rf"{_CONDITION}(?: & {_CONDITION})*+ [=-]> {_LITERAL}(?: unless {_LITERAL})*|{_LITERAL}"
-)
 _SIGNS = re.compile(r"[~_(?]|[=-]>")
+_MAX_NESTING = 8
+
+
+@cache  # compiled on first use, since it would add 15 ms to the start of every command
+def _formula_pattern() -> re.Pattern[str]:
+    """Finds a rule or a literal inside a sentence."""
+    inside = rf'(?:{QUOTED}|[^()"])*+'
+    for _ in range(_MAX_NESTING):
+        inside = rf'(?:{QUOTED}|[^()"]|\({inside}\))*+'
+    literal = rf"~?(?:{QUOTED}|\({inside}\)|{NAME.pattern}(?:\({inside}\))?)"
+    operand = rf"-?(?:{VARIABLE}|{literal})"
+    condition = rf"(?>{operand}(?: (?:[-+*/<>=]|[<>!]=) {operand})*)"
+    return re.compile(
+        rf"{condition}(?: & {condition})*+ [=-]> {literal}(?: unless {literal})*|{literal}"
+    )
 
 
 def _checked(words: dict[Literal, str]) -> dict[Literal, str]:
@@ -78,7 +85,7 @@ WordsField = Annotated[
 
 
 class Words:
-    """Leaves formulas as they are written."""
+    """The formal wording, which leaves formulas as they are written."""
 
     is_plain = False
 
@@ -91,7 +98,7 @@ class Words:
         return formula
 
     def quoted(self, formula: Formula) -> str:
-        """The same, where a sentence needs a noun."""
+        """A formula as `clause` gives it, but usable as a noun."""
         return formula
 
     def prose(self, text: str) -> str:
@@ -112,8 +119,9 @@ class PlainWords(Words):
     ) -> None:
         self._words, self._agents, self._options = words, agents, options
         self._patterns: dict[Signature, list[Literal]] = defaultdict(list)
-        for literal in filter(variables_in, words):
-            self._patterns[signature_of(literal)].append(literal)
+        for literal in words:
+            if "?" in literal and variables_in(literal):
+                self._patterns[signature_of(literal)].append(literal)
 
     def name(self, term: str) -> str:
         return self._value(term, {})
@@ -132,7 +140,8 @@ class PlainWords(Words):
         return f"{self._side(written(left), values)} is {self._bound(sign, written(right), values)}"
 
     def prose(self, text: str) -> str:
-        return _FORMULA.sub(self._found, text) if self._words or _SIGNS.search(text) else text
+        may_change = self._words or _SIGNS.search(text)
+        return _formula_pattern().sub(self._found, text) if may_change else text
 
     def _found(self, match: re.Match[str]) -> str:
         text = match[0]
@@ -155,11 +164,13 @@ class PlainWords(Words):
             return "each option" if term == "?option" else "something"
         if term in self._agents or term[0] == '"':
             return str(plain(term))
-        if " " in (name := split(term)[0]) or name[0] in "-(":
-            return self._side(term, values)
         name, arguments = split(term)
+        if " " in name or name[0] in "-(":
+            return self._side(term, values)
+        if not arguments:
+            return name.replace("_", " ")
         inside = listing(self._value(argument, values) for argument in arguments)
-        return f"{self._value(name, {})} ({inside})" if arguments else name.replace("_", " ")
+        return f"{self._value(name, {})} ({inside})"
 
     def _side(self, expression: str, values: Mapping[str, str]) -> str:
         piece = rf"{QUOTED}|{VARIABLE}|{NAME.pattern}"
@@ -249,7 +260,7 @@ def _ends_in(condition: Literal, variable: str) -> bool:
 
 def _denied(clause: str) -> str | None:
     """The clause with "not" after its first verb, if that is one which takes it."""
-    if _INVOLVED.search(clause):
+    if _COMPLEX.search(clause):
         return None
     if verb := _AUXILIARY.search(clause):
         rest = clause[verb.end() :]

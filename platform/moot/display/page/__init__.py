@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from moot.display.page.recorder import Event, Recorder
 from moot.display.page.visibility import Visibility
+from moot_protocols.logic.bulk import collector_paused
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -27,8 +28,9 @@ _STYLES = ("theme", "layout", "parts", "touch", "print")
 
 def report(verdict: Verdict, visibility: Visibility) -> str:
     events: list[Event] = []
-    Recorder(events.append, visibility, verdict.seating).replay(verdict)
-    return document(events)
+    with collector_paused():  # every event is kept until the end
+        Recorder(events.append, visibility, verdict.seating).replay(verdict)
+        return document(events)
 
 
 def document(events: Sequence[Event] | None, is_hosted: bool = False) -> str:

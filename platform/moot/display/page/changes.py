@@ -1,6 +1,8 @@
 """How the panels change from move to move, as the edits that `timeline.js` applies."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, compress, count
+from operator import ne
 from typing import Any
 
 from moot_protocols import Branch, Panel, Table, Tree, View
@@ -9,11 +11,11 @@ Edit = tuple[Any, ...]
 Row = tuple[str, ...]
 
 # Redrawing a table that grows with the dialogue after every move would cost the square of the
-# dialogue's length. So redrawing is paid for from an allowance, in characters, and while that is
-# overdrawn the page says at which move the panels were last drawn.
+# dialogue's length. So redrawing has an allowance, in characters. While that is used up the panels
+# are not redrawn, and the page says at which move they last were.
 FIRST_ALLOWANCE = 10_000_000
 ALLOWANCE_PER_MOVE = 2_000
-_CELL = 20
+_CELL = 20  # what a cell costs besides its text
 
 
 class Changes:
@@ -52,7 +54,8 @@ class Changes:
 
     def _table(self, table: Table) -> Iterator[Edit]:
         columns, rows = tuple(table.columns), list(map(tuple, table.rows))
-        self._allowance -= sum(sum(map(len, row)) + _CELL * len(row) for row in rows)
+        cells = list(chain.from_iterable(rows))
+        self._allowance -= len("".join(cells)) + _CELL * len(cells)
         old_columns, old = self._tables[table.title]
         if (columns, rows) != (old_columns, old):
             self._tables[table.title] = columns, rows
@@ -82,7 +85,5 @@ def _branch(branch: Branch, parent: int | None, title: str) -> Edit:
 
 def _shared(old: Sequence[Row], new: Sequence[Row]) -> int:
     """How many rows at the start are the same."""
-    differing = (
-        index for index, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]
-    )
+    differing = compress(count(), map(ne, old, new))
     return next(differing, min(len(old), len(new)))
