@@ -107,6 +107,22 @@ def test_a_model_writes_an_offer_of_its_own(endpoint):
     assert "no deal, 8." in endpoint.prompt(1)
 
 
+def test_a_model_rejects_with_a_change_on_a_range_as_it_is_advised(endpoint):
+    def player(request):
+        number = number_of(r"reject \.\.\.", request)
+        if number is None or len(endpoint.requests) > 3:
+            return follow_the_advice(request)
+        reply = choice(number, proposal=None, change='{"price": "21250.5"}')
+        return jsonschema.Draft202012Validator(schema_in(request)).is_valid(reply) and reply
+
+    endpoint.player = player
+    verdict = moot.run(example("van"), strategies={"baker": moot.llm(endpoint.url, "mock")})
+    assert verdict.ok and {"price": "21250.5"} in [move.change for move in verdict.moves]
+    assert all(
+        word in endpoint.prompt(0) for word in ("is a range", "discount", '{"price": "900"}')
+    )
+
+
 FAILURES = {
     "rate limit": ((429, {"Retry-After": "0"}), "rate limit (HTTP 429)"),
     "server error": ((503, {"Retry-After": "0"}), "HTTP 503"),

@@ -1,16 +1,22 @@
 """How a seat's moves are read and checked, whoever writes them."""
 
 import io
+import json
+import re
 
 import pytest
 
 import moot
 from moot import registry
 from moot.cli import main
+from moot.seats.briefing import Briefing
 from moot.seats.loose import tidied
+from moot.seats.trial import SpareCopy, tried
+from moot.seats.turn import Refused, Turn
 from moot.seats.typed import fields_of
-from moot_agents import Brief
-from tests.seats.support import HIRING
+from moot.testing.undoing import state_difference
+from moot_agents import Brief, Strategy
+from tests.seats.support import EXAMPLES, HIRING, example
 
 DELIBERATION = registry.protocol("deliberation")
 SECRETIVE = """
@@ -77,3 +83,50 @@ def test_a_refusal_does_not_show_whether_a_guess_was_right(endpoint, tmp_path):
         moot.run(file, strategies={"ann": moot.llm(endpoint.url, "mock")})
         refusals.append(endpoint.prompt(1).replace(str(guess), "N"))
     assert refusals[0] == refusals[1] and "relevan" in refusals[0]
+
+
+def test_a_move_that_is_too_long_does_not_show_whether_a_guess_was_right():
+    scenario = moot.load(example("dinner") | {"agents": {"ann": {"secret": "merger"}, "ben": {}}})
+    turn = Turn(
+        Strategy("ann", scenario.terms, scenario.briefs["ann"]), DELIBERATION.open(scenario.terms)
+    )
+    padding = [f"{'x' * 90}{number}" for number in range(400)]
+    for guess in ("merger", "takeover"):
+        with pytest.raises(Refused, match="too long"):
+            Briefing(turn).move({"act": "ask", "about": [guess, *padding]})
+    for guess in ("merger", "after_the_merger", '"The merger is off"'):
+        with pytest.raises(Refused, match="cannot be made"):
+            Briefing(turn).move({"act": "ask", "about": guess})
+
+
+def test_a_person_asks_for_a_sentence_in_an_exchange(tmp_path, monkeypatch, capsys):
+    agents = {"ann": {"has": "screw", "goals": "picture"}, "ben": {"has": '"long nail"'}}
+    (file := tmp_path / "home.json").write_text(
+        json.dumps({"protocol": "exchange", "agents": agents})
+    )
+    lines = ['propose give: screw get: "long nail"', *["0"] * 3]
+    assert re.search("1 ann [^.]*long nail", played(lines, file, "ann", monkeypatch, capsys))
+
+
+def test_the_spare_copy_follows_a_dialogue_without_replaying_it():
+    moves, spare = (dinner := moot.judge(EXAMPLES / "dinner.dialogue.yaml")).moves, SpareCopy()
+    dialogue = DELIBERATION.open(dinner.dialogue.terms)
+    copy = spare.of(dialogue)
+    for move in moves:
+        assert tried(move, spare.of(dialogue), lambda after: after.moves[-1]) is move
+        dialogue.play(move)
+    assert spare.of(dialogue) is copy and state_difference(copy, dialogue) is None
+    dialogue.rewind(1)
+    dialogue.play(dialogue.decline())
+    assert state_difference(spare.of(dialogue), dialogue) is None
+
+
+def test_a_model_is_told_how_many_offers_are_left_in_a_long_negotiation():
+    terms = {"protocol": "bargaining", "agents": ["a", "b"], "settings": {"rounds": 100}}
+    offers = [{"by": "ba"[n % 2], "act": "offer", "proposal": {"fee": n}} for n in range(120)]
+    moves = [{"by": "a", "act": "open"}, *offers]
+    dialogue = moot.judge(
+        terms | {"issues": {"fee": {"from": 0, "to": 200}}, "moves": moves}
+    ).dialogue
+    turn = Turn(Strategy("b", dialogue.terms, Brief()), dialogue, formal=True)
+    assert "Offers left to b: 40" in Briefing(turn).state()

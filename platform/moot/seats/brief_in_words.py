@@ -9,7 +9,7 @@ from moot_protocols import Terms
 from moot_protocols.words import PlainWords
 
 MAX_LINES = 100
-"""Under one heading."""
+"""The most lines under one heading."""
 
 _HEADINGS = {
     "notes": "Your notes",
@@ -42,7 +42,7 @@ _KEYS = {"reservation": "no deal", "min": "at least", "max": "at most"}
 
 
 def brief_in_words(brief: Brief, terms: Terms) -> list[tuple[str, list[str]]]:
-    """Each heading with its lines."""
+    """A brief as headings, each with its lines."""
     words, written = PlainWords(terms.words, terms.agents), brief.written()
     sections = []
     for key in dict.fromkeys(key for key in (*_HEADINGS, *written) if key in written):
@@ -55,7 +55,7 @@ def brief_in_words(brief: Brief, terms: Terms) -> list[tuple[str, list[str]]]:
 
 def _lines(key: str, value: Any, brief: Brief, words: PlainWords) -> Iterator[str]:
     prose = str if key == "notes" else words.prose
-    if key == "options":  # these two are written as the names of files
+    if key == "options":  # `written` has only a file's name for these two keys
         return map(words.name, vars(brief)[key])
     if key == "tables":
         return map(words.clause, chain.from_iterable(vars(brief)[key]))

@@ -1,12 +1,12 @@
 """What a language model needs to know of a protocol, beyond its acts and rules."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, get_args
 
 from moot.seats.screen import Screen
 from moot.seats.turn import Choice, Turn
 from moot_agents.bargaining.haggler import Haggler
-from moot_protocols import Tree, bargaining, deliberation
+from moot_protocols import Panel, Tree, bargaining, deliberation
 from moot_protocols.bargaining.domain import OPEN
 from moot_protocols.bargaining.moves import Appeal
 from moot_protocols.deliberation.moves import option_in
@@ -36,8 +36,19 @@ def one_of(values: Collection[str]) -> Schema:
     return TEXT | {"enum": list(values)} if is_listable else TEXT
 
 
+def _lines_of(panels: Iterable[Panel]) -> Iterator[str]:
+    for panel in panels:
+        if isinstance(panel, Tree):
+            yield f"{panel.title}: {panel.status}"
+        else:
+            for row in panel.rows:
+                cells = zip(panel.columns, row, strict=False)
+                said = "; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in cells if cell)
+                yield f"{panel.title}. {said}"
+
+
 class Guide:
-    """Serves any protocol. A subclass knows one better."""
+    """A model's guide to any protocol. A subclass adds advice and schemas for one."""
 
     ADVICE: ClassVar[str] = ""
     FORMULA_FIELDS: ClassVar[Collection[str]] = ()
@@ -45,22 +56,12 @@ class Guide:
     REMEDIES: ClassVar[Mapping[str, str]] = {}
     """For an act, what to add to its refusal."""
 
-    _RESTATED: ClassVar[Collection[str]] = ()
-    """The tables that a subclass puts in words of its own."""
-
     def __init__(self, turn: Turn) -> None:
         self.turn, self.dialogue = turn, turn.dialogue
 
     def state(self) -> Iterator[str]:
         """How things stand, a line at a time."""
-        for panel in self.turn.view.panels():
-            if isinstance(panel, Tree):
-                yield f"{panel.title}: {panel.status}"
-            elif panel.title not in self._RESTATED:
-                for row in panel.rows:
-                    cells = zip(panel.columns, row, strict=False)
-                    said = "; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in cells if cell)
-                    yield f"{panel.title}. {said}"
+        return _lines_of(self.turn.view.panels())
 
     def shape(self, act: str, field: str) -> Schema:
         """The JSON Schema of a blank."""
@@ -102,13 +103,15 @@ each result is worth to you. Other agents act on facts and rules, and may ignore
         "To mention some other gain or harm, use tell.",
         "rank": "order lists proposed options, spelled as they were proposed.",
     }
-    _RESTATED = ("Questions",)
     dialogue: deliberation.Dialogue
     _INQUIRY = frozenset(("ask", "tell", "survey"))
     _RANKING = ("rank", "score", "prefer", "prefer-equal")
 
     def state(self) -> Iterator[str]:
-        yield from super().state()
+        # Not from `panels`, which words every move of every tree.
+        for option in self.dialogue.proposals:
+            yield f"{option}: {self.dialogue.status(option)}"
+        yield from _lines_of(t for t in self.turn.view.redrawn() if t.title != "Questions")
         inquiry = self.dialogue.inquiry
         for question in inquiry.questions if self.dialogue.terms.settings.inquiry else ():
             if not (is_rule_atom(question) or option_in(question) or question in inquiry.options):
@@ -141,9 +144,15 @@ class BargainingGuide(Guide):
     ADVICE = f"""\
 A deal is worth to you the sum of your utility for each of its values, and of its deeds. Accept \
 nothing that is worth less than your reservation (0 if your brief has none). While you believe a \
-claim under when, add its figures too. The other side does not know your figures: keep them out of \
-say. An offer gives a value for every issue. Start high, and concede where it costs you least; \
-each side may make only so many offers. If the other side rejects an offer, challenge asks \
+claim under when, add its figures too. If your brief has a discount, what a deal gains you over \
+your reservation is multiplied by it after each round, which is one offer from each party. The \
+other side does not know your figures: keep them out of say.
+An offer gives a value for every issue. An issue with from and to is a range: give any number, \
+such as 1250.5, or date, such as 2030-01-31, between its ends, and on its step if it has one. \
+Your utility for a range is given at a few points, and is linear between them.
+Start high, and concede where it costs you least; each side may make only so many offers. reject \
+uses none of them, and its change may name the one issue that you most want moved: price, or with \
+the value that you want, {{"price": "900"}}. If the other side rejects an offer, challenge asks \
 why, and an argument against its reason may change its mind. withdraw ends the talks with no deal. \
 After accept, close seals the deal.
 {_FORMULAS}"""
@@ -151,16 +160,16 @@ After accept, close seals the deal.
     dialogue: bargaining.Dialogue
 
     def state(self) -> Iterator[str]:
-        yield from super().state()
         for agent in self.dialogue.terms.agents:
             yield f"Offers left to {agent}: {self.dialogue.rounds_left(agent)}"
         adviser, offer = self.turn.adviser, self.dialogue.table
         if offer and isinstance(adviser, Haggler) and self._has_open_figures():
             worth, least = adviser.mind.utility(offer.proposal), adviser.mind.reservation
             yield f"To you the offer on the table is worth {worth:g} + deeds; no deal, {least:g}."
+        yield from super().state()  # last, since a long list of lines is cut at its end
 
     def _has_open_figures(self) -> bool:
-        """A sum that has a secret term would give that term away."""
+        """Whether the seat's utilities have no secret, which their sum could give away."""
         written = self.turn.brief.written()
         return Screen(self.turn.brief).passes([written.get("utility"), written.get("when")])
 
@@ -182,7 +191,24 @@ After accept, close seals the deal.
         return shapes.get(field, TEXT)
 
 
-_GUIDES = {"deliberation": DeliberationGuide, "bargaining": BargainingGuide}
+class ExchangeGuide(Guide):
+    """Lets a resource or a goal be a quoted sentence."""
+
+    FORMULA_FIELDS = ("give", "get", "using", "goals", "you_use", "your_goals")
+
+
+class PlanningGuide(Guide):
+    """Lets a fact or an act be a quoted sentence."""
+
+    FORMULA_FIELDS = ("about", "facts")
+
+
+_GUIDES = {
+    "deliberation": DeliberationGuide,
+    "bargaining": BargainingGuide,
+    "exchange": ExchangeGuide,
+    "planning": PlanningGuide,
+}
 
 
 def guide_for(turn: Turn) -> Guide:

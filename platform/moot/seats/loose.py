@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
-from moot.seats.typed import items_in, value_of
-from moot_protocols.logic import FormulaError, parse
+from moot.seats.typed import items_in, parses, value_of
 from moot_protocols.logic.values import QUOTED, text_term
 
 _LITERAL = re.compile(rf"(?:{QUOTED}|(?!=>)[^&\"])+|=>")
@@ -30,12 +29,12 @@ def _quoted(value: Any) -> Any:
         return {_quoted_literal(str(key)): item for key, item in value.items()}
     if isinstance(value, list):
         return [_quoted(part) for item in value for part in _parts(item)]
-    if not isinstance(value, str) or _is_formula(value):
+    if not isinstance(value, str) or parses(value):
         return value
     if len(parts := _parts(value)) > 1:
         return _quoted(parts)
     quoted = _LITERAL.sub(lambda found: _quoted_literal(found[0]), value)
-    return quoted if _is_formula(quoted) else value
+    return quoted if parses(quoted) else value
 
 
 def _parts(item: Any) -> list[Any]:
@@ -44,14 +43,6 @@ def _parts(item: Any) -> list[Any]:
 
 
 def _quoted_literal(text: str) -> str:
-    if (found := _SENTENCE.fullmatch(text)) and not _is_formula(text):
+    if (found := _SENTENCE.fullmatch(text)) and not parses(text):
         return f"{found[1]}{text_term(found[2])}{found[3]}"
     return text
-
-
-def _is_formula(text: str) -> bool:
-    try:
-        parse(text)
-    except FormulaError:
-        return False
-    return True

@@ -1,4 +1,4 @@
-"""One turn as a person with a form meets it: targets, acts, questions, and a move to confirm."""
+"""The menu of a seat in the browser: targets, acts, questions, and a move to confirm."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -13,15 +13,14 @@ from moot.seats.forms.deliberation import DeliberationForms
 from moot.seats.forms.exchange import ExchangeForms
 from moot.seats.forms.purchase import PurchaseForms
 from moot.seats.forms.questions import Answers, Part, Question, Unfinished
-from moot.seats.guides import guide_for
 from moot.seats.turn import Choice, Refused, Turn
 from moot.seats.typed import fields_of
 from moot_agents import Strategy
 from moot_agents.strategy import AnyDialogue
-from moot_protocols import Move
+from moot_protocols import Move, View
 
 MAX_CHOICES = 1_000
-"""Listed in one turn. Any other move can be typed."""
+"""The most choices that a menu lists. Any other move can be typed."""
 
 _FORMS: Mapping[str, type[Forms]] = {
     "deliberation": DeliberationForms,
@@ -40,9 +39,9 @@ class Draft(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     ticket: int
-    """Names the position that the person was looking at."""
+    """The number of the menu that the person was looking at."""
     choice: Annotated[int, Field(ge=0)] | None
-    """A place in the menu; None for a move that is typed whole."""
+    """An index into the menu's choices; None for a move that is typed whole."""
     answers: dict[str, list[str]] = {}
     say: str = ""
     is_final: bool = False
@@ -55,8 +54,8 @@ class Menu:
     def __init__(
         self, adviser: Strategy[Any, Any], dialogue: AnyDialogue, advice: Move | None = None
     ) -> None:
-        self._adviser, self._turn = adviser, Turn(adviser, dialogue)
-        self._forms = _FORMS.get(dialogue.protocol.name, Forms)(self._turn, adviser)
+        self._turn = Turn(adviser, dialogue)
+        self._forms = _FORMS.get(dialogue.protocol.name, Forms)(self._turn)
         offered = (v for choice in self._turn.choices(advice) for v in self._forms.variants(choice))
         self._choices = list(islice(offered, MAX_CHOICES))
         self._parts: dict[int, dict[str, Part]] = {}
@@ -66,12 +65,11 @@ class Menu:
         dialogue, view = self._turn.dialogue, self._turn.view
         targets = sorted({choice.target for choice in self._choices if choice.target})
         acts = dialogue.protocol.acts
-        after = self._after(dialogue.decline())
         return {
             "choices": list(map(_listed, self._choices)),
             "targets": [(id, view.sentence(id)) for id in reversed(targets)],
             "acts": {act.name: (self._forms.label(act.name), act.meaning) for act in acts},
-            "canPass": after.view.is_routine(len(after.dialogue.moves)),
+            "canPass": self._turn.after(dialogue.decline(), lambda after, id: after.is_routine(id)),
             "isCut": len(self._choices) == MAX_CHOICES,
         }
 
@@ -91,11 +89,7 @@ class Menu:
             return None, reply | {"unfinished": str(lack)}
         except Exception as refusal:  # whatever a person sends, it must not cost them the turn
             return None, reply | {"refusal": str(refusal)}
-        after = self._after(move)
-        effects = "; ".join(after.view.remarks())
-        remarks = [f"After this move: {effects}."] * bool(effects)
-        remarks += ["This ends the dialogue."] * after.dialogue.finished
-        sentence = after.view.sentence(len(after.dialogue.moves))
+        sentence, remarks = self._turn.after(move, _preview)
         return move, reply | {"text": sentence, "remarks": [*self._forms.remarks(move), *remarks]}
 
     def _parts_of(self, index: int) -> dict[str, Part]:
@@ -108,8 +102,7 @@ class Menu:
         if index is None:
             if not (line := _LINE.one(answers)):
                 raise Unfinished("Type the move.")
-            turn = self._turn
-            return fields_of(line, turn.dialogue.protocol, guide_for(turn).FORMULA_FIELDS)
+            return fields_of(line, self._turn.dialogue.protocol, self._forms.formula_fields)
         choice, parts = self._choices[index], self._parts_of(index)
         fields = dict(choice.fields)
         for blank in choice.blanks:
@@ -122,10 +115,12 @@ class Menu:
                 raise Unfinished(f"Still to fill in: {questions[0].label}.")
         return fields
 
-    def _after(self, move: Move) -> Turn:
-        trial = self._turn.dialogue.copy()
-        trial.add(move)
-        return Turn(self._adviser, trial)
+
+def _preview(view: View[Any], id: int) -> tuple[str, list[str]]:
+    """The latest move's sentence, and remarks on what it changed."""
+    effects = "; ".join(view.remarks())
+    remarks = [f"After this move: {effects}."] * bool(effects)
+    return view.sentence(id), remarks + ["This ends the dialogue."] * view.dialogue.finished
 
 
 def _listed(choice: Choice) -> dict[str, Any]:

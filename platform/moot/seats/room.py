@@ -22,7 +22,7 @@ _OVERRULED = "The referee refused your move, because of something that you did n
 
 @dataclass
 class _Asking:
-    """A seat is being asked for one move. Its ticket is good for that move alone."""
+    """A request to one seat for one move. Only a draft with its ticket is taken."""
 
     name: str
     ticket: int
@@ -32,7 +32,7 @@ class _Asking:
 
 
 class Room:
-    """Who is here, whose seat its strategy plays, and who is being asked for a move."""
+    """Tracks who is connected, which seats their strategies play, and who is to move."""
 
     def __init__(self, people: Iterable[str], absent: Iterable[str] = ()) -> None:
         self.people = tuple(people)
@@ -69,7 +69,7 @@ class Room:
 
     @contextmanager
     def attended(self, name: str) -> Iterator[None]:
-        """While a page of this seat is open."""
+        """Count a seat as here for the length of the block."""
         with self._changing():
             self._pages[name] += 1
         try:
@@ -142,6 +142,8 @@ class Room:
 
 
 class _Guest(Advised):
+    """Takes its moves from a person in a room, or from its adviser while they are absent."""
+
     room: ClassVar[Room]
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
@@ -149,5 +151,5 @@ class _Guest(Advised):
             menu = Menu(self, dialogue, self.advice(dialogue))
             if move := self.room.ask(self.name, menu, len(dialogue.moves)):
                 return move
-            self.seek(len(dialogue.moves))  # its suggestions may have drawn on chance
+            self.seek(len(dialogue.moves))  # reseed, as suggesting may have used `random`
         return self.advisers_choice(dialogue)

@@ -1,6 +1,7 @@
 """Keeps a seat's secrets out of whatever a language model is shown."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from moot_agents import Brief
@@ -20,15 +21,16 @@ class Screen:
         self._brief = brief
 
     def passes_prose(self, text: str) -> bool:
-        """For what someone wrote freely, where even the value of a secret fact is too much."""
+        """Whether free text has neither a secret's name nor the value of a secret fact."""
         return self._brief.may_write(text)
 
     def passes_line(self, text: str) -> bool:
-        """For Moot's own sentences, which have move numbers and options that a value may equal."""
+        """Whether a sentence of Moot's own names no secret. A secret fact's value may stand in
+        it, since a move's number or an option can equal that value."""
         return not self._brief.names_secret(text)
 
     def passes(self, data: Any) -> bool:
-        """For JSON data, whose strings may be formulas."""
+        """Whether JSON data, whose strings may be formulas, has no secret."""
         if not self._brief.secret:
             return True
         if isinstance(data, Mapping):
@@ -42,14 +44,15 @@ class Screen:
         except FormulaError:
             return True
 
-    def known_from_secrets(self) -> set[str]:
+    @cached_property
+    def known_from_secrets(self) -> frozenset[str]:
         """The other atoms of the secret beliefs, less those that an open belief has too."""
         beliefs = formulas_in(self._brief) if self._brief.secret else ()
-        hidden = {
-            atom for belief in beliefs if not self.passes(belief) for atom in mentions(belief)
-        }
-        shown = (mentions(belief) for belief in beliefs if self.passes(belief))
-        return {atom for atom in hidden.difference(*shown) if "?" not in atom}
+        shown: set[str] = set()
+        hidden: set[str] = set()
+        for belief in beliefs:
+            (shown if self.passes(belief) else hidden).update(mentions(belief))
+        return frozenset(atom for atom in hidden - shown if "?" not in atom)
 
     def pruned(self, data: Any) -> Any:
         """JSON data less each entry that has a secret."""
@@ -64,5 +67,5 @@ class Screen:
         return isinstance(value, Mapping | list | tuple) or self.passes(value)
 
     def _may_stay_listed(self, item: Any) -> bool:
-        """A record goes whole, or the price of a secret item would outlast its name."""
+        """A mapping in a list is dropped whole, or a secret item's price would be left in."""
         return all(map(self._may_stay, item.values() if isinstance(item, Mapping) else [item]))

@@ -1,22 +1,27 @@
 """What a seat may see, the moves that are open to it in words, and the making of one.
 
-The terminal, the browser, MCP and a language model are all fronts on this.
+The terminal, the browser, MCP and a language model all use this.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
+from moot.seats.advised import Advised
+from moot.seats.screen import Screen
+from moot.seats.trial import SpareCopy, tried
 from moot.seats.typed import move_of
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import HIDDEN, Move, Opening, View
 from moot_protocols.limits import MAX_MOVE_BYTES
-from moot_protocols.view import unheard
+from moot_protocols.view import unheard, view_of
 
 MAX_SUGGESTED = 5
+
+T = TypeVar("T")
 
 
 class Refused(ValueError):
@@ -45,7 +50,7 @@ class Choice:
 
     text: str
     fields: Mapping[str, Any]
-    """As a file would give them, `act` included."""
+    """The move's fields as a file would give them, `act` included."""
     target: int | None = None
     blanks: Sequence[Blank] = ()
     is_suggested: bool = False
@@ -66,20 +71,23 @@ class Turn:
         self, adviser: Strategy[Any, Any], dialogue: AnyDialogue, formal: bool = False
     ) -> None:
         self.name, self.dialogue = adviser.name, dialogue
-        self._adviser, self._formal = adviser, formal
-        self.view = self._view_of(dialogue)
-
-    @property
-    def adviser(self) -> Strategy[Any, Any]:
-        return self._adviser
+        self.adviser, self._formal = adviser, formal
+        self.view = view_of(dialogue, formal)
 
     @property
     def brief(self) -> Brief:
-        brief: Brief = self._adviser.brief
+        brief: Brief = self.adviser.brief
         return brief
 
-    def _view_of(self, dialogue: AnyDialogue) -> View[Any]:
-        return dialogue.view if self._formal else dialogue.view.plain()
+    @cached_property
+    def _copy(self) -> AnyDialogue:
+        spare = self.adviser.spare_copy if isinstance(self.adviser, Advised) else SpareCopy()
+        return spare.of(self.dialogue)
+
+    def after(self, move: Move, read: Callable[[View[Any], int], T]) -> T:
+        """What `read` would find after a move, given the view and the move's id."""
+        formal = self._formal
+        return tried(move, self._copy, lambda copy: read(view_of(copy, formal), len(copy.moves)))
 
     def history(self, after: int = 0) -> Iterator[tuple[int, str, str]]:
         """Each later move as its id, its sentence and its free text."""
@@ -88,35 +96,33 @@ class Turn:
 
     def beliefs(self) -> dict[str, str]:
         """Each belief as it is typed in a move, with its words."""
-        return {str(belief): self.view.words.prose(belief) for belief in self._adviser.beliefs()}
+        return {str(belief): self.view.words.prose(belief) for belief in self.adviser.beliefs()}
 
     def choices(self, advice: Move | None = None) -> Iterator[Choice]:
-        """First to decline, then what the adviser suggests, then the rest. There may be many.
+        """The move that declines, then the adviser's suggestions, then the rest, which may be many.
 
         `advice` stands in for the suggestions of a strategy that only chooses.
         """
-        dialogue, adviser = self.dialogue, self._adviser
+        dialogue, adviser = self.dialogue, self.adviser
         distinct = {m.to_json(): m for m in islice(adviser.suggest(dialogue), 10 * MAX_SUGGESTED)}
         suggested = list(distinct.values())[:MAX_SUGGESTED] or list(filter(None, [advice]))
         first = list({m.to_json(): m for m in (dialogue.decline(), *suggested)}.values())
         others = (move for move in dialogue.legal_moves() if move not in first)
-        trial = dialogue.copy()
         for item in chain(first, dialogue.openings(), others):
             if isinstance(item, Opening):
                 yield self._family(item)
             elif adviser.may_say(item, dialogue):
-                choice = self._single(item, trial, item in suggested)
+                choice = self._single(item, item in suggested)
                 yield replace(choice, is_best=True) if item in suggested[:1] else choice
 
-    def _single(self, move: Move, trial: AnyDialogue, is_suggested: bool) -> Choice:
+    def _single(self, move: Move, is_suggested: bool) -> Choice:
         fields = {key: value for key, value in move.written().items() if key != "by"}
-        with suppress(_TakeBack), trial.tentatively():
-            trial.add(move)
-            view, id = self._view_of(trial), len(trial.moves)
+
+        def read(view: View[Any], id: int) -> Choice:
             text, target = view.sentence(id), view.target(id)
-            choice = Choice(text, fields, target, (), is_suggested, view.is_routine(id))
-            raise _TakeBack
-        return choice
+            return Choice(text, fields, target, (), is_suggested, view.is_routine(id))
+
+        return self.after(move, read)
 
     def _family(self, opening: Opening) -> Choice:
         fields = {"act": opening.act, **opening.fields}
@@ -135,8 +141,12 @@ class Turn:
             if name not in fields
         ]
 
-    def move(self, fields: Mapping[str, Any]) -> Move:
-        """The move with these fields, if the seat may make it now; raises `Refused`."""
+    def move(self, fields: Mapping[str, Any], screened: Sequence[Any] = ()) -> Move:
+        """The move with these fields, if the seat may make it now; raises `Refused`.
+
+        A secret's words may stand neither inside a quoted sentence, which is one atom to the
+        referee, nor anywhere in the values in `screened`.
+        """
         dialogue = self.dialogue
         try:
             move = move_of(self.name, fields, dialogue.protocol)
@@ -145,16 +155,10 @@ class Turn:
         if refusal := dialogue.refusal(move):
             reason = self.view.words.prose(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
-        # To the referee a sentence is one atom, whatever secret stands inside it.
-        sentences = (atom for atom in dialogue.discloses(move) if '"' in atom)
-        if any(map(self.brief.names_secret, sentences)) or not self._adviser.may_say(
-            move, dialogue
-        ):
-            raise TellsSecret
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")
+        # Secrets come last, or a model could test guesses with moves that are never played.
+        texts = [*screened, *(atom for atom in dialogue.discloses(move) if '"' in atom)]
+        if not (Screen(self.brief).passes(texts) and self.adviser.may_say(move, dialogue)):
+            raise TellsSecret
         return move
-
-
-class _TakeBack(Exception):
-    """Ends the trial of a move."""

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
@@ -34,11 +33,19 @@ def value_of(text: str, is_formula: bool = False) -> Any:
 
 def _has_sentence(text: str) -> bool:
     """Whether text opens with a quoted sentence, and is not a whole formula put in quotes."""
-    if re.fullmatch(QUOTED, text):
-        with suppress(ValueError, FormulaError):
-            parse(json.loads(text))
-            return False
-    return text.startswith('"')
+    try:
+        return text.startswith('"') and not parses(json.loads(text))
+    except ValueError:  # more follows the closing quote
+        return True
+
+
+def parses(text: str) -> bool:
+    """Whether text is a formula as it stands."""
+    try:
+        parse(text)
+    except FormulaError:
+        return False
+    return True
 
 
 def fields_of(

@@ -1,4 +1,4 @@
-"""Offers, appeals and promises, by picking."""
+"""The forms of a negotiation: for offers, appeals, claims and promises."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -19,7 +19,7 @@ from moot.seats.turn import Blank, Choice
 from moot_agents.bargaining.mind import Beliefs
 from moot_protocols import Move
 from moot_protocols.bargaining import Dialogue, Range
-from moot_protocols.bargaining.domain import ends, open_issues
+from moot_protocols.bargaining.domain import OPEN, ends, open_issues
 from moot_protocols.bargaining.moves import OFFERS
 from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.arguments import forward
@@ -55,7 +55,7 @@ class BargainingForms(ArguingForms):
         act, fields = choice.fields["act"], choice.fields
         choice = replace(choice, target=self._answered(act)) if choice.blanks else choice
         if not choice.blanks:
-            if act not in ("offer", "request") or choice.is_suggested:  # else the form has it
+            if act not in ("offer", "request") or choice.is_suggested:  # the form makes the rest
                 yield choice
         elif act == "assert" and "about" in fields:
             text = f"Show that {self.words.clause(fields['about'])}"
@@ -129,7 +129,7 @@ class BargainingForms(ArguingForms):
         return mind if isinstance(mind, Beliefs) else None
 
     def _anything(self) -> dict[str, str]:
-        return dict.fromkeys(self.terms.issues, "?")
+        return dict.fromkeys(self.terms.issues, OPEN)
 
     def _starting_point(self) -> Mapping[str, str]:
         """The seat's latest offer, or else its best; and whatever it has been asked for."""
@@ -148,9 +148,9 @@ class BargainingForms(ArguingForms):
             first, last = ends(values)
             limits = {"min": first, "max": last, "step": values.step or "any"}
             hint = f"From {first} to {last}" + f", in steps of {values.step}" * bool(values.step)
-            if values.is_dates:
-                return Question(key, label, "date", (), initial, hint, limits)
-            return Question(key, label, "number", (), initial, hint, limits)
+            return Question(
+                key, label, "date" if values.is_dates else "number", (), initial, hint, limits
+            )
 
         def worded(value: str) -> str:
             worth = f" (worth {_figure(mind.utility.of(issue, value))})" if mind else ""

@@ -7,9 +7,9 @@ from itertools import chain, islice
 from typing import Any, ClassVar
 
 from moot.seats.forms.questions import MAX_ITEMS, Answers, Item, Part, Question
-from moot.seats.turn import Blank, Choice, Refused, Turn
+from moot.seats.guides import guide_for
+from moot.seats.turn import Blank, Choice, TellsSecret, Turn
 from moot.seats.typed import value_of
-from moot_agents import Strategy
 from moot_protocols import Move
 from moot_protocols.logic import Formula, FormulaError, Rule, negate, parse
 from moot_protocols.logic.values import text_term
@@ -23,10 +23,11 @@ class Forms:
     LABELS: ClassVar[Mapping[str, str]] = {}
     """What each act is called on its button."""
 
-    def __init__(self, turn: Turn, adviser: Strategy[Any, Any]) -> None:
-        self.turn, self.adviser, self.words = turn, adviser, turn.view.words
+    def __init__(self, turn: Turn) -> None:
+        self.turn, self.adviser, self.words = turn, turn.adviser, turn.view.words
         self.dialogue: Any = turn.dialogue
-        self.terms, self.brief = adviser.terms, adviser.brief
+        self.terms, self.brief = turn.adviser.terms, turn.adviser.brief
+        self.formula_fields = guide_for(turn).FORMULA_FIELDS
 
     def label(self, act: str) -> str:
         return self.LABELS.get(act) or act.replace("-", " ").capitalize()
@@ -34,7 +35,7 @@ class Forms:
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """A choice as a person is offered it: as it is, as several, or not at all.
 
-        One with a form needs no text, unless its act has several.
+        A choice with blanks loses its text, since the act's button says as much.
         """
         yield replace(choice, text="") if choice.blanks else choice
 
@@ -42,7 +43,8 @@ class Forms:
         """The questions for one blank of a move that has these fields already."""
         label = blank.name.replace("_", " ").capitalize() + " (optional)" * blank.is_optional
         question = Question(blank.name, label, "text", hint=blank.description)
-        return Part([question], lambda answers: value_of(question.one(answers)))
+        is_formula = blank.name in self.formula_fields
+        return Part([question], lambda answers: value_of(question.one(answers), is_formula))
 
     def remarks(self, move: Move) -> Iterator[str]:
         """What the seat should know before it makes a move."""
@@ -52,7 +54,7 @@ class Forms:
 
     @cached_property
     def beliefs(self) -> list[Formula]:
-        """Those that the seat may say: the facts, the rules, and what its tables say."""
+        """The beliefs that the seat may say: the facts, the rules, and what its tables say."""
         held = sorted(self.adviser.beliefs(), key=lambda belief: isinstance(belief, Rule))
         rows = islice(chain.from_iterable(getattr(self.brief, "tables", ())), MAX_ITEMS)
         return list(filter(self.brief.is_public, chain(held, rows)))
@@ -76,7 +78,7 @@ class Forms:
         if known := self._by_words.get(_key(text)):
             return known
         if not self.brief.may_write(text):
-            raise Refused("That would mention one of your secrets.")
+            raise TellsSecret
         try:
             return parse(text) if any(sign in text for sign in _SIGNS) else text_term(text)
         except FormulaError:
@@ -91,7 +93,7 @@ class Forms:
         return {_key(clause(literal)): literal for literal in (*map(negate, known), *known)}
 
     def vocabulary(self) -> Iterable[Formula]:
-        """What a person may mean by typing its words."""
+        """The formulas that a person can enter by typing their plain words."""
         return (*self.terms.words, *self.beliefs)
 
 

@@ -1,4 +1,4 @@
-"""Proposing, arguing, asking and ranking, by picking."""
+"""The forms of a deliberation: to propose, argue, ask, tell and rank."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,7 +17,6 @@ from moot.seats.forms.questions import (
 )
 from moot.seats.forms.reasons import ArguingForms
 from moot.seats.turn import Blank, Choice, Turn
-from moot_agents import Strategy
 from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.logic import Formula, Literal, Rule, atom_of
@@ -52,8 +51,8 @@ class DeliberationForms(ArguingForms):
     }
     dialogue: Dialogue
 
-    def __init__(self, turn: Turn, adviser: Strategy[Any, Any]) -> None:
-        super().__init__(turn, adviser)
+    def __init__(self, turn: Turn) -> None:
+        super().__init__(turn)
         # So that a belief about an option not yet proposed also reads "if we choose ...".
         self.words = PlainWords(self.terms.words, self.terms.agents, set(self._candidates()))
 
@@ -105,7 +104,7 @@ class DeliberationForms(ArguingForms):
         return list(dict.fromkeys(islice(known, MAX_ITEMS)))
 
     def _untold(self) -> list[Formula]:
-        """What bears on an open question comes first."""
+        """The beliefs that the seat has not told, with those on an open question first."""
         inquiry, name = self.dialogue.inquiry, self.turn.name
         fresh = (f for f in self.beliefs if name not in inquiry.witnesses.get(f, ()))
         untold = list(islice((f for f in fresh if f not in self.terms.agreed_formulas), MAX_ITEMS))

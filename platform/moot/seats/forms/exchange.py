@@ -1,4 +1,4 @@
-"""What to give and get, by picking."""
+"""The form of an exchange: what to give and get, and why."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar

@@ -1,4 +1,4 @@
-"""Asking, offering and bidding, by picking."""
+"""The forms of a purchase: to ask, offer and bid."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace

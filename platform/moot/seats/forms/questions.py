@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from moot.seats.turn import Refused
 
 MAX_ITEMS = 300
-"""To pick from in one question. The rest can be typed."""
+"""The most items that one question lists. Any other can be typed."""
 
 Answers = Mapping[str, Sequence[str]]
 """Under each question's key, what was picked or typed."""

@@ -16,11 +16,11 @@ _ARGUMENTS_TRIED = 20
 
 
 class ArguingForms(Forms):
-    """For a protocol whose moves give premises and rules under `because`."""
+    """The base for the forms of a protocol whose moves give premises and rules under `because`."""
 
     @cached_property
     def _theory(self) -> Theory:
-        """A built-in strategy's own theory also has the rows of its tables."""
+        """The adviser's own theory if it has one, since that includes its tables' rows."""
         own = getattr(getattr(self.adviser, "mind", None), "theory", None)
         return own if isinstance(own, Theory) else Theory(self.beliefs)
 
@@ -36,8 +36,8 @@ class ArguingForms(Forms):
     def reasons(
         self, claim: Literal, option: Literal | None = None, uses_option: bool = False
     ) -> Part:
-        """Asks why a claim holds. What supports it among the seat's beliefs is listed first, and
-        to pick a part of one of the seat's own arguments is to give all of it."""
+        """Asks why a claim holds. The seat's beliefs that support it are listed first. Picking
+        part of one of the seat's own arguments gives that whole argument."""
         own = self.arguments(claim, option, uses_option)
         supporting = dict.fromkeys(chain.from_iterable(own))
         bare = [] if uses_option or claim.startswith("~(") else [claim]

@@ -1,4 +1,4 @@
-"""Where a language model is, as its user has said, and one call to it."""
+"""The endpoint that a user has named for a language model, and one call to it."""
 
 import asyncio
 import json
@@ -25,7 +25,7 @@ _STATUSES = {
     404: "no such model or path",
     429: "rate limit",
 }
-_UNDERSTOOD_NO_SCHEMA = (400, 422)
+_BAD_REQUEST = (400, 422)
 
 
 class Reply(TypedDict, total=False):
@@ -51,7 +51,7 @@ class Endpoint:
 
     def __post_init__(self) -> None:
         try:
-            import httpx2  # noqa: F401  (now, and not on a turn's clock)
+            import httpx2  # noqa: F401  (imported now, so that it takes no time from a turn)
         except ImportError:
             raise MissingExtra("the strategy llm", "llm") from None
         # No message repeats the URL or the key, since a mistaken URL may hold one.
@@ -106,7 +106,7 @@ class Endpoint:
     async def ask(
         self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any] | None, limit: float
     ) -> Reply:
-        """One request, of at most `limit` seconds. With no schema it is the plainest there is."""
+        """One request, of at most `limit` seconds. With no schema it has no optional keys."""
         import httpx2
 
         request: dict[str, Any] = {"model": self.model, "messages": messages}
@@ -120,7 +120,7 @@ class Endpoint:
         # A redirect or a proxy would take a local request to a host that the user did not name.
         client = httpx2.AsyncClient(
             headers=headers,
-            verify=_trust(),
+            verify=_tls_context(),
             timeout=None,
             follow_redirects=False,
             trust_env=not self._is_local,
@@ -155,19 +155,19 @@ class Endpoint:
 
 
 @cache
-def _trust() -> SSLContext:
-    """Reading the system's authorities takes longer than a local model may take to answer."""
+def _tls_context() -> SSLContext:
+    """Cached, since loading the certificate authorities can take longer than a model's reply."""
     import httpx2
 
     return httpx2.create_ssl_context()
 
 
 def _failure(status: int, retry_after: str) -> Reply:
-    """The body is left unread: servers quote the key in it."""
-    is_passing = status == 429 or status >= 500
+    """The reply for an HTTP error. Its body is not read, since servers quote the key in it."""
+    is_temporary = status == 429 or status >= 500
     pause = float(retry_after) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", retry_after) else 1
     return {
         "failure": f"{_STATUSES.get(status, 'an error')} (HTTP {status})",
-        "pause": pause if is_passing else 0,
-        "is_bad_request": status in _UNDERSTOOD_NO_SCHEMA,
+        "pause": pause if is_temporary else 0,
+        "is_bad_request": status in _BAD_REQUEST,
     }

@@ -30,10 +30,10 @@ class Menu:
         self._briefing = briefing
         choices = briefing.choices(advice)
         self._premature = briefing.guide.premature(choices)
-        ripe = [choice for choice in choices if choice.fields["act"] not in self._premature]
-        self.choices = shortlist(ripe, PER_ACT)
+        allowed = [choice for choice in choices if choice.fields["act"] not in self._premature]
+        self.choices = shortlist(allowed, PER_ACT)
         decline = briefing.turn.dialogue.decline().act
-        self.is_forced = len(ripe) < 2 and all(c.fields["act"] == decline for c in ripe)
+        self.is_forced = len(allowed) < 2 and all(c.fields["act"] == decline for c in allowed)
         """Whether there is nothing to do but decline."""
 
     def text(self) -> str:
@@ -66,7 +66,7 @@ class Menu:
         return {"anyOf": [shape, {"type": "null"}]} if blank.is_optional else shape
 
     def _screened(self, shape: Schema) -> Schema:
-        """Less the keys and the values, which come from the terms, that are secrets."""
+        """A schema less any key or listed value that is one of the seat's secrets."""
         passes = self._briefing.screen.passes
         if "enum" in shape:
             values = list(filter(passes, shape["enum"]))

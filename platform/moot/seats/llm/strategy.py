@@ -20,13 +20,13 @@ from moot_protocols.view import counted
 
 FAILURES_PER_MOVE = 2
 MOVES_PER_TURN = 8
-"""After these the turn is passed on, where that is possible, so that the others can answer."""
+"""After this many the turn is passed on, where that is possible, so that the others can answer."""
 MAX_PAUSE = 30
 TURN_SHARE = 0.9
-"""Of the deadline. The rest is left for naming the cause of a forfeit."""
+"""The share of a turn that calls may take. The rest is time to report why the seat forfeits."""
 
 CALL = "llm call"
-"""How the question of each call starts, in the input log."""
+"""The prefix of each call's entry in the input log."""
 
 
 def llm(
@@ -58,7 +58,7 @@ class LanguageModel(Advised):
     """Plays what a model chooses from the legal moves, and forfeits if it will not choose one."""
 
     endpoint: Endpoint
-    # These say how to ask, and not what to play, so a rebuilt strategy can do without them.
+    # These affect only how the model is asked, so a restarted strategy need not restore them.
     takes_schema = True
     _turn_ends = _slowest_call = 0.0
 
@@ -72,7 +72,9 @@ class LanguageModel(Advised):
         if menu.is_forced:
             return None
         can_pass = made and menu.choices[0].is_routine
-        if can_pass and (made >= MOVES_PER_TURN or self.consult("llm time", self._is_pressed)):
+        if can_pass and (
+            made >= MOVES_PER_TURN or self.consult("llm time", self._is_short_of_time)
+        ):
             return None
         try:
             return self._asked(briefing, menu)
@@ -88,7 +90,7 @@ class LanguageModel(Advised):
     def _time_left(self) -> float:
         return self._turn_ends - time.monotonic()
 
-    def _is_pressed(self) -> bool:
+    def _is_short_of_time(self) -> bool:
         return self._time_left < 3 * self._slowest_call
 
     def _asked(self, briefing: Briefing, menu: Menu) -> Move:
@@ -140,7 +142,7 @@ class LanguageModel(Advised):
     def _call(
         self, messages: list[dict[str, str]], menu: Menu, pause: float, may_retry: bool
     ) -> Reply:
-        """Only for a reply that is not in the input log, so that none is paid for twice."""
+        """Ask the model. `consult` runs this only if the input log lacks the reply."""
         endpoint = self.endpoint
         if self._inputs.count(CALL) >= endpoint.calls:
             budget = counted(endpoint.calls, "call")

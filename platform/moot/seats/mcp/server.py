@@ -137,10 +137,10 @@ class _Input(AsyncFile[str]):
 
 
 async def serve(session: Session) -> Verdict | None:
-    """Until the client leaves. Returns the verdict, or None if no tool was ever called."""
+    """Serve until the client leaves. Returns the verdict, or None if no tool was called."""
     server = server_for(session)
     async with stdio_server(_Input()) as (reader, writer):
-        # The SDK diverts the descriptor, but a print left in Python's buffer would outlast that.
+        # The SDK redirects descriptor 1, but buffered prints would be flushed after it is restored.
         with redirect_stdout(sys.stderr):
             await server.run(reader, writer, server.create_initialization_options())
     return await session.close()

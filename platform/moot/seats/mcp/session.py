@@ -22,7 +22,7 @@ from moot_protocols.view import counted
 
 PER_ACT, OF_ONE_ACT = 4, 100
 LONGEST_DEADLINE = 86_400
-"""A longer one is not worth a mention."""
+"""In seconds. The client is not told of a longer deadline."""
 
 
 class Seat(Protocol):
@@ -38,7 +38,7 @@ class Seat(Protocol):
 
 @dataclass
 class _Request:
-    """The strategy waits for the client's move."""
+    """A request for one move, which the strategy awaits and the client answers."""
 
     turn: Turn
     advice: Move | None
@@ -56,7 +56,7 @@ class _Client(Advised):
 
 
 class Session(Observer):
-    """Runs on one loop with the dialogue. Each of a client's calls returns text for a model."""
+    """Answers a client's tool calls with text for a model, on the loop that runs the dialogue."""
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class Session(Observer):
         self._told = 0
         """How many moves the client has been shown."""
         self._state: list[str] = []
-        """How things stood when it was last told."""
+        """The lines of state that the client was last sent."""
         self._is_briefed = False
         self._turn_began: float | None = None
 
@@ -155,7 +155,7 @@ class Session(Observer):
         return not self._is_briefed or bool(self._notices) or self._told < len(self.dialogue.moves)
 
     async def _wait(self, seconds: float) -> None:
-        """Until it is the seat's turn, or the end.
+        """Wait until it is the seat's turn, or the end.
 
         The first call starts the dialogue, since a client may launch its servers long before use.
         """
