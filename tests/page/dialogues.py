@@ -82,10 +82,17 @@ def long_deliberation(seed, length, options=16):
     agents = [f"agent{number}" for number in range(7)]
     dialogue = PROTOCOL.open(Terms(protocol="deliberation", agents=agents, goal="g"))
     while len(dialogue.moves) < length:
-        by = dialogue.turn
+        dialogue.play(restless_move(dialogue, random, fresh, options))
+    return moot.Verdict(dialogue)
+
+
+def restless_move(dialogue, random, fresh, options=16):
+    """A proposal while there are few, and then an attack. `fresh` numbers the premises."""
+    by = dialogue.turn
+    while True:
         if dialogue.turn_moves > 5 or dialogue.proposed_this_turn:
-            move = dialogue.decline()
-        elif len(dialogue.proposals) < options:
+            return dialogue.decline()
+        if len(dialogue.proposals) < options:
             move = Move(by=by, act="propose", about=f"option{len(dialogue.proposals)}")
         else:
             (root,) = random.choice(list(dialogue.proposals.values()))
@@ -96,6 +103,7 @@ def long_deliberation(seed, length, options=16):
                 claim = dialogue.claims_against(node)[0]
                 because = _reasons(claim, f"p{next(fresh)}", node.option)
                 move = Move(by=by, act="argue", to=node.id, about=claim, because=because)
-        if dialogue.is_legal(move) or (dialogue.turn_moves and (move := dialogue.decline())):
-            dialogue.play(move)
-    return moot.Verdict(dialogue)
+        if dialogue.is_legal(move):
+            return move
+        if dialogue.turn_moves:
+            return dialogue.decline()

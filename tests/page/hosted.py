@@ -32,9 +32,9 @@ class Host:
 
 
 @contextmanager
-def hosted(*arguments):
+def hosted(*arguments, stdout=subprocess.PIPE):
     command = [sys.executable, "-m", "moot", "host", *arguments]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    pipes = {"stdin": subprocess.PIPE, "stdout": stdout, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as process:
         try:
             yield Host(process)
