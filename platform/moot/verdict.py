@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue, Move, Refusal
 from moot_protocols.forfeit import Forfeit
-from moot_protocols.view import View, counted, listing
+from moot_protocols.view import View, counted, listing, view_of
 
 if TYPE_CHECKING:
     from moot.files.scenario import Seating
@@ -37,7 +37,7 @@ class Verdict:
     notes: Sequence[Note] = field(default_factory=list)
     """The agents' notes from a local run, or one agent's own. No transcript includes them."""
     seating: "Seating | None" = None
-    """Known after a local run, and as private as the notes."""
+    """The briefs and strategies of a local run. No transcript includes them."""
 
     @classmethod
     def of(cls, state: "RefereeState", notes: Sequence[Note] = ()) -> Self:
@@ -75,7 +75,7 @@ class Verdict:
 
     def view(self, formal: bool = False) -> "View[Any]":
         """The dialogue in plain words, or with its formulas as they are written."""
-        return self.dialogue.view if formal else self.dialogue.view.plain()
+        return view_of(self.dialogue, formal)
 
     def headline(self, *, formal: bool = False) -> str:
         if absent := self._absent:

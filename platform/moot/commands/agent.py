@@ -46,9 +46,8 @@ def main(args: Namespace) -> int:
     common.check_writable(args.out, args.files)
     common.load_plugins(args)
     agent_files = {file: reading.agent_file_in(Document(file)) for file in args.files}
-    if len({agent_file.admission.conversation for agent_file in agent_files.values()}) < len(
-        args.files
-    ):
+    conversations = {agent_file.admission.conversation for agent_file in agent_files.values()}
+    if len(conversations) < len(args.files):
         raise UsageError("two of these files are for one dialogue; run an agent for each")
     return login.run_to_end(_attend_all(agent_files, args))
 
@@ -88,7 +87,7 @@ async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int
             terminal.line(f"{account.jid} is logged in, and waits for the others.", "dim")
         for behaviour in behaviours.values():
             agent.add_behaviour(behaviour)
-        # Shielded, since to cancel is to leave, and an agent that is interrupted may come back.
+        # Cancelling would leave the dialogue for good, but an interrupted agent may come back.
         waiting = (behaviour.verdict() for behaviour in behaviours.values())
         results = await asyncio.shield(asyncio.gather(*waiting, return_exceptions=True))
     verdicts = dict(zip(behaviours, results, strict=True))

@@ -14,6 +14,14 @@ from moot.verdict import Verdict
 if TYPE_CHECKING:
     from moot.display.terminal import Terminal
 
+_NO_VERDICT: dict[str, object] = {
+    "protocol": None,
+    "finished": False,
+    "moves": [],
+    "outcome": None,
+    "refused": None,
+}
+
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -70,13 +78,7 @@ def for_each_file(args: Namespace, handle: Callable[[str], int]) -> int:
         except MootError as error:
             complain(error)
             if args.json:
-                nothing: dict[str, object] = {
-                    "protocol": None,
-                    "finished": False,
-                    "moves": [],
-                    "outcome": None,
-                }
-                print(json.dumps(nothing | {"refused": None, "file": file, "error": str(error)}))
+                print(json.dumps(_NO_VERDICT | {"file": file, "error": str(error)}))
             status = max(status, error.exit_status)
     return status
 

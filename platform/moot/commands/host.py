@@ -49,7 +49,7 @@ def main(args: Namespace) -> int:
     common.load_plugins(args)
     scenario = reading.scenario_in(Document(args.file))
     room = _room(args, scenario)
-    has_deadline, scenario = scenario.sets_deadline, scenario.unhurried()
+    has_deadline, scenario = scenario.sets_deadline, scenario.without_default_deadline()
     choices = scenario.cast(chosen_strategies(args.strategy, scenario))
     for name in room.people:
         choices[name] = registry.adviser(scenario.terms.protocol, choices[name])

@@ -1,4 +1,4 @@
-"""Reads a scenario or an agent's file for a command, and prints the hints that it draws."""
+"""Reads a scenario or an agent's file for a command, and prints any hints on it."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from moot.files.parties import AgentFile
 
 MAX_HINTS = 20
-"""For one key of a file. Finding a hint's line reads all that is under the key."""
+"""The most hints shown for one key, since finding each one's line reads all under that key."""
 
 
 def scenario_in(document: Document) -> Scenario:

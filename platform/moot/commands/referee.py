@@ -53,10 +53,12 @@ def arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     common.load_plugins(args)
-    return login.run_to_end(_Sitting(args).hold())
+    return login.run_to_end(_RefereeCommand(args).serve())
 
 
-class _Sitting:
+class _RefereeCommand:
+    """One run of the command: its terms, where their transcripts go, and its exit status."""
+
     def __init__(self, args: Namespace) -> None:
         self._args, self._status = args, 0
         self._folders = [Path(path) for path in args.files if Path(path).is_dir()]
@@ -77,7 +79,7 @@ class _Sitting:
             except OSError as error:
                 raise UsageError(f"{self._out}: {error.strerror}") from None
 
-    async def hold(self) -> int:
+    async def serve(self) -> int:
         from moot.running.open_dialogues import OpenDialogues
         from moot_agents.xmpp.agent import Agent
         from moot_agents.xmpp.archive import Archive

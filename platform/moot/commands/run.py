@@ -54,7 +54,7 @@ def add_strategy(parser: ArgumentParser, whom: str) -> None:
 
 def main(args: Namespace) -> int:
     _check(args)
-    with _prints_aside(args):
+    with _prints_to_stderr(args):
         common.load_plugins(args)
     return common.for_each_file(args, lambda file: _run(file, args))
 
@@ -82,11 +82,11 @@ def _run(file: str, args: Namespace) -> int:
     scenario = reading.scenario_in(Document(file))
     terminal = common.terminal_for(args)
     strategies = chosen_strategies(args.strategy, scenario)
-    with _prints_aside(args):
+    with _prints_to_stderr(args):
         seating = Seating.of(scenario, strategies, args.seed)
 
     def play(observer: Observer | None) -> Verdict:
-        with _prints_aside(args):
+        with _prints_to_stderr(args):
             verdict = run(
                 scenario,
                 strategies=strategies,
@@ -103,7 +103,7 @@ def _run(file: str, args: Namespace) -> int:
             from moot.commands.report import write
             from moot.display.exports import Visibility, format_of
 
-            with _prints_aside(args):
+            with _prints_to_stderr(args):
                 write(verdict, args.report, format_of(args.report), Visibility(args.private))
         return verdict
 
@@ -116,8 +116,8 @@ def _run(file: str, args: Namespace) -> int:
     return 0 if verdict.ok else 1
 
 
-def _prints_aside(args: Namespace) -> AbstractContextManager[object]:
-    """Keeps what a user's own code prints out of the JSON."""
+def _prints_to_stderr(args: Namespace) -> AbstractContextManager[object]:
+    """With --json, keeps what a user's own code prints out of standard output."""
     return redirect_stdout(sys.stderr if args.json else sys.stdout)
 
 

@@ -7,7 +7,7 @@ from moot.files.schema import file_schema
 
 
 def arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
+    """This command has no arguments."""
 
 
 def main(args: Namespace) -> int:

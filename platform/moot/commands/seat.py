@@ -41,7 +41,7 @@ class LocalSeat:
     """A seat in a scenario whose other agents play in this process."""
 
     def __init__(self, document: Document, args: Namespace) -> None:
-        scenario = reading.scenario_in(document).unhurried()
+        scenario = reading.scenario_in(document).without_default_deadline()
         name, terms = args.name, scenario.terms
         if args.server:
             raise UsageError("--server goes with an agent's file, which `moot split` makes")
@@ -95,5 +95,5 @@ class RemoteSeat:
 
         options = self._options | {"strategy": strategy, "observer": observer}
         async with Agent.for_account(self._account) as own:
-            # Shielded, since to cancel is to leave, and whoever is interrupted may come back.
+            # Cancelling would leave the dialogue for good, but an interrupted player may come back.
             return await asyncio.shield(join(own, self._file, **options))

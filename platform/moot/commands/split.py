@@ -89,7 +89,8 @@ def _move_tables(brief: dict[str, Any], user: str) -> dict[Path, str]:
 def _admission(scenario: Scenario, args: Namespace) -> Admission:
     jids = {name: f"{user}@{args.domain}" for name, user in user_names(scenario.briefs).items()}
     for option in args.jid:
-        name, _, jids[name] = option.rpartition("=")
+        name, _, jid = option.rpartition("=")
+        jids[name] = jid
     (stem,) = user_names([Path(args.file).stem]).values()
     try:
         admission = Admission(

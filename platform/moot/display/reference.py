@@ -28,7 +28,7 @@ _TYPES = {
 
 @dataclass(frozen=True)
 class Reference:
-    """Tables whose first column is a name. Text in backticks is code."""
+    """A protocol's reference, as tables whose first column is a name. Backticks mark code."""
 
     protocol: Protocol
 

@@ -15,7 +15,7 @@ from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
 from moot_protocols.prose import Glossary
-from moot_protocols.view import View, unheard
+from moot_protocols.view import View, unheard, view_of
 from moot_protocols.words import Words
 
 _AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
@@ -53,7 +53,7 @@ class Terminal(Observer):
         self.line("")
 
     def _view_of(self, dialogue: Dialogue[Any, Any]) -> View[Any]:
-        view = dialogue.view if self.formal else dialogue.view.plain()
+        view = view_of(dialogue, self.formal)
         self._words = view.words
         return view
 
@@ -146,7 +146,7 @@ class Terminal(Observer):
             lead = Text(hanging.ljust(len(lead)), "dim")
 
     def _safe(self, text: str) -> str:
-        """With control characters, and those that the console cannot encode, spelled out."""
+        """The text with control characters, and any that the console cannot encode, spelled out."""
         encoding = self._encoding
         return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
@@ -159,6 +159,6 @@ def _walk(root: Branch) -> Iterator[tuple[str, str, Branch]]:
         rest = "".join("   " if ended else "│  " for ended in last)
         first = rest[:-3] + ("└─ " if last[-1] else "├─ ") if last else ""
         yield first, rest + ("│" if branch.children else ""), branch
-        kept = last[-(_MAX_GUIDES - 1) :]  # deeper replies stay on the screen
+        kept = last[-(_MAX_GUIDES - 1) :]  # so that deep replies are not indented off the screen
         for index, child in enumerate(reversed(branch.children)):
             stack.append((child, (*kept, index == 0)))

@@ -17,7 +17,7 @@ _OWN_KEYS = ("admission", "agent", "brief")
 
 
 class AgentFile(NamedTuple):
-    """An agent's file."""
+    """What one agent's host holds: the public terms and admission, its name and its brief."""
 
     terms: Terms
     admission: Admission

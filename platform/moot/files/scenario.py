@@ -60,8 +60,8 @@ class Scenario:
     def sets_deadline(self) -> bool:
         return "turn_seconds" in self.terms.settings.model_fields_set
 
-    def unhurried(self) -> Self:
-        """For a seat that is taken from outside: no deadline, unless the file sets one."""
+    def without_default_deadline(self) -> Self:
+        """The scenario with no deadline unless the file sets one, for a person or a model."""
         if self.sets_deadline:
             return self
         settings = self.terms.settings.model_copy(update={"turn_seconds": NO_DEADLINE})
@@ -84,7 +84,7 @@ def hints_in(terms: Terms, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, H
                     hint = text if isinstance(text, Hint) else Hint(text, "agents", name)
                     yield hint.agent or name, hint
         except KeyError as error:
-            # Hints that were written for whole scenarios must not stop an agent from starting.
+            # A protocol's hints may look up a brief that an agent's own file does not hold.
             if not any(key in absent for key in error.args):
                 raise
 
@@ -118,6 +118,7 @@ class Seating:
 
 
 def fed(strategy: StrategyClass, feed: Feed | None) -> StrategyClass:
+    """The strategy with this feed, if there is one."""
     if not isinstance(feed, Feed | None):
         raise UsageError(f"a feed is a moot.Feed, such as Feed(price=...), not {feed!r:.40}")
     if feed and not issubclass(strategy, Believer):

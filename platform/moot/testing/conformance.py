@@ -18,6 +18,7 @@ from moot_protocols import HIDDEN, Move
 __all__ = ["Coverage", "Nonconformance", "check_protocol"]
 
 _GUIDANCE = (0.95, 0.6, 0.0, 0.85, 0.3)
+"""For each game in turn, the chance that a move is the strategy's own and not a random one."""
 
 
 @dataclass

@@ -22,12 +22,12 @@ MAX_LENGTH = 2_000
 
 _LISTED_PER_ACT = 12
 _DISTORTIONS = 4
-_STAMINA = 30  # for up to this many moves, random play puts off the end
+_MAX_PROLONGED = 30  # for up to this many moves, random play avoids a move that ends the dialogue
 _TRIAL_RATE = 0.1  # a trial replays the whole dialogue
 
 
 class Playout:
-    """Each move is the strategy's own with chance `guidance`, and otherwise a random legal one.
+    """One checked dialogue. A move is the strategy's with chance `guidance`, and else random.
 
     Strategies take part because they reach the moves that a protocol cannot list. Random moves
     are also made from parts of those in `seen`, which grows from one playout to the next.
@@ -47,13 +47,13 @@ class Playout:
         self.refusals = 0
         self._unopened = self.protocol.open(terms)
         self._seen = seen
-        self._stamina = random.randrange(_STAMINA)
+        self._prolonged = random.randrange(_MAX_PROLONGED)
 
     def play(self) -> None:
         while name := self.dialogue.turn:
             if len(self.dialogue.moves) >= MAX_LENGTH:
                 self._fail("ends", f"random legal play is still going after {MAX_LENGTH:,} moves")
-            self._check_ways_out(name)
+            self._check_decline_and_forfeit(name)
             listed = self._listed(name)
             unlisted = self._try_distortions()
             self._announce(self._choose(name, [*listed, *unlisted]))
@@ -64,7 +64,7 @@ class Playout:
 
     # Before a move
 
-    def _check_ways_out(self, name: str) -> None:
+    def _check_decline_and_forfeit(self, name: str) -> None:
         ways = {"decline": self.copies[name].decline(), "forfeit": self.dialogue.forfeit()}
         for way, move in ways.items():
             if refusal := self.dialogue.refusal(self._sent(move)):
@@ -148,7 +148,7 @@ class Playout:
             by_act.setdefault(move.act, []).append(move)
         for moves in self.random.sample(list(by_act.values()), len(by_act)):
             move = self.random.choice(moves)
-            if len(self.dialogue.moves) >= self._stamina or self._after(move).turn:
+            if len(self.dialogue.moves) >= self._prolonged or self._after(move).turn:
                 break
         return move
 
@@ -182,7 +182,7 @@ class Playout:
             if heard and (refusal := copy.refusal(move)):
                 self._fail("audience", f"the referee accepted it, but for {name} {refusal}")
             self._add(name, copy, move, heard)
-            mine, true = _standing(copy), _standing(self.dialogue)
+            mine, true = _progress(copy), _progress(self.dialogue)
             if mine != true:
                 check = "audience" if self.protocol.has_audiences else "refusal"
                 self._fail(check, f"the referee and {name} differ on {difference(true, mine)}")
@@ -216,12 +216,12 @@ class Playout:
             _shown(view.topic(), *view.panels(), verdict.explain(), verdict.to_json())
 
 
-def _standing(dialogue: AnyDialogue) -> dict[str, Any]:
+def _progress(dialogue: AnyDialogue) -> dict[str, Any]:
     return {"turn": dialogue.turn, "finished": dialogue.finished}
 
 
 def _shown(*parts: object) -> None:
-    """Stands for a display: working out the arguments without an exception is the check."""
+    """Does nothing: the check is that computing its arguments raises no exception."""
 
 
 def difference(one: dict[str, Any], other: dict[str, Any]) -> str:

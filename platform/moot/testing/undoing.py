@@ -19,7 +19,7 @@ _LISTED_PER_ACT = 4
 
 
 class _TakeBack(Exception):
-    pass
+    """Raised inside `Dialogue.tentatively`, to undo the moves that were tried."""
 
 
 def check_undoing(played: AnyDialogue, random: Random, points: int = 6) -> None:
@@ -41,7 +41,7 @@ def check_undoing(played: AnyDialogue, random: Random, points: int = 6) -> None:
 
 
 def _try_out(dialogue: AnyDialogue, accepted: Sequence[Move], random: Random) -> None:
-    """The moves that really came next, and then others, which make a stale cache show."""
+    """The moves that really came next, and then others, so that a stale cache would differ."""
     for move in accepted:
         dialogue.add(move)
     for _ in range(random.randrange(_BATCH)):

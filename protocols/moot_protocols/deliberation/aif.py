@@ -73,7 +73,7 @@ def to_aif(dialogue: Dialogue) -> dict[str, Any]:
 
 
 def _placed(nodes: Sequence[dict[str, str]]) -> Iterator[dict[str, Any]]:
-    """OVA draws only the nodes that have a place. Each move gets a band, and each type a column."""
+    """Coordinates, without which OVA draws no node: a band for each move, a column by type."""
     free = dict.fromkeys(_COLUMNS.values(), _GAP)
     for node in nodes:
         if node["type"] == "L":
@@ -86,6 +86,8 @@ def _placed(nodes: Sequence[dict[str, str]]) -> Iterator[dict[str, Any]]:
 
 
 class _Graph:
+    """The nodes and edges for the moves added so far. Equal statements share a node."""
+
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
         self.nodes: list[dict[str, str]] = []

@@ -28,7 +28,7 @@ def is_open(dialogue: Dialogue, node: Node) -> bool:
 
 
 def playable(dialogue: Dialogue, node: Node, act: str, **content: Any) -> Move | None:
-    """A reply to an open node, by some agent for whom it would be legal, given the floor."""
+    """A reply to an open node, by some agent for whom it would be legal on their turn."""
     rules = [
         rule for rule in dialogue.protocol.act_named[act].preconditions if rule.name != "limit"
     ]
@@ -41,7 +41,7 @@ def playable(dialogue: Dialogue, node: Node, act: str, **content: Any) -> Move |
 
 
 class Hindsight:
-    """What was agreed, with all that was said in any tree or told and that still stands."""
+    """Judges options by grounded semantics, on all that was agreed or said and still stands."""
 
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue

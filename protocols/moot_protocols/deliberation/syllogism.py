@@ -71,7 +71,7 @@ def argument_in_tree(
 
 
 def _agreed_form(formula: Formula, general: Iterable[Rule]) -> Formula:
-    """An instance of an agreed rule may be listed in its place."""
+    """The agreed rule of which a formula is an instance, or else the formula itself."""
     if not isinstance(formula, Rule):
         return formula
     alike = (rule for rule in general if rule.strict == formula.strict)

@@ -86,7 +86,7 @@ class View(moot_protocols.View[Dialogue]):
         return Graft(self._branch(id), self.words.name(option), dialogue.status(option), flips)
 
     def _flips(self, id: int, move: Move) -> int:
-        """How far the latest reply carried, read back from the counts of attackers that are in."""
+        """How many moves, from the latest reply's target upwards, went from in to out or back."""
         target = self.dialogue.target(move)
         if id in self.dialogue.nodes:
             path, flips, came_in = target.path(), 0, True

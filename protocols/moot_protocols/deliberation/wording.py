@@ -162,7 +162,7 @@ def stance(claim: Literal, option: Literal, words: Words) -> str:
 
 
 def structure(dialogue: Dialogue, node: Node, words: Words) -> list[str]:
-    """An argument, a step to a line, and where it strikes its target."""
+    """An argument, a step to a line, and how it attacks its target."""
     if node.argument is None or node.parent is None:
         return []
     lines = []

@@ -15,6 +15,7 @@ from moot.display.page.visibility import Visibility
 from moot.errors import UsageError
 from moot_protocols import Tree
 from moot_protocols.model import unknown
+from moot_protocols.view import view_of
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -24,8 +25,7 @@ __all__ = ["FORMATS", "Visibility", "export", "format_of", "write_export"]
 
 def _svg(verdict: Verdict, visibility: Visibility, formal: bool = False) -> str:
     dialogue = visibility.replay(verdict.dialogue)
-    view = dialogue.view if formal else dialogue.view.plain()
-    trees = [panel for panel in view.panels() if isinstance(panel, Tree)]
+    trees = [panel for panel in view_of(dialogue, formal).panels() if isinstance(panel, Tree)]
     if not trees:
         raise UsageError(f"this {dialogue.protocol.name} dialogue has no trees to draw as SVG")
     return drawing(trees)
@@ -60,7 +60,7 @@ _ENDINGS = {
 
 
 def export(verdict: Verdict, format: str, visibility: Visibility, formal: bool = False) -> str:
-    """`formal` is for a picture. A page has both forms, and other programs get formulas."""
+    """`formal` affects only SVG: a page has both forms, and AIF and FIPA always have formulas."""
     if format not in FORMATS:
         raise UsageError(unknown("format", format, FORMATS))
     visibility.check(verdict.dialogue.terms)

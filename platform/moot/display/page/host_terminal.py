@@ -17,7 +17,7 @@ HELP = 'Type "away NAME" to let a strategy play that seat, "back NAME", "who" or
 
 
 class HostTerminal(Terminal):
-    """Until the verdict it shows only what everyone heard, since the players may be looking."""
+    """Shows only what everyone heard until the verdict, since the players may see the screen."""
 
     def begin(self, dialogue: AnyDialogue, processes: Mapping[str, int]) -> None:
         self._public = dialogue.protocol.open(dialogue.terms)
@@ -33,7 +33,7 @@ class HostTerminal(Terminal):
 
 
 def take_orders(room: Room, links: str) -> None:
-    """Obey standard input from now on, until it ends."""
+    """Carry out the host's commands from standard input, in a thread, until the input ends."""
 
     def obey_all() -> None:
         # Unbuffered, since a thread that holds the lock of `sys.stdin` breaks the exit.

@@ -31,11 +31,11 @@ class OnlookerChannel(Channel):
         visibility = Visibility(private=name is not None, agent=name)
         self.recorder = Recorder(self.publish, visibility, seating, is_hosted=True)
         settings = seating.scenario.terms.settings
-        self._standing: dict[str, Any] = {"turnSeconds": settings.turn_seconds}
+        self._fixed_status: dict[str, Any] = {"turnSeconds": settings.turn_seconds}
 
     def status(self) -> str:
         if (version := self._room.version) != self._status[0]:
-            self._status = version, json.dumps(self._standing | self._room.status(self._name))
+            self._status = version, json.dumps(self._fixed_status | self._room.status(self._name))
         return self._status[1]
 
 
@@ -44,7 +44,7 @@ class HostChannel(OnlookerChannel):
 
     def __init__(self, room: Room, seating: Seating) -> None:
         super().__init__(room, seating)
-        self._standing["isHost"] = True
+        self._fixed_status["isHost"] = True
         self.action = self._hand_over
 
     async def _hand_over(self, body: bytes) -> dict[str, Any]:
@@ -62,7 +62,7 @@ class SeatChannel(OnlookerChannel):
         super().__init__(room, seating, name)
         scenario, self._seat = seating.scenario, name
         brief = brief_in_words(scenario.briefs[name], scenario.terms)
-        self._standing |= {"name": name, "brief": brief}
+        self._fixed_status |= {"name": name, "brief": brief}
         self.action = self._submit
 
     def viewing(self) -> AbstractContextManager[None]:
@@ -73,6 +73,8 @@ class SeatChannel(OnlookerChannel):
 
 
 class _Order(BaseModel, extra="forbid", strict=True):
+    """The host's request to hand a seat to its strategy, or to give it back."""
+
     name: str
     is_absent: bool
 

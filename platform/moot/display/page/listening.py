@@ -1,4 +1,4 @@
-"""Where `moot host` listens, what its links start with, and whom that lets in."""
+"""Where `moot host` listens, what its links start with, and who can then connect."""
 
 import socket
 from ipaddress import ip_address

@@ -1,4 +1,4 @@
-"""The page of one run, on loopback. It can be read, and nothing else."""
+"""The page of one run, on loopback. It is read-only."""
 
 from moot.display.page.server import Channel, PageServer
 

@@ -22,7 +22,7 @@ Event = dict[str, Any]
 
 
 class Recorder(Observer):
-    """Keeps a dialogue of its own, with only what is visible, and reads all from that."""
+    """Emits a page's events from its own copy of the dialogue, which has only the visible moves."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Recorder(Observer):
         self._emit = emit
         self._visibility = visibility
         self._seating = seating
-        self._is_hosted = is_hosted  # its readers have no say in what it holds
+        self._is_hosted = is_hosted  # its readers cannot make the page again with --private
         self._length = 0  # a notice may come before `begin`
         self._withholds = False
 
@@ -113,7 +113,7 @@ class Recorder(Observer):
         return caveat + f" To see every move, make the page with {options}." * (not self._is_hosted)
 
     def break_off(self, reason: str) -> None:
-        """The run ended with no verdict."""
+        """Tell the page that the run ended with no verdict."""
         self._send("end", brokenOff=True, faults=[reason])
 
     def _refusal(self, verdict: Verdict) -> str | None:
@@ -135,6 +135,6 @@ class Recorder(Observer):
 
 
 def _starting_beliefs(seating: Seating, name: str) -> list[str]:
-    """Asked of a fresh strategy, since the one that played may have been another process."""
+    """Read from a new strategy, since the one that played may have been in another process."""
     strategy = having_heard(seating.seat(name)).strategy
     return list(map(str, strategy.beliefs())) if strategy else []

@@ -32,7 +32,7 @@ _HEADERS = {
     "X-Frame-Options": "DENY",
 }
 _UNLOGGED = logging.Logger("moot.page", logging.CRITICAL)
-"""aiohttp's report of a malformed request quotes it, token and all."""
+"""Silences aiohttp, which would log a malformed request with its token."""
 
 Action = Callable[[bytes], Awaitable[dict[str, Any]]]
 """Answers the body of a request; raises `ValueError` if that is malformed."""
@@ -43,7 +43,7 @@ class Channel:
 
     is_hosted = False
     action: Action | None = None
-    """What its page may do besides read."""
+    """Handles a POST from this link's page; None if the page can only read."""
 
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(24)
@@ -55,10 +55,11 @@ class Channel:
         self.has_ended |= event["type"] == "end"
 
     def status(self) -> str:
-        """As JSON, what holds only for now. A viewer is sent the latest, and no earlier one."""
+        """The current state of the seats, as JSON. Unlike events, earlier ones are never sent."""
         return ""
 
     def viewing(self) -> AbstractContextManager[None]:
+        """A context that lasts while one viewer is connected."""
         return nullcontext()
 
 
@@ -117,7 +118,7 @@ class PageServer:
         return await handler(request)
 
     def _is_ours(self, request: web.Request) -> bool:
-        """Another site can send requests here, or point a name of its own at this address."""
+        """Checks Host and Origin, since another site can post here or point its name here."""
         host = request.headers.get("Host", "")
         try:
             name = urlsplit(f"//{host}").hostname

@@ -10,7 +10,7 @@ from moot_protocols.model import unknown
 
 @dataclass(frozen=True)
 class Visibility:
-    """By default an onlooker's: the moves that every participant heard, and nobody's beliefs."""
+    """What a viewer may see. By default: the moves that everyone heard, and nobody's beliefs."""
 
     private: bool = False
     agent: str | None = None

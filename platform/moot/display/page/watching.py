@@ -34,7 +34,7 @@ def recorded(
 ) -> Verdict:
     """Play, and tell each recorder how the run ends, whatever ends it."""
     try:
-        verdict = play(_Together(observer, *recorders))
+        verdict = play(_Broadcast(observer, *recorders))
     except (MootError, KeyboardInterrupt) as error:
         for recorder in recorders:
             recorder.break_off(str(error) or "The run was interrupted.")
@@ -52,7 +52,9 @@ def stay_up(message: str) -> None:
             time.sleep(3600)
 
 
-class _Together(Observer):
+class _Broadcast(Observer):
+    """Passes each event to several observers."""
+
     def __init__(self, *observers: Observer) -> None:
         self._observers = observers
 

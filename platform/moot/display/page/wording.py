@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from moot.display.page.changes import Changes
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue
-from moot_protocols.view import unheard
+from moot_protocols.view import unheard, view_of
 from moot_protocols.words import PlainWords, Words
 
 if TYPE_CHECKING:
@@ -18,16 +18,16 @@ Fields = dict[str, Any]
 
 
 class Wording:
-    """Follows the dialogue that the page's reader knows."""
+    """Words each event, from the dialogue as the page's reader knows it."""
 
     def __init__(
         self, known: Dialogue[Any, Any], formal: bool, options: Container[str] = ()
     ) -> None:
-        """`options` are those that the beliefs shown may speak of choosing."""
+        """In a belief, a condition that is one of `options` reads "if we choose ..."."""
         self._known, self._formal = known, formal
-        self._view = known.view if formal else known.view.plain()
+        self._view = view_of(known, formal)
         self._changes, self._glossary = Changes(self._view), self._view.glossary()
-        # A belief is known by its text, which must not change as options are named.
+        # The page identifies a belief by its text, so that must not change as options are proposed.
         self._prose = (
             Words() if formal else PlainWords(known.terms.words, known.terms.agents, options)
         ).prose
@@ -59,7 +59,7 @@ class Wording:
 
     def end(self, known: Verdict, has_gaps: bool) -> Fields:
         edits = {"edits": list(self._changes.redraw())}
-        if has_gaps and known.outcome is None:  # there may well have been one
+        if has_gaps and known.outcome is None:  # an unheard move may have given an outcome
             return edits | {"outcome": "not made known", "headline": "No outcome was heard."}
         return edits | {
             "outcome": self._view.headline(),

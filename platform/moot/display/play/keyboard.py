@@ -1,4 +1,4 @@
-"""The one keyboard, for prompts that a deadline may have overtaken."""
+"""Reads the keyboard, while a prompt from a forfeited turn may still be waiting in a thread."""
 
 import _thread
 import sys
@@ -11,7 +11,7 @@ with suppress(ImportError):
 
 
 class Overtaken(Exception):
-    """A later prompt has the keyboard."""
+    """Raised in a prompt whose turn has passed. Its line goes to the latest prompt."""
 
 
 class Keyboard:

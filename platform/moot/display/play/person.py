@@ -25,7 +25,7 @@ more: further legal moves.  state: how things stand.  beliefs: what you know.  q
 
 
 def person_advised_by(adviser: StrategyClass, terminal: Terminal) -> StrategyClass:
-    """The adviser hears every move, so its beliefs are revised as they would be in a run."""
+    """The strategy for a person at this terminal, with `adviser` to make suggestions."""
     return Person.given(terminal=terminal, keyboard=Keyboard()).advised_by(adviser)
 
 

@@ -1,5 +1,5 @@
 // The form in which a player puts a move together: a target, an act, its details, and words to go
-// with it. Only the player's own doing, or a new turn, redraws it.
+// with it. It is redrawn only by the player's input or by a new turn.
 
 const TRIAL_DELAY_MS = 200;
 const MAX_SAY = 4000;

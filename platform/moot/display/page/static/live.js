@@ -1,4 +1,4 @@
-// Feeds the page from a run. Agents outrun any reader, so the verdict waits for the last move.
+// Feeds the page from a run. The verdict is held back until the page has shown the last move.
 
 class Live {
   verdict = null; // the run's last event, while the page has yet to reach it

@@ -66,7 +66,7 @@ class Page {
     this.reveal();
   }
 
-  // The reader goes to a move. Why is the same at every move, so on a small screen it gives way.
+  // Goes to a move at the reader's request, and leaves the Why tab, which is the same at every move.
   visit(step) {
     this.playback.stop();
     this.leaveWhy();
@@ -89,8 +89,8 @@ class Page {
     this.go(timeline.step, id);
   }
 
-  // The listed move before or after the current one. Past the last of them, a filter holds the
-  // reader in place; with none, that end of the dialogue comes next.
+  // The listed move before or after the current one. If there is none: the current move while a
+  // filter is on, and otherwise that end of the dialogue.
   neighbour(direction) {
     const { step, moves } = this.timeline;
     const listed = this.moves.listed();

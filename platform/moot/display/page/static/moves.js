@@ -1,4 +1,4 @@
-// The list of moves, and the way in which any sentence of the page is set.
+// The list of moves, and how any sentence on the page is formatted.
 
 const AGENT_COLOURS = 8;
 const NOTE_SIGNS = { gained: "+", lost: "−", thought: "*", fault: "!" };
@@ -55,7 +55,7 @@ class MoveList {
     byId("speaker").append(...opening.agents.map((name) => new Option(printable(name), name)));
   }
 
-  // Leaving out the passes does not count: it is how the list starts.
+  // Hiding the passes does not count as a filter, since it is the default.
   get isFiltered() {
     return Boolean(byId("search").value.trim() || byId("speaker").value) || byId("kind").value === "turning";
   }

@@ -5,7 +5,7 @@ const CHARACTER_MS = 25;
 const LONGEST_MS = 4000;
 const WAITING_MS = 100; // between looks for the next move of a live run
 const UNHURRIED_MOVES = 50; // further behind a live run than this, the pace quickens in proportion
-const SEATED_MS = 600; // for all the moves that a player is behind, who must see where things stand
+const SEATED_MS = 600; // a player's page catches up within this time, however far behind it is
 
 class Playback {
   timer = null;
@@ -38,7 +38,7 @@ class Playback {
 
   #wait(ms) {
     clearTimeout(this.timer);
-    // The press that puts a step off may turn out to stop the playback.
+    // A step waits while a button is down, and that click may stop the playback.
     const timer = setTimeout(() => this.page.press.after(() => this.timer === timer && this.#step()), ms);
     this.timer = timer;
   }

@@ -1,5 +1,5 @@
-// What a page of `moot host` has in place of Why until the end: whose move it is, a player's form
-// and brief, and who is here.
+// The panel that replaces the Why tab on a page of `moot host` until the end: whose move it is, a
+// player's form and brief, and who is here.
 
 const RECENT_MOVES = 6;
 const LONGEST_DEADLINE = 1e6; // seconds; a longer one stands for none

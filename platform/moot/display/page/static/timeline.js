@@ -58,7 +58,7 @@ class Timeline {
     return this.step === this.moves.length;
   }
 
-  // Going back is replaying: edits are small, and this way none needs an inverse.
+  // To go back, replay from the start: edits are small, and then none needs an inverse.
   seek(step) {
     step = Math.max(0, Math.min(step, this.moves.length));
     if (step < this.step) this.#rewind();

@@ -56,7 +56,7 @@ class Trees {
     return tree.roots.some((root) => root.status === "in") ? "in" : "out";
   }
 
-  // During a pass the tree last added to stays open; the end belongs to the outcome's tree.
+  // The move whose tree is open. For a move in no tree it is the newest branch, except at the end.
   focus() {
     const { timeline, focus } = this.page;
     return timeline.branches.has(focus) || (timeline.atEnd && timeline.ending) ? focus : timeline.newest;
