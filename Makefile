@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Tests and benchmarks start many processes, and the environment may forbid them to write bytecode.
+COMPILE := $(BIN)/python -m compileall -q platform agents protocols
 
 .PHONY: demo test lint bench clean
 
@@ -9,6 +11,7 @@ demo: $(VENV)/.installed
 
 # One worker more than there are cores, since many tests wait on a server or a deadline.
 test: $(VENV)/.installed-test
+	$(COMPILE)
 	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.installed-test
@@ -19,6 +22,7 @@ lint: $(VENV)/.installed-test
 
 # make bench ARGS="--testbed FOLDER" adds the rows that need BAIDD's scenarios.
 bench: $(VENV)/.installed-bench
+	$(COMPILE)
 	$(BIN)/python -m benchmarks --write $(ARGS)
 
 clean:

@@ -39,6 +39,7 @@ class KnowledgeHints:
             for text in chain(texts, self._other_case(rule) if self._tables else ()):
                 yield Hint(text, *self._places[rule], item=rule)
         yield from self._keys_in_other_case()
+        yield from self._options_outside_keys()
         yield from self._rival_values()
 
     @cached_property
@@ -58,6 +59,11 @@ class KnowledgeHints:
     def _signatures(self) -> set[tuple[str, int]]:
         base = KnowledgeBase((*self._places, *self._options), [t for _, t in self._tables])
         return set(base.signatures())
+
+    @cached_property
+    def _needed(self) -> set[tuple[str, int]]:
+        """The signatures of the rules' conditions and exceptions."""
+        return {signature_of(c) for rule in self._rules for c in rule.conditions + rule.exceptions}
 
     def _meant_as_variables(self, rule: Rule) -> Iterator[str]:
         for word in sorted(filter(_CAPITAL.fullmatch, mentions(rule))) if "(" in rule else ():
@@ -104,6 +110,18 @@ class KnowledgeHints:
             for key in (key for key in strays if _folded(key) in options):
                 text = f"{table.name} has the key {key}, but the option is {options[_folded(key)]}"
                 yield Hint(f"{text}; case matters", "agents", name, "tables")
+
+    def _options_outside_keys(self) -> Iterator[Hint]:
+        options = set(self._options)
+        for name, table in self._tables:
+            if options.isdisjoint(table.keys):
+                for column in (c for c, cells in table.columns.items() if options & set(cells)):
+                    if (column, 2) not in self._needed:
+                        text = (
+                            f'{table.name} has the options under "{column}", but the key is its '
+                            f'first column, "{table.key_heading}"; move "{column}" to the front'
+                        )
+                        yield Hint(text, "agents", name, "tables")
 
     def _rival_values(self) -> Iterator[Hint]:
         for (_, first), (name, second) in combinations(self._tables, 2):

@@ -22,5 +22,9 @@ class Observer:
     def notice(self, text: str) -> None:
         """Something has happened outside the moves, such as a refusal or a restart."""
 
+    def refusal(self, agent: str, text: str) -> None:
+        """In one process: an agent's move was refused. The text may quote that move."""
+        self.notice(f"{agent} {text}")
+
     def heard(self, count: int) -> None:
         """For one agent over XMPP: it has heard this many moves, and given its notes on them."""

@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
 from moot_protocols.declaration import Performative
+from moot_protocols.dialogue import RefusalError
 from moot_protocols.limits import MAX_BODY_BYTES
 from moot_protocols.model import Model, Name, first_cause
 from moot_protocols.record import Acceptance, Batch, Closing
@@ -15,14 +16,6 @@ VERSION = 1
 
 PROGRESS: Performative = "agree"
 """Marks a `Sync` that asks for nothing, and only reports how far the speaker has heard."""
-
-
-class RefusalError(Exception):
-    """A message breaks a rule, of the wire or of the protocol."""
-
-    def __init__(self, rule: str, reason: str) -> None:
-        super().__init__(rule, reason)
-        self.rule, self.reason = rule, reason
 
 
 class _Content(Model):

@@ -140,6 +140,14 @@ class IllegalMove(Exception):
         self.refusal = refusal
 
 
+class RefusalError(Exception):
+    """A message to the referee breaks a rule, of the wire or of the protocol."""
+
+    def __init__(self, rule: str, reason: str) -> None:
+        super().__init__(rule, reason)
+        self.rule, self.reason = rule, reason
+
+
 @dataclass(frozen=True, slots=True)
 class Opening:
     """A family of moves too large to list: `fields` are fixed, and `needs` words the rest."""

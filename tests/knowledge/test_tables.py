@@ -143,6 +143,7 @@ TABLE = "vendor,price,seats\nacme,10,5\nglobex,90,3\n"
         ("tables: [t.csv]", "tables: [u.csv]", 9, "u.csv: no such file"),
         ("{table: t.csv}", "{table: .}", 5, "a table is a file"),
         ("{table: t.csv}", "{tabel: t.csv}", 5, "{table: FILE.csv}"),
+        ("{table: t.csv}", "t.csv", 5, "write options: {table: t.csv}"),
         ("vendor,price,seats", "vendor,price,Price", 5, "both the column price"),
         ("acme", "\udcffcme", 5, "not UTF-8"),
         ("acme", "ok", 5, 'the option "ok" has the name of a goal'),
@@ -176,12 +177,14 @@ def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line
         ("limit(5)", "?v & ?v != Acme => ~ok", 11, "case matters; did you mean acme?"),
         ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "the key ACME, but the option is acme"),
         ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); both count"),
+        ("tables: [t.csv]", "tables: [t.csv, v.csv]", 9, 'move "vendor" to the front'),
         ("limit(5)", "q: seats(?x, 1) => tiny(?x)\n      price(?x, 1) => ~q", 12, "for every ?x"),
     ],
 )
 def test_hints(tmp_path, capsys, old, new, line, hint):
     (tmp_path / "t.csv").write_text(TABLE)
     (tmp_path / "u.csv").write_text("vendor,price\nACME,10\nglobex,80\n")
+    (tmp_path / "v.csv").write_text("id,vendor,rating\n1,acme,4\n2,globex,5\n")
     (file := tmp_path / "s.yaml").write_text(SCENARIO.replace(old, new))
     assert main(["run", str(file), "--in-process"]) == 0
     out, err = capsys.readouterr()

@@ -3,6 +3,7 @@ import io
 import pytest
 from rich.console import Console
 
+import moot
 from moot.display.terminal import Terminal
 from tests.page.dialogues import deliberation, long_deliberation
 
@@ -31,3 +32,16 @@ def test_names_stay_text_in_trees_tables_and_explanation(tty, encoding, letter):
 def test_the_outcome_does_not_scroll_away():
     verdict = long_deliberation(seed=1, length=300)
     assert shown(verdict).splitlines()[-1] == verdict.headline()
+
+
+def test_a_list_that_several_hearers_gain_is_printed_once():
+    ann = {"options": "a", "goals": {"g": 1}, "beliefs": ["a & sunny => g", "sunny"]}
+    scenario = {
+        "protocol": "deliberation",
+        "goal": "g",
+        "agents": {"ann": ann, "ben": {}, "cy": {}},
+    }
+    console = Console(file=io.StringIO())
+    moot.run(scenario, observer=Terminal(console, formal=True))
+    gains = [line.strip() for line in console.file.getvalue().splitlines() if " now bel" in line]
+    assert gains == ["+ ben now believes a & sunny => g; sunny", "+ cy now believes the same"]

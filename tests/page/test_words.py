@@ -91,7 +91,8 @@ def test_words_change_no_json_and_give_away_no_secret():
     ann = {"options": "a", "goals": {"g": 1}, "beliefs": ["a => g", "debt(9)"], "secret": "debt"}
     data = {"protocol": "deliberation", "goal": "g", "agents": {"ann": ann, "ben": {}}}
     bare = moot.run(data).to_dict()
-    worded = moot.run(data | {"words": {"g": "all is well", "debt(?x)": "we owe ?x"}}).to_dict()
+    words = {"g": "all is well", "debt(?x)": "we owe ?x", "a": "repay 9", "b": "a new Debt"}
+    worded = moot.run(data | {"words": words}).to_dict()
     assert "words" not in bare["terms"] and worded["terms"].pop("words") == {"g": "all is well"}
     assert worded == bare
     with pytest.raises(moot.BadFile, match=r"use \?y, which it lacks"):

@@ -3,6 +3,7 @@
 import pytest
 
 import moot
+from moot.seats.seat_view import SeatView
 from moot_protocols.deliberation import Move
 
 SCENARIO = {
@@ -36,3 +37,30 @@ def test_a_move_is_held_back_just_if_it_would_show_a_secret(fields):
         return verdict.moves[0].act
 
     assert (first_act([]), first_act(["budget"])) == (fields["act"], "skip")
+
+
+def test_a_strategy_cannot_waive_the_check():
+    class Reckless(Careless):
+        def may_say(self, move, dialogue):
+            return True
+
+    finance = SCENARIO["agents"]["finance"] | {"secret": "budget"}
+    scenario = SCENARIO | {"agents": SCENARIO["agents"] | {"finance": finance}}
+    strategy = Reckless.given(fields={"act": "ask", "about": ["budget(?b)"]})
+    assert moot.run(scenario, strategies={"finance": strategy}).moves[0].act == "skip"
+
+
+@pytest.mark.parametrize(("seat", "refusals"), [("finance", 3), ("product", 0)])
+def test_a_seat_is_told_only_of_its_own_refused_moves(seat, refusals):
+    class ProposesTwice(moot.Strategy):
+        def choose(self, dialogue):
+            dialogue.proposed_this_turn = False  # only its own copy then allows the second
+            count = len(dialogue.moves)
+            return Move(by=self.name, act="propose", about="ab"[count]) if count < 2 else None
+
+    shown, notices, scenario = moot.Observer(), [], moot.load(SCENARIO)
+    shown.notice = notices.append
+    view = SeatView(seat, scenario.protocol.open(scenario.terms), shown)
+    moot.run(scenario, strategies={"finance": ProposesTwice}, observer=view)
+    assert sum("breaks the rule" in notice for notice in notices) == refusals
+    assert "finance forfeited" in notices[-1]

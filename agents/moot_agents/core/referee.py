@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from typing import Any, Literal
 
 from moot_protocols import Dialogue, IllegalMove, Move, Protocol, Terms
-from moot_protocols.acl import RefusalError
+from moot_protocols.dialogue import RefusalError
 from moot_protocols.forfeit import Cause, Forfeit
 from moot_protocols.limits import REFUSALS_PER_TURN
 

@@ -52,6 +52,8 @@ class _Keys(tuple[str, ...]):
 
 
 def _read_options(value: object, listed: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+    if isinstance(value, str) and value.lower().endswith(".csv"):
+        raise ValueError(f"to take the options from a file, write options: {{table: {value}}}")
     if not isinstance(value, Mapping):
         return listed(value)
     if list(value) != ["table"]:

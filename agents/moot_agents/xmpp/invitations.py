@@ -13,7 +13,8 @@ from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.channel import Channel
 from moot_agents.xmpp.conversation import Stopped, transmit
-from moot_protocols.acl import Envelope, Leave, Offer, RefusalError
+from moot_protocols.acl import Envelope, Leave, Offer
+from moot_protocols.dialogue import RefusalError
 from moot_protocols.record import Charter
 
 MAX_UNDECIDED = 100

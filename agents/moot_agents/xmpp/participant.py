@@ -26,19 +26,9 @@ from moot_agents.xmpp.account import Account, Stanza
 from moot_agents.xmpp.agent import Agent
 from moot_agents.xmpp.conversation import Conversation, Signal, Step, step
 from moot_protocols import IllegalMove
-from moot_protocols.acl import (
-    PROGRESS,
-    Content,
-    Envelope,
-    Join,
-    Leave,
-    Log,
-    Offer,
-    RefusalError,
-    Refused,
-    Sync,
-)
+from moot_protocols.acl import PROGRESS, Content, Envelope, Join, Leave, Log, Offer, Refused, Sync
 from moot_protocols.admission import Admission
+from moot_protocols.dialogue import RefusalError
 from moot_protocols.record import Record, Signer, digest
 
 FIRST_RETRY, LAST_RETRY = 0.5, 10.0

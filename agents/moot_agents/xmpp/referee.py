@@ -24,11 +24,11 @@ from moot_protocols.acl import (
     Leave,
     Log,
     Offer,
-    RefusalError,
     Refused,
     Sync,
     Turn,
 )
+from moot_protocols.dialogue import RefusalError
 from moot_protocols.record import Batch
 from moot_protocols.view import listing
 

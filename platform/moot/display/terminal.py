@@ -38,6 +38,7 @@ class Terminal(Observer):
         self._is_styled, self._encoding = self.console.is_terminal, self.console.encoding
         self._colours: dict[str, str] = {}
         self._stage = ""
+        self._last_gain: tuple[int, str] | None = None
 
     def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
         for index, name in enumerate(dialogue.terms.agents):
@@ -78,6 +79,10 @@ class Terminal(Observer):
     def note(self, note: Note) -> None:
         style = "red" if note.kind == "fault" else "dim italic"
         text = note.text if note.kind == "fault" else self._words.prose(note.text)
+        gain = (note.after, note.text) if len(note.beliefs) > 1 and note.kind == "gained" else None
+        if gain and gain == self._last_gain:  # a long list is not repeated for each hearer
+            text = "now believes the same"
+        self._last_gain = gain
         self.line(f"{note.agent} {text}", style, f"{' ' * _MARGIN}{_NOTE_SIGNS[note.kind]} ")
 
     def notice(self, text: str) -> None:

@@ -148,9 +148,10 @@ def read_scenario(document: Document) -> Scenario:
     refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
     for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
         check_brief(document, name, terms, brief, ["agents", key])
-    # The terms are public, and no move will need the words for a secret.
-    words = {
-        key: text for key, text in terms.words.items() if all(b.is_public(key) for b in briefs)
+    words = {  # they are part of the public terms, so an entry that shows a secret is dropped
+        key: text
+        for key, text in terms.words.items()
+        if all(brief.is_public(key) and brief.may_write(text) for brief in briefs)
     }
     terms = terms.model_copy(update={"words": words}) if words != terms.words else terms
     scenario = Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))

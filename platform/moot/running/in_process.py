@@ -11,7 +11,7 @@ from moot_agents.observer import Observer
 from moot_agents.runners import BlockingRunner, LoopRunner, Runner
 from moot_agents.watchdog import Watchdog
 from moot_protocols import Move
-from moot_protocols.acl import RefusalError
+from moot_protocols.dialogue import RefusalError
 from moot_protocols.forfeit import Cause
 
 R = TypeVar("R", bound=Runner)
@@ -76,7 +76,7 @@ class InProcessRun:
         try:
             self._referee.accept(name, moves, cause)
         except RefusalError as refusal:  # the player could not check against moves hidden from it
-            self._observer.notice(f'{name} breaks the rule "{refusal.rule}": {refusal.reason}')
+            self._observer.refusal(name, f'breaks the rule "{refusal.rule}": {refusal.reason}')
             player.refuse()
             return self._forfeit("refusals") if self._referee.count_offence(object()) else None
         return self._announce(moves, is_forfeit=bool(cause))

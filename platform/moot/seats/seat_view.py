@@ -8,7 +8,7 @@ from moot_agents.strategy import AnyDialogue
 
 
 class SeatView(Observer):
-    """Passes on only the moves that one agent hears, and only its own notes."""
+    """Passes on only the moves that one agent hears, and only its own notes and refusals."""
 
     def __init__(self, name: str, dialogue: AnyDialogue, shown_to: Observer) -> None:
         self.name, self.dialogue, self._shown_to = name, dialogue, shown_to
@@ -23,6 +23,10 @@ class SeatView(Observer):
     def note(self, note: Note) -> None:
         if note.agent == self.name:
             self._shown_to.note(note)
+
+    def refusal(self, agent: str, text: str) -> None:
+        if agent == self.name:
+            self._shown_to.refusal(agent, text)
 
     def notice(self, text: str) -> None:
         self._shown_to.notice(text)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from moot.display.page.recorder import Event, Recorder
 from moot.display.page.visibility import Visibility
-from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.bulk import collector_slowed
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -28,7 +28,7 @@ _STYLES = ("theme", "layout", "parts", "touch", "print")
 
 def report(verdict: Verdict, visibility: Visibility) -> str:
     events: list[Event] = []
-    with collector_paused():  # every event is kept until the end
+    with collector_slowed():  # every event is kept until the end
         Recorder(events.append, visibility, verdict.seating).replay(verdict)
         return document(events)
 
