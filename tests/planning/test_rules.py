@@ -165,3 +165,52 @@ def test_conformance():
     ):
         acts |= check_protocol(data, games=8, xmpp=False).acts
     assert acts == set(PROTOCOL.act_named)
+
+
+@pytest.mark.parametrize(
+    ("words", "told", "done"),
+    [
+        ({}, '"ben has basket" is false', "eat (lunch and park)"),
+        ({"park": "the park"}, '"ben has basket" is false', "eat (lunch and the park)"),
+        (
+            {"eat(?meal, ?place)": "?meal at the ?place", "has(ben, basket)": "it is packed"},
+            '"it is packed" is false',
+            "lunch at the park",
+        ),
+    ],
+)
+def test_in_plain_words_an_act_is_a_name_and_a_fact_is_a_clause(words, told, done):
+    data = {
+        "protocol": "planning",
+        "plan": "eat(lunch, park)",
+        "facts": {"has(ben, basket)": "ben"},
+        "rules": {"eat": {"parameter": ["Meal", "Place"], "cost": 1, "reward": 5}},
+        "words": words,
+        "agents": ["ben", "ann"],
+        "moves": [
+            {"by": "ben", "act": "tell-false", "about": "has(ben, basket)"},
+            {"by": "ann", "act": "do", "about": "eat(lunch, park)"},
+        ],
+    }
+    dialogue = moot.judge(data).dialogue
+    view, act = dialogue.view.plain(), dialogue.moves[1].about
+    assert [view.sentence(1), view.sentence(2)] == [
+        f"ben tells ann that {told}.",
+        f"ann does {done}.",
+    ]
+    assert view.headline() == view.words.prose(act) == done
+    assert [row[2] for row in next(view.panels()).rows[1:3]] == [f"do {done}", f"reward for {done}"]
+    assert dialogue.view.sentence(2) == f"ann does {act}."
+
+
+def test_an_act_does_not_bring_about_its_own_precondition():
+    data = {
+        "protocol": "planning",
+        "plan": "shelter",
+        "facts": {"rain": ["ann", "ben"], "wet": True},
+        "rules": {"shelter": {"precondition": "rain", "effects": "~wet"}},
+        "agents": ["ann", "ben"],
+        "moves": [{"by": "ann", "act": "do", "about": "shelter"}],
+    }
+    remarks = moot.judge(data).dialogue.view.remarks()
+    assert list(remarks) == ["this shows rain", "this brings about ~wet"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 from math import fsum
-from typing import Any
+from typing import Any, NamedTuple
 
 import moot_protocols
 from moot_protocols.logic import atom_of, mentions
@@ -12,6 +12,14 @@ from moot_protocols.planning.game import Position
 from moot_protocols.planning.moves import Move
 from moot_protocols.planning.steps import Step
 from moot_protocols.planning.terms import Terms
+
+
+class Reward(NamedTuple):
+    """What an act that was done earns, if the agents started with the beliefs in `when`."""
+
+    act: str
+    when: Claims
+    amount: float
 
 
 def amount(number: float) -> float:
@@ -34,8 +42,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.position = self.game.start
         self.history: list[tuple[Position, Step]] = []
         """Each move but the closing ones, with the position in which it was made."""
-        self.rewards: list[tuple[str | None, Claims, float]] = []
-        """For each act done, an amount and the starting beliefs on which it depends."""
+        self.rewards: list[Reward] = []
         self._closed: list[str] = []
         if self.position.speaker is not None:
             self.speaker = self.terms.agents[self.position.speaker]
@@ -123,12 +130,12 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             variable for variable in self.open_conditions() if variable in self.game.facts.own(seat)
         ]
 
-    def earnings(self) -> list[tuple[str | None, Claims, float]]:
+    def earnings(self) -> list[Reward]:
         """The rewards that count, with each undisclosed fact taken at its worst."""
         guesses = product(*((v, ~v) for v in self.open_conditions()))
         worlds = (self.position.told.union(guess) for guess in guesses)
-        options = ([reward for reward in self.rewards if reward[1] <= world] for world in worlds)
-        return min(options, key=lambda rewards: fsum(reward[2] for reward in rewards))
+        options = ([reward for reward in self.rewards if reward.when <= world] for world in worlds)
+        return min(options, key=lambda rewards: fsum(reward.amount for reward in rewards))
 
     def summary(self) -> dict[str, Any]:
         reward = fsum(earned for _, _, earned in self.earnings())
@@ -151,7 +158,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         assert step
         for when, reward in step.rewards:
             if not any(~claim in made for claim in when):
-                self.rewards.append((step.about, when - made, reward))
+                self.rewards.append(Reward(step.about or "", when - made, reward))
         self.history.append((self.position, step))
         self.position = self.game.after(self.position, step)
 

@@ -1,18 +1,24 @@
 """A planning dialogue in words: its moves, the public record, and the account."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 import moot_protocols
 from moot_protocols import Panel, Table
-from moot_protocols.logic import atom_of
+from moot_protocols.logic import Literal, atom_of, negate
+from moot_protocols.logic.formulas import Formula, variables_in
+from moot_protocols.logic.knowledge import pattern_of
 from moot_protocols.planning.dialogue import Dialogue, amount
+from moot_protocols.planning.game import TELLS
+from moot_protocols.planning.terms import Terms
 from moot_protocols.view import listing
+from moot_protocols.words import PlainWords
 
 _PHRASES = {
     "pass": "passes",
-    "tell-true": "tells {partner} that {about} is true",
-    "tell-false": "tells {partner} that {about} is false",
-    "tell": "tells {partner} that {beliefs}",
+    "tell-true": "tells {partner} {beliefs}",
+    "tell-false": "tells {partner} {beliefs}",
+    "tell": "tells {partner} {beliefs}",
     "propose": "proposes {about}",
     "request": "requests that {partner} do {about}",
     "ask-forced": "asks whether {about}, and {partner} must answer",
@@ -25,51 +31,88 @@ _PHRASES = {
 }
 
 
+class PlanWords(PlainWords):
+    """Plain words in which an act is a name, as in "go (park)", and is not read as a statement."""
+
+    def __init__(self, terms: Terms) -> None:
+        super().__init__(terms.words, terms.agents)
+        self._terms = terms
+
+    def clause(self, formula: Formula) -> str:
+        terms = self._terms
+        is_act = formula in terms.rules or formula.partition("(")[0] in terms.rules
+        if not is_act or formula in terms.facts:
+            return super().clause(formula)
+        patterns = map(pattern_of, filter(variables_in, terms.words))
+        has_words = any(pattern.match(formula) is not None for pattern in patterns)
+        return super().clause(formula) if has_words else self.name(formula)
+
+
 class View(moot_protocols.View[Dialogue]):
     """The wording of a planning dialogue."""
 
+    def plain(self) -> Self:
+        view = type(self)(self.dialogue)
+        view.words = PlanWords(self.dialogue.terms)
+        return view
+
     def topic(self) -> str:
         terms = self.dialogue.terms
-        return f"{listing(terms.agents)} work out how to carry out {terms.plan}."
+        return f"{listing(terms.agents)} work out how to carry out {self.words.clause(terms.plan)}."
 
     def sentence(self, move_id: int) -> str:
         move = self.dialogue.moves[move_id - 1]
-        beliefs = listing(
-            f"{atom_of(fact)} is {'false' if fact.startswith('~') else 'true'}"
-            for fact in move.facts
+        facts, about = move.facts, move.about or ""
+        if move.act in TELLS:
+            facts = (about if move.act == "tell-true" else negate(about),)
+        phrase = _PHRASES[move.act].format(
+            partner=self.dialogue.terms.other(move.by),
+            about=about and self.words.clause(about),
+            beliefs=f"that {listing(map(self._truth, facts))}" if facts else "nothing",
         )
-        words = {
-            "partner": self.dialogue.terms.other(move.by),
-            "about": move.about,
-            "beliefs": beliefs,
-        }
-        if move.act == "disclose":
-            words["beliefs"] = f"that {beliefs}" if move.facts else "nothing"
-        return f"{move.by} {_PHRASES[move.act].format(**words)}."
+        return f"{move.by} {phrase}."
+
+    def _truth(self, literal: Literal) -> str:
+        """`rain is false` for `~rain`. A fact of several words is put in quotes."""
+        atom = atom_of(literal)
+        fact = self.words.clause(atom)
+        subject = self.words.quoted(atom) if " " in fact else fact
+        return f"{subject} is {'true' if atom == literal else 'false'}"
+
+    def _listing(self, literals: Iterable[Literal]) -> str:
+        return listing(map(self.words.clause, literals))
 
     def remarks(self) -> Iterator[str]:
         dialogue = self.dialogue
-        if dialogue.moves[-1].act == "do":
-            before, step = dialogue.history[-1]
-            for verb, claims in ("shows", step.needs), ("brings about", step.effects):
-                if news := [claim for claim in claims if not before.shows(claim)]:
-                    yield f"this {verb} {listing(dialogue.game.facts.literals(news))}"
+        if dialogue.moves[-1].act != "do":
+            return
+        (before, step), facts = dialogue.history[-1], dialogue.game.facts
+        shown, changed = (
+            facts.literals(claim for claim in claims if not before.shows(claim))
+            for claims in (step.needs, step.effects)
+        )
+        if shown:
+            yield f"this shows {self._listing(shown)}"
+        # A physical precondition is among the effects, since it changes the partner's belief.
+        if changed := [literal for literal in changed if literal not in facts.literals(step.needs)]:
+            yield f"this brings about {self._listing(changed)}"
 
     def panels(self) -> Iterator[Panel]:
-        dialogue = self.dialogue
-        rows = [
-            (str(id), dialogue.terms.agents[step.by], str(step), str(amount(-step.cost)))
-            for id, (_, step) in enumerate(dialogue.history, 1)
-            if step.cost
-        ]
+        dialogue, clause = self.dialogue, self.words.clause
+        rows = []
+        for id, (_, step) in enumerate(dialogue.history, 1):
+            if step.cost:
+                content = ", ".join(map(clause, [step.about] if step.about else step.facts))
+                item, cost = f"{step.act} {content}".rstrip(), str(amount(-step.cost))
+                rows.append((str(id), dialogue.terms.agents[step.by], item, cost))
         for act, when, earned in dialogue.earnings():
-            given = f", given {listing(dialogue.game.facts.literals(when))}" if when else ""
-            rows.append(("", "", f"reward for {act}{given}", str(amount(earned))))
+            given = f", given {self._listing(dialogue.game.facts.literals(when))}" if when else ""
+            rows.append(("", "", f"reward for {clause(act)}{given}", str(amount(earned))))
         rows.append(("", "", "net", str(dialogue.summary()["utility"])))
         yield Table("Account", ("Move", "Agent", "Item", "Utility"), rows)
 
     def headline(self) -> str:
-        return ", ".join(self.dialogue.outcome() or ["no plan"])
+        return ", ".join(map(self.words.clause, self.dialogue.outcome() or ())) or "no plan"
 
     def explanation(self) -> Iterator[str]:
         summary = self.dialogue.summary()
@@ -77,9 +120,9 @@ class View(moot_protocols.View[Dialogue]):
         account = "The plan earns {reward} and costs {plan_cost}" + talk
         yield (account + ": a net utility of {utility}.").format(**summary)
         if self.dialogue.finished and not summary["complete"]:
-            yield f"{self.dialogue.terms.plan} was left incomplete."
-        if summary["undisclosed"]:
-            yield f"Not disclosed, so counted at the worst: {listing(summary['undisclosed'])}."
+            yield f"{self.words.clause(self.dialogue.terms.plan)} was left incomplete."
+        if undisclosed := summary["undisclosed"]:
+            yield f"Not disclosed, so counted at the worst: {self._listing(undisclosed)}."
         if any(step.cost for _, step in self.dialogue.history):
             yield (
                 "Whether an act was worth its cost turns on private beliefs. The notes of a run, "
