@@ -87,6 +87,7 @@ def test_likely_mistakes_draw_hints():
     assert [hint for _, hint in moot.load(data).hints()] == [
         "level 2 gives no probability for cream, so it is taken as 0.5",
         'the rule "soup" is in no decomposition of dinner',
+        "level 3 gives no probability for fruit, so partner assumes that cook knows its value",
         "no precondition or reward depends on cream",
         'neither partner\'s brief nor the terms mention the secret "friut"; did you mean "fruit"?',
     ]

@@ -79,8 +79,14 @@ class Brief(moot_agents.Brief):
             if fact not in self.beliefs.get(2, {}):
                 yield f"level 2 gives no probability for {fact}, so it is taken as {UNINFORMED}"
         for variable in game.facts.own(seat):
+            fact = game.facts.literal(variable)
             if variable not in game.start.plan.relevant:
-                yield f"no precondition or reward depends on {game.facts.literal(variable)}"
+                yield f"no precondition or reward depends on {fact}"
+            elif fact not in self.beliefs.get(3, {}):
+                yield (
+                    f"level 3 gives no probability for {fact}, so {name} assumes that "
+                    f"{terms.other(name)} knows its value"
+                )
         for rule in terms.unused_rules if name == next(iter(briefs)) else ():
             yield f'the rule "{rule}" is in no decomposition of {terms.plan}'
         known = {atom for term in (*terms.facts, *terms.rules) for atom in mentions(term)}
