@@ -167,9 +167,20 @@ class Pruning:
         if steps and position.deferrals == 2:
             defer = []
         way_out = self.game.decline(position)
-        if not steps + defer or (way_out.act == "stop" and position.plan.complete):
+        if not steps + defer or (way_out.act == "stop" and self.may_stop(position, own)):
             steps.append(way_out)
         return self.pruned(position.proposal, steps + defer)
+
+    def may_stop(self, position, own):
+        others = self.kinds(position._replace(speaker=1 - position.speaker))
+        return position.plan.complete or not any(self.finishes(position, own | o) for o in others)
+
+    def finishes(self, position, world):
+        return position.plan.complete or any(
+            self.finishes(self.game.after(position, step), world)
+            for step in position.plan.steps
+            if position.allows(step) and holds(step.needs, world, position)
+        )
 
     def pruned(self, proposal, steps):
         if not proposal or not any(step in proposal.content for step in steps):

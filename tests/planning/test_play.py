@@ -43,6 +43,19 @@ def test_a_plan_is_finished_by_the_better_of_those_who_can(rewards):
         assert (result["complete"], result["utility"]) == (bool(nets), max(nets, default=0) - 5)
 
 
+@pytest.mark.parametrize("revision", ["dry-land", "pruning"])
+def test_a_plan_that_cannot_be_finished_goes_on_only_while_it_pays(revision):
+    data = case("doomed", revision=revision)
+    verdict = moot.run(data)
+    assert (said(verdict)[0], verdict.outcome) == ("ben: tell-false has_cement", None)
+    assert verdict.to_dict()["utility"] == -14
+    data["settings"]["lookahead"] = 0
+    data["rules"]["dig"]["by"] = "ben"
+    assert said(moot.run(data)) == ["ben: stop"]
+    data["rules"]["dig"]["reward"] = 60
+    assert moot.run(data).outcome == ["dig"]
+
+
 def right_estimates(count):
     for seed in range(count):
         yield with_right_estimates(kitchen(Random(seed), facts=2, courses=2))

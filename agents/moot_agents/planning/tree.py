@@ -44,6 +44,7 @@ class GameTree:
         self.intentions = Intentions(self)
         # Cached on the instance, so that the memory goes when the tree does.
         self.options = cache(self._options)
+        self._finishable = cache(self._finishable_in)
         self._tells = cache(self._tells_in)
         self.assuming = cache(partial(Nest.assuming, facts=game.facts))
         self._keeping = cache(partial(Nest.keeping, facts=game.facts))
@@ -192,16 +193,30 @@ class GameTree:
         defer, way_out = self.game.defer[seat], self.game.decline(position)
         may_defer = options.pop(defer, None) is not None
         unable = ~np.logical_or.reduce([~possible, *options.values()])
-        # A duty or an unfinished plan is dropped only for want of an act, by either agent.
-        if way_out.act == "stop" and position.plan.complete:
-            options[way_out] = possible
-        elif way_out.act != "pass" and not may_defer:
-            options[way_out] = unable
+        if way_out.act != "pass":
+            options[way_out] = unable & (not may_defer)
+        if way_out.act == "stop":
+            options[way_out] |= possible if position.plan.complete else self._hopeless(position)
         if may_defer:
             options[defer] = unable if position.deferrals == MAX_DEFERRALS - 1 else possible
         if position.proposal:
             self._prune(position.proposal, options)
         return {step: types for step, types in options.items() if types.any()}
+
+    def _hopeless(self, position: Position) -> Mask:
+        """The types of the speaker that know, with the record, that the plan cannot be finished."""
+        seat, types = position.speaker or 0, self.worlds.types
+        finishable = self._finishable(position) & self.worlds.where(position.told, NOTHING)
+        hopeless: Mask = types(seat, position.told) & ~finishable.any(axis=1 - seat)
+        return hopeless
+
+    def _finishable_in(self, position: Position) -> Mask:
+        """The worlds in which some sequence of domain acts completes the plan."""
+        worlds = np.full(self.worlds.shape, position.plan.assured)
+        for step in () if position.plan.assured else filter(position.allows, position.plan.steps):
+            able = self.worlds.where(step.needs, position.made)
+            worlds |= able & self._finishable(self._after(position, step))
+        return worlds
 
     def _prune(self, proposal: Step, options: Policy) -> None:
         """Cut the alternatives to what was proposed, for the types that can do it."""

@@ -47,6 +47,8 @@ class Choice:
     steps: tuple[Step, ...]
     complete: bool
     """Whether the acts so far make a whole plan."""
+    assured: bool
+    """Whether the plan can be completed from here by acts that have no precondition."""
     relevant: Claims
     """Both values of each variable that the rest of the plan depends on."""
     preconditions: Claims
@@ -98,6 +100,7 @@ def _choice(steps: tuple[Step, ...], complete: bool, facts: Facts) -> Choice:
     return Choice(
         steps,
         complete,
+        complete or any(s.then and s.then.assured and not s.needs | s.hearsay for s in steps),
         relevant,
         preconditions=needed.union((~c for c in needed), *(rest.preconditions for rest in rests)),
         estimated=unknown.union(*(rest.estimated for rest in rests)),
@@ -108,11 +111,14 @@ def _choice(steps: tuple[Step, ...], complete: bool, facts: Facts) -> Choice:
 
 def _is_foregone(steps: tuple[Step, ...], complete: bool) -> bool:
     """Whether there is one act here, which its actor does if it can, whatever else it believes."""
-    if len(steps) != 1 or not complete:
-        return len(steps) == 1
+    if len(steps) != 1:
+        return False
     (step,) = steps
+    assert step.then
+    if not complete:  # the actor may stop instead, if the plan could not be finished anyway
+        return step.then.assured
     least = sum(min(amount, 0) if when else amount for when, amount in step.rewards)
-    return least >= step.cost and not (step.then and step.then.steps)
+    return least >= step.cost and not step.then.steps
 
 
 def _step(seat: int, action: Action, then: Choice, facts: Facts) -> Step:
