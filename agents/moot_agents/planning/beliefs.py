@@ -1,9 +1,14 @@
 """One agent's beliefs as a dialogue goes on, and what they make each act worth."""
 
+import weakref
+
+from moot_agents.planning.caches import Caches
 from moot_agents.planning.dry_land import DryLandTree
 from moot_agents.planning.nest import Nest
-from moot_agents.planning.tree import GameTree, Sayable
+from moot_agents.planning.options import Sayable
+from moot_agents.planning.tree import GameTree
 from moot_agents.planning.worlds import TIE, expected
+from moot_protocols.logic.bulk import collector_paused
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import Claims, overwritten
 
@@ -17,20 +22,26 @@ class Beliefs:
         """Level 1, as it stood at the start."""
         self.nest = nest
         """The deeper levels, on the beliefs that the agents started with."""
-        self._tree = (GameTree if game.settings.revision == "pruning" else DryLandTree)(
-            game, sayable
-        )
+        caches = Caches()
+        tree = GameTree if game.settings.revision == "pruning" else DryLandTree
+        self._tree = tree(game, caches, sayable)
+        # The search pauses the garbage collector, so dead trees would pile up waiting for it.
+        weakref.finalize(self, caches.clear)
 
     def weigh(self, position: Position) -> dict[Step, float]:
         """The expected utility, from here on, of each act that the agent considers.
 
         The act that it chooses comes first, and then the rest from best to worst.
         """
+        with collector_paused():
+            return self._ranked(position)
+
+    def _ranked(self, position: Position) -> dict[Step, float]:
         tree, nest, kind = self._tree, self.nest, self._type(position)
         chosen = next(step for step, types in tree.policy(position, nest).items() if types[kind])
         steps = [
             step
-            for step, able in tree.options(position).items()
+            for step, able in tree.options(position).able.items()
             if able[kind]
             and (not step.intended or tree.intentions.sincere(position, step, nest)[kind])
         ]
@@ -60,4 +71,5 @@ class Beliefs:
 
     def hear(self, position: Position, step: Step) -> None:
         """Revise on a step by either agent. Its effects are public, and stay in the position."""
-        self.nest = self._tree.revised(position, step, self.nest)
+        with collector_paused():
+            self.nest = self._tree.revised(position, step, self.nest)

@@ -6,14 +6,16 @@ start to repeat the reasoning would go round in a circle, so there both settle o
 """
 
 from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from math import ceil
 
 import numpy as np
 
-from moot_agents.planning.level import Level, Mask, Values
+from moot_agents.planning.caches import Caches
+from moot_agents.planning.level import Level, Mask, Values, some
 from moot_agents.planning.nest import Nest
-from moot_agents.planning.tree import GameTree, Policy, Sayable
+from moot_agents.planning.options import Options, Policy, Sayable
+from moot_agents.planning.tree import GameTree
 from moot_agents.planning.worlds import TIE, expected
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import Claims
@@ -28,13 +30,13 @@ class DryLandTree(GameTree):
 
     model: "DryLandTree"
 
-    def __init__(self, game: Game, sayable: Sayable | None = None) -> None:
-        super().__init__(game, sayable)
-        self.literal = self.model.literal if sayable else GameTree(game)
-        self._explanation = cache(self._explain)
-        self._at_face_value = cache(self._worth_at_face_value)
-        self._is_heeded = cache(self._is_heeded_step)
-        self._has_signals = cache(self._has_signals_in)
+    def __init__(self, game: Game, caches: Caches, sayable: Sayable | None = None) -> None:
+        super().__init__(game, caches, sayable)
+        self.literal = self.model.literal if sayable else GameTree(game, caches)
+        self._explanation = caches.add(self._explain)
+        self._at_face_value = caches.add(self._worth_at_face_value)
+        self._is_heeded = caches.add(self._is_heeded_step)
+        self._has_signals = caches.add(self._has_signals_in)
 
     def worth(self, position: Position, step: Step, nest: Nest) -> Values:
         if self._is_heeded(step):
@@ -67,8 +69,11 @@ class DryLandTree(GameTree):
             return plan.relevant, plan.relevant
         return super()._bearing_on(plan)
 
-    def _prune(self, proposal: Step, options: Policy) -> None:
-        """A proposal informs its hearer, and cuts none of its alternatives."""
+    def _options(self, position: Position) -> Options:
+        """A proposal informs its hearer, and cuts none of the hearer's alternatives."""
+        if position.proposal:
+            return self.options(position._replace(proposal=None))
+        return super()._options(position)
 
     # The speaker
 
@@ -76,7 +81,7 @@ class DryLandTree(GameTree):
         if (
             nest.is_common
             and not self.sayable
-            and any(self._is_heeded(step) for step in self.options(position))
+            and any(map(self._is_heeded, self.options(position).able))
         ):
             return self._convention(position, nest)
         return super()._decide(position, nest)
@@ -107,7 +112,7 @@ class DryLandTree(GameTree):
             kept = {s: t & live for s, t in policy.items()}
             for step, types in reply.items():
                 kept[step] = kept.get(step, False) | types & ~live
-            tried.append((utility, {step: types for step, types in kept.items() if types.any()}))
+            tried.append((utility, {step: types for step, types in kept.items() if some(types)}))
             policy = reply
         most = max(utility for utility, _ in tried)
         return next(policy for utility, policy in tried if utility >= most - TIE)
@@ -132,7 +137,7 @@ class DryLandTree(GameTree):
         def believe(hearer: Nest) -> tuple[Level, Level]:
             sincere = self.intentions.sincere(position, step, hearer.partner())
             second, third = hearer.levels[:2]
-            return second.given(sincere) if sincere.any() else second, third
+            return second.given(sincere) if some(sincere) else second, third
 
         believed = nest.explaining(step.by, believe) if step.intended else nest
         return self.following(position, step, believed)
@@ -144,7 +149,7 @@ class DryLandTree(GameTree):
         second, third = hearer.levels[:2]
         possible = self.worlds.types(step.by, position.told)
         would = possible & self.policy(position, hearer.partner()).get(step, False)
-        if np.count_nonzero(would):
+        if some(would):
             return second.given(would), third
         return self._dry_land(position, step, hearer) or (second, third)
 
@@ -160,10 +165,10 @@ class DryLandTree(GameTree):
             v in position.plan.relevant and not {v, ~v} & position.told
             for v in self.game.facts.own(hearer.seat)
         )
-        options = self.options(position)
+        options = self.options(position).able
         able = self.worlds.types(seat, step.needs) if step.facts else options.get(step, False)
         able = able & (second.chances > 0)
-        if not able.any() or not any(unsettled):
+        if not some(able) or not any(unsettled):
             return None
         points, chances = _grid(hearer.levels[1], unsettled, self.game.settings.grid)
 
@@ -177,15 +182,15 @@ class DryLandTree(GameTree):
                 to_beat = np.where(types, np.maximum(to_beat, worth), to_beat)
         to_beat = np.where(able, to_beat + TIE, np.inf)
         ceiling = scores(self.worlds.ceiling(position.plan, position.made))
-        if not (ceiling - (0 if step.then else step.cost) > to_beat).any():
+        if not some(ceiling - (0 if step.then else step.cost) > to_beat):
             return None
         if step.intended:  # the nearest speaker that could mean it
             for speaker in _with_estimates(hearer.partner(), points):
-                if (sincere := self.intentions.sincere(position, step, speaker) & able).any():
+                if some(sincere := self.intentions.sincere(position, step, speaker) & able):
                     break
             to_beat = np.where(sincere, to_beat, np.inf)
         would = scores(self._at_face_value(position, step, speaker)) > to_beat
-        if not would.any():
+        if not some(would):
             return None
         return second.given(np.logical_or.reduce(would)), points[would.any(axis=1).argmax()]
 

@@ -1,10 +1,11 @@
 """`intend(P)`: what an agent would have happen next, if the talk ended here."""
 
-from functools import cache
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from moot_agents.planning.caches import Caches
 from moot_agents.planning.level import Mask, Values
 from moot_agents.planning.nest import Nest
 from moot_agents.planning.worlds import TIE, expected
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
 class Intentions:
     """Which types of a speaker can sincerely propose, request or ask for something."""
 
-    def __init__(self, tree: "GameTree") -> None:
+    def __init__(self, tree: "GameTree", caches: Caches) -> None:
         self._tree = tree
-        self._sincere = cache(self._sincere_types)
-        self._prospects = cache(self._prospects_in)
+        self._sincere = caches.add(self._sincere_types)
+        self._prospects = caches.add(self._prospects_in)
 
     def sincere(self, position: Position, step: Step, nest: Nest) -> Mask:
         """The types for which the content of a step is the best way to go on."""
@@ -62,6 +63,7 @@ class Intentions:
         return prospects, self._most(nest, list(prospects.values()))
 
     def _most(self, nest: Nest, utilities: list[Values]) -> Values:
-        nothing = np.full(self._tree.worlds.shape[nest.seat], -np.inf)
-        most: Values = np.maximum.reduce([nothing, *utilities])
-        return most
+        """For each type the greatest of the utilities, or minus infinity if there is none."""
+        if not utilities:
+            return np.full(self._tree.worlds.shape[nest.seat], -np.inf)
+        return reduce(np.maximum, utilities)

@@ -13,6 +13,11 @@ Values = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 
+def some(mask: Mask) -> bool:
+    """`mask.any()`, but several times quicker on arrays as small as these."""
+    return 1 in mask.tobytes()
+
+
 @cache
 def truth_table(facts: int) -> Mask:
     """A row for each type, and a column for each fact. The first fact is the highest digit."""

@@ -10,56 +10,50 @@ even knowing everything would not repay its cost.
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
+from moot_agents.planning.caches import Caches
 from moot_agents.planning.intentions import Intentions
-from moot_agents.planning.level import Level, Mask, Values
+from moot_agents.planning.level import Level, Mask, Values, some
 from moot_agents.planning.nest import Nest
+from moot_agents.planning.options import OptionFinder, Options, Policy, Sayable
 from moot_agents.planning.worlds import TIE, Worlds, expected
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import NOTHING, Claims, variable_of
-from moot_protocols.planning.game import MAX_DEFERRALS, TELLS
 from moot_protocols.planning.steps import Choice
-
-Policy = dict[Step, Mask]
-"""Steps in one position, each with the types of the speaker that take it."""
-
-Sayable = Callable[[Position, Step], bool]
 
 
 class GameTree:
     """The tree under `revision: pruning`: a hearer adds preconditions and follows a proposal."""
 
-    def __init__(self, game: Game, sayable: Sayable | None = None) -> None:
+    def __init__(self, game: Game, caches: Caches, sayable: Sayable | None = None) -> None:
         """`sayable` limits the agent's own steps. Its partner does not know of that limit."""
         self.game = game
         self.worlds = Worlds(game.facts)
         self.sayable = sayable
-        self.model = type(self)(game) if sayable else self
-        """The tree as the partner is taken to see it."""
+        self.model = type(self)(game, caches) if sayable else self
+        """The tree as the partner is taken to see it, with no secrets."""
         self.literal: GameTree = self.model
-        """The same, if every act were taken at its word."""
-        self.intentions = Intentions(self)
-        # Cached on the instance, so that the memory goes when the tree does.
-        self.options = cache(self._options)
-        self._finishable = cache(self._finishable_in)
-        self._tells = cache(self._tells_in)
-        self.assuming = cache(partial(Nest.assuming, facts=game.facts))
-        self._keeping = cache(partial(Nest.keeping, facts=game.facts))
-        self._least_cost = cache(self._least_cost_of)
-        self._after = cache(game.after)
-        self._essentials = cache(self._essentials_of)
-        # What `_keeping` gives when no fact is left, ready made since it is the commonest case.
+        """The tree with no secrets, in which every act is taken at its word."""
+        self.intentions = Intentions(self, caches)
+        self._finder = OptionFinder(game, self.worlds, caches, sayable)
+        self.options = caches.add(self._options)
+        self.assuming = caches.add(partial(Nest.assuming, facts=game.facts))
+        self._keeping = caches.add(partial(Nest.keeping, facts=game.facts))
+        self._after = caches.add(game.after)
+        self._essentials = caches.add(self._essentials_of)
+        self._bearing = caches.add(self._bearing_on)
+        self._policy = caches.add(self._decide)
+        self._value = caches.add(self._evaluate)
+        self._act = caches.add(self._evaluate_act)
+        self._telling = caches.add(self._worth_telling)
+        # Beliefs with every fact erased, ready made since most domain acts leave just these.
         self._blank = [
             Nest(seat, tuple(Level.of((0.5,) * len(game.facts.held[s])) for s in (1 - seat, seat)))
             for seat in (0, 1)
         ]
-        self._policy = cache(self._decide)
-        self._value = cache(self._evaluate)
-        self._act = cache(self._evaluate_act)
-        self._telling = cache(self._worth_telling)
 
     # Values
 
@@ -67,26 +61,26 @@ class GameTree:
         """The utility still to come in each world, as the agent with these beliefs foresees it."""
         if position.speaker is None:
             return self.worlds.zeros
-        if not position.talk:
-            position, nest = self._reduced(position, nest)
-        return self._value(position, nest)
+        return self._value(*self._reduced(position, nest))
 
     def worth(self, position: Position, step: Step, nest: Nest) -> Values:
-        """The same, if this step is taken next."""
+        """The utility still to come in each world, if this step is taken next."""
         return self.following(position, step, nest)
 
     def following(self, position: Position, step: Step, nest: Nest) -> Values:
-        """The same, if nothing more is read into the step than its precondition."""
-        if step.then:
-            if not step.then.steps:
-                return self.worlds.gain(step, position.made)
-            told, estimated = self._bearing_on(step.then)
-            assumed = self.assuming(nest, step.needs - position.made) if step.needs else nest
-            kept = self._keeping(assumed, estimated) if estimated else self._blank[nest.seat]
-            return self._act(step, position.told & told, position.made, kept)
-        if step.needs:
-            nest = self.assuming(nest, step.needs)
-        return self.value(self._after(position, step), nest) - step.cost
+        """What a step is worth if the hearer infers only its precondition."""
+        if not step.then:
+            if step.needs:
+                nest = self.assuming(nest, step.needs)
+            return self.value(self._after(position, step), nest) - step.cost
+        if not step.then.steps:
+            return self.worlds.gain(step, position.made)
+        recorded, estimated = self._bearing(step.then)
+        if estimated:
+            nest = self._keeping(self.assuming(nest, step.needs - position.made), estimated)
+        else:
+            nest = self._blank[nest.seat]
+        return self._act(step, position.told & recorded, position.made, nest)
 
     def revised(self, position: Position, step: Step, nest: Nest) -> Nest:
         """Beliefs after a step by either agent."""
@@ -110,28 +104,41 @@ class GameTree:
         assert values is not None
         return values
 
-    def _reduced(self, position: Position, nest: Nest) -> tuple[Position, Nest]:
-        """Without what can no longer matter, so that more lines of play meet."""
-        if position.talk:
-            return position, nest
-        position, estimated = self._essentials(position)
-        return position, self._keeping(nest, estimated)
+    # Sharing work between lines of play
 
-    def _essentials_of(self, position: Position) -> tuple[Position, Claims]:
-        told, estimated = self._bearing_on(position.plan, position.duty)
+    def _reduced(self, position: Position, nest: Nest) -> tuple[Position, Nest]:
+        """The position and beliefs without what can no longer matter, as a key for the caches."""
+        position, estimated = self._essentials(position)
+        return position, nest if estimated is None else self._keeping(nest, estimated)
+
+    def _essentials_of(self, position: Position) -> tuple[Position, Claims | None]:
+        """The reduced position, and the variables whose estimates matter; None if all do."""
+        plan, speaker, talk, told, made, duty, _, deferrals = position
+        estimated, proposal = None, self._standing_proposal(position)
+        if not talk:
+            recorded, estimated = self._bearing(plan, duty)
+            told, made = told & recorded, made & plan.relevant
+        return Position(plan, speaker, talk, told, made, duty, proposal, deferrals), estimated
+
+    def _standing_proposal(self, position: Position) -> Step | None:
+        """The proposal if it can still be followed, in the same form whoever made it."""
         proposal = position.proposal
-        stands = proposal and proposal.topic is None  # a question lapses with the talk
-        return position._replace(
-            told=position.told & told,
-            made=position.made & position.plan.relevant,
-            proposal=proposal if stands else None,
-        ), estimated
+        if proposal is None:
+            return None
+        if proposal.topic is None:
+            return self.game.talk[0, "propose", proposal.about]
+        acts_until_answered = 2 if position.speaker == proposal.by else 1
+        is_open = position.talk >= acts_until_answered and position.is_news(proposal)
+        return proposal if is_open else None
 
     def _bearing_on(self, plan: Choice, duty: Step | None = None) -> tuple[Claims, Claims]:
         """The variables for which the record matters from here on, and those whose estimates do."""
         return plan.preconditions, plan.estimated
 
     # Choices
+
+    def _options(self, position: Position) -> Options:
+        return self._finder.options(position)
 
     def policy(self, position: Position, nest: Nest) -> Policy:
         """What each type of a speaker with these beliefs does."""
@@ -141,120 +148,67 @@ class GameTree:
         return self.best_reply(position, nest, lambda step: self.worth(position, step, nest))
 
     def best_reply(self, position: Position, nest: Nest, worth: Callable[[Step], Values]) -> Policy:
-        """Each type's best step, if the steps are worth this much."""
+        """Each type's best step, given what each step is worth."""
         seat, chances, options = nest.seat, nest.levels[0].chances, self.options(position)
-        if len(options) == 1 and not position.talk:
-            return options
-        possible = self.worlds.types(seat, position.told)
-        best = np.where(possible, -np.inf, np.inf)
-        choices, steps = np.full(len(best), -1), list[Step]()
+        if len(options.able) == 1 and not position.talk:
+            return options.able
+        # For each type, the utility that a step must exceed and the index of its best step so far.
+        to_beat = np.where(self.worlds.types(seat, position.told), -np.inf, np.inf)
+        choices, steps = np.full(len(to_beat), -1), list[Step]()
 
-        def consider(step: Step, types: Mask) -> None:
+        def improves(step: Step, types: Mask) -> bool:
+            """Make the step the choice of those types for which it is the best so far, if any."""
             scores = expected(worth(step), seat, chances)
-            better = types & (scores > best + TIE)
-            if np.count_nonzero(better):
-                choices[better], best[better] = len(steps), scores[better]
-                steps.append(step)
+            better = types & (scores > to_beat)
+            if not some(better):
+                return False
+            choices[better] = len(steps)
+            np.putmask(to_beat, better, scores + TIE)
+            steps.append(step)
+            return True
 
-        # A step is explored only if knowing everything would gain some type more than it costs.
-        ceiling = expected(self.worlds.ceiling(position.plan, position.made), seat, chances) - TIE
-        room = np.inf
-        for step, able in options.items():
+        for step, able in options.able.items():
             if step.then:
-                consider(step, able)
-            elif (price := self._least_cost(step, position.talk > 1)) < room:
-                regret = ceiling - best
-                room, types = regret[regret.argmax()], able & (regret > price)
-                if step.intended and np.count_nonzero(types):
+                improves(step, able)
+        if options.prices:
+            # A step is explored only if knowing everything would gain some type more than it costs.
+            ceiling = expected(self.worlds.ceiling(position.plan, position.made), seat, chances)
+            regret = ceiling - to_beat
+            most = regret[regret.argmax()]
+            for step, price in options.prices.items():
+                if price >= most:
+                    continue
+                types = options.able[step] & (regret > price)
+                if step.intended and some(types):
                     types &= self.intentions.sincere(position, step, nest)
-                if np.count_nonzero(types):
-                    consider(step, types)
-        for step, types in self._tellings(position, nest, ceiling - best).items():
-            consider(step, types)
+                if some(types) and improves(step, types):
+                    regret = ceiling - to_beat
+                    most = regret[regret.argmax()]
+            if options.telling_price < most:
+                for step, types in self._tellings(position, nest, regret).items():
+                    improves(step, types)
         return {steps[index]: choices == index for index in sorted({*choices.tolist()} - {-1})}
 
-    def _least_cost_of(self, step: Step, talk_goes_on: bool) -> float:
-        """The price of a step, and of the cheapest reply if the partner cannot avoid one."""
-        game, partner = self.game, 1 - step.by
-        if step.act == "ask-forced":  # the model of the partner has no secrets, so never refuses
-            return step.cost + min(answer.cost for answer in step.content)
-        if talk_goes_on and all(opening.by != partner for opening in game.start.plan.steps):
-            return step.cost + min(reply.cost for reply in game.repertoire[partner])
-        return step.cost
-
-    def _options(self, position: Position) -> Policy:
-        """The steps that the speaker considers, each with the types that are able to take it."""
-        seat = position.speaker
-        assert seat is not None
-        possible, options = self.worlds.types(seat, position.told), {}
-        for step in self.game.steps(position):
-            if not self.sayable or self.sayable(position, step):
-                options[step] = possible & self.worlds.types(seat, step.needs - position.made)
-        defer, way_out = self.game.defer[seat], self.game.decline(position)
-        may_defer = options.pop(defer, None) is not None
-        unable = ~np.logical_or.reduce([~possible, *options.values()])
-        if way_out.act != "pass":
-            options[way_out] = unable & (not may_defer)
-        if way_out.act == "stop":
-            options[way_out] |= possible if position.plan.complete else self._hopeless(position)
-        if may_defer:
-            options[defer] = unable if position.deferrals == MAX_DEFERRALS - 1 else possible
-        if position.proposal:
-            self._prune(position.proposal, options)
-        return {step: types for step, types in options.items() if types.any()}
-
-    def _hopeless(self, position: Position) -> Mask:
-        """The types of the speaker that know, with the record, that the plan cannot be finished."""
-        seat, types = position.speaker or 0, self.worlds.types
-        finishable = self._finishable(position) & self.worlds.where(position.told, NOTHING)
-        hopeless: Mask = types(seat, position.told) & ~finishable.any(axis=1 - seat)
-        return hopeless
-
-    def _finishable_in(self, position: Position) -> Mask:
-        """The worlds in which some sequence of domain acts completes the plan."""
-        worlds = np.full(self.worlds.shape, position.plan.assured)
-        for step in () if position.plan.assured else filter(position.allows, position.plan.steps):
-            able = self.worlds.where(step.needs, position.made)
-            worlds |= able & self._finishable(self._after(position, step))
-        return worlds
-
-    def _prune(self, proposal: Step, options: Policy) -> None:
-        """Cut the alternatives to what was proposed, for the types that can do it."""
-        if wanted := [options[step] for step in proposal.content if step in options]:
-            unable = ~np.logical_or.reduce(wanted)
-            for step in options:
-                is_rival = step.then or step.act == "defer" or proposal.topic is not None
-                if is_rival and step not in proposal.content:
-                    options[step] = options[step] & unable
-
     # Telling several beliefs at once
-
-    def _tells_in(self, position: Position) -> list[Step]:
-        """The single tells that are open and bear on the plan."""
-        if position.duty or not position.talk:
-            return []
-        relevant = position.plan.relevant
-        return [s for s in self.options(position) if s.act in TELLS and s.needs <= relevant]
 
     def _tellings(self, position: Position, nest: Nest, regret: Values) -> Policy:
         """Each type's `telling`, where it costs less than the most that the type could gain."""
         tellings: Policy = {}
-        if len(prices := sorted(step.cost for step in self._tells(position))) > 1:
-            for kind in (regret > prices[0] + prices[1]).nonzero()[0].tolist():
-                if (step := self.telling(position, nest, kind)) and step.cost < regret[kind]:
-                    tellings.setdefault(step, np.zeros(len(regret), dtype=bool))[kind] = True
+        for kind in (regret > self.options(position).telling_price).nonzero()[0].tolist():
+            if (step := self.telling(position, nest, kind)) and step.cost < regret[kind]:
+                tellings.setdefault(step, np.zeros(len(regret), dtype=bool))[kind] = True
         return tellings
 
     def telling(self, position: Position, nest: Nest, kind: int) -> Step | None:
         """The one `tell` of several beliefs that a type of the speaker considers, if any."""
-        open_claims = NOTHING.union(*(step.needs for step in self._tells(position)))
+        open_claims = NOTHING.union(*(step.needs for step in self.options(position).tells))
         claims = self.worlds.beliefs(nest.seat, kind) & open_claims
         if len(claims) < 2:
             return None
         return self._telling(position.told, nest.literal(), kind, claims)
 
     def _worth_telling(self, told: Claims, nest: Nest, kind: int, claims: Claims) -> Step | None:
-        """There are too many sets to try, so start from all and drop each that does not pay."""
+        """Start from all the claims and drop each that does not pay: there are too many subsets."""
         game, seat = self.game, nest.seat
         last_word = game.start._replace(speaker=seat, talk=1, told=told)
 

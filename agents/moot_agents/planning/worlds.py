@@ -27,6 +27,7 @@ class Worlds:
         self.types = cache(self._types)
         self.gain = cache(self._gain)
         self.ceiling = cache(self._ceiling)
+        self.beliefs = cache(self._beliefs)
 
     def _types(self, seat: int, claims: Claims) -> Mask:
         """Which of an agent's types agree with those claims that are about it."""
@@ -37,7 +38,7 @@ class Worlds:
                 mask &= truth_table(len(own))[:, own.index(variable_of(claim))] == (claim >= 0)
         return mask
 
-    def beliefs(self, seat: int, kind: int) -> Claims:
+    def _beliefs(self, seat: int, kind: int) -> Claims:
         """The beliefs of one of an agent's types."""
         own = self._facts.own(seat)
         values = truth_table(len(own))[kind]
