@@ -4,7 +4,7 @@ from moot_agents.planning.beliefs import Beliefs
 from moot_agents.planning.brief import Brief
 from moot_agents.planning.strategies import Planner, Taciturn
 
-Mind = Beliefs  # the manual has shown this name
+Mind = Beliefs  # an earlier name, which programs may import
 
 STRATEGIES = {"default": Planner, "taciturn": Taciturn}
 

@@ -21,7 +21,7 @@ class Beliefs:
         self.own = own
         """Level 1, as it stood at the start."""
         self.nest = nest
-        """The deeper levels, on the beliefs that the agents started with."""
+        """Levels 2 and deeper. They are about the starting beliefs, before any effects."""
         caches = Caches()
         tree = GameTree if game.settings.revision == "pruning" else DryLandTree
         self._tree = tree(game, caches, sayable)
@@ -61,12 +61,13 @@ class Beliefs:
         return round(float(utilities[self._type(position)]), 8)
 
     def _type(self, position: Position) -> int:
-        # If someone else in this seat has told a lie, the referee holds the agent to it.
+        """The agent's own type, as an index into the arrays."""
+        # A person or model that this planner advises may have lied, and the record binds it.
         claims = overwritten(self.own, position.told)
         return int(self._tree.worlds.types(self.nest.seat, claims).argmax())
 
     def assume(self, claims: Claims) -> None:
-        """Add what has been revealed."""
+        """Become certain of claims that have been disclosed."""
         self.nest = self.nest.assuming(claims, self.game.facts)
 
     def hear(self, position: Position, step: Step) -> None:

@@ -43,7 +43,7 @@ class Brief(moot_agents.Brief):
 
     @property
     def depth(self) -> int:
-        """The deepest level that need not repeat the one two above."""
+        """The number of levels to build. Each deeper level repeats the one two above it."""
         return max([3, *self.beliefs])
 
     def check(self, name: str, terms: Terms) -> None:

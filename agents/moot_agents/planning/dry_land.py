@@ -2,7 +2,9 @@
 
 A hearer works out which types of its partner would have made an act, and rules out the rest. The
 speaker foresees that, with the hearer's beliefs one level deeper, and so on down. Where the levels
-start to repeat the reasoning would go round in a circle, so there both settle on one convention.
+start to repeat this would never end, so there both agents compute the same policy: a convention.
+
+A step is *heeded* if what the hearer infers from it could change a later move.
 """
 
 from collections.abc import Iterator
@@ -22,7 +24,7 @@ from moot_protocols.planning.facts import Claims
 from moot_protocols.planning.steps import Choice
 
 MAX_ROUNDS = 8
-"""Of best replies, in the search for a convention."""
+"""The most rounds of best replies in the search for a convention."""
 
 
 class DryLandTree(GameTree):
@@ -48,7 +50,6 @@ class DryLandTree(GameTree):
         return super().revised(position, step, explained)
 
     def _is_heeded_step(self, step: Step) -> bool:
-        """Whether what the hearer reads into a step could change any later move."""
         if not step.then:
             return step.act != "stop"
         rest, own = step.then, self.game.facts.own(step.by)
@@ -57,13 +58,14 @@ class DryLandTree(GameTree):
         )
 
     def _has_signals_in(self, plan: Choice) -> bool:
-        """Whether the rest of the plan has a step that is heeded, as a deferral would be."""
+        """Whether the rest of the plan has a heeded step, or a point where an agent may defer."""
         return len({step.by for step in plan.steps}) > 1 or any(
             self._is_heeded(step) or (step.then and self._has_signals(step.then))
             for step in plan.steps
         )
 
     def _bearing_on(self, plan: Choice, duty: Step | None = None) -> tuple[Claims, Claims]:
+        # To explain an act or a refusal, a hearer needs every relevant fact at every level.
         may_refuse = duty and any(step.needs for step in duty.content)
         if may_refuse or self._has_signals(plan):
             return plan.relevant, plan.relevant
@@ -89,8 +91,8 @@ class DryLandTree(GameTree):
     def _convention(self, position: Position, nest: Nest) -> Policy:
         """A policy that both agents can work out, so that the hearer reads each act rightly.
 
-        It starts as the policy under pruning, and is replaced by the best reply to a hearer who
-        knows it, until that changes nothing. No result worse than the start is kept. So, by
+        Start from the policy under pruning, and replace it by the best reply to a hearer who knows
+        it, until that changes nothing. A result worse than the start is never returned. So, by
         induction over the tree, agents with right estimates do no worse than under pruning.
         """
         seat, (about_hearer, about_speaker) = nest.seat, nest.levels
@@ -120,7 +122,7 @@ class DryLandTree(GameTree):
     def _worth_under(
         self, policy: Policy, position: Position, nest: Nest, known: dict[Step, Values], step: Step
     ) -> Values:
-        """What a step is worth if the hearer expects this policy."""
+        """What a step is worth if the hearer expects this policy. `known` caches the results."""
         if step not in known:
             about_hearer, about_speaker = nest.levels
             if step in policy and about_speaker.allows(policy[step]):
@@ -132,7 +134,7 @@ class DryLandTree(GameTree):
         return known[step]
 
     def _worth_at_face_value(self, position: Position, step: Step, nest: Nest) -> Values:
-        """What a step is worth if the hearer just believes its precondition, even `intend`."""
+        """What a step is worth if the hearer infers only its precondition, `intend` included."""
 
         def believe(hearer: Nest) -> tuple[Level, Level]:
             sincere = self.intentions.sincere(position, step, hearer.partner())
@@ -184,7 +186,7 @@ class DryLandTree(GameTree):
         ceiling = scores(self.worlds.ceiling(position.plan, position.made))
         if not some(ceiling - (0 if step.then else step.cost) > to_beat):
             return None
-        if step.intended:  # the nearest speaker that could mean it
+        if step.intended:  # find the nearest estimate at which some type could say it sincerely
             for speaker in _with_estimates(hearer.partner(), points):
                 if some(sincere := self.intentions.sincere(position, step, speaker) & able):
                     break
@@ -202,7 +204,7 @@ def _key(policy: Policy, live: Mask) -> frozenset[tuple[Step, bytes]]:
 
 
 def _with_estimates(speaker: Nest, points: list[Level]) -> Iterator[Nest]:
-    """The speaker as it is, and then with each of these as a level 2 that its partner knows of."""
+    """The speaker's beliefs, and then the same with each point as a commonly known level 2."""
     yield speaker
     for point in points:
         yield Nest(speaker.seat, (point, speaker.levels[1]))

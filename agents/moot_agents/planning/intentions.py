@@ -25,7 +25,7 @@ class Intentions:
         self._prospects = caches.add(self._prospects_in)
 
     def sincere(self, position: Position, step: Step, nest: Nest) -> Mask:
-        """The types for which the content of a step is the best way to go on."""
+        """The types that would pick the proposed act, or gain more by an answer than it costs."""
         return self._sincere(position.told, nest, step)
 
     def _sincere_types(self, told: Claims, nest: Nest, step: Step) -> Mask:
@@ -46,14 +46,14 @@ class Intentions:
         return mask & tree.worlds.types(nest.seat, told)
 
     def _prospects_in(self, told: Claims, nest: Nest) -> tuple[dict[Step, Values], Values]:
-        """The expected utility of each opening act, were it this agent's to pick; and the best."""
+        """For each type, the expected utility of each opening act by either agent, and the most."""
         tree, seat = self._tree, nest.seat
         worlds, start = tree.worlds, tree.game.start
         position = Position(start.plan, 1 - seat, 0, told, start.made)
         prospects = {}
         for step in filter(position.allows, start.plan.steps):
             values = tree.following(position, step, nest)
-            if step.needs and step.by != seat:  # a partner that cannot does what it thinks best
+            if step.needs and step.by != seat:  # a partner that is unable picks another act
                 able = worlds.where(step.needs, start.made)
                 values = np.where(able, values, tree.value(position, nest))
             utility = expected(values, seat, nest.levels[0].chances)

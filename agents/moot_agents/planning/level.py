@@ -36,8 +36,8 @@ class Level:
     """What is believed of one agent's private beliefs.
 
     A brief gives each fact a probability of its own, but an act can show "fruit or chocolate",
-    which no such probabilities express. So a level weighs whole types. Equal levels are one object,
-    which makes them quick as keys.
+    which no such probabilities express. So a level gives a probability to each type. Equal levels
+    are one object, which makes them quick as keys.
     """
 
     literal: tuple[float, ...]
@@ -61,10 +61,10 @@ class Level:
         return bool(self.chances.dot(types))
 
     def given(self, types: Mask) -> "Level":
-        """Bayes' rule, on learning that the agent is one of these types.
+        """This level after learning that the agent is one of these types, by Bayes' rule.
 
-        If they had all been ruled out, earlier inferences are dropped, and as few certainties as
-        possible.
+        If they had all been ruled out, start again from `literal`, and keep those of the types
+        that contradict the fewest of its certainties.
         """
         return _given(self, types.tobytes())
 
@@ -77,18 +77,18 @@ class Level:
         return _weighted(self.literal, _independent([q if 0 < q < 1 else 0.5 for q in p]) * nearest)
 
     def assuming(self, fact: int, value: bool) -> "Level":
-        """With one fact certain. If it had been ruled out, earlier inferences are dropped."""
+        """This level with one fact certain. If that was ruled out, start again from `literal`."""
         literal = self._literal_with(fact, float(value))
         chances = self.chances * (truth_table(len(literal))[:, fact] == value)
         return _weighted(literal, chances) if chances.any() else Level.of(literal)
 
     def ignoring(self, fact: int) -> "Level":
-        """With one fact at 0.5 and independent of the rest, whatever was believed of it."""
+        """This level with one fact reset to 0.5, and independent of the rest."""
         rest = self.chances.reshape(1 << fact, 2, -1).sum(axis=1, keepdims=True)
         return _weighted(self._literal_with(fact, 0.5), rest.repeat(2, axis=1).ravel())
 
     def moved(self, fact: int, probability: float) -> "Level":
-        """With another probability for one fact, and the same beliefs given each of its values."""
+        """This level with a new probability for one fact, and the same beliefs given its value."""
         false, true = self.chances.reshape(1 << fact, 2, -1).swapaxes(0, 1)
         false, true = (false if false.any() else true), (true if true.any() else false)
         halves = false * (1 - probability) / false.sum(), true * probability / true.sum()
@@ -108,6 +108,7 @@ _LOCK = Lock()
 
 
 def _weighted(literal: tuple[float, ...], weights: Values) -> Level:
+    """The one `Level` object whose chances are in proportion to the weights."""
     # The last 13 bits are rounded off, so that two routes to the same beliefs give the same key.
     bits = ((weights / weights.sum()).view(np.int64) + 4096 & -8192).tobytes()
     with _LOCK:  # strategies run in threads

@@ -19,7 +19,7 @@ class Nest(NamedTuple):
 
     @classmethod
     def of(cls, seat: int, levels: Sequence[Level]) -> "Nest":
-        """The shortest form, so that equal beliefs are equal keys."""
+        """A nest without levels that only repeat, so that equal beliefs are equal keys."""
         end = len(levels)
         while end > 2 and levels[end - 1] == levels[end - 3]:
             end -= 1
@@ -45,15 +45,15 @@ class Nest(NamedTuple):
         return self.seat if number % 2 else 1 - self.seat
 
     def literal(self) -> "Nest":
-        """Without anything that was read into an act."""
+        """These beliefs without any inference beyond the acts' preconditions."""
         return Nest.of(self.seat, [Level.of(level.literal) for level in self.levels])
 
     def assuming(self, claims: Claims, facts: Facts) -> "Nest":
-        """With each claim certain, at the levels of the agent whose belief it is."""
+        """These beliefs with each claim certain, at the levels that are about its holder."""
         return self._changed(_assuming, claims, facts) if claims else self
 
     def keeping(self, relevant: Claims, facts: Facts) -> "Nest":
-        """With the beliefs on all other facts erased."""
+        """These beliefs with every fact that is not relevant reset to 0.5."""
         return self._changed(_keeping, relevant, facts)
 
     def _changed(
@@ -65,8 +65,9 @@ class Nest(NamedTuple):
         )
 
     def explaining(self, actor: int, explain: Callable[["Nest"], tuple[Level, Level]]) -> "Nest":
-        """After each hearer, real or imagined, has explained an act of `actor` in its own way.
+        """These beliefs once the hearer of an act by `actor` has explained it.
 
+        Every second level holds another view of the hearer, and each explains the act for itself.
         `explain` takes a hearer's beliefs, and gives its new levels 2 and 3.
         """
         levels = [] if actor != self.seat else [self.levels[0]]

@@ -41,6 +41,7 @@ class Planner(Strategy[Dialogue, Brief]):
             olds, news = before.level(number).probabilities, after.level(number).probabilities
             for fact, old, new in zip(held, olds, news, strict=True):
                 changes[number, fact] = old, new
+                # A level that changed just as the one two above did is not worth a note.
                 if old != new and changes.get((number - 2, fact)) != (old, new):
                     lost.append(_estimate(fact, old, number))
                     gained.append(_estimate(fact, new, number))
@@ -77,13 +78,13 @@ class Planner(Strategy[Dialogue, Brief]):
             ):
                 yield _estimate(fact, probability, number)
 
-    # What acts have brought about overrules the starting beliefs, at every level.
-
     def _own_beliefs(self) -> list[str]:
+        """Level 1 as it is now, after the effects of the acts so far."""
         claims, partner = overwritten(self.mind.own, self._made), 1 - self.mind.nest.seat
         return self._facts.literals(c for c in claims if self._facts.holder(c) != partner)
 
     def _nest(self) -> Nest:
+        """The deeper levels as they are now, after the effects of the acts so far."""
         made, facts = self._made, self._facts
         unchanged = frozenset((*facts.own(0), *facts.own(1))) - {*map(variable_of, made)}
         return self.mind.nest.keeping(unchanged, facts).assuming(made, facts)

@@ -30,7 +30,7 @@ class Worlds:
         self.beliefs = cache(self._beliefs)
 
     def _types(self, seat: int, claims: Claims) -> Mask:
-        """Which of an agent's types agree with those claims that are about it."""
+        """The types of an agent that agree with the claims; claims on its partner are ignored."""
         own = self._facts.own(seat)
         mask = np.ones(self.shape[seat], dtype=bool)
         for claim in claims:

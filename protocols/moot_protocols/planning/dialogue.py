@@ -23,7 +23,7 @@ class Reward(NamedTuple):
 
 
 def amount(number: float) -> float:
-    """A utility without the noise of binary fractions, and whole where it can be."""
+    """A utility rounded to nine places, to hide floating-point error; an int if it is whole."""
     rounded = round(number, 9)
     return int(rounded) if rounded == int(rounded) else rounded
 
@@ -56,7 +56,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return self.terms.agents.index(self.speaker)
 
     def step(self, move: Move) -> Step | None:
-        """The edge of the game tree that one of the speaker's moves stands for, open or not."""
+        """The step that one of the speaker's moves stands for, whether or not it is legal now."""
         if move.act == "do":
             seat, about = self.seat, move.about
             steps = self.position.plan.steps
@@ -119,13 +119,13 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return [step.about or "" for _, step in self.history if step.then] or None
 
     def open_conditions(self) -> list[int]:
-        """The variables on which the reward depends and the record is silent."""
+        """The variables that the reward depends on and that the record gives no value."""
         told = self.position.told
         live = (when for _, when, _ in self.rewards if not any(~claim in told for claim in when))
         return sorted({variable_of(claim) for when in live for claim in when - told})
 
     def owed(self, seat: int) -> list[int]:
-        """What an agent's closing move should disclose."""
+        """The variables that an agent's closing move should disclose."""
         return [
             variable for variable in self.open_conditions() if variable in self.game.facts.own(seat)
         ]

@@ -12,11 +12,12 @@ NOTHING: Claims = frozenset()
 
 
 def variable_of(claim: int) -> int:
+    """The variable that a claim gives a value to."""
     return max(claim, ~claim)
 
 
 def overwritten(claims: Claims, news: Claims) -> Claims:
-    """The claims, with the news in place of any that it contradicts."""
+    """Both sets of claims together; where they conflict, `news` wins."""
     return claims.difference([~claim for claim in news]) | news if news else claims
 
 
@@ -49,25 +50,27 @@ class Facts:
             for fact, value in facts.items()
             if fact not in private
         )
+        """The values of the facts that are common knowledge."""
 
     def own(self, seat: int) -> range:
         """The variables that are one agent's beliefs."""
         return self._own[seat]
 
     def claim(self, seat: int, literal: Literal) -> int:
-        """A literal as the belief of this agent or, if it holds none, of whoever does."""
+        """A literal as a claim: on this agent's belief if it has one, and else on the holder's."""
         keys = ((holder, atom_of(literal)) for holder in (seat, 1 - seat, None))
         number = next(self._number[key] for key in keys if key in self._number)
         return ~number if literal.startswith("~") else number
 
     def for_all(self, literals: Iterable[Literal]) -> Claims:
-        """Literals as the beliefs of everyone; a later one overrules an earlier one."""
+        """Literals as claims on both agents' beliefs. A later literal overrules an earlier one."""
         claims = NOTHING
         for literal in literals:
             claims = overwritten(claims, frozenset(self.claim(seat, literal) for seat in (0, 1)))
         return claims
 
     def holder(self, claim: int) -> int | None:
+        """The seat of the agent whose belief a claim is about; None for common knowledge."""
         return self.variables[variable_of(claim)][0]
 
     def literal(self, claim: int) -> Literal:

@@ -16,13 +16,14 @@ TELLS = ("tell-true", "tell-false")
 ASKS = ("ask-forced", "ask-autonomous")
 
 MAX_DEFERRALS = 3
-"""In a row: each agent may offer the next act to the other, and the first may then be unable."""
+"""Deferrals in a row: one by each agent, and a third in case the first agent cannot act."""
 
 
 class Position(NamedTuple):
     """All that is public and bears on what can happen next."""
 
     plan: Choice
+    """What remains of the domain plan."""
     speaker: int | None
     """None once the plan is over."""
     talk: int
@@ -39,22 +40,22 @@ class Position(NamedTuple):
     """How often the turn has been handed over since the last domain act."""
 
     def shows(self, claim: int) -> bool:
-        """Whether the public record has it that a claim holds now."""
+        """Whether the public record says that a claim holds now."""
         return claim in self.made or (claim in self.told and ~claim not in self.made)
 
     def allows(self, step: Step) -> bool:
-        """Whether the public record leaves room for a step's precondition."""
+        """Whether the record denies none of a step's `needs`, and shows all its `hearsay`."""
         for claim in step.needs:
             if self.shows(~claim):
                 return False
         return all(map(self.shows, step.hearsay))
 
     def has_time_for(self, step: Step) -> bool:
-        """Whether the talk can hold a negotiation act, and its answer if it is a question."""
+        """Whether enough turns of talk are left for an act, and for its answer if it asks."""
         return self.talk > (step.act in ASKS)
 
     def is_news(self, step: Step) -> bool:
-        """Whether the record is silent on all that a negotiation act tells or asks."""
+        """Whether nothing that a negotiation act tells or asks is on the record yet."""
         topics = step.needs if step.topic is None else (step.topic,)
         return not any(topic in self.told or ~topic in self.told for topic in topics)
 
@@ -163,7 +164,7 @@ class Game:
             yield self.defer[speaker]
 
     def decline(self, position: Position) -> Step:
-        """The step that is always open and reveals nothing."""
+        """The speaker's way of doing nothing, which is always legal: refuse, pass or stop."""
         seat = position.speaker
         assert seat is not None
         if position.duty:
@@ -201,4 +202,5 @@ class Game:
 
 
 def _family(act: str) -> str:
+    """The name under which the settings offer an act."""
     return "tell" if act in TELLS else act

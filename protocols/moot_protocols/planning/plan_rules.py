@@ -18,7 +18,7 @@ MAX_PLANS = 2_000
 MAX_PLAN_LENGTH = 40
 MAX_NESTING = 40
 MAX_WORK = 500_000
-"""Acts in all the partial plans that are listed on the way."""
+"""The most acts in all the partial plans that are built while decomposing."""
 
 ALWAYS = "always"
 """The condition of a reward that has none."""

@@ -29,16 +29,17 @@ REFUSAL_COST = 10
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
-    """What uttering an act about `P` comes to, once its rule is decomposed."""
+    """What a negotiation act about `P` costs, needs and asks for, once its rule is decomposed."""
 
     primitive: str
+    """The act that is uttered: `request` for `ask-forced`, say."""
     cost: float
     beliefs: tuple[Literal, ...]
     """The precondition on the speaker's beliefs."""
     intended: bool
     """Whether the precondition is that the speaker intends the content."""
     answers: tuple[str, ...]
-    """The acts that would carry out the content, where that is itself talk."""
+    """For a question, the acts that answer it."""
 
 
 @cache

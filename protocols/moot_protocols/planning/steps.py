@@ -23,6 +23,7 @@ class Step:
     """The rest of the precondition, which must be on the public record."""
     effects: Claims = NOTHING
     rewards: tuple[tuple[Claims, float], ...] = ()
+    """Each amount, after the condition on which it is earned."""
     then: "Choice | None" = None
     """For a domain act, what remains of the plan."""
     topic: int | None = None
@@ -52,11 +53,11 @@ class Choice:
     relevant: Claims
     """Both values of each variable that the rest of the plan depends on."""
     preconditions: Claims
-    """Those of them that some precondition mentions."""
+    """The part of `relevant` that some precondition mentions."""
     estimated: Claims
-    """Those of them that bear on a choice by the agent that does not hold them."""
+    """The part of `relevant` that an agent must estimate, as it chooses without knowing it."""
     choosers: frozenset[int]
-    """The seats that have a real choice anywhere in the rest of the plan."""
+    """The seats that have a choice anywhere in the rest of the plan."""
     size: int
     """The number of nodes in the tree from here."""
 

@@ -32,7 +32,7 @@ Priced = Literal[Offered, "tell-true", "tell-false", "refuse"]
 
 
 def as_truth(value: object) -> object:
-    """`True` and `FALSE` reach a model as text, since elsewhere they may be names."""
+    """Read `True` or `FALSE` as a boolean. The YAML reader leaves them as text, like names."""
     return {"true": True, "false": False}.get(str(value).lower(), value)
 
 
@@ -152,6 +152,7 @@ class Terms(moot_protocols.TwoPartyTerms):
 
 
 def _check_size(game: Game) -> None:
+    """Refuse a domain whose search would take too long, by two estimates of its size."""
     lookahead, beliefs = game.settings.lookahead, sum(map(len, game.facts.held))
     # The same acts in another order mostly reach the same position, which is evaluated once.
     turns = (lookahead + 1) // 2, lookahead // 2
