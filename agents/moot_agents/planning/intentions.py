@@ -1,10 +1,11 @@
 """`intend(P)`: what an agent would have happen next, if the talk ended here."""
 
-from functools import cache
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from moot_agents.planning.caches import Caches
 from moot_agents.planning.level import Mask, Values
 from moot_agents.planning.nest import Nest
 from moot_agents.planning.worlds import TIE, expected
@@ -18,13 +19,13 @@ if TYPE_CHECKING:
 class Intentions:
     """Which types of a speaker can sincerely propose, request or ask for something."""
 
-    def __init__(self, tree: "GameTree") -> None:
+    def __init__(self, tree: "GameTree", caches: Caches) -> None:
         self._tree = tree
-        self._sincere = cache(self._sincere_types)
-        self._prospects = cache(self._prospects_in)
+        self._sincere = caches.add(self._sincere_types)
+        self._prospects = caches.add(self._prospects_in)
 
     def sincere(self, position: Position, step: Step, nest: Nest) -> Mask:
-        """The types for which the content of a step is the best way to go on."""
+        """The types that would pick the proposed act, or gain more by an answer than it costs."""
         return self._sincere(position.told, nest, step)
 
     def _sincere_types(self, told: Claims, nest: Nest, step: Step) -> Mask:
@@ -45,14 +46,14 @@ class Intentions:
         return mask & tree.worlds.types(nest.seat, told)
 
     def _prospects_in(self, told: Claims, nest: Nest) -> tuple[dict[Step, Values], Values]:
-        """The expected utility of each opening act, were it this agent's to pick; and the best."""
+        """For each type, the expected utility of each opening act by either agent, and the most."""
         tree, seat = self._tree, nest.seat
         worlds, start = tree.worlds, tree.game.start
         position = Position(start.plan, 1 - seat, 0, told, start.made)
         prospects = {}
         for step in filter(position.allows, start.plan.steps):
             values = tree.following(position, step, nest)
-            if step.needs and step.by != seat:  # a partner that cannot does what it thinks best
+            if step.needs and step.by != seat:  # a partner that is unable picks another act
                 able = worlds.where(step.needs, start.made)
                 values = np.where(able, values, tree.value(position, nest))
             utility = expected(values, seat, nest.levels[0].chances)
@@ -62,6 +63,7 @@ class Intentions:
         return prospects, self._most(nest, list(prospects.values()))
 
     def _most(self, nest: Nest, utilities: list[Values]) -> Values:
-        nothing = np.full(self._tree.worlds.shape[nest.seat], -np.inf)
-        most: Values = np.maximum.reduce([nothing, *utilities])
-        return most
+        """For each type the greatest of the utilities, or minus infinity if there is none."""
+        if not utilities:
+            return np.full(self._tree.worlds.shape[nest.seat], -np.inf)
+        return reduce(np.maximum, utilities)

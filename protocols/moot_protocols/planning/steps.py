@@ -23,6 +23,7 @@ class Step:
     """The rest of the precondition, which must be on the public record."""
     effects: Claims = NOTHING
     rewards: tuple[tuple[Claims, float], ...] = ()
+    """Each amount, after the condition on which it is earned."""
     then: "Choice | None" = None
     """For a domain act, what remains of the plan."""
     topic: int | None = None
@@ -47,14 +48,16 @@ class Choice:
     steps: tuple[Step, ...]
     complete: bool
     """Whether the acts so far make a whole plan."""
+    assured: bool
+    """Whether the plan can be completed from here by acts that have no precondition."""
     relevant: Claims
     """Both values of each variable that the rest of the plan depends on."""
     preconditions: Claims
-    """Those of them that some precondition mentions."""
+    """The part of `relevant` that some precondition mentions."""
     estimated: Claims
-    """Those of them that bear on a choice by the agent that does not hold them."""
+    """The part of `relevant` that an agent must estimate, as it chooses without knowing it."""
     choosers: frozenset[int]
-    """The seats that have a real choice anywhere in the rest of the plan."""
+    """The seats that have a choice anywhere in the rest of the plan."""
     size: int
     """The number of nodes in the tree from here."""
 
@@ -98,6 +101,7 @@ def _choice(steps: tuple[Step, ...], complete: bool, facts: Facts) -> Choice:
     return Choice(
         steps,
         complete,
+        complete or any(s.then and s.then.assured and not s.needs | s.hearsay for s in steps),
         relevant,
         preconditions=needed.union((~c for c in needed), *(rest.preconditions for rest in rests)),
         estimated=unknown.union(*(rest.estimated for rest in rests)),
@@ -108,11 +112,14 @@ def _choice(steps: tuple[Step, ...], complete: bool, facts: Facts) -> Choice:
 
 def _is_foregone(steps: tuple[Step, ...], complete: bool) -> bool:
     """Whether there is one act here, which its actor does if it can, whatever else it believes."""
-    if len(steps) != 1 or not complete:
-        return len(steps) == 1
+    if len(steps) != 1:
+        return False
     (step,) = steps
+    assert step.then
+    if not complete:  # the actor may stop instead, if the plan could not be finished anyway
+        return step.then.assured
     least = sum(min(amount, 0) if when else amount for when, amount in step.rewards)
-    return least >= step.cost and not (step.then and step.then.steps)
+    return least >= step.cost and not step.then.steps
 
 
 def _step(seat: int, action: Action, then: Choice, facts: Facts) -> Step:
