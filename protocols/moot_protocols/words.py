@@ -4,8 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, StringConstraints
 
@@ -105,6 +106,10 @@ class Words:
         """A sentence that has formulas in it."""
         return text
 
+    def with_options(self, options: Container[Literal]) -> Self:
+        """The same wording, in which a condition that is one of these reads "if we choose ..."."""
+        return self
+
 
 class PlainWords(Words):
     """Uses the scenario's own words where it has them, and else the names in the formula."""
@@ -122,6 +127,11 @@ class PlainWords(Words):
         for literal in words:
             if "?" in literal and variables_in(literal):
                 self._patterns[signature_of(literal)].append(literal)
+
+    def with_options(self, options: Container[Literal]) -> Self:
+        words = copy(self)
+        words._options = options
+        return words
 
     def name(self, term: str) -> str:
         return self._value(term, {})

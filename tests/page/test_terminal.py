@@ -44,4 +44,4 @@ def test_a_list_that_several_hearers_gain_is_printed_once():
     console = Console(file=io.StringIO())
     moot.run(scenario, observer=Terminal(console, formal=True))
     gains = [line.strip() for line in console.file.getvalue().splitlines() if " now bel" in line]
-    assert gains == ["+ ben now believes a & sunny => g; sunny", "+ cy now believes the same"]
+    assert gains == ["+ ben now believes sunny; a & sunny => g", "+ cy now believes the same"]

@@ -8,7 +8,7 @@ import pytest
 import moot
 from moot.studies.planning import kitchen, learn
 from moot_agents.planning import Planner
-from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.planning import Move
 from tests.planning import exhaustive
 from tests.planning.domains import case, example, first_utilities, random_domain, said
@@ -60,7 +60,7 @@ def test_agrees_on_a_kitchen():
 
 def test_a_search_is_freed_with_its_agent_though_the_collector_never_runs():
     scenario = moot.load(example("fruit"))
-    with collector_paused():
+    with collector_slowed():
         mind = scenario.briefs["cook"].mind("cook", scenario.terms)
         cached = weakref.ref(mind._tree.value(scenario.terms.game.start, mind.nest))
         assert cached() is not None

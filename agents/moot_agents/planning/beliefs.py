@@ -8,7 +8,7 @@ from moot_agents.planning.nest import Nest
 from moot_agents.planning.options import Sayable
 from moot_agents.planning.tree import GameTree
 from moot_agents.planning.worlds import TIE, expected
-from moot_protocols.logic.bulk import collector_paused
+from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import Claims, overwritten
 
@@ -25,7 +25,7 @@ class Beliefs:
         caches = Caches()
         tree = GameTree if game.settings.revision == "pruning" else DryLandTree
         self._tree = tree(game, caches, sayable)
-        # The search pauses the garbage collector, so dead trees would pile up waiting for it.
+        # Garbage is seldom collected during a search, so dead trees would pile up.
         weakref.finalize(self, caches.clear)
 
     def weigh(self, position: Position) -> dict[Step, float]:
@@ -33,7 +33,7 @@ class Beliefs:
 
         The act that it chooses comes first, and then the rest from best to worst.
         """
-        with collector_paused():
+        with collector_slowed():
             return self._ranked(position)
 
     def _ranked(self, position: Position) -> dict[Step, float]:
@@ -72,5 +72,5 @@ class Beliefs:
 
     def hear(self, position: Position, step: Step) -> None:
         """Revise on a step by either agent. Its effects are public, and stay in the position."""
-        with collector_paused():
+        with collector_slowed():
             self.nest = self._tree.revised(position, step, self.nest)

@@ -9,7 +9,6 @@ from moot.display.page.changes import Changes
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue
 from moot_protocols.view import unheard, view_of
-from moot_protocols.words import PlainWords, Words
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -28,9 +27,7 @@ class Wording:
         self._view = view_of(known, formal)
         self._changes, self._glossary = Changes(self._view), self._view.glossary()
         # The page identifies a belief by its text, so that must not change as options are proposed.
-        self._prose = (
-            Words() if formal else PlainWords(known.terms.words, known.terms.agents, options)
-        ).prose
+        self._prose = self._view.words.with_options(options).prose
 
     def begin(self, beliefs: Mapping[str, Sequence[str]]) -> Fields:
         return {

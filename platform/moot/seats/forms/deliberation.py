@@ -21,7 +21,6 @@ from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.logic import Formula, Literal, Rule, atom_of
 from moot_protocols.logic.formulas import is_rule_atom
-from moot_protocols.words import PlainWords
 
 
 class DeliberationForms(ArguingForms):
@@ -54,7 +53,7 @@ class DeliberationForms(ArguingForms):
     def __init__(self, turn: Turn) -> None:
         super().__init__(turn)
         # So that a belief about an option not yet proposed also reads "if we choose ...".
-        self.words = PlainWords(self.terms.words, self.terms.agents, set(self._candidates()))
+        self.words = self.words.with_options(set(self._candidates()))
 
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """An argument's reasons depend on its claim, so each claim is a choice of its own."""
