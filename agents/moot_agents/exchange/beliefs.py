@@ -6,20 +6,26 @@ negation, so revision finds nothing to contract.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from moot_agents.exchange.brief import Brief
 from moot_protocols.exchange import Goal, Move, Plan, Resource
+
+
+def by_goal(resources: Iterable[Resource]) -> dict[Goal, dict[Plan, None]]:
+    """The plans among these resources, in their order, under the goal of each."""
+    plans: dict[Goal, dict[Plan, None]] = {}
+    for plan in resources:
+        if isinstance(plan, Plan):
+            plans.setdefault(plan.conclusion, {})[plan] = None
+    return plans
 
 
 class Base:
     """A set of resources or of goals, kept in the order in which they came."""
 
     def __init__(self, sentences: Iterable[str] = ()) -> None:
-        self.sentences: dict[str, None] = {}
-        self.plans: dict[Goal, dict[Plan, None]] = {}
-        """The plans among the sentences, by their goal."""
-        self.add(sentences)
+        self.sentences = dict.fromkeys(sentences)
+        self.plans = by_goal(self.sentences)
 
     def __contains__(self, sentence: object) -> bool:
         return sentence in self.sentences
@@ -50,11 +56,8 @@ class Base:
         return removed
 
 
-class Change(NamedTuple):
-    """The beliefs that one utterance added, or those that it removed."""
-
-    resources: list[Resource]
-    goals: list[Goal]
+Change = tuple[list[Resource], list[Goal]]
+"""The beliefs that one utterance added, or those that it removed."""
 
 
 class Beliefs:
@@ -67,5 +70,5 @@ class Beliefs:
     def interpret(self, move: Move, wrong_goals: Iterable[Goal] = ()) -> tuple[Change, Change]:
         """Revise on the other's utterance, and return what was gained and what was lost."""
         has, wants = self.has, self.wants
-        lost = Change(has.remove(move.lacked), wants.remove((*move.disowned, *wrong_goals)))
-        return Change(has.add(move.using + move.give), wants.add(move.goals)), lost
+        lost = has.remove(move.lacked), wants.remove((*move.disowned, *wrong_goals))
+        return (has.add(move.using + move.give), wants.add(move.goals)), lost

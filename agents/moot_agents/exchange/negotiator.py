@@ -1,11 +1,12 @@
 """What all trading strategies share: the mental state, Gen, Answer, and how to word a proposal."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, filterfalse
 from typing import Any, ClassVar
 
-from moot_agents.exchange.beliefs import Base, Beliefs
+from moot_agents.exchange.beliefs import Beliefs, by_goal
 from moot_agents.exchange.brief import Brief
-from moot_agents.exchange.search import Way
+from moot_agents.exchange.search import Way, way_of
 from moot_agents.strategy import Strategy
 from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
 from moot_protocols.exchange.moves import CRITICISED
@@ -25,14 +26,13 @@ class Negotiator(Strategy[Dialogue, Brief]):
     terms: Terms
 
     critiques: ClassVar[Sequence[str]] = tuple(CRITICISED)
-    """The kinds of critique that it makes."""
+    """The kinds of critique that the agent makes, in order of priority."""
     first_critique_only: ClassVar[bool] = False
 
     def setup(self) -> None:
-        first, second = self.terms.agents
-        self.other = second if self.name == first else first
+        self.other = self.terms.other(self.name)
         self.has = frozenset(self.brief.has)
-        self.own = Base(self.brief.has)
+        self.plans = by_goal(self.brief.has)
         self.believed = Beliefs(self.brief)
         self.secrets = self.brief.secret_atoms
         self.tried: set[Exchange] = set()
@@ -83,30 +83,29 @@ class Negotiator(Strategy[Dialogue, Brief]):
     def ways(self, goal: Goal) -> list[Way]:
         """Gen (Definition 5.5) for one goal of either agent: a kernel for each plan known.
 
-        What its user holds of a kernel is the support, and the rest is what it must be given.
+        The part of a kernel that the agent holds is the support, and the rest is the demand.
         """
-        plans = self.own.plans.get(goal, {}) | self.believed.has.plans.get(goal, {})
-        return [Way((plan, *plan.conditions)) for plan in plans]
+        return [*map(way_of, self.plans.get(goal, {}) | self.believed.has.plans.get(goal, {}))]
 
     def own_ways(self, goal: Goal) -> list[Way]:
-        """The ways to one of its goals that it can ask for without naming a secret."""
+        """The ways to one of the agent's own goals that it can ask for without naming a secret."""
         ways = self.ways(goal)
         return [way for way in ways if self.may_name(way - self.has)] if self.secrets else ways
 
-    def may_name(self, formulas: Iterable[str]) -> bool:
-        return not self.secrets or all(map(self.brief.is_public, formulas))
+    def may_name(self, *formulas: Iterable[str]) -> bool:
+        return not self.secrets or all(map(self.brief.is_public, chain(*formulas)))
 
     def nameable(self, formulas: Sequence[str]) -> Sequence[str]:
         """Those of the formulas that mention no secret."""
         return list(filter(self.brief.is_public, formulas)) if self.secrets else formulas
 
     def critique(self, last: Move) -> Critique | None:
-        """What it says against a proposal (Definition 4.3)."""
+        """The critique of a proposal (Definition 4.3), if the agent has any."""
         said: dict[str, Any] = {}
         for kind in self.critiques:
             own = self.brief.goals if kind == "not_my_goals" else self.has
-            wrong = [item for item in getattr(last, CRITICISED[kind]) if item not in own]
-            if denied := self.nameable(wrong):
+            wrong = [*filterfalse(own.__contains__, getattr(last, CRITICISED[kind]))]
+            if wrong and (denied := self.nameable(wrong)):
                 said[kind] = fitting(denied, _ROOM // 8)
                 if self.first_critique_only:
                     break
@@ -124,10 +123,10 @@ class Negotiator(Strategy[Dialogue, Brief]):
     ) -> Move:
         """A proposal with its critique, less any reason that is empty or would name a secret."""
         parts: dict[str, Any] = {"give": in_order(give), "get": in_order(get)}
-        if get and goals and self.may_name((*using, *goals)):
-            parts.update(using=in_order(using), goals=[*goals])
-        if give and your_goals and self.may_name((*you_use, *your_goals)):
-            parts.update(you_use=in_order(you_use), your_goals=[*your_goals])
+        if get and goals and self.may_name(using, goals):
+            parts["using"], parts["goals"] = in_order(using), [*goals]
+        if give and your_goals and self.may_name(you_use, your_goals):
+            parts["you_use"], parts["your_goals"] = in_order(you_use), [*your_goals]
         if dialogue.proposal and (critique := self.critique(dialogue.proposal)):
             parts["critique"] = critique
         return Move(by=self.name, act="propose", **parts)
@@ -137,11 +136,15 @@ def in_order(resources: Collection[Resource]) -> list[Resource]:
     """Objects before plans, each in alphabetical order."""
     if len(resources) < 2:
         return [*resources]
-    return sorted(sorted(resources), key=lambda resource: isinstance(resource, Plan))
+    objects: list[Resource] = []
+    plans: list[Resource] = []
+    for resource in sorted(resources):
+        (plans if isinstance(resource, Plan) else objects).append(resource)
+    return objects + plans
 
 
 def fitting(resources: Sequence[Resource], room: int = _ROOM // 2) -> Sequence[Resource]:
-    """As many from the front as fit in one part of a move."""
+    """The longest prefix of the resources that fits in `room` bytes of JSON."""
     for count, resource in enumerate(resources):
         room -= len(resource.encode()) + 3
         if room < 0:

@@ -1,7 +1,6 @@
 """The paper's agent (section 5), and its six communication strategies (section 6)."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from math import fsum, prod
 from typing import ClassVar, TypeVar
 
@@ -33,7 +32,7 @@ class Pilotti(Negotiator):
             resource: weights.information - weights.utility * cost(resource, DEFAULT_COST)
             for resource in sorted(self.nameable(self.brief.has), key=lambda _: chance())
         }
-        """What offering each resource adds to a score; in random order, which settles ties."""
+        """What offering each resource adds to a score. The keys are shuffled, to settle ties."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
@@ -47,12 +46,14 @@ class Pilotti(Negotiator):
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
         """Init (Algorithm 1)."""
         believed = self.believed.has.sentences
-        available, within_reach = {*self.worth, *believed}, self.has.union(believed)
+        available = {*self.worth, *believed}
         theirs = [[*filter(available.issuperset, self.ways(goal))] for goal in self.believed.wants]
         by_plan = [*map(self.own_ways, self.brief.goals)]
         if all(theirs):
+            within_reach = self.has.union(believed)
             mine = [[*filter(within_reach.issuperset, ways)] for ways in by_plan]
-            yield from self._deals(dialogue, mine, theirs)
+            if all(mine):
+                yield from self._deals(dialogue, mine, theirs)
         # A goal follows from itself, so Gen makes it a kernel too (footnote 9).
         mine = [
             ways + [Way((goal,))] * self.may_name((goal,))
@@ -63,7 +64,7 @@ class Pilotti(Negotiator):
         yield from self._own_solutions(dialogue, mine)
 
     def _pairings(self, mine: Ways, theirs: Ways = ()) -> Iterable[tuple[Way, Way]]:
-        """With the most promising first, if there are too many to compare them all."""
+        """The compatible choices of ways; best first, if there are too many to compare all."""
         believed = self.believed.has.sentences
         count = prod(map(len, (*mine, *theirs)))
         if count > MAX_COMPARED:
@@ -75,22 +76,23 @@ class Pilotti(Negotiator):
         return pairings(mine, theirs, self.has.intersection(believed)) if count else ()
 
     def _deals(self, dialogue: Dialogue, mine: Ways, theirs: Ways) -> Iterator[Move]:
-        """Each kernel's demand, for just what a kernel of the other's is believed to lack."""
+        """Proposals that offer just what the other is believed to lack for its goals."""
         believed, goals = self.believed.has.sentences, [*self.believed.wants]
-        deals = (
-            (needs, your_needs, your_needs.difference(believed))
-            for needs, your_needs in self._pairings(mine, theirs)
-        )
-        untried = (deal for deal in deals if (deal[2], deal[0] - self.has) not in self.tried)
+        untried = []
+        for needs, your_needs in self._pairings(mine, theirs):
+            give = your_needs.difference(believed)
+            if (give, needs - self.has) not in self.tried:
+                untried.append((needs, your_needs, give))
+                if len(untried) == MAX_COMPARED:
+                    break
         for needs, your_needs, give in self._ranked(
-            islice(untried, MAX_COMPARED),
-            lambda deal: self._demand_score(deal[0]) + self._offer_score(deal[2]),
+            untried, lambda deal: self._demand_score(deal[0]) + self._offer_score(deal[2])
         ):
             offer = (your_needs - give, goals) if self.justifies_offer else ()
             yield self._proposal(dialogue, give, needs, *offer)
 
     def _own_solutions(self, dialogue: Dialogue, mine: Ways) -> Iterator[Move]:
-        """Each kernel's demand, for one unused resource or for all of them."""
+        """Proposals that offer one resource that the agent does not need, or all of them."""
         singles = sorted(self.worth, key=self.worth.__getitem__, reverse=True)
         candidates = []
         for needs, _ in self._pairings(mine):
@@ -126,11 +128,11 @@ class Pilotti(Negotiator):
     def _offer_score(self, give: Collection[Resource]) -> float:
         return fsum(map(self.worth.__getitem__, give))
 
-    def _ranked(self, items: Iterable[T], score: Callable[[T], float]) -> list[T]:
+    def _ranked(self, items: Sequence[T], score: Callable[[T], float]) -> Sequence[T]:
         """The highest score first, with ties in random order."""
+        if len(items) < 2:
+            return items
         ranked = list(items)
-        if len(ranked) < 2:
-            return ranked
         scores = dict(zip(ranked, map(score, ranked), strict=True))
         if len({*scores.values()}) < len(ranked):
             self.random.shuffle(ranked)

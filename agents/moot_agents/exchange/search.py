@@ -5,9 +5,10 @@ ways left first, and on failure jumps back to the latest choice that ruled out a
 """
 
 from collections.abc import Generator, Iterator, Sequence, Set
+from functools import lru_cache
 from typing import Any
 
-from moot_protocols.exchange import Resource
+from moot_protocols.exchange import Plan, Resource
 from moot_protocols.exchange.resources import objects_in
 
 Way = frozenset[Resource]
@@ -22,6 +23,11 @@ _Open = dict[int, tuple[Sequence[Way], frozenset[int]]]
 _NONE: frozenset[Any] = frozenset()
 
 
+@lru_cache(maxsize=1 << 14)
+def way_of(plan: Plan) -> Way:
+    return Way((plan, *plan.conditions))
+
+
 def pairings(mine: Ways, theirs: Ways, both_have: Set[Resource]) -> Iterator[tuple[Way, Way]]:
     """All that each agent would need, for every choice of ways that can be met together."""
     goals = {goal: (ways, _NONE) for goal, ways in enumerate((*mine, *theirs), -len(mine))}
@@ -31,8 +37,8 @@ def pairings(mine: Ways, theirs: Ways, both_have: Set[Resource]) -> Iterator[tup
 def _extend(
     goals: _Open, chosen: frozenset[int], mine: Way, theirs: Way, both_have: Set[Resource]
 ) -> Generator[tuple[Way, Way], None, frozenset[int]]:
-    """Yields each way to complete the choices made, then returns the goals whose choice would
-    have to change for there to be more. The agent's own goals are numbered below zero.
+    """Yield every completion of the choices made so far, and return the conflict set: the goals
+    whose choices ruled out any others. The agent's own goals are numbered below zero.
     """
     if not goals:
         yield mine, theirs

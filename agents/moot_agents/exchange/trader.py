@@ -1,11 +1,11 @@
 """The default strategy, which finds a deal whenever there is one.
 
-It guesses at a deal for as long as the replies teach it something. When they do not, or no guess
-is left, it pleads: it asks for its goals themselves, which cannot be accepted, and offers what it
-holds towards either agent's goals. Once both have shown all of that, any deal is plain to both.
+It proposes likely deals while the replies bring new facts. When they do not, or no deal is untried,
+it makes a plea: it asks for its goals themselves, which cannot be accepted, and offers what it
+holds towards either agent's goals. Once both have shown all of that, each can work out any deal.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from moot_agents.exchange.negotiator import Negotiator, fitting, in_order
@@ -13,16 +13,16 @@ from moot_agents.exchange.search import Way, Ways, pairings
 from moot_protocols.exchange import Dialogue, Goal, Move, Plan, Resource, Statements
 
 PATIENCE = 20
-"""Moves in a row that may teach it nothing, as when the other gives no reasons or keeps secrets."""
+"""The agent withdraws after this many replies in a row with no new fact in them."""
 
 MAX_SKIPPED = 500
-"""Many choices of plans can come to one exchange, so this many tried ones end a search."""
+"""Many choices of plans can give the same exchange. A search stops after this many choices."""
 
 MAX_GUESSED_PLANS = 6
-"""The most plans that it shows in case one is for the other's goal, which saves a move."""
+"""The most plans to offer before the other has stated a goal. A right guess saves a move."""
 
 # The doubt that the other holds a resource: roughly -10 ln of the chance, so that doubts add up.
-# The objects of a plan are mostly somewhere, but a plan that is only believed may be nowhere.
+# An object that a plan needs usually exists, but a plan that is only believed in may not.
 _BELIEVED, _UNKNOWN, _BELIEVED_PLAN, _PER_FUTILE_REQUEST = 1, 2, 8, 3
 
 
@@ -35,9 +35,9 @@ class Trader(Negotiator):
         self.idle = 0
         """How many of the other's latest moves said nothing new about it."""
         self._facts_heard = 0
-        self.guesses = any(len(self.own.plans.get(goal, ())) < 2 for goal in self.brief.goals)
-        """Whether to offer help unasked. With a choice of plans for each of its goals, it takes
-        the other to know a plan too, so that a guess would disclose more and save nothing."""
+        self.guesses = any(len(self.plans.get(goal, ())) < 2 for goal in self.brief.goals)
+        """Whether to guess the other's goal. An agent with several plans for each of its own goals
+        assumes that the other has a plan too, so a guess would only disclose more."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
@@ -72,10 +72,8 @@ class Trader(Negotiator):
 
     def _deals(self, dialogue: Dialogue, they: Statements, sure: bool = False) -> Iterator[Move]:
         """The untried exchanges that may be deals; if `sure`, only those that must be."""
-        mine = [
-            self._likeliest(self.own_ways(goal), they, sure, lambda way: way - self.has)
-            for goal in self.brief.goals
-        ]
+        goals = self.brief.goals
+        mine = [self._likeliest(self.own_ways(goal), they, sure, is_own=True) for goal in goals]
         if not all(mine):
             return
         both_have = self.has.intersection(they.has)
@@ -83,13 +81,13 @@ class Trader(Negotiator):
             for needs, your_needs in islice(pairings(mine, theirs, both_have), MAX_SKIPPED):
                 give, get = (your_needs & self.has) - both_have, needs - self.has
                 if (give, get) not in self.tried:
-                    demand = needs & self.has, self.brief.goals
-                    yield self.proposal(dialogue, give, get, *demand, your_needs - give, your_goals)
+                    using, you_use = needs & self.has, your_needs - give
+                    yield self.proposal(dialogue, give, get, using, goals, you_use, your_goals)
 
     def _aims(
         self, dialogue: Dialogue, they: Statements, sure: bool
     ) -> Iterator[tuple[Ways, Sequence[Goal]]]:
-        """What the other may be after: the ways to each part of it, and the goals to name."""
+        """Each guess at what the other wants: the ways to meet it, and the goals to name."""
         last = dialogue.proposal
         if last and last.get and not last.goals and self.has.issuperset(last.get):
             yield [[Way(last.get)]], ()
@@ -99,7 +97,7 @@ class Trader(Negotiator):
             yield [[Way(self._your_plans(they))]], ()
 
     def _your_goals(self, they: Statements) -> list[Goal]:
-        """Those stated; else, of other goals that it has plans for, those believed or the one."""
+        """The other's stated goals. Failing those, a guess among the goals with a known plan."""
         if they.wants:
             return [*they.wants]
         others = self._other_goals(they)
@@ -107,34 +105,31 @@ class Trader(Negotiator):
         return believed or (others if len(others) == 1 and self.guesses else [])
 
     def _your_plans(self, they: Statements) -> Sequence[Resource]:
-        """Its plans for the other's goals; or, until those are stated, for what they may be."""
+        """This agent's plans for the other's stated goals, or else for its possible goals."""
         if they.wants:
             return self._plans_for(they.wants)
         plans = self._plans_for(self._other_goals(they))
         return plans if self.guesses and len(plans) <= MAX_GUESSED_PLANS else ()
 
     def _other_goals(self, they: Statements) -> list[Goal]:
-        planned = self.own.plans | self.believed.has.plans
+        planned = self.plans | self.believed.has.plans
         return [g for g in planned if g not in self.brief.goals and g not in they.does_not_want]
 
     def _plans_for(self, goals: Iterable[Goal]) -> Sequence[Resource]:
-        return self.nameable([plan for goal in goals for plan in self.own.plans.get(goal, ())])
+        return self.nameable([plan for goal in goals for plan in self.plans.get(goal, ())])
 
     def _your_ways(self, goal: Goal, they: Statements, sure: bool) -> list[Way]:
-        ways = self.ways(goal) + [Way((goal,))] * (goal in self.has)
+        ways = self.ways(goal)
+        if goal in self.has:  # the other's goal has the name of one of this agent's objects
+            ways.append(Way((goal,)))
         if self.secrets:
             ways = [way for way in ways if self.may_name((way & self.has).difference(they.has))]
-        return self._likeliest(ways, they, sure, lambda way: way & self.has, -1)
+        return self._likeliest(ways, they, sure, is_own=False)
 
     def _likeliest(
-        self,
-        ways: Iterable[Way],
-        they: Statements,
-        sure: bool,
-        traded: Callable[[Way], Way],
-        sign: int = 1,
+        self, ways: Iterable[Way], they: Statements, sure: bool, is_own: bool
     ) -> list[Way]:
-        """The ways whose other parts the other may hold: by doubt, and then by utility."""
+        """The ways whose missing parts the other may hold: least doubt first, then most utility."""
         doubts, believed = {}, self.believed.has.sentences
         for way in ways:
             doubt = 0
@@ -150,9 +145,13 @@ class Trader(Negotiator):
             else:
                 if not (sure and doubt):
                     doubts[way] = doubt
-        if len(doubts) < 2:
-            return [*doubts]
-        return sorted(doubts, key=lambda way: (doubts[way], -sign * self.terms.cost(traded(way))))
+        ranked = [*doubts]
+        if len(ranked) < 2:
+            return ranked
+        if len({*doubts.values()}) < len(ranked):  # utility only settles ties
+            cost, has = self.terms.cost, self.has
+            ranked.sort(key=lambda way: -cost(way - has) if is_own else cost(way & has))
+        return sorted(ranked, key=doubts.__getitem__)
 
     # Pleas
 

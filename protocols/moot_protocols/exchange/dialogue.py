@@ -45,7 +45,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.uttered: dict[object, int] = {}
 
     def checkpoint(self) -> None:
-        self.trail.keep_length(self.uttered)  # it only grows, so cutting it back undoes a move
+        self.trail.keep_length(self.uttered)  # moves only add entries to it
 
     @property
     def deal(self) -> Move | None:

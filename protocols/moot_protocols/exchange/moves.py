@@ -1,4 +1,4 @@
-"""An utterance: a proposal with its reasons and a critique of the last one, or a closing word."""
+"""An utterance: a proposal with its reasons and a critique of the last one, or accept or withdraw."""
 
 from typing import Any
 

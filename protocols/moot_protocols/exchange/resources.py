@@ -1,8 +1,8 @@
 """The language of an exchange (section 2 of the paper): objects, goals and plans."""
 
-import math
+import sys
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
@@ -56,19 +56,31 @@ def as_name(formula: Formula) -> str:
     return formula
 
 
-def _set_of(convert: Callable[[Formula], str], limit: float = math.inf) -> PlainValidator:
+@cache
+def _cached(convert: Callable[[Formula], str]) -> Callable[[str], str]:
+    """A quick reader for text that a program made. On an error, read the text in full instead."""
+
     @lru_cache(maxsize=1 << 14)
-    def read_plain(text: str) -> str:
+    def read(text: str) -> str:
         if "." in text or "?" in text:  # a file and a signed record read these differently
             raise FormulaError("not for the cache")
         return convert(parse(text))
 
+    return read
+
+
+_cached_resource = _cached(as_resource)
+_NOT_CACHED = (FormulaError, TypeError, AttributeError)
+
+
+def _set_of(convert: Callable[[Formula], str], limit: int = sys.maxsize) -> PlainValidator:
+    read_cached = _cached(convert)
+
     def read(value: Any, info: ValidationInfo) -> tuple[str, ...]:
         if info.context is None and type(value) in (list, tuple) and len(value) <= limit:
-            # A list that an agent made needs no line numbers in its errors, so try the cache.
             try:
-                return tuple(dict.fromkeys(map(read_plain, value)))
-            except (FormulaError, TypeError, AttributeError):
+                return tuple(dict.fromkeys(map(read_cached, value)))
+            except _NOT_CACHED:
                 pass
         items: dict[str, None] = {}
         for index, formula in enumerate(read_formulas(value, info)):
@@ -84,6 +96,11 @@ def _set_of(convert: Callable[[Formula], str], limit: float = math.inf) -> Plain
 
 
 def read_resource(value: Any, info: ValidationInfo) -> Resource:
+    if info.context is None:
+        try:
+            return _cached_resource(value)
+        except _NOT_CACHED:
+            pass
     return as_resource(read_formula(value, info))
 
 

@@ -73,6 +73,8 @@ def consistent(dialogue: Dialogue, move: Move) -> str | None:
         (disowned, move.goals, said.wants, "does not want", "wants"),
         (move.goals, (), said.does_not_want, "wants", "does not want"),
     ):
+        if not (items and (opposite_now or opposite_before)):
+            continue
         now = set(opposite_now)
         for item in items:
             if item in opposite_before or item in now:
