@@ -85,6 +85,7 @@ def test_with_no_subject_it_lists_what_there_is(capsys):
     assert moot_study() == 0
     out = capsys.readouterr().out
     assert all(text in out for text in ("arguing", "scattered(agents=4", "pareto", "vote-only"))
+    assert "key        knowledge: Leave each agent its `own` beliefs" in out
 
 
 def test_a_terminal_shows_progress():

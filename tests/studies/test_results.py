@@ -140,12 +140,15 @@ def test_the_interval_for_a_difference_of_shares_covers_the_truth(n):
     assert found[0, 0].mean == 0 and found[0, 0].high > 1 / n
 
 
-def test_a_varied_key_is_compared_with_its_first_value(monkeypatch, capsys):
-    monkeypatch.setattr("moot.studies.progress.SECONDS_BETWEEN_LINES", 0)
+def test_a_varied_key_is_compared_with_its_first_value():
     vary = {"knowledge": ["own", "pooled"], "attitude": ["cautious", "credulous"]}
     design = {"strategies": "vote-only", "count": 4, "rotate": False, "measures": ["right"]}
     results = moot.study("deliberation", generator="hidden", vary=vary, workers=1, **design)
     effects = results.condition(knowledge="pooled", attitude="credulous").effects
     assert (effects["knowledge"]["right"].mean, effects["attitude"]["right"].mean) == (1, 0)
     assert "Difference from knowledge=own, on the same scenarios" in results.table()
-    assert "100% done, after 16 dialogues." in capsys.readouterr().err
+
+
+def test_a_parameter_of_the_generator_is_not_said_to_keep_the_scenarios():
+    table = study(count=2, strategies=Silent, vary={"agents": [2, 3]}).table()
+    assert "Difference from agents=2, on scenarios from the same seeds" in table

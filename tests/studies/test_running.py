@@ -3,9 +3,11 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
 
 import pytest
 
@@ -239,3 +241,40 @@ def test_ctrl_c_over_xmpp_leaves_no_process_and_no_folder(tmp_path):
     assert complaint == "The same command will resume this study.\nInterrupted.\n"
     assert not any(is_running(int(pid)) for pid in stalled.split()[1:])
     assert not list(scratch.iterdir())
+
+
+def test_over_xmpp_a_process_that_keeps_dying_fails_its_dialogue_at_once(tmp_path, monkeypatch):
+    (tmp_path / "own.py").write_text("""
+import os
+from moot_agents.exchange import Trader
+
+class Dies(Trader):
+    def hear(self, move, dialogue):
+        if move.act == "accept" and self.name == "ann":
+            os._exit(9)
+        super().hear(move, dialogue)
+""")
+    monkeypatch.setattr("moot.running.local.supervisor.MAX_STARTS", 2)
+    strategy = f"{tmp_path}/own.py:Dies"
+    results = study(EXAMPLES / "home.yaml", strategies=strategy, rotate=False, xmpp=True)
+    assert column(results, "failure") == ["ann died 2 times"]
+
+
+def test_a_server_that_cannot_be_used_stops_the_study(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = "{}:{}".format(*listener.getsockname())
+        with pytest.raises(moot.RunFailed, match=r"missing\.pem"):
+            study(DINNER, server=server, ca_file=tmp_path / "missing.pem")
+
+
+def test_piped_progress_goes_on_while_a_dialogue_is_slow(monkeypatch):
+    lines = Queue()
+    monkeypatch.setattr("moot.studies.progress.SECONDS_BETWEEN_LINES", 0.01)
+    monkeypatch.setattr("moot.studies.progress.complain", lines.put)
+
+    def waits_for_a_line(run):
+        done = ["0% done, after 0 dialogues.", "50% done, after 1 dialogue."][run.minds["ann"].seed]
+        return done in iter(lambda: lines.get(timeout=5), None)
+
+    results = study(DINNER, measures=waits_for_a_line, repeats=2, rotate=False)
+    assert column(results, "waits_for_a_line") == [True, True]

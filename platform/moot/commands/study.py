@@ -30,7 +30,7 @@ def arguments(parser: ArgumentParser) -> None:
         help="a shipped study, a protocol (for generated scenarios), or files and folders",
     )
     parser.add_argument(
-        "--list", action="store_true", help="show the studies, generators and measures"
+        "--list", action="store_true", help="show the studies, generators, keys and measures"
     )
     add = parser.add_argument_group("what to compare").add_argument
     add("--strategy", action="append", metavar="NAME", help="or file.py:Name; give one for each")
@@ -177,6 +177,8 @@ def _listing(protocols: list[str]) -> Iterator[str]:
                 f"{p.name}={json.dumps(p.default, default=str)}" for p in parameters
             )
             yield f"  generator  {name}({defaults}): {_first_sentence(generator)}"
+        for name, edit in kit.edits.items():
+            yield f"  key        {name}: {_first_sentence(edit)}".rstrip(": ")
         for name, measure in kit.measures.items():
             yield f"  measure    {name}: {_first_sentence(measure)}".rstrip(": ")
         yield f"  strategies {', '.join(registry.strategies(protocol))}"

@@ -126,6 +126,7 @@ def _play(
 
     waiting = [number for number in range(plan.size) if number not in played]
     with progress_bar(plan.size, progress) as show:
+        show(len(played), dialogues)
         Scheduler(plan, given, waiting, keep).run(workers, executor)
     checkpoint.discard()
     return played

@@ -66,14 +66,14 @@ def read(scenarios: Scenarios, protocol: str | None) -> tuple[str, list[Given]]:
                 raise document.error(cause, ["protocol"])
             is_file = isinstance(source, str | PathLike)
             name = document.name if is_file else str(len(given) + 1)
-            given.append(Given(name, _standing_alone(document)))
+            given.append(Given(name, _self_contained(document)))
     if not given or protocol is None:
         raise UsageError("there are no scenarios to study")
     return protocol, given
 
 
-def _standing_alone(document: Document) -> dict[str, Any]:
-    """Tables are named from the file's folder, which its data does not know."""
+def _self_contained(document: Document) -> dict[str, Any]:
+    """The scenario's data with any tables read in, since their paths are relative to the file."""
     sections = document.data.get("agents")
     for section in sections.values() if isinstance(sections, dict) else ():
         if isinstance(section, dict) and (

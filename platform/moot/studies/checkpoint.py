@@ -92,7 +92,7 @@ def _fingerprint(plan: Plan, given: Sequence[Given]) -> str:
 class _StablePickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Gives a script's classes, with their code and the globals they use, the same bytes each run.
 
-    That takes leaving out cloudpickle's random id for each class, and the order of sets.
+    To do so it leaves out cloudpickle's random id for each class, and sorts sets.
     """
 
     def persistent_id(self, value: object) -> bytes | None:

@@ -24,7 +24,7 @@ class Estimate:
 
 
 def mean_of(samples: Sequence[float]) -> Estimate:
-    """With Student's interval."""
+    """The mean, with Student's interval."""
     n, mean = len(samples), fmean(samples)
     if n == 1:
         return Estimate(mean, None, None, n)
@@ -33,7 +33,7 @@ def mean_of(samples: Sequence[float]) -> Estimate:
 
 
 def share_of(samples: Sequence[float]) -> Estimate:
-    """With Wilson's interval, which stays honest at 0% and 100%."""
+    """The share, with Wilson's interval, which does not shrink to a point at 0% or 100%."""
     n, share = len(samples), fmean(samples)
     if n == 1:
         return Estimate(share, None, None, n)
@@ -44,8 +44,8 @@ def share_of(samples: Sequence[float]) -> Estimate:
 
 
 def difference_of_shares(samples: Sequence[float]) -> Estimate:
-    """From paired differences between -1 and 1. Few of them differ from 0, and Student's interval
-    is then far too narrow, so one at each extreme is added, after Bonett and Price."""
+    """The mean of paired differences between -1 and 1. When most are 0, Student's interval is far
+    too narrow, so a sample at each extreme is added, after Bonett and Price."""
     n, mean = len(samples), fmean(samples)
     padded = mean_of([*samples, -1, 1])
     if n == 1 or padded.low is None or padded.high is None:

@@ -91,7 +91,7 @@ def _brief(
 
 
 def utterances(run: Run) -> int:
-    """The length of the dialogue, with its closing word."""
+    """The length of the dialogue, with the final accept or withdraw."""
     return len(run.verdict.moves)
 
 

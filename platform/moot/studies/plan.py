@@ -29,7 +29,7 @@ MAX_JOBS = 5_000_000
 
 @dataclass(frozen=True)
 class Spec:
-    """All that a worker needs, bar the user's scenarios, which travel with their jobs."""
+    """All that a worker needs, except the user's scenarios, which travel with their jobs."""
 
     protocol: str
     design: Design
@@ -84,6 +84,10 @@ class Plan:
         self.variants = list(product(*design.vary.values()))
         self.labels = list(self.strategies)
 
+    def is_parameter(self, key: str) -> bool:
+        """Whether a key goes to the generator, so that each value gives other scenarios."""
+        return key not in self._edits
+
     def job(self, number: int) -> Job:
         """Jobs on one scenario are neighbours, so that a batch builds it once."""
         number, repeat = divmod(number, self.design.repeats)
@@ -91,7 +95,7 @@ class Plan:
         return Job(*divmod(number, len(self.variants)), strategy, repeat)
 
     def seed(self, job: Job) -> int:
-        """The same in every condition, so that conditions differ by nothing else."""
+        """The agents' seed. It is the same in every condition, so that differences are paired."""
         return self.design.seed * MAX_JOBS + job.scenario * self.design.repeats + job.repeat
 
     def scenario(self, index: int, variant: Sequence[Any], given: Given | None) -> Scenario:

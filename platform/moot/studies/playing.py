@@ -11,10 +11,11 @@ from time import monotonic
 from typing import NamedTuple
 
 from moot import registry
-from moot.errors import MootError, UsageError
+from moot.errors import MootError, RunFailed, UsageError
 from moot.files.scenario import Scenario, Seating
 from moot.running.in_process import InProcessRun
 from moot.running.local.launcher import Launcher
+from moot.running.local.processes import CannotStart
 from moot.studies.catalogue import Given
 from moot.studies.kit import Run, Value
 from moot.studies.plan import Job, Plan
@@ -23,7 +24,7 @@ from moot_agents.observer import Observer
 from moot_agents.runners import having_heard
 
 SECONDS_A_BATCH = 0.2
-"""A worker then hands back what it has, which bounds the work that an interruption loses."""
+"""A worker hands back its results this often, which bounds what an interruption loses."""
 
 SECONDS_A_LAUNCH = 30
 """The same for a worker over XMPP, which starts a broker, a referee and agents for each batch."""
@@ -54,9 +55,9 @@ def work(spec: bytes, numbers: Sequence[int], given: Mapping[int, Given]) -> Bat
 
 
 def launcher_for(plan: Plan) -> closing[Launcher]:
-    """It starts no process until a dialogue is played over XMPP."""
+    """A launcher, which starts no process until a dialogue is played over XMPP."""
     spec = plan.spec
-    return closing(Launcher(spec.server, spec.ca_file, spec.load, numbered_accounts=spec.xmpp))
+    return closing(Launcher(spec.server, spec.ca_file, spec.load, for_study=spec.xmpp))
 
 
 @lru_cache(maxsize=4)
@@ -130,8 +131,10 @@ def _measured(plan: Plan, job: Job, role: str, scenario: Scenario, launcher: Lau
             doing = f'the measure "{name}"'
             values.append(_plain(measure(run)))
         return Played(role, None, values)
-    except UsageError:  # such as a strategy that cannot go over XMPP: every run would fail
+    except (UsageError, CannotStart):  # such as a wrong server: every run would fail
         raise
+    except RunFailed as error:
+        return Played(role, str(error))
     except Exception as error:
         return Played(role, f"{doing} failed: {type(error).__name__}: {error}")
 
@@ -154,7 +157,10 @@ def loaded_code() -> list[str]:
 
 @lru_cache(maxsize=1)
 def _files_of_modules(how_many: int) -> list[str]:
-    """The caller's `__main__` is left out: what a study uses of it is part of the fingerprint."""
+    """The file of each loaded module. `how_many` is only the key of the cache.
+
+    The caller's `__main__` is left out: what a study uses of it is part of the fingerprint.
+    """
     ignored = sys.stdlib_module_names | {"__main__", "__mp_main__"}
     modules = [m for name, m in sys.modules.copy().items() if name.split(".")[0] not in ignored]
     return [file for m in modules if (file := getattr(m, "__dict__", {}).get("__file__"))]

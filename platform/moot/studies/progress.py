@@ -1,37 +1,55 @@
-"""The progress bar, which keeps to standard error."""
+"""Shows the progress of a study on standard error."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
+from threading import Event, Thread
 
 from moot.display.output import complain
 from moot_protocols.view import counted
 
 SECONDS_BETWEEN_LINES = 10.0
 
-
-class _Lines:
-    """Where a bar cannot be redrawn, a long study says now and then how far it is."""
-
-    def __init__(self, total: int) -> None:
-        self._total, self._last = total, monotonic()
-
-    def __call__(self, jobs: int, dialogues: int) -> None:
-        if monotonic() - self._last >= SECONDS_BETWEEN_LINES:
-            self._last = monotonic()
-            complain(f"{jobs / self._total:.0%} done, after {counted(dialogues, 'dialogue')}.")
+Show = Callable[[int, int], None]
+"""Takes the number of jobs, and of dialogues, done so far."""
 
 
 @contextmanager
-def progress_bar(total: int, shown: bool | None) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the jobs and the dialogues done so far."""
+def progress_bar(total: int, shown: bool | None) -> Iterator[Show]:
+    """By default a bar on a terminal or in a notebook, and elsewhere a line now and then."""
     if shown is False:
         yield lambda jobs, dialogues: None
-        return
-    if shown is None and not (sys.stderr.isatty() or "ipykernel" in sys.modules):
-        yield _Lines(total)
-        return
+    else:
+        can_redraw = shown or sys.stderr.isatty() or "ipykernel" in sys.modules
+        with (_bar if can_redraw else _lines)(total) as show:
+            yield show
+
+
+@contextmanager
+def _lines(total: int) -> Iterator[Show]:
+    """The lines come from a thread, so that they go on during a slow dialogue."""
+    done, ended = (0, 0), Event()
+
+    def show(jobs: int, dialogues: int) -> None:
+        nonlocal done
+        done = jobs, dialogues
+
+    def report() -> None:
+        while not ended.wait(SECONDS_BETWEEN_LINES):
+            jobs, dialogues = done
+            complain(f"{100 * jobs // total}% done, after {counted(dialogues, 'dialogue')}.")
+
+    thread = Thread(target=report, name="moot-progress", daemon=True)
+    thread.start()
+    try:
+        yield show
+    finally:
+        ended.set()
+        thread.join()
+
+
+@contextmanager
+def _bar(total: int) -> Iterator[Show]:
     from rich.console import Console
     from rich.progress import Progress
 

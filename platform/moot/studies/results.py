@@ -133,6 +133,14 @@ class Results:
         parts += [f"{key}={value}" for key, value in design.fix.items()]
         return ", ".join([*parts, f"seed {design.seed}"])
 
+    def baseline(self, key: str | None = None) -> str:
+        """What the differences for a varied key, or else between strategies, are taken from."""
+        if key is None:
+            return f"{self.strategies[0]}, on the same scenarios"
+        is_generated = self._plan.is_parameter(key)
+        pairs = "scenarios from the same seeds" if is_generated else "the same scenarios"
+        return f"{key}={self.design.vary[key][0]}, on {pairs}"
+
     def table(self, width: int | None = None) -> str:
         """The summary as text, in several parts if it would be wider than `width`."""
         from moot.studies.table import render

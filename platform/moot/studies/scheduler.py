@@ -13,13 +13,13 @@ from uuid import uuid4
 
 import cloudpickle
 
-from moot.errors import RunFailed, UsageError
+from moot.errors import MootError, RunFailed, UsageError
 from moot.studies.catalogue import Given
 from moot.studies.plan import Plan
 from moot.studies.playing import Batch, Played, launcher_for, loaded_code, play_batch, stage, work
 
 ASSUMED_WORKERS = 32
-"""An executor does not say how many it has."""
+"""An `Executor` does not say how many workers it has, so it is fed as if it had this many."""
 
 JOBS_A_LAUNCH = 20
 """The smallest batch for a worker over XMPP, where starting its processes costs about as much."""
@@ -40,7 +40,7 @@ class Scheduler:
         self._out: dict[Future[Batch], list[int]] = {}
         self._batch_size = 1
         self._suspects = 0
-        """How many of the first jobs waiting were out when a worker died."""
+        """How many of the first waiting jobs were being played when a worker died."""
 
     def run(self, workers: int | None, executor: Executor | None) -> None:
         if executor is not None:
@@ -105,13 +105,13 @@ class Scheduler:
                     raise
             for future in wait(self._out, return_when=FIRST_COMPLETED).done:
                 error = future.exception()
-                if error and not isinstance(error, BrokenExecutor | UsageError):
+                if error and not isinstance(error, BrokenExecutor | MootError):
                     raise RunFailed(f"a worker failed: {type(error).__name__}: {error}") from error
                 batch = future.result()
                 self._receive(self._out.pop(future), batch)
 
     def _find_culprit(self) -> None:
-        """A worker has died. Each job that was out is tried alone, until one kills its worker."""
+        """A worker has died. Each job that was running is tried alone, until one kills a worker."""
         lost = sorted(job for jobs in self._out.values() for job in jobs)
         self._out.clear()
         if len(lost) != 1:

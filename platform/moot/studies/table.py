@@ -51,19 +51,17 @@ def render(results: Results, width: int | None) -> str:
         if c.published:
             figures = [_published(c, name, kind) for name, kind in results.measures.items()]
             rows.append([*[""] * len(c.values), "  published", *figures, *[""] * any_failed])
-        baselines = {
-            f"{key}={results.design.vary[key][0]}": found for key, found in c.effects.items()
-        }
-        for baseline, found in {results.strategies[0]: c.differences, **baselines}.items():
+        for key, found in [(None, c.differences), *c.effects.items()]:
             if found:
                 differences = [cell(name, found.get(name), True) for name in compared]
-                gaps.setdefault(baseline, [[*keys, *compared]]).append(label + differences)
+                table = gaps.setdefault(results.baseline(key), [[*keys, *compared]])
+                table.append(label + differences)
 
     lines = [results.title, results.caption, *_laid_out(rows, len(keys), width)]
     if hidden := len(results.conditions) - len(conditions):
         lines.append(f"... and {hidden:,} more conditions; see the CSV or the plot")
     for baseline, table in gaps.items():
-        lines += ["", f"Difference from {baseline}, on the same scenarios"]
+        lines += ["", f"Difference from {baseline}"]
         lines += _laid_out(table, len(keys), width)
     has_intervals = any(e.low is not None for c in conditions for e in c.estimates.values())
     notes = ["± and [ ] give 95% confidence intervals."] * has_intervals

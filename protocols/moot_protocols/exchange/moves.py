@@ -1,4 +1,4 @@
-"""An utterance: a proposal with its reasons and a critique of the last one, or accept or withdraw."""
+"""An utterance: a proposal with its reasons and critique, an acceptance or a withdrawal."""
 
 from typing import Any
 

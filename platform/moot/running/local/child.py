@@ -9,8 +9,7 @@ import json
 import os
 import socket
 import sys
-from contextlib import ExitStack, closing, suppress
-from dataclasses import asdict
+from contextlib import AsyncExitStack, ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -56,7 +55,6 @@ class Reporter(Observer):
 
     def __init__(self, channel: socket.socket) -> None:
         self._channel, self._lock = channel, Lock()
-        self._notes: list[Note] = []
 
     def report(self, event: str, value: object = None) -> None:
         with self._lock, suppress(OSError):
@@ -74,14 +72,20 @@ class RefereeReporter(Reporter):
 
 
 class AgentReporter(Reporter):
-    """Reports how far an agent has heard, with its private notes."""
+    """Reports an agent's private notes and, if the run is being watched, how far it has heard."""
+
+    def __init__(self, channel: socket.socket, is_watched: bool) -> None:
+        super().__init__(channel)
+        self._is_watched = is_watched
+        self._notes: list[Note] = []
 
     def note(self, note: Note) -> None:
         self._notes.append(note)
 
     def heard(self, count: int) -> None:
         notes, self._notes = self._notes, []
-        self.report("heard", [count, [asdict(note) for note in notes]])
+        if notes or self._is_watched:
+            self.report("heard", [count, [[n.after, n.kind, n.text, n.beliefs] for n in notes]])
 
 
 def main(channel: socket.socket, *inherited: socket.socket) -> None:
@@ -96,18 +100,22 @@ def main(channel: socket.socket, *inherited: socket.socket) -> None:
 async def _work(channel: socket.socket, *inherited: socket.socket) -> None:
     inbox = _inbox(channel)
     orders = await inbox.get()
-    reporter = (AgentReporter if orders["role"] == "agent" else RefereeReporter)(channel)
+    reporter = Reporter(channel)
     reporter.report("started", os.getpid())
     if orders["role"] == "broker":
         return await serve(inherited[0], orders["passwords"], Path(orders["folder"]))
     sys.path[:] = orders["path"]
-    for home in orders["load"]:
-        registry.load_module(home)
     account = Account(**orders["account"] | {"server": tuple(orders["account"]["server"])})
-    async with Agent.for_account(account) as agent:
+    async with AsyncExitStack() as session:
+        try:
+            for home in orders["load"]:
+                registry.load_module(home)
+            agent = await session.enter_async_context(Agent.for_account(account))
+        except MootError as error:
+            return reporter.report("cannot start", str(error))
         while True:
             with ExitStack() as cleanup:
-                await _take_part(agent, orders, reporter, cleanup)
+                await _take_part(agent, orders, channel, cleanup)
                 orders = await inbox.get()
             reporter.report("started", os.getpid())
 
@@ -132,20 +140,24 @@ def _inbox(channel: socket.socket) -> asyncio.Queue[Orders]:
     return inbox
 
 
-async def _take_part(agent: Agent, orders: Orders, reporter: Reporter, cleanup: ExitStack) -> None:
+async def _take_part(
+    agent: Agent, orders: Orders, channel: socket.socket, cleanup: ExitStack
+) -> None:
     """Referee or play one dialogue to its verdict. A referee goes on answering until `cleanup`."""
     protocol = registry.protocol(orders["terms"]["protocol"])
     terms = protocol.terms.model_validate(orders["terms"])
     admission = Admission.model_validate(orders["admission"])
     signer = signer_from(orders["key"].encode())
     if orders["role"] == "referee":
+        reporter: Reporter = RefereeReporter(channel)
         # No local run is resumed after a loss of power, and syncing would double a short one.
         journal = cleanup.enter_context(closing(Journal(orders["journal"], durable=False)))
         archive = Archive(journal, signer, registry.protocol, reporter)
         referee = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
         referee.invites, referee.linger = False, 1e7  # the launcher starts and ends everyone
         referee.journal_is_current = True
-        referee.on_batch = lambda batch: reporter.report("batch", batch.written())
+        if orders["watched"]:
+            referee.on_batch = lambda batch: reporter.report("batch", batch.written())
         agent.add_behaviour(referee)
         cleanup.callback(referee.kill)
         await referee.result()
@@ -154,6 +166,7 @@ async def _take_part(agent: Agent, orders: Orders, reporter: Reporter, cleanup: 
     brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
     strategy = registry.strategy(protocol.name, orders["strategy"])
     seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"])
+    reporter = AgentReporter(channel, orders["watched"])
     engagement = Engagement(seat, admission, reporter)
     player = ParticipantBehaviour(engagement, signer, Path(orders["folder"]), float("inf"))
     agent.add_behaviour(player)

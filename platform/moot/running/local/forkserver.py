@@ -1,4 +1,4 @@
-"""Starts processes quickly, by forking one that has imported SPADE and knows no secret.
+"""Starts processes quickly, by forking one that has imported SPADE and holds no brief.
 
 Each child reads its own orders from its own socket after the fork. `multiprocessing` is not used
 because its children import the caller's `__main__`.
@@ -64,18 +64,18 @@ def _serve(control: socket.socket, preload: str) -> None:
         while descriptors := socket.recv_fds(control, 1, 2)[1]:
             if (pid := os.fork()) == 0:
                 control.close()
-                _live(descriptors)
+                _run_child(descriptors)
             children.add(pid)
             for descriptor in descriptors:
                 os.close(descriptor)
     finally:
-        for pid in children:  # none has been reaped, so no id can have passed to a stranger
+        for pid in children:  # none has been reaped, so no id can have been reused
             os.kill(pid, signal.SIGKILL)
         for pid in children:
             os.waitpid(pid, 0)
 
 
-def _live(descriptors: list[int]) -> NoReturn:
+def _run_child(descriptors: list[int]) -> NoReturn:
     from moot.running.local import child
 
     try:

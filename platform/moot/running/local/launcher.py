@@ -29,14 +29,14 @@ class Launcher:
         server: str | None,
         ca_file: str | os.PathLike[str] | None,
         load: Sequence[str],
-        numbered_accounts: bool = False,
+        for_study: bool = False,
     ) -> None:
-        """With `numbered_accounts` the first agent is `agent-1` and so on, so that the same
-        processes serve agents of any name. Accounts that exist on `server` go by name anyway."""
-        self._server, self._load = server, load
+        """In a study the accounts are `agent-1` and so on, so that the same processes serve agents
+        of any name, unless each agent has its own. A dialogue that loses an agent fails at once."""
+        self._server, self._load, self._for_study = server, load, for_study
         self._ca_file = os.fspath(ca_file) if ca_file else None
         has_own_accounts = server is not None and os.environ.get(PASSWORD_VARIABLE)
-        is_numbered = numbered_accounts and not has_own_accounts
+        is_numbered = for_study and not has_own_accounts
         self._numbered = [f"agent-{n + 1}" for n in range(MAX_AGENTS)] if is_numbered else []
         self._cleanup: ExitStack | None = None
 
@@ -57,11 +57,14 @@ class Launcher:
             from moot.running.local.supervisor import Supervisor
 
             journal = self._folder / f"moot-{secrets.token_hex(6)}.journal"
+            is_watched = type(observer) is not Observer
             referee, *agents = parties(
-                scenario, cast, seed, self._venue, journal, self._load, users
+                scenario, cast, seed, self._venue, journal, self._load, users, is_watched
             )
             everyone = [*filter(None, [self._venue.broker]), referee, *agents]
-            verdict = Supervisor(scenario, self._processes, everyone, journal, observer).run(stop)
+            verdict = Supervisor(
+                scenario, self._processes, everyone, journal, observer, self._for_study
+            ).run(stop)
             journal.unlink()
             # After a fault a strategy's thread may still be running, and would slow the rest.
             is_reusable = verdict.ok and all(agent.done for agent in agents)
@@ -76,7 +79,7 @@ class Launcher:
             cleanup.close()
 
     def _prepare(self, protocol_name: str, users: Sequence[str]) -> None:
-        """Have a folder, a forkserver and a server with these accounts."""
+        """Set up a folder, a forkserver and these accounts, unless the last dialogue's will do."""
         if self._cleanup and self._venue.accounts.keys() >= set(users):
             return
         if not hasattr(os, "fork"):

@@ -63,8 +63,12 @@ def parties(
     journal: Path,
     load: Sequence[str],
     users: Mapping[str, str] | None = None,
+    is_watched: bool = True,
 ) -> list[Process]:
-    """The referee, and then each agent, whose user name is its own unless `users` gives one."""
+    """The referee, and then each agent, whose user name is its own unless `users` gives one.
+
+    They report each move as it is made only if the run `is_watched`.
+    """
     users = users or user_names(scenario.briefs)
     signers = {user: Signer() for user in (REFEREE, *users.values())}
     keys = {name: signers[user].key for name, user in users.items()}
@@ -74,14 +78,20 @@ def parties(
         jids={name: venue.accounts[user].jid for name, user in users.items()},
         keys=Keys(referee=signers[REFEREE].key, agents=keys),
     )
-    public = {"terms": scenario.terms.in_full(), "admission": admission.written()}
+    public = {
+        "terms": scenario.terms.in_full(),
+        "admission": admission.written(),
+        "path": list(map(str, sys.path)),
+        "load": list(load),
+        "watched": is_watched,
+    }
 
     def orders(user: str, **own: object) -> dict[str, Any]:
         login = {
             "account": asdict(venue.accounts[user]),
             "key": pem_of(signers[user].private_key).decode(),
         }
-        return public | login | {"path": list(map(str, sys.path)), "load": list(load)} | own
+        return public | login | own
 
     processes = [Process("referee", orders(REFEREE, role="referee", journal=str(journal)))]
     for name, brief in scenario.briefs.items():

@@ -11,9 +11,14 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from moot.errors import RunFailed
 from moot.running.local.forkserver import Forkserver
 
 _READ_AND_WRITE = selectors.EVENT_READ | selectors.EVENT_WRITE
+
+
+class CannotStart(RunFailed):
+    """A process cannot load its code or log in, so no other dialogue could be played either."""
 
 
 @dataclass(eq=False)
@@ -65,7 +70,7 @@ class Processes:
         return channel
 
     def remove_temporary_accounts(self, seconds: float) -> None:
-        """Have their processes log out, which removes them, and wait so long for that."""
+        """Tell each process with a temporary account to log out, which removes it, and wait."""
         leaving, due = set(), monotonic() + seconds
         for key in list(self._selector.get_map().values()):
             if key.data.account.get("temporary"):

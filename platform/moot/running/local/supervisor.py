@@ -12,7 +12,7 @@ from typing import Any
 
 from moot.errors import RunFailed
 from moot.files.scenario import Scenario
-from moot.running.local.processes import Process, Processes
+from moot.running.local.processes import CannotStart, Process, Processes
 from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.core.narration import Narration
@@ -29,7 +29,10 @@ WAIT_SECONDS = 1.0
 
 
 class Supervisor:
-    """Moves and notes come from the processes by separate pipes, and are shown in order."""
+    """Starts the processes of one dialogue, and shows their moves and notes in order.
+
+    If `all_or_nothing`, the run fails as soon as an agent is lost, and no journal is kept.
+    """
 
     def __init__(
         self,
@@ -38,16 +41,20 @@ class Supervisor:
         everyone: Sequence[Process],
         journal: Path,
         observer: Observer,
+        all_or_nothing: bool = False,
     ) -> None:
+        self._all_or_nothing = all_or_nothing
+        turn_seconds = scenario.terms.settings.turn_seconds
+        self._parting_seconds = PARTING_SECONDS + (turn_seconds if all_or_nothing else 0)
         self._processes, self._everyone = processes, everyone
         self._journal, self._observer = journal, observer
         self._protocol = scenario.protocol
         self._narration = Narration(scenario.protocol, scenario.terms, observer)
         self._arrivals: deque[tuple[float, int]] = deque()
-        """When each batch came that is not shown yet, and the length of the log with it."""
+        """For each batch not shown yet: when it came, and the length of the log after it."""
         self._heard = dict.fromkeys(scenario.briefs, 0)
         self._repeats_until = dict.fromkeys(scenario.briefs, -1)
-        """An agent that is restarted hears the log again, and thinks what it thought before."""
+        """A restarted agent hears the log again. Its notes up to this move are repeats."""
         self._agents = [process for process in everyone if process.orders["role"] == "agent"]
         self._leave_by = float("inf")
         self._begun = False
@@ -55,8 +62,8 @@ class Supervisor:
 
     def run(self, stop: Event) -> Verdict:
         try:
-            # The referee goes first unless the broker is starting too. Another's server bans an
-            # address for failed logins, and an agent that asks too early waits to ask again.
+            # On a server that is already up, the agents wait until the referee is ready. Several
+            # failed logins could get this address banned, and an early request waits for a retry.
             unstarted = [process for process in self._everyone if not process.pid]
             self._held_back = unstarted[1:] if unstarted[0].orders["role"] == "referee" else []
             for process in unstarted:
@@ -69,8 +76,12 @@ class Supervisor:
                     self._handle(process, event, value)
                 if self._begin():
                     self._show()
+            if self._all_or_nothing and (stuck := [a.label for a in self._agents if not a.done]):
+                raise RunFailed(f"{stuck[0]} did not finish hearing the dialogue")
             log = self._log()
         except RunFailed as error:
+            if self._all_or_nothing:
+                raise
             raise RunFailed(f"{error}{self._keep_journal()}") from None
         self._add(log.batches)
         self._narration.show()
@@ -114,16 +125,21 @@ class Supervisor:
                     self._add(self._log().batches)
                 self._add([batch])
             case "heard":
-                notes = (Note(**note | {"beliefs": tuple(note["beliefs"])}) for note in value[1])
-                name = process.orders["name"]
-                self._heard[name] = max(self._heard[name], value[0])
+                name, (count, written) = process.orders["name"], value
+                notes = (
+                    Note(name, after, kind, text, tuple(beliefs))
+                    for after, kind, text, beliefs in written
+                )
+                self._heard[name] = max(self._heard[name], count)
                 self._narration.add_notes(n for n in notes if n.after > self._repeats_until[name])
             case "notice":
                 self._observer.notice(value)
             case "closed":
-                self._leave_by = monotonic() + PARTING_SECONDS
+                self._leave_by = monotonic() + self._parting_seconds
             case "done":
                 process.done = True
+            case "cannot start":
+                raise CannotStart(f"{process.label}: {value}")
             case "failed":
                 raise RunFailed(f"{process.label}: {value}")
             case "ended" if not process.done:
@@ -135,7 +151,7 @@ class Supervisor:
             if is_agent:
                 self._repeats_until[process.orders["name"]] = self._heard[process.orders["name"]]
             self._processes.start(process)
-        elif is_agent and process.orders["name"] in self._accepted():
+        elif is_agent and not self._all_or_nothing and process.orders["name"] in self._accepted():
             process.done = True
             self._observer.notice(f"{process.label} died {MAX_STARTS} times, and stays away")
         else:

@@ -23,7 +23,7 @@ async def in_thread(launch: Callable[[Observer, Event], Verdict], observer: Obse
 
 
 class _Relay:
-    """Makes each call to an observer on the loop, and waits, so that its dialogue holds still."""
+    """Calls an observer on the loop, and waits, so that no move is added during the call."""
 
     def __init__(self, observer: Observer) -> None:
         self._observer, self._loop = observer, asyncio.get_running_loop()

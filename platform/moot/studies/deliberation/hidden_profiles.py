@@ -81,6 +81,8 @@ _Profile = list[_Effect]
 
 
 class _Plot:
+    """Draws what each option leads to, and which agents know it."""
+
     def __init__(self, random: Random, agents: Sequence[str]) -> None:
         self.random, self.agents, self.everyone = random, agents, frozenset(agents)
         self.goals: dict[Literal, int] = {}
@@ -136,7 +138,7 @@ class _Plot:
         return profile
 
     def _rival(self) -> _Profile:
-        """It has the same sorts of hidden effect as the other two, so no sort marks the answer."""
+        """A further option. It has every sort of hidden effect, so no sort marks the answer."""
         random, known = self.random, self.everyone
         profile = self._plain(SCATTERED if random.random() < 0.25 else known)
         if random.random() < 0.4:
@@ -180,6 +182,8 @@ class _Plot:
 
 
 class _Writer:
+    """Turns effects into facts and rules, and deals them to the agents."""
+
     def __init__(self, random: Random, agents: Sequence[str], depth: int) -> None:
         self.random, self.agents, self.depth = random, agents, depth
         self.agreed: list[Formula] = []
@@ -211,7 +215,7 @@ class _Writer:
                 self._deal(argument, knowers, holders)
 
     def add_idle(self, count: int) -> None:
-        """Each concludes a new literal or attacks an idle belief, so none can lead to a goal."""
+        """Add beliefs that lead to no goal: each concludes a new literal or attacks another."""
         relevant = list(self._literals.values()) or self._option_names
         idle: list[Formula] = []
         made: set[Formula] = set()

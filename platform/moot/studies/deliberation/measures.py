@@ -62,7 +62,7 @@ def pareto(run: Run) -> bool:
 
 
 def own_utility(run: Run) -> float:
-    """The mean of that utility for an agent that plays the strategy under study."""
+    """The outcome's mean worth to an agent that plays the strategy under study."""
     worth = _true_worth(run)[run.verdict.outcome]
     return sum(worth[name] for name in run.focus) / len(run.focus)
 
