@@ -103,6 +103,25 @@ def test_the_study_agrees_with_the_paper_and_differs_from_it_where_the_manual_sa
     assert results.condition("fc").differences["right_beliefs"].high < 0
 
 
+class GoalLast:
+    def proposals(self, dialogue):
+        yield from sorted(super().proposals(dialogue), key=lambda m: m.get == self.brief.goals)
+
+
+class WithoutGroup2:
+    def _deals(self, *arguments):
+        return (move for move in super()._deals(*arguments) if {*move.get} <= {*self.believed.has})
+
+
+@pytest.mark.parametrize("reading", [GoalLast, WithoutGroup2])
+def test_critiques_save_little_under_other_readings_of_the_paper(reading):
+    strategies = {name: type(name, (reading, STRATEGIES[name]), {}) for name in ("pj", "fc")}
+    options = {"count": 50, "rotate": False, "workers": 1, "resume": False}
+    conditions = moot.study("pilotti", strategies=strategies, **options).conditions
+    pj, fc = (condition.estimates["utterances"].mean for condition in conditions)
+    assert fc == pytest.approx(pj, rel=0.1)
+
+
 def test_an_offer_is_justified_only_by_what_the_other_is_believed_to_hold():
     """Condition 2 of Definition 4.1."""
     random, justified = Random(0), 0

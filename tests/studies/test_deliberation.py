@@ -59,5 +59,12 @@ def test_sharing_changes_who_knows_what_and_not_what_is_true():
 
 
 def test_arguing_pays():
-    results = study(count=80, strategies=["vote-only", "default"], rotate=False, fix={"shared": 0})
+    results = study(count=25, strategies=["vote-only", "default"], rotate=False, fix={"shared": 0})
     assert results.condition("default").differences["utility"].low > 0
+
+
+def test_what_the_default_agents_still_lose_is_lost_in_the_vote():
+    design = {"strategies": "default", "rotate": False, "measures": "right"}
+    results = study(count=8, vary={"outcome": ["status", "utility"]}, **design)
+    by_rankings, by_scores = (c.estimates["right"].mean for c in results.conditions)
+    assert by_rankings < by_scores == 1

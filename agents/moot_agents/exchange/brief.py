@@ -26,8 +26,8 @@ class Brief(moot_agents.Brief):
 
     goals: Goals = Field((), description="What the agent must achieve: all of these.")
     has: Resources = Field((), description="Its objects and plans.")
-    thinks_other_has: Resources = Field((), description="Perhaps wrongly.")
-    thinks_other_wants: Goals = Field((), description="Perhaps wrongly.")
+    thinks_other_has: Resources = Field((), description="What it believes the other has.")
+    thinks_other_wants: Goals = Field((), description="What it believes the other wants.")
     weights: Weights = Field(Weights.model_construct(), description="For the paper's strategies.")
 
     def named_goals(self) -> set[str]:

@@ -146,6 +146,7 @@ _NOTE = """\
 Published figures: Pilotti, Casali and Chesñevar, section 6. The paper gives no scenario sizes.
 Its order of lengths holds here, but its main effect does not. At 500 scenarios reasons (nj to pj)
 save 61% of the utterances and critiques (pj to fc) 30%; in the paper they save 15% and 46%.
+The order rests on our reading of the paper's example: under two others, critiques save 3% or less.
 Here fc ends with fewer right beliefs than pj, and in the paper with more.
 The belief ratios follow from believed=0.5, which is our choice, so near digits confirm nothing."""
 
