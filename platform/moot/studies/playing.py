@@ -22,6 +22,7 @@ from moot.studies.plan import Job, Plan
 from moot.studies.variation import opened_by
 from moot_agents.observer import Observer
 from moot_agents.runners import having_heard
+from moot_protocols.logic.bulk import collector_slowed
 
 SECONDS_A_BATCH = 0.2
 """A worker hands back its results this often, which bounds what an interruption loses."""
@@ -112,7 +113,8 @@ def play(plan: Plan, job: Job, role: str, scenario: Scenario, launcher: Launcher
     seats = seating.seats()
     if not spec.xmpp:
         table = InProcessRun(seats, Observer())
-        return Run(scenario, table.play(), focus, lambda: table.players)
+        with collector_slowed():
+            return Run(scenario, table.play(), focus, lambda: table.players)
     verdict = launcher.play(scenario, choices, seed, Observer(), Event())
     verdict.seating = seating
     return Run(
