@@ -35,7 +35,7 @@ def measure(options: Options) -> Iterator[Row]:
     usual = [pilotti(chance) for _ in range(300)]
     for strategy in ("default", "fc", "nj"):
         rate = _utterance_rate(usual, strategy)
-        row = f"Utterances, {strategy}", "Python", "2 plans a goal", f"{rate:,.0f}/s"
+        row = f"Exchange utterances, {strategy}", "Python", "2 plans a goal", f"{rate:,.0f}/s"
         if peer is None:
             yield Row(*row)
         else:
@@ -45,7 +45,7 @@ def measure(options: Options) -> Iterator[Row]:
             )
             yield Row(*row, f"NegMAS {peer:,.0f} offers/s", f"{TIMES_THE_PEER} × peer", met, lead)
     rate = _utterance_rate([pilotti(chance, plans=20) for _ in range(100)], "default")
-    yield Row("Utterances, default", "Python", "20 plans a goal", f"{rate:,.0f}/s")
+    yield Row("Exchange utterances, default", "Python", "20 plans a goal", f"{rate:,.0f}/s")
 
     for scale, goals in ((1, 1), (1, 10), (10, 1)):
         objects, plans = 500 * scale, 200 * scale

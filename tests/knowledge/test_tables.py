@@ -143,7 +143,6 @@ TABLE = "vendor,price,seats\nacme,10,5\nglobex,90,3\n"
         ("tables: [t.csv]", "tables: [u.csv]", 9, "u.csv: no such file"),
         ("{table: t.csv}", "{table: .}", 5, "a table is a file"),
         ("{table: t.csv}", "{tabel: t.csv}", 5, "{table: FILE.csv}"),
-        ("{table: t.csv}", "t.csv", 5, "write options: {table: t.csv}"),
         ("vendor,price,seats", "vendor,price,Price", 5, "both the column price"),
         ("acme", "\udcffcme", 5, "not UTF-8"),
         ("acme", "ok", 5, 'the option "ok" has the name of a goal'),
@@ -178,6 +177,7 @@ def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line
         ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "the key ACME, but the option is acme"),
         ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); both count"),
         ("tables: [t.csv]", "tables: [t.csv, v.csv]", 9, 'move "vendor" to the front'),
+        ("{table: t.csv}", "t.csv", 5, "write {table: t.csv}"),
         ("limit(5)", "q: seats(?x, 1) => tiny(?x)\n      price(?x, 1) => ~q", 12, "for every ?x"),
     ],
 )

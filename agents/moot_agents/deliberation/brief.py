@@ -16,6 +16,7 @@ from pydantic import (
 from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.deliberation.goals import Goals, worth_of
 from moot_agents.deliberation.hints import ScenarioHints
+from moot_agents.hints import Hint
 from moot_agents.secrets import idle_secrets
 from moot_agents.tables import Written, read_table, written
 from moot_protocols import Many, Model
@@ -52,8 +53,6 @@ class _Keys(tuple[str, ...]):
 
 
 def _read_options(value: object, listed: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-    if isinstance(value, str) and value.lower().endswith(".csv"):
-        raise ValueError(f"to take the options from a file, write options: {{table: {value}}}")
     if not isinstance(value, Mapping):
         return listed(value)
     if list(value) != ["table"]:
@@ -109,5 +108,8 @@ class Brief(BelieverBrief):
         own = *self.beliefs, *self.goals, *terms.agreed, terms.goal
         words = (atom for formula in chain(own, self.options) for atom in mentions(formula))
         yield from idle_secrets(name, self, chain(words, self.table_words()))
+        if len(self.options) == 1 and (file := self.options[0]).lower().endswith(".csv"):
+            text = f"{file} names one option; for those in a file, write {{table: {file}}}"
+            yield Hint(text, "agents", name, "options")
         if name == next(iter(briefs)):  # once for all agents, since it reads every brief
             yield from ScenarioHints(terms, briefs).hints()
