@@ -7,10 +7,11 @@ from itertools import chain, combinations, islice
 
 from moot_agents.believer import BelieverBrief, places_of
 from moot_agents.hints import Hint, Vocabulary, scope
-from moot_protocols.logic import Formula, Literal, Rule, mentions
+from moot_protocols.logic import Formula, Literal, Rule, atom_of, mentions
 from moot_protocols.logic.formulas import is_rule_atom, variables_in
 from moot_protocols.logic.knowledge import KnowledgeBase, signature_of
 from moot_protocols.logic.parser import rule_in
+from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import plain
 from moot_protocols.view import counted
 
@@ -61,9 +62,10 @@ class KnowledgeHints:
         return set(base.signatures())
 
     @cached_property
-    def _needed(self) -> set[tuple[str, int]]:
-        """The signatures of the rules' conditions and exceptions."""
-        return {signature_of(c) for rule in self._rules for c in rule.conditions + rule.exceptions}
+    def _looked_up_by_option(self) -> set[str]:
+        """The predicates that some rule applies to the option, as in `?v & price(?v, ?p)`."""
+        claims = ((rule, split(atom_of(c))) for rule in self._rules for c in rule.conditions)
+        return {name for rule, (name, terms) in claims if set(terms[:1]) & set(rule.conditions)}
 
     def _meant_as_variables(self, rule: Rule) -> Iterator[str]:
         for word in sorted(filter(_CAPITAL.fullmatch, mentions(rule))) if "(" in rule else ():
@@ -114,14 +116,13 @@ class KnowledgeHints:
     def _options_outside_keys(self) -> Iterator[Hint]:
         options = set(self._options)
         for name, table in self._tables:
-            if options.isdisjoint(table.keys):
+            if options.isdisjoint(table.keys) and self._looked_up_by_option & table.columns.keys():
                 for column in (c for c, cells in table.columns.items() if options & set(cells)):
-                    if (column, 2) not in self._needed:
-                        text = (
-                            f'{table.name} has the options under "{column}", but the key is its '
-                            f'first column, "{table.key_heading}"; move "{column}" to the front'
-                        )
-                        yield Hint(text, "agents", name, "tables")
+                    text = (
+                        f'{table.name} has the options under "{column}", but the key is its '
+                        f'first column, "{table.key_heading}"; move "{column}" to the front'
+                    )
+                    yield Hint(text, "agents", name, "tables")
 
     def _rival_values(self) -> Iterator[Hint]:
         for (_, first), (name, second) in combinations(self._tables, 2):

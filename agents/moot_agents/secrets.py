@@ -1,9 +1,11 @@
-"""Reads a brief's list of secrets, and finds the ones that protect nothing."""
+"""Reads a brief's list of secrets, and finds likely mistakes with them."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from moot_agents.hints import Hint, Vocabulary
 from moot_agents.strategy import Brief
+from moot_protocols import Terms
 from moot_protocols.logic.fields import without_comment
 from moot_protocols.logic.tables import predicate_for
 
@@ -15,8 +17,13 @@ def by_line(value: object) -> object:
     return value
 
 
-def withheld_notes(name: str, brief: Brief) -> Iterator[Hint]:
-    """A hint for each note that a language model is not given."""
+def exposures(name: str, brief: Brief, terms: Terms) -> Iterator[Hint]:
+    """A hint for each note that is kept from a model, and each secret number in public words."""
+    # Such an entry is not dropped: the number may be a coincidence, and the gap would point at it.
+    for key, words in terms.words.items():
+        if not brief.may_write(re.sub(r"[^\d.,]+", " ; ", words)):
+            text = f"the words for {key} are public, and have a number that {name} keeps secret"
+            yield Hint(text, "words", item=key)
     for number, note in enumerate(brief.notes, 1):
         if not brief.may_write(note):
             text = f"paragraph {number} of {name}'s notes has a secret, so it is kept from a model"

@@ -178,13 +178,15 @@ def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line
         ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); both count"),
         ("tables: [t.csv]", "tables: [t.csv, v.csv]", 9, 'move "vendor" to the front'),
         ("{table: t.csv}", "t.csv", 5, "write {table: t.csv}"),
+        ("tables: [t.csv]", "tables: [t.csv, staff.csv]", 0, ""),
         ("limit(5)", "q: seats(?x, 1) => tiny(?x)\n      price(?x, 1) => ~q", 12, "for every ?x"),
     ],
 )
 def test_hints(tmp_path, capsys, old, new, line, hint):
     (tmp_path / "t.csv").write_text(TABLE)
     (tmp_path / "u.csv").write_text("vendor,price\nACME,10\nglobex,80\n")
-    (tmp_path / "v.csv").write_text("id,vendor,rating\n1,acme,4\n2,globex,5\n")
+    (tmp_path / "staff.csv").write_text("name,past_employer\nbo,acme\n")
+    (tmp_path / "v.csv").write_text("id,vendor,seats\n1,acme,4\n2,globex,5\n")
     (file := tmp_path / "s.yaml").write_text(SCENARIO.replace(old, new))
     assert main(["run", str(file), "--in-process"]) == 0
     out, err = capsys.readouterr()

@@ -91,10 +91,13 @@ def test_words_change_no_json_and_give_away_no_secret():
     ann = {"options": "a", "goals": {"g": 1}, "beliefs": ["a => g", "debt(9)"], "secret": "debt"}
     data = {"protocol": "deliberation", "goal": "g", "agents": {"ann": ann, "ben": {}}}
     bare = moot.run(data).to_dict()
-    words = {"g": "all is well", "debt(?x)": "we owe ?x", "a": "repay 9", "b": "a new Debt"}
+    words = {"g": "all is well", "debt(?x)": "we owe ?x", "b": "a new Debt"}
     worded = moot.run(data | {"words": words}).to_dict()
     assert "words" not in bare["terms"] and worded["terms"].pop("words") == {"g": "all is well"}
     assert worded == bare
+    numbered = moot.load(data | {"words": {"a": "repay 9", "g": "all 19 are well"}})
+    hints = [hint for _, hint in numbered.hints()]
+    assert hints == ["the words for a are public, and have a number that ann keeps secret"]
     with pytest.raises(moot.BadFile, match=r"use \?y, which it lacks"):
         moot.load(data | {"words": {"p(?x)": "?y is big"}})
 

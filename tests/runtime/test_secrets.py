@@ -64,3 +64,11 @@ def test_a_seat_is_told_only_of_its_own_refused_moves(seat, refusals):
     moot.run(scenario, strategies={"finance": ProposesTwice}, observer=view)
     assert sum("breaks the rule" in notice for notice in notices) == refusals
     assert "finance forfeited" in notices[-1]
+
+
+def test_a_late_rule_may_be_told_though_its_threshold_is_in_a_large_secret_column():
+    ann = {"options": "v1", "goals": {"ok": 1}, "beliefs": ["size(v1, 500)"], "secret": "cost"}
+    ann["tables"] = [[{"vendor": f"v{n}", "cost": 100 + n} for n in range(15)]]
+    (feed := moot.Feed()).add("?v & size(?v, ?s) & ?s > 110 => ok")
+    scenario = SCENARIO | {"agents": {"ann": ann, "ben": {}}}
+    assert moot.run(scenario, feeds={"ann": feed}).outcome == "v1"

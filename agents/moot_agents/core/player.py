@@ -271,8 +271,10 @@ class Player:
             raise StrategyFault(f"returned a {type(move).__name__}, not a move or None")
         if refusal := dialogue.refusal(move):
             raise StrategyFault(f"chose ({move}), but {refusal}")
-        # A strategy may have learnt more secrets, and may have replaced its brief or `may_say`.
-        if not (self.seat.brief.may_say(move, dialogue) and self.strategy.may_say(move, dialogue)):
+        # A strategy's brief gains what it learns. It cannot drop secrets, nor waive this check.
+        own, given = self.strategy.brief, self.seat.brief
+        brief = own if own.secret == given.secret else given
+        if not (brief.may_say(move, dialogue) and self.strategy.may_say(move, dialogue)):
             self.strategy.think(f"holds back its {move.act}, which would mention a secret")
             return dialogue.decline()  # type: ignore[no-any-return]
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:

@@ -13,7 +13,7 @@ from moot_agents.believer import Believer
 from moot_agents.core.player import Seat
 from moot_agents.feed import Feed
 from moot_agents.hints import Hint
-from moot_agents.secrets import withheld_notes
+from moot_agents.secrets import exposures
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol, Terms
 from moot_protocols.logic import mentions
@@ -78,7 +78,7 @@ def hints_in(terms: Terms, briefs: Mapping[str, Brief]) -> Iterator[tuple[str, H
     absent = [name for name in terms.agents if name not in briefs]
     for name, brief in briefs.items():
         try:
-            for text in chain(withheld_notes(name, brief), brief.hints(name, terms, briefs)):
+            for text in chain(exposures(name, brief, terms), brief.hints(name, terms, briefs)):
                 if text not in given:
                     given.add(text)
                     hint = text if isinstance(text, Hint) else Hint(text, "agents", name)
@@ -148,10 +148,10 @@ def read_scenario(document: Document) -> Scenario:
     refuse_leaks(document, {("agents", k): b for k, b in zip(sections, briefs, strict=True)})
     for key, name, brief in zip(sections, terms.agents, briefs, strict=True):
         check_brief(document, name, terms, brief, ["agents", key])
-    words = {  # they are part of the public terms, so an entry that shows a secret is dropped
+    words = {  # they are part of the public terms, so an entry that names a secret is dropped
         key: text
         for key, text in terms.words.items()
-        if all(brief.is_public(key) and brief.may_write(text) for brief in briefs)
+        if all(brief.is_public(key) and not brief.names_secret(text) for brief in briefs)
     }
     terms = terms.model_copy(update={"words": words}) if words != terms.words else terms
     scenario = Scenario(terms, dict(zip(terms.agents, briefs, strict=True)))
