@@ -112,9 +112,17 @@ async def test_with_the_log_back_a_missing_agent_only_forfeits(broker, tmp_path)
         assert {forfeit.agent for forfeit in verdict.forfeits} == {"cleo"}
 
 
-async def test_a_copy_from_before_admission_gives_no_verdict_of_absence(broker, tmp_path):
+async def test_a_copy_from_before_admission_gives_no_verdict_of_absence(
+    broker, tmp_path, monkeypatch
+):
     async with seated(broker, dinner()) as table:
-        table.terms["admission"]["seconds"] = 0.5
+        table.terms["admission"]["seconds"] = 2
+        channel = Channel.of(table.agents["ann"])
+
+        def slowly(*message, send=channel.send):
+            asyncio.get_running_loop().call_later(0.1, send, *message)
+
+        monkeypatch.setattr(channel, "send", slowly)
         journal = Journal(tmp_path / "referee.journal")
         terms, admission = read_terms(table.terms)
         journal.add_charter(table.id, draft_charter(terms, admission, key := Signer()))

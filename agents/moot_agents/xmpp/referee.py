@@ -63,6 +63,7 @@ class Admitting(Step["RefereeBehaviour"]):
                 silent := referee.roll_call.silent_among(state.log.acceptances)
             ):
                 missing = list(dict.fromkeys(missing + silent))
+                due = None  # or the agent that ends this wait would have no time left to accept
             elif not missing or (due is not None and now >= due and await referee.read_backlog()):
                 break
             elif due is not None:
