@@ -42,6 +42,16 @@ def test_the_address_keeps_the_place(dinner):
     expect_at(tab, 34)
 
 
+def test_a_late_update_does_not_overwrite_an_address_that_the_reader_gave(dinner):
+    address = dinner.evaluate("""async () => {
+        document.querySelector('[data-key="move 18"]').click();
+        location.hash = "move=99";
+        await new Promise((resolve) => setTimeout(resolve, 500));  // after the update
+        return location.hash;
+    }""")
+    assert address == "#move=99"
+
+
 def test_search_finds_what_a_row_shows(dinner):
     assert found(dinner, "justifiable") == [7, 11, 18]
     assert found(dinner, "best steaks") == found(dinner, "best_steaks") == [11, 15]

@@ -25,7 +25,8 @@ class Address {
   update() {
     if (location.protocol === "about:") return; // a notebook's frame has no address
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.#write(), ADDRESS_DELAY_MS);
+    const { hash } = location; // an address that the reader gives in the meantime is kept
+    this.timer = setTimeout(() => location.hash === hash && this.#write(), ADDRESS_DELAY_MS);
   }
 
   // A page that is playing names no move, so that a reload goes on following a live run.
