@@ -20,7 +20,7 @@ def by_line(value: object) -> object:
 def exposures(name: str, brief: Brief, terms: Terms) -> Iterator[Hint]:
     """A hint for each note that is kept from a model, and each secret number in public words."""
     # Such an entry is not dropped: the number may be a coincidence, and the gap would point at it.
-    for key, words in terms.words.items():
+    for key, words in terms.words.items() if brief.secret else ():
         if not brief.may_write(re.sub(r"[^\d.,]+", " ; ", words)):
             text = f"the words for {key} are public, and have a number that {name} keeps secret"
             yield Hint(text, "words", item=key)

@@ -43,8 +43,7 @@ class Verdict:
     def of(cls, state: "RefereeState", notes: Sequence[Note] = ()) -> Self:
         """Only a closed dialogue has a signed record; an open one gives its moves so far."""
         if state.log.closing is None:
-            forfeits = filter(None, (batch.forfeited() for batch in state.log.batches))
-            return cls(state.dialogue, forfeits=list(forfeits))
+            return cls(state.dialogue, forfeits=state.log.forfeits())
         record = state.log.record()
         pinned = state.admission.keys == record.signers()
         return cls(state.dialogue, None, None, record.forfeits(), record, pinned, notes)

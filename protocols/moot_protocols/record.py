@@ -297,6 +297,9 @@ class DialogueLog:
         """The batch that holds the move which follows a position."""
         return self.batches[bisect_right(self.batches, position, key=lambda batch: batch.end)]
 
+    def forfeits(self) -> list[Forfeit]:
+        return list(forfeits_in(self.batches))
+
     def record(self) -> Record:
         assert self.closing
         return Record(

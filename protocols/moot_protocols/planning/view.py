@@ -6,8 +6,8 @@ from typing import Self
 import moot_protocols
 from moot_protocols import Panel, Table
 from moot_protocols.logic import Literal, atom_of, negate
-from moot_protocols.logic.formulas import Formula, variables_in
-from moot_protocols.logic.knowledge import pattern_of
+from moot_protocols.logic.formulas import Formula
+from moot_protocols.logic.knowledge import pattern_of, signature_of
 from moot_protocols.planning.dialogue import Dialogue, amount
 from moot_protocols.planning.game import TELLS
 from moot_protocols.planning.terms import Terms
@@ -43,7 +43,7 @@ class PlanWords(PlainWords):
         is_act = formula in terms.rules or formula.partition("(")[0] in terms.rules
         if not is_act or formula in terms.facts:
             return super().clause(formula)
-        patterns = map(pattern_of, filter(variables_in, terms.words))
+        patterns = map(pattern_of, self._patterns.get(signature_of(formula), ()))
         has_words = any(pattern.match(formula) is not None for pattern in patterns)
         return super().clause(formula) if has_words else self.name(formula)
 
