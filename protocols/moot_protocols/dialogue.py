@@ -256,7 +256,7 @@ class Dialogue(ABC, Generic[T, M]):
         return self._listed_after.keys() if audience is None else {move.by, *audience}
 
     def is_heard_by(self, agent: str, move: M) -> bool:
-        return agent in self.hearers(move)
+        return self.audience(move) is None or agent in self.hearers(move)
 
     def play_as_heard_by(self, agent: str, move: M) -> None:
         """Add an accepted move to one agent's copy of the dialogue."""

@@ -252,3 +252,8 @@ def test_in_one_process_a_late_strategy_harms_only_itself(name, strategy, others
     assert numbers == [str(number + 1) for number in range(len(numbers))] != []
     assert result.returncode == 1
     assert {fault.split()[0] for fault in result.stderr.splitlines()} == {name}
+
+
+def test_a_public_move_is_heard_by_an_outsider_too():
+    dialogue = moot.run(DINNER).dialogue
+    assert dialogue.is_heard_by("an outsider", dialogue.moves[0])

@@ -57,7 +57,7 @@ class Launcher:
             from moot.running.local.supervisor import Supervisor
 
             journal = self._folder / f"moot-{secrets.token_hex(6)}.journal"
-            is_watched = type(observer) is not Observer
+            is_watched = not self._for_study
             referee, *agents = parties(
                 scenario, cast, seed, self._venue, journal, self._load, users, is_watched
             )
