@@ -12,13 +12,15 @@ import moot
 from moot import registry
 from moot.files.parties import read_agent_file, read_terms
 from moot_agents.core.referee_state import RefereeState
+from moot_agents.inputs import InputLog
 from moot_agents.journal import Journal
 
 STORED = Path(__file__).with_name("stored")
+VERDICT = ("finished", "outcome", "tied", "objections", "missing", "options")
 
 
 def files(*patterns):
-    found = sorted(file for pattern in patterns for file in STORED.glob(f"*/{pattern}"))
+    found = sorted(file for pattern in patterns for file in STORED.rglob(pattern))
     assert found
     return pytest.mark.parametrize("file", found, ids=lambda file: str(file.relative_to(STORED)))
 
@@ -41,6 +43,16 @@ def test_an_unsigned_transcript_gives_its_verdict(file):
 def test_a_transcript_that_is_saved_again_still_verifies(file):
     again = moot.judge(json.loads(moot.judge(file).to_json()))
     assert again.record and again.outcome == json.loads(file.read_text())["outcome"]
+
+
+@files("*.transcript.json", "*.unsigned.json")
+def test_a_transcript_keeps_its_whole_verdict_even_if_saved_again(file):
+    stored = json.loads(file.read_text())
+    expected = {key: stored[key] for key in VERDICT if key in stored}
+    replayed = json.loads(moot.judge(file).to_json())
+    assert {key: replayed[key] for key in expected} == expected
+    again = json.loads(moot.judge(replayed).to_json())
+    assert {key: again[key] for key in expected} == expected
 
 
 @files("*.scenario.yaml")
@@ -75,3 +87,42 @@ def test_a_journal_gives_back_every_dialogue(file, tmp_path):
     for verdict in filter(lambda verdict: verdict.record, verdicts):
         assert json.dumps(verdict.outcome) == verdict.record.closing.outcome
     assert all(moot.judge(verdict.to_dict()).refused is None for verdict in verdicts)
+
+
+def test_an_objection_in_a_journal_stays_outvoted_in_closed_and_open_dialogues(tmp_path):
+    copy = Path(shutil.copy(STORED / "format-2/outvoted.journal", tmp_path))
+    with closing(Journal(copy, create=False)) as journal:
+        logs = [journal.log(id) for id in ("outvoted-142a21eb", "open-2a8cc6bc")]
+    verdicts = [moot.Verdict.of(RefereeState(log, registry.protocol)).to_dict() for log in logs]
+    outvoted = {
+        "outcome": "hotfix",
+        "tied": [],
+        "objections": {"hotfix": ["cleo"]},
+        "options": {"hotfix": "justifiable", "rollback": "justifiable"},
+    }
+    assert [{key: verdict[key] for key in VERDICT} for verdict in verdicts] == [
+        outvoted | {"finished": True, "missing": []},
+        outvoted | {"finished": False, "missing": ["ann", "ben"]},
+    ]
+
+
+def test_an_input_log_gives_back_its_lookups_late_facts_and_choices(tmp_path):
+    log = InputLog(Path(shutil.copy(STORED / "format-2/deliberation-feed.inputs", tmp_path)))
+    assert log.offered == ["shut(pub)"]
+    log.take_offered(7)  # adds nothing, as the late fact was taken in
+    assert log.learnt == [
+        (1, "price(grill)", ["price(grill, 90)"]),
+        (1, "price(pub)", ["price(pub, 10)"]),
+        (1, "price(bistro)", ["price(bistro, 20)"]),
+        (2, "(offered)", ["shut(pub)"]),
+    ]
+    rule = "?v & price(?v, ?p) & ?p < 50 => fed unless shut(?v)"
+    told = [rule, "price(grill, 90)", "shut(pub)", "price(pub, 10)", "price(bistro, 20)"]
+    assert {at: json.loads(move) for at in range(8) if (move := log.take_choice(at))} == {
+        0: {"by": "ann", "act": "ask", "about": ["do(grill)", "do(pub)", "do(bistro)"]},
+        1: {"by": "ann", "act": "ask", "about": "do(?option)"},
+        2: {"by": "ann", "act": "tell", "because": told},
+        3: {"by": "ann", "act": "propose", "about": "bistro"},
+        4: {"by": "ann", "act": "skip"},
+        6: {"by": "ann", "act": "skip"},
+    }
