@@ -1,6 +1,7 @@
 """Tables as fields of a brief: CSV files beside the scenario, or rows from Python."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from moot_protocols.logic import Table, TableError, read_csv
 from moot_protocols.logic.fields import Reading
+from moot_protocols.logic.tables import UNNAMED, predicate_for, title_for
 from moot_protocols.model import Misplaced
 
 MAX_FILE_BYTES = 200_000_000
@@ -51,22 +53,53 @@ def written(table: Table) -> Any:
 
 
 def _read_tables(value: object, info: ValidationInfo) -> tuple[Table, ...]:
-    is_list = isinstance(value, list | tuple) and not any(isinstance(v, Mapping) for v in value[:1])
-    sources: Any = value if is_list else () if value is None else (value,)
     tables = []
-    for index, source in enumerate(sources):
+    for place, source in _sources(value):
         try:
-            tables.append(table := read_table(source, info))
-            if table.keys and not table.columns:
+            table = read_table(source, info)
+            if isinstance(value, Mapping):
+                table = copy(table)  # another brief may know the same file by another title
+                table.title = predicate_for(str(place))
+                if table.name == UNNAMED and table.title:
+                    table.name = table.title
+            elif table.keys and not table.columns:
                 cause = "it has one column, and so gives no fact; add one such as `listed` = yes"
-                raise TableError(f"{table.name}: {cause}")
+                advice = "or to count its rows, write `tables: {TITLE: FILE}`"
+                raise TableError(f"{table.name}: {cause}, {advice}")
+            tables.append(table)
         except TableError as error:
-            raise Misplaced(str(error), index) from None
+            raise Misplaced(str(error), place) from None
     return tuple(dict.fromkeys(tables))
 
 
+def _sources(value: object) -> list[tuple[str | int, object]]:
+    """Each table as it is given, with its title or else its place in the list."""
+    if isinstance(value, Mapping):
+        return [(str(title), s) for title, each in value.items() for s in _listed(each) or [each]]
+    return list(enumerate(_listed(value)))
+
+
+def _listed(value: object) -> list[object]:
+    """A list of rows is one table, and any other list is several."""
+    if isinstance(value, list | tuple) and not any(isinstance(v, Mapping) for v in value[:1]):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def _write_tables(tables: tuple[Table, ...]) -> Any:
+    """A list, if that is read back with the same titles."""
+    if all(t.title == title_for(t.file or "") and (t.columns or not t.keys) for t in tables):
+        return list(map(written, tables))
+    titled: dict[str, list[Any]] = {}
+    for table in tables:
+        titled.setdefault(table.title, []).append(written(table))
+    return {title: each if each[1:] else each[0] for title, each in titled.items()}
+
+
+_Several = Written | list[Written]
+
 Tables = Annotated[
     tuple[Table, ...],
-    PlainValidator(_read_tables, json_schema_input_type=Written | list[Written] | None),
-    PlainSerializer(lambda tables: list(map(written, tables))),
+    PlainValidator(_read_tables, json_schema_input_type=_Several | dict[str, _Several] | None),
+    PlainSerializer(_write_tables),
 ]

@@ -24,7 +24,7 @@ from moot_protocols.logic.formulas import (
 from moot_protocols.logic.knowledge import Signature, pattern_of, signature_of
 from moot_protocols.logic.parser import FormulaError, parse, parse_comparison, rule_in
 from moot_protocols.logic.trees import split, written
-from moot_protocols.logic.values import NAME, QUOTED, plain, value_of
+from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
 
@@ -173,7 +173,7 @@ class PlainWords(Words):
         if term[0] == "?":
             return "each option" if term == "?option" else "something"
         if term in self._agents or term[0] == '"':
-            return str(plain(term))
+            return unquoted(term)
         name, arguments = split(term)
         if " " in name or name[0] in "-(":
             return self._side(term, values)

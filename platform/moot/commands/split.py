@@ -72,6 +72,8 @@ def _move_tables(brief: dict[str, Any], user: str) -> dict[Path, str]:
     copies: dict[Path, str] = {}
 
     def moved(table: object) -> object:
+        if isinstance(table, list) and not any(isinstance(row, dict) for row in table):
+            return list(map(moved, table))
         if not isinstance(table, str):
             return table
         name = f"{user}.{Path(table).name}"
@@ -81,8 +83,10 @@ def _move_tables(brief: dict[str, Any], user: str) -> dict[Path, str]:
 
     if isinstance(options := brief.get("options"), dict):
         options["table"] = moved(options["table"])
-    if "tables" in brief:
-        brief["tables"] = list(map(moved, brief["tables"]))
+    if isinstance(tables := brief.get("tables"), dict):
+        brief["tables"] = {title: moved(table) for title, table in tables.items()}
+    elif tables:
+        brief["tables"] = moved(tables)
     return copies
 
 

@@ -1,4 +1,4 @@
-"""The cells of a table as terms, in the forms that spreadsheets give numbers and dates."""
+"""The cells of a table as terms, in the forms that spreadsheets give numbers and times."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,16 @@ from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 
-from moot_protocols.logic.values import BadValue, plain, shortest, term_of, text_term
+from moot_protocols.logic.times import CLOCK
+from moot_protocols.logic.values import (
+    BadValue,
+    shortest,
+    term_of,
+    text_term,
+    time_term,
+    unquoted,
+    value_of,
+)
 
 MAX_CELL_LENGTH = 5_000
 
@@ -25,10 +34,11 @@ _WITH_MARK = {
     mark: re.compile(rf"({_WHOLE.replace('G', f'[{other} ’]')})(?:[{mark}]([0-9]+))?")
     for mark, other in (".,", ",.")
 }
-_ISO_DAY = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[ T]00:00(?::00)?)?")
-_LOCAL_DAY = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})(?: 0?0:00(?::00)?)?")
+_ISO_DAY = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})")
+_LOCAL_DAY = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})")
 _SHORT_YEAR = re.compile(r"[0-9]{1,2}(?:/[0-9]{1,2}/|-[A-Za-z]{3}-)[0-9]{2}")
 _WORDED_DAY = re.compile(r"(?:[0-9]{1,2}[ -][A-Za-z]{3,9}|[A-Za-z]{3,9} [0-9]{1,2}),?[ -][0-9]{4}")
+_DAY_AND_CLOCK = re.compile(rf"(.{{6,20}}?)(?:T|,? | at )({CLOCK})")
 _UNSEEN = " \0\u200b\u200e\u200f\ufeff"
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－／", "0123456789.,-/")
 _DAY_FIRST, _MONTH_FIRST = "day first", "month first"
@@ -49,18 +59,16 @@ def cell_of(value: object) -> str:
     """A Python value as the text of a cell; raises `BadValue`."""
     if isinstance(value, str):
         return value
-    if value is None or (isinstance(value, float) and value != value):  # NaN is an empty cell
+    if value is None or (isinstance(value, float | date) and value != value):  # NaN, NaT
         return ""
-    if isinstance(value, date):
-        return value.isoformat()
     return cell_for(term_of(value))
 
 
 def cell_for(term: str) -> str:
     """The cell that reads as a term."""
     if term[:1] == '"':
-        return str(plain(term))
-    is_doubtful = term[-4:-3] == "." and not isinstance(plain(term), str)
+        return unquoted(term)
+    is_doubtful = term[-4:-3] == "." and not isinstance(value_of(term), str)
     return f"{term}0" if is_doubtful else term  # so that 1.234 cannot be thousands
 
 
@@ -92,7 +100,7 @@ class _Column:
         if len(text) > MAX_CELL_LENGTH:
             raise BadValue(f"a cell has at most {MAX_CELL_LENGTH:,} characters")
         digits = text.translate(_FULL_WIDTH)
-        readings = _days(digits) or self._amounts(digits)
+        readings = _times(digits) or _days(digits) or self._amounts(digits)
         if len(set(readings.values())) > 1:
             self._open[cell] = readings
         elif readings:
@@ -148,6 +156,15 @@ def _not_plain(cells: Sequence[str]) -> Iterable[str]:
     distinct = dict.fromkeys(cells)
     lines = "\n".join(distinct)
     return _NOT_PLAIN.findall(lines) if lines.count("\n") < len(distinct) else distinct
+
+
+def _times(text: str) -> _Readings:
+    if term := time_term(text):
+        return {"": term}
+    if not (parts := _DAY_AND_CLOCK.fullmatch(text)):
+        return {}
+    days = _days(parts[1]).items()
+    return {style: term for style, day in days if (term := time_term(f"{day} {parts[2]}"))}
 
 
 def _days(text: str) -> _Readings:

@@ -7,9 +7,7 @@ term       := name | name "(" expression ("," expression)* ")"
 expression := a term, text or variable, or arithmetic on those with + - * / and brackets
 """
 
-import json
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -24,6 +22,9 @@ from moot_protocols.logic.formulas import (
     negate,
     variables_in,
 )
+from moot_protocols.logic.signs import MAX_LENGTH as MAX_LENGTH
+from moot_protocols.logic.signs import MAX_NESTING as MAX_NESTING
+from moot_protocols.logic.signs import MAX_OPERATORS, in_ascii_signs, quoted_term
 from moot_protocols.logic.trees import (
     NEGATIVE,
     PRECEDENCE,
@@ -45,18 +46,9 @@ from moot_protocols.logic.values import (
     described,
     is_name,
     shortest,
-    text_term,
     value_of,
 )
 
-MAX_LENGTH = 10_000
-MAX_NESTING = 32
-MAX_OPERATORS = 100
-
-_SYMBOLS = str.maketrans(
-    {"¬": "~", "∧": "&", "⇒": "=>", "→": "->", "≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "−": "-"}
-)
-_TEXT_OR_REST = re.compile(rf'{QUOTED}|“([^“”]*)”|([^"“]+)')
 _TOKEN = re.compile(rf"{QUOTED}|{NAME.pattern}|{VARIABLE}|-+>+|<?=+>+|[<>!=]=|=<|<>|&+|\S")
 _WORD = r"~?[A-Za-z_][A-Za-z0-9_]*+"
 _ARGUMENT = r"[A-Za-z0-9_]+"
@@ -102,9 +94,7 @@ class _Parser:
         self.operators = 0
         self.calculated: set[Literal] = set()
         """The atoms that have arithmetic on variables."""
-        if not text.isascii():
-            text = _TEXT_OR_REST.sub(_in_ascii_signs, unicodedata.normalize("NFC", text))
-        self.tokens = ["", *reversed(_TOKEN.findall(text))]
+        self.tokens = ["", *reversed(_TOKEN.findall(in_ascii_signs(text)))]
         self.has_comparator = not COMPARATORS.keys().isdisjoint(self.tokens)
 
     def whole(self) -> Formula:
@@ -192,11 +182,9 @@ class _Parser:
 
     def quoted(self, token: str) -> str:
         try:
-            text: str = json.loads(token, strict=False)
-            text.encode()
-        except ValueError:
-            raise self.fault(r"in text, write a backslash as \\ and a quote as \"") from None
-        return text_term(text)
+            return quoted_term(token)
+        except ValueError as error:
+            raise self.fault(str(error)) from None
 
     def argument(self, depth: int) -> Tree:
         return self.worked_out(self.expression(depth))
@@ -328,13 +316,6 @@ class _Parser:
             hint = ""
         seen = f'found "{found}"' if found else "it ends"
         return self.fault(f"expected {expected} but {seen}{f': {hint}' if hint else ''}")
-
-
-def _in_ascii_signs(piece: re.Match[str]) -> str:
-    curly, rest = piece.groups()
-    if curly is not None:
-        return json.dumps(curly)
-    return rest.translate(_SYMBOLS) if rest else piece[0]
 
 
 def _constants(tree: Tree) -> list[str]:

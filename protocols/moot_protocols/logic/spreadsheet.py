@@ -8,7 +8,7 @@ from io import StringIO
 from itertools import islice, takewhile
 
 from moot_protocols.logic.bulk import collector_slowed
-from moot_protocols.logic.tables import MAX_ROWS, Table, TableError
+from moot_protocols.logic.tables import MAX_ROWS, UNNAMED, Table, TableError
 
 _SEPARATORS = "\t;,|"
 _ROWS_SAMPLED = 50
@@ -19,7 +19,7 @@ _IS_VALUE = re.compile(r"[-+]?[0-9][0-9.,/-]*")
 _IS_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 
-def read_csv(text: str, name: str = "the table") -> Table:
+def read_csv(text: str, name: str = UNNAMED) -> Table:
     """The table in a file's text; raises `TableError`."""
     with collector_slowed():
         return _read(text.removeprefix("\ufeff"), name)

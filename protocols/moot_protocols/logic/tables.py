@@ -5,8 +5,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from copy import copy
+from fractions import Fraction
+from itertools import chain, repeat
 from typing import Self
 
+from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.logic.cells import BadCell, cell_for, cell_of, read_columns
 from moot_protocols.logic.formulas import Literal
 from moot_protocols.logic.trees import split
@@ -18,6 +21,9 @@ MAX_COLUMNS = 1_000
 FEW = 4
 """Up to this many rows, a scan is quicker than an index."""
 
+UNNAMED = "the table"
+
+_TITLE = re.compile(r"([^./\\]*)(?:\.(?:csv|tsv|txt))?$", re.IGNORECASE)
 _TOTAL = re.compile(r'|"?(?:grand )?(?:totals?|sum):?"?', re.IGNORECASE)
 
 
@@ -39,6 +45,8 @@ class Table:
         """Each row has a cell for each heading, and its number in the file. `decimal_mark` is
         what 1.200 is taken to have if its column does not show it."""
         self.name, self._numbers = name, numbers
+        self.title = "" if name == UNNAMED else title_for(name)
+        """The name by which `count` knows the whole table."""
         self.file: str | None = None
         """The absolute path, if the table was read from a file."""
         if len(rows) > MAX_ROWS or len(headings) > MAX_COLUMNS:
@@ -62,7 +70,7 @@ class Table:
         self._indexes: dict[str | None, Mapping[str, Sequence[int]]] = {}
 
     @classmethod
-    def from_rows(cls, rows: Iterable[Mapping[str, object]], name: str = "the table") -> Self:
+    def from_rows(cls, rows: Iterable[Mapping[str, object]], name: str = UNNAMED) -> Self:
         """From mappings of headings to numbers, dates, or text as a CSV file would hold it."""
         headings: dict[str, None] = {}
         records = []
@@ -114,6 +122,27 @@ class Table:
                 table._indexes = {}
         return table
 
+    @property
+    def headings(self) -> frozenset[str]:
+        """The names of the columns, with that of the keys."""
+        return frozenset((self.key_heading, *self.columns))
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Every name that an expression may use for the table or a part of it."""
+        return self.headings.union([self.title]) - {""}
+
+    def cells(self, heading: str) -> list[str]:
+        return self.keys if heading == self.key_heading else self.columns[heading]
+
+    def select(self, keys: Sequence[str]) -> tuple[Sequence[int], list[int]]:
+        """The rows of each of these keys in turn, and how many each key has."""
+        groups = list(map(self._index(None).get, keys, repeat(())))
+        return list(chain.from_iterable(groups)), list(map(len, groups))
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, row {self._numbers[row]}"
+
     def rows(self) -> Iterator[dict[str, str]]:
         """The rows as `from_rows` takes them."""
         headings = self.key_heading, *self.columns
@@ -158,13 +187,10 @@ class Table:
         """The rows that have each term, in one column or among the keys."""
         if predicate not in self._indexes:
             cells = self.columns[predicate] if predicate else self.keys
-            index: Mapping[str, Sequence[int]] = dict(
-                zip(cells, zip(range(len(cells))), strict=True)
-            )
-            if len(index) < len(cells):
-                index = repeated = defaultdict(list)
+            index = defaultdict(list)
+            with collector_slowed():
                 for row, cell in enumerate(cells):
-                    repeated[cell].append(row)
+                    index[cell].append(row)
             self._indexes[predicate] = index
         return self._indexes[predicate]
 
@@ -174,12 +200,18 @@ def predicate_for(heading: str) -> str:
     return "_".join(filter(None, ("".join(filter(is_name, word)) for word in words)))
 
 
+def title_for(file: str) -> str:
+    """The last part of a file's name, so that a copy keeps the title under any prefix."""
+    found = _TITLE.search(file)
+    return predicate_for(found[1] if found else file)
+
+
 def _ends_in_total(keys: Sequence[str], columns: Iterable[Sequence[str]]) -> bool:
     """Whether the last row is a total. "Total" may be a name, so a column must also add up."""
     if len(keys) < 3 or not _TOTAL.fullmatch(keys[-1]):
         return False
     for *cells, last in columns:
-        numbers = (value for value in map(value_of, cells) if isinstance(value, Number))
+        numbers = (value for value in map(value_of, cells) if isinstance(value, int | Fraction))
         if isinstance(total := value_of(last), Number) and 0 < total == sum(numbers):
             return True
     return False
