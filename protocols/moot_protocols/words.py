@@ -10,6 +10,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, StringConstraints
 
+from moot_protocols.logic.aggregates import aggregate_in
 from moot_protocols.logic.fields import QuestionField
 from moot_protocols.logic.formulas import (
     VARIABLE,
@@ -37,6 +38,7 @@ _COMPARATORS = {
     "!=": "not",
 }
 _OF_DATES = {"<": "before", "<=": "no later than", ">": "after", ">=": "no earlier than"}
+_FUNCTIONS = {"min": "lowest", "max": "highest"}
 _AUXILIARY = re.compile(r"\b(is|are|was|were|will|would|could|does|did|can)\b")
 _HAVE = re.compile(r"\b(has|have)\b(?= (?:an?|the) |(?: (?!\w+(?:ed|en)\b)\w+)$)")
 """Finds "has" as a main verb: before an article or a last word, and not in "has run a race"."""
@@ -170,7 +172,7 @@ class PlainWords(Words):
     def _value(self, term: str, values: Mapping[str, str]) -> str:
         if term in values or term in self._words:
             return values.get(term) or self._words[term]
-        if term[0] == "?":
+        if re.fullmatch(VARIABLE, term):
             return "each option" if term == "?option" else "something"
         if term in self._agents or term[0] == '"':
             return unquoted(term)
@@ -187,7 +189,7 @@ class PlainWords(Words):
         return re.sub(piece, lambda found: self._value(found[0], values), expression)
 
     def _bound(self, sign: str, limit: str, values: Mapping[str, str]) -> str:
-        is_date = re.match(r"\d{4}-\d\d-\d\d", limit) and sign in _OF_DATES
+        is_date = re.match(r'"?(\d{4}-\d\d-|\d\d:)\d\d', limit) and sign in _OF_DATES
         return (
             f"{(_OF_DATES if is_date else _COMPARATORS)[sign]} {self._side(limit, values)}".strip()
         )
@@ -224,6 +226,8 @@ class PlainWords(Words):
         predicate, arguments = split(atom)
         if not arguments:
             return self._value(atom, values)
+        if aggregate := self._aggregate(atom, values):
+            return f"{aggregate} is {self._value(arguments[-1], values)}"
         name, (first, *rest) = (
             self._value(predicate, {}),
             (self._value(a, values) for a in arguments),
@@ -239,21 +243,36 @@ class PlainWords(Words):
             return f"the {name} is {first}"
         return f"{name} for {listing((first, *rest))}"
 
+    def _aggregate(self, literal: Literal, values: Mapping[str, str]) -> str | None:
+        """What a fact such as `sum(acme, price, 1200)` gives the value of."""
+        function, arguments = split(literal)
+        if not aggregate_in(function, arguments):
+            return None
+        inside = self._side(unquoted(arguments[1]), {})
+        kind = _FUNCTIONS.get(function, f"{function} of")
+        return f"the {kind} {inside} for {self._value(arguments[0], values)}"
+
     def _rule(self, rule: Rule) -> str:
         literals = (*rule.conditions, rule.conclusion, *rule.exceptions)
         uses = Counter(name for literal in literals for name in variables_in(literal))
         uses.update(name for test in rule.comparisons for name in re.findall(VARIABLE, test))
         values = {name: name[1:].upper().replace("_", " ") for name in uses}
         values |= {condition: "the option" for condition in rule.conditions if condition[0] == "?"}
-        tests = []
+        stated, tests = [], []
+        for condition in rule.conditions:
+            aggregate = None if self._given(condition, {}) else self._aggregate(condition, values)
+            if aggregate and uses[variable := split(condition)[1][-1]] > 1:
+                values[variable] = aggregate
+            else:
+                stated.append(condition)
         for test in rule.comparisons:
             sign, left, right = parse_comparison(test)
-            if uses.get(str(left)) == 2 and any(_ends_in(c, str(left)) for c in rule.conditions):
+            if uses.get(str(left)) == 2 and any(_ends_in(c, str(left)) for c in stated):
                 values[str(left)] = self._bound(sign, written(right), values)  # "is at least 5"
             else:
                 tests.append(test)
         chosen = [f"we choose {self.name(c)}" for c in rule.conditions if c in self._options]
-        facts = (c for c in rule.conditions if c[0] != "?" and c not in self._options)
+        facts = (c for c in stated if c[0] != "?" and c not in self._options)
         conditions = [*chosen, *(self._literal(c, values) for c in facts)]
         conditions += (self.comparison(test, values) for test in tests)
         conclusion = self._literal(rule.conclusion, values)

@@ -18,11 +18,12 @@ from moot_protocols.logic.parser import (
     parse_with_names,
 )
 from moot_protocols.logic.tables import Table
+from moot_protocols.logic.times import TIME
 from moot_protocols.logic.trees import is_arithmetic
 from moot_protocols.logic.values import QUOTED, is_name
 from moot_protocols.model import Misplaced, as_text
 
-_NAMED = re.compile(r"\s*([^\s:]+)\s*:(.*)", re.DOTALL)
+_NAMED = re.compile(rf"\s*+(?!{TIME})([^\s:]+)\s*:(.*)", re.DOTALL)
 _BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|“[^”]*”|[^#])*")
 
 
@@ -144,7 +145,7 @@ def read_pattern(value: object, info: ValidationInfo) -> Formula:
         formula = parse(text := named[2])
         (names or RuleNames()).define(unicodedata.normalize("NFC", named[1]), formula)
     else:
-        formula = parse(text, True) if "." in text and is_recorded(info) else parse(text)
+        formula = parse(text, True) if is_recorded(info) else parse(text)
     return names.expand(formula, text) if names else formula
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from moot_protocols.logic.aggregates import SIGNATURES, aggregate_in, answers
 from moot_protocols.logic.formulas import (
     Formula,
     Literal,
@@ -16,7 +17,7 @@ from moot_protocols.logic.formulas import (
 )
 from moot_protocols.logic.parser import parse_expression, rule_in
 from moot_protocols.logic.tables import FEW, Table
-from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of
+from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of, written
 
 Arguments = tuple[str, ...]
 Signature = tuple[str, int]
@@ -182,10 +183,22 @@ class KnowledgeBase:
             self._removed_rows.add(formula)
 
     def has_row(self, formula: Formula) -> bool:
-        return formula not in self._removed_rows and any(formula in t for t in self.tables)
+        """Whether the tables give a formula, as a cell or as an aggregate."""
+        if formula in self._removed_rows or not self.tables or isinstance(formula, Rule):
+            return False
+        rows = self._rows(Query(*split(formula)))
+        return any(row == formula for row, _ in rows)
+
+    def has_rows(self, signature: Signature) -> bool:
+        """Whether the tables might answer a query of this signature."""
+        is_aggregate = bool(self.tables) and signature in SIGNATURES
+        return is_aggregate or signature in self._tables_with
 
     def signatures(self) -> list[Signature]:
-        return list({**self._ground, **self._general, **self._tables_with})
+        rules = (rule for rules in self._general.values() for rule in rules)
+        used = (signature_of(condition) for rule in rules for condition in rule.conditions)
+        from_rows = dict.fromkeys(filter(self.has_rows, used)) if self.tables else {}
+        return list({**self._ground, **self._general, **self._tables_with, **from_rows})
 
     def general_rules(self, signature: Signature) -> Iterable[Rule]:
         return self._general.get(signature, ())
@@ -195,10 +208,18 @@ class KnowledgeBase:
         signature = query.signature
         if signature in self._ground:
             yield from self._ground[signature].matching(query)
-        for table in self._tables_with.get(signature, ()):
-            for key, value in table.matching(query.predicate, *query.arguments):
-                if (row := f"{query.predicate}({key}, {value})") not in self._removed_rows:
-                    yield row, (key, value)
+        if self.has_rows(signature):
+            yield from (found for found in self._rows(query) if found[0] not in self._removed_rows)
+
+    def _rows(self, query: Query) -> Iterator[tuple[Literal, Arguments]]:
+        predicate, arguments = query
+        for table in self._tables_with.get(query.signature, ()):
+            for key, value in table.matching(predicate, *arguments):
+                yield f"{predicate}({key}, {value})", (key, value)
+        if aggregate := aggregate_in(predicate, arguments):
+            for key, value in answers(aggregate, arguments[0], self.tables):
+                if query.covers(found := (key, str(arguments[1]), value)):
+                    yield written((predicate, *found)), found
 
     def located(self, literal: Literal) -> str:
         """A literal, with its file and row if it comes from a table."""

@@ -4,13 +4,25 @@ formula    := literal | condition ("&" condition)* ("=>" | "->") literal ("unles
 condition  := literal | variable | expression comparator expression
 literal    := "~"* (term | text | "(" formula ")")
 term       := name | name "(" expression ("," expression)* ")"
-expression := a term, text or variable, or arithmetic on those with + - * / and brackets
+expression := a term, text, time or variable, or arithmetic on those with + - * / and brackets
+
+An aggregate in a comparison or a conclusion is shorthand for a variable and one more condition.
 """
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate, count
+from typing import TypeVar
 
+from moot_protocols.logic.aggregates import aggregate_in, as_condition
+from moot_protocols.logic.expressions import (
+    FUNCTIONS,
+    Aggregate,
+    ExpressionError,
+    constants_in,
+    read_expression,
+)
 from moot_protocols.logic.formulas import (
     VARIABLE,
     Formula,
@@ -25,6 +37,7 @@ from moot_protocols.logic.formulas import (
 from moot_protocols.logic.signs import MAX_LENGTH as MAX_LENGTH
 from moot_protocols.logic.signs import MAX_NESTING as MAX_NESTING
 from moot_protocols.logic.signs import MAX_OPERATORS, in_ascii_signs, quoted_term
+from moot_protocols.logic.times import TIME, ZONE_ADVICE, Duration
 from moot_protocols.logic.trees import (
     NEGATIVE,
     PRECEDENCE,
@@ -46,10 +59,13 @@ from moot_protocols.logic.values import (
     described,
     is_name,
     shortest,
+    term_of,
+    time_term,
+    unquoted,
     value_of,
 )
 
-_TOKEN = re.compile(rf"{QUOTED}|{NAME.pattern}|{VARIABLE}|-+>+|<?=+>+|[<>!=]=|=<|<>|&+|\S")
+_TOKEN = re.compile(rf"{QUOTED}|{TIME}|{NAME.pattern}|{VARIABLE}|-+>+|<?=+>+|[<>!=]=|=<|<>|&+|\S")
 _WORD = r"~?[A-Za-z_][A-Za-z0-9_]*+"
 _ARGUMENT = r"[A-Za-z0-9_]+"
 _CANONICAL_LITERAL = re.compile(rf"{_WORD}(?:\({_ARGUMENT}(?:, {_ARGUMENT})*\))?")
@@ -78,6 +94,12 @@ _ONE_EXCEPTION = (
 )
 
 
+T = TypeVar("T")
+
+_Sums = dict[Aggregate, str]
+"""A rule's aggregates, each with a variable that no text can hold, to be named at the end."""
+
+
 class FormulaError(ValueError):
     """Text that is not a formula."""
 
@@ -94,7 +116,10 @@ class _Parser:
         self.operators = 0
         self.calculated: set[Literal] = set()
         """The atoms that have arithmetic on variables."""
-        self.tokens = ["", *reversed(_TOKEN.findall(in_ascii_signs(text)))]
+        self.sums: _Sums | None = None
+        """Set only while a part that may have aggregates is read."""
+        self.source = in_ascii_signs(text)
+        self.tokens = ["", *reversed(_TOKEN.findall(self.source))]
         self.has_comparator = not COMPARATORS.keys().isdisjoint(self.tokens)
 
     def whole(self) -> Formula:
@@ -107,9 +132,10 @@ class _Parser:
     def formula(self, depth: int) -> Formula:
         conditions: list[Literal] = []
         comparisons: list[Comparison] = []
+        sums: _Sums = {}
         while not (conditions or comparisons) or self.take("&"):
             if self.has_comparator and self.is_at_comparison():
-                comparisons.append(self.comparison(depth))
+                comparisons.append(self.with_sums(sums, self.comparison, depth))
             elif self.is_at_variable():
                 conditions.append(self.tokens.pop())
             else:
@@ -117,16 +143,19 @@ class _Parser:
         if not self.calculated.isdisjoint(map(atom_of, conditions)):
             raise self.fault("arithmetic on a variable belongs in a comparison or a conclusion")
         if self.tokens[-1] in ("=>", "->"):
-            return self.rule(conditions, comparisons, depth)
+            return self.rule(conditions, comparisons, sums, depth)
         if comparisons and not conditions:
             raise self.fault('a comparison is a condition of a rule, and the arrows are "=>", "->"')
         if comparisons or len(conditions) > 1 or conditions[0][0] == "?":
             raise self.error("an arrow and a conclusion")
         return conditions[0]
 
-    def rule(self, conditions: list[Literal], comparisons: list[Comparison], depth: int) -> Rule:
-        strict = self.tokens.pop() == "->"
-        conclusion, exceptions = self.literal(depth), []
+    def rule(
+        self, conditions: list[Literal], comparisons: list[Comparison], sums: _Sums, depth: int
+    ) -> Rule:
+        strict, exceptions = self.tokens.pop() == "->", []
+        option = min((condition for condition in conditions if condition[0] == "?"), default=None)
+        conclusion = self.with_sums(sums if option else None, self.literal, depth)
         while self.take("unless"):
             if self.is_at_comparison():
                 raise self.fault(_ONE_EXCEPTION)
@@ -135,22 +164,36 @@ class _Parser:
                 raise self.fault(_ONE_EXCEPTION)
         if strict and exceptions:
             raise self.fault('a strict rule has no exceptions; write it with "=>"')
-        used = [name for literal in (conclusion, *exceptions) for name in variables_in(literal)]
-        used += (name for comparison in comparisons for name in variables_of(comparison))
+        texts = [comparison_written(comparison, {}) for comparison in comparisons]
+        for aggregate in sorted(sums, key=str):  # so that the order of conditions does not matter
+            if not option:
+                raise self.fault(f'{aggregate} is over the option\'s rows, so add "?v &" for it')
+            taken = {name for condition in conditions for name in variables_in(condition)}
+            name = next(n for i in count(1) if (n := f"?{aggregate.function}{i}") not in taken)
+            conditions.append(as_condition(aggregate, option, name))
+            conclusion, *texts = (t.replace(sums[aggregate], name) for t in (conclusion, *texts))
+        used = [name for text in (conclusion, *exceptions) for name in variables_in(text)]
+        used += (name for text in texts for name in variables_in(f"f({text})"))
         if unbound := set(used).difference(*map(variables_in, conditions)):
             raise self.fault(f"{min(unbound)} is unbound: no condition gives it a value")
         if not conditions:
             raise self.fault("a rule has at least one condition that is not a comparison")
-        texts = [comparison_written(comparison, {}) for comparison in comparisons]
         rule = Rule(conditions, conclusion, strict, texts, exceptions)
         self.mentioned.add(rule.atom)
         return rule
+
+    def with_sums(self, sums: _Sums | None, read: Callable[[int], T], depth: int) -> T:
+        self.sums = None if self.verbatim else sums
+        part = read(depth)
+        self.sums = None
+        return part
 
     def literal(self, depth: int) -> Literal:
         negated = False
         while self.take("~"):
             negated = not negated
         if self.take("("):
+            self.sums = None  # the inner rule has its own
             inner = self.formula(self.deeper(depth))
             self.close()
             literal = inner.atom if isinstance(inner, Rule) else inner
@@ -168,6 +211,8 @@ class _Parser:
             name = self.quoted(self.tokens.pop())
         elif is_name(token):
             name = self.tokens.pop()
+        elif re.fullmatch(TIME, token):
+            name = self.time(self.tokens.pop())
         else:
             raise self.error("a name")
         self.mentioned.add(name)
@@ -177,14 +222,45 @@ class _Parser:
         while self.take(","):
             arguments.append(self.argument(depth + 1))
         self.close()
+        if aggregate := aggregate_in(name, arguments):
+            constants = list(constants_in(aggregate))
+            self.mentioned.update(aggregate.names, constants, map(compared, constants))
         self.mentioned.add(text := written(tree := (name, *arguments)))
         return tree if any(variables_of(tree)) else text
 
     def quoted(self, token: str) -> str:
         try:
-            return quoted_term(token)
+            term = quoted_term(token)
         except ValueError as error:
             raise self.fault(str(error)) from None
+        return term if self.verbatim else time_term(unquoted(term)) or term  # as a cell is read
+
+    def time(self, token: str) -> str:
+        if not (term := time_term(token)):
+            raise self.fault(f"there is no such time as {token}")
+        if re.fullmatch("[A-Z]{2,5}", self.tokens[-1]):
+            raise self.fault(f'in "{token} {self.tokens[-1]}", {ZONE_ADVICE}')
+        return term
+
+    def aggregate(self) -> Aggregate | None:
+        """The aggregate that starts here, unless this is a term, as `max(?a, ?b)` is."""
+        if self.tokens[-1] not in FUNCTIONS or self.tokens[-2] != "(":
+            return None
+        ahead = self.tokens[-2:0:-1]
+        depths = list(accumulate((token == "(") - (token == ")") for token in ahead))
+        inside = ahead[: depths.index(0) + 1] if 0 in depths else []
+        if not inside or "," in inside or any(token[0] == "?" for token in inside):
+            return None
+        first, *rest = list(_TOKEN.finditer(self.source))[1 - len(self.tokens) :]
+        try:
+            found = read_expression(self.source[first.start() : rest[len(inside) - 1].end()])
+        except ExpressionError as error:
+            if {"where", *PRECEDENCE, *COMPARATORS}.isdisjoint(inside):
+                return None
+            raise FormulaError(str(error)) from None
+        del self.tokens[-1 - len(inside) :]
+        assert isinstance(found, Aggregate)
+        return found
 
     def argument(self, depth: int) -> Tree:
         return self.worked_out(self.expression(depth))
@@ -213,6 +289,8 @@ class _Parser:
     def operand(self, depth: int) -> Tree:
         if self.take("-"):
             tree = self.number(self.operand(self.deeper(depth)), '"-"')
+            if isinstance(tree, str) and isinstance(value := value_of(tree), Duration):
+                return term_of(value * -1)
             return self.worked_out((NEGATIVE, tree))
         if self.take("("):
             tree = self.expression(self.deeper(depth))
@@ -220,6 +298,8 @@ class _Parser:
             return tree
         if self.is_at_variable():
             return self.tokens.pop()
+        if self.sums is not None and (aggregate := self.aggregate()):
+            return self.sums.setdefault(aggregate, f"?\0{len(self.sums)}\0")
         tree = self.term(depth)
         if isinstance(tree, str) and not self.verbatim:
             self.mentioned.add(tree := shortest(tree))
@@ -333,7 +413,7 @@ def compared(value: str) -> str:
 def parse(text: str, verbatim: bool = False) -> Formula:
     """The canonical form of a literal or rule; raises `FormulaError`.
 
-    A record is read `verbatim`, with 20.0 left as it was signed.
+    A record is read `verbatim`, with 20.0, "14 days" and `sum(price)` left as they were signed.
     """
     if len(text) <= MAX_LENGTH:  # the commonest forms are read without the parser, for speed
         if plain := _PLAIN_RULE.fullmatch(text):
@@ -355,14 +435,14 @@ def parse_with_names(text: str, resolve: Callable[[str], str]) -> Formula:
 @lru_cache(maxsize=1 << 10)
 def parse_expression(text: str) -> Tree:
     """A term or some arithmetic; raises `FormulaError`."""
-    parser = _Parser(text)
+    parser = _Parser(text, verbatim=True)
     tree = parser.expression(0)
     parser.end("the end of the expression")
     return tree
 
 
 def parse_comparison(text: str) -> Comparison:
-    return _Parser(text).comparison(0)
+    return _Parser(text, verbatim=True).comparison(0)
 
 
 def rule_in(atom: Literal) -> Rule:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
+from moot_protocols.logic.times import Moment
 from moot_protocols.logic.values import (
     QUOTED,
     Value,
     calculate,
     compare,
+    negative,
     term_of,
     value_of,
 )
@@ -100,7 +102,7 @@ def evaluate(tree: Tree, bindings: Mapping[str, str]) -> Value:
     if isinstance(tree, str):
         return value_of(bindings.get(tree, tree))
     if tree[0] == NEGATIVE:
-        return calculate("-", 0, evaluate(tree[1], bindings))
+        return negative(evaluate(tree[1], bindings))
     return calculate(str(tree[0]), evaluate(tree[1], bindings), evaluate(tree[2], bindings))
 
 
@@ -110,10 +112,12 @@ Comparison: TypeAlias = tuple[str, Tree, Tree]
 def holds(comparison: Comparison, bindings: Mapping[str, str]) -> bool:
     """Whether a comparison is true; raises `BadValue`."""
     sign, left, right = comparison
-    if sign in ("=", "!=") and left in bindings and right in bindings:
+    values = evaluate(left, bindings), evaluate(right, bindings)
+    is_identity = sign in ("=", "!=") and left in bindings and right in bindings
+    if is_identity and not all(isinstance(value, Moment) for value in values):
         # Two keys are the same or not, even if one of them looks like a number.
         return (bindings[str(left)] == bindings[str(right)]) == (sign == "=")
-    return compare(sign, evaluate(left, bindings), evaluate(right, bindings))
+    return compare(sign, *values)
 
 
 def comparison_written(comparison: Comparison, bindings: Mapping[str, str]) -> str:
