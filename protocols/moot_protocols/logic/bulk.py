@@ -1,6 +1,8 @@
 """Work that makes many objects and keeps most of them."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 ALLOCATIONS_PER_COLLECTION = 100_000
 """Python's default is 700 to 2,000."""
@@ -22,3 +24,15 @@ class collector_slowed:
     def __exit__(self, *raised: object) -> None:
         if self._threshold:
             gc.set_threshold(self._threshold)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For a block that makes a bounded number of objects, and no cycles among them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

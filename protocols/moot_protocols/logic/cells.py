@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import filterfalse
 
 from moot_protocols.logic.times import CLOCK
 from moot_protocols.logic.values import (
@@ -19,9 +20,6 @@ from moot_protocols.logic.values import (
 
 MAX_CELL_LENGTH = 5_000
 
-# A short name, a whole number or nothing: each is a term as it stands.
-_PLAIN = r"(?!(?i:true|false)$)[A-Za-z_][A-Za-z0-9_]{0,99}|0|-?[1-9][0-9]{0,17}|"
-_NOT_PLAIN = re.compile(rf"^(?!(?:{_PLAIN})$).*$", re.MULTILINE)
 _CURRENCY = r"[$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY|SEK|NOK|DKK|PLN|kr\.?|zł|Kč"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+−(])? ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[-−(])?"
@@ -42,6 +40,19 @@ _DAY_AND_CLOCK = re.compile(rf"(.{{6,20}}?)(?:T|,? | at )({CLOCK})")
 _UNSEEN = " \0\u200b\u200e\u200f\ufeff"
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－／", "0123456789.,-/")
 _DAY_FIRST, _MONTH_FIRST = "day first", "month first"
+
+# The commonest cells are found by searching a whole column, which beats reading each of them.
+_POINTED = r"(?:0|-?[1-9]\d{0,17}+)\.(?:\d{1,2}+|\d{4,9}+)"  # not 1.200, which may be thousands
+_NAME, _WORD = r"(?!(?i:true|false)$)[A-Za-z_]\w{0,99}+", r"[-A-Za-z0-9_&',.()/À-ſ]{1,99}+"
+_CODE = rf"(?=\w++[-.])(?!{_CURRENCY}){_NAME}(?:[-.]\w{{1,99}}+){{1,9}}"
+_NOT_TERMS, _DECIMALS, _PHRASES = (
+    re.compile(rf"\n{form}$", re.MULTILINE | re.ASCII)
+    for form in (
+        rf"(?!(?:{_NAME}|{_POINTED}(?<!0)|-?[1-9]\d{{0,17}}|0|{_CODE}|)$)(.*)",
+        rf"({_POINTED})",
+        rf"(?=[A-Za-z])(?!{_CURRENCY}|{_WORDED_DAY.pattern})({_WORD}(?: {_WORD}){{1,20}}+)",
+    )
+)
 
 _Readings = dict[str, str]
 """A cell's term under each decimal mark, or each order of day and month, that fits it."""
@@ -90,7 +101,13 @@ class _Column:
         self.styles: set[str] = set()
         """The decimal marks and orders of dates that some cell leaves no doubt about."""
         self._currency: str | None = None
-        for cell in _not_plain(cells):
+        rest: Iterable[str] = (distinct := dict.fromkeys(cells))
+        if (lines := "\n".join(["", *distinct])).count("\n") == len(distinct):
+            self.styles.update(["."] if "." in lines and _DECIMALS.search(lines) else [])
+            lines = "\n".join(["", *(rest := _NOT_TERMS.findall(lines))])
+            self._terms = {cell: f'"{cell}"' for cell in _PHRASES.findall(lines)}
+            self._terms |= {c: c.rstrip("0").rstrip(".") for c in _DECIMALS.findall(lines)}
+        for cell in filterfalse(self._terms.__contains__, rest):
             try:
                 self._read(cell, " ".join(cell.strip(_UNSEEN).split()))
             except BadValue as error:
@@ -149,13 +166,6 @@ class _Column:
 
     def _bad(self, cell: str, cause: str) -> BadCell:
         return BadCell(cause, self._number, self._cells.index(cell))
-
-
-def _not_plain(cells: Sequence[str]) -> Iterable[str]:
-    """The distinct cells that need converting. One search of a column beats one for each cell."""
-    distinct = dict.fromkeys(cells)
-    lines = "\n".join(distinct)
-    return _NOT_PLAIN.findall(lines) if lines.count("\n") < len(distinct) else distinct
 
 
 def _times(text: str) -> _Readings:

@@ -192,8 +192,7 @@ def _is_absent(result: Result) -> bool:
 
 
 def _values(table: Table, rows: Sequence[int], e: Name, empty: Result) -> _Column:
-    cells = table.cells(e.name)
-    return values_of([cells[row] for row in rows], empty)
+    return values_of(list(map(table.cells(e.name).__getitem__, rows)), empty)
 
 
 def _grouped(values: _Column, sizes: Sequence[int]) -> list[_Column]:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import date, time
 from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from moot_protocols.logic.expressions import (
     CONNECTIVES,
@@ -21,7 +21,7 @@ from moot_protocols.logic.expressions import (
     Name,
     Operation,
 )
-from moot_protocols.logic.results import Unknown, constant_value, values_of
+from moot_protocols.logic.results import constant_value, values_of
 from moot_protocols.logic.sources import counted_whole, summed_over
 from moot_protocols.logic.tables import Table
 from moot_protocols.logic.times import CLOCK, ZONE_ADVICE, Moment
@@ -181,13 +181,14 @@ def _column(table: Table, name: str) -> list[_Sample]:
     """The first cell of each kind. 0 is left out if there are others, since it fits any unit."""
     cells = table.cells(name)
     terms = [t for t in reversed(dict.fromkeys(cells)) if t and t != "0"] or [*{*cells} - {""}]
-    values = [v for v in values_of(terms, "") if not isinstance(v, Unknown)]
+    values = cast(list[Value], values_of(terms, ""))
     firsts = dict(zip(_kinds(values), range(len(terms)), strict=True)).values()
     return [_Sample(values[n], f"{name} in {table.place(cells.index(terms[n]))}") for n in firsts]
 
 
-def _kinds(values: Iterable[Value]) -> list[tuple[type, bool]]:
-    return [(type(value), getattr(value, "tzinfo", None) is None) for value in values]
+def _kinds(values: Iterable[Value]) -> list[object]:
+    """Each value's type, with the times that have an offset set apart."""
+    return [(type(v), "offset") if getattr(v, "tzinfo", None) else type(v) for v in values]
 
 
 def _a(value: Value) -> str:

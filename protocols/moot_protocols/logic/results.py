@@ -122,14 +122,14 @@ def operate(e: Operation, columns: Sequence[Sequence[Result]]) -> list[Result]:
             results = [b if a is neutral or b is decisive else a for a, b in pairs]
         return list(results)
     if len(columns) == 1:
-        unfit = Unknown(first_name(e), "unfit")
+        general = _remembering(partial(_negative, Unknown(first_name(e), "unfit")))
         with localcontext(_EXACT):
-            return [-v if type(v) in _DECIMALS else _negative(v, unfit) for v in columns[0]]  # type: ignore[operator]
+            return [-v if type(v) in _DECIMALS else general(v, v) for v in columns[0]]  # type: ignore[operator]
     left, right = e.operands
     return _combine(e.sign, first_name(left, right), first_name(right, left), *columns)
 
 
-def _negative(value: Result, unfit: Unknown) -> Result:
+def _negative(unfit: Unknown, value: Result, _: Result) -> Result:
     if isinstance(value, Unknown):
         return value
     return unfit if isinstance(value, bool | str) else negative(value)
@@ -138,13 +138,30 @@ def _negative(value: Result, unfit: Unknown) -> Result:
 def _combine(
     sign: str, left_name: str, right_name: str, *columns: Sequence[Result]
 ) -> list[Result]:
-    quick, general = _ON_DECIMALS[sign], partial(_apply, sign, left_name, right_name)
+    quick, general = _ON_DECIMALS[sign], _remembering(partial(_apply, sign, left_name, right_name))
     with localcontext(_EXACT), suppress(ArithmeticError):
+        if all(_DECIMALS.issuperset(map(type, column)) for column in columns):
+            return list(map(quick, *columns))
         return [
             quick(a, b) if type(a) in _DECIMALS and type(b) in _DECIMALS else general(a, b)
             for a, b in zip(*columns, strict=True)
         ]
     return list(map(general, *columns))  # some quotient is no decimal
+
+
+def _remembering(
+    function: Callable[[Result, Result], Result],
+) -> Callable[[Result, Result], Result]:
+    """A column of dates or text repeats a few objects, so each pair is worked out once. Equal
+    values will not do as keys: 1 equals True, and one moment has many offsets."""
+    known: dict[tuple[int, int], Result] = {}
+
+    def remembered(left: Result, right: Result) -> Result:
+        if (key := (id(left), id(right))) not in known:
+            known[key] = function(left, right)
+        return known[key]
+
+    return remembered
 
 
 def _apply(sign: str, left_name: str, right_name: str, left: Result, right: Result) -> Result:

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from contextlib import suppress
 from io import StringIO
-from itertools import islice, takewhile
+from itertools import compress, count, islice, takewhile
 
-from moot_protocols.logic.bulk import collector_slowed
+from moot_protocols.logic.bulk import collector_paused
 from moot_protocols.logic.tables import MAX_ROWS, UNNAMED, Table, TableError
 
 _SEPARATORS = "\t;,|"
@@ -21,7 +21,7 @@ _IS_YEAR = re.compile(r"(19|20)[0-9]{2}")
 
 def read_csv(text: str, name: str = UNNAMED) -> Table:
     """The table in a file's text; raises `TableError`."""
-    with collector_slowed():
+    with collector_paused():
         return _read(text.removeprefix("\ufeff"), name)
 
 
@@ -31,7 +31,7 @@ def _read(text: str, name: str) -> Table:
     if not declared and not _fit(text, separator):
         separator = ","
     rows = _rows(text, separator, name)
-    numbers = [n for n, row in enumerate(rows, 1) if "".join(row).strip()][bool(declared) :]
+    numbers = list(compress(count(1), map(str.strip, map("".join, rows))))[bool(declared) :]
     if not numbers:
         raise TableError(f"{name}: the file is empty")
     first, *numbers = numbers[_title_rows(rows, numbers, text) :]

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from copy import copy
 from fractions import Fraction
-from itertools import chain, repeat
+from operator import itemgetter
 from typing import Self
 
-from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.logic.cells import BadCell, cell_for, cell_of, read_columns
 from moot_protocols.logic.formulas import Literal
+from moot_protocols.logic.indexes import Index
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import LETTERS, BadValue, Number, is_name, value_of
 
@@ -52,7 +51,7 @@ class Table:
         if len(rows) > MAX_ROWS or len(headings) > MAX_COLUMNS:
             raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns")
         self.key_heading, *predicates = self._predicates(headings)
-        cells = list(zip(*rows, strict=True)) or [()] * len(headings)
+        cells = [list(map(itemgetter(column), rows)) for column in range(len(headings))]
         try:
             self.keys, *columns = read_columns(cells, decimal_mark)
         except BadCell as error:
@@ -64,10 +63,11 @@ class Table:
         if "" in self.keys:
             cause = f'the first column, "{headings[0].strip()}", is the key and cannot be empty'
             raise TableError(f"{name}, row {numbers[self.keys.index('')]}: {cause}")
-        self._refuse_merged_keys(cells[0])
+        if self.keys != cells[0] and len(set(cells[0])) > len(set(self.keys)):
+            self._refuse_merged_keys(cells[0])
         self.columns = dict(zip(predicates, columns, strict=True))
         """For each predicate, a term for each row; empty where the cell is."""
-        self._indexes: dict[str | None, Mapping[str, Sequence[int]]] = {}
+        self._indexes: dict[str, Index] = {}
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, object]], name: str = UNNAMED) -> Self:
@@ -93,7 +93,7 @@ class Table:
     def _refuse_merged_keys(self, cells: Sequence[str]) -> None:
         """Refuse keys such as 1.10 and 1.1, which are one number but were meant to differ."""
         spellings: dict[str, str] = {}
-        for row, key in enumerate(self.keys) if len(set(cells)) > len(set(self.keys)) else ():
+        for row, key in enumerate(self.keys):
             first = spellings.setdefault(key, cells[row].strip())
             if first != cells[row].strip() and isinstance(value_of(key), Number):
                 cause = f"the keys {first} and {cells[row].strip()} are one number; add a letter"
@@ -137,8 +137,7 @@ class Table:
 
     def select(self, keys: Sequence[str]) -> tuple[Sequence[int], list[int]]:
         """The rows of each of these keys in turn, and how many each key has."""
-        groups = list(map(self._index(None).get, keys, repeat(())))
-        return list(chain.from_iterable(groups)), list(map(len, groups))
+        return self._index(self.key_heading).select(keys)
 
     def place(self, row: int) -> str:
         return f"{self.name}, row {self._numbers[row]}"
@@ -176,23 +175,17 @@ class Table:
 
     def _rows(self, predicate: str, key: str | None, value: str | None) -> Iterator[int]:
         keys, cells = self.keys, self.columns[predicate]
-        rows = self._index(None).get(key, ()) if key else range(len(keys))
+        rows = self._index(self.key_heading)[key] if key else range(len(keys))
         if value and len(rows) > FEW:
-            rows = min(rows, self._index(predicate).get(value, ()), key=len)
+            rows = min(rows, self._index(predicate)[value], key=len)
         return (
             r for r in rows if cells[r] and key in (None, keys[r]) and value in (None, cells[r])
         )
 
-    def _index(self, predicate: str | None) -> Mapping[str, Sequence[int]]:
-        """The rows that have each term, in one column or among the keys."""
-        if predicate not in self._indexes:
-            cells = self.columns[predicate] if predicate else self.keys
-            index = defaultdict(list)
-            with collector_slowed():
-                for row, cell in enumerate(cells):
-                    index[cell].append(row)
-            self._indexes[predicate] = index
-        return self._indexes[predicate]
+    def _index(self, heading: str) -> Index:
+        if heading not in self._indexes:
+            self._indexes[heading] = Index(self.cells(heading))
+        return self._indexes[heading]
 
 
 def predicate_for(heading: str) -> str:

@@ -144,8 +144,10 @@ def aligned(left: Moment, right: Moment) -> tuple[datetime, datetime] | None:
     return first, second
 
 
-def in_days(value: Moment | Duration) -> Fraction:
+def in_days(value: Moment | Duration) -> int | Fraction:
     """A number that keeps the order. A month counts as the mean month."""
+    if type(value) is date:
+        return value.toordinal() - 1
     if not isinstance(value, Duration):
         moment = _on_day(value)
         origin = _on_day(_ANY_DAY if isinstance(value, time) else date.min)

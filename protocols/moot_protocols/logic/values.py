@@ -212,9 +212,10 @@ def compare(sign: str, left: Value, right: Value) -> bool:
 def compare_alike(sign: str, left: Value, right: Value) -> bool:
     """Raises `BadValue` for values of different kinds, which usually mean a typo in a table."""
     test = COMPARATORS[sign]
-    if type(left) is type(right) is date or (
-        isinstance(left, Number) and isinstance(right, Number)
-    ):
+    is_same_zone = getattr(left, "tzinfo", None) == getattr(right, "tzinfo", None)
+    if type(left) is type(right) and isinstance(left, Moment) and is_same_zone:
+        return test(left, right)
+    if isinstance(left, Number) and isinstance(right, Number):
         return test(left, right)
     if isinstance(left, Moment) and isinstance(right, Moment):
         return test(*_aligned(left, right))
