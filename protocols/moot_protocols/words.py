@@ -24,7 +24,7 @@ from moot_protocols.logic.formulas import (
 )
 from moot_protocols.logic.knowledge import Signature, pattern_of, signature_of
 from moot_protocols.logic.parser import FormulaError, parse, parse_comparison, rule_in
-from moot_protocols.logic.trees import split, written
+from moot_protocols.logic.trees import is_arithmetic, split, written
 from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
@@ -232,7 +232,11 @@ class PlainWords(Words):
             self._value(predicate, {}),
             (self._value(a, values) for a in arguments),
         )
-        is_amount = arguments[-1][0] == "?" or not isinstance(value_of(arguments[-1]), str)
+        last = arguments[-1]
+        is_worked_out = last[0] == "?" or (
+            "?" in last and is_arithmetic(pattern_of(atom).arguments[-1])
+        )
+        is_amount = is_worked_out or not isinstance(value_of(last), str)
         if predicate == "do" and not rest:
             return f"{first} should be chosen"
         if _VERB.match(predicate) and not (rest and is_amount):

@@ -16,7 +16,10 @@ from moot_protocols.logic import (
     assemble,
     mentions,
     parse,
+    read_csv,
 )
+from moot_protocols.logic.knowledge import KnowledgeBase
+from moot_protocols.words import PlainWords
 from tests.logic.pyarg import PyArg
 from tests.logic.theories import STRENGTHS, random_theory
 
@@ -39,6 +42,14 @@ def theory(text, **options):
             "f(?x) & (?x+1)*2<?x-(1-?x) => g(-?x, 1+1)",
             "f(?x) & (?x + 1) * 2 < ?x - (1 - ?x) => g(-?x, 2)",
         ),
+        (
+            "?v & sum(b) > sum(a*B) & p(?sum1) => ok",
+            '?v & p(?sum1) & sum(?v, "a * b", ?sum2) & sum(?v, b, ?sum3) & ?sum3 > ?sum2 => ok',
+        ),
+        ("?v => cost(max(price))", "?v & max(?v, price, ?max1) => cost(?max1)"),
+        ("?v & p(?a, max(b)) => q(max(?a, 1))", "?v & p(?a, max(b)) => q(max(?a, 1))"),
+        ("a => q(max(speed))", "a => q(max(speed))"),
+        ("p(?t) & ?t>=9:00 => q(?t+3 months)", 'p(?t) & ?t >= "09:00" => q(?t + "3 months")'),
         ("unless & a => unless unless unless", "a & unless => unless unless unless"),
     ],
 )
@@ -67,6 +78,9 @@ def test_canonical_form(text, canonical):
         ("a -> b unless c", "no exceptions"),
         ("a => b unless c & d", "takes one literal"),
         ("b unless c", "follows the conclusion"),
+        ("a & sum(price) > 1 => b", 'add "\\?v &"'),
+        ("?v & sum(price *) > 1 => b", "expected a name or a value"),
+        ("p(?t) & ?t > 14:00 CST => q", "zone is ambiguous"),
         ('p("open)', "no closing quote"),
         ("p(?x) & " + "?x + " * 101 + "1 > 2 => q", "at most 100 operators"),
     ],
@@ -158,6 +172,48 @@ def test_only_the_rows_that_a_question_reaches_are_read():
     assert known.justifies("ok", "v7") and len(queries) == 4
     known.remove("maker(v7, m7)")
     assert not known.justifies("ok", "v7") and "maker(v8, m8)" in known
+
+
+LINES = read_csv("vendor,qty,unit_price\na,2,300\na,2,300\nb,1,5\nc,1,\n")
+TOTAL = 'sum(a, "qty * unit_price", 1200)'
+
+
+def test_a_sum_in_a_rule_is_a_fact_that_the_tables_give():
+    text = "?v & sum(qty * unit_price) > 1000 => dear; ?v => cost(sum(qty * unit_price))"
+    known = theory(text, tables=[LINES])
+    assert [known.instances("cost(?c)", v) for v in "abcd"] == [["cost(1200)"], ["cost(5)"], [], []]
+    assert TOTAL in next(known.arguments("dear", assuming="a")).steps
+    assert TOTAL in known and TOTAL.replace("1200", "5") not in known
+    known.remove(TOTAL)
+    assert not known.justifies("dear", "a") and TOTAL not in known
+
+
+def test_a_sum_is_known_by_its_columns():
+    rule = parse("?v & sum(qty * unit_price) > 1000 => dear")
+    assert "unit_price" in mentions(rule) & mentions(TOTAL)
+    base = KnowledgeBase([rule], [LINES])
+    assert base.has_rows(("sum", 3)) and ("sum", 3) in base.signatures()
+    assert not KnowledgeBase([rule]).has_rows(("sum", 3))
+
+
+def test_a_record_keeps_a_term_that_looks_like_a_sum():
+    assert parse("?v => cost(sum(price))", True) == "?v => cost(sum(price))"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (TOTAL, "the sum of qty * unit price for a is 1200"),
+        ("?v & min(fee) > 5 => dear", "if the lowest fee for the option is more than 5 then dear"),
+        (
+            "?v => cost(2 * sum(fee))",
+            "whatever we choose, the cost is 2 * the sum of fee for the option",
+        ),
+        ("start(?x, ?t) & ?t < 9:00 => early", "if the start of X is before 09:00 then early"),
+    ],
+)
+def test_sums_and_times_in_plain_words(text, words):
+    assert PlainWords({}, ()).clause(parse(text)) == words
 
 
 def test_a_name_covers_every_instance_however_the_rule_is_worded():

@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from decimal import Decimal
+from random import Random
 
 import pytest
 
@@ -106,6 +107,36 @@ def test_a_cell_never_becomes_logic():
     assert list(Table.from_rows(table.rows())) == list(table)
 
 
+def test_a_cell_reads_the_same_with_spaces_round_it():
+    """A padded cell is read on its own, and any other may be read with its whole column."""
+    random = Random(0)
+    pieces = [
+        *"0015-.. ,_é(/",
+        "00",
+        "USD-",
+        "kr.",
+        "USD ",
+        "Mar",
+        "2027",
+        "v",
+        "True",
+        "e",
+        "days",
+        "\n",
+    ]
+
+    def read(*cells):
+        try:
+            return Table.from_rows({"k": "a", "v": cell} for cell in cells).columns
+        except TableError as error:
+            return str(error)
+
+    for _ in range(8_000):
+        cell = "".join(random.choices(pieces, k=random.randint(1, 5)))
+        assert read(cell, "1,200") == read(f" {cell} ", "1,200"), cell
+        assert read(cell) == read(f" {cell} "), cell
+
+
 def test_rows_from_python():
     rows = [
         {"id": 1, "x": 1.234, "day": date(2027, 3, 4), "ok": True},
@@ -207,3 +238,36 @@ def test_split_keeps_each_table_with_its_agent(tmp_path, capsys):
     assert "price(globex, 90)" in read_agent_file(moved / "ben.yaml").brief.tables[0]
     assert (moved / "ben.t.csv").stat().st_mode & 0o777 == 0o600
     assert "globex" not in (moved / "terms.yaml").read_text()
+
+
+TITLED = """\
+protocol: deliberation
+goal: ok
+agents:
+  ann:
+    options: [acme]
+    beliefs: [?v => ok]
+    tables: [ann/calendar.csv, ben/calendar.csv]
+  ben:
+    tables:
+      Diary: ben/calendar.csv
+      leave: []
+      rooms: [{room: a}]
+      both: [ann/calendar.csv, [{from: 2027-03-01 14:00, to: 2027-03-01 15:00}]]
+"""
+
+
+def test_split_keeps_each_table_under_its_title(tmp_path):
+    for name, hour in (("ann", 10), ("ben", 11)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "calendar.csv").write_text(f"from,to\n{hour}:00,12:00\n")
+    (tmp_path / "s.yaml").write_text(TITLED)
+    assert main(["split", str(tmp_path / "s.yaml"), "--into", str(tmp_path / "out")]) == 0
+    (tmp_path / "ben" / "calendar.csv").unlink()
+    ann, ben = (read_agent_file(tmp_path / "out" / f"{n}.yaml").brief for n in ("ann", "ben"))
+    assert [(table.title, *table.keys) for table in (*ann.tables, *ben.tables)] == [
+        *[("calendar", '"10:00"'), ("calendar", '"11:00"')],
+        *[("diary", '"11:00"'), ("leave",), ("rooms", "a")],
+        *[("both", '"10:00"'), ("both", '"2027-03-01 14:00"')],
+    ]
+    assert ann.tables[0].names == {"calendar", "from", "to"}
