@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 from pydantic import Field
 
-from moot_agents.feed import Feed
+from moot_agents.feed import FALSE, NO_VALUE, Feed, cell_in
 from moot_agents.inputs import Learnt
 from moot_agents.strategy import Brief, D, Strategy
 from moot_agents.tables import Tables
@@ -24,7 +24,7 @@ from moot_protocols.logic import (
     parse,
 )
 from moot_protocols.logic.grounding import Grounding
-from moot_protocols.logic.knowledge import KnowledgeBase, Query
+from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query
 from moot_protocols.logic.parser import compared
 from moot_protocols.logic.tables import predicate_for
 from moot_protocols.logic.values import BadValue
@@ -125,7 +125,7 @@ class Believer(Strategy[D, K]):
 
     def setup(self) -> None:
         self._needed: dict[Query, None] = {}
-        self._looked_up: set[str] = set()
+        self._looked_up: dict[str, list[str]] = {}
         self._entries_read = 0
         if self.feed:
             self.feed.attach(self._inputs)
@@ -134,9 +134,13 @@ class Believer(Strategy[D, K]):
         """Take premises and rules from outside the dialogue as the agent's own."""
         raise NotImplementedError
 
+    @property
+    def lookups(self) -> Inputs:
+        return self.feed.inputs if self.feed else ()
+
     def grounding_options(self) -> dict[str, Any]:
         """What the agent's `Theory` needs, to have its tables and its lookups."""
-        lookups = {"on_query": self._need, "inputs": self.feed.inputs} if self.feed else {}
+        lookups = {"on_query": self._need, "inputs": self.lookups} if self.feed else {}
         return {"tables": self.brief.tables, "on_error": self._report, **lookups}
 
     def _report(self, error: GroundingError) -> None:
@@ -153,17 +157,23 @@ class Believer(Strategy[D, K]):
             elif _source(question) not in self._looked_up:
                 self._needed[question] = None
 
+    def look_up(self, predicate: str, key: str) -> list[str]:
+        """The cells that a lookup has given for a key, in order. If it has yet to be called there
+        are none, and the agent chooses again once it has been."""
+        self._need(question := Query(predicate, (key,)))
+        return list(map(cell_in, self._looked_up.get(_source(question), ())))
+
     def recall(self, dialogue: D, before: float) -> None:
         """Take in what the input log has from before that position."""
-        entries, formulas = self._inputs.learnt, list[Formula]()
+        entries, formulas, read = self._inputs.learnt, list[Formula](), self._entries_read
         while self._entries_read < len(entries) and entries[self._entries_read].position < before:
             _, source, facts = entries[self._entries_read]
             self._entries_read += 1
-            self._looked_up.add(source)
-            formulas += map(parse, facts)
+            self._looked_up[source] = facts
+            formulas += (parse(fact) for fact in facts if fact not in (NO_VALUE, FALSE))
         if kept := [f for f in formulas if isinstance(f, Rule) or not self.brief.is_public(f)]:
             self.brief = self.brief.believing(kept)  # so that their faults and secrets are its own
-        if formulas:
+        if self._entries_read > read:
             self.learn(formulas, dialogue)
 
     def choose(self, dialogue: D) -> Move | Awaitable[Move | None] | None:

@@ -1,6 +1,6 @@
 """What a program gives a running agent: functions to look facts up with, and late facts."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from inspect import Parameter, signature
 from threading import Lock
 from typing import Any
@@ -8,10 +8,22 @@ from weakref import WeakSet
 
 from moot_agents.inputs import InputLog
 from moot_protocols.logic import Formula, FormulaError, Literal, parse
+from moot_protocols.logic.cells import cell_for
 from moot_protocols.logic.formulas import Rule, is_general
 from moot_protocols.logic.knowledge import Query
-from moot_protocols.logic.trees import written
+from moot_protocols.logic.trees import split, written
 from moot_protocols.logic.values import BadValue, plain, term_of
+
+NO_VALUE, FALSE = "?", "?false"
+"""What a lookup's result has in place of a fact. To a rule they are alike, but not to a test."""
+
+
+def cell_in(fact: str) -> str:
+    """A lookup's fact about one key, as a table would hold it."""
+    if fact in (NO_VALUE, FALSE):
+        return fact[1:]
+    _, *values = split(fact)[1]
+    return cell_for(values[0]) if values else "true"
 
 
 class Lookup:
@@ -42,10 +54,11 @@ class Lookup:
         if isinstance(result, Mapping):
             raise BadValue("a mapping is not a number, a date or text")
         if isinstance(result, Iterable) and not isinstance(result, str | tuple):
-            return sorted(fact for item in result for fact in self.facts(question, item))
+            facts = [fact for item in result for fact in self.facts(question, item)]
+            return sorted(facts) if isinstance(result, Set) else facts
         values = () if result is True else result if isinstance(result, tuple) else (result,)
         if result is False or any(value is None or value != value for value in values):  # or NaN
-            return []
+            return [FALSE if result is False else NO_VALUE]
         arguments = [*filter(None, question.arguments), *map(term_of, values)]
         return [written((self.predicate, *arguments)) if arguments else self.predicate]
 

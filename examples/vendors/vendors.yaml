@@ -1,30 +1,22 @@
-# Three departments choose a vendor. Each keeps its own table, and none has the whole picture.
+# Three departments choose a vendor. Each keeps its own tables, and none has the whole picture.
 protocol: deliberation
-goal: good_vendor
-settings: {veto: finance}
+question: Which vendor should we sign with?
 agents:
   product:
     options: {table: fit.csv}
-    tables: [fit.csv]                     # gives fit(acme, 9), seats(acme, 500), ...
-    goals: {good_vendor: 100, quality(?q): 3 * ?q}
-    beliefs: |
-      ?v & fit(?v, ?q) & ?q >= 5 => good_vendor
-      ?v & fit(?v, ?q) => quality(?q)
-      ?v & delivery(?v, ?d) & ?d > 2027-03-31 => ~good_vendor   # finance has the dates
+    tables: [fit.csv]                               # vendor,fit,seats
+    worth: fit
+    requires:
+      fits our needs: fit >= 5
+      delivers on time: delivery <= 2027-03-31      # finance has the dates
   finance:
-    tables: [quotes.csv]
-    goals: {good_vendor: 100}
-    secret: budget
-    beliefs: |
-      budget(125)
-      ?v & price(?v, ?p) & budget(?b) & ?p > ?b => ~good_vendor
-      data_agreement(globex)
+    tables: [quotes.csv, lines.csv]                 # vendor,delivery and vendor,item,qty,unit_price
+    requires:
+      within budget: sum(qty * unit_price) <= 125000
+    beliefs: [data_agreement(globex)]
   security:
-    tables: [audits.csv]
-    goals: {good_vendor: 100}
-    beliefs: |
-      ?v & region(?v, ?r) & ?r != eu => ~good_vendor unless data_agreement(?v)
-words:                                    # optional: how the verdict reads
-  good_vendor: the vendor is a good one
-  delivery(?v, ?d): the delivery date of ?v is ?d
+    tables: [audits.csv]                            # vendor,region,encrypts
+    requires:
+      keeps data in the EU: region = "eu" or data_agreement
+words:                                              # optional: how the verdict reads
   data_agreement(?v): ?v has a data agreement

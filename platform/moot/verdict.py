@@ -96,7 +96,9 @@ class Verdict:
     def reasons(self, *, formal: bool = False) -> list[str]:
         """The protocol's explanation, a line at a time; none if the dialogue never opened."""
         view = self.view(formal)
-        return [] if self._absent else list(map(view.glossary().gloss, view.explanation()))
+        if self._absent:
+            return []
+        return [*view.overview(), *map(view.glossary().gloss, view.explanation())]
 
     @property
     def _absent(self) -> list[str]:

@@ -128,6 +128,10 @@ class View(Generic[D]):
         outcome = self.dialogue.outcome()
         return "no outcome" if outcome is None else json.dumps(outcome, ensure_ascii=False)
 
+    def overview(self) -> Iterable[str]:
+        """Lines that come before the explanation. They have no term of art to gloss."""
+        return ()
+
     def explanation(self) -> Iterable[str]:
         """Why the outcome is what it is, a line at a time. Leading spaces indent a line."""
         return ()
@@ -185,6 +189,9 @@ class Paraphrase(View[D]):
 
     def headline(self) -> str:
         return self._prose(self._formal.headline())
+
+    def overview(self) -> Iterable[str]:
+        return self._formal.overview()
 
     def explanation(self) -> Iterable[str]:
         return map(self._prose, self._formal.explanation())

@@ -9,7 +9,7 @@ from moot_agents.deliberation.voter import Voter
 from moot_protocols.deliberation import Dialogue, Move, Node, do
 from moot_protocols.deliberation.moves import SURRENDERS
 from moot_protocols.deliberation.syllogism import bases, basis_of
-from moot_protocols.logic import Argument, Literal, Status
+from moot_protocols.logic import Argument, Formula, Literal, Status
 
 
 class Arguer(Voter):
@@ -21,7 +21,7 @@ class Arguer(Voter):
     def setup(self) -> None:
         super().setup()
         self._repertoire = Repertoire(
-            self.mind.theory, self.name, self.terms, self.brief.is_public, self.fault
+            self.mind.theory, self.name, self.terms, self.may_use, self.fault
         )
         self._challenges: dict[Literal, list[int]] = defaultdict(list)
         """In each option's tree, the attacks on this agent's own moves."""
@@ -29,9 +29,13 @@ class Arguer(Voter):
         # To save work: for each tree, the state in which it last left nothing to say.
         self._quiet_trees: dict[Literal, Hashable] = {}
 
+    def may_use(self, formula: Formula) -> bool:
+        """Whether a premise or rule may go into the agent's arguments."""
+        return self.brief.is_public(formula)
+
     def hear(self, move: Move, dialogue: Dialogue) -> None:
-        if move.to:
-            target = dialogue.nodes[move.to]
+        if move.to in dialogue.nodes:
+            target = dialogue.target(move)
             self._replies[target.option] += 1
             if move.because:
                 self._repertoire.hear(move.because, target.option)

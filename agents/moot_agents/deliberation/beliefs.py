@@ -7,10 +7,9 @@ from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.goals import Utility, worth_of
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
+from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
-
-UNVALUED = -1e15
-"""The worth of an option whose utility cannot be computed. At 0 it would seem to have no cost."""
+from moot_protocols.logic.formulas import is_general
 
 
 class Beliefs(BeliefBase):
@@ -21,7 +20,9 @@ class Beliefs(BeliefBase):
         self.attitude = brief.attitude
         self.goals = brief.goals
         super().__init__(terms.theory(brief.beliefs, **{"tables": brief.tables} | options))
-        for option in brief.options:
+        if any(map(is_general, self.goals)):
+            self.theory.generalise()
+        for option in brief.singled_out:
             self.theory.expect(option)
         self._denied = {negate(f) for f in self.theory if not isinstance(f, Rule)}
         """The negation of each ordinary premise held."""
@@ -37,10 +38,12 @@ class Beliefs(BeliefBase):
         """The utility of the goals that have a justified argument which uses the option."""
         version, known = self.theory.version_under(option), self._worth.get(option)
         if not known or known[0] != version:
-            known = self._worth[option] = version, self._value(option, self.goals)
+            known = self._worth[option] = version, self.value(option, self.goals)
         return known[1]
 
-    def _value(self, option: Literal, goals: Mapping[Literal, Utility]) -> float:
+    def value(self, option: Literal, goals: Mapping[Literal, Utility]) -> float:
+        if not goals:
+            return 0
         achieved = self.theory.consequences(option, goals)
         causes: list[str] = []
         worth = worth_of(achieved, goals, lambda goal, cause: causes.append(cause))

@@ -1,6 +1,7 @@
 """What one deliberating agent knows and wants."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
@@ -11,18 +12,33 @@ from pydantic import (
     ValidatorFunctionWrapHandler,
     WrapSerializer,
     WrapValidator,
+    model_validator,
 )
 
 from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.deliberation.goals import Goals, worth_of
 from moot_agents.deliberation.hints import ScenarioHints
+from moot_agents.deliberation.wishes import (
+    ColumnName,
+    ExpressionText,
+    check_wishes,
+    secret_requirements,
+    unheld_names,
+)
 from moot_agents.hints import Hint
 from moot_agents.secrets import idle_secrets
 from moot_agents.tables import Written, read_table, written
-from moot_protocols import Many, Model
+from moot_protocols import Many, Model, Name
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.syllogism import is_practical
-from moot_protocols.logic import AtomField, Table, atom_of, mentions
+from moot_protocols.logic import AtomField, Rule, Table, atom_of, mentions
+from moot_protocols.logic.expressions import (
+    Expression,
+    constants_in,
+    read_expression,
+    with_optional,
+)
+from moot_protocols.logic.values import text_term
 from moot_protocols.model import Misplaced
 
 Attitude = Literal["credulous", "cautious", "sceptical"]
@@ -47,7 +63,8 @@ class _Keys(tuple[str, ...]):
         keys.table = table
         if len(keys) > MAX_OPTIONS:
             raise ValueError(f"{table.name}: an agent has at most {MAX_OPTIONS:,} options")
-        for key in (key for key in keys if key[0] == "-"):
+        if "\n-" in "\n" + "\n".join(keys):
+            key = next(key for key in keys if key[0] == "-")
             raise ValueError(f"{table.name}: a negative number, {key}, cannot name an option")
         return keys
 
@@ -78,24 +95,94 @@ class Brief(BelieverBrief):
     goals: Goals = Field(
         default_factory=dict, description="The utility of each goal; negative to avoid it."
     )
+    requires: dict[Name, ExpressionText] = Field(
+        default_factory=dict, description="Named conditions, each of which an option must meet."
+    )
+    worth: ExpressionText | None = Field(
+        None, description="How the agent orders the options, the highest first, in place of goals."
+    )
+    optional_columns: Many[ColumnName] = Field(
+        (), alias="optional", description="Columns in which no value counts as none or 0."
+    )
     attitude: Attitude = Field("cautious", description="How readily it adopts what it hears.")
 
+    _secret_requirements = model_validator(mode="before")(secret_requirements)
+
+    @cached_property
+    def optional(self) -> frozenset[str]:
+        return frozenset(self.optional_columns)
+
+    @cached_property
+    def conditions(self) -> dict[str, Expression]:
+        """Each requirement by its name."""
+        return {name: self._expression(text) for name, text in self.requires.items()}
+
+    @cached_property
+    def amount(self) -> Expression | None:
+        return self._expression(self.worth) if self.worth else None
+
+    def _expression(self, text: str) -> Expression:
+        return with_optional(read_expression(text), self.optional)
+
+    @cached_property
+    def expressions(self) -> list[Expression]:
+        return [*self.conditions.values(), *filter(None, [self.amount])]
+
+    def hides_test(self, requirement: str) -> bool:
+        """Whether a requirement is listed under `secret`, so that no part of it is shown."""
+        return requirement in self.requires and text_term(requirement) in self.secret
+
+    @cached_property
+    def listed(self) -> dict[str, None]:
+        """The options that the agent may name."""
+        return dict.fromkeys(self.nameable(self.options))
+
+    def nameable(self, options: Iterable[str]) -> list[str]:
+        secrets = self.secret_atoms
+        if not secrets:
+            return list(options)
+        return [o for o in options if o not in secrets and ("(" not in o or self.is_public(o))]
+
+    @cached_property
+    def singled_out(self) -> list[str]:
+        """The options that a rule of the agent's has as a condition."""
+        conditions = {c for rule in self.beliefs if isinstance(rule, Rule) for c in rule.conditions}
+        return list(filter(conditions.__contains__, self.options))
+
     def check(self, name: str, terms: Terms) -> None:
+        self._check_wishes(name, terms)
         for formula in filter(is_practical, self.beliefs):
             raise Misplaced(
                 f'"{formula}" says what to do, which only the practical syllogism may; '
-                f'say what the option leads to, as in "option => {terms.goal}"',
+                f'say what the option leads to, as in "option => {terms.goal or "gain"}"',
                 "beliefs",
             )
         if isinstance(self.options, _Keys):  # a cell must not make a goal true by its spelling
-            for goal in set(map(atom_of, (terms.goal, *self.goals))).intersection(self.options):
+            for goal in filter(self.options.__contains__, map(atom_of, (terms.goal, *self.goals))):
                 cause = f'{self.options.table.name}: the option "{goal}" has the name of a goal'
                 raise Misplaced(cause, "options")
 
+    def _check_wishes(self, name: str, terms: Terms) -> None:
+        if self.worth and self.goals:
+            raise Misplaced("a brief has `worth` or `goals`, and not both", "worth")
+        if self.expressions and not terms.settings.inquiry:
+            key = "requires" if self.requires else "worth"
+            raise Misplaced(f"`{key}` needs `inquiry: true`", key)
+        if self.requires and not terms.has_veto(name):
+            cause = f"{name} has no veto, and so cannot have `requires`; name it under `veto`"
+            raise Misplaced(cause, "requires")
+        if self.amount and terms.settings.outcome == "utility":
+            for word in (*self.amount.names, *constants_in(self.amount)):
+                if not self.may_mention([word]):
+                    cause = f'under `outcome: utility` scores are public, and would show "{word}"'
+                    raise Misplaced(f"{cause}, which is secret", "worth")
+
     @classmethod
     def check_together(cls, terms: Terms, briefs: Mapping[str, "Brief"]) -> None:
+        check_wishes(terms, briefs)
         options = [o for brief in briefs.values() for o in brief.options[:OPTIONS_TRIED]]
         goals = dict.fromkeys([terms.goal, *(g for brief in briefs.values() for g in brief.goals)])
+        goals.pop("", None)
         for found in try_out(briefs, terms.agreed, goals, options or [None]):
             for name, brief in briefs.items():
 
@@ -105,9 +192,14 @@ class Brief(BelieverBrief):
                 worth_of(found, brief.goals, refuse)
 
     def hints(self, name: str, terms: Terms, briefs: Mapping[str, "Brief"]) -> Iterator[str]:
-        own = *self.beliefs, *self.goals, *terms.agreed, terms.goal
-        words = (atom for formula in chain(own, self.options) for atom in mentions(formula))
-        yield from idle_secrets(name, self, chain(words, self.table_words()))
+        own = *self.beliefs, *self.goals, *terms.agreed, *filter(None, [terms.goal])
+        words: Iterable[str] = (
+            atom for formula in chain(own, self.options) for atom in mentions(formula)
+        )
+        wished = (word for e in self.expressions for word in (*e.names, *constants_in(e)))
+        words = chain(words, wished, map(text_term, self.requires), self.table_words())
+        yield from idle_secrets(name, self, words)
+        yield from unheld_names(name, terms, briefs)
         if len(self.options) == 1 and (file := self.options[0]).lower().endswith(".csv"):
             text = f"{file} names one option; for those in a file, write {{table: {file}}}"
             yield Hint(text, "agents", name, "options")

@@ -50,6 +50,16 @@ Goals = Annotated[
 ]
 
 
+def is_cost(goal: Literal, utility: Utility) -> bool:
+    """Whether an agent would rather not reach a goal, or not have much of it."""
+    if not isinstance(utility, str):
+        return utility < 0
+    with suppress(BadValue):
+        much = evaluate(parse_expression(utility), dict.fromkeys(variables_in(goal), "1000000000"))
+        return isinstance(much, Number) and much < 0
+    return False
+
+
 def worth_of(
     achieved: Iterable[Literal],
     goals: Mapping[Literal, Utility],

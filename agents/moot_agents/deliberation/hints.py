@@ -47,13 +47,13 @@ class ScenarioHints:
         atoms = {atom for formula in self._formulas for atom in mentions(formula)}
         known = Vocabulary(atoms, self._partial)
         named: list[tuple[str, tuple[str, ...], Iterable[Formula]]] = [
-            ("goal", ("goal",), [terms.goal]),
+            ("goal", ("goal",), filter(None, [terms.goal])),
             ("ranked formula", ("settings", "order"), chain.from_iterable(terms.settings.order)),
         ]
         covers_any_option = any(c[0] == "?" for rule in self._rules for c in rule.conditions)
         for name, brief in self._briefs.items():
             named.append(("goal", ("agents", name, "goals"), brief.goals))
-            if not covers_any_option:
+            if terms.goal and not covers_any_option:
                 named.append(("option", ("agents", name, "options"), brief.options))
         # An agent may well have no belief about the mutual goal, and still mistype it.
         mutual = Vocabulary([atom_of(terms.goal)], partial=True)

@@ -2,23 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from moot_agents.deliberation.arguer import Arguer
 from moot_agents.deliberation.beliefs import Beliefs
-from moot_agents.deliberation.general_inquiry import GeneralInquiry
-from moot_agents.deliberation.general_witness import GeneralWitness
-from moot_agents.deliberation.ground_witness import GroundWitness
+from moot_agents.deliberation.by_goals import ByGoals
+from moot_agents.deliberation.by_worth import ByWorth
+from moot_agents.deliberation.discretion import Discretion
+from moot_agents.deliberation.holdings import Holdings
+from moot_agents.deliberation.plan import Plan
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.position import Position
 from moot_agents.deliberation.repertoire import fitting
-from moot_agents.deliberation.witness import Witness
+from moot_agents.deliberation.requirer import Requirer
+from moot_agents.deliberation.respondent import Respondent
+from moot_agents.deliberation.shortlist import Shortlist
+from moot_agents.deliberation.witness import Needs, Witness
 from moot_protocols.deliberation import Dialogue, Move, Node, do
-from moot_protocols.deliberation.moves import ATTACKS, option_in
+from moot_protocols.deliberation.moves import ATTACKS, SURRENDERS, option_in
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.deliberation.terms import LEAST_SHARE
 from moot_protocols.logic import Formula, Literal, Status
-from moot_protocols.logic.formulas import is_general
+from moot_protocols.logic.expressions import Expression
 
 
 class Task(IntEnum):
@@ -36,72 +41,92 @@ class Inquirer(Arguer):
     """
 
     def setup(self) -> None:
-        super().setup()
         self._inquires: bool = self.terms.settings.inquiry
-        self._witness: Witness
-        self._general: GeneralInquiry | None = None
-        """None until the agent holds or hears a variable or a table."""
-        if self._inquires and self.mind.theory.knowledge:
-            self._generalise(None)
-        else:
-            self._witness = GroundWitness(self.name, self.brief, self.terms, self._can_say)
+        self._discretion = Discretion(self.name, self.brief, self.terms, self._can_say)
+        super().setup()
+        if self._inquires:
+            self._set_up_inquiry()
         self._task = Task.CONCLUSION
         """The most pressing kind of move that the agent has made in this turn."""
+        self._last_news = 0
+        """The id of the latest move by another agent that may call for more to be said."""
         self._turns_to_settle = 0
         """How many more turns must pass in silence to show that nobody has more to say."""
         # To save work, a tree or the position is looked at again only after it may have changed.
         self._to_review: dict[Literal, None] = {}
-        self._review_all = self._review_position = False
+        self._review_all = self._review_position = self._review_places = False
+
+    def _set_up_inquiry(self) -> None:
+        name, brief, terms, mind = self.name, self.brief, self.terms, self._pool
+        on_query, inputs = self.grounding_options().get("on_query"), self.lookups
+        self._witness = Witness(name, brief, terms, mind, self._discretion, on_query, inputs)
+        self._holdings = Holdings(brief, terms, mind, self._discretion, inputs, self.look_up)
+        self._respondent = Respondent(name, brief, self._holdings)
+        self._requirer = Requirer(name, brief, self._holdings, self._plan)
+        self._valuation = (
+            ByWorth(name, brief, self._holdings, self._plan)
+            if brief.worth
+            else ByGoals(name, brief, terms, mind, self._holdings)
+        )
+        self._shortlist = Shortlist(name, brief, mind, self._valuation, self._respondent.queues)
+
+    def _plan(self, expression: Expression, wants: str, is_secret: bool, of: Dialogue) -> Plan:
+        holdings, state = self._holdings, of.requirements
+        return Plan(expression, wants, is_secret, self.brief, holdings, self._pool, state)
 
     def starting_beliefs(self) -> Beliefs:
-        if self.terms.settings.inquiry:
+        if self._inquires:
             return PooledBeliefs(self.name, self.brief, self.terms, **self.grounding_options())
         return super().starting_beliefs()
+
+    @property
+    def checks_requirements(self) -> bool:
+        return self._inquires
 
     @property
     def _pool(self) -> PooledBeliefs:
         assert isinstance(self.mind, PooledBeliefs)
         return self.mind
 
-    def _generalise(self, dialogue: Dialogue | None) -> None:
-        """Change to the witness for variables, which first hears what has been said."""
-        self.mind.theory.generalise()
-        options = self.grounding_options()
-        lookups = options.get("on_query"), options.get("inputs", ())
-        self._witness = GeneralWitness(self.name, self.brief, self.terms, self._can_say, *lookups)
-        self._general = GeneralInquiry(self.brief, self._pool, self._witness)
-        if dialogue:
-            for move in dialogue.moves[:-1]:
-                self._witness.hear(move, dialogue)
+    def may_use(self, formula: Formula) -> bool:
+        return self.brief.is_public(formula) and not (
+            self._inquires and self._discretion.keeps_back(formula)
+        )
 
     def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
         super().learn(formulas, dialogue)
-        if self._general:
-            self._general.learn(formulas)
-            self._review_all = self._review_position = True
+        if self._inquires:
+            self._witness.learn(formulas)
+            self._holdings.update()
+            self._review_all = self._review_position = self._review_places = True
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self.recall(dialogue, len(dialogue.moves))
         act = move.act
-        if not self._general and self._inquires and _has_variables(move, dialogue):
-            self._generalise(dialogue)
-        if self._general:
-            self._general.hear(move)
+        if self._inquires and act in ("skip", "ask", "propose", "survey"):
+            self._shortlist.hear(move, dialogue)
         if act == "skip":
             self._turns_to_settle -= 1
             self._task = Task.CONCLUSION
             return
+        if move.by != self.name and act != "grade" and act not in SURRENDERS.values():
+            self._last_news = len(dialogue.moves)
         self._review_position = True
-        if move.order or move.scores:
+        if move.order or (move.scores and act != "poll"):
             return
         super().hear(move, dialogue)
         if not self._inquires:
             return
-        if move.to or act == "propose":
+        if act == "answer" and move.by == self.name:
+            for text in self._requirer.figures(move, dialogue):
+                self.think(text)
+        self._review_places |= act != "poll"
+        if move.to in dialogue.nodes or act == "propose":
             self._to_review[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
-        if move.because or act in ("propose", "ask", "retract"):
+        if not move.to or move.because or act in ("retract", "answer"):
             self._witness.hear(move, dialogue)
         if move.because or act == "retract":
+            self._valuation.hear(move, dialogue)
             concerned = self._pool.concerned(move, dialogue.inquiry)
             self._to_review |= {
                 option: None for option in concerned or () if option in dialogue.proposals
@@ -124,22 +149,45 @@ class Inquirer(Arguer):
         sparing = 2 * left <= terms.share  # with half its share gone, it makes only vital moves
         rounds_left = (terms.settings.max_moves - len(dialogue.moves)) // len(terms.agents)
         hurried = min(left, rounds_left) <= LEAST_SHARE
+        yield from self._checks(dialogue, is_settled=False)
         yield from self._dispute(dialogue, sparing)
-        if self._general:
-            yield from self._general.inquiries(dialogue)
-            # What is asked about a list may rule out most of it, so proposals wait for that.
-            if hurried or self._task >= Task.CONCLUSION or not dialogue.proposals:
-                yield from self._general.proposals(dialogue)
-        else:
-            yield from self.proposals(dialogue)
-            if hurried or self._task >= Task.INQUIRY:
-                yield from self._inquiry(dialogue, hurried)
+        yield from self._opening(dialogue)
+        if hurried or self._task >= Task.INQUIRY:
+            yield from self._inquiry(dialogue, hurried)
         if hurried or self._task >= Task.CONCLUSION:
             yield from self._conclusions(dialogue, sparing)
+            is_settled = self._last_news < dialogue.consent.last_turn[self.name]
+            if is_settled or sparing or hurried:
+                yield from self._once_settled(dialogue)
+            elif not dialogue.turn_moves and any(self._once_settled(dialogue)):
+                yield Move(by=self.name, act="skip", waiting=True)
 
-    def is_worth_proposing(self, option: Literal) -> bool:
-        worth = self.mind.worth(option)
-        return worth > 0 or (self._inquires and not worth and self._pool.serves_goal(option))
+    def _checks(self, dialogue: Dialogue, is_settled: bool) -> Iterator[Move]:
+        if dialogue.requirements.sought or dialogue.requirements.checks:
+            yield from self._respondent.moves(dialogue, is_settled)
+        if self.brief.expressions:
+            yield from self._requirer.moves(dialogue, is_settled)
+        yield from self._valuation.moves(dialogue)
+
+    def _opening(self, dialogue: Dialogue) -> Iterator[Move]:
+        """The agent's favourite, unless its case would give away a cell before any other agent
+        has had the chance to rule the option out."""
+        for option in islice(self._shortlist.opening(dialogue), not dialogue.proposed_this_turn):
+            cases = self._repertoire.shortest(do(option), option)
+            if cases and not any(map(self.brief.is_row, cases[0])):
+                yield Move(by=self.name, act="propose", about=option)
+
+    def _once_settled(self, dialogue: Dialogue) -> Iterator[Move]:
+        """What is safe or thrifty to say only after a round in which nobody had news."""
+        yield from self._checks(dialogue, is_settled=True)
+        if proposals := list(self._shortlist.proposals(dialogue)):
+            yield from proposals
+        else:
+            yield from self._shortlist.further(dialogue)
+            yield from self._position_in(dialogue).grades()
+
+    def _position_in(self, dialogue: Dialogue) -> Position:
+        return Position(self.name, self._pool, self._valuation, dialogue, self.brief.is_public)
 
     # The dispute
 
@@ -204,7 +252,8 @@ class Inquirer(Arguer):
     # The inquiry
 
     def _inquiry(self, dialogue: Dialogue, hurried: bool) -> Iterator[Move]:
-        contribution = self._witness.contribution(dialogue.inquiry)
+        yield from self._shortlist.inquiries(dialogue)
+        contribution = self._witness.contribution(dialogue, self._needs(dialogue))
         if contribution.answers and not (dialogue.turn_moves or hurried):
             # The last speaker's own case for its proposal may make this agent's needless.
             for move in dialogue.moves[-2:-1]:
@@ -214,6 +263,13 @@ class Inquirer(Arguer):
             yield Move(by=self.name, act="ask", about=fitting(contribution.questions))
         if contribution.answers:
             yield Move(by=self.name, act="tell", because=fitting(contribution.answers))
+
+    def _needs(self, dialogue: Dialogue) -> Needs:
+        names = [name for expression in self.brief.expressions for name in expression.names]
+        names += self._respondent.tested(dialogue)
+        return Needs(
+            list(self._requirer.questions(dialogue)), list(self._holdings.questions(names))
+        )
 
     def _can_say(self, formula: Formula) -> bool:
         if not self.brief.is_public(formula):
@@ -229,8 +285,12 @@ class Inquirer(Arguer):
         if self._turns_to_settle <= 0 and not sparing:
             for option in list(self._challenges):
                 yield from self._surrenders(option, dialogue)
+        if self._review_places:
+            polls = list(self._shortlist.polls(dialogue))
+            self._review_places = bool(polls)
+            yield from polls
         if self._review_position:
-            position = Position(self.name, self._pool, dialogue, self.brief.is_public)
+            position = self._position_in(dialogue)
             moves = list(position.moves(sparing))
             if sparing:
                 # A question settles one empty proposal for good; an objection covers them all.
@@ -283,9 +343,5 @@ def _task_of(move: Move, dialogue: Dialogue) -> Task:
         move.act == "ask" and option_in(move.literals[0]) in dialogue.proposals
     ):
         return Task.DISPUTE
-    is_inquiry = move.act in ("ask", "tell", "survey", "poll")
+    is_inquiry = move.act in ("ask", "tell", "seek", "test")
     return Task.INQUIRY if is_inquiry else Task.CONCLUSION
-
-
-def _has_variables(move: Move, dialogue: Dialogue) -> bool:
-    return bool(dialogue.inquiry.patterns.queries) or any(map(is_general, move.because))

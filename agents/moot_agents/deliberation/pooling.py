@@ -10,9 +10,10 @@ from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
-from moot_protocols.deliberation.syllogism import serves_goal
+from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
 from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.parser import predicate_of
 
 
 @dataclass(slots=True)
@@ -39,6 +40,14 @@ class PooledBeliefs(Beliefs):
         """The agent's goals other than the mutual one."""
         self.stake = float(self.goals.get(terms.goal, 0))
         self._takes_hearsay = self.attitude != "sceptical" or terms.settings.vouching
+        premises = (belief for belief in brief.beliefs if not isinstance(belief, Rule))
+        self._unvouched = [premise for premise in premises if not terms.may_vouch(name, premise)]
+        """The agent's premises for which `sources` names others."""
+        secret_rules = (b for b in brief.beliefs if isinstance(b, Rule) and not brief.is_public(b))
+        columns = {column for table in brief.tables for column in table.columns}
+        self._guarded = columns & {predicate_of(c) for r in secret_rules for c in r.conditions}
+        """Its own columns that it holds against a secret. It takes nobody's word for those, or
+        invented figures would show where the secret lies."""
         self._disputed: set[Literal] = set()
         self._known: dict[Literal, _Appraisal] = {}
 
@@ -52,7 +61,7 @@ class PooledBeliefs(Beliefs):
 
     def worth(self, option: Literal) -> float:
         if (known := self._appraisal(option)).worth is None:
-            known.worth = self._value(option, self.goals)
+            known.worth = self.value(option, self.goals)
         return known.worth
 
     def merit(self, option: Literal) -> float:
@@ -60,7 +69,7 @@ class PooledBeliefs(Beliefs):
         if not self.merits:
             return 0
         if (known := self._appraisal(option)).merit is None:
-            known.merit = self._value(option, self.merits)
+            known.merit = self.value(option, self.merits)
         return known.merit
 
     def serves_goal(self, option: Literal) -> bool:
@@ -71,11 +80,9 @@ class PooledBeliefs(Beliefs):
 
     def doubts_goal(self, option: Literal) -> bool:
         """Whether the option fails the mutual goal for a reason, and not for want of a case."""
-        goal, theory = self._terms.goal, self.theory
         if (known := self._appraisal(option)).doubts is None:
-            known.doubts = not self.serves_goal(option) and bool(
-                theory.status(negate(goal), option) or theory.has_argument(goal, option)
-            )
+            goal = self._terms.goal
+            known.doubts = not self.serves_goal(option) and doubts_goal(self.theory, option, goal)
         return known.doubts
 
     def is_hearsay(self, premise: Literal) -> bool:
@@ -91,12 +98,11 @@ class PooledBeliefs(Beliefs):
                 self._weigh(formula, dialogue.inquiry, revision)
             elif self.theory.hold(formula, True):
                 revision.gained.append(formula)
+        self._forget(None)
         return revision
 
     def concerned(self, move: Move, inquiry: Inquiry) -> list[Literal] | None:
         """The options that a move's rules have as conditions; None if it may bear on any."""
-        if self.theory.knowledge:
-            return None
         options = [self._option_needed_by(formula, inquiry) for formula in move.because]
         return list(filter(None, options)) if options and all(options) else None
 
@@ -113,26 +119,31 @@ class PooledBeliefs(Beliefs):
             self._weigh(dialogue.target(move).move.literal, inquiry, revision)
         contraries = (negate(conclusion_of(formula)) for formula in move.because)
         denied = [belief for belief in contraries if belief in theory]
-        for belief in denied:
+        outvoted = (p for p in self._unvouched if inquiry.theory.status(negate(p)))
+        for belief in (*denied, *outvoted):
             if not self.is_hearsay(belief) and not self._terms.may_vouch(self._name, belief):
                 self._own[belief] = False  # the named source has denied it
                 self._weigh(belief, inquiry, revision)
         for formula in move.because:
             if not isinstance(formula, Rule):
                 self._weigh(formula, inquiry, revision)
-            elif not is_own and theory.hold(formula, True):
+            elif not (is_own or self._is_guarded(formula)) and theory.hold(formula, True):
                 revision.gained.append(formula)
         for belief in denied:
             if belief not in self._disputed and belief in theory and not theory.justifies(belief):
                 self._disputed.add(belief)
                 revision.disputed.append(belief)
-        if (revision.gained or revision.lost) and not theory.knowledge:
+        if revision.gained or revision.lost:
             self._forget(None if revision.lost else self.concerned(move, inquiry))
         return revision
 
+    def _is_guarded(self, formula: Formula) -> bool:
+        return bool(self._guarded) and predicate_of(formula) in self._guarded
+
     def _forget(self, options: list[Literal] | None) -> None:
         for option in list(self._known) if options is None else options:
-            self._known.pop(option, None)
+            if option in self._known and not self._known[option].version:
+                del self._known[option]
 
     def _weigh(self, premise: Literal, inquiry: Inquiry, revision: Revision) -> None:
         for literal in (premise, negate(premise)):
@@ -144,6 +155,8 @@ class PooledBeliefs(Beliefs):
         """Whether to believe a premise. The agent counts as a witness to its own beliefs, unless
         `sources` names others for them."""
         contrary, name = negate(premise), self._name
+        if self._is_guarded(premise):
+            return not self.is_hearsay(premise)
         if not self.is_hearsay(premise):
             if not inquiry.witnesses.get(contrary):
                 return True

@@ -1,11 +1,14 @@
 """An agent's objections and its ranking or scores, kept in line with what it believes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.repertoire import fitting
+from moot_agents.deliberation.valuation import Valuation
 from moot_protocols.deliberation import Dialogue, Move, OptionStatus
+from moot_protocols.deliberation.moves import MAX_GRADE
 from moot_protocols.logic import Formula, Literal
 
 _AMONG_JUSTIFIABLE = ("status", "unanimous", "authority", "utility")
@@ -21,17 +24,24 @@ class Position:
         self,
         name: str,
         mind: PooledBeliefs,
+        valuation: Valuation,
         dialogue: Dialogue,
         is_public: Callable[[Formula], bool],
     ) -> None:
         self._name, self._mind, self._dialogue = name, mind, dialogue
+        self._valuation = valuation
+        self._worth = cache(lambda option: valuation.worth(option, dialogue))
         self._rule = dialogue.terms.settings.outcome
         statuses: list[OptionStatus] = ["justifiable"]
         if self._rule not in _AMONG_JUSTIFIABLE:
             statuses.append("defensible")
-        self._standing = list(filter(is_public, dialogue.options_that_are(*statuses)))
+        in_play = dialogue.requirements.in_play
+        self._standing = [
+            o for o in dialogue.options_that_are(*statuses) if o in in_play and is_public(o)
+        ]
         self._eligible = [o for o in self._standing if not dialogue.consent.rules_out(o)]
-        self.favourite = max(filter(mind.serves_goal, self._eligible), key=mind.worth, default=None)
+        serving = filter(mind.serves_goal, self._eligible)
+        self.favourite = max(serving, key=self._worth, default=None)
 
     def moves(self, sparing: bool) -> Iterator[Move]:
         """If `sparing`, ignore options that cannot beat the favourite, and withdraw no objection.
@@ -51,34 +61,49 @@ class Position:
             self._scores(contenders) if self._rule == "utility" else self._ranking(contenders)
         )
 
+    def grades(self) -> Iterator[Move]:
+        """For the options that tie, how far each goes towards the best of them. Doing nothing
+        counts as a further option, so that a small difference stays small."""
+        dialogue, tied = self._dialogue, self._dialogue.winners()
+        if len(tied) < 2 or self._rule == "utility" or dialogue.terms.settings.edition == 1:
+            return
+        worths = {option: self._worth(option) for option in fitting(tied, each=10)}
+        best, stated = max(worths.values()), dialogue.grades[self._name]
+        span = (max(best, 0) - min(*worths.values(), 0)) or 1
+        grades = {o: round(MAX_GRADE * (1 - (best - worth) / span)) for o, worth in worths.items()}
+        if grades != stated and (stated or len(set(grades.values())) > 1):
+            yield Move(by=self._name, act="grade", scores=grades)
+
     def threats(self) -> Iterator[Literal]:
         """The options that would beat the favourite; with no favourite, none."""
         return filter(self._threatens, self._eligible if self.favourite else ())
 
     def _is_unwanted(self, option: Literal) -> bool:
         """Worse than nothing, or worthless, or justifiable in spite of what the agent knows."""
-        worth, mind = self._mind.worth(option), self._mind
-        if worth < 0 or mind.serves_goal(option):
-            return worth < 0
+        mind, worth = self._mind, self._worth(option)
+        if (is_harmful := self._valuation.is_harmful(worth)) or mind.serves_goal(option):
+            return is_harmful
         is_justifiable = self._dialogue.status(option) == "justifiable"
-        return not worth or (is_justifiable and mind.doubts_goal(option))
+        return not mind.worth(option) or (is_justifiable and mind.doubts_goal(option))
 
     def _threatens(self, option: Literal) -> bool:
         favourite = self.favourite
         return favourite in (None, option) or beats(option, favourite or "", self._dialogue)
 
     def _scores(self, options: Sequence[Literal]) -> Iterator[Move]:
-        stated, worth = self._dialogue.scores[self._name], self._mind.worth
+        stated, worth = self._dialogue.scores[self._name], self._worth
         if changed := [option for option in options if stated.get(option, 0) != worth(option)]:
             scores = {option: worth(option) for option in fitting(changed, each=30)}
             yield Move(by=self._name, act="score", scores=scores)
 
     def _ranking(self, options: Sequence[Literal]) -> Iterator[Move]:
-        worth, order = self._mind.worth, self._dialogue.preferences[self._name]
+        worth, order = self._worth, self._dialogue.preferences[self._name]
         best_first = fitting(sorted(options, key=worth, reverse=True), each=5)
         tiers = [list(tier) for _, tier in groupby(best_first, key=worth)]
-        must_speak = self._rule == "unanimous" and len(options) > 1 and not order.tiers
-        if must_speak or not order.agrees_with(tiers):
+        # A verdict on a question says who wanted the winner, even if it has no rival left.
+        has_a_say = bool(self._dialogue.terms.question and self._valuation.ranks and options)
+        must_speak = has_a_say or (self._rule == "unanimous" and len(options) > 1)
+        if (must_speak and not order.tiers) or not order.agrees_with(tiers):
             if len(tiers) > 1 and not worth(tiers[-1][0]):
                 tiers.pop()  # what is not listed comes last, and so will any later empty proposal
             yield Move(by=self._name, act="rank", order=tiers)

@@ -1,126 +1,262 @@
-"""Chooses what to float and what to propose from a list that is too long to propose whole."""
+"""Names options best first, and proposes those that would win, until no other can.
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import islice
+An agent with options left makes a `survey`. Whoever ranks options then polls its places for those
+in play, with a bound for all the rest, and names the next that it would prefer to the leader.
+"""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice, takewhile
+from math import inf
+
+from moot_agents.deliberation.best_first import BestFirst
+from moot_agents.deliberation.brief import Brief
+from moot_agents.deliberation.contenders import Places, contenders
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.repertoire import fitting
-from moot_protocols.deliberation import Dialogue, Move
+from moot_agents.deliberation.valuation import Valuation
+from moot_protocols.deliberation import Dialogue, Move, do
+from moot_protocols.deliberation.moves import UNVALUED
+from moot_protocols.deliberation.outcome import BY_PREFERENCE, alphabetical
+from moot_protocols.deliberation.rulings import owing
+from moot_protocols.deliberation.syllogism import doubts_goal
 from moot_protocols.logic import Literal
-
-MAX_SHORT_LIST = 25
-"""An agent with more options than this floats only the best."""
-
-FIRST_FLOATED = 5
-"""Each later batch is as large as all those before it."""
 
 
 class Shortlist:
-    """One agent's view of the candidates, as things stand.
-
-    A candidate that has not been floated is taken to serve the mutual goal. So once none would
-    beat the proposals that stand, nothing that is still unknown can change the outcome.
-    """
+    """One agent's part in finding the winner of a list without naming all of it."""
 
     def __init__(
         self,
         name: str,
+        brief: Brief,
         mind: PooledBeliefs,
-        dialogue: Dialogue,
-        own: Sequence[Literal],
-        keeps_secrets: bool,
+        valuation: Valuation,
+        others_queues: Callable[[Dialogue], Iterable[BestFirst]],
     ) -> None:
-        """`own` are the agent's options that are not secret."""
-        self._name, self._mind, self._dialogue, self._own = name, mind, dialogue, own
-        self._rule, floated = dialogue.terms.settings.outcome, dialogue.inquiry.options
-        self._candidates = list({**dict.fromkeys(own), **dialogue.poll.candidates, **floated})
-        # Only a doubt that rests on a secret needs a poll: the others reach the rest themselves.
-        self._doubted = set(filter(mind.doubts_goal, floated)) if keeps_secrets else set()
+        self._name, self._brief, self._mind, self._valuation = name, brief, mind, valuation
+        self._others_queues = others_queues
+        self._named_by_all = 0
+        self._named = self._last_named = 0
+        """How many options the agent has named, and in which move it last did."""
+        self._others_name = self._is_stalled = self._has_surveyed = False
+        """Whether another agent has ever named an option, whether none has since this one's last
+        survey, and whether that survey is in this turn."""
 
-    @cached_property
-    def _places(self) -> dict[Literal, float]:
-        """The number that a poll gives each candidate. It is the utility only if the outcome is
-        by utility. Otherwise it is a rank, on a scale that does not shift with what is in doubt."""
-        mind, stake = self._mind, self._mind.stake
-        merits = {option: mind.merit(option) for option in self._candidates}
-        worths = merits | {option: merits[option] - stake for option in self._doubted}
-        if self._rule == "utility":
-            return worths
-        scale = sorted([*merits.values(), *(merit - stake for merit in merits.values())])
-        zero = bisect_left(scale, 0)
-        return {option: bisect_left(scale, worth) - zero for option, worth in worths.items()}
+    def hear(self, move: Move, dialogue: Dialogue) -> None:
+        is_own = move.by == self._name
+        if move.act == "skip":
+            self._is_stalled |= self._has_surveyed
+            self._has_surveyed = False
+        elif move.act == "survey":
+            self._has_surveyed = is_own
+        elif count := len(dialogue.inquiry.options) - self._named_by_all:
+            self._named_by_all += count
+            if is_own:
+                self._named, self._last_named = self._named + count, len(dialogue.moves)
+            elif move.act == "ask":
+                self._others_name, self._is_stalled = True, False
 
-    def _is_unwanted(self, option: Literal) -> bool:
-        return option in self._doubted or self._mind.merit(option) + self._mind.stake < 0
+    # Proposing
 
-    def polls(self, is_public: Callable[[Literal], bool]) -> Iterator[Move]:
-        """Polls for the places that changed. Its own options are named only if another asks."""
-        by, poll, floated = self._name, self._dialogue.poll, self._dialogue.inquiry.options
-        own = set(self._own) if any(asker != by for asker, _ in poll.surveys) else set()
-        changed = []
-        for option, place in self._places.items():
-            is_unwanted = self._is_unwanted(option)
-            if option in poll.places[by]:
-                is_news = not poll.stands(by, option, place, is_unwanted)
-            elif option in own:
-                is_news = True
-            else:
-                is_named = option in poll.candidates or option in floated
-                is_news = is_named and bool(is_unwanted or (place and self._is_heeded))
-            if is_news and is_public(option):
-                changed.append(option)
-        start = 0
-        while batch := fitting(islice(changed, start, None), each=35, copies=2):
-            unwanted = list(filter(self._is_unwanted, batch)) or None
-            scores = {option: self._places[option] for option in batch}
-            yield Move(by=by, act="poll", scores=scores, about=unwanted)
-            start += len(batch)
+    def opening(self, dialogue: Dialogue) -> Iterator[Literal]:
+        """In its first turn, the options that the agent already has a case for, the best first."""
+        if dialogue.terms.goal and not dialogue.consent.last_turn[self._name]:
+            queue = self._valuation.outlook(dialogue).queue
+            first = (option for option, _ in islice(queue.unnamed(()), 1))
+            known = dict.fromkeys((*self._brief.nameable(self._brief.singled_out), *first))
+            fresh = (o for o in known if o in self._brief.listed and o not in dialogue.proposals)
+            serving = sorted(filter(self._mind.serves_goal, fresh), key=alphabetical)
+            worths = dict(zip(serving, self._valuation.prospects(serving, dialogue), strict=True))
+            wanted = (
+                option for option in serving if not self._valuation.is_harmful(worths[option])
+            )
+            yield from sorted(wanted, key=worths.__getitem__, reverse=True)
 
-    @cached_property
-    def _is_heeded(self) -> bool:
-        """Whether another agent has made a survey, and so may choose by this agent's polls."""
-        return any(asker != self._name for asker, _ in self._dialogue.poll.surveys)
+    def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
+        """For a dialogue that has settled: the own options that would win, or tie."""
+        rule, state = dialogue.terms.settings.outcome, dialogue.requirements
+        own = (o for o in state.in_play if o in self._brief.listed and o not in dialogue.proposals)
+        if not (fresh := [o for o in own if self._may_win(o, dialogue)]) or _is_pending(dialogue):
+            return
+        rivals = dialogue.eligible("justifiable")
+        rivals += dialogue.eligible("defensible") if rule == "vote" else ()
+        worths = self._worths([*rivals, *fresh], dialogue)
+        # An agent puts forward what it would rather do without only to keep out something worse.
+        least = min((worths[leader] for leader in dialogue.winners()[:1]), default=inf)
+        for option in fresh:
+            if self._valuation.is_harmful(worths[option]) and (
+                worths[option] <= least or dialogue.terms.has_veto(self._name)
+            ):
+                del worths[option]
+        best = [option for option in fresh if option in worths]
+        if rule in BY_PREFERENCE:
+            best = contenders(self._places(worths, dialogue), rivals, rule == "unanimous")
+        yield from (Move(by=self._name, act="propose", about=option) for option in best)
 
-    def challengers(self, is_worth_proposing: Callable[[Literal], bool]) -> list[Literal]:
-        """The own options that may yet beat every standing proposal, the most promising first."""
-        dialogue, floated = self._dialogue, self._dialogue.inquiry.options
-        standing = dialogue.eligible("justifiable", "defensible")
-        rivals = [o for o in standing if self._mind.serves_goal(o) or self._stands_anyway(o)]
-        places = {**dialogue.poll.places, self._name: self._places}
-        found = [
+    def _may_win(self, option: Literal, dialogue: Dialogue) -> bool:
+        objectors = set(dialogue.poll.objectors(option)) - {self._name}
+        if not dialogue.requirements.are_met(option) or dialogue.consent.suffice(objectors):
+            return False
+        is_vote = dialogue.terms.settings.outcome == "vote"
+        return self._mind.serves_goal(option) or (is_vote and self._mind.worth(option) > 0)
+
+    def _worths(self, options: list[Literal], dialogue: Dialogue) -> dict[Literal, float]:
+        return dict(zip(options, self._valuation.prospects(options, dialogue), strict=True))
+
+    def _places(self, worths: Mapping[Literal, float], dialogue: Dialogue) -> dict[Literal, Places]:
+        settings, poll = dialogue.terms.settings, dialogue.poll
+        voters = {by: poll.places[by] for by in poll.rest} | {self._name: worths}
+        if settings.authority:
+            voters = {settings.authority: voters.get(settings.authority, {})}
+        places = {o: tuple(p.get(o, UNVALUED) for p in voters.values()) for o in worths}
+        if settings.outcome == "utility":
+            return {option: (round(sum(each), 9),) for option, each in places.items()}
+        return places
+
+    # Naming
+
+    def inquiries(self, dialogue: Dialogue) -> Iterator[Move]:
+        """The agent's first option and first survey, and its answer to another's survey."""
+        callers = dialogue.poll.callers
+        is_called = any(id > self._last_named for by, id in callers.items() if by != self._name)
+        is_first = self._brief.listed and not (self._named or self._name in callers)
+        if is_called or is_first:
+            yield from self._naming(dialogue, is_stalled=bool(is_first))
+        has_choice = len(self._brief.listed) > 1 and self._name not in callers
+        if has_choice and any(option not in dialogue.proposals for option in self._brief.listed):
+            yield Move(by=self._name, act="survey")
+
+    def further(self, dialogue: Dialogue) -> Iterator[Move]:
+        """For a dialogue that has settled: more options, if one that is unnamed may yet win."""
+        named, rest = dialogue.inquiry.options, self._valuation.outlook(dialogue).rest(dialogue)
+        unnamed = next((option for option in self._brief.listed if option not in named), None)
+        if unnamed is None or _is_pending(dialogue) or self._lead(rest, dialogue) < 0:
+            return
+        has_helpers = bool(dialogue.poll.rest.keys() - {self._name}) or (
+            self._valuation.is_shared(dialogue)
+        )
+        naming = list(self._naming(dialogue, self._is_stalled or not has_helpers))
+        if has_helpers and not self._has_surveyed and (naming or not self._is_stalled):
+            yield Move(by=self._name, act="survey")
+        yield from naming
+
+    def _naming(self, dialogue: Dialogue, is_stalled: bool) -> Iterator[Move]:
+        """At most as many options as the agent has named so far. It names those that it does not
+        prefer to the leader only if the others, who might, have named none."""
+        if dialogue.requirements.is_hopeless():
+            return
+        named, outlook = dialogue.inquiry.options, self._valuation.outlook(dialogue)
+        leader, settings = _leader(dialogue), dialogue.terms.settings
+        to_beat = self._worths([leader], dialogue)[leader] if leader else -inf
+
+        def is_wanted(entry: tuple[Literal, float]) -> bool:
+            option, worth = entry[0], entry[1] + outlook.bonus
+            if not (lead := self._lead(worth, dialogue)):
+                return self._may_tie(option, dialogue)
+            is_preferred = worth > to_beat or settings.outcome == "utility"
+            return lead > 0 and (is_stalled or (is_preferred and not outlook.queue.is_level))
+
+        sources: list[Iterator[tuple[Literal, float]]] = []
+        sources.append(takewhile(is_wanted, outlook.queue.unnamed(named)))
+        if self._is_open_for_others(dialogue):
+            sources += (queue.unnamed(named) for queue in self._others_queues(dialogue))
+        size = max(self._named // len(sources), 1)
+        if settings.outcome not in BY_PREFERENCE:  # nothing shows what such a rule would choose
+            size = len(self._brief.listed)
+        batch = {option: None for source in sources for option, _ in islice(source, size)}
+        if batch:
+            yield Move(by=self._name, act="ask", about=fitting(map(do, batch)))
+
+    def _lead(self, worth: float, dialogue: Dialogue) -> float:
+        """The best that an unnamed option of this worth to the agent may do against the leader:
+        above 0 it may win, at 0 it may tie, and below 0 it loses."""
+        settings, leader = dialogue.terms.settings, _leader(dialogue)
+        if leader is None or settings.outcome not in BY_PREFERENCE:
+            return inf
+        leads = self._others_leads(leader, dialogue)
+        leads[self._name] = round(worth - self._worths([leader], dialogue)[leader], 9)
+        if settings.outcome == "utility":
+            return round(sum(leads.values()), 9)
+        if settings.authority:
+            return leads.get(settings.authority, 0)
+        signs = [(lead > 0) - (lead < 0) for lead in leads.values()]
+        if settings.outcome == "unanimous":
+            return (max(signs) or min(signs)) if dialogue.leader() else -1
+        rivals = (option for option in dialogue.eligible("justifiable") if option != leader)
+        if sum(signs) < 0 and all(dialogue.margin(leader, rival) > 0 for rival in rivals):
+            return -1
+        return max(signs) or min(signs)
+
+    def _others_leads(self, leader: Literal, dialogue: Dialogue) -> dict[str, float]:
+        poll = dialogue.poll
+        others = ((by, rest) for by, rest in poll.rest.items() if by != self._name)
+        return {by: rest - poll.places[by].get(leader, UNVALUED) for by, rest in others}
+
+    def _is_open_for_others(self, dialogue: Dialogue) -> bool:
+        if (leader := _leader(dialogue)) is None:
+            return True
+        lead = max(self._others_leads(leader, dialogue).values(), default=-1)
+        return lead > 0 or (lead == 0 and len(dialogue.winners()) < 2)
+
+    def _may_tie(self, option: Literal, dialogue: Dialogue) -> bool:
+        """One equal is enough to show a tie. Others matter only if they could win it."""
+        leader = _leader(dialogue) or ""
+        is_objected_to = bool(dialogue.consent.objections.get(leader))
+        is_earlier = alphabetical(option) < alphabetical(leader)
+        return len(dialogue.winners()) < 2 or is_objected_to or is_earlier
+
+    # Polling
+
+    def polls(self, dialogue: Dialogue) -> Iterator[Move]:
+        """The places that have changed, if any agent chooses by them."""
+        by, poll, valuation = self._name, dialogue.poll, self._valuation
+        is_heeded = bool(poll.callers.keys() - {by}) or (
+            by in poll.callers and (self._others_name or valuation.is_shared(dialogue))
+        )
+        is_heeded = (is_heeded and valuation.ranks) or by in poll.rest
+        if not (poll.callers and (is_heeded or dialogue.terms.goal or self._mind.merits)):
+            return
+        in_play = (o for o in dialogue.requirements.in_play if self._is_placed(o, dialogue))
+        worths = self._worths(self._brief.nameable(in_play), dialogue)
+        unwanted = {
             option
-            for option in self._own
+            for option, worth in worths.items()
             if option not in dialogue.proposals
-            and all(self._beats(option, rival, places, len(rivals)) for rival in reversed(rivals))
-            and not dialogue.consent.suffice(self._objectors(option))
-            and (option not in floated or is_worth_proposing(option))
-        ]
-        return sorted(found, key=lambda option: -sum(p.get(option, 0) for p in places.values()))
+            and (valuation.is_harmful(worth) or self._mind.doubts_goal(option))
+        }
+        if not (is_heeded or unwanted):
+            return
+        rest = valuation.outlook(dialogue).rest(dialogue)
+        if dialogue.terms.settings.outcome != "utility":
+            scale = {w: -n for n, w in enumerate(sorted({*worths.values(), rest}, reverse=True), 1)}
+            worths = {option: scale[worth] for option, worth in worths.items()}
+            rest = rest if rest == inf else scale[rest]
+        changed = [o for o, place in worths.items() if not poll.stands(by, o, place, o in unwanted)]
+        if changed or poll.rest.get(by) != rest:
+            scores = {option: worths[option] for option in fitting(changed, each=35, copies=2)}
+            fields = {"scores": scores, "about": [o for o in scores if o in unwanted]}
+            given = {key: value for key, value in fields.items() if value}
+            yield Move(by=by, act="poll", rest=None if rest == inf else rest, **given)
 
-    def _stands_anyway(self, option: Literal) -> bool:
-        return option in self._doubted and self._dialogue.status(option) == "justifiable"
+    def _is_placed(self, option: Literal, dialogue: Dialogue) -> bool:
+        """An option needs no place once all can see that it fails the mutual goal."""
+        goal = dialogue.terms.goal
+        if self._mind.serves_goal(option) or dialogue.terms.settings.outcome == "vote":
+            return True
+        if not self._mind.doubts_goal(option):
+            return option not in dialogue.proposals
+        return not doubts_goal(dialogue.inquiry.theory, option, goal)
 
-    def _objectors(self, option: Literal) -> list[str]:
-        objections = self._dialogue.poll.objections
-        others = [by for by in objections if by != self._name and objections[by].get(option)]
-        return [*others, self._name] if self._is_unwanted(option) else others
 
-    def _beats(
-        self,
-        option: Literal,
-        rival: Literal,
-        places: Mapping[str, Mapping[Literal, float]],
-        rivals: int,
-    ) -> bool:
-        leads = {by: p.get(option, 0) - p.get(rival, 0) for by, p in places.items()}
-        if authority := self._dialogue.terms.settings.authority:
-            lead = leads[authority]
-        elif self._rule == "utility":
-            lead = round(sum(leads.values()), 9)
-        elif self._rule == "unanimous" and rivals == 1:
-            lead = max(leads.values())  # so that a lone proposal is not unanimous by default
-        else:
-            lead = sum((lead > 0) - (lead < 0) for lead in leads.values())
-        return lead > 0 if lead else len(self._objectors(option)) < len(self._objectors(rival))
+def _leader(dialogue: Dialogue) -> Literal | None:
+    """Under `unanimous`, proposals on which the agents disagree leave no leader, and end the
+    search all the same."""
+    if dialogue.terms.settings.outcome == "unanimous" and not dialogue.leader():
+        return next(iter(dialogue.eligible("justifiable")), None)
+    return dialogue.leader()
+
+
+def _is_pending(dialogue: Dialogue) -> bool:
+    """Whether some option in play still waits for an answer."""
+    state = dialogue.requirements
+    return state.is_hopeless() or any(owing(option, state) for option in state.in_play)

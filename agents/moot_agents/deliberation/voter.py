@@ -17,7 +17,13 @@ class Voter(Believer[Dialogue, Brief]):
 
     def setup(self) -> None:
         super().setup()
+        if (self.brief.requires or self.brief.worth) and not self.checks_requirements:
+            raise ValueError("only the default strategy plays a brief with `requires` or `worth`")
         self.mind = self.starting_beliefs()
+
+    @property
+    def checks_requirements(self) -> bool:
+        return False
 
     def starting_beliefs(self) -> Beliefs:
         return Beliefs(self.brief, self.terms, **self.grounding_options())

@@ -1,6 +1,7 @@
 """The state of a deliberation: its proposal trees, stated preferences and outcome."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from math import fsum
 from typing import Any
 from typing import Literal as OneOf
@@ -12,19 +13,24 @@ from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import (
     ATTACKS,
     BALLOTS,
+    CHECKS,
     PREFERENCES,
     REPLIES,
     SURRENDERS,
     Move,
     do,
 )
-from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.outcome import OUTCOME_RULES, alphabetical
 from moot_protocols.deliberation.poll import Poll
 from moot_protocols.deliberation.preferences import Preferences, margin
+from moot_protocols.deliberation.requirements import Requirements
+from moot_protocols.deliberation.rulings import Ruling, owing, rulings
 from moot_protocols.deliberation.syllogism import argument_in_tree
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.deliberation.tree import Node, reply_key
 from moot_protocols.logic import Argument, Literal, mentions
+from moot_protocols.logic.expressions import constants_in, read_expression
+from moot_protocols.logic.parser import compared
 from moot_protocols.view import listing
 
 OptionStatus = OneOf["justifiable", "defensible", "invalid"]
@@ -46,6 +52,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.dropped: set[Node] = set()
         self.preferences = {agent: Preferences() for agent in self.terms.agents}
         self.scores: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
+        self.grades: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
+        self.requirements = Requirements(self.trail)
         self.inquiry = Inquiry(self.terms, self.trail)
         self.consent = Consent(self.terms, self.trail)
         self.poll = Poll(self.terms.agents, self.trail)
@@ -56,6 +64,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """Before the latest reply, the status of the option that it concerns."""
         self._justifiable_since: dict[Literal, int] = {}
         """For each option, the move since which it has been justifiable, or 0 if it is not."""
+        self.last_spoken = 0
+        """The id of the latest move that is not a skip."""
         self._latest_ballot = self._skips = 0
         self._margins: dict[tuple[Literal, Literal], int] = {}
         self._targets: dict[Node, list[Node]] = {}
@@ -67,6 +77,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.inquiry.checkpoint()
         self.consent.checkpoint()
         self.poll.checkpoint()
+        self.requirements.checkpoint()
 
     # Options and outcome
 
@@ -86,8 +97,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return [option for option in self.proposals if self.status(option) in statuses]
 
     def eligible(self, *statuses: OptionStatus) -> list[Literal]:
-        """The options with these statuses that neither a majority nor a veto has ruled out."""
-        return [o for o in self.options_that_are(*statuses) if not self.consent.rules_out(o)]
+        """The options with these statuses that may win, if enough agents prefer them."""
+        return list(filter(self._is_allowed, self.options_that_are(*statuses)))
+
+    def _is_allowed(self, option: Literal) -> bool:
+        return not self.consent.rules_out(option) and self.requirements.are_met(option)
 
     def total_score(self, option: Literal) -> float:
         total = fsum(scores.get(option, 0) for scores in self.scores.values())
@@ -100,17 +114,28 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return self._margins[a, b]
 
     def winners(self) -> list[Literal]:
-        """The options that tie for first place: the least objected to first, then the earliest."""
+        """The options that the outcome rule puts first, in the order of `tie_break`."""
         if self._winners[0] != len(self.moves):
             chosen = OUTCOME_RULES[self.terms.settings.outcome](self)
-            best, consent = {chosen} if isinstance(chosen, str) else set(chosen or ()), self.consent
-            winners = [o for o in self.proposals if o in best and not consent.rules_out(o)]
+            best = {chosen} if isinstance(chosen, str) else set(chosen or ())
+            winners = [o for o in self.proposals if o in best and self._is_allowed(o)]
             winners.sort(key=self.tie_break)
             self._winners = len(self.moves), winners
         return list(self._winners[1])
 
-    def tie_break(self, option: Literal) -> tuple[int, int]:
-        return len(self.consent.objections.get(option, ())), self.proposals[option][0].id
+    def tie_break(self, option: Literal) -> tuple[int, float, Any]:
+        """Fewer objections come first, then a higher sum of grades, then the name."""
+        objections = len(self.consent.objections.get(option, ()))
+        if self.terms.settings.edition == 1:
+            return objections, 0, self.proposals[option][0].id
+        grades = sum(grades.get(option, 0) for grades in self.grades.values())
+        return objections, -grades, alphabetical(option)
+
+    def tied(self) -> list[Literal]:
+        """The options that share first place even by their grades, if several do."""
+        winners = self.winners()
+        tied = [o for o in winners if self.tie_break(o)[1] == self.tie_break(winners[0])[1]]
+        return tied if len(tied) > 1 else []
 
     def leader(self) -> Literal | None:
         """The option that wins if there is a quorum."""
@@ -120,7 +145,15 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The move after which an agent's silence counts as consent to an option."""
         since = self._justifiable_since[option] or self.proposals[option][0].id
         # At the move limit a late ballot counts as news, since nobody could answer it.
-        return max(since, self.inquiry.latest, 0 if self.finished else self._latest_ballot)
+        is_ballot_news = not self.finished
+        if self.terms.settings.edition > 1:  # a rival wants an agent's vote, and a tie its grades
+            since = max([since, *map(self._justifiable_since.__getitem__, self._rivals())])
+            is_ballot_news |= len(self.winners()) > 1
+        return max(since, self.inquiry.latest, self._latest_ballot if is_ballot_news else 0)
+
+    def _rivals(self) -> list[Literal]:
+        """At the move limit there are none, or a last proposal could void the whole dialogue."""
+        return self.eligible("justifiable") if self.finished else []
 
     def missing(self) -> list[str]:
         """Those who have had no real turn in which to oppose the leader."""
@@ -133,14 +166,41 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The leader so far; once the dialogue is over, only with a quorum."""
         return self.leader() if self.turn or self.consent.has_quorum(self.missing()) else None
 
+    def rulings(self, option: Literal) -> list[Ruling]:
+        """The requirements and objections that rule an option out."""
+        poll = None if option in self.proposals else self.poll
+        return list(rulings(option, self.requirements, self.inquiry, self.consent, poll))
+
+    def no_decision(self) -> dict[str, Any] | None:
+        """Why a dialogue that is over has no outcome: a `cause`, and the agents or names in it."""
+        if self.turn or self.outcome() is not None:
+            return None
+        absent = self.missing() if self.leader() else self.consent.missing(self.inquiry.latest)
+        if absent:
+            return {"cause": "failure", "agents": absent}
+        if unheld := self.requirements.unheld():
+            return {"cause": "unheld", "names": list(unheld)}
+        left = [option for option in self.inquiry.options if not self.rulings(option)]
+        if silent := {by: None for option in left for by in owing(option, self.requirements)}:
+            return {"cause": "failure", "agents": list(silent)}
+        if self.eligible("justifiable"):
+            return {"cause": "disagreement"}
+        return {"cause": "all-ruled-out" if self.inquiry.options else "no-options"}
+
     def summary(self) -> dict[str, Any]:
-        winners, objections = self.winners(), self.consent.objections
+        objections = self.consent.objections
         return {
             "options": self.options,
             "outcome_rule": self.terms.settings.outcome,
-            "tied": winners if len(winners) > 1 else [],
+            "tied": self.tied(),
             "objections": {o: list(objections[o]) for o in self.proposals if objections.get(o)},
             "missing": self.missing(),
+            "ruled_out": {
+                option: [ruling.written() for ruling in found]
+                for option in self.inquiry.options
+                if (found := self.rulings(option))
+            },
+            "no_decision": self.no_decision(),
         }
 
     def annotations(self, move_id: int) -> dict[str, Any]:
@@ -151,6 +211,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def target(self, move: Move) -> Node:
         return self.nodes[move.to or 0]
+
+    def questions_answer(self, move: Move) -> bool:
+        """Whether a move is a `why` that replies to an `answer`, and so lies in no tree."""
+        is_reply = move.act == "why" and 0 < (move.to or 0) <= len(self.moves)
+        return is_reply and self.moves[(move.to or 0) - 1].act == "answer"
 
     def argument(self, move: Move) -> Argument:
         """The argument in an `argue` move; raises `BadArgument`."""
@@ -208,6 +273,12 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
                         yield Move(by=by, act=act, to=node.id, about=about)
                 else:
                     yield Move(by=by, act=act, to=node.id)
+        if act == "why" and self.requirements.checks:
+            for id, move in enumerate(self.moves, 1):
+                if move.result in ("yes", "no"):
+                    yield from (Move(by=by, act=act, to=id, about=o) for o in move.literals)
+        elif act == "hold":
+            yield from (Move(by=by, act=act, about=name) for name in self.requirements.sought)
 
     def openings(self) -> Iterator[Opening]:
         settings = self.terms.settings
@@ -218,13 +289,17 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if settings.inquiry:
             yield Opening("ask", {}, "what you want to know about")
             yield Opening("tell", {}, "premises or rules that bear on an open question")
-            if self.poll.surveys:
-                yield Opening("survey", {}, "what you want to know of every candidate")
-                yield Opening("poll", {}, "where you would place some candidates")
+            if self.poll.callers:
+                yield Opening("poll", {}, "where you would place the options")
+            for check in self.requirements.checks.values():
+                if self.speaker in self.requirements.respondents(check):
+                    yield Opening("answer", {"to": check.id}, "your answer")
             if len(self.proposals) > 1:
                 yield Opening("rank", {}, "the options, the best first")
             if self.proposals and settings.outcome == "utility":
                 yield Opening("score", {}, "what each option is worth to you")
+            elif any(self.grades.values()):
+                yield Opening("grade", {}, "a grade from 0 to 10 for each option that ties")
         for node in self._open_to("argue"):
             claims = self.claims_against(node)
             if claims and self.speaker not in node.given_up_by and node.depth < MAX_DEPTH:
@@ -252,7 +327,15 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return Move(by=self.speaker, act="skip", forfeit=self.terms.needs_consent)
 
     def discloses(self, move: Move) -> Iterable[str]:
-        return (atom for formula in (*move.literals, *move.because) for atom in mentions(formula))
+        """To hold a column, or to lack a value in it, only answers another agent's use of its
+        name. A requirement's name is its owner's own wording."""
+        if move.act == "test":
+            test = read_expression(move.text)
+            constants = list(constants_in(test))
+            return (*test.names, *constants, *map(compared, constants))
+        formulas = () if move.act == "hold" else (*move.literals, *move.because)
+        atoms = (atom for formula in formulas for atom in mentions(formula))
+        return chain(atoms, chain.from_iterable(move.values))
 
     # Updates
 
@@ -263,6 +346,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         roots.append(root)
         self.proposed_this_turn = True
         self.inquiry.add_option(move.literal, root.id)
+        self.requirements.name(move.literal)
         self._note_status(move.literal)
 
     def attack(self, move: Move) -> None:
@@ -274,6 +358,15 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if argument:
             self.inquiry.argue(move.by, argument.steps.values(), move.because, id)
         self._note_status(target.option)
+
+    def question(self, move: Move) -> None:
+        """Joins the target's tree as an attacker that is in. After an answer, asks for the values
+        behind it."""
+        if self.questions_answer(move):
+            respondent = self.moves[(move.to or 0) - 1].by
+            self.requirements.question(move, len(self.moves), respondent)
+        else:
+            self.attack(move)
 
     def surrender(self, move: Move) -> None:
         """Binds the speaker. Once all but its player have surrendered, the target stays in."""
@@ -323,6 +416,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         for option, score in move.scores:
             self.trail.put(self.scores[move.by], option, score)
 
+    def grade(self, move: Move) -> None:
+        """Replaces the speaker's grades."""
+        self.trail.put(self.grades, move.by, dict(move.scores))
+
     def raise_objection(self, move: Move) -> None:
         """Counts the speaker against these options."""
         for option in move.literals:
@@ -335,31 +432,54 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def ask(self, move: Move) -> None:
         """Opens the questions."""
-        self.inquiry.ask(move.literals, len(self.moves))
+        for option in self.inquiry.ask(move.literals, len(self.moves)):
+            self.requirements.name(option)
 
     def survey(self, move: Move) -> None:
-        """Opens the questions, for all the candidates."""
-        self.poll.survey(move)
+        """Calls for polls and for more options, and opens the questions for all options."""
+        self.poll.survey(move, len(self.moves))
         self.inquiry.survey(move.literals, len(self.moves))
 
     def take_poll(self, move: Move) -> None:
-        """Makes the options candidates, and notes where the speaker would place them."""
+        """Notes where the speaker would place the options."""
         self.poll.record(move)
 
     def tell(self, move: Move) -> None:
         """Makes the speaker a witness, and opens the conditions of the rules."""
         self.inquiry.tell(move.by, move.because, len(self.moves))
 
+    def require(self, move: Move) -> None:
+        """From now on an option can win only if the speaker has answered yes for it."""
+        self.requirements.require(move, len(self.moves))
+
+    def seek(self, move: Move) -> None:
+        """Unless they are `optional`, no option can win until someone holds these names."""
+        self.requirements.seek(move)
+
+    def hold(self, move: Move) -> None:
+        """Makes the speaker one of those who answer tests of these columns."""
+        self.requirements.hold(move)
+
+    def put_test(self, move: Move) -> None:
+        """Puts the test to those who hold its columns, for each option that is still in play."""
+        self.requirements.test(move, len(self.moves))
+
+    def answer(self, move: Move) -> None:
+        """Records the speaker's word. A requirement's no or unknown rules the options out."""
+        self.requirements.answer(move)
+
     def advance(self, move: Move) -> None:
         self.consent.count(move, len(self.moves), not self.turn_moves)
         if move.act == "skip":
-            self._skips += 1
+            self._skips = 1 if move.waiting else self._skips + 1
             self.turn_moves, self.proposed_this_turn = 0, False
             self.finished = self._skips > len(self.terms.agents)
             self.pass_turn()
         else:
-            self._skips = 0
+            self._skips, self.last_spoken = 0, len(self.moves)
             self.turn_moves += 1
             if move.act in BALLOTS:
                 self._latest_ballot = len(self.moves)
+            elif move.act in CHECKS:
+                self.inquiry.latest = len(self.moves)
         self.stage = "decided" if self.finished else "deliberating" if self.proposals else "opening"

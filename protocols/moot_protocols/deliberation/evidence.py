@@ -38,7 +38,7 @@ class Evidence:
         concluded = {signature_of(formula) for formula in self._theory if isinstance(formula, Rule)}
         asked = (atom for atom in self._inquiry.asked if signature_of(atom) in concluded)
         atoms = [a for a in (atom_of(goal), *asked) if a not in self._inquiry.options]
-        self._options = list({**dict.fromkeys(dialogue.proposals), **self._inquiry.options})
+        self._options = list({**dict.fromkeys(dialogue.proposals), **dialogue.requirements.in_play})
         del self._options[len(dialogue.proposals) + MAX_UNPROPOSED :]
         self._topics = [literal for atom in atoms for literal in (atom, negate(atom))]
         self.consequences = self._consequences_in(self._theory)

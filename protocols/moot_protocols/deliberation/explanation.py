@@ -9,6 +9,7 @@ from moot_protocols.deliberation.dialogue import Dialogue, OptionStatus
 from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, standing
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.overview import tie_settled
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
@@ -98,12 +99,7 @@ class Explanation:
     def _why_it_leads(self, winner: Literal) -> Iterator[str]:
         dialogue = self._dialogue
         if len(self._winners) > 1:
-            counts = [dialogue.tie_break(option)[0] for option in self._winners]
-            reason = "was proposed first"
-            if counts[0] < counts[1]:
-                reason = "has the fewest objections"
-            elif counts[0] < counts[-1]:
-                reason += " of those with the fewest objections"
+            reason = tie_settled(dialogue) if dialogue.tied() else "has the best grades"
             yield f"{names(map(self._name, self._winners))} tie, and {self._name(winner)} {reason}."
         if dialogue.outcome() is None:
             lead = f"{self._name(winner)} would otherwise have won"
@@ -143,7 +139,9 @@ class Explanation:
         dialogue, consent = self._dialogue, self._dialogue.consent
         status, root = dialogue.status(option), dialogue.proposals[option][0]
         name, objectors = self._name(option), list(consent.objections.get(option, ()))
-        if consent.rules_out(option):
+        if not dialogue.requirements.are_met(option):
+            yield f"{name} is {status}, but is not shown to meet the requirements."
+        elif consent.rules_out(option):
             vetoers = consent.vetoes(option)
             why = (
                 f"{_object(vetoers)}, with a veto"

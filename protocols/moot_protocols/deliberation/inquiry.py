@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Inquiry:
     """The public knowledge of one dialogue. A question is an atom, and covers both its signs."""
 
-    CACHES = frozenset({"_theory", "_settled"})
+    CACHES = frozenset({"_theory", "_settled", "_expected"})
 
     def __init__(self, terms: "Terms", trail: Trail) -> None:
         self._terms, self._trail = terms, trail
@@ -53,8 +53,8 @@ class Inquiry:
         self._theory: Theory | None = None
         self._changes: list[Formula] = []
         """Each formula as it gained or lost a witness. The theory has the first `_settled`."""
-        self._settled = 0
-        self._open([atom_of(terms.goal)], 0)
+        self._settled = self._expected = 0
+        self._open([atom_of(terms.goal)] if terms.goal else [], 0)
 
     def checkpoint(self) -> None:
         self._trail.keep_length(self.questions, self.opened, self.asked, self.options)
@@ -83,8 +83,10 @@ class Inquiry:
         if self._theory is None:
             self._theory = self._terms.theory()
         theory = self._theory
-        for option in self.options:
-            theory.expect(option)
+        if self._expected != len(self.options):
+            self._expected = len(self.options)
+            for option in self.options:
+                theory.expect(option)
         if unsettled := self._changes[self._settled :]:
             # No rule reads the theory, so a referee never pays for building it again.
             self._trail.on_undo(self._forget_theory)
@@ -96,7 +98,7 @@ class Inquiry:
         return theory
 
     def _forget_theory(self) -> None:
-        self._theory, self._settled = None, 0
+        self._theory, self._settled, self._expected = None, 0, 0
 
     def irrelevant(self, formulas: Iterable[Formula]) -> list[Formula]:
         """The formulas that bear on no open question, nor on one that the others would open."""
@@ -139,15 +141,17 @@ class Inquiry:
         self.options[option] = None
         self._open([option], id)
 
-    def ask(self, literals: Iterable[Literal], id: int) -> None:
+    def ask(self, literals: Iterable[Literal], id: int) -> list[Literal]:
+        """Returns the options that the questions name."""
         atoms = [atom_of(literal) for literal in literals]
         self.asked += atoms
         self.latest = id
         self._open(atoms, id)
         if patterns := list(filter(variables_in, atoms)):
             self._open_patterns(patterns)
-        for option in filter(None, map(option_in, atoms)):
+        for option in (options := list(filter(None, map(option_in, atoms)))):
             self.add_option(option, id)
+        return options
 
     def survey(self, literals: Iterable[Literal], id: int) -> None:
         self.latest = id

@@ -2,7 +2,8 @@
 
 from moot_protocols import rule
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.moves import MAX_GRADE, Move
+from moot_protocols.deliberation.poll import rest_in
 from moot_protocols.deliberation.syllogism import unspeakable
 from moot_protocols.logic import atom_of
 from moot_protocols.view import listing
@@ -31,7 +32,10 @@ def new_questions(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("repetition")
 def new_survey(dialogue: Dialogue, move: Move) -> str | None:
-    """An agent surveys a question once. Another may survey it too, to have the first answer it."""
+    """An agent surveys a question once. It makes a survey with no question only if something
+    has been said since its last."""
+    if not move.about and dialogue.poll.callers.get(move.by) == dialogue.last_spoken:
+        return f"nothing has been said since {move.by}'s last survey."
     for atom in map(atom_of, move.literals):
         if (move.by, atom) in dialogue.poll.surveys:
             return f"{move.by} has surveyed {atom} already."
@@ -44,8 +48,24 @@ def changes_poll(dialogue: Dialogue, move: Move) -> str | None:
     unwanted = set(move.unwanted)
     if unplaced := unwanted.difference(move.literals):
         return f"{min(unplaced)} has no place under scores."
-    if all(dialogue.poll.stands(move.by, o, place, o in unwanted) for o, place in move.scores):
+    poll = dialogue.poll
+    is_same = all(poll.stands(move.by, o, place, o in unwanted) for o, place in move.scores)
+    if is_same and poll.rest.get(move.by) == rest_in(move):
         return f"{move.by} has said all this already."
+    return None
+
+
+@rule("waiting", "termination")
+def has_cause_to_wait(dialogue: Dialogue, move: Move) -> str | None:
+    """A skip is `waiting` only if something has been said since its speaker's last turn."""
+    if not move.waiting:
+        return None
+    if move.forfeit or not dialogue.terms.settings.inquiry:
+        return "an agent waits only under `inquiry: true`, and not in a turn that it forfeits."
+    if dialogue.last_spoken <= dialogue.consent.last_turn[move.by]:
+        return f"nothing has been said since {move.by}'s last turn."
+    if dialogue.consent.moves_left(move.by) <= 0:
+        return f"{move.by} has made its share of {dialogue.terms.share:,} moves."
     return None
 
 
@@ -105,7 +125,11 @@ def names_proposals(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("repetition")
 def changes_position(dialogue: Dialogue, move: Move) -> str | None:
-    """An objection, a withdrawal, a ranking or a score changes what its speaker has said."""
+    """An objection, a withdrawal, a ranking, a score or a grade changes what its speaker has
+    said."""
+    if move.act == "grade":
+        unchanged = dialogue.grades[move.by] == dict(move.scores)
+        return f"these are {move.by}'s grades already." if unchanged else None
     if move.order:
         unchanged = dialogue.preferences[move.by].tiers == tuple(map(frozenset, move.order))
         return f"this is {move.by}'s ranking already." if unchanged else None
@@ -117,6 +141,13 @@ def changes_position(dialogue: Dialogue, move: Move) -> str | None:
         if objects == (move.act == "object"):
             return f"{move.by} {'already objects' if objects else 'does not object'} to {option}."
     return None
+
+
+@rule("score", "locution")
+def grades_in_range(dialogue: Dialogue, move: Move) -> str | None:
+    """A grade is a whole number from 0 to 10."""
+    is_whole = all(grade in range(MAX_GRADE + 1) for _, grade in move.scores)
+    return None if is_whole else f"a grade is a whole number from 0 to {MAX_GRADE}."
 
 
 @rule("score", "locution")

@@ -2,6 +2,7 @@
 
 from itertools import chain
 from typing import Annotated, TypeAlias
+from typing import Literal as OneOf
 
 from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo
 
@@ -9,6 +10,8 @@ import moot_protocols
 from moot_protocols.logic import Formulas, Literal
 from moot_protocols.logic.fields import read_atom, read_literal, read_question
 from moot_protocols.logic.formulas import variables_in
+from moot_protocols.logic.parser import parse_expression
+from moot_protocols.model import Many, Name, as_text
 
 ATTACKS = {
     "propose": ("why-propose", "reject"),
@@ -26,11 +29,19 @@ SURRENDERS = {
 }
 REPLIES = frozenset((*ATTACKS, *SURRENDERS.values())) - {"propose"}
 PREFERENCES = ("prefer", "prefer-equal")
-QUESTIONS = ("ask", "survey")
-BALLOTS = frozenset(("object", "withdraw", "rank", "score"))
+QUESTIONS = ("ask", "survey", "seek", "hold")
+BALLOTS = frozenset(("object", "withdraw", "rank", "score", "grade"))
+CHECKS = frozenset(("require", "seek", "hold", "test", "answer"))
+_ABOUT_OPTIONS = ("object", "withdraw", "poll", "answer")
+
+MAX_GRADE = 10
+MAX_TEXT_LENGTH = 10_000
 
 MAX_SCORE = 1e100
 """So that a sum of scores is finite."""
+
+UNVALUED = -1e15
+"""The worth of an option that an agent cannot value. At 0 it would seem to have no cost."""
 
 Tiers: TypeAlias = tuple[tuple[Literal, ...], ...]
 """Options from the best to the worst, with equally good ones together."""
@@ -54,10 +65,10 @@ def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal,
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise ValueError(f"{act} is about two options, such as [bistro, pub]")
         return read_atom(value[0], info), read_atom(value[1], info)
-    read = read_atom if act in ("propose", "object", "withdraw", "poll") else read_literal
+    read = read_atom if act == "propose" or act in _ABOUT_OPTIONS else read_literal
     if act in QUESTIONS:
         read = read_question
-    if act in (*QUESTIONS, "object", "withdraw", "poll") and isinstance(value, list | tuple):
+    if act in (*QUESTIONS, *_ABOUT_OPTIONS) and isinstance(value, list | tuple):
         if not value:
             raise ValueError(f"{act} is about at least one thing")
         literals = tuple(read(item, info) for item in value)
@@ -82,6 +93,17 @@ def _read_scores(value: object, info: ValidationInfo) -> tuple[tuple[Literal, fl
     return tuple((read_atom(option, info), float(score)) for option, score in value.items())
 
 
+def _read_values(value: object, info: ValidationInfo) -> tuple[tuple[str, str], ...]:
+    if not (isinstance(value, dict) and value):
+        raise ValueError("values give each option a number, a date or text, as in {acme: 120}")
+    terms = (parse_expression(str(as_text(term))) for term in value.values())
+    values = tuple(zip((read_atom(key, info) for key in value), terms, strict=True))
+    for key, term in values:
+        if not isinstance(term, str) or term[0] == "?":
+            raise ValueError(f"the value for {key} is not a number, a date or text")
+    return values  # type: ignore[return-value]
+
+
 class Move(moot_protocols.Move):
     """One move in a deliberation. Its act decides which of the fields it has."""
 
@@ -92,9 +114,9 @@ class Move(moot_protocols.Move):
         PlainSerializer(lambda about: about),
     ] = Field(
         None,
-        description="An option, a claim, a premise or a question; or several. In a preference, "
-        "two options with the better first. In a poll, the options that the speaker would object "
-        "to.",
+        description="An option, a claim, a premise, a question or a column; or several. In a "
+        "preference, two options with the better first. In a poll, the options that the speaker "
+        "would object to.",
     )
     because: Formulas = Field((), description="The premises and rules that are argued or told.")
     order: Annotated[
@@ -106,7 +128,40 @@ class Move(moot_protocols.Move):
         tuple[tuple[Literal, float], ...],
         PlainValidator(_read_scores, json_schema_input_type=dict[str, float]),
         PlainSerializer(lambda scores: dict(scores)),
-    ] = Field((), description="What each option is worth to the speaker, or its place in a poll.")
+    ] = Field((), description="What each option is worth to the speaker, or its place or grade.")
+    rest: float | None = Field(
+        None,
+        ge=-MAX_SCORE,
+        le=MAX_SCORE,
+        description="The highest place or value that an option may have if it has not been named.",
+    )
+    text: str = Field(
+        "",
+        min_length=1,
+        max_length=MAX_TEXT_LENGTH,
+        description="A requirement's name, or a test's expression.",
+    )
+    optional: bool = Field(False, description="Whether the group can decide without these names.")
+    wants: OneOf["result", "value", "top", "order"] = Field(
+        "result",
+        description="What a test asks for: yes or no; the value; the value, with the highest "
+        "options named first; or only their order.",
+    )
+    result: OneOf["yes", "no", "unknown"] | None = Field(None, description="The answer.")
+    cause: OneOf["missing", "conflict", "unfit", "secret", "unheld"] | None = Field(
+        None, description="Why the result is unknown."
+    )
+    column: Name | None = Field(None, description="The column whose value is unknown.")
+    given: Many[int] = Field((), description="The ids of the tests on which the result rests.")
+    claims: Many[Name] = Field(
+        (), description="The claims that hold of these options, and on which the result rests."
+    )
+    values: Annotated[
+        tuple[tuple[str, str], ...],
+        PlainValidator(_read_values, json_schema_input_type=dict[str, str | float]),
+        PlainSerializer(lambda values: dict(values)),
+    ] = Field((), description="The value for each option or, in answer to `why`, for each column.")
+    waiting: bool = Field(False, description="Whether the agent wants another turn, to go on in.")
     forfeit: bool = Field(False, description="Whether the agent failed, or ran out of moves.")
 
     @property

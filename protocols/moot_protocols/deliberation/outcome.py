@@ -1,7 +1,9 @@
 """The rules that pick a winner from the options."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations
+from math import inf
 from typing import TYPE_CHECKING
 
 from moot_protocols.deliberation.preferences import margin
@@ -14,6 +16,9 @@ OutcomeRule = Callable[["Dialogue"], Iterable[Literal] | Literal | None]
 """Gives the winner, None, or the options that tie, which `Dialogue.winners` puts in order."""
 
 OUTCOME_RULES: dict[str, OutcomeRule] = {}
+
+BY_PREFERENCE = ("status", "vote", "unanimous", "authority", "utility")
+"""The rules under which an option cannot win if every agent prefers another."""
 
 
 def outcome_rule(name: str) -> Callable[[OutcomeRule], OutcomeRule]:
@@ -29,13 +34,13 @@ def outcome_rule(name: str) -> Callable[[OutcomeRule], OutcomeRule]:
 @outcome_rule("status")
 def by_status(dialogue: "Dialogue") -> Sequence[Literal]:
     """The justifiable option that does best in the agents' stated preferences."""
-    return schulze(dialogue, dialogue.eligible("justifiable"))
+    return _by_ballots(dialogue, dialogue.eligible("justifiable"))
 
 
 @outcome_rule("vote")
 def by_vote(dialogue: "Dialogue") -> Sequence[Literal]:
     """The option, justifiable or defensible, that does best in the stated preferences."""
-    return schulze(dialogue, dialogue.eligible("justifiable", "defensible"))
+    return _by_ballots(dialogue, dialogue.eligible("justifiable", "defensible"))
 
 
 @outcome_rule("unanimous")
@@ -56,36 +61,45 @@ def by_authority(dialogue: "Dialogue") -> Sequence[Literal]:
 
 @outcome_rule("utility")
 def by_utility(dialogue: "Dialogue") -> Sequence[Literal]:
-    """The justifiable option with the highest sum of scores, unless that is below zero."""
+    """The justifiable option with the highest sum of scores. Where there is a mutual goal, that
+    sum must not be below zero."""
     totals = {option: dialogue.total_score(option) for option in dialogue.eligible("justifiable")}
-    best = max((0, *totals.values()))
+    best = max((0 if dialogue.terms.goal else -inf, *totals.values()))
     return [option for option, total in totals.items() if total == best]
 
 
-def schulze(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
-    """The options that no other beats along a stronger path of majorities, by margins."""
+def _by_ballots(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
     orders = dialogue.preferences.values()
     ranked = [option for option in options if any(option in order for order in orders)]
     unranked = list(set(options).difference(ranked))
-    ranked += unranked[:1]  # they all fare alike
+    winners = set(schulze(ranked + unranked[:1], partial(margin, orders)))  # those all fare alike
+    if not winners.isdisjoint(unranked):
+        winners.update(unranked)
+    return [option for option in options if option in winners]
+
+
+def schulze(options: Sequence[Literal], margin: Callable[[Literal, Literal], int]) -> list[Literal]:
+    """The options that no other beats along a stronger path of majorities, by margins."""
     wins: dict[int, list[tuple[int, int]]] = {}
-    for (i, a), (j, b) in combinations(enumerate(ranked), 2):
-        if lead := margin(orders, a, b):
+    for (i, a), (j, b) in combinations(enumerate(options), 2):
+        if lead := margin(a, b):
             wins.setdefault(abs(lead), []).append((i, j) if lead > 0 else (j, i))
     # A beats B just if, for some margin, wins at least that wide lead from A to B but not back.
-    reach = [1 << i for i in range(len(ranked))]
+    reach = [1 << i for i in range(len(options))]
     beaten = 0
     for lead in sorted(wins, reverse=True):
         for winner, loser in wins[lead]:
             reach[winner] |= 1 << loser
-        for via in range(len(ranked)):
+        for via in range(len(options)):
             reach = [row | reach[via] if row >> via & 1 else row for row in reach]
         mutual: dict[int, int] = {}
         for i, row in enumerate(reach):
             mutual[row] = mutual.get(row, 0) | 1 << i
         for row, members in mutual.items():
             beaten |= row & ~members
-    losers = {option for i, option in enumerate(ranked) if beaten >> i & 1}
-    if not losers.isdisjoint(unranked):
-        losers.update(unranked)
-    return [option for option in options if option not in losers]
+    return [option for i, option in enumerate(options) if not beaten >> i & 1]
+
+
+def alphabetical(option: Literal) -> tuple[str, str]:
+    """The key by which a tie is settled in the end, since no order of turns or rows changes it."""
+    return option.strip('"').casefold(), option

@@ -1,6 +1,7 @@
-"""What is said about a list of options that is too long to propose. None of it binds."""
+"""How each agent would order options that have not been proposed. None of it binds."""
 
 from collections.abc import Iterable
+from math import inf
 
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.logic import Literal, atom_of
@@ -8,34 +9,46 @@ from moot_protocols.trail import Trail
 
 
 class Poll:
-    """The candidates, where each agent would place them, and what each has asked about them all."""
+    """Who has asked what the others would prefer, and where each would place the options."""
 
     def __init__(self, agents: Iterable[str], trail: Trail) -> None:
         self._trail = trail
-        self.candidates: dict[Literal, None] = {}
         self.places: dict[str, dict[Literal, float]] = {agent: {} for agent in agents}
-        """Higher is better. What an agent has not placed is at 0."""
+        """Higher is better."""
+        self.rest: dict[str, float] = {}
+        """For each agent that has polled, the highest place that an unnamed option may have."""
         self.objections: dict[str, dict[Literal, bool]] = {agent: {} for agent in self.places}
-        """Whether each agent would object to a candidate, if it were proposed."""
+        """Whether each agent would object to an option, if it were proposed."""
         self.surveys: dict[tuple[str, Literal], None] = {}
-        """Each question about all the candidates, with who put it."""
+        """Each question about all the options, with who put it."""
+        self.callers: dict[str, int] = {}
+        """Each agent that has made a survey, with the id of its latest."""
 
     def checkpoint(self) -> None:
-        self._trail.keep_length(self.candidates, self.surveys)
+        self._trail.keep_length(self.surveys)
 
-    def survey(self, move: Move) -> None:
+    def survey(self, move: Move, id: int) -> None:
         self.surveys.update({(move.by, atom_of(literal)): None for literal in move.literals})
+        self._trail.put(self.callers, move.by, id)
 
     def record(self, move: Move) -> None:
         unwanted, put = set(move.unwanted), self._trail.put
         places, objections = self.places[move.by], self.objections[move.by]
+        put(self.rest, move.by, rest_in(move))
         for option, place in move.scores:
-            self.candidates[option] = None
             put(places, option, place)
             if option in unwanted or option in objections:
                 put(objections, option, option in unwanted)
+
+    def objectors(self, option: Literal) -> list[str]:
+        return [agent for agent, unwanted in self.objections.items() if unwanted.get(option)]
 
     def stands(self, by: str, option: Literal, place: float, is_unwanted: bool) -> bool:
         """Whether an agent has said just this already."""
         said = self.places[by].get(option), self.objections[by].get(option, False)
         return said == (place, is_unwanted)
+
+
+def rest_in(poll: Move) -> float:
+    """A poll that gives no bound leaves it open how high an unnamed option may be."""
+    return inf if poll.rest is None else poll.rest

@@ -1,5 +1,7 @@
 """The acts and rules of deliberation."""
 
+from dataclasses import replace
+
 from moot_protocols import Act, Protocol, ProtocolRule, rule
 from moot_protocols.declaration import Performative, Update
 from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
@@ -9,6 +11,8 @@ from moot_protocols.deliberation.inquiry_rules import (
     changes_poll,
     changes_position,
     from_its_source,
+    grades_in_range,
+    has_cause_to_wait,
     inquiry_is_on,
     names_proposals,
     new_questions,
@@ -17,6 +21,16 @@ from moot_protocols.deliberation.inquiry_rules import (
     scores_count,
 )
 from moot_protocols.deliberation.moves import ATTACKS, SURRENDERS, Move
+from moot_protocols.deliberation.requirement_rules import (
+    changes_answer,
+    fits_question,
+    has_a_holder,
+    holds_what_is_sought,
+    may_answer,
+    may_require,
+    new_names,
+    questions_an_answer,
+)
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.deliberation.tree import content_of, reply_key
 from moot_protocols.deliberation.view import View
@@ -35,11 +49,14 @@ def not_own_move(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("reply", "locution")
 def fits_target(dialogue: Dialogue, move: Move) -> str | None:
-    """A reply is one of the responses to its target, and is about what the target offers."""
+    """A reply is one of the responses to its target, and is about what the target offers. With
+    no mutual goal, a proposal takes no reply."""
     if not 0 < (move.to or 0) <= len(dialogue.moves):
         return f"there is no move {move.to} to reply to."
     if move.to not in dialogue.nodes:
         return f"move {move.to} is a {dialogue.moves[(move.to or 0) - 1].act}, and takes no reply."
+    if not dialogue.terms.goal:
+        return "with no mutual goal an option needs no argument; to oppose it, object."
     target = dialogue.target(move)
     act = target.move.act
     if move.act not in ATTACKS[act] and move.act != SURRENDERS.get(act):
@@ -175,7 +192,7 @@ def within_limits(dialogue: Dialogue, move: Move) -> str | None:
         return f"{move.by} has made its share of {dialogue.terms.share:,} moves."
     if dialogue.turn_moves >= dialogue.terms.settings.max_turn_moves:
         return f"after {dialogue.turn_moves} moves in one turn only skip is legal."
-    if move.to and dialogue.target(move).depth >= MAX_DEPTH:
+    if move.to in dialogue.nodes and dialogue.target(move).depth >= MAX_DEPTH:
         return f"a reply lies at most {MAX_DEPTH:,} deep."
     return None
 
@@ -205,6 +222,18 @@ def _reply(
         informs=Dialogue.attack if attacks else None,
         commits=None if attacks else Dialogue.surrender,
     )
+
+
+def _why() -> Act:
+    """The rules of a tree do not apply to a `why` that questions an answer."""
+
+    def in_trees(of: ProtocolRule) -> ProtocolRule:
+        return replace(of, check=lambda d, m: None if d.questions_answer(m) else of.check(d, m))
+
+    meaning = "Why does this premise hold? Or, after an answer: why is that so of this option?"
+    act = _reply("why", "query-ref", meaning, ("about",), (), (not_surrendered,))
+    rules = (*map(in_trees, act.preconditions[:-1]), questions_an_answer, within_limits)
+    return replace(act, preconditions=rules, informs=Dialogue.question)
 
 
 def _preference(name: str, meaning: str) -> Act:
@@ -255,9 +284,7 @@ PROTOCOL = Protocol(
             content=(is_argument, from_its_source, defeats_target),
             binding=(not_circular, not_surrendered),
         ),
-        _reply(
-            "why", "query-ref", "Why does this premise hold?", ("about",), (), (not_surrendered,)
-        ),
+        _why(),
         _reply("concede", "confirm", "I accept this claim or premise.", ("about",)),
         _reply("retract", "inform", "I do not maintain the premise that was questioned."),
         _reply("drop-propose", "cancel", "I do not maintain the proposal."),
@@ -291,20 +318,66 @@ PROTOCOL = Protocol(
         Act(
             "survey",
             "query-ref",
-            "What does anyone else know of these, for every candidate on a long list?",
-            fields=("about",),
+            "I have more options. Where would you place those named, and which others would you "
+            "prefer? And what does anyone know of these questions, for all of them?",
+            optional=("about",),
             preconditions=(inquiry_is_on, new_survey, within_limits),
-            response="tell or poll",
+            response="poll, ask or tell",
             informs=Dialogue.survey,
         ),
         Act(
             "poll",
             "inform",
-            "These are candidates, and I would place them so. It does not bind me.",
-            fields=("scores",),
-            optional=("about",),
+            "I would place these options so, and no other above `rest`. It does not bind me.",
+            optional=("scores", "rest", "about"),
             preconditions=(inquiry_is_on, changes_poll, within_limits),
             informs=Dialogue.take_poll,
+        ),
+        Act(
+            "require",
+            "inform",
+            "I have a requirement of this name.",
+            fields=("text",),
+            preconditions=(inquiry_is_on, may_require, within_limits),
+            commits=Dialogue.require,
+        ),
+        Act(
+            "seek",
+            "query-ref",
+            "Who has these columns, or beliefs on these claims?",
+            fields=("about",),
+            optional=("optional",),
+            preconditions=(inquiry_is_on, new_names, within_limits),
+            response="hold",
+            informs=Dialogue.seek,
+        ),
+        Act(
+            "hold",
+            "inform",
+            "I have these columns, or beliefs on these claims.",
+            fields=("about",),
+            preconditions=(inquiry_is_on, holds_what_is_sought, within_limits),
+            commits=Dialogue.hold,
+        ),
+        Act(
+            "test",
+            "query-if",
+            "Is this so of each option? Or: what is its value?",
+            fields=("text",),
+            optional=("wants",),
+            preconditions=(inquiry_is_on, has_a_holder, within_limits),
+            response="answer",
+            informs=Dialogue.put_test,
+        ),
+        Act(
+            "answer",
+            "inform",
+            "For these options the answer is yes, no or unknown; or these are the values.",
+            fields=("to",),
+            optional=("about", "result", "cause", "column", "given", "claims", "values", "rest"),
+            preconditions=(inquiry_is_on, may_answer, fits_question, changes_answer, within_limits),
+            response="why",
+            commits=Dialogue.answer,
         ),
         _position(
             "object",
@@ -335,7 +408,21 @@ PROTOCOL = Protocol(
             Dialogue.score,
             scores_count,
         ),
-        Act("skip", "inform", "I end my turn.", optional=("forfeit",)),
+        _position(
+            "grade",
+            "inform",
+            "These options tie. Each is so many tenths of the way to my best.",
+            "scores",
+            Dialogue.grade,
+            grades_in_range,
+        ),
+        Act(
+            "skip",
+            "inform",
+            "I end my turn.",
+            optional=("forfeit", "waiting"),
+            preconditions=(has_cause_to_wait,),
+        ),
     ),
     rules=(
         ProtocolRule("participants", "admission", "The listed agents take part, in that order."),
@@ -348,21 +435,30 @@ PROTOCOL = Protocol(
         ProtocolRule(
             "objections",
             "win-and-loss",
-            "An option cannot win if a majority objects to it, or an agent with a veto: one under "
-            "`veto`, the `authority`, or anyone under `unanimous`. A tie goes to the option with "
-            "fewer objections, and then to the earlier.",
+            "An option cannot win if a majority objects to it, or an agent with a veto. Everyone "
+            "has one, unless `veto` says otherwise; the `authority` always has, and so has "
+            "everyone under `unanimous`. Nor can it win until each requirement is answered yes "
+            "for it, and each name that is sought and not optional is held. A tie goes to the "
+            "option with fewer objections, then to the higher sum of grades, and then to the "
+            "first name in alphabetical order; in edition 1, to the earlier proposal.",
         ),
         ProtocolRule(
             "quorum",
             "win-and-loss",
-            "A dialogue that is over has an outcome only if `quorum` agents, and all with a veto, "
-            "have ended a turn, other than by forfeit, since the winner last became justifiable "
-            "and since the last move that asked or testified to anything; at the move limit, also "
-            "since the last objection, withdrawal, ranking or score. A turn in which an agent "
-            "spoke does not count if the agent later forfeits within its share of the moves.",
+            "A dialogue that is over has an outcome only if `quorum` agents, and all who have a "
+            "veto by name or by the outcome rule, have ended a turn, neither waiting nor by "
+            "forfeit, since the winner last became justifiable and since the last move that asked, "
+            "answered or testified to anything. At the move limit they must also have done so "
+            "since the last objection, withdrawal, ranking, score or grade. From edition 2 that "
+            "holds after a tie too, and in a finished dialogue each rival counts as the winner "
+            "does. A turn in which an agent spoke does not count if the agent later forfeits "
+            "within its share of the moves, and no turn counts if it later waits.",
         ),
         ProtocolRule(
-            "end", "termination", "The dialogue ends on one more skip in a row than it has agents."
+            "end",
+            "termination",
+            "The dialogue ends on one more skip in a row than it has agents. A skip that is "
+            "waiting starts the count again.",
         ),
     ),
 )

@@ -44,17 +44,27 @@ def _unspeakable(formula: Formula, agreed_rules: frozenset[Rule]) -> str | None:
 
 
 def serves_goal(theory: Theory, option: Literal, goal: Literal) -> bool:
-    """Whether an argument for `do(option)` is in the grounded extension."""
+    """Whether an argument for `do(option)` is in the grounded extension. With no mutual goal,
+    none is needed."""
+    if not goal:
+        return True
     undercutter = "~" + Rule((goal,), do(option)).atom
     return bool(theory.consequences(option, [goal])) and (
         theory.status(undercutter, option) is Status.OVERRULED
     )
 
 
+def doubts_goal(theory: Theory, option: Literal, goal: Literal) -> bool:
+    """Whether the option fails the mutual goal for a reason, and not for want of a case."""
+    return not serves_goal(theory, option, goal) and bool(
+        theory.status(negate(goal), option) or theory.has_argument(goal, option)
+    )
+
+
 @lru_cache(maxsize=1 << 10)
 def bases(option: Literal, goal: Literal) -> Mapping[Literal, Literal]:
     """The two claims that the practical syllogism concludes, each with what it needs."""
-    return {do(option): goal, "~" + do(option): negate(goal)}
+    return {do(option): goal, "~" + do(option): negate(goal)} if goal else {}
 
 
 def basis_of(claim: Literal, option: Literal, goal: Literal) -> Literal:

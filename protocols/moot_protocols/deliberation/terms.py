@@ -5,7 +5,17 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 from typing import Literal as OneOf
 
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    StringConstraints,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 import moot_protocols
 from moot_protocols.deliberation.outcome import OUTCOME_RULES, by_utility
@@ -27,6 +37,7 @@ from moot_protocols.logic.parser import predicate_of
 from moot_protocols.model import Many, Misplaced, Name, unknown
 
 ALL_ELSE = "*"
+EVERYONE: Any = "everyone"
 LEAST_SHARE = 10
 """The fewest moves that an agent is allowed. With fewer it could not state its case."""
 
@@ -45,6 +56,15 @@ def _read_predicate(value: object, info: ValidationInfo) -> str:
     return name
 
 
+def _read_veto(value: object, names: ValidatorFunctionWrapHandler) -> object:
+    return value if value == EVERYONE else names(() if value == "nobody" else value)
+
+
+Veto = Annotated[
+    Many[Name],
+    WrapValidator(_read_veto, json_schema_input_type=OneOf["everyone", "nobody"] | Many[Name]),
+    PlainSerializer(lambda veto: veto if veto == EVERYONE else list(veto)),
+]
 Quorum = Annotated[int | OneOf["everyone"], BeforeValidator(_read_quorum)]
 Predicate = Annotated[str, BeforeValidator(_read_predicate)]
 
@@ -52,7 +72,12 @@ Predicate = Annotated[str, BeforeValidator(_read_predicate)]
 class Settings(moot_protocols.Settings):
     """How the rules of a deliberation are tuned."""
 
-    WHEN_UNRECORDED: ClassVar[Mapping[str, Any]] = {"inquiry": False, "quorum": 0}
+    WHEN_UNRECORDED: ClassVar[Mapping[str, Any]] = {
+        "inquiry": False,
+        "quorum": 0,
+        "veto": [],
+        "edition": 1,
+    }
 
     relevance: OneOf["weak", "strong", "none"] = Field(
         "weak", description="What a reply must change: the winning parts, the root, or nothing."
@@ -60,9 +85,11 @@ class Settings(moot_protocols.Settings):
     outcome: str = Field("status", description="The rule that picks the winner.")
     authority: Name | None = Field(None, description="Who decides under `outcome: authority`.")
     inquiry: bool = Field(
-        True, description="Whether agents may ask, tell, object, withdraw, rank and score."
+        True, description="Whether agents may use the acts that the paper does not have."
     )
-    veto: Many[Name] = Field((), description="An objection by any of these rules an option out.")
+    veto: Veto = Field(
+        EVERYONE, description="Whose objection rules an option out: everyone, nobody, or names."
+    )
     quorum: Quorum = Field(
         "everyone", description="How many agents must have had a real turn to oppose the winner."
     )
@@ -80,6 +107,13 @@ class Settings(moot_protocols.Settings):
     one_proposal: bool = Field(True, description="Whether a turn holds at most one proposal.")
     unique_proposal: bool = Field(True, description="Whether an option is proposed at most once.")
     max_turn_moves: int = Field(200, ge=1, description="After this many only `skip` is legal.")
+    edition: OneOf[1, 2] = Field(
+        2, description="Which rules for ties and the quorum apply. Older records have 1."
+    )
+
+    @property
+    def named_vetoers(self) -> tuple[str, ...]:
+        return () if self.veto == EVERYONE else self.veto
 
     @field_validator("outcome")
     @classmethod
@@ -92,7 +126,7 @@ class Settings(moot_protocols.Settings):
     def _coherent(self) -> Self:
         if (self.outcome == "authority") != (self.authority is not None):
             raise ValueError("`outcome: authority` and `authority: NAME` go together")
-        if not self.inquiry and self.veto:
+        if not self.inquiry and self.named_vetoers:
             raise Misplaced("a veto is used by objecting, which needs `inquiry: true`", "veto")
         if not self.inquiry and OUTCOME_RULES[self.outcome] is by_utility:
             raise Misplaced("`outcome: utility` needs scores, and so `inquiry: true`", "outcome")
@@ -111,11 +145,26 @@ class Settings(moot_protocols.Settings):
 
 
 class Terms(moot_protocols.Terms):
-    """The goal of a deliberation, what its agents agree on already, and its settings."""
+    """What a deliberation is to decide, what its agents agree on already, and its settings."""
 
-    goal: LiteralField = Field(description="The mutual goal that a proposal must serve.")
+    question: Annotated[str, StringConstraints(strip_whitespace=True, max_length=1_000)] = Field(
+        "", description="What is being decided, as any text.", exclude_if=lambda text: not text
+    )
+    goal: LiteralField = Field(
+        "",
+        description="The mutual goal that a proposal must serve. A question may do without one.",
+        exclude_if=lambda goal: not goal,
+    )
     agreed: Formulas = Field((), description="Facts and rules that everyone accepts.")
     settings: Settings = Field(default_factory=Settings, description="How the rules are tuned.")
+
+    @classmethod
+    def unrecorded(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
+        """Before editions, a file that named no veto gave nobody one."""
+        older = super().unrecorded(recorded)
+        if "edition" in older and not recorded["settings"].get("veto"):
+            older["veto"] = []
+        return older
 
     @cached_property
     def agreed_facts(self) -> frozenset[Literal]:
@@ -141,13 +190,23 @@ class Terms(moot_protocols.Terms):
 
     @cached_property
     def vetoers(self) -> frozenset[str]:
-        """Those whose objection rules an option out. Without inquiry or a quorum there are none."""
+        """Those who have a veto by name or by the outcome rule. No decision is made without them.
+
+        Without inquiry or a quorum there are none.
+        """
         settings = self.settings
         if not (settings.inquiry or self.quorum):
             return frozenset()
         if settings.outcome == "unanimous":
             return frozenset(self.agents)
-        return frozenset(filter(None, (*settings.veto, settings.authority)))
+        return frozenset(filter(None, (*settings.named_vetoers, settings.authority)))
+
+    def has_veto(self, agent: str) -> bool:
+        """Whether an agent's objection rules an option out."""
+        return self.settings.veto == EVERYONE or agent in self.vetoers
+
+    def can_block(self, agent: str) -> bool:
+        return self.has_veto(agent) or self.quorum == len(self.agents)
 
     @property
     def needs_consent(self) -> bool:
@@ -174,12 +233,14 @@ class Terms(moot_protocols.Terms):
         settings = self.settings
         if settings.authority is not None:
             yield settings.authority, ("authority",)
-        yield from ((name, ("veto", index)) for index, name in enumerate(settings.veto))
+        yield from ((name, ("veto", index)) for index, name in enumerate(settings.named_vetoers))
         for predicate, names in settings.sources.items():
             yield from ((name, ("sources", predicate, i)) for i, name in enumerate(names))
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
+        if not (self.goal or self.question):
+            raise ValueError('"question" or "goal" is missing: say what is being decided')
         for name, place in self._named_agents():
             if name not in self.agents:
                 raise Misplaced(unknown("agent", name, self.agents), "settings", *place)

@@ -45,14 +45,17 @@ class Testimony:
         """Why each option that was only asked about fails the goal, as far as that was said."""
         dialogue, goal, lines = self._dialogue, self._dialogue.terms.goal, []
         others = [o for o in self._inquiry.options if o not in dialogue.proposals]
+        others = [option for option in others if option in dialogue.requirements.in_play]
         for option in others[:MAX_LINES]:
             name, aim = self._name(option), self._words.quoted(goal)
-            if goal in self._evidence.consequences[option]:
+            if objectors := dialogue.poll.objectors(option):
+                lines.append(f"{names(objectors)} would object to {name}.")
+            elif goal in self._evidence.consequences[option]:
                 lines.append(f"{name} would achieve {aim}.")
             elif grounds := self._evidence.objection(option):
                 lines.append(f"Against {name}: {self._by_witness(grounds)}.")
             else:
-                lines.append(f"Nothing shows that {name} would achieve {aim}.")
+                lines.append(f"No case was made that {name} would achieve {aim}.")
         if lines:
             yield "Considered, but not proposed:"
             yield from _indented(lines + others[MAX_LINES:])

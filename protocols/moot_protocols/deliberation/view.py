@@ -10,6 +10,7 @@ from moot_protocols.deliberation.aif import to_aif
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.explanation import Explanation
 from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.overview import Overview, no_decision
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
 from moot_protocols.view import Graft, listing
@@ -41,6 +42,10 @@ class View(moot_protocols.View[Dialogue]):
 
     def topic(self) -> str:
         terms = self.dialogue.terms
+        if terms.question:
+            return (
+                f"{listing(terms.agents)} take up the question: {' '.join(terms.question.split())}"
+            )
         return f"{listing(terms.agents)} look for a way to achieve {self.words.quoted(terms.goal)}."
 
     def sentence(self, move_id: int) -> str:
@@ -51,7 +56,7 @@ class View(moot_protocols.View[Dialogue]):
 
     def remarks(self) -> Iterator[str]:
         move: Move = self.dialogue.moves[-1]
-        if move.to:
+        if move.to in self.dialogue.nodes:
             option = self.dialogue.target(move).option
             if (status := self.dialogue.status(option)) != self.dialogue.status_before:
                 yield f"{self.words.name(option)} is now {status}"
@@ -69,7 +74,7 @@ class View(moot_protocols.View[Dialogue]):
     def panels(self) -> Iterator[Panel]:
         branches = {id: self._branch(id) for id in self.dialogue.nodes}
         for id, move in enumerate(self.dialogue.moves, 1):
-            if move.to:
+            if move.to and move.to in self.dialogue.nodes:
                 branches[move.to].children.append(branches.get(id) or self._branch(id))
         for option, roots in self.dialogue.proposals.items():
             for root in roots:
@@ -79,7 +84,7 @@ class View(moot_protocols.View[Dialogue]):
     def graft(self) -> Graft | None:
         dialogue = self.dialogue
         id, move = len(dialogue.moves), dialogue.moves[-1]
-        if move.to is None and id not in dialogue.nodes:
+        if (move.to or id) not in dialogue.nodes:
             return None
         option = dialogue.nodes[move.to or id].option
         flips = self._flips(id, move) if move.to else 0
@@ -121,8 +126,13 @@ class View(moot_protocols.View[Dialogue]):
         outcome = self.dialogue.outcome()
         return self.words.name(outcome) if outcome else "no decision"
 
+    def overview(self) -> Iterable[str]:
+        dialogue = self.dialogue
+        has_rows = dialogue.terms.question or dialogue.requirements.declared
+        return Overview(dialogue, self.words) if has_rows else no_decision(dialogue)
+
     def explanation(self) -> Iterable[str]:
-        return iter(Explanation(self.dialogue, self.words))
+        return Explanation(self.dialogue, self.words) if self.dialogue.terms.goal else ()
 
     def aif(self) -> dict[str, Any]:
         return to_aif(self.dialogue)

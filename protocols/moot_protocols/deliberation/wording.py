@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import Move, do, option_in
+from moot_protocols.deliberation.moves import CHECKS, UNVALUED, Move, do, option_in
 from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.logic import Literal, Rule, atom_of, defeats
 from moot_protocols.logic.formulas import as_stated, is_rule_atom
 from moot_protocols.logic.parser import rule_in
+from moot_protocols.logic.trees import split
 from moot_protocols.view import counted, listing
 from moot_protocols.words import PlainWords, Words
 
@@ -31,6 +32,19 @@ _PHRASES = {
     "object": "objects to {listed}",
     "withdraw": "no longer objects to {listed}",
 }
+_CAUSES = {
+    "missing": "no {column} is given",
+    "conflict": "the {column} is disputed",
+    "unfit": "the {column} cannot be used so",
+    "secret": "the {column} is secret",
+    "unheld": "nobody holds the {column}",
+}
+_WANTED = {
+    "result": "whether {}",
+    "value": "for the value of {}",
+    "top": "for the value of {}, and for the options where it is highest",
+    "order": "for the options in order of {}, the highest first",
+}
 _ATTACKS = {
     "undermines": "denies move {}'s fact",
     "rebuts": "reaches the opposite of move {} on",
@@ -52,7 +66,9 @@ def clause(dialogue: Dialogue, move_id: int, words: Words, names_target: bool = 
             return f"{move.by} answers move {move.to}: {_reasoning(node, words)}"
         side = stance(move.literal, node.option, words)
         return f"{move.by} argues {side}{to}: {_reasoning(node, words)}"
-    if move.act in ("ask", "tell", "survey", "poll", "rank", "score") or move.forfeit:
+    if move.act in CHECKS or dialogue.questions_answer(move):
+        return f"{move.by} {_check(dialogue, move, words)}{to}"
+    if move.act not in _PHRASES or move.forfeit or move.waiting:
         return f"{move.by} {_statement(dialogue, move_id, words)}"
     target = dialogue.nodes.get(move.to or 0)
     about = target.move.literals if target and move.act == "retract" else move.literals
@@ -89,7 +105,7 @@ def _statement(dialogue: Dialogue, move_id: int, words: Words) -> str:
     if move.act == "survey":
         if topics := [_topic(q, words) for q in move.literals if q != do(OPTION)]:
             return f"asks what others know, for every candidate, about {listing(_some(topics))}"
-        return "asks about the whole list of candidates"
+        return "has more options, and asks which the others would prefer"
     if move.act == "poll":
         return _poll(move, words)
     if move.act == "tell":
@@ -99,9 +115,46 @@ def _statement(dialogue: Dialogue, move_id: int, words: Words) -> str:
     if move.act == "rank":
         first, *rest = (listing(map(words.name, tier)) for tier in move.order)
         return f"ranks {first} first{''.join(f', then {tier}' for tier in rest)}"
-    if move.act == "score":
-        return f"scores {listing(f'{words.name(o)} at {score:g}' for o, score in move.scores)}"
-    return "forfeits the turn"
+    if move.scores:
+        scores = (f"{words.name(o)} {score_in_words(score)}" for o, score in move.scores)
+        return f"{move.act}s {listing(scores)}"
+    return "waits for the others" if move.waiting else "forfeits the turn"
+
+
+def score_in_words(score: float) -> str:
+    return "as beyond valuing" if score <= UNVALUED / 2 else f"at {score:g}"
+
+
+def _check(dialogue: Dialogue, move: Move, words: Words) -> str:
+    names = listing(split(literal)[0] for literal in move.literals)
+    match move.act:
+        case "require":
+            return f'requires "{move.text}"'
+        case "seek":
+            return f"asks who can speak for {names}"
+        case "hold":
+            return f"can speak for {names}"
+        case "test":
+            return f"asks {_WANTED[move.wants].format(move.text)}"
+        case "why":
+            return f"asks why that is so of {words.name(move.literal)}"
+    check = dialogue.requirements.checks[move.to or 0].move
+    topic = f'on "{check.text}" ' if check.text else ""
+    if move.result:
+        cause = f", since {cause_in_words(move.cause, move.column)}" if move.cause else ""
+        options = listing(_some(move.literals, words.name)) if move.about else "every option"
+        return f"answers {topic}{move.result}{f' for {options}' if check.text else ''}{cause}"
+    if values := [f"{words.name(value)} for {words.name(key)}" for key, value in move.values]:
+        kind = "with the places " if check.wants == "order" else ""
+        return f"answers {topic}{kind}{listing(_some(values))}"
+    if (move.rest or 0) <= UNVALUED / 2:
+        return f"answers {topic}that it knows of no other option"
+    return f"answers {topic}that no other option comes above {move.rest:g}"
+
+
+def cause_in_words(cause: str | None, column: str | None) -> str:
+    """Why a result is unknown."""
+    return _CAUSES.get(cause or "", "it is not known").format(column=column or "value")
 
 
 def _questions(questions: Sequence[Literal], words: Words) -> str:
@@ -126,12 +179,10 @@ def _poll(move: Move, words: Words) -> str:
     parts = []
     if places := {option: place for option, place in move.scores if option not in unwanted}:
         best = max(places, key=places.__getitem__)
-        parts.append(
-            f"would place {words.name(best)} highest of {counted(len(places), 'candidate')}"
-        )
+        parts.append(f"would place {words.name(best)} highest of {counted(len(places), 'option')}")
     if unwanted:
         parts.append(f"would object to {listing(_some(move.unwanted, words.name))}")
-    return ", and ".join(parts)
+    return ", and ".join(parts) or "has no option to place"
 
 
 def _some(items: Sequence[str], worded: Callable[[str], str] = str) -> list[str]:

@@ -89,6 +89,8 @@ class Grounding:
         self.subgoals: dict[Query, Subgoal] = {}
         self.formulas: dict[Formula, None] = {}
         """The premises found, and the ground rules and instances whose conditions were."""
+        self.met: dict[Literal, bool] = {}
+        """For each literal that was tried as a condition, whether it ever met the comparisons."""
         self._base, self._on_query, self._on_error = base, on_query, on_error
         self._assumed = split(option) if option else None
         self._most = max_matches + MATCHES_PER_FACT * base.size
@@ -172,9 +174,11 @@ class Grounding:
             for comparison in comparisons:
                 try:
                     if not holds(comparison, bindings):
+                        self.met.setdefault(literal, False)
                         return
                 except BadValue as error:
                     doubt = str(error)  # no fault yet, since a later condition may rule it out
+            self.met[literal] = True
             self._continue(_Attempt(join, steps, subgoal, bindings, (*met, literal), doubt))
 
     def _conclude(self, attempt: _Attempt) -> None:

@@ -42,6 +42,11 @@ class Groundings:
             )
         return self._kept[option]
 
+    def fresh(self, option: Literal | None) -> Grounding:
+        """A grounding to which no query has been put."""
+        self._kept.pop(option, None)
+        return self[option]
+
     def version(self, option: Literal | None) -> int:
         """Goes up when an answer that was given under this option may have changed."""
         return max(self._all_changed, self._changed.get(option, 0))
