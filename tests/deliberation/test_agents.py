@@ -122,15 +122,16 @@ def test_an_argument_too_large_to_send_is_reported(strategy):
     ann = {"options": "x", "goals": {"g": 1}, "beliefs": beliefs}
     verdict = moot.run(scenario({"ann": ann, "ben": {}}), strategies=strategy)
     assert verdict.faults[0].startswith("ann cannot give its argument for do(x): it takes 40,")
-    assert verdict.faults.count(verdict.faults[0]) == 1 and verdict.outcome is None
+    assert verdict.faults.count(verdict.faults[0]) == 1 and not verdict.ok
 
 
 def test_a_wanted_rival_is_attacked_only_if_it_would_beat_the_favourite():
     brief = {"beliefs": "x => g; y => g; y => more", "goals": {"g": 1, "more": 1}}
     ahead = "ann propose x; ann skip; ben propose y"
     assert reply(ahead, **brief) == move_of("ben why-propose 1")
-    behind = "ann skip; ben propose y; ben skip; ann propose x; ann skip"
-    assert reply(behind, **brief) == move_of("ben prefer y x")
+    brief["beliefs"] += "; z => g"
+    behind = "ann skip; ben propose y; ben skip; ann propose z; ann skip"
+    assert reply(behind, **brief) == move_of("ben prefer y z")
 
 
 def test_a_secret_is_kept_and_another_argument_found():
@@ -182,7 +183,8 @@ def test_tangled_dialogues_end_and_caches_change_no_choice(settings, strategy):
     loaded, argued = moot.load(small(**settings)), 0
     verdict = moot.run(loaded, strategies=strategy)
     assert verdict.ok and (verdict.finished or "max_moves" in settings)
-    for length in Random(0).sample(range(len(verdict.moves)), 25):
+    arguments = [index for index, move in enumerate(verdict.moves) if move.act == "argue"]
+    for length in [*Random(0).sample(range(len(verdict.moves)), 24), *arguments[-1:]]:
         dialogue, move = PROTOCOL.open(loaded.terms), verdict.moves[length]
         restarted = STRATEGIES[strategy](move.by, loaded.terms, loaded.briefs[move.by])
         for earlier in verdict.moves[:length]:

@@ -180,7 +180,7 @@ def test_an_empty_proposal_cannot_be_scored_past_a_tired_agent():
 @pytest.mark.parametrize("limit", [60, 200, 1_001])
 @pytest.mark.parametrize("strategy", [Filibuster, Lobbyist, Chatterer])
 def test_nobody_wins_or_blocks_by_using_up_the_moves(strategy, limit):
-    for case in in_every_order("filibuster.yaml", max_moves=limit):
+    for case in in_every_order("filibuster.yaml", max_moves=limit, veto="nobody"):
         verdict = moot.run(case, strategies={"cleo": strategy})
         assert (verdict.outcome, verdict.finished) == ("pizza", True)
 
@@ -226,7 +226,7 @@ def test_the_explanation_says_who_told_what_and_who_objected():
     text = moot.run(FOLDER / "harm-known-to-one.yaml").explain(formal=True)
     assert "It leads to data_leak: hotfix => data_leak (from security)." in text
     assert "hotfix is justifiable, but ruled out: sre, security and product object" in text
-    text = moot.run(FOLDER / "harm-to-one.yaml").explain(formal=True)
+    text = moot.run(next(in_every_order("harm-to-one.yaml", veto="nobody"))).explain(formal=True)
     assert "rollback has the fewest objections" in text and "security objects to it" in text
     text = moot.run(FOLDER / "four-witnesses-to-one.yaml").explain(formal=True)
     assert "site_up (from p and q) against ~site_up (from stale)" in text
@@ -239,7 +239,9 @@ def test_a_rejection_that_stands_is_not_called_no_objection():
 
 
 def test_an_objection_that_was_outvoted_is_named():
-    text = explained("ann propose x; ann skip; ben object x; ben skip; ann skip; ben skip")
+    script = "ann propose x; ann skip; ben object x; ben skip; ann skip; ben skip"
+    assert "x is justifiable, but ruled out: ben objects" in explained(script)
+    text = explained(script, veto="nobody")
     assert "x wins" in text and "nobody objected" not in text and "ben objects to it" in text
 
 

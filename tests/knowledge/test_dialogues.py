@@ -1,6 +1,7 @@
 """Deliberation on tables and general rules: the referee's checks, and the agents' decisions."""
 
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,11 +12,11 @@ from moot.running.in_process import InProcessRun
 from moot_agents.deliberation.goals import worth_of
 from moot_agents.observer import Observer
 from moot_protocols.deliberation import Move
-from tests.deliberation.playing import EXAMPLES, opened
+from tests.deliberation.playing import opened
 from tests.knowledge.programs import program
 from tests.knowledge.tenders import BUDGET, IDLE, tender
 
-VENDORS = EXAMPLES / "vendors" / "vendors.yaml"
+VENDORS = Path(__file__).parents[1] / "stored" / "format-2" / "vendors" / "vendors.scenario.yaml"
 CHEAP = "?v & price(?v, ?p) & ?p < 100 => g unless banned(?v)"
 
 
@@ -33,7 +34,7 @@ def test_the_outcome_is_that_of_a_plain_join(size):
         assert verdict.outcome in (case.right_outcomes() or case.eligible), seed
         assert IDLE not in text_of(verdict) and str(BUDGET) not in text_of(verdict), seed
         seen.update({move.act for move in verdict.moves})
-    assert bool(seen["poll"]) == (size > 25)
+    assert seen["poll"] and seen["suggest"] and seen["grade"]
 
 
 def test_each_agent_values_each_option_as_on_pooled_programs():
@@ -66,7 +67,7 @@ def test_each_agent_values_each_option_as_on_pooled_programs():
     assert len(worths) > 8
 
 
-def test_the_vendors_example():
+def test_the_vendors_written_with_rules():
     verdict = moot.run(VENDORS)
     assert verdict.outcome == "globex" and len(VENDORS.read_text().splitlines()) < 40
     for unsaid in ("budget", "125", "price", "soylent", "seats", "account_manager", "encrypts"):
@@ -164,7 +165,8 @@ def test_an_early_proposal_does_not_shut_out_a_better_option(options):
     prices = [{"k": option, "price": 200 if option == "b" else 300} for option in options]
     ann = {"options": options, "goals": {"g": 100, "cost(?p)": "-?p"}, "beliefs": "?v => g"}
     ben = {"tables": [prices], "beliefs": "?v & price(?v, ?p) => cost(?p)"}
-    assert two(ann, ben | {"goals": {"g": 1_000, "cost(?p)": "-?p"}}).outcome == "b"
+    ben["goals"] = {"g": 1_000, "cost(?p)": "-?p"}
+    assert two(ann, ben, settings={"veto": "nobody"}).outcome == "b"
 
 
 @pytest.mark.parametrize("cost", ["?p", "2 * ?p"])

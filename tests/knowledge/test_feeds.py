@@ -10,13 +10,13 @@ from moot_agents.feed import Lookup
 from moot_protocols.logic import FormulaError
 from moot_protocols.logic.knowledge import Query
 
-PRICES = {"acme": 140, "globex": 95.5, "Ek & Co": 80}
+PRICES = {"acme": 140, "globex": 95.5, "Ig & Co": 80}
 SCENARIO = {
     "protocol": "deliberation",
     "goal": "ok",
     "agents": {
         "product": {
-            "options": ["acme", "globex", '"Ek & Co"'],
+            "options": ["acme", "globex", '"Ig & Co"'],
             "goals": {"ok": 5},
             "beliefs": ["?v & price(?v, ?p) & ?p < 100 => ok unless recalled(?v)"],
         },
@@ -85,8 +85,8 @@ def test_a_lookup_ranks_a_long_list():
         (lambda: 120.0, (None,), ["p(120)"]),
         (lambda: True, (), ["p"]),
         (lambda key: key == 7, ("7",), ["p(7)"]),
-        (lambda key=None: [(None,), float("nan"), (3,)], ("a", None), ["p(a, 3)"]),
-        (lambda key: False, ("a",), []),
+        (lambda key=None: [(None,), float("nan"), (3,)], ("a", None), ["?", "?", "p(a, 3)"]),
+        (lambda key: False, ("a",), ["?false"]),
         (lambda key: {"eu", "far east"}, ("a", None), ['p(a, "far east")', "p(a, eu)"]),
         (lambda day: [(day.year, "?x")], ("2027-03-04", None, None), ['p(2027-03-04, 2027, "?x")']),
         ({"a": date(2027, 1, 2)}.get, ("a", None), ["p(a, 2027-01-02)"]),
@@ -118,7 +118,7 @@ def test_a_late_fact_changes_the_outcome(strategy):
     assert "recalled(globex)" in [belief for note in verdict.notes for belief in note.beliefs]
     assert "globex" in verdict.dialogue.proposals
     if strategy == "default":
-        assert verdict.outcome == '"Ek & Co"'
+        assert verdict.outcome == '"Ig & Co"'
 
 
 def test_misuse():

@@ -43,7 +43,7 @@ class Arguer(Voter):
                 self._challenges[target.option].append(len(dialogue.moves))
         elif move.because:
             self._repertoire.hear(move.because, None)
-        elif move.act != "propose":
+        elif move.act not in ("propose", "ask"):
             return
         super().hear(move, dialogue)
 

@@ -1,10 +1,12 @@
 """A list of options in order of their worth, sorted only as far as it is read."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.deliberation.outcome import alphabetical
+from moot_protocols.deliberation.poll import digest
 from moot_protocols.logic import Literal
 from moot_protocols.logic.evaluation import Result, Unknown, ordinal
 
@@ -46,18 +48,23 @@ class BestFirst:
         self._read: list[tuple[Literal, float]] = []
         self._first_unnamed = 0
 
-    def unnamed(self, named: Container[Literal]) -> Iterator[tuple[Literal, float]]:
-        """The options with their worths. From one call to the next, `named` may only grow."""
-        index = self._first_unnamed
+    def unnamed(self, dialogue: Dialogue) -> Iterator[tuple[Literal, float]]:
+        """The options that are neither named nor suggested, with their worths."""
+        index, named, suggested = (
+            self._first_unnamed,
+            dialogue.inquiry.options,
+            dialogue.poll.suggested,
+        )
         while index < len(self._read) or self._read_level():
-            if self._read[index][0] not in named:
-                yield self._read[index]
+            option, worth = self._read[index]
+            if option not in named and not (suggested and digest(option) in suggested):
+                yield option, worth
             elif index == self._first_unnamed:
                 self._first_unnamed += 1
             index += 1
 
-    def best(self, named: Container[Literal]) -> float:
-        return next((worth for _, worth in self.unnamed(named)), UNVALUED)
+    def best(self, dialogue: Dialogue) -> float:
+        return next((worth for _, worth in self.unnamed(dialogue)), UNVALUED)
 
     def _read_level(self) -> bool:
         self._read += (level := next(self._levels, []))

@@ -13,6 +13,7 @@ from moot_agents.deliberation.valuation import Valuation, highest_unnamed
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.logic import Literal, Rule
+from moot_protocols.logic.evaluation import Unknown
 from moot_protocols.logic.knowledge import Query
 
 
@@ -110,6 +111,8 @@ class ByGoals(Valuation):
         for term in filter(self._is_own, merits.terms):
             results = self._holdings.evaluate(term.amount, options)
             parts.append(numbers(results, UNVALUED if self._is_needed(term) else 0))
+            if unfit := {r for r in set(results) if isinstance(r, Unknown) and r.cause == "unfit"}:
+                mind.merit(options[results.index(unfit.pop())])  # reports the cell as a fault
         if merits.reasoned:
             parts.append([mind.value(option, merits.reasoned) for option in options])
         return totals(parts)

@@ -103,7 +103,7 @@ class Inquirer(Arguer):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self.recall(dialogue, len(dialogue.moves))
         act = move.act
-        if self._inquires and act in ("skip", "ask", "propose", "survey"):
+        if self._inquires and act in ("skip", "ask", "propose", "survey", "suggest"):
             self._shortlist.hear(move, dialogue)
         if act == "skip":
             self._turns_to_settle -= 1
@@ -293,9 +293,11 @@ class Inquirer(Arguer):
             position = self._position_in(dialogue)
             moves = list(position.moves(sparing))
             if sparing:
-                # A question settles one empty proposal for good; an objection covers them all.
+                # One question disposes of one empty proposal for good. An objection covers
+                # several, and a ranking also those that are still to come.
                 questions = list(self._questions(position.threats(), dialogue))
-                moves = [*questions, *moves] if len(questions) == 1 else [*moves, *questions]
+                is_first = len(questions) == 1 and not any(move.order for move in moves)
+                moves = [*questions, *moves] if is_first else [*moves, *questions]
             else:
                 confirmation = self._confirmation(position.favourite, dialogue)
                 moves = [*self._rejections(dialogue), *moves, *confirmation]
@@ -343,5 +345,5 @@ def _task_of(move: Move, dialogue: Dialogue) -> Task:
         move.act == "ask" and option_in(move.literals[0]) in dialogue.proposals
     ):
         return Task.DISPUTE
-    is_inquiry = move.act in ("ask", "tell", "seek", "test")
+    is_inquiry = move.act in ("ask", "tell", "suggest", "seek", "test")
     return Task.INQUIRY if is_inquiry else Task.CONCLUSION

@@ -48,7 +48,10 @@ class PooledBeliefs(Beliefs):
         self._guarded = columns & {predicate_of(c) for r in secret_rules for c in r.conditions}
         """Its own columns that it holds against a secret. It takes nobody's word for those, or
         invented figures would show where the secret lies."""
+        barred = {column for column in columns if not terms.may_vouch(name, column)}
+        self._admitted_tables = [table.without(barred) for table in brief.tables]
         self._disputed: set[Literal] = set()
+        self._challenged: dict[Literal, None] = {}
         self._known: dict[Literal, _Appraisal] = {}
 
     def _appraisal(self, option: Literal) -> _Appraisal:
@@ -85,6 +88,16 @@ class PooledBeliefs(Beliefs):
             known.doubts = not self.serves_goal(option) and doubts_goal(self.theory, option, goal)
         return known.doubts
 
+    def opposes(self, option: Literal, inquiry: Inquiry) -> bool:
+        """Whether the agent's doubt is a ground for objecting. Unless it has a veto by name, what
+        it believes of things for which `sources` names others is none."""
+        terms, name = self._terms, self._name
+        if not (doubts := self.doubts_goal(option)) or not terms.settings.sources:
+            return doubts
+        held = (f for f in self.theory if f in inquiry.spoken or terms.may_vouch(name, f))
+        admitted = terms.theory(held, tables=self._admitted_tables)
+        return name in terms.vetoers or doubts_goal(admitted, option, terms.goal)
+
     def is_hearsay(self, premise: Literal) -> bool:
         is_own = self._own.get(premise)
         return not (self._is_row(premise) if is_own is None else is_own)
@@ -115,6 +128,7 @@ class PooledBeliefs(Beliefs):
 
     def hear(self, move: Move, dialogue: Dialogue, is_own: bool) -> Revision:
         revision, theory, inquiry = Revision(), self.theory, dialogue.inquiry
+        is_long = not is_own and theory.expect_changes(len(move.because))
         if move.act == "retract":
             self._weigh(dialogue.target(move).move.literal, inquiry, revision)
         contraries = (negate(conclusion_of(formula)) for formula in move.because)
@@ -129,10 +143,13 @@ class PooledBeliefs(Beliefs):
                 self._weigh(formula, inquiry, revision)
             elif not (is_own or self._is_guarded(formula)) and theory.hold(formula, True):
                 revision.gained.append(formula)
-        for belief in denied:
-            if belief not in self._disputed and belief in theory and not theory.justifies(belief):
-                self._disputed.add(belief)
-                revision.disputed.append(belief)
+        self._challenged |= dict.fromkeys(filterfalse(self._disputed.__contains__, denied))
+        if not is_long:  # several long moves may come in a row, and a note can wait for the last
+            for belief in self._challenged:
+                if belief in theory and not theory.justifies(belief):
+                    self._disputed.add(belief)
+                    revision.disputed.append(belief)
+            self._challenged = {}
         if revision.gained or revision.lost:
             self._forget(None if revision.lost else self.concerned(move, inquiry))
         return revision

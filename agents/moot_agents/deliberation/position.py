@@ -84,7 +84,9 @@ class Position:
         if (is_harmful := self._valuation.is_harmful(worth)) or mind.serves_goal(option):
             return is_harmful
         is_justifiable = self._dialogue.status(option) == "justifiable"
-        return not mind.worth(option) or (is_justifiable and mind.doubts_goal(option))
+        return not mind.worth(option) or (
+            is_justifiable and mind.opposes(option, self._dialogue.inquiry)
+        )
 
     def _threatens(self, option: Literal) -> bool:
         favourite = self.favourite

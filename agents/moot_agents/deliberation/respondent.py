@@ -120,9 +120,7 @@ class Respondent:
         findings = ((option, result, ()) for option, result in zip(options, results, strict=True))
         yield from answers(self._name, check, findings)
         if ranking:
-            rest = ranking.shown(
-                max(ranking.queue.best(dialogue.inquiry.options), ranking.stranger)
-            )
+            rest = ranking.shown(max(ranking.queue.best(dialogue), ranking.stranger))
             if rest != check.rest.get(self._name):
                 yield Move(by=self._name, act="answer", to=check.id, rest=rest)
 

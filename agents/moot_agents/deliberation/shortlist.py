@@ -1,10 +1,12 @@
 """Names options best first, and proposes those that would win, until no other can.
 
 An agent with options left makes a `survey`. Whoever ranks options then polls its places for those
-in play, with a bound for all the rest, and names the next that it would prefer to the leader.
+in play, with a bound for all the rest, and suggests the next that it would prefer to the leader.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import islice, takewhile
 from math import inf
 
@@ -15,8 +17,9 @@ from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.repertoire import fitting
 from moot_agents.deliberation.valuation import Valuation
 from moot_protocols.deliberation import Dialogue, Move, do
-from moot_protocols.deliberation.moves import UNVALUED
+from moot_protocols.deliberation.moves import UNVALUED, option_in
 from moot_protocols.deliberation.outcome import BY_PREFERENCE, alphabetical
+from moot_protocols.deliberation.poll import digest
 from moot_protocols.deliberation.rulings import owing
 from moot_protocols.deliberation.syllogism import doubts_goal
 from moot_protocols.logic import Literal
@@ -35,12 +38,13 @@ class Shortlist:
     ) -> None:
         self._name, self._brief, self._mind, self._valuation = name, brief, mind, valuation
         self._others_queues = others_queues
-        self._named_by_all = 0
-        self._named = self._last_named = 0
-        """How many options the agent has named, and in which move it last did."""
-        self._others_name = self._is_stalled = self._has_surveyed = False
-        """Whether another agent has ever named an option, whether none has since this one's last
-        survey, and whether that survey is in this turn."""
+        self._suggested = self._last_batch = 0
+        """How many options the agent has suggested, and when it last named or suggested any."""
+        self._requested: list[Literal] = []
+        """Those of its options that another agent has suggested."""
+        self._others_suggest = self._is_stalled = self._has_surveyed = False
+        """Whether another agent has ever suggested an option, whether none has since this one's
+        last survey, and whether that survey is in this turn."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         is_own = move.by == self._name
@@ -49,12 +53,19 @@ class Shortlist:
             self._has_surveyed = False
         elif move.act == "survey":
             self._has_surveyed = is_own
-        elif count := len(dialogue.inquiry.options) - self._named_by_all:
-            self._named_by_all += count
-            if is_own:
-                self._named, self._last_named = self._named + count, len(dialogue.moves)
-            elif move.act == "ask":
-                self._others_name, self._is_stalled = True, False
+        elif is_own and (move.act != "ask" or option_in(move.literals[0])):
+            self._suggested += len(move.digests)
+            self._last_batch = len(dialogue.moves)
+        elif move.act == "suggest":
+            self._others_suggest, self._is_stalled = True, False
+        self._requested += (o for d in move.digests for o in self._by_digest.get(d, ()))
+
+    @cached_property
+    def _by_digest(self) -> dict[str, list[Literal]]:
+        options = defaultdict(list)
+        for option in self._brief.listed:
+            options[digest(option)].append(option)
+        return options
 
     # Proposing
 
@@ -62,7 +73,7 @@ class Shortlist:
         """In its first turn, the options that the agent already has a case for, the best first."""
         if dialogue.terms.goal and not dialogue.consent.last_turn[self._name]:
             queue = self._valuation.outlook(dialogue).queue
-            first = (option for option, _ in islice(queue.unnamed(()), 1))
+            first = (option for option, _ in islice(queue.unnamed(dialogue), 1))
             known = dict.fromkeys((*self._brief.nameable(self._brief.singled_out), *first))
             fresh = (o for o in known if o in self._brief.listed and o not in dialogue.proposals)
             serving = sorted(filter(self._mind.serves_goal, fresh), key=alphabetical)
@@ -116,10 +127,13 @@ class Shortlist:
     # Naming
 
     def inquiries(self, dialogue: Dialogue) -> Iterator[Move]:
-        """The agent's first option and first survey, and its answer to another's survey."""
+        """The agent's first option and first survey, and its answers to the others' surveys and
+        suggestions."""
         callers = dialogue.poll.callers
-        is_called = any(id > self._last_named for by, id in callers.items() if by != self._name)
-        is_first = self._brief.listed and not (self._named or self._name in callers)
+        if requested := [o for o in self._requested if o not in dialogue.inquiry.options]:
+            yield Move(by=self._name, act="ask", about=fitting(map(do, requested)))
+        is_called = any(id > self._last_batch for by, id in callers.items() if by != self._name)
+        is_first = self._brief.listed and not (self._last_batch or self._name in callers)
         if is_called or is_first:
             yield from self._naming(dialogue, is_stalled=bool(is_first))
         has_choice = len(self._brief.listed) > 1 and self._name not in callers
@@ -141,11 +155,12 @@ class Shortlist:
         yield from naming
 
     def _naming(self, dialogue: Dialogue, is_stalled: bool) -> Iterator[Move]:
-        """At most as many options as the agent has named so far. It names those that it does not
-        prefer to the leader only if the others, who might, have named none."""
+        """A batch that at most doubles the number named. An option that is not the agent's own is
+        only suggested. It names one that it does not prefer to the leader only if the others, who
+        might, have suggested none."""
         if dialogue.requirements.is_hopeless():
             return
-        named, outlook = dialogue.inquiry.options, self._valuation.outlook(dialogue)
+        outlook = self._valuation.outlook(dialogue)
         leader, settings = _leader(dialogue), dialogue.terms.settings
         to_beat = self._worths([leader], dialogue)[leader] if leader else -inf
 
@@ -157,14 +172,18 @@ class Shortlist:
             return lead > 0 and (is_stalled or (is_preferred and not outlook.queue.is_level))
 
         sources: list[Iterator[tuple[Literal, float]]] = []
-        sources.append(takewhile(is_wanted, outlook.queue.unnamed(named)))
+        sources.append(takewhile(is_wanted, outlook.queue.unnamed(dialogue)))
         if self._is_open_for_others(dialogue):
-            sources += (queue.unnamed(named) for queue in self._others_queues(dialogue))
-        size = max(self._named // len(sources), 1)
+            sources += (queue.unnamed(dialogue) for queue in self._others_queues(dialogue))
+        shares = len(sources) + len(dialogue.poll.rest.keys() - {self._name})
+        # Few of a table's keys may be on a list, so suggestions grow by themselves too.
+        size = max(len(dialogue.inquiry.options) // shares, self._suggested // 4, 1)
         if settings.outcome not in BY_PREFERENCE:  # nothing shows what such a rule would choose
             size = len(self._brief.listed)
         batch = {option: None for source in sources for option, _ in islice(source, size)}
-        if batch:
+        if not self._brief.listed.keys() >= batch.keys():  # it then names its own among them
+            yield Move(by=self._name, act="suggest", digests=fitting(map(digest, batch)))
+        elif batch:
             yield Move(by=self._name, act="ask", about=fitting(map(do, batch)))
 
     def _lead(self, worth: float, dialogue: Dialogue) -> float:
@@ -211,7 +230,7 @@ class Shortlist:
         """The places that have changed, if any agent chooses by them."""
         by, poll, valuation = self._name, dialogue.poll, self._valuation
         is_heeded = bool(poll.callers.keys() - {by}) or (
-            by in poll.callers and (self._others_name or valuation.is_shared(dialogue))
+            by in poll.callers and (self._others_suggest or valuation.is_shared(dialogue))
         )
         is_heeded = (is_heeded and valuation.ranks) or by in poll.rest
         if not (poll.callers and (is_heeded or dialogue.terms.goal or self._mind.merits)):
@@ -222,7 +241,7 @@ class Shortlist:
             option
             for option, worth in worths.items()
             if option not in dialogue.proposals
-            and (valuation.is_harmful(worth) or self._mind.doubts_goal(option))
+            and (valuation.is_harmful(worth) or self._mind.opposes(option, dialogue.inquiry))
         }
         if not (is_heeded or unwanted):
             return

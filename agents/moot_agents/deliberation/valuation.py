@@ -23,7 +23,7 @@ class Outlook(NamedTuple):
     """The most that the rest may add, which may be negative or infinite."""
 
     def rest(self, dialogue: Dialogue) -> float:
-        return max(self.queue.best(dialogue.inquiry.options), self.stranger) + self.bonus
+        return max(self.queue.best(dialogue), self.stranger) + self.bonus
 
 
 class Valuation(ABC):

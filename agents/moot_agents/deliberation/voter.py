@@ -8,7 +8,7 @@ from moot_agents.believer import Believer
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_protocols.deliberation import Dialogue, Move
-from moot_protocols.deliberation.moves import PREFERENCES
+from moot_protocols.deliberation.moves import PREFERENCES, option_in
 from moot_protocols.logic import Formula, Literal
 
 
@@ -37,6 +37,9 @@ class Voter(Believer[Dialogue, Brief]):
             self._note(self.mind.hear(move, dialogue, move.by == self.name))
         elif move.act == "propose":
             self.mind.theory.expect(move.literal)
+        elif move.act == "ask":
+            for option in filter(None, map(option_in, move.literals)):
+                self.mind.theory.expect(option)
 
     def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
         self._note(self.mind.learn(formulas, dialogue))

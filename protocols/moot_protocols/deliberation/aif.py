@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import CHECKS, Move, do
+from moot_protocols.deliberation.moves import CHECKS, POLLING, Move, do
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import clause
 from moot_protocols.logic import Literal, Rule, defeats
@@ -132,7 +132,7 @@ class _Graph:
                 yield from (self._preference("Default", better[0], o) for o in worse[:1])
         elif move.act == "score":
             yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
-        elif move.act in (*CHECKS, "poll", "grade") or self._dialogue.questions_answer(move):
+        elif move.act in (*CHECKS, *POLLING, "grade") or self._dialogue.questions_answer(move):
             yield self._statement(clause(self._dialogue, id, Words()))
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""

@@ -14,6 +14,7 @@ from moot_protocols.deliberation.moves import (
     ATTACKS,
     BALLOTS,
     CHECKS,
+    POLLING,
     PREFERENCES,
     REPLIES,
     SURRENDERS,
@@ -440,6 +441,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self.poll.survey(move, len(self.moves))
         self.inquiry.survey(move.literals, len(self.moves))
 
+    def suggest(self, move: Move) -> None:
+        """Leaves it to whoever has these options on a list to name them."""
+        self.poll.suggested |= dict.fromkeys(move.digests)
+
     def take_poll(self, move: Move) -> None:
         """Notes where the speaker would place the options."""
         self.poll.record(move)
@@ -480,6 +485,6 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             self.turn_moves += 1
             if move.act in BALLOTS:
                 self._latest_ballot = len(self.moves)
-            elif move.act in CHECKS:
+            elif move.act in CHECKS or (move.act in POLLING and self.terms.settings.edition > 1):
                 self.inquiry.latest = len(self.moves)
         self.stage = "decided" if self.finished else "deliberating" if self.proposals else "opening"

@@ -90,6 +90,7 @@ class Inquiry:
         if unsettled := self._changes[self._settled :]:
             # No rule reads the theory, so a referee never pays for building it again.
             self._trail.on_undo(self._forget_theory)
+            theory.expect_changes(len(unsettled))
             for formula in reversed(unsettled):
                 theory.hold(formula, self.stands(formula))
                 if not isinstance(formula, Rule) and negate(formula) in self.spoken:

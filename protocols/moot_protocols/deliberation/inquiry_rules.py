@@ -55,6 +55,15 @@ def changes_poll(dialogue: Dialogue, move: Move) -> str | None:
     return None
 
 
+@rule("repetition")
+def new_suggestion(dialogue: Dialogue, move: Move) -> str | None:
+    """A suggestion has some digest that is new. A digest is the first 12 hexadecimal digits of the
+    SHA-256 of an option's name, case-folded and without its quotes and spaces, with the letters
+    a to p for 0 to f."""
+    is_old = dialogue.poll.suggested.keys() >= set(move.digests)
+    return "these have been suggested already." if is_old else None
+
+
 @rule("waiting", "termination")
 def has_cause_to_wait(dialogue: Dialogue, move: Move) -> str | None:
     """A skip is `waiting` only if something has been said since its speaker's last turn."""

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Annotated, TypeAlias
 from typing import Literal as OneOf
 
-from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import Field, PlainSerializer, PlainValidator, StringConstraints, ValidationInfo
 
 import moot_protocols
 from moot_protocols.logic import Formulas, Literal
@@ -32,6 +32,7 @@ PREFERENCES = ("prefer", "prefer-equal")
 QUESTIONS = ("ask", "survey", "seek", "hold")
 BALLOTS = frozenset(("object", "withdraw", "rank", "score", "grade"))
 CHECKS = frozenset(("require", "seek", "hold", "test", "answer"))
+POLLING = ("poll", "suggest")
 _ABOUT_OPTIONS = ("object", "withdraw", "poll", "answer")
 
 MAX_GRADE = 10
@@ -133,13 +134,16 @@ class Move(moot_protocols.Move):
         None,
         ge=-MAX_SCORE,
         le=MAX_SCORE,
-        description="The highest place or value that an option may have if it has not been named.",
+        description="The highest place or value of any option not yet named or suggested.",
     )
     text: str = Field(
         "",
         min_length=1,
         max_length=MAX_TEXT_LENGTH,
         description="A requirement's name, or a test's expression.",
+    )
+    digests: Many[Annotated[str, StringConstraints(pattern="^[a-p]{12}$")]] = Field(
+        (), description="Options that may be on another agent's list, each as its digest."
     )
     optional: bool = Field(False, description="Whether the group can decide without these names.")
     wants: OneOf["result", "value", "top", "order"] = Field(

@@ -71,7 +71,7 @@ class Overview:
             return Row(name, "passed over", self._against(option))
         if goal and not serves_goal(said.theory, option, goal):
             return Row(name, "passed over", f"not shown to achieve {self._words.quoted(goal)}")
-        return Row(name, "passed over", "not proposed")
+        return Row(name, "passed over", "is acceptable, but ranked lower")
 
     def _ruled_out(self, name: str, rulings: list[Ruling]) -> Row:
         first = min(rulings, key=lambda ruling: ruling.result != "no")

@@ -1,11 +1,21 @@
 """How each agent would order options that have not been proposed. None of it binds."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from math import inf
 
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.logic import Literal, atom_of
 from moot_protocols.trail import Trail
+
+_AS_LETTERS = str.maketrans("0123456789abcdef", "abcdefghijklmnop")
+
+
+def digest(option: Literal) -> str:
+    """Stands for an option without showing it to those who do not know it. Case and spacing make
+    no difference, as they make none to a table's keys."""
+    folded = "".join(option.strip('"').casefold().split())
+    return sha256(folded.encode()).hexdigest()[:12].translate(_AS_LETTERS)
 
 
 class Poll:
@@ -23,9 +33,11 @@ class Poll:
         """Each question about all the options, with who put it."""
         self.callers: dict[str, int] = {}
         """Each agent that has made a survey, with the id of its latest."""
+        self.suggested: dict[str, None] = {}
+        """The digests of the options that have been suggested."""
 
     def checkpoint(self) -> None:
-        self._trail.keep_length(self.surveys)
+        self._trail.keep_length(self.surveys, self.suggested)
 
     def survey(self, move: Move, id: int) -> None:
         self.surveys.update({(move.by, atom_of(literal)): None for literal in move.literals})

@@ -16,6 +16,7 @@ from moot_protocols.deliberation.inquiry_rules import (
     inquiry_is_on,
     names_proposals,
     new_questions,
+    new_suggestion,
     new_survey,
     new_testimony,
     scores_count,
@@ -322,8 +323,17 @@ PROTOCOL = Protocol(
             "prefer? And what does anyone know of these questions, for all of them?",
             optional=("about",),
             preconditions=(inquiry_is_on, new_survey, within_limits),
-            response="poll, ask or tell",
+            response="poll, suggest or tell",
             informs=Dialogue.survey,
+        ),
+        Act(
+            "suggest",
+            "request",
+            "I might prefer these options. If they are on your list, name them.",
+            fields=("digests",),
+            preconditions=(inquiry_is_on, new_suggestion, within_limits),
+            response="ask",
+            informs=Dialogue.suggest,
         ),
         Act(
             "poll",
@@ -450,9 +460,10 @@ PROTOCOL = Protocol(
             "forfeit, since the winner last became justifiable and since the last move that asked, "
             "answered or testified to anything. At the move limit they must also have done so "
             "since the last objection, withdrawal, ranking, score or grade. From edition 2 that "
-            "holds after a tie too, and in a finished dialogue each rival counts as the winner "
-            "does. A turn in which an agent spoke does not count if the agent later forfeits "
-            "within its share of the moves, and no turn counts if it later waits.",
+            "holds after a tie too, a poll or a suggestion counts as testimony, and in a finished "
+            "dialogue each rival counts as the winner does. A turn in which an agent spoke does "
+            "not count if the agent later forfeits within its share of the moves, and no turn "
+            "counts if it later waits.",
         ),
         ProtocolRule(
             "end",

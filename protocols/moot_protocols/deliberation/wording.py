@@ -106,6 +106,8 @@ def _statement(dialogue: Dialogue, move_id: int, words: Words) -> str:
         if topics := [_topic(q, words) for q in move.literals if q != do(OPTION)]:
             return f"asks what others know, for every candidate, about {listing(_some(topics))}"
         return "has more options, and asks which the others would prefer"
+    if move.act == "suggest":
+        return f"suggests {counted(len(move.digests), 'option')}, to be named if on a list"
     if move.act == "poll":
         return _poll(move, words)
     if move.act == "tell":

@@ -24,6 +24,9 @@ from moot_protocols.logic.specificity import Override, overrides
 from moot_protocols.logic.tables import Table
 
 _NOTHING_ASSUMED = 1
+_MANY_CHANGES = 20
+_MOST_EXPECTED = 1_000
+"""Each assumption widens every label by a bit, so the rest of a long list waits until asked."""
 
 
 class Status(IntEnum):
@@ -199,9 +202,16 @@ class Theory:
         (self.add if held else self.remove)(formula)
         return True
 
+    def expect_changes(self, count: int) -> bool:
+        """Prepare for so many changes. If they are many, it is quicker to label the theory afresh
+        when it is next asked than to follow each one. Returns whether they are."""
+        if is_many := count >= _MANY_CHANGES:
+            self._grounded = self._ranked = None
+        return is_many
+
     def expect(self, assumption: Literal) -> None:
         """Prepare for questions `assuming` this. It saves time to name several before asking."""
-        if not self._scopes:
+        if not self._scopes and len(self._worlds) < _MOST_EXPECTED:
             self._world(assumption)
 
     def sources(self, claim: Literal) -> Collection[Formula]:

@@ -1,6 +1,7 @@
 # Expected: tuesday. Three of four prefer Tuesday. The tenor would rather not rehearse than pay a babysitter, but has no veto and is outvoted.
 # Unsaid: piano_tuned
 protocol: deliberation
+settings: {veto: nobody}
 goal: extra_rehearsal
 agreed: |
   tuesday => extra_rehearsal

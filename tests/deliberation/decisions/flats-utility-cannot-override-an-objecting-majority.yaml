@@ -2,7 +2,7 @@
 # Unsaid: bins_go_out_tuesday
 protocol: deliberation
 goal: leak_stopped
-settings: {outcome: utility}
+settings: {outcome: utility, veto: [middle_flat, ground_flat]}
 agreed: |
   roof_terrace => leak_stopped
   patch_roof => leak_stopped
