@@ -9,13 +9,16 @@ from moot_agents.believer import BelieverBrief, places_of
 from moot_agents.hints import Hint, Vocabulary, scope
 from moot_protocols.logic import Formula, Literal, Rule, atom_of, mentions
 from moot_protocols.logic.formulas import is_rule_atom, variables_in
-from moot_protocols.logic.knowledge import KnowledgeBase, signature_of
+from moot_protocols.logic.indexes import all_folded
+from moot_protocols.logic.knowledge import KnowledgeBase, compared_in, signature_of
 from moot_protocols.logic.parser import rule_in
 from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import plain
+from moot_protocols.logic.values import folded
 from moot_protocols.view import counted
 
 _CAPITAL = re.compile(r"[A-Z]\w*")
+_PADDED = re.compile(r"\n(0+([0-9]+))$", re.MULTILINE)
+_MOST_NOTICES = 20
 
 
 class KnowledgeHints:
@@ -30,6 +33,12 @@ class KnowledgeHints:
     ) -> None:
         self._places, self._options, self._partial = places_of(briefs, agreed), options, partial
         self._tables = [(name, table) for name, brief in briefs.items() for table in brief.tables]
+        self._lists = [
+            (name, table)
+            for name, brief in briefs.items()
+            if (table := getattr(getattr(brief, "options", ()), "table", None)) is not None
+        ]
+        """The tables that give options."""
         self._rules = [formula for formula in self._places if isinstance(formula, Rule)]
 
     def __iter__(self) -> Iterator[Hint]:
@@ -37,9 +46,10 @@ class KnowledgeHints:
             texts = self._meant_as_variables(rule)
             if rule.is_general:
                 texts = chain(texts, self._unsupplied(rule), self._shared_variables(rule))
-            for text in chain(texts, self._other_case(rule) if self._tables else ()):
+            for text in chain(texts, self._other_spellings(rule) if self._tables else ()):
                 yield Hint(text, *self._places[rule], item=rule)
-        yield from self._keys_in_other_case()
+        yield from self._notices()
+        yield from self._padded_keys()
         yield from self._options_outside_keys()
         yield from self._rival_values()
 
@@ -53,8 +63,12 @@ class KnowledgeHints:
         return terms
 
     @cached_property
-    def _by_case(self) -> dict[str, str]:
-        return {_folded(term): term for term in sorted(self._terms)}
+    def _spellings(self) -> dict[str, str]:
+        """How the options spell a text, or else the last rule that compares something with it."""
+        compared = (term for rule in self._rules for term in compared_in(rule))
+        return {folded(term): term for term in compared} | dict(
+            zip(all_folded(options := list(self._options)), options, strict=True)
+        )
 
     @cached_property
     def _signatures(self) -> set[tuple[str, int]]:
@@ -99,25 +113,47 @@ class KnowledgeHints:
                     'give that rule an "unless"'
                 )
 
-    def _other_case(self, rule: Rule) -> Iterator[str]:
-        for word in sorted(mentions(rule)):
-            is_value = f"={word}" in mentions(rule) or f" {word})" in rule
-            if is_value and word not in self._terms and (meant := self._by_case.get(_folded(word))):
-                yield f"no fact has the value {word}, and case matters; did you mean {meant}?"
+    def _other_spellings(self, rule: Rule) -> Iterator[str]:
+        """A cell takes any one spelling, but the rules and the options must agree on it."""
+        atoms = (
+            atom_of(claim) for claim in rule.conditions if claim[0] != "?" and "(" not in claim
+        )
+        for word in (*compared_in(rule), *(atom for atom in atoms if atom not in self._options)):
+            if (meant := self._spellings.get(folded(word), word)) != word:
+                yield f"{word} is {meant} in another rule or among the options; spell them alike"
 
-    def _keys_in_other_case(self) -> Iterator[Hint]:
-        options = {_folded(option): option for option in self._options} if self._tables else {}
-        for name, table in self._tables:
-            strays = (key for key in table.keys if key not in self._options)
-            for key in (key for key in strays if _folded(key) in options):
-                text = f"{table.name} has the key {key}, but the option is {options[_folded(key)]}"
-                yield Hint(f"{text}; case matters", "agents", name, "tables")
+    def _notices(self) -> Iterator[Hint]:
+        hints: dict[str, Hint] = {}
+        for place, tables in (("options", self._lists), ("tables", self._tables)):
+            for name, table in tables:
+                notices = table.notices[:_MOST_NOTICES]
+                if more := len(table.notices) - len(notices):
+                    notices.append(f"{table.name}: and so on, in {counted(more, 'more row')}")
+                if any(other.select([table.key_heading])[0] for _, other in self._tables):
+                    cause = f"{table.key_heading} is read as a heading, but is a key elsewhere"
+                    notices.append(f"{table.name}: {cause}; add a row of headings if there is none")
+                hints |= {text: Hint(text, "agents", name, place) for text in notices}
+        return iter(hints.values())
+
+    def _padded_keys(self) -> Iterator[Hint]:
+        """A spreadsheet drops the zeros of 00417 if it takes that code for a number."""
+        holders: list[tuple[str, Collection[str]]] = [(t.name, t.keys) for _, t in self._tables]
+        holders.append(("the list of options", self._options))
+        places = [(name, "tables") for name, _ in self._tables]
+        for number, (holder, keys) in enumerate(holders if self._tables else ()):
+            codes = {short: code for code, short in _PADDED.findall("\n".join(["", *keys]))}
+            for other_number, (other, others) in enumerate(holders if codes else ()):
+                for short in sorted(codes.keys() & others)[:1]:
+                    text = f"{holder} has {codes[short]} and {other} has {short}, which differ"
+                    place = places[min(number, other_number, len(places) - 1)]
+                    yield Hint(f"{text}; if they are one key, spell them alike", "agents", *place)
 
     def _options_outside_keys(self) -> Iterator[Hint]:
-        options = set(self._options)
         for name, table in self._tables:
-            if options.isdisjoint(table.keys) and self._looked_up_by_option & table.columns.keys():
-                for column in (c for c, cells in table.columns.items() if options & set(cells)):
+            is_looked_up = self._looked_up_by_option & table.columns.keys()
+            if is_looked_up and not any(table.select([option])[0] for option in self._options):
+                options = set(map(folded, self._options))
+                for column in (c for c, t in table.columns.items() if options & set(all_folded(t))):
                     text = (
                         f'{table.name} has the options under "{column}", but the key is its '
                         f'first column, "{table.key_heading}"; move "{column}" to the front'
@@ -127,18 +163,13 @@ class KnowledgeHints:
     def _rival_values(self) -> Iterator[Hint]:
         for (_, first), (name, second) in combinations(self._tables, 2):
             for predicate in sorted(first.columns.keys() & second.columns.keys()):
-                known = dict(first.matching(predicate, None, None))
-                facts = (
-                    fact for fact in second.matching(predicate, None, None) if fact[0] in known
-                )
+                known = {folded(key): value for key, value in first.matching(predicate, None, None)}
+                facts = (f for f in second.matching(predicate, None, None) if folded(f[0]) in known)
                 rivals = ((k, v) for k, v in facts if f"{predicate}({k}, {v})" not in first)
                 for key, value in islice(rivals, 1):
                     text = (
-                        f"{first.name} gives {predicate}({key}, {known[key]}) and {second.name} "
-                        f"{predicate}({key}, {value}); both count, unless a rule denies one"
+                        f"{first.name} gives {predicate}({key}, {known[folded(key)]}) and "
+                        f"{second.name} {predicate}({key}, {value}); "
+                        "both count, unless a rule denies one"
                     )
                     yield Hint(text, "agents", name, "tables")
-
-
-def _folded(term: str) -> str:
-    return str(plain(term)).casefold() if term[:1] == '"' else term.casefold()

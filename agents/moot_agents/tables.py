@@ -1,7 +1,9 @@
-"""Tables as fields of a brief: CSV files beside the scenario, or rows from Python."""
+"""Tables as fields of a brief: CSV files and workbooks beside the scenario, or rows from Python."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
+from decimal import Decimal
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,9 +11,13 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from moot_protocols.logic import Table, TableError, read_csv
+from moot_protocols.logic.cells import cell_of
 from moot_protocols.logic.fields import Reading
+from moot_protocols.logic.spreadsheet import read_sheet
 from moot_protocols.logic.tables import UNNAMED, predicate_for, title_for
+from moot_protocols.logic.values import BadValue
 from moot_protocols.model import Misplaced
+from moot_protocols.prose import listing
 
 MAX_FILE_BYTES = 200_000_000
 
@@ -31,7 +37,7 @@ def read_table(source: object, info: ValidationInfo) -> Table:
         elif isinstance(source, Iterable) and not isinstance(source, Mapping):
             reading.tables[key] = Table.from_rows(source)
         else:
-            raise TableError("a table is the name of a CSV file, or a list of rows")
+            raise TableError("a table is the name of a CSV or .xlsx file, or a list of rows")
     return reading.tables[key]
 
 
@@ -39,13 +45,38 @@ def _read_file(path: Path) -> Table:
     try:
         if path.stat().st_size > MAX_FILE_BYTES or not path.is_file():
             raise TableError(f"{path}: a table is a file of at most {MAX_FILE_BYTES // 10**6} MB")
-        table = read_csv(path.read_bytes().decode(), str(path))
+        is_workbook = path.suffix.lower() == ".xlsx"
+        table = _read_xlsx(path) if is_workbook else read_csv(path.read_bytes().decode(), str(path))
     except OSError as error:
         raise TableError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
     except UnicodeDecodeError:
         raise TableError(f'{path}: this is not UTF-8 text; save it as "CSV UTF-8"') from None
     table.file = str(path.absolute())
     return table
+
+
+def _read_xlsx(path: Path) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = [s for s in map(book.get_sheet_by_name, book.sheet_names) if s.height]
+        if sheets[1:]:
+            names = listing(f'"{sheet.name}"' for sheet in sheets)
+            raise TableError(
+                f"{path}: the sheets {names} have cells; save one as a file of its own"
+            )
+        rows = sheets[0].to_python(skip_empty_area=False) if sheets else []
+        columns = [list(map(_shown, cells)) for cells in zip(*rows, strict=True)]
+    except (CalamineError, BadValue) as error:
+        raise TableError(f"{path}: this cannot be read as a workbook: {error}") from None
+    return read_sheet(columns, str(path))
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def _shown(value: object) -> str:
+    """A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3."""
+    return cell_of(Decimal(f"{value:.15g}") if isinstance(value, float) else value)
 
 
 def written(table: Table) -> Any:

@@ -1,7 +1,7 @@
 """The cells of a table as terms, in the forms that spreadsheets give numbers and times."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
@@ -37,20 +37,23 @@ _LOCAL_DAY = re.compile(r"([0-9]{1,2})([-/.])([0-9]{1,2})\2([0-9]{4})")
 _SHORT_YEAR = re.compile(r"[0-9]{1,2}(?:/[0-9]{1,2}/|-[A-Za-z]{3}-)[0-9]{2}")
 _WORDED_DAY = re.compile(r"(?:[0-9]{1,2}[ -][A-Za-z]{3,9}|[A-Za-z]{3,9} [0-9]{1,2}),?[ -][0-9]{4}")
 _DAY_AND_CLOCK = re.compile(rf"(.{{6,20}}?)(?:T|,? | at )({CLOCK})")
+_HUNDREDS = re.compile(r" *-?[1-9][0-9]{2} *")
 _UNSEEN = " \0\u200b\u200e\u200f\ufeff"
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－／", "0123456789.,-/")
 _DAY_FIRST, _MONTH_FIRST = "day first", "month first"
 
 # The commonest cells are found by searching a whole column, which beats reading each of them.
-_POINTED = r"(?:0|-?[1-9]\d{0,17}+)\.(?:\d{1,2}+|\d{4,9}+)"  # not 1.200, which may be thousands
-_NAME, _WORD = r"(?!(?i:true|false)$)[A-Za-z_]\w{0,99}+", r"[-A-Za-z0-9_&',.()/À-ſ]{1,99}+"
-_CODE = rf"(?=\w++[-.])(?!{_CURRENCY}){_NAME}(?:[-.]\w{{1,99}}+){{1,9}}"
-_NOT_TERMS, _DECIMALS, _PHRASES = (
-    re.compile(rf"\n{form}$", re.MULTILINE | re.ASCII)
+_DECIMALS = r"(?:[1-9]\d{0,17}+|0|-[1-9]\d{0,17}+)M(?:\d{1,2}+|\d{4,9}+)"  # 1.200 may be thousands
+_NAME, _WORD = r"(?!(?i:true|false)\n)[A-Za-z_]\w{0,99}+", r"[-A-Za-z0-9_&',.()/À-ſ]{1,99}+"
+_CODE = rf"(?!{_CURRENCY}){_NAME}(?:[-.]\w{{1,99}}+){{1,9}}"
+_TERMS = rf"{_NAME}|[1-9]\d{{0,17}}+|{_DECIMALS.replace('M', '[.]')}(?<!0)|0||{_CODE}"
+_NOT_TERMS = re.compile(rf"(?:(?:{_TERMS})\n)*+(.*)\n?", re.ASCII)
+_POINTED, _WITH_COMMA, _PHRASES = (
+    re.compile(rf"\n({form})$", re.MULTILINE | re.ASCII)
     for form in (
-        rf"(?!(?:{_NAME}|{_POINTED}(?<!0)|-?[1-9]\d{{0,17}}|0|{_CODE}|)$)(.*)",
-        rf"({_POINTED})",
-        rf"(?=[A-Za-z])(?!{_CURRENCY}|{_WORDED_DAY.pattern})({_WORD}(?: {_WORD}){{1,20}}+)",
+        _DECIMALS.replace("M", "[.]"),
+        _DECIMALS.replace("M", ","),
+        rf"(?=[A-Za-z])(?!{_CURRENCY}|{_WORDED_DAY.pattern}){_WORD}(?: {_WORD}){{1,20}}+",
     )
 )
 
@@ -83,31 +86,38 @@ def cell_for(term: str) -> str:
     return f"{term}0" if is_doubtful else term  # so that 1.234 cannot be thousands
 
 
-def read_columns(columns: Sequence[Sequence[str]], decimal_mark: str | None) -> list[list[str]]:
-    """Each column's cells as terms. Where a cell can be read in two ways, the rest of its column
-    decides, or else the rest of the table."""
+def read_columns(
+    columns: Sequence[Sequence[str]], decimal_mark: str | None
+) -> tuple[list[list[str]], list[BadCell]]:
+    """Each column's cells as terms, and those that were read by the file's decimal mark alone.
+    Where a cell can be read in two ways, its column decides, or else the rest of the table."""
     read = [_Column(cells, number) for number, cells in enumerate(columns)]
-    shown = {style for column in read for style in column.styles}
     # A point in another column may be that of a version or a section, and so shows nothing.
-    shown = shown - {"."} | {decimal_mark} if decimal_mark else shown - {"."}
-    return [column.terms(shown) for column in read]
+    shown = {style for column in read for style in column.styles} - {"."}
+    terms = [column.terms(shown | {decimal_mark} if decimal_mark else shown) for column in read]
+    return terms, [column.doubt for column in read if column.doubt]
 
 
 class _Column:
     def __init__(self, cells: Sequence[str], number: int) -> None:
         self._cells, self._number = cells, number
-        self._terms: dict[str, str] = {}
         self._open: dict[str, _Readings] = {}
         self.styles: set[str] = set()
         """The decimal marks and orders of dates that some cell leaves no doubt about."""
+        self.doubt: BadCell | None = None
         self._currency: str | None = None
-        rest: Iterable[str] = (distinct := dict.fromkeys(cells))
-        if (lines := "\n".join(["", *distinct])).count("\n") == len(distinct):
-            self.styles.update(["."] if "." in lines and _DECIMALS.search(lines) else [])
-            lines = "\n".join(["", *(rest := _NOT_TERMS.findall(lines))])
-            self._terms = {cell: f'"{cell}"' for cell in _PHRASES.findall(lines)}
-            self._terms |= {c: c.rstrip("0").rstrip(".") for c in _DECIMALS.findall(lines)}
-        for cell in filterfalse(self._terms.__contains__, rest):
+        rest = dict.fromkeys(cells) if len(set(cells[:2_000])) < 500 else cells
+        if (lines := "\n".join(rest) + "\n").count("\n") == len(rest):
+            self.styles.update(["."] if "." in lines and _POINTED.search(f"\n{lines}") else [])
+            rest = dict.fromkeys(_NOT_TERMS.findall(lines))
+        lines = "\n".join(["", *(cell for cell in rest if "\n" not in cell)])
+        self._terms = {
+            c: c.replace(",", ".").rstrip("0").rstrip(".") for c in _WITH_COMMA.findall(lines)
+        }
+        self.styles.update([","] if self._terms else [])
+        self._terms |= {c: c.rstrip("0").rstrip(".") for c in _POINTED.findall(lines)}
+        self._terms |= {cell: f'"{cell}"' for cell in _PHRASES.findall(lines)}
+        for cell in filterfalse(self._terms.__contains__, filter(None, rest)):
             try:
                 self._read(cell, " ".join(cell.strip(_UNSEEN).split()))
             except BadValue as error:
@@ -154,13 +164,21 @@ class _Column:
         terms = self._terms
         for cell, readings in self._open.items():
             fitting = readings.keys() & self.styles or readings.keys() & shown_in_table
-            if len(fitting) != 1:
+            if len(fitting) != 1 or (
+                "." in cell and fitting == {"."} - self.styles and not self.doubt
+            ):
                 first, second = readings.values()
                 advice = "as YYYY-MM-DD"
                 if "." in readings:
                     advice = "with no thousands separator, or with a fourth decimal"
                 cause = f"{cell.strip()} may be {first} or {second}; write it {advice}"
-                raise self._bad(cell, cause)
+                if (
+                    len(fitting) != 1
+                    or self._currency
+                    or any(map(_HUNDREDS.fullmatch, self._cells))
+                ):
+                    raise self._bad(cell, cause)
+                self.doubt = self._bad(cell, f"{cause}. It is read as {first}")
             terms[cell] = readings[fitting.pop()]
         return list(map(terms.get, self._cells, self._cells)) if terms else list(self._cells)
 

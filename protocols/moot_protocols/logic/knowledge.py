@@ -15,9 +15,10 @@ from moot_protocols.logic.formulas import (
     is_rule_atom,
     variables_in,
 )
-from moot_protocols.logic.parser import parse_expression, rule_in
+from moot_protocols.logic.parser import parse_comparison, parse_expression, rule_in
 from moot_protocols.logic.tables import FEW, Table
 from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of, written
+from moot_protocols.logic.values import folded, value_of
 
 Arguments = tuple[str, ...]
 Signature = tuple[str, int]
@@ -103,6 +104,22 @@ def signature_of(formula: Formula) -> Signature:
     return predicate, len(arguments)
 
 
+def compared_in(formula: Formula) -> Iterator[str]:
+    """The text that a rule compares anything with."""
+    for comparison in formula.comparisons if isinstance(formula, Rule) else ():
+        sides = parse_comparison(comparison)[1:]
+        yield from (side for side in sides if isinstance(side, str) and _is_text(side))
+
+
+def _is_text(term: str) -> bool:
+    return term[0] != "?" and term[-1] != ")" and isinstance(value_of(term), str)
+
+
+def _identity(row: Literal) -> tuple[str, ...]:
+    predicate, arguments = split(row)
+    return predicate, *map(folded, arguments)
+
+
 class _Relation:
     """The premises and ground rules for one signature. A position is indexed on first use."""
 
@@ -153,7 +170,10 @@ class KnowledgeBase:
         self._general: dict[Signature, dict[Rule, None]] = defaultdict(dict)
         self._ground: dict[Signature, _Relation] = defaultdict(_Relation)
         self._tables_with: dict[Signature, list[Table]] = defaultdict(list)
-        self._removed_rows: set[Literal] = set()
+        self._removed_rows: set[tuple[str, ...]] = set()
+        self._spellings: dict[str, tuple[int, str]] = {}
+        """How to spell a cell, by its folded text, and with what priority: as a comparison does,
+        or else as a fact does, or else as the first such cell that was read."""
         for table in self.tables:
             for predicate in table.columns:
                 self._tables_with[predicate, 2].append(table)
@@ -164,6 +184,8 @@ class KnowledgeBase:
         predicate, arguments = split(atom_of(conclusion_of(formula)))
         signature = predicate, len(arguments)
         self.size += 1
+        if self.tables:
+            self._note_spellings(formula, arguments)
         if is_rule_atom(predicate):
             self.named[signature_of(named := rule_in(predicate))][named] = None
         if isinstance(formula, Rule):
@@ -173,6 +195,15 @@ class KnowledgeBase:
         else:
             self._ground[signature].add(formula, arguments)
 
+    def _note_spellings(self, formula: Formula, arguments: Arguments) -> None:
+        terms = [(1, term) for term in arguments] + [(2, term) for term in compared_in(formula)]
+        for spelling in (spelling for spelling in terms if _is_text(spelling[1])):
+            text = folded(spelling[1])
+            self._spellings[text] = max(spelling, self._spellings.get(text, spelling))
+
+    def _spelt(self, cell: str) -> str:
+        return self._spellings.setdefault(folded(cell), (0, cell))[1] if _is_text(cell) else cell
+
     def remove(self, formula: Formula) -> None:
         signature = signature_of(formula)
         for rules in (self.rules, self._general):
@@ -180,11 +211,11 @@ class KnowledgeBase:
         if formula in self._ground[signature].arguments:
             self._ground[signature].remove(formula)
         if self.has_row(formula):
-            self._removed_rows.add(formula)
+            self._removed_rows.add(_identity(formula))
 
     def has_row(self, formula: Formula) -> bool:
         """Whether the tables give a formula, as a cell or as an aggregate."""
-        if formula in self._removed_rows or not self.tables or isinstance(formula, Rule):
+        if not self.tables or isinstance(formula, Rule) or self._is_removed(formula):
             return False
         rows = self._rows(Query(*split(formula)))
         return any(row == formula for row, _ in rows)
@@ -209,12 +240,17 @@ class KnowledgeBase:
         if signature in self._ground:
             yield from self._ground[signature].matching(query)
         if self.has_rows(signature):
-            yield from (found for found in self._rows(query) if found[0] not in self._removed_rows)
+            yield from (found for found in self._rows(query) if not self._is_removed(found[0]))
+
+    def _is_removed(self, row: Literal) -> bool:
+        return bool(self._removed_rows) and _identity(row) in self._removed_rows
 
     def _rows(self, query: Query) -> Iterator[tuple[Literal, Arguments]]:
+        """A row's fact is spelt as the query is, so that the referee can compare exactly."""
         predicate, arguments = query
         for table in self._tables_with.get(query.signature, ()):
             for key, value in table.matching(predicate, *arguments):
+                key, value = arguments[0] or self._spelt(key), arguments[1] or self._spelt(value)
                 yield f"{predicate}({key}, {value})", (key, value)
         if aggregate := aggregate_in(predicate, arguments):
             for key, value in answers(aggregate, arguments[0], self.tables):

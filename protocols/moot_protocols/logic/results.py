@@ -35,8 +35,8 @@ from moot_protocols.logic.values import (
     Value,
     calculate,
     compare_alike,
+    folded,
     negative,
-    unquoted,
     value_of,
 )
 
@@ -173,7 +173,7 @@ def _apply(sign: str, left_name: str, right_name: str, left: Result, right: Resu
         if is_equality and not any(isinstance(truth, Unknown) for truth in pair):
             return COMPARATORS[sign](*pair)
     elif is_equality and isinstance(left, str) and isinstance(right, str):
-        return COMPARATORS[sign](_folded(left), _folded(right))
+        return COMPARATORS[sign](folded(left), folded(right))
     else:
         try:
             return (compare_alike if sign in COMPARATORS else calculate)(sign, left, right)
@@ -182,10 +182,6 @@ def _apply(sign: str, left_name: str, right_name: str, left: Result, right: Resu
                 return sign == "!="
     is_right = not isinstance(left, str) and (isinstance(right, str) or sign == "/")
     return Unknown(right_name if is_right else left_name, "unfit")
-
-
-def _folded(text: str) -> str:
-    return unquoted(text).casefold().replace(" ", "")
 
 
 def agreed(name: str, values: Iterable[Result], empty: Result) -> Result:

@@ -4,15 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from copy import copy
-from fractions import Fraction
-from operator import itemgetter
+from itertools import filterfalse
 from typing import Self
 
 from moot_protocols.logic.cells import BadCell, cell_for, cell_of, read_columns
 from moot_protocols.logic.formulas import Literal
-from moot_protocols.logic.indexes import Index
+from moot_protocols.logic.indexes import Index, all_folded
+from moot_protocols.logic.totals import summaries
 from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import LETTERS, BadValue, Number, is_name, value_of
+from moot_protocols.logic.values import LETTERS, BadValue, Number, folded, is_name, value_of
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
@@ -21,13 +21,17 @@ FEW = 4
 """Up to this many rows, a scan is quicker than an index."""
 
 UNNAMED = "the table"
+SECOND_TABLE = "seems to start a second table; move that to a file of its own, or delete this row"
 
-_TITLE = re.compile(r"([^./\\]*)(?:\.(?:csv|tsv|txt))?$", re.IGNORECASE)
-_TOTAL = re.compile(r'|"?(?:grand )?(?:totals?|sum):?"?', re.IGNORECASE)
+_TITLE = re.compile(r"([^./\\]*)(?:\.(?:csv|tsv|txt|xlsx))?$", re.IGNORECASE)
 
 
 class TableError(ValueError):
     """Rows that cannot be read as facts."""
+
+
+def at(name: str, number: int, text: object) -> str:
+    return f"{name}, row {number}: {text}"
 
 
 class Table:
@@ -40,34 +44,66 @@ class Table:
         rows: Sequence[Sequence[str]],
         numbers: Sequence[int],
         decimal_mark: str | None = ".",
+        by_column: bool = False,
     ) -> None:
         """Each row has a cell for each heading, and its number in the file. `decimal_mark` is
-        what 1.200 is taken to have if its column does not show it."""
+        what 1.200 is taken to have if its column does not show it. `by_column` swaps the axes."""
         self.name, self._numbers = name, numbers
         self.title = "" if name == UNNAMED else title_for(name)
         """The name by which `count` knows the whole table."""
         self.file: str | None = None
         """The absolute path, if the table was read from a file."""
-        if len(rows) > MAX_ROWS or len(headings) > MAX_COLUMNS:
+        self.notices: list[str] = []
+        """What was left out, merged, or read in one of two ways."""
+        if len(numbers) > MAX_ROWS or len(headings) > MAX_COLUMNS:
             raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns")
         self.key_heading, *predicates = self._predicates(headings)
-        cells = [list(map(itemgetter(column), rows)) for column in range(len(headings))]
+        cells = rows if by_column else [[row[c] for row in rows] for c in range(len(headings))]
+
+        def about(cell: BadCell) -> str:
+            return f'{self.place(cell.row)}, column "{headings[cell.column].strip()}": {cell}'
+
         try:
-            self.keys, *columns = read_columns(cells, decimal_mark)
+            (self.keys, *columns), doubts = read_columns(cells, decimal_mark)
+            self.notices += map(about, doubts)
+            self.columns = dict(zip(predicates, columns, strict=True))
+            """For each predicate, a term for each row; empty where the cell is."""
+            self._indexes: dict[str, Index] = {}
+            self._check_keys(cells[0], headings[0])
         except BadCell as error:
-            place = f'row {numbers[error.row]}, column "{headings[error.column].strip()}"'
-            raise TableError(f"{name}, {place}: {error}") from None
-        if _ends_in_total(self.keys, columns):
-            for column in (self.keys, *columns):
-                column.pop()
-        if "" in self.keys:
-            cause = f'the first column, "{headings[0].strip()}", is the key and cannot be empty'
-            raise TableError(f"{name}, row {numbers[self.keys.index('')]}: {cause}")
-        if self.keys != cells[0] and len(set(cells[0])) > len(set(self.keys)):
-            self._refuse_merged_keys(cells[0])
-        self.columns = dict(zip(predicates, columns, strict=True))
-        """For each predicate, a term for each row; empty where the cell is."""
-        self._indexes: dict[str, Index] = {}
+            raise TableError(about(error)) from None
+
+    def _check_keys(self, cells: Sequence[str], heading: str) -> None:
+        """Leave out totals, and spell alike the keys that differ only in case or spacing."""
+        keys, index = self.keys, self._index(self.key_heading)
+        for row in index[" ".join(heading.split())][:1] if heading.strip() else ():
+            raise BadCell(f"{keys[row]} {SECOND_TABLE}", 0, row)
+        totals, doubts = summaries(keys, index, list(self.columns.values()))
+        self.notices += (f"{self.place(r)}: {keys[r]} is read as data, not a total" for r in doubts)
+        self.notices += (
+            f"{self.place(r)}: this adds up, and is left out as a total" for r in totals
+        )
+        for row in sorted(set(index[""]).difference(totals))[:1]:
+            raise BadCell("the first column is the key and cannot be empty", 0, row)
+        if (keys != cells or not index.is_verbatim) and len(set(cells)) > len(index):
+            firsts, merged = dict[str, int](), set(totals)
+            for row, key in enumerate(all_folded(keys)):
+                first = firsts.setdefault(key, row)
+                pair = f"the keys {cells[first].strip()} and {cells[row].strip()}"
+                if (
+                    isinstance(value_of(keys[row]), Number)
+                    and cells[first].strip() != cells[row].strip()
+                ):
+                    raise BadCell(f"{pair} are one number; add a letter", 0, row)
+                if keys[first] != keys[row] and first not in merged:
+                    self.notices.append(f"{self.place(row)}: {pair} are read as one")
+                    merged.add(first)
+                keys[row] = keys[first]
+        if totals:
+            kept = list(filterfalse(set(totals).__contains__, range(len(keys))))
+            self._numbers, self._indexes = [self._numbers[row] for row in kept], {}
+            for column in (keys, *self.columns.values()):
+                column[:] = [column[row] for row in kept]
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, object]], name: str = UNNAMED) -> Self:
@@ -77,11 +113,11 @@ class Table:
         for number, row in enumerate(rows, 1):
             if not isinstance(row, Mapping):
                 cause = f"a row maps headings to values, and cannot be a {type(row).__name__}"
-                raise TableError(f"{name}, row {number}: {cause}")
+                raise TableError(at(name, number, cause))
             try:
                 record = {str(heading): cell_of(value) for heading, value in row.items()}
             except BadValue as error:
-                raise TableError(f"{name}, row {number}: {error}") from None
+                raise TableError(at(name, number, error)) from None
             headings |= dict.fromkeys(record)
             if any(record.values()):
                 records.append((number, record))
@@ -89,15 +125,6 @@ class Table:
                 raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows")
         cells = [[record.get(heading, "") for heading in headings] for _, record in records]
         return cls(name, list(headings) or ["key"], cells, [number for number, _ in records])
-
-    def _refuse_merged_keys(self, cells: Sequence[str]) -> None:
-        """Refuse keys such as 1.10 and 1.1, which are one number but were meant to differ."""
-        spellings: dict[str, str] = {}
-        for row, key in enumerate(self.keys):
-            first = spellings.setdefault(key, cells[row].strip())
-            if first != cells[row].strip() and isinstance(value_of(key), Number):
-                cause = f"the keys {first} and {cells[row].strip()} are one number; add a letter"
-                raise TableError(f"{self.name}, row {self._numbers[row]}: {cause}")
 
     def _predicates(self, headings: Sequence[str]) -> list[str]:
         predicates: dict[str, str] = {}
@@ -113,12 +140,13 @@ class Table:
 
     def without(self, words: Set[str]) -> Self:
         """The table less the columns of these names, and less the facts that have these terms."""
-        table, keys = copy(self), self.keys
+        table, hidden = copy(self), set(map(folded, words))
         table.columns = {name: cells for name, cells in self.columns.items() if name not in words}
         for name, cells in table.columns.items() if words else ():
-            if not (words.isdisjoint(keys) and words.isdisjoint(cells)):
-                facts = zip(keys, cells, strict=True)
-                table.columns[name] = [v if words.isdisjoint((k, v)) else "" for k, v in facts]
+            keys, values = all_folded(self.keys), all_folded(cells)
+            if not (hidden.isdisjoint(keys) and hidden.isdisjoint(values)):
+                facts = zip(keys, values, cells, strict=True)
+                table.columns[name] = [c if hidden.isdisjoint((k, v)) else "" for k, v, c in facts]
                 table._indexes = {}
         return table
 
@@ -169,18 +197,17 @@ class Table:
     def matching(
         self, predicate: str, key: str | None, value: str | None
     ) -> Iterator[tuple[str, str]]:
-        """The key and value of each of a column's facts that has those given."""
+        """The key and value of each of a column's facts that has those given, whatever their case
+        and spacing."""
         keys, cells = self.keys, self.columns[predicate]
         return ((keys[row], cells[row]) for row in self._rows(predicate, key, value))
 
     def _rows(self, predicate: str, key: str | None, value: str | None) -> Iterator[int]:
-        keys, cells = self.keys, self.columns[predicate]
-        rows = self._index(self.key_heading)[key] if key else range(len(keys))
-        if value and len(rows) > FEW:
-            rows = min(rows, self._index(predicate)[value], key=len)
-        return (
-            r for r in rows if cells[r] and key in (None, keys[r]) and value in (None, cells[r])
-        )
+        cells, wanted = self.columns[predicate], value and folded(value)
+        rows = self._index(self.key_heading)[key] if key else range(len(cells))
+        if value and len(rows) > FEW and len(others := self._index(predicate)[value]) < len(rows):
+            rows = [r for r in others if not key or folded(key) == folded(self.keys[r])]
+        return (r for r in rows if cells[r] and (not value or wanted == folded(cells[r])))
 
     def _index(self, heading: str) -> Index:
         if heading not in self._indexes:
@@ -197,14 +224,3 @@ def title_for(file: str) -> str:
     """The last part of a file's name, so that a copy keeps the title under any prefix."""
     found = _TITLE.search(file)
     return predicate_for(found[1] if found else file)
-
-
-def _ends_in_total(keys: Sequence[str], columns: Iterable[Sequence[str]]) -> bool:
-    """Whether the last row is a total. "Total" may be a name, so a column must also add up."""
-    if len(keys) < 3 or not _TOTAL.fullmatch(keys[-1]):
-        return False
-    for *cells, last in columns:
-        numbers = (value for value in map(value_of, cells) if isinstance(value, int | Fraction))
-        if isinstance(total := value_of(last), Number) and 0 < total == sum(numbers):
-            return True
-    return False

@@ -139,6 +139,11 @@ def unquoted(term: str) -> str:
     return json.loads(term) if term[:1] == '"' and re.fullmatch(QUOTED, term) else term
 
 
+def folded(text: str) -> str:
+    """What is left of a term, or of lines of terms, when case, spaces and quotes do not count."""
+    return text.casefold().replace(" ", "").replace('"', "")
+
+
 def plain(term: str) -> int | float | Moment | timedelta | str:
     """A term as a Python value. Months stay text, since a `timedelta` cannot hold them."""
     value = value_of(term)
