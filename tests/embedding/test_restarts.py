@@ -98,7 +98,7 @@ async def test_a_restart_neither_looks_up_again_nor_forgets_a_late_fact(broker, 
 
     async def price(place):
         calls.append(place)
-        return {"bistro": 20, "pub": 10, "grill": 90}[place]
+        return {"bistro": 20, "bar": 10, "grill": 90}[place]
 
     def join(agent, feed):
         data = seat("ann", public) | {"brief": brief}
@@ -108,17 +108,20 @@ async def test_a_restart_neither_looks_up_again_nor_forgets_a_late_fact(broker, 
     halted, calls = asyncio.Event(), []
     public = terms("looked-up") | {"settings": {"turn_seconds": 20}}
     rule = "?v & price(?v, ?p) & ?p < 50 => fed unless shut(?v)"
-    brief = {"options": ["grill", "pub", "bistro"], "goals": {"fed": 5}, "beliefs": rule}
+    brief = {"options": ["grill", "bar", "bistro"], "goals": {"fed": 5}, "beliefs": rule}
     async with trio(broker, moot.Agent) as (referee, ann, ben):
         Guest(ben)
         convening = asyncio.create_task(moot.convene(referee, public))
         first = join(ann, feed := moot.Feed(price=price))
         await soon(halted.wait())
-        feed.add("shut(pub)")
+        feed.add("shut(bar)")
         await ann.stop()
         with pytest.raises(moot.RunFailed):
             await first
         async with running(again := make(broker, "ann", moot.Agent)):
             assert_verified(await soon(join(again, moot.Feed(price=price))))
-            assert "pub" in (await soon(convening)).dialogue.proposals
-    assert sorted(calls) == ["bistro", "grill", "pub"]
+            assert "bar" in (await soon(convening)).dialogue.inquiry.options
+    assert sorted(calls) == ["bar", "bistro", "grill"]
+    scenario = {"protocol": "deliberation", "goal": "fed", "agents": {"ann": brief, "ben": {}}}
+    unaware = await asyncio.to_thread(moot.run, scenario, feeds={"ann": moot.Feed(price=price)})
+    assert unaware.outcome == "bar"

@@ -1,5 +1,6 @@
 """People play through `moot host`, one at a laptop and one on a phone."""
 
+import json
 import signal
 from contextlib import contextmanager
 from pathlib import Path
@@ -152,3 +153,28 @@ def test_a_dropped_connection_keeps_the_draft_and_the_host_hands_a_seat_over(scr
         host.process.send_signal(signal.SIGINT)
         expect(ann.locator("#verdict .alert")).to_have_text("The run was interrupted.")
         assert host.process.wait(30) == 130
+
+
+def test_a_person_with_no_table_answers_a_test(screens, tmp_path):
+    buyer = {"options": ["acme"], "requires": {"on time": "delivery <= 2027-03-31"}}
+    scenario = {
+        "protocol": "deliberation",
+        "question": "Who?",
+        "agents": {"buyer": buyer, "al": {}},
+    }
+    (file := tmp_path / "tender.json").write_text(json.dumps(scenario))
+    with hosted(file, "--as", "al") as host, opened(screens["laptop"], host.links["al"]) as al:
+        owed = al.locator("#composer .caveat")
+        expect(owed).to_contain_text("Nobody holds delivery yet")
+        pick(al, "Say that you hold a column")
+        make(al)
+        make(al, "#pass")
+        expect(owed).to_contain_text("on whether delivery <= 2027-03-31, for acme")
+        pick(al, "buyer asks whether")
+        al.get_by_role("radio", name="Answer").check()
+        al.get_by_label("Your answer").select_option("no")
+        expect(al.locator(".preview")).to_contain_text("no for acme")
+        make(al)
+        while al.wait_for_selector("#pass:visible, .results").get_attribute("id"):
+            make(al, "#pass")
+        expect(al.locator(".results")).to_contain_text("al, asked by buyer")

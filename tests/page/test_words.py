@@ -137,7 +137,9 @@ def test_the_page_is_in_words_and_a_click_from_formulas(show):
     assert tab.locator("q.say").inner_text() == "<b>my_turn</b> is over"
     assert SIGNS.findall(tab.inner_text("body").replace("my_turn", "")) == []
     assert "defensible: a challenge to it is still unanswered" in tab.inner_text("#panels")
-    tab.click(".move[data-id='17']")
+    moves = transcript["moves"]
+    denial = next(move["id"] for move in moves if move.get("about") == "~best_steaks")
+    tab.click(f".move[data-id='{denial}']")
     tab.click("#formal")
     for part in ("#move-list", "#panels", "#now"):
         assert "~steak_on_menu => ~best_steaks" in tab.inner_text(part)

@@ -39,9 +39,9 @@ def test_a_person_plays_the_dinner_to_its_end(tmp_path):
     for line, answer in [
         ("reject 4", 'breaks the rule "reply"'),
         ("propse pub", 'did you mean "propose"'),
-        ("99", "from 0 to 5"),
+        ("99", "from 0 to 6"),
         ("beliefs", "pizzeria => short_walk"),
-        ("3", "about: "),
+        ("4", "about: "),
     ]:
         terminal.expect(PROMPT)
         terminal.sendline(line)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import time
 import tomllib
@@ -77,7 +78,7 @@ def test_prose_notes_turn_a_hidden_profile_and_ranking_waits(endpoint):
     assert moot.run(HIRING).outcome == '"Hire Alex"'
     assert verdict.ok and verdict.outcome == '"Hire Sam"'
     own = [move for move in verdict.moves if move.by == "recruiter"]
-    assert [move.act for move in own[:4]] == ["tell", "ask", "skip", "rank"]
+    assert re.fullmatch("tell ask (skip )+rank( skip)+", " ".join(move.act for move in own))
     assert own[0].say == "From the references." and f'"{harm}"' in own[0].because
     assert "moved a bank's payments" in endpoint.prompt(0)
 

@@ -95,7 +95,8 @@ async def test_a_client_solves_a_hidden_profile_told_in_prose(hiring, tmp_path):
         rule = f"Hire Alex & {harm} => Engineers leave the team"
         told = [harm, rule, "Sam has run a Kafka migration"]
         await call(client, "make_move", act="tell", because=told, say="So the referees say.")
-        assert 'manager proposes "Hire Sam"' in await call(client, "make_move", act="skip")
+        while 'manager proposes "Hire Sam"' not in await call(client, "make_move", act="skip"):
+            pass  # a call after the end fails
         await call(client, "make_move", act="rank", order=["Hire Sam", "Hire Alex"])
         for _ in range(10):
             if "FINISHED" in (text := await call(client, "make_move", act="skip")):

@@ -5,7 +5,10 @@ from random import Random
 import pytest
 
 import moot
-from moot.studies.deliberation import scattered
+from moot.studies.deliberation import measures, scattered
+from moot.studies.kit import Run
+from moot_protocols.deliberation import Move
+from tests.runtime.support import ROOT
 from tests.studies.helpers import Silent, study
 
 # Ann's case for the boat is flawed, and only Ben knows it. Pooled, the boat is worth 1 and 0,
@@ -68,3 +71,21 @@ def test_what_the_default_agents_still_lose_is_lost_in_the_vote():
     results = study(count=8, vary={"outcome": ["status", "utility"]}, **design)
     by_rankings, by_scores = (c.estimates["right"].mean for c in results.conditions)
     assert by_rankings < by_scores == 1
+
+
+@pytest.mark.parametrize("name", ["vendors", "meeting"])
+def test_a_choice_by_requirements_and_worth_is_judged_on_the_pooled_tables(name):
+    scenario = moot.load(ROOT / "examples" / name / f"{name}.yaml")
+
+    def judged(**strategies):
+        run = Run(scenario, moot.run(scenario, strategies=strategies), list(scenario.briefs), dict)
+        return measures.right(run), measures.regret(run) > 0, measures.idle(run)
+
+    class Hasty(moot.Strategy):
+        def choose(self, dialogue):
+            move = Move(by=self.name, act="propose", about=self.brief.options[0])
+            return move if dialogue.is_legal(move) else None
+
+    lister, *others = scenario.briefs
+    assert judged() == (True, False, 0)
+    assert judged(**dict.fromkeys(others, moot.Strategy), **{lister: Hasty}) == (False, True, 0)

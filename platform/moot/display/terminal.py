@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from moot.display.columns import with_tables
 from moot.display.output import printable
 from moot.verdict import Verdict
 from moot_agents import Note
@@ -104,9 +105,12 @@ class Terminal(Observer):
         self.line("")
         self.line(verdict.headline(formal=self.formal), "bold reverse")
         reasons = verdict.reasons(formal=self.formal)
-        for line in reasons:
-            text = line.lstrip(" ")
-            self.line(text, "", line[: len(line) - len(text)])
+        for part in with_tables(reasons) if self._is_styled else reasons:
+            if isinstance(part, Table):
+                self.table(part)
+            else:
+                text = part.lstrip(" ")
+                self.line(text, "", part[: len(part) - len(text)])
         if len(reasons) > _SCREENFUL:
             self.line(verdict.headline(formal=self.formal), "bold reverse")
 
@@ -120,7 +124,8 @@ class Terminal(Observer):
             self.line(f"{branch.move}. {branch.label}", "", lead, hanging=rest)
 
     def table(self, table: Table) -> None:
-        self.line(table.title, "bold")
+        if table.title:
+            self.line(table.title, "bold")
         drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False)
         for column in table.columns:
             drawn.add_column(Text(self._safe(column)), overflow="fold")

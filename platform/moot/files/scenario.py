@@ -1,6 +1,6 @@
 """A scenario: the public terms, and each agent's private brief."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
@@ -9,7 +9,7 @@ from moot import registry
 from moot.errors import UsageError
 from moot.files.document import Document, Place, Source
 from moot_agents import Brief
-from moot_agents.believer import Believer
+from moot_agents.believer import Believer, check_feed
 from moot_agents.core.player import Seat
 from moot_agents.feed import Feed
 from moot_agents.hints import Hint
@@ -106,6 +106,8 @@ class Seating:
             if name not in cast:
                 raise UsageError(unknown("agent", name, cast))
             cast[name] = fed(cast[name], feed)
+        for feed in (feeds or {}).values():
+            check_keywords(feed, scenario.briefs, scenario.terms, (feeds or {}).values())
         return cls(scenario, cast, seed, bool(feeds))
 
     def seat(self, name: str) -> Seat:
@@ -124,6 +126,16 @@ def fed(strategy: StrategyClass, feed: Feed | None) -> StrategyClass:
     if feed and not issubclass(strategy, Believer):
         raise UsageError(f"{strategy.__name__} holds no beliefs, and so can take no feed")
     return strategy.given(feed=feed) if feed else strategy
+
+
+def check_keywords(
+    feed: Feed | None, briefs: Mapping[str, Brief], terms: Terms, others: Iterable[Feed] = ()
+) -> None:
+    try:
+        if feed:
+            check_feed(feed, briefs, terms, others)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
 
 
 def load(source: Source | Scenario) -> Scenario:

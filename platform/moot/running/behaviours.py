@@ -13,7 +13,7 @@ from moot.errors import UsageError
 from moot.files.document import Document, Source
 from moot.files.parties import AgentFile, read_agent_file, read_public_terms, read_terms
 from moot.files.private import signer_at
-from moot.files.scenario import StrategyChoice, fed
+from moot.files.scenario import StrategyChoice, check_keywords, fed
 from moot.running.addresses import user_names
 from moot.verdict import Verdict
 from moot_agents import Brief
@@ -57,6 +57,7 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
             key = Path(source).with_suffix(".key")
         chosen = registry.strategy(terms.protocol, strategy or brief.strategy or "default")
         seat = Seat(name, registry.protocol(terms.protocol), terms, brief, fed(chosen, feed), seed)
+        check_keywords(feed, {name: brief}, terms)
         folder = Path(key).parent if isinstance(key, str | PathLike) else None
         engagement = participant.Engagement(seat, admission, observer or Observer())
         super().__init__(engagement, _signer(key), folder, patience)

@@ -14,6 +14,9 @@ MAX_LINES = 100
 _HEADINGS = {
     "notes": "Your notes",
     "goals": "Your goals",
+    "requires": "What you require of an option",
+    "worth": "How you order the options, the highest first",
+    "optional": "Columns in which no value counts as none",
     "options": "Options that you know of",
     "utility": "What each value is worth to you",
     "reservation": "What no deal is worth to you",
@@ -38,6 +41,7 @@ _UNSHOWN = {
     *("beliefs", "thinks_other_has", "thinks_other_wants"),  # the page follows these as they change
     *("strategy", "attitude", "concession", "trust", "weights", "shortlist", "patience", "steps"),
 }
+_AS_WRITTEN = ("notes", "requires", "worth", "optional")
 _KEYS = {"reservation": "no deal", "min": "at least", "max": "at most"}
 
 
@@ -54,7 +58,7 @@ def brief_in_words(brief: Brief, terms: Terms) -> list[tuple[str, list[str]]]:
 
 
 def _lines(key: str, value: Any, brief: Brief, words: PlainWords) -> Iterator[str]:
-    prose = str if key == "notes" else words.prose
+    prose = str if key in _AS_WRITTEN else words.prose
     if key == "options":  # `written` has only a file's name for these two keys
         return map(words.name, vars(brief)[key])
     if key == "tables":

@@ -69,7 +69,7 @@ class Briefing:
             f"hearers can read, and that the referee ignores. {DATA_RULE}",
             "\n".join(["The acts, as their speaker means them:", *acts]),
             " ".join([*ends, *glosses]),
-            self.guide.ADVICE,
+            self.guide.advice(),
         )
 
     def terms(self) -> str:
@@ -141,7 +141,8 @@ class Briefing:
 
     def state(self) -> list[str]:
         """How things stand, a line at a time."""
-        lines = [f"If it ended now: {self.turn.view.headline()}", *self.guide.state()]
+        headline = f"If it ended now: {self.turn.view.headline()}"
+        lines = [headline, *self.guide.owed(), *self.guide.state()]
         return _capped(filter(self.screen.passes_line, dict.fromkeys(lines)))
 
     def section(self, title: str, lines: Iterable[str]) -> str:
@@ -150,16 +151,27 @@ class Briefing:
 
     def choices(self, advice: Move | None, act: str | None = None) -> list[Choice]:
         """The open moves, or those of one act."""
-        choices = self.turn.choices(advice)
+        choices = self.guide.choices(advice)
         wanted = (choice for choice in choices if act in (None, choice.fields["act"]))
-        return [
-            choice
-            for choice in islice(wanted, MAX_CHOICES_READ)
-            if self.screen.passes(_content(choice.fields))
+        return list(filter(self._may_show, islice(wanted, MAX_CHOICES_READ)))
+
+    def unshown_duty(self) -> Move | None:
+        """A move that the adviser makes for the model. Otherwise a secret requirement would never
+        be stated, and a test of a secret column never answered."""
+        turn = self.turn
+        if not (turn.brief.secret and self.guide.DUTIES):
+            return None
+        suggested = islice(turn.adviser.suggest(turn.dialogue), MAX_LINES)
+        duties = (move for move in suggested if move.act in self.guide.DUTIES)
+        return next((move for move in duties if not self._may_show(turn.single(move, True))), None)
+
+    def _may_show(self, choice: Choice) -> bool:
+        return (
+            self.screen.passes(_content(choice.fields))
             and self.screen.passes_line(choice.text)
             and self.screen.passes_prose(choice.fields.get("say", ""))
             and not (choice.is_suggested and self._draws_on_a_secret(choice))
-        ]
+        )
 
     def _draws_on_a_secret(self, choice: Choice) -> bool:
         """Whether a suggestion has an atom of a secret rule that the model has not been shown."""
@@ -174,7 +186,7 @@ class Briefing:
         """As `Turn.move`, but it reads loose spellings, screens every field for secrets, and
         keeps secrets out of a refusal."""
         try:
-            fields = tidied(fields, self.guide.FORMULA_FIELDS)
+            fields = tidied(fields, self.guide.FORMULA_FIELDS, self.guide.options())
             return self.turn.move(fields, screened=_content(fields))
         except Refused as refusal:
             is_telling = isinstance(refusal, TellsSecret) and not self._shows_secrets

@@ -1,20 +1,24 @@
-"""What a language model needs to know of a protocol, beyond its acts and rules."""
+"""What a seat needs to know of a protocol, beyond its acts and rules. Most is for a model."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, get_args
 
+from moot.seats import checks
 from moot.seats.screen import Screen
-from moot.seats.turn import Choice, Turn
+from moot.seats.turn import Blank, Choice, Turn
 from moot_agents.bargaining.haggler import Haggler
-from moot_protocols import Panel, Tree, bargaining, deliberation
+from moot_protocols import Move, Opening, Panel, Tree, bargaining, deliberation
 from moot_protocols.bargaining.domain import OPEN
 from moot_protocols.bargaining.moves import Appeal
-from moot_protocols.deliberation.moves import option_in
+from moot_protocols.deliberation.moves import CHECKS, option_in
 from moot_protocols.logic.formulas import is_rule_atom
+from moot_protocols.view import listing
 
 Schema = dict[str, Any]
 
 TEXT: Schema = {"type": "string"}
+NUMBER: Schema = {"type": "number"}
 TEXTS: Schema = {"type": "array", "items": TEXT}
 
 _FORMULAS = """\
@@ -55,15 +59,32 @@ class Guide:
     """The fields that hold formulas, and so may hold quoted sentences."""
     REMEDIES: ClassVar[Mapping[str, str]] = {}
     """For an act, what to add to its refusal."""
+    DUTIES: ClassVar[Collection[str]] = ()
+    """The acts that the adviser makes for a model, if the move may not be shown to it."""
 
     def __init__(self, turn: Turn) -> None:
         self.turn, self.dialogue = turn, turn.dialogue
+
+    def advice(self) -> str:
+        return self.ADVICE
+
+    def choices(self, advice: Move | None) -> Iterator[Choice]:
+        """The turn's choices, as any kind of seat is offered them."""
+        return self.turn.choices(advice)
+
+    def options(self) -> Collection[str]:
+        """The terms that a model may write without their quotes, whatever signs they hold."""
+        return ()
+
+    def owed(self) -> Iterable[str]:
+        """What the others are waiting for the seat to say, a line at a time."""
+        return ()
 
     def state(self) -> Iterator[str]:
         """How things stand, a line at a time."""
         return _lines_of(self.turn.view.panels())
 
-    def shape(self, act: str, field: str) -> Schema:
+    def shape(self, act: str, blank: Blank) -> Schema:
         """The JSON Schema of a blank."""
         return {"anyOf": [TEXT, TEXTS]}
 
@@ -90,10 +111,16 @@ which you did more than skip.
 5. Once nothing more is to be learnt, rank the proposed options, and object to any that is worse \
 than doing nothing. Until you rank, you have no vote. Then skip until the \
 dialogue ends, which it does once everyone has only skipped.
+In your brief, goals says what each result is worth to you, or worth orders the options. Other \
+agents act on facts and rules, and may ignore say.
+State each entry under requires with require. If another agent seeks a column that you know, even \
+from your notes, hold it. Before you skip, give each answer that you owe, and say unknown where \
+you do not know: no option can win without a yes."""
+    _ARGUING = """\
 To argue for an option, about is do(option), and because lists the facts and rules that lead from \
-the option to the goal; against it, ~do(option), leading to ~goal. In your brief, goals says what \
-each result is worth to you. Other agents act on facts and rules, and may ignore say."""
-    FORMULA_FIELDS = ("about", "because", "order", "scores")
+the option to the goal; against it, ~do(option), leading to ~goal."""
+    FORMULA_FIELDS = ("about", "because", "order", "scores", "values")
+    DUTIES = CHECKS
     REMEDIES: ClassVar[Mapping[str, str]] = {
         "tell": "What is told must be an open question word for word, or its denial, or a rule "
         "that concludes one. A new fact goes in one tell with such a rule: because = "
@@ -106,6 +133,38 @@ each result is worth to you. Other agents act on facts and rules, and may ignore
     dialogue: deliberation.Dialogue
     _INQUIRY = frozenset(("ask", "tell", "survey"))
     _RANKING = ("rank", "score", "prefer", "prefer-equal")
+
+    def advice(self) -> str:
+        return f"{self.ADVICE}\n{self._ARGUING}" if self.dialogue.terms.goal else self.ADVICE
+
+    def choices(self, advice: Move | None) -> Iterator[Choice]:
+        for choice in super().choices(advice):
+            match choice.fields["act"] if choice.blanks else "":
+                case "answer":
+                    check = self.dialogue.requirements.checks[choice.fields["to"]]
+                    yield from checks.answers(check, self.turn)
+                case "poll":
+                    yield replace(choice, blanks=[b for b in choice.blanks if b.name != "rest"])
+                case "tell":  # open under the same conditions as the unlisted acts
+                    yield from (choice, *self._unlisted())
+                case act if act != "grade":
+                    yield choice
+
+    def _unlisted(self) -> Iterator[Choice]:
+        """To state a requirement, and to be the first to grade a tie, which are no openings."""
+        dialogue, terms = self.dialogue, self.dialogue.terms
+        if terms.has_veto(self.turn.name) and (terms.question or dialogue.requirements.declared):
+            yield self.turn.family(Opening("require", {}, "a name for what an option must meet"))
+        if len(tied := dialogue.winners()) > 1 and terms.settings.outcome != "utility":
+            needs = f"a grade from 0 to 10 for {listing(tied)}, which tie"
+            blank = Blank("scores", "Each option's grade, as in {pub: 10, bistro: 7}.", False, tied)
+            yield replace(self.turn.family(Opening("grade", {}, needs)), blanks=[blank])
+
+    def options(self) -> Collection[str]:
+        return self.dialogue.inquiry.options
+
+    def owed(self) -> Iterable[str]:
+        return checks.owed(self.turn)
 
     def state(self) -> Iterator[str]:
         # Not from `panels`, which words every move of every tree.
@@ -120,13 +179,16 @@ each result is worth to you. Other agents act on facts and rules, and may ignore
                 answers = "".join(f" ({s} by {', '.join(by)})" for s, by in told.items() if by)
                 yield f"Open question: {question}{answers}"
 
-    def shape(self, act: str, field: str) -> Schema:
+    def shape(self, act: str, blank: Blank) -> Schema:
         # A bare sentence is read as a quoted one, so an `enum` can list it without its quotes.
-        options = [o[1:-1] if o[0] == '"' else o for o in self.dialogue.proposals]
-        if field == "order":
-            return {"type": "array", "items": one_of(options)}
-        if field == "scores" and act == "score" and "enum" in one_of(options):
-            return record({option: {"type": "number"} for option in options})
+        items = [o[1:-1] if o[0] == '"' else o for o in blank.items or self.dialogue.proposals]
+        field, listed = blank.name, one_of(items)
+        if field == "order" or (act, field) == ("answer", "about"):
+            return {"type": "array", "items": listed}
+        if field in ("scores", "values") and act != "poll" and "enum" in listed:
+            return record(dict.fromkeys(items, NUMBER if field == "scores" else TEXT))
+        if field in ("result", "rest"):
+            return listed if field == "result" else NUMBER
         return TEXTS if field == "because" or act in ("ask", "survey") else TEXT
 
     def premature(self, choices: Sequence[Choice]) -> Collection[str]:
@@ -173,8 +235,8 @@ After accept, close seals the deal.
         written = self.turn.brief.written()
         return Screen(self.turn.brief).passes([written.get("utility"), written.get("when")])
 
-    def shape(self, act: str, field: str) -> Schema:
-        may_be_open = [OPEN] * (act == "request" or field == "prefer")
+    def shape(self, act: str, blank: Blank) -> Schema:
+        may_be_open = [OPEN] * (act == "request" or blank.name == "prefer")
         issues = self.dialogue.terms.issues.items()
         proposal = record(
             {
@@ -188,7 +250,7 @@ After accept, close seals the deal.
             "because": TEXTS,
             "kind": one_of(get_args(Appeal)),
         }
-        return shapes.get(field, TEXT)
+        return shapes.get(blank.name, TEXT)
 
 
 class ExchangeGuide(Guide):

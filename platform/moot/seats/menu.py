@@ -13,6 +13,7 @@ from moot.seats.forms.deliberation import DeliberationForms
 from moot.seats.forms.exchange import ExchangeForms
 from moot.seats.forms.purchase import PurchaseForms
 from moot.seats.forms.questions import Answers, Part, Question, Unfinished
+from moot.seats.guides import guide_for
 from moot.seats.turn import Choice, Refused, Turn
 from moot.seats.typed import fields_of
 from moot_agents import Strategy
@@ -56,7 +57,8 @@ class Menu:
     ) -> None:
         self._turn = Turn(adviser, dialogue)
         self._forms = _FORMS.get(dialogue.protocol.name, Forms)(self._turn)
-        offered = (v for choice in self._turn.choices(advice) for v in self._forms.variants(choice))
+        self._guide = guide_for(self._turn)
+        offered = (v for each in self._guide.choices(advice) for v in self._forms.variants(each))
         self._choices = list(islice(offered, MAX_CHOICES))
         self._parts: dict[int, dict[str, Part]] = {}
 
@@ -70,6 +72,7 @@ class Menu:
             "targets": [(id, view.sentence(id)) for id in reversed(targets)],
             "acts": {act.name: (self._forms.label(act.name), act.meaning) for act in acts},
             "canPass": self._turn.after(dialogue.decline(), lambda after, id: after.is_routine(id)),
+            "owed": list(self._guide.owed()),
             "isCut": len(self._choices) == MAX_CHOICES,
         }
 
@@ -107,7 +110,7 @@ class Menu:
         fields = dict(choice.fields)
         for blank in choice.blanks:
             questions, read = parts[blank.name]
-            if value := read(answers):
+            if (value := read(answers)) or value == 0:
                 fields[blank.name] = value
             elif not blank.is_optional:
                 if not questions:

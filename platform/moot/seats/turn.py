@@ -42,6 +42,8 @@ class Blank:
     name: str
     description: str
     is_optional: bool
+    items: Sequence[str] = ()
+    """If they are known, the values that it may have; for a mapping, its keys."""
 
 
 @dataclass(frozen=True)
@@ -110,12 +112,12 @@ class Turn:
         others = (move for move in dialogue.legal_moves() if move not in first)
         for item in chain(first, dialogue.openings(), others):
             if isinstance(item, Opening):
-                yield self._family(item)
+                yield self.family(item)
             elif adviser.may_say(item, dialogue):
-                choice = self._single(item, item in suggested)
+                choice = self.single(item, item in suggested)
                 yield replace(choice, is_best=True) if item in suggested[:1] else choice
 
-    def _single(self, move: Move, is_suggested: bool) -> Choice:
+    def single(self, move: Move, is_suggested: bool) -> Choice:
         fields = {key: value for key, value in move.written().items() if key != "by"}
 
         def read(view: View[Any], id: int) -> Choice:
@@ -124,7 +126,7 @@ class Turn:
 
         return self.after(move, read)
 
-    def _family(self, opening: Opening) -> Choice:
+    def family(self, opening: Opening) -> Choice:
         fields = {"act": opening.act, **opening.fields}
         target = to if isinstance(to := fields.get("to"), int) else None
         reply = f" in reply to move {target}" if target else ""

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from moot.display.columns import with_tables
 from moot.display.page.changes import Changes
 from moot_agents import Note
-from moot_protocols import HIDDEN, Dialogue
+from moot_protocols import HIDDEN, Dialogue, Table
 from moot_protocols.view import unheard, view_of
 
 if TYPE_CHECKING:
@@ -62,5 +64,9 @@ class Wording:
             "outcome": self._view.headline(),
             "decided": known.outcome is not None,
             "headline": known.headline(formal=self._formal),
-            "explanation": known.reasons(formal=self._formal),
+            "explanation": [
+                asdict(part) if isinstance(part, Table) else part
+                for part in with_tables(known.reasons(formal=self._formal))
+                if part
+            ],
         }

@@ -9,6 +9,7 @@ from moot.display.play.keyboard import Keyboard, leave
 from moot.display.terminal import Terminal
 from moot.seats.advised import Advised
 from moot.seats.guides import guide_for
+from moot.seats.loose import tidied
 from moot.seats.turn import Choice, Turn
 from moot.seats.typed import fields_of, value_of
 from moot.verdict import Verdict
@@ -37,9 +38,11 @@ class Person(Advised):
 
     def choose(self, dialogue: AnyDialogue) -> Move:
         turn = Turn(self, dialogue, self.terminal.formal)
-        menu = _Menu(self.terminal, turn.choices(self.advice(dialogue)))
+        guide = guide_for(turn)
+        menu = _Menu(self.terminal, guide.choices(self.advice(dialogue)))
         self.terminal.line("")
         self.terminal.line(f"Your move, {self.name}.", "bold")
+        self._say(guide.owed())
         menu.show_more()
         while True:
             try:
@@ -84,6 +87,8 @@ class Person(Advised):
             self.terminal.line(blank.description, "dim", "  ")
             if answer := self.keyboard.ask(f"  {blank.name}: "):
                 fields[blank.name] = value_of(answer, blank.name in formulas)
+                if blank.items:  # they were shown without their quotes
+                    fields = tidied(fields, {blank.name}.intersection(formulas), blank.items)
         return fields | {"say": say[0]} if say else fields
 
     def _say(self, lines: Iterable[str]) -> None:

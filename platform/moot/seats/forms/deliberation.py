@@ -1,4 +1,4 @@
-"""The forms of a deliberation: to propose, argue, ask, tell and rank."""
+"""The forms of a deliberation: to propose, argue, ask, tell, answer and rank."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,12 +14,13 @@ from moot.seats.forms.questions import (
     each_of,
     items_of,
     many_of,
+    one_of,
 )
 from moot.seats.forms.reasons import ArguingForms
 from moot.seats.turn import Blank, Choice, Turn
 from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.syllogism import basis_of
-from moot_protocols.logic import Formula, Literal, Rule, atom_of
+from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of
 from moot_protocols.logic.formulas import is_rule_atom
 
 
@@ -30,7 +31,7 @@ class DeliberationForms(ArguingForms):
         "propose": "Propose an option",
         "why-propose": "Ask why",
         "why-reject": "Ask why not",
-        "why": "Question a reason",
+        "why": "Ask for the reason",
         "argue": "Argue",
         "concede": "Accept a point",
         "retract": "Take it back",
@@ -42,6 +43,13 @@ class DeliberationForms(ArguingForms):
         "tell": "Tell what you know",
         "survey": "Ask about every candidate",
         "poll": "Place the candidates",
+        "suggest": "Suggest options",
+        "require": "State a requirement",
+        "seek": "Ask who holds a column",
+        "hold": "Say that you hold a column",
+        "test": "Put a test",
+        "answer": "Answer",
+        "grade": "Grade the tie",
         "object": "Object to an option",
         "withdraw": "Withdraw an objection",
         "rank": "Rank the options",
@@ -57,6 +65,9 @@ class DeliberationForms(ArguingForms):
 
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """An argument's reasons depend on its claim, so each claim is a choice of its own."""
+        if choice.fields["act"] == "answer":  # its text says what is asked
+            yield choice
+            return
         if choice.fields["act"] != "argue" or not choice.blanks or not choice.target:
             yield from super().variants(choice)
             return
@@ -81,6 +92,14 @@ class DeliberationForms(ArguingForms):
             case "ask" | "survey", _:
                 items = items_of(self._unasked(), self.words.clause)
                 return self.picked_or_typed("about", "What you ask about", items, several=True)
+            case "require", _:
+                hint = "Such as: within budget. You then say of each option whether it is met."
+                question = Question("text", "The name of your requirement", "text", hint=hint)
+                return Part([question], question.one)
+            case "answer", _:
+                return self._answer(blank)
+            case "grade", _:
+                return self._scores(blank.items, "Grade, from 0 to 10, of")
             case "rank", _:
                 return self._ranking()
             case "score", _:
@@ -115,6 +134,27 @@ class DeliberationForms(ArguingForms):
             is_fresh = atom not in self.dialogue.inquiry.questions and atom[0] != "?"
             if is_fresh and atom not in self.brief.options and self.brief.is_public(atom):
                 yield atom
+
+    def _answer(self, blank: Blank) -> Part:
+        items = items_of(blank.items, self.words.name)
+        if blank.name == "result":
+            return one_of("result", "Your answer", items)
+        if blank.name == "about":  # a lone option is ticked already
+            question = Question("about", "For", "many", items, "" if items[1:] else items[0][0])
+            return Part([question], question.all)
+        if blank.name == "rest":
+            question = Question("rest", "Any other (optional)", "number", hint=blank.description)
+            return Part([question], question.number)
+        part = each_of({key: Question(f"value {key}", name, "text") for key, name in items})
+
+        def read(answers: Answers) -> dict[str, str]:
+            """Each value is read as a table's cell is."""
+            cells = part.read(answers)
+            rows = ({"row": row, "value": cell} for row, cell in enumerate(cells.values()))
+            terms = Table.from_rows(rows, "your answer").columns.get("value", ())
+            return {key: term for key, term in zip(cells, terms, strict=True) if term}
+
+        return Part(part.questions, read)
 
     def _scores(self, options: Iterable[Literal], lead: str) -> Part:
         questions = {

@@ -57,7 +57,7 @@ class Part(NamedTuple):
 
     questions: Sequence[Question]
     read: Callable[[Answers], Any]
-    """Gives the field's value, or something false if it is left out."""
+    """Gives the field's value, or None or something empty if it is left out."""
 
 
 OMITTED = Part((), lambda answers: None)

@@ -62,7 +62,7 @@ class Menu:
         return record({"move": {"anyOf": forms}, "say": TEXT})
 
     def _shape(self, choice: Choice, blank: Blank) -> Schema:
-        shape = self._screened(self._briefing.guide.shape(choice.fields["act"], blank.name))
+        shape = self._screened(self._briefing.guide.shape(choice.fields["act"], blank))
         return {"anyOf": [shape, {"type": "null"}]} if blank.is_optional else shape
 
     def _screened(self, shape: Schema) -> Schema:

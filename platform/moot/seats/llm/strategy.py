@@ -68,6 +68,8 @@ class LanguageModel(Advised):
             made, self._turn_ends = 0, time.monotonic() + self._turn_seconds
         advice = self.advice(dialogue)  # first, since a feed may bring new secrets
         briefing = Briefing(Turn(self, dialogue, formal=True))
+        if duty := briefing.unshown_duty():
+            return duty
         menu = Menu(briefing, advice)
         if menu.is_forced:
             return None

@@ -91,8 +91,10 @@ class Session(Observer):
         self._notices.append(text)
 
     async def next_move(self, turn: Turn, advice: Move | None) -> Move:
-        request = self._request = _Request(turn, advice, asyncio.Future())
         self._turn_began = self._turn_began or monotonic()
+        if duty := await asyncio.to_thread(Briefing(turn, self._shows_secrets).unshown_duty):
+            return duty
+        request = self._request = _Request(turn, advice, asyncio.Future())
         self._changed.set()
         return await request.answer  # the deadline cancels this
 

@@ -25,7 +25,8 @@ def knowledge(data: dict[str, Any], value: object) -> None:
     beliefs = dict.fromkeys(belief for s in sections for belief in s.get("beliefs", ()))
     tables = [table for section in sections for table in section.get("tables", ())]
     options = [option for b in scenario.briefs.values() for option in getattr(b, "options", ())]
-    public = {atom for literal in (data["goal"], *options) for atom in mentions(literal)}
+    literals = filter(None, (data.get("goal"), *options))
+    public = {atom for literal in literals for atom in mentions(literal)}
     secrets = {atom for brief in scenario.briefs.values() for atom in brief.named_secrets} - public
     for name, section in data["agents"].items():
         section["beliefs"] = list(beliefs)

@@ -72,7 +72,10 @@ class Composer {
       };
       return Object.assign(button("suggestion", `suggestion ${index}`, take, text), { type: "button" });
     });
-    fill(this.suggestions, [rows.length > 0 && [el("p.label", "Suggested by what you believe and want"), rows]]);
+    fill(this.suggestions, [
+      this.menu.owed.map((line) => el("p.caveat", line)),
+      rows.length > 0 && [el("p.label", "Suggested by what you believe and want"), rows],
+    ]);
   }
 
   #choose({ target, act, choice, answers = {} }) {

@@ -3,6 +3,14 @@
 const NUMERIC = /^[-+−]?[\d,.]+%?$|^$/;
 const BROAD_ROW = 60; // characters; on a phone each row of such a table becomes a block
 
+function tableCells(tag, row, columns, aligns = []) {
+  return row.map((text, at) => {
+    const cell = el(`${tag}.${aligns[at] ?? ""}`, text);
+    cell.dataset.column = printable(columns[at] ?? "");
+    return cell;
+  });
+}
+
 class Tables {
   windows = new Map();
 
@@ -39,12 +47,7 @@ class Tables {
     return folds.card(`table.${isNew ? "changed" : ""}`, key, true, el("span.title", title), () => {
       if (!rows.length) return el("p.empty", "Nothing yet.");
       const aligns = columns.map((_, at) => (rows.every((row) => NUMERIC.test(row[at])) ? "number" : ""));
-      const cells = (tag, row) =>
-        row.map((text, at) => {
-          const cell = el(`${tag}.${aligns[at] ?? ""}`, text);
-          cell.dataset.column = printable(columns[at] ?? "");
-          return cell;
-        });
+      const cells = (tag, row) => tableCells(tag, row, columns, aligns);
       const isBroad = columns.length > 5 || rows.some((row) => row.join("").length > BROAD_ROW);
       const focus = Math.max(0, changed.size ? rows.findIndex((row) => changed.has(row)) : rows.length - 1);
       const [earlier, body, later] = this.windowed(key, rows, focus, (row) =>

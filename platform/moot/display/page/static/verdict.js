@@ -8,11 +8,13 @@ function drawVerdict(page) {
   const lines = ending.explanation ?? [];
   const parts = [];
   for (const line of lines) {
-    if (line.startsWith(" ") && parts.length) parts.at(-1).lines.push(line);
+    if (line.rows) parts.push({ table: line, lines: [] });
+    else if (line.startsWith(" ") && parts.length) parts.at(-1).lines.push(line);
     else parts.push({ heading: line, lines: [] });
   }
   const first = parts.find((part) => part.lines.length);
   const drawPart = (part) => {
+    if (part.table) return verdictTable(part.table);
     if (!part.lines.length) return el("p.reason", linked(page, part.heading, moves.length));
     const details = el(
       "details.reason",
@@ -28,6 +30,11 @@ function drawVerdict(page) {
     [ending.refusal, ending.faults].flat().map((fault) => fault && el("p.alert", fault)),
     parts.map(drawPart),
   ]);
+}
+
+function verdictTable({ columns, rows }) {
+  const row = (cells) => el("tr", tableCells("td", cells, columns));
+  return el("table.results", el("thead", el("tr", tableCells("th", columns, columns))), el("tbody", rows.map(row)));
 }
 
 function awaitedVerdict(page) {
