@@ -31,10 +31,6 @@ from moot_protocols.logic.values import BadValue
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import counted
 
-_FEW_VALUES = 10
-"""If a secret column has more values than this, a threshold in the agent's own rules may equal
-one by chance, and may still be said."""
-
 
 class BelieverBrief(Brief):
     """A brief that has premises, rules and tables."""
@@ -49,22 +45,32 @@ class BelieverBrief(Brief):
         if not (named and self.tables):
             return named
         folded = {secret.casefold() for secret in named} | set(map(predicate_for, named))
-        return named.union(word for word in set(self.table_words()) if word.casefold() in folded)
+        columns = (c for t in self.tables for c in (list(t.columns), t.keys, *t.columns.values()))
+        likely = (column for column in columns if _has_any("\n".join(column).casefold(), folded))
+        return named.union(word for words in likely for word in words if word.casefold() in folded)
+
+    @cached_property
+    def secret_values(self) -> frozenset[str]:
+        if not (named := self.named_secrets):
+            return frozenset()
+        premises = (b for b in self.beliefs if not isinstance(b, Rule) and named & mentions(b))
+        columns = (t.columns[name] for t in self.tables for name in named & t.columns.keys())
+        arguments = (Query.of(premise).arguments for premise in premises)
+        return frozenset(filter(None, chain(*arguments, *columns)))
 
     @cached_property
     def secret_atoms(self) -> frozenset[str]:
-        """The secret atoms, and the values of secret facts as a comparison would show them."""
-        atoms = self.named_secrets.union(map(atom_of, self.secret))
-        if not atoms:
+        """The secret atoms, and the values of secret facts as a comparison would show them. A
+        threshold that the brief states apart from any secret may equal one, and is still said."""
+        atoms = self.named_secrets.union(map(atom_of, self.secret), self.secret_sentences)
+        if not self.secret_values:
             return atoms
-        premises = (b for b in self.beliefs if not isinstance(b, Rule) and atoms & mentions(b))
-        values = {compared(v) for premise in premises for v in Query.of(premise).arguments if v}
-        for table in self.tables:
-            for name in atoms & table.columns.keys():
-                cells = set(map(compared, table.columns[name]))
-                is_by_chance = len(cells) > _FEW_VALUES
-                values |= cells.difference(*map(mentions, self.beliefs) if is_by_chance else ())
-        return atoms | values
+        stated = filter(atoms.isdisjoint, self.policies())
+        return atoms | set(map(compared, self.secret_values)).difference(*stated)
+
+    def policies(self) -> Iterator[frozenset[str]]:
+        """What each of the brief's rules mentions."""
+        return (mentions(belief) for belief in self.beliefs if isinstance(belief, Rule))
 
     def believing(self, formulas: Iterable[Formula]) -> Self:
         """The same brief with more beliefs."""
@@ -80,6 +86,10 @@ class BelieverBrief(Brief):
         """Each predicate and term in the tables."""
         for table in self.tables:
             yield from chain(table.columns, table.keys, *table.columns.values())
+
+
+def _has_any(text: str, parts: Iterable[str]) -> bool:
+    return any(part in text for part in parts)
 
 
 def places_of(
@@ -171,10 +181,16 @@ class Believer(Strategy[D, K]):
             self._entries_read += 1
             self._looked_up[source] = facts
             formulas += (parse(fact) for fact in facts if fact not in (NO_VALUE, FALSE))
-        if kept := [f for f in formulas if isinstance(f, Rule) or not self.brief.is_public(f)]:
+        if kept := list(filter(self._bears_on_brief, formulas)):
             self.brief = self.brief.believing(kept)  # so that their faults and secrets are its own
         if self._entries_read > read:
             self.learn(formulas, dialogue)
+
+    def _bears_on_brief(self, formula: Formula) -> bool:
+        """A fact with a secret's words would otherwise count as one that the agent made up."""
+        brief = self.brief
+        has_words = brief.names_secret(formula) or ('"' in formula and not brief.may_write(formula))
+        return isinstance(formula, Rule) or has_words or not brief.is_public(formula)
 
     def choose(self, dialogue: D) -> Move | Awaitable[Move | None] | None:
         if not self.feed:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from moot_agents.hints import Hint, Vocabulary
+from moot_agents.phrases import Phrases, strings_in
 from moot_agents.strategy import Brief
 from moot_protocols import Terms
 from moot_protocols.logic.fields import without_comment
@@ -18,7 +19,8 @@ def by_line(value: object) -> object:
 
 
 def exposures(name: str, brief: Brief, terms: Terms) -> Iterator[Hint]:
-    """A hint for each note that is kept from a model, and each secret number in public words."""
+    """A hint for each secret number in public words, each note that is kept from a model, and
+    each sentence of a rule or a goal that is held back for one of its words."""
     # Such an entry is not dropped: the number may be a coincidence, and the gap would point at it.
     for key, words in terms.words.items() if brief.secret else ():
         if not brief.may_write(re.sub(r"[^\d.,]+", " ; ", words)):
@@ -28,6 +30,10 @@ def exposures(name: str, brief: Brief, terms: Terms) -> Iterator[Hint]:
         if not brief.may_write(note):
             text = f"paragraph {number} of {name}'s notes has a secret, so it is kept from a model"
             yield Hint(text, "agents", name, "notes")
+    for sentence in sorted(brief.secret_sentences - brief.named_secrets):
+        if {sentence, f"~{sentence}"}.isdisjoint(strings_in(getattr(brief, "beliefs", ()))):
+            text = f"{sentence} has the words of a secret, so {name} never mentions it"
+            yield Hint(text, "agents", name, "secret")
 
 
 def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint]:
@@ -39,7 +45,7 @@ def idle_secrets(name: str, brief: Brief, words: Iterable[str]) -> Iterator[Hint
     if brief.secret:
         found = {predicate_for(word) for word in brief.named_secrets - brief.secret_names()}
         alike = {secret for secret in brief.secret_names() if predicate_for(secret) in found}
-        alike |= set(filter(brief.has_in_notes, brief.secret_names()))
+        alike |= {s for s in brief.secret_names() if any(map(Phrases([s]).first_in, brief.notes))}
         for secret, guess in Vocabulary(words).strays(sorted(brief.secret_names() - alike)):
             text = f'neither {name}\'s brief nor the terms mention the secret "{secret}"{guess}'
             yield Hint(text, "agents", name, "secret", item=secret)

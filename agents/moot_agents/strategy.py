@@ -2,26 +2,23 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field
 
 from moot_agents.inputs import InputLog
+from moot_agents.phrases import Phrases, sentences_in, strings_in, terms_in
 from moot_protocols import Dialogue, Many, Model, Move, Terms
 from moot_protocols.logic import Formula, atom_of, mentions
 from moot_protocols.logic.fields import PatternsField
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import shortest
-
-_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Scripts in which a word runs into its neighbours, so each character counts as one."""
-_WORD = rf"\d+(?:\.\d+)?|[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+"
+from moot_protocols.logic.values import shortest, unquoted, value_of
 
 
 def _paragraphs(texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -49,44 +46,103 @@ class Brief(Model):
         return frozenset(split(a)[0] if variables_in(a) else shortest(a) for a in atoms)
 
     @cached_property
+    def secret_sentences(self) -> frozenset[str]:
+        """The brief's own sentences that have the words of a secret."""
+        if not self.secret:
+            return frozenset()
+        sentences = {sentence for text in self._strings() for sentence in sentences_in(text)}
+        return frozenset(filter(self.names_secret, sentences)).difference(self._options)
+
+    @cached_property
+    def secret_values(self) -> frozenset[str]:
+        """The values of the secret facts, in a subclass that has facts."""
+        return frozenset()
+
+    @cached_property
     def secret_atoms(self) -> frozenset[str]:
         """All that no move may mention."""
-        return self.named_secrets.union(map(atom_of, self.secret))
+        return self.named_secrets.union(map(atom_of, self.secret), self.secret_sentences)
 
     def may_mention(self, words: Iterable[str]) -> bool:
         """Whether none of these atoms, names or values is a secret."""
         return self.secret_atoms.isdisjoint(words)
 
-    def may_say(self, move: Move, dialogue: Dialogue[Any, Any]) -> bool:
-        """Whether a move, with its free text, mentions no secret."""
-        if not self.secret:
-            return True
-        return self.may_mention(dialogue.discloses(move)) and self.may_write(move.say)
+    def is_public(self, formula: Formula) -> bool:
+        """Whether a formula mentions no secret."""
+        return not self.secret or self.may_mention(mentions(formula))
 
     def may_write(self, text: str) -> bool:
         """Whether free text has none of the secrets, whatever its case and punctuation."""
-        return not _has_any(text, self._as_written)
-
-    def has_in_notes(self, atom: str) -> bool:
-        """Whether the notes have the words of an atom."""
-        return any(_has_any(note, frozenset([_as_words(atom)])) for note in self.notes)
+        return not self._secret_in_prose(text)
 
     def names_secret(self, text: str) -> bool:
         """Whether text has an atom listed under `secret`. Unlike `may_write`, this ignores the
         values of secret facts, since the same option or number may have an innocent use."""
-        return _has_any(text, self._names_as_written)
+        return bool(self._names.first_in(text))
+
+    def may_say(self, move: Move, dialogue: Dialogue[Any, Any]) -> bool:
+        """Whether a move, with its free text, mentions no secret."""
+        return not self.secret_in(move, dialogue)
+
+    def secret_in(self, move: Move, dialogue: Dialogue[Any, Any]) -> str | None:
+        """A secret that a move would mention: as an atom, in its free text, or inside a sentence
+        or a name that it makes up."""
+        if not self.secret:
+            return None
+        atoms = set(dialogue.discloses(move))
+        if mentioned := atoms & self.secret_atoms:
+            return min(mentioned, key=lambda atom: (len(atom), atom)).removeprefix("=")
+        # A move with no atoms may still have wording, such as the name of a requirement.
+        fields = (value for name, value in move if name not in ("by", "act", "say"))
+        suspects = self._suspects(terms_in(atoms or strings_in(list(fields))))
+        for public in chain([dialogue.terms], reversed(dialogue.moves)):
+            if not suspects:
+                break
+            for term in suspects.keys() & terms_in(strings_in(public)):
+                del suspects[term]
+        return min(suspects.values(), default=None) or self._secret_in_prose(move.say)
+
+    def _suspects(self, terms: set[str]) -> dict[str, str]:
+        """Each term that the brief lacks and that has a secret's words, with that secret. Only in
+        a sentence does the value of a secret fact count."""
+        sentences = {term for term in terms if " " in term or term[:1] == '"'}
+        if not self.names_secret(" ".join(terms - sentences)):  # one search clears all the names
+            terms = sentences
+        suspects = {}
+        for term in terms:
+            find = self._secret_in_prose if term in sentences else self._names.first_in
+            is_made_up = term not in self._own_terms and isinstance(value_of(term), str)
+            if is_made_up and (secret := find(term)):
+                suspects[term] = secret
+        return suspects
+
+    def _secret_in_prose(self, text: str) -> str | None:
+        return (self._names.first_in(text) or self._values.first_in(text)) if text else None
 
     @cached_property
-    def _as_written(self) -> frozenset[str]:
-        return frozenset(map(_as_words, self.secret_atoms))
+    def _names(self) -> Phrases:
+        return Phrases(self.named_secrets)
 
     @cached_property
-    def _names_as_written(self) -> frozenset[str]:
-        return frozenset(map(_as_words, self.named_secrets))
+    def _values(self) -> Phrases:
+        return Phrases(self.secret_values)
 
-    def is_public(self, formula: Formula) -> bool:
-        """Whether a formula mentions no secret."""
-        return not self.secret or self.may_mention(mentions(formula))
+    @cached_property
+    def _own_terms(self) -> set[str]:
+        return terms_in(self._strings()).union(self._options, self.table_words())
+
+    @property
+    def _options(self) -> Iterable[str]:
+        return getattr(self, "options", ())
+
+    def _strings(self) -> Iterator[str]:
+        """Those of the brief, apart from its notes and from what may be long."""
+        fields = type(self).model_fields.keys() - {"notes", "options", "tables"}
+        return strings_in([getattr(self, name) for name in fields])
+
+    def table_words(self) -> Iterator[str]:
+        """Each predicate and term in the tables, in a subclass that has tables."""
+        return iter(())
 
     def check(self, name: str, terms: Any) -> None:
         """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
@@ -102,19 +158,6 @@ class Brief(Model):
         `briefs` maps each agent to its brief; from an agent's own file it holds only this one.
         """
         return ()
-
-
-def _has_any(text: str, phrases: frozenset[str]) -> bool:
-    words = _as_words(text) if text and phrases else ""
-    if words and (grouped := re.sub(r"(?<=\d)[.'’_\s](?=\d{3}(?!\d))", "", text)) != text:
-        words += _as_words(grouped)  # 1.200 and 1 200 may be 1200 too
-    return bool(words.strip()) and any(phrase in words for phrase in phrases)
-
-
-def _as_words(text: str) -> str:
-    """Its words and numbers, between single spaces. 1,200 and 1200.00 are both 1200."""
-    text = re.sub(r"(?<=\d),(?=\d{3})", "", unicodedata.normalize("NFKC", text).casefold())
-    return f" {' '.join(map(shortest, re.findall(_WORD, text)))} "
 
 
 @dataclass(frozen=True, slots=True)
@@ -254,6 +297,16 @@ class Strategy(Generic[D, B]):
     def _changed(self, kind: Literal["gained", "lost"], verb: str, what: tuple[str, ...]) -> None:
         text = f"{verb} {'; '.join(what)}"
         self.notes.append(Note(self.name, self._position, kind, text, what))
+
+
+def held_back(
+    move: Move, dialogue: Dialogue[Any, Any], strategy: Strategy[Any, Any], brief: Brief
+) -> str | None:
+    """The check that every move of every kind of seat must pass. It gives what the move would
+    mention, in words that only that seat may be shown. A strategy can add to it, not waive it."""
+    if secret := brief.secret_in(move, dialogue):
+        return f'the secret "{unquoted(secret)}"'
+    return None if strategy.may_say(move, dialogue) else "a secret"
 
 
 StrategyClass = type[Strategy[Any, Any]]

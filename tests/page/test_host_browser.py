@@ -120,7 +120,7 @@ def test_two_people_and_an_agent_bargain(screens):
         pick(plant, "2. supplier offers", "Accept")
         plant.get_by_label("Say something").fill("That beats the rival quote")
         plant.click("#make")
-        expect(plant.locator("#result .alert")).to_contain_text("one of your secrets")
+        expect(plant.locator("#result .alert")).to_contain_text('the secret "rival_quote"')
         plant.get_by_label("Say something").fill("Done")
         make(plant)
         pick(supplier, "Close the deal")

@@ -68,7 +68,7 @@ def test_a_secret_is_neither_offered_nor_let_through():
     opened = [{"by": "plant", "act": "open"}, {"by": "supplier", "act": "request", "proposal": {}}]
     answers = {"kind": ["self-interest"], "about typed": ["We have a rival quote"]}
     move, reply = filled("supplier.yaml", "plant", opened, "appeal", answers)
-    assert (move, reply["refusal"]) == (None, "That would mention one of your secrets.")
+    assert (move, reply["refusal"]) == (None, 'That would mention the secret "rival_quote".')
     assert "rival" not in str(reply["questions"])
     answers = {"kind": ["self-interest"], "about": ["unreliable"]}
     answers["because"] = ["seals_failed_in_trial"]

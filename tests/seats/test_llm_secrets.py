@@ -39,7 +39,7 @@ def scenario():
                 "beliefs": [
                     "war_chest(12345)",
                     "?v & price(?v, ?p) & war_chest(?b) & ?p > ?b => ~good",
-                    "?v & price(?v, ?p) & ?p < 12345 => cheap",
+                    "?v & price(?v, ?p) & ?p < 12345 => merger",
                     "lawyers_are_in => merger",
                     '"The Merger is in May"',
                     "audit_is_due",

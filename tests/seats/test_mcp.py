@@ -178,7 +178,7 @@ async def test_secrets_are_shown_only_on_request_and_never_said(hiring):
     async with in_process(hiring, "--as", "recruiter", "--show-secrets") as client:
         assert "in confidence of being on garden leave" in await call(client, "get_state")
         refusal = await call(client, "make_move", True, act="ask", about="Sam is on garden leave")
-        assert "one of your secrets" in refusal
+        assert 'the secret "garden leave"' in refusal
 
 
 def test_a_wrong_seat_or_strategy_is_refused_before_serving(capsys):

@@ -10,7 +10,7 @@ from inspect import iscoroutinefunction
 from typing import Any, Literal, NamedTuple
 
 from moot_agents.inputs import InputLog
-from moot_agents.strategy import Brief, Note, Strategy, StrategyClass
+from moot_agents.strategy import Brief, Note, Strategy, StrategyClass, held_back
 from moot_protocols import HIDDEN, Dialogue, Move, Protocol, Terms
 from moot_protocols.limits import MAX_MOVE_BYTES
 
@@ -271,11 +271,11 @@ class Player:
             raise StrategyFault(f"returned a {type(move).__name__}, not a move or None")
         if refusal := dialogue.refusal(move):
             raise StrategyFault(f"chose ({move}), but {refusal}")
-        # A strategy's brief gains what it learns. It cannot drop secrets, nor waive this check.
+        # A strategy's brief gains what it learns, but it cannot drop secrets.
         own, given = self.strategy.brief, self.seat.brief
         brief = own if own.secret == given.secret else given
-        if not (brief.may_say(move, dialogue) and self.strategy.may_say(move, dialogue)):
-            self.strategy.think(f"holds back its {move.act}, which would mention a secret")
+        if secret := held_back(move, dialogue, self.strategy, brief):
+            self.strategy.think(f"holds back its {move.act}, which would mention {secret}")
             return dialogue.decline()  # type: ignore[no-any-return]
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise StrategyFault(

@@ -183,11 +183,10 @@ class Briefing:
         return any(atom not in shown for atom in atoms)
 
     def move(self, fields: Mapping[str, Any]) -> Move:
-        """As `Turn.move`, but it reads loose spellings, screens every field for secrets, and
-        keeps secrets out of a refusal."""
+        """As `Turn.move`, but it reads loose spellings, and keeps secrets out of a refusal."""
         try:
             fields = tidied(fields, self.guide.FORMULA_FIELDS, self.guide.options())
-            return self.turn.move(fields, screened=_content(fields))
+            return self.turn.move(fields)
         except Refused as refusal:
             is_telling = isinstance(refusal, TellsSecret) and not self._shows_secrets
             if is_telling or not self.screen.passes_line(str(refusal)):

@@ -10,11 +10,10 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from moot.seats.advised import Advised
-from moot.seats.screen import Screen
 from moot.seats.trial import SpareCopy, tried
 from moot.seats.typed import move_of
 from moot_agents import Brief, Strategy
-from moot_agents.strategy import AnyDialogue
+from moot_agents.strategy import AnyDialogue, held_back
 from moot_protocols import HIDDEN, Move, Opening, View
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.view import unheard, view_of
@@ -29,10 +28,7 @@ class Refused(ValueError):
 
 
 class TellsSecret(Refused):
-    """The move would mention one of the seat's secrets."""
-
-    def __str__(self) -> str:
-        return "That would mention one of your secrets."
+    """The move would mention one of the seat's secrets, which the text names."""
 
 
 @dataclass(frozen=True)
@@ -143,12 +139,8 @@ class Turn:
             if name not in fields
         ]
 
-    def move(self, fields: Mapping[str, Any], screened: Sequence[Any] = ()) -> Move:
-        """The move with these fields, if the seat may make it now; raises `Refused`.
-
-        A secret's words may stand neither inside a quoted sentence, which is one atom to the
-        referee, nor anywhere in the values in `screened`.
-        """
+    def move(self, fields: Mapping[str, Any]) -> Move:
+        """The move with these fields, if the seat may make it now; raises `Refused`."""
         dialogue = self.dialogue
         try:
             move = move_of(self.name, fields, dialogue.protocol)
@@ -160,7 +152,6 @@ class Turn:
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")
         # Secrets come last, or a model could test guesses with moves that are never played.
-        texts = [*screened, *(atom for atom in dialogue.discloses(move) if '"' in atom)]
-        if not (Screen(self.brief).passes(texts) and self.adviser.may_say(move, dialogue)):
-            raise TellsSecret
+        if secret := held_back(move, dialogue, self.adviser, self.brief):
+            raise TellsSecret(f"That would mention {secret}.")
         return move

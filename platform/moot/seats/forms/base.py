@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from moot.seats.forms.questions import MAX_ITEMS, Answers, Item, Part, Question
 from moot.seats.guides import guide_for
-from moot.seats.turn import Blank, Choice, TellsSecret, Turn
+from moot.seats.turn import Blank, Choice, Turn
 from moot.seats.typed import value_of
 from moot_protocols import Move
 from moot_protocols.logic import Formula, FormulaError, Rule, negate, parse
@@ -77,8 +77,6 @@ class Forms:
         """The formula whose words these are; else the formula typed; else a quoted sentence."""
         if known := self._by_words.get(_key(text)):
             return known
-        if not self.brief.may_write(text):
-            raise TellsSecret
         try:
             return parse(text) if any(sign in text for sign in _SIGNS) else text_term(text)
         except FormulaError:
