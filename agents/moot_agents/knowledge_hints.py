@@ -50,6 +50,7 @@ class KnowledgeHints:
                 yield Hint(text, *self._places[rule], item=rule)
         yield from self._notices()
         yield from self._padded_keys()
+        yield from self._facts_in_other_case()
         yield from self._options_outside_keys()
         yield from self._rival_values()
 
@@ -120,7 +121,22 @@ class KnowledgeHints:
         )
         for word in (*compared_in(rule), *(atom for atom in atoms if atom not in self._options)):
             if (meant := self._spellings.get(folded(word), word)) != word:
-                yield f"{word} is {meant} in another rule or among the options; spell them alike"
+                yield f"{word} is {meant} elsewhere; spell them alike"
+
+    def _facts_in_other_case(self) -> Iterator[Hint]:
+        """A table's holder cannot spell a cell as a fact does that only another agent knows."""
+        needed = {signature_of(c) for r in self._rules if r.is_general for c in r.conditions}
+        for fact, place in self._places.items() if self._tables else ():
+            if not isinstance(fact, Rule) and signature_of(fact) in needed and place[1:]:
+                tables = [table for name, table in self._tables if name != place[1]]
+                for word in split(atom_of(fact))[1]:
+                    cells = (
+                        v for t in tables for c in t.columns for _, v in t.matching(c, None, word)
+                    )
+                    if (meant := self._spellings.get(folded(word)) or next(cells, word)) != word:
+                        yield Hint(
+                            f"{word} is {meant} elsewhere; spell them alike", *place, item=fact
+                        )
 
     def _notices(self) -> Iterator[Hint]:
         hints: dict[str, Hint] = {}

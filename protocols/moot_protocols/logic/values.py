@@ -141,7 +141,7 @@ def unquoted(term: str) -> str:
 
 def folded(text: str) -> str:
     """What is left of a term, or of lines of terms, when case, spaces and quotes do not count."""
-    return text.casefold().replace(" ", "").replace('"', "")
+    return unicodedata.normalize("NFKC", text).casefold().replace(" ", "").replace('"', "")
 
 
 def plain(term: str) -> int | float | Moment | timedelta | str:
