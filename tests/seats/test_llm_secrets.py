@@ -62,7 +62,8 @@ def test_a_guess_at_a_secret_is_neither_played_nor_confirmed(endpoint):
     endpoint.script = [{"act": "ask", "about": "war_chest(?x)"}, choice(0, "It is 12345.")]
     text = sent(endpoint, scenario(), "finance")
     assert endpoint.prompt(2).count("That move cannot be made") == 2
-    assert not any(word in text for word in ("chest", "12345", "secret"))
+    assert not any(word in text for word in ("chest", "12345"))
+    assert endpoint.prompt(2).count("secret") == endpoint.prompt(0).count("secret")  # in the rules
 
 
 def test_a_secret_that_comes_by_a_feed_is_kept(endpoint):
