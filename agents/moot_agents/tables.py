@@ -60,7 +60,8 @@ def _read_xlsx(path: Path) -> Table:
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [s for s in map(book.get_sheet_by_name, book.sheet_names) if s.height]
+            every = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+            sheets = [sheet for sheet in every if sheet.height]
         if sheets[1:]:
             names = listing(f'"{sheet.name}"' for sheet in sheets)
             raise TableError(
