@@ -49,13 +49,13 @@ class BeliefBase:
             if (heard := self._hearsay.get(claim_of(formula))) and heard[0] == formula:
                 heard[1].add(by)
 
-    def replace_own(self, formulas: Iterable[Formula]) -> Revision:
-        """Take in what the agent has learnt for itself. A premise replaces its negation."""
+    def replace_own(self, formulas: Iterable[Formula], withdrawn: Iterable[Formula]) -> Revision:
+        """Take in what the agent has learnt for itself, in place of what no longer holds."""
         revision = Revision()
+        for formula in withdrawn:
+            if formula in self.theory and formula not in self.theory.axioms:
+                self.give_up(formula, revision)
         for formula in formulas:
-            contrary = negate(formula)
-            if contrary in self.theory and contrary not in self.theory.axioms:
-                self.give_up(contrary, revision)
             self._hearsay.pop(claim_of(formula), None)
             if self.theory.hold(formula, True):
                 revision.gained.append(formula)

@@ -1,6 +1,6 @@
 """The brief and the strategy of an agent that reasons from beliefs, tables and a feed."""
 
-from collections.abc import Awaitable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from inspect import isawaitable
 from itertools import chain
@@ -8,23 +8,26 @@ from typing import Any, Self, TypeVar
 
 from pydantic import Field
 
-from moot_agents.feed import FALSE, NO_VALUE, Feed, cell_in
-from moot_agents.inputs import Learnt
+from moot_agents.feed import WITHDRAWN, Feed, cell_in, formulas_in, topic_of
+from moot_agents.inputs import OFFERED, Learnt
 from moot_agents.strategy import Brief, D, Strategy
 from moot_agents.tables import Tables
-from moot_protocols import Move
+from moot_protocols import Move, Terms
 from moot_protocols.logic import (
     Formula,
     Formulas,
     GroundingError,
     Literal,
     Rule,
+    Table,
     atom_of,
     mentions,
+    negate,
     parse,
 )
+from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.grounding import Grounding
-from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query
+from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query, signature_of
 from moot_protocols.logic.parser import compared
 from moot_protocols.logic.tables import predicate_for
 from moot_protocols.logic.values import BadValue
@@ -36,7 +39,9 @@ class BelieverBrief(Brief):
     """A brief that has premises, rules and tables."""
 
     beliefs: Formulas = Field((), description="Premises and rules.")
-    tables: Tables = Field((), description="CSV files. Each column `c` gives `c(key, value)`.")
+    tables: Tables = Field(
+        (), description="CSV or XLSX files. Each column `c` gives `c(key, value)`."
+    )
 
     @cached_property
     def named_secrets(self) -> frozenset[str]:
@@ -79,8 +84,21 @@ class BelieverBrief(Brief):
             delattr(brief, cached)
         return brief
 
+    def used_names(self) -> Iterator[str]:
+        """Each name that the agent's reasoning may look up."""
+        return (name for belief in self.beliefs for name in mentions(belief))
+
     def is_row(self, formula: Formula) -> bool:
-        return any(formula in table for table in self.tables)
+        return self._rows.has_row(formula)
+
+    @cached_property
+    def _rows(self) -> KnowledgeBase:
+        return KnowledgeBase((), self.premise_tables)
+
+    @property
+    def premise_tables(self) -> Sequence[Table]:
+        """The tables as the agent's rules read them."""
+        return self.tables
 
     def table_words(self) -> Iterator[str]:
         """Each predicate and term in the tables."""
@@ -100,6 +118,23 @@ def places_of(
     for name, brief in briefs.items():
         places |= dict.fromkeys(brief.beliefs, ("agents", name, "beliefs"))
     return places
+
+
+def check_feed(
+    feed: Feed, briefs: Mapping[str, Brief], terms: Terms, others: Iterable[Feed]
+) -> None:
+    """Raise `ValueError` at a misspelt keyword, which would silently switch a rule off."""
+    believers = [brief for brief in briefs.values() if isinstance(brief, BelieverBrief)]
+    formulas = [*getattr(terms, "agreed", ()), *(f for brief in believers for f in brief.beliefs)]
+    used = {name for brief in believers for name in brief.used_names()}
+    used.update(*map(mentions, formulas))
+    conditions = (c for rule in formulas if isinstance(rule, Rule) for c in rule.conditions)
+    unsupplied = {signature_of(c)[0] for c in conditions if c[0] != "?" and variables_in(c)}
+    base = KnowledgeBase(formulas, [table for brief in believers for table in brief.tables])
+    unsupplied.difference_update(
+        (name for name, _ in base.signatures()), *(f.lookups for f in others)
+    )
+    feed.check(used, unsupplied if len(briefs) == len(terms.agents) else set())
 
 
 def try_out(
@@ -136,12 +171,15 @@ class Believer(Strategy[D, K]):
     def setup(self) -> None:
         self._needed: dict[Query, None] = {}
         self._looked_up: dict[str, list[str]] = {}
+        self._learnt: dict[Formula, bool] = {}
+        self._late: set[Hashable] = set()
+        """The topics of late facts, on which those overrule a lookup."""
         self._entries_read = 0
         if self.feed:
             self.feed.attach(self._inputs)
 
-    def learn(self, formulas: list[Formula], dialogue: D) -> None:
-        """Take premises and rules from outside the dialogue as the agent's own."""
+    def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: D) -> None:
+        """Take premises and rules from outside the dialogue as its own, and drop some others."""
         raise NotImplementedError
 
     @property
@@ -151,7 +189,7 @@ class Believer(Strategy[D, K]):
     def grounding_options(self) -> dict[str, Any]:
         """What the agent's `Theory` needs, to have its tables and its lookups."""
         lookups = {"on_query": self._need, "inputs": self.lookups} if self.feed else {}
-        return {"tables": self.brief.tables, "on_error": self._report, **lookups}
+        return {"tables": self.brief.premise_tables, "on_error": self._report, **lookups}
 
     def _report(self, error: GroundingError) -> None:
         if error.rule in self.brief.beliefs or error.rule in getattr(self.terms, "agreed", ()):
@@ -175,16 +213,39 @@ class Believer(Strategy[D, K]):
 
     def recall(self, dialogue: D, before: float) -> None:
         """Take in what the input log has from before that position."""
-        entries, formulas, read = self._inputs.learnt, list[Formula](), self._entries_read
+        entries, read, changes = self._inputs.learnt, self._entries_read, dict[Formula, bool]()
         while self._entries_read < len(entries) and entries[self._entries_read].position < before:
             _, source, facts = entries[self._entries_read]
             self._entries_read += 1
-            self._looked_up[source] = facts
-            formulas += (parse(fact) for fact in facts if fact not in (NO_VALUE, FALSE))
+            if source == OFFERED:
+                for entry in facts:
+                    changes |= self._late_change(entry)
+            else:
+                self._looked_up[source] = facts
+                found = (f for f in formulas_in(source, facts) if topic_of(f) not in self._late)
+                changes |= dict.fromkeys(found, True)
+            self._learnt |= changes
+        formulas = [formula for formula, holds in changes.items() if holds]
         if kept := list(filter(self._bears_on_brief, formulas)):
             self.brief = self.brief.believing(kept)  # so that their faults and secrets are its own
         if self._entries_read > read:
-            self.learn(formulas, dialogue)
+            self.learn(formulas, [f for f, holds in changes.items() if not holds], dialogue)
+
+    def _late_change(self, entry: str) -> dict[Formula, bool]:
+        """Whether each formula holds after a late fact, which replaces others on its topic."""
+        formula = parse(entry.removeprefix(WITHDRAWN))
+        self._late.add(topic := topic_of(formula))
+        changes = {formula: not entry.startswith(WITHDRAWN)}
+        if changes[formula] and not isinstance(formula, Rule):
+            predicate, arguments = Query.of(formula)
+            cells = KnowledgeBase((), self.brief.tables).ground_sources(
+                Query(predicate, (*arguments[:-1], None))
+            )
+            held = chain(self.brief.beliefs, self._learnt, (cell for cell, _ in cells))
+            rivals = (f for f in held if predicate in f and topic_of(f) == topic)
+            changes = dict.fromkeys((negate(formula), *rivals), False) | changes
+        self._learnt |= changes
+        return changes
 
     def _bears_on_brief(self, formula: Formula) -> bool:
         """A fact with a secret's words would otherwise count as one that the agent made up."""

@@ -18,7 +18,7 @@ A forfeited turn may have asked questions at positions that a later turn reaches
 keeps the two sets of answers apart.
 """
 
-_CHOICE, _OFFERED, _LEARNT = "(choice)", "(offered)", "(learnt)"
+_CHOICE, OFFERED, _LEARNT = "(choice)", "(offered)", "(learnt)"
 
 
 class Learnt(NamedTuple):
@@ -79,13 +79,13 @@ class InputLog:
     def offer(self, formulas: list[str]) -> None:
         """Store late facts for the agent's next move. Any thread may call this."""
         if formulas:
-            self._write((0, 0, _OFFERED), json.dumps(formulas), durably=True)
+            self._write((0, 0, OFFERED), json.dumps(formulas), durably=True)
             self.offered += formulas
 
     def take_offered(self, position: int) -> None:
         """Record the late facts that are still waiting as learnt at this position."""
         if formulas := self.offered[self._taken :]:
-            self.keep_learnt(Learnt(position, _OFFERED, formulas))
+            self.keep_learnt(Learnt(position, OFFERED, formulas))
             self.sync()
 
     def keep_learnt(self, entry: Learnt) -> None:
@@ -95,11 +95,11 @@ class InputLog:
 
     def _add_learnt(self, entry: Learnt) -> None:
         self.learnt.append(entry)
-        self._taken += len(entry.formulas) if entry.source == _OFFERED else 0
+        self._taken += len(entry.formulas) if entry.source == OFFERED else 0
 
     def sync(self) -> None:
         """Wait until all entries are on the disk, by syncing an empty one."""
-        self._write((0, 0, _OFFERED), "[]", durably=True)
+        self._write((0, 0, OFFERED), "[]", durably=True)
 
     def discard(self) -> None:
         """Remove the file, once the dialogue has its verdict."""
@@ -111,7 +111,7 @@ class InputLog:
         for line in path.read_bytes().splitlines():
             with suppress(ValueError, TypeError):  # a line that a crash cut short
                 position, forfeits, question, text = json.loads(line)
-                if question == _OFFERED:
+                if question == OFFERED:
                     self.offered += json.loads(text)
                 elif question == _LEARNT:
                     self._add_learnt(Learnt(position, *json.loads(text)))

@@ -24,6 +24,7 @@ from moot_protocols.logic.formulas import (
 )
 from moot_protocols.logic.knowledge import Signature, pattern_of, signature_of
 from moot_protocols.logic.parser import FormulaError, parse, parse_comparison, rule_in
+from moot_protocols.logic.quantities import is_gap, line_of, without_line
 from moot_protocols.logic.trees import is_arithmetic, split, written
 from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
@@ -195,6 +196,11 @@ class PlainWords(Words):
         )
 
     def _literal(self, literal: Literal, values: Mapping[str, str]) -> str:
+        if is_gap(literal):
+            column, (key, *_) = split(literal)
+            return f"there is no {self._value(column, {})} for {self._value(key, values)}"
+        if line := line_of(literal):
+            return f"{self._literal(without_line(literal), values)} in its row {line[0]}"
         if given := self._given(literal, values):
             return given
         is_negative, atom = literal[0] == "~", atom_of(literal)

@@ -34,7 +34,7 @@ def test_the_outcome_is_that_of_a_plain_join(size):
         assert verdict.outcome in (case.right_outcomes() or case.eligible), seed
         assert IDLE not in text_of(verdict) and str(BUDGET) not in text_of(verdict), seed
         seen.update({move.act for move in verdict.moves})
-    assert seen["poll"] and seen["suggest"] and seen["grade"]
+    assert seen["poll"] and seen["suggest"]
 
 
 def test_each_agent_values_each_option_as_on_pooled_programs():

@@ -59,13 +59,15 @@ def test_a_lookup_waits_for_its_arguments(site):
     assert (verdict.outcome, verdict.ok) == ("near", True)
 
 
-def test_a_late_secret_is_not_shown_in_a_comparison():
-    finance = {"secret": "budget", "beliefs": "?v & price(?v, ?p) & ?p > 90.5 => ~ok"}
+def test_a_late_secret_is_not_shown():
+    rule = "?v & price(?v, ?p) & budget(?b) & ?p > ?b => ~ok"
+    finance = {"secret": "budget", "beliefs": rule}
     data = SCENARIO | {"agents": SCENARIO["agents"] | {"finance": finance}}
     feed = moot.Feed(price=PRICES.get)
-    assert "90.5" in moot.run(data, feeds={"finance": feed}).to_json()
+    before = moot.run(data, feeds={"finance": feed})
     feed.add("budget(90.5)")
-    assert "90.5" not in moot.run(data, feeds={"finance": feed}).to_json()
+    after = moot.run(data, feeds={"finance": feed})
+    assert after.outcome != before.outcome and "90.5" not in after.to_json()
 
 
 def test_a_lookup_ranks_a_long_list():

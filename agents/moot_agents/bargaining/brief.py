@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, filterfalse
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import ValidatorFunctionWrapHandler, WrapValidator, BeforeValidator, Field
 
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
 from moot_agents.believer import BelieverBrief, try_out
@@ -20,9 +20,17 @@ from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.fields import FormulaField
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.logic.values import time_term
 from moot_protocols.view import listing
 
-Secret = Annotated[FormulaField | Value, Field(union_mode="left_to_right")]
+
+def _time_as_written(value: object, read: ValidatorFunctionWrapHandler) -> object:
+    return value if isinstance(value, str) and time_term(value) else read(value)
+
+
+Secret = Annotated[
+    FormulaField | Value, Field(union_mode="left_to_right"), WrapValidator(_time_as_written)
+]
 """A formula, or else a value such as `5 years`."""
 
 

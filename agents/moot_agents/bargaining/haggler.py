@@ -92,8 +92,8 @@ class Haggler(Believer[Dialogue, Brief]):
             return
         self._reappraise()
 
-    def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
-        revision = self.mind.replace_own(formulas)
+    def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
+        revision = self.mind.replace_own(formulas, withdrawn)
         self.mind.brief = self.brief
         self.gained(revision.gained)
         self.lost(revision.lost)

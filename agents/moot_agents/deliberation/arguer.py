@@ -41,9 +41,9 @@ class Arguer(Voter):
                 self._repertoire.hear(move.because, target.option)
             if target.move.by == self.name != move.by and len(dialogue.moves) in dialogue.nodes:
                 self._challenges[target.option].append(len(dialogue.moves))
-        elif move.because:
+        elif move.act == "tell":
             self._repertoire.hear(move.because, None)
-        elif move.act not in ("propose", "ask"):
+        elif move.act not in ("propose", "ask", "recant"):
             return
         super().hear(move, dialogue)
 

@@ -1,13 +1,13 @@
 """An agent's beliefs, how it revises them on what it hears, and what they make options worth."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from typing import Any
 
 from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.deliberation.brief import Brief
-from moot_agents.deliberation.goals import Utility, worth_of
+from moot_agents.deliberation.effects import Effects
+from moot_agents.deliberation.goals import Utility
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
-from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 from moot_protocols.logic.formulas import is_general
 
@@ -18,7 +18,7 @@ class Beliefs(BeliefBase):
     def __init__(self, brief: Brief, terms: Terms, **options: Any) -> None:
         """The options are those of `Theory`."""
         self.attitude = brief.attitude
-        self.goals = brief.goals
+        self.goals, self._goal = brief.goals, terms.goal
         super().__init__(terms.theory(brief.beliefs, **{"tables": brief.tables} | options))
         if any(map(is_general, self.goals)):
             self.theory.generalise()
@@ -35,7 +35,7 @@ class Beliefs(BeliefBase):
         self._ranked: Hashable = None
 
     def worth(self, option: Literal) -> float:
-        """The utility of the goals that have a justified argument which uses the option."""
+        """What the option does for the agent's goals, against doing nothing."""
         version, known = self.theory.version_under(option), self._worth.get(option)
         if not known or known[0] != version:
             known = self._worth[option] = version, self.value(option, self.goals)
@@ -44,14 +44,17 @@ class Beliefs(BeliefBase):
     def value(self, option: Literal, goals: Mapping[Literal, Utility]) -> float:
         if not goals:
             return 0
-        achieved = self.theory.consequences(option, goals)
-        causes: list[str] = []
-        worth = worth_of(achieved, goals, lambda goal, cause: causes.append(cause))
-        self.unvalued |= dict.fromkeys(causes)
-        return UNVALUED if causes else worth
+        effects = Effects(self.theory, option, self.tellers, self.unvalued.setdefault)
+        return effects.worth(goals, self._goal)
 
-    def learn(self, formulas: Iterable[Formula], dialogue: Dialogue) -> Revision:
-        revision = self.replace_own(formulas)
+    def tellers(self, premise: Literal) -> Set[str]:
+        """Who has given a premise. These beliefs do not keep that apart."""
+        return {""}
+
+    def learn(
+        self, formulas: Iterable[Formula], withdrawn: Iterable[Formula], dialogue: Dialogue
+    ) -> Revision:
+        revision = self.replace_own(formulas, withdrawn)
         self._denied.update(negate(f) for f in revision.gained if not isinstance(f, Rule))
         return revision
 
@@ -70,7 +73,9 @@ class Beliefs(BeliefBase):
         return self.attitude == "cautious" and self.theory.has_argument(negate(premise), option)
 
     def hear(self, move: Move, dialogue: Dialogue, is_own: bool) -> Revision:
-        """Revise on an `argue`, `tell` or `retract`."""
+        """Revise on an `argue`, `tell`, `retract` or `recant`."""
+        if move.act == "recant":
+            return self.hear_retraction(move.because, move.by)
         if move.act == "retract":
             return self.hear_retraction([dialogue.target(move).move.literal], move.by)
         if is_own:

@@ -1,8 +1,8 @@
 """What one deliberating agent knows and wants."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -22,6 +22,7 @@ from moot_agents.deliberation.wishes import (
     ColumnName,
     ExpressionText,
     check_wishes,
+    excusing_gaps,
     secret_requirements,
     unheld_names,
 )
@@ -38,6 +39,7 @@ from moot_protocols.logic.expressions import (
     read_expression,
     with_optional,
 )
+from moot_protocols.logic.parser import compared
 from moot_protocols.logic.values import text_term
 from moot_protocols.model import Misplaced
 
@@ -112,6 +114,19 @@ class Brief(BelieverBrief):
     def optional(self) -> frozenset[str]:
         return frozenset(self.optional_columns)
 
+    @model_validator(mode="after")
+    def _excuse_gaps(self) -> Self:
+        """A rule carries `optional` with it, since the column may be another agent's."""
+        if not self.optional_columns:
+            return self
+        beliefs = tuple(excusing_gaps(belief, self.optional_columns) for belief in self.beliefs)
+        object.__setattr__(self, "beliefs", beliefs)
+        return self
+
+    @cached_property
+    def premise_tables(self) -> Sequence[Table]:
+        return [table.expecting(self.optional) for table in self.tables]
+
     @cached_property
     def conditions(self) -> dict[str, Expression]:
         """Each requirement by its name."""
@@ -127,6 +142,17 @@ class Brief(BelieverBrief):
     @cached_property
     def expressions(self) -> list[Expression]:
         return [*self.conditions.values(), *filter(None, [self.amount])]
+
+    def used_names(self) -> Iterator[str]:
+        yield from super().used_names()
+        yield from (name for goal in self.goals for name in mentions(goal))
+        yield from (name for expression in self.expressions for name in expression.names)
+
+    def policies(self) -> Iterator[frozenset[str]]:
+        yield from super().policies()
+        for name in filterfalse(self.hides_test, self.conditions):
+            constants = list(constants_in(condition := self.conditions[name]))
+            yield frozenset((*condition.names, *constants, *map(compared, constants)))
 
     def hides_test(self, requirement: str) -> bool:
         """Whether a requirement is listed under `secret`, so that no part of it is shown."""
@@ -200,7 +226,7 @@ class Brief(BelieverBrief):
         words = chain(words, wished, map(text_term, self.requires), self.table_words())
         yield from idle_secrets(name, self, words)
         yield from unheld_names(name, terms, briefs)
-        if len(self.options) == 1 and (file := self.options[0]).lower().endswith(".csv"):
+        if len(self.options) == 1 and (file := self.options[0]).lower().endswith((".csv", ".xlsx")):
             text = f"{file} names one option; for those in a file, write {{table: {file}}}"
             yield Hint(text, "agents", name, "options")
         if name == next(iter(briefs)):  # once for all agents, since it reads every brief

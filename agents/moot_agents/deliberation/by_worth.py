@@ -8,15 +8,12 @@ from math import inf
 from moot_agents.deliberation.best_first import numbers, totals
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.holdings import Holdings
-from moot_agents.deliberation.plan import Plan, Planner
+from moot_agents.deliberation.plan import CannotGoOn, Plan, Planner
 from moot_agents.deliberation.valuation import Valuation, highest_unnamed
 from moot_protocols.deliberation import Dialogue, Move
+from moot_protocols.deliberation.wording import cause_in_words
 from moot_protocols.logic import Literal
 from moot_protocols.logic.expressions import Expression, Operation
-
-
-class CannotValue(Exception):
-    """No option has a worth, so any choice among them would be arbitrary."""
 
 
 class ByWorth(Valuation):
@@ -54,7 +51,8 @@ class ByWorth(Valuation):
         if dialogue.consent.last_turn[self._name] and not dialogue.requirements.unheld():
             for plan in self._plans(dialogue):
                 if obstacle := plan.obstacle():
-                    raise CannotValue(f'"{obstacle.column}" is {obstacle.cause}')
+                    cause = cause_in_words(obstacle.cause, obstacle.column)
+                    raise CannotGoOn(f"cannot work out the worth of any option: {cause}")
                 yield from plan.moves(self._name)
 
     def is_shared(self, dialogue: Dialogue) -> bool:

@@ -10,6 +10,8 @@ from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.grounding import Probe
 from moot_protocols.logic.knowledge import Signature, signature_of
+from moot_protocols.logic.parser import predicate_of
+from moot_protocols.logic.trees import split
 
 
 class Discretion:
@@ -27,13 +29,15 @@ class Discretion:
         self.columns = {column for table in brief.tables for column in table.columns}
         self.tables = [
             table.without({*self._secrets, *(c for c in table.columns if not self.may_tell(c))})
-            for table in brief.tables
+            for table in brief.premise_tables
         ]
+        """Less their secrets."""
+        self.whole_tables = brief.premise_tables if self._secrets else self.tables
         self.learn(brief.beliefs)
 
-    def learn(self, formulas: Iterable[Formula], dropped: Iterable[Literal] = ()) -> None:
-        for premise in dropped:
-            self.beliefs.pop(premise, None)
+    def learn(self, formulas: Iterable[Formula], withdrawn: Iterable[Formula] = ()) -> None:
+        for formula in withdrawn:
+            self.beliefs.pop(formula, None)
         self.beliefs |= dict.fromkeys(spoken_form(formula, self._terms) for formula in formulas)
         general = [rule for rule in self.rules() if rule.is_general]
         while more := {signature_of(r) for r in general if self._needs_secret(r)} - self.hidden:
@@ -62,6 +66,15 @@ class Discretion:
         if claim[0] == "?":
             return False
         return signature_of(claim) in self.hidden or not self.can_say(claim)
+
+    def secret_premises(self) -> list[Literal]:
+        return [b for b in self.beliefs if not (isinstance(b, Rule) or self.can_say(b))]
+
+    def reads_secret(self, rule: Rule) -> list[Literal]:
+        """Those of a rule's conditions that only this agent's secret columns or facts can meet."""
+        names = self._secrets and self.columns.union(map(predicate_of, self.secret_premises()))
+        read = (c for c in rule.conditions if c[0] != "?" and split(c)[0] in names)
+        return [condition for condition in read if split(condition)[0] in self._secrets]
 
     def probes(self) -> Iterator[Probe]:
         """Each general rule that is not told, without its secret conditions and its comparisons,

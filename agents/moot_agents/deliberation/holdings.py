@@ -10,11 +10,12 @@ from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.wishes import predicates_in
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.patterns import OPTION
-from moot_protocols.logic import Literal, Table
+from moot_protocols.logic import Formula, Literal, Table
 from moot_protocols.logic.cells import cell_for
 from moot_protocols.logic.evaluation import Result, Unknown, evaluate
 from moot_protocols.logic.expressions import Aggregate, Expression, Name, nodes_in, with_optional
 from moot_protocols.logic.knowledge import Inputs
+from moot_protocols.logic.quantities import is_gap
 from moot_protocols.logic.sources import counted_whole
 from moot_protocols.logic.trees import split
 
@@ -37,13 +38,18 @@ class Holdings:
         self._brief, self._terms, self._mind, self._discretion = brief, terms, mind, discretion
         self._lookups, self._look_up = dict(lookups), look_up
         self.tabled = frozenset[str]().union(*(table.headings for table in brief.tables))
+        self._looked_up = {name for name, arity in lookups if arity == 1}
+        self._changed: set[str] = set()
         self.version = 0
         self.update()
 
-    def update(self) -> None:
-        """Call this whenever the agent has learnt something from outside the dialogue."""
+    def update(self, withdrawn: Iterable[Formula] = ()) -> None:
+        """Call this whenever the agent has learnt something from outside the dialogue. Once a cell
+        is withdrawn, the agent goes by its beliefs for that column."""
+        self._changed |= predicates_in(withdrawn)[0]
+        self.tabled -= self._changed
         columns, claims = predicates_in((*self._discretion.beliefs, *self._terms.agreed))
-        looked_up = {name for name, arity in self._lookups.items() if arity == 1}
+        columns, looked_up = columns | self._changed, self._looked_up - self._changed
         self.believed = columns - self.tabled - looked_up
         """The columns whose values may change with what the agent hears."""
         self.columns = self.tabled | looked_up | columns
@@ -136,7 +142,7 @@ class Holdings:
         theory, is_hearsay = self._mind.theory, self._mind.is_hearsay
         facts = theory.instances(f"{name}({option}, ?x)", option)
         own = (f for f in facts if f in theory.axioms or f not in theory or not is_hearsay(f))
-        return [split(fact)[1][1] for fact in own]
+        return [split(fact)[1][1] for fact in own if not is_gap(fact)]
 
 
 def as_result(claim: Literal, mind: PooledBeliefs, option: Literal) -> Result:

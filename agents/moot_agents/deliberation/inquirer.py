@@ -10,12 +10,13 @@ from moot_agents.deliberation.by_goals import ByGoals
 from moot_agents.deliberation.by_worth import ByWorth
 from moot_agents.deliberation.discretion import Discretion
 from moot_agents.deliberation.holdings import Holdings
-from moot_agents.deliberation.plan import Plan
+from moot_agents.deliberation.plan import CannotGoOn, Plan, seeking
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.position import Position
 from moot_agents.deliberation.repertoire import fitting
 from moot_agents.deliberation.requirer import Requirer
 from moot_agents.deliberation.respondent import Respondent
+from moot_agents.deliberation.secret_columns import SecretColumns
 from moot_agents.deliberation.shortlist import Shortlist
 from moot_agents.deliberation.witness import Needs, Witness
 from moot_protocols.deliberation import Dialogue, Move, Node, do
@@ -61,6 +62,7 @@ class Inquirer(Arguer):
         on_query, inputs = self.grounding_options().get("on_query"), self.lookups
         self._witness = Witness(name, brief, terms, mind, self._discretion, on_query, inputs)
         self._holdings = Holdings(brief, terms, mind, self._discretion, inputs, self.look_up)
+        self._secret_columns = SecretColumns(name, terms, mind, self._discretion)
         self._respondent = Respondent(name, brief, self._holdings)
         self._requirer = Requirer(name, brief, self._holdings, self._plan)
         self._valuation = (
@@ -93,11 +95,11 @@ class Inquirer(Arguer):
             self._inquires and self._discretion.keeps_back(formula)
         )
 
-    def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
-        super().learn(formulas, dialogue)
+    def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
+        super().learn(formulas, withdrawn, dialogue)
         if self._inquires:
-            self._witness.learn(formulas)
-            self._holdings.update()
+            self._witness.learn(formulas, withdrawn)
+            self._holdings.update(withdrawn)
             self._review_all = self._review_position = self._review_places = True
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
@@ -120,6 +122,8 @@ class Inquirer(Arguer):
         if act == "answer" and move.by == self.name:
             for text in self._requirer.figures(move, dialogue):
                 self.think(text)
+        if self.brief.secret or self.terms.settings.sources:
+            self._secret_columns.hear(move, dialogue)
         self._review_places |= act != "poll"
         if move.to in dialogue.nodes or act == "propose":
             self._to_review[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
@@ -149,7 +153,15 @@ class Inquirer(Arguer):
         sparing = 2 * left <= terms.share  # with half its share gone, it makes only vital moves
         rounds_left = (terms.settings.max_moves - len(dialogue.moves)) // len(terms.agents)
         hurried = min(left, rounds_left) <= LEAST_SHARE
-        yield from self._checks(dialogue, is_settled=False)
+        if recanted := self._witness.recantations(dialogue.inquiry):
+            yield Move(by=self.name, act="recant", because=fitting(recanted))
+        try:
+            self._secret_columns.check()
+            yield from self._checks(dialogue, is_settled=False)
+        except CannotGoOn as error:
+            self.fault(str(error))
+            yield dialogue.forfeit()
+            return
         yield from self._dispute(dialogue, sparing)
         yield from self._opening(dialogue)
         if hurried or self._task >= Task.INQUIRY:
@@ -158,8 +170,8 @@ class Inquirer(Arguer):
             yield from self._conclusions(dialogue, sparing)
             is_settled = self._last_news < dialogue.consent.last_turn[self.name]
             if is_settled or sparing or hurried:
-                yield from self._once_settled(dialogue)
-            elif not dialogue.turn_moves and any(self._once_settled(dialogue)):
+                yield from self._once_settled(dialogue, sparing)
+            elif not dialogue.turn_moves and any(self._once_settled(dialogue, sparing)):
                 yield Move(by=self.name, act="skip", waiting=True)
 
     def _checks(self, dialogue: Dialogue, is_settled: bool) -> Iterator[Move]:
@@ -168,6 +180,7 @@ class Inquirer(Arguer):
         if self.brief.expressions:
             yield from self._requirer.moves(dialogue, is_settled)
         yield from self._valuation.moves(dialogue)
+        yield from seeking(self.name, set(), self._secret_columns.reads, dialogue)
 
     def _opening(self, dialogue: Dialogue) -> Iterator[Move]:
         """The agent's favourite, unless its case would give away a cell before any other agent
@@ -177,14 +190,16 @@ class Inquirer(Arguer):
             if cases and not any(map(self.brief.is_row, cases[0])):
                 yield Move(by=self.name, act="propose", about=option)
 
-    def _once_settled(self, dialogue: Dialogue) -> Iterator[Move]:
+    def _once_settled(self, dialogue: Dialogue, sparing: bool) -> Iterator[Move]:
         """What is safe or thrifty to say only after a round in which nobody had news."""
+        if findings := self._witness.contribution(dialogue, self._needs(dialogue)).findings:
+            yield Move(by=self.name, act="tell", because=fitting(findings))
         yield from self._checks(dialogue, is_settled=True)
         if proposals := list(self._shortlist.proposals(dialogue)):
             yield from proposals
         else:
             yield from self._shortlist.further(dialogue)
-            yield from self._position_in(dialogue).grades()
+            yield from self._position_in(dialogue).grades(sparing)
 
     def _position_in(self, dialogue: Dialogue) -> Position:
         return Position(self.name, self._pool, self._valuation, dialogue, self.brief.is_public)
@@ -345,5 +360,5 @@ def _task_of(move: Move, dialogue: Dialogue) -> Task:
         move.act == "ask" and option_in(move.literals[0]) in dialogue.proposals
     ):
         return Task.DISPUTE
-    is_inquiry = move.act in ("ask", "tell", "suggest", "seek", "test")
+    is_inquiry = move.act in ("ask", "tell", "recant", "suggest", "seek", "test")
     return Task.INQUIRY if is_inquiry else Task.CONCLUSION

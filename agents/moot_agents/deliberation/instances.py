@@ -11,12 +11,13 @@ from moot_agents.deliberation.discretion import Discretion
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.patterns import OPTION, question_for
-from moot_protocols.logic import Formula, Literal, Rule, Status, atom_of, mentions, negate
+from moot_protocols.logic import Formula, Instance, Literal, Rule, Status, atom_of, mentions, negate
 from moot_protocols.logic.formulas import as_stated, is_general
 from moot_protocols.logic.grounding import Grounding, Probe, Subgoal, ignore
 from moot_protocols.logic.groundings import Groundings
 from moot_protocols.logic.joins import join_of
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query, Signature, signature_of
+from moot_protocols.logic.quantities import is_gap, line_of
 
 
 @dataclass
@@ -27,6 +28,9 @@ class Bearing:
     """As they were stated, whether or not their conditions are met."""
     instances: list[Rule] = field(default_factory=list)
     premises: list[Literal] = field(default_factory=list)
+    gaps: list[Literal] = field(default_factory=list)
+    applied: list[Instance] = field(default_factory=list)
+    """The instances of rules that rest on the agent's secret facts."""
     lacking: list[Literal] = field(default_factory=list)
     """Questions that the others cannot tell that the agent has."""
 
@@ -78,13 +82,16 @@ class Instances:
         return self._indexed()[0].base
 
     def _indexed(self) -> list[Groundings]:
-        """Groundings of that, and of the same with probes for its untold rules. They are made on
-        first use, since most dialogues that have no variables never need them."""
-        for probes in ((), self._probes) if not self._groundings else ():
-            base = KnowledgeBase((*self._unindexed, *probes), self._discretion.tables, self._inputs)
-            for row in filter(base.has_row, self._withheld):
-                base.remove(row)
-            self._groundings.append(Groundings(base, ignore, self._on_query))
+        """Groundings of that, and of the same with its secret facts and with probes for its untold
+        rules. They are made on first use, since a dialogue without variables never needs them."""
+        if not self._groundings:
+            known, discretion = self._unindexed, self._discretion
+            told = KnowledgeBase(known, discretion.tables, self._inputs)
+            for row in filter(told.has_row, self._withheld):
+                told.remove(row)
+            known = [*known, *self._probes, *discretion.secret_premises()]
+            untold = KnowledgeBase(known, discretion.whole_tables, self._inputs)
+            self._groundings = [Groundings(base, ignore, self._on_query) for base in (told, untold)]
         return self._groundings
 
     def bearing(
@@ -104,9 +111,11 @@ class Instances:
                 questions, private = weak_points, ()
             grounding = _answered(told.fresh(option), questions)
             bearing = self._read(grounding, questions, inquiry)
-            if self._probes or private:
+            if self._probes or private or self._withheld:
                 probed = _answered(untold.fresh(option), (*questions, *private))
                 bearing.lacking += self._lacking(probed, grounding)
+                found = (f for f in probed.formulas if f not in grounding.formulas)
+                bearing.applied = [rule for rule in found if isinstance(rule, Instance)]
             self._found[option] = key, bearing
         return self._found[option][1]
 
@@ -132,23 +141,32 @@ class Instances:
     ) -> Bearing:
         bearing, base, met = Bearing(), self.base, grounding.met
         bearing.instances = [f for f in grounding.formulas if isinstance(f, Rule)]
+        bearing.gaps = [gap for gap in grounding.formulas if is_gap(gap) and gap in met]
         asked = {_query(question, grounding.option) for question in questions}
         asked.update(Query.of(claim) for rule in bearing.instances for claim in rule.exceptions)
         for query, subgoal in grounding.subgoals.items():
             general = base.general_rules(query.signature)
             bearing.rules |= {r: None for r in general if Query.of(r.conclusion).overlaps(query)}
-            is_matched = not all(query.arguments) or query in asked
-            is_matched |= any(rule.is_general for rule in subgoal.needed_by)
+            is_matched = query in asked or any(rule.is_general for rule in subgoal.needed_by)
             for source, _ in base.ground_sources(query) if is_matched else ():
                 if isinstance(source, Rule):
                     bearing.rules[source] = None
                     continue
                 counts = query in asked or met.get(source, True) or met.get(negate(source))
+                if is_gap(source) or self._repeats_rows(source, subgoal):
+                    continue
                 if counts and (not base.has_row(source) or _is_led_to(subgoal, inquiry)):
                     bearing.premises.append(source)
             if any(map(self._is_reordered, subgoal.needed_by)):
                 bearing.lacking.append(_question(query, grounding.option))
         return bearing
+
+    def _repeats_rows(self, premise: Literal, subgoal: Subgoal) -> bool:
+        """Whether only general rules need a fact, and they read it with the marks of its rows."""
+        needs = [rule.is_general for rule in subgoal.needed_by]
+        return (
+            bool(needs) and all(needs) and not line_of(premise) and self.base.is_itemised(premise)
+        )
 
     def _is_reordered(self, rule: Rule) -> bool:
         """Whether a lookup makes this agent join a rule in another order than the others do."""
@@ -163,7 +181,8 @@ class Instances:
             is_hidden = query.signature in self._discretion.hidden
             is_probed = any(isinstance(rule, Probe) for rule in subgoal.needed_by)
             is_new = subgoal.needed_by and query not in told.subgoals
-            if (is_probed or is_new) and not (subgoal.answers or is_own or is_hidden):
+            is_answered = not all(map(is_gap, subgoal.answers))
+            if (is_probed or is_new) and not (is_answered or is_own or is_hidden):
                 yield _question(query, probed.option)
 
     def reached(self, claims: Iterable[Literal], without: Literal = "") -> set[Signature]:

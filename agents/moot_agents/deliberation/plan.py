@@ -29,6 +29,10 @@ AWAITED = Unknown("?", "missing")
 """The result of a part that has yet to be answered."""
 
 
+class CannotGoOn(Exception):
+    """Whatever an agent said next would be arbitrary or would leak, so it forfeits instead."""
+
+
 def seeking(by: str, needed: set[str], optional: set[str], dialogue: Dialogue) -> Iterator[Move]:
     """Moves that seek those of these names that the agent has not sought yet."""
     if not dialogue.terms.can_block(by):

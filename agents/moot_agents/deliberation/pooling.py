@@ -1,6 +1,7 @@
 """Beliefs that take in all that is said, and leave its conflicts to grounded semantics."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from itertools import filterfalse
 from typing import Any
@@ -49,7 +50,9 @@ class PooledBeliefs(Beliefs):
         """Its own columns that it holds against a secret. It takes nobody's word for those, or
         invented figures would show where the secret lies."""
         barred = {column for column in columns if not terms.may_vouch(name, column)}
-        self._admitted_tables = [table.without(barred) for table in brief.tables]
+        self._admitted_tables = [table.without(barred) for table in brief.premise_tables]
+        self._spoken_forms = {b.defeasible() for b in brief.beliefs if isinstance(b, Rule)}
+        self._tellers: dict[Literal, set[str]] = defaultdict(set)
         self._disputed: set[Literal] = set()
         self._challenged: dict[Literal, None] = {}
         self._known: dict[Literal, _Appraisal] = {}
@@ -102,15 +105,17 @@ class PooledBeliefs(Beliefs):
         is_own = self._own.get(premise)
         return not (self._is_row(premise) if is_own is None else is_own)
 
-    def learn(self, formulas: Iterable[Formula], dialogue: Dialogue) -> Revision:
+    def tellers(self, premise: Literal) -> Set[str]:
+        return self._tellers[premise] | (set() if self.is_hearsay(premise) else {self._name})
+
+    def learn(
+        self, formulas: Iterable[Formula], withdrawn: Iterable[Formula], dialogue: Dialogue
+    ) -> Revision:
         revision = Revision()
-        for formula in formulas:
-            self._own[formula] = True
-            if not isinstance(formula, Rule):
-                self._own[negate(formula)] = False
-                self._weigh(formula, dialogue.inquiry, revision)
-            elif self.theory.hold(formula, True):
-                revision.gained.append(formula)
+        changes = dict.fromkeys(withdrawn, False) | dict.fromkeys(formulas, True)
+        self._own |= changes
+        for formula in changes:
+            self._weigh(formula, dialogue.inquiry, revision)
         self._forget(None)
         return revision
 
@@ -140,8 +145,11 @@ class PooledBeliefs(Beliefs):
                 self._weigh(belief, inquiry, revision)
         for formula in move.because:
             if not isinstance(formula, Rule):
+                self._tellers[formula].update(inquiry.witnesses.get(formula, ()))
                 self._weigh(formula, inquiry, revision)
-            elif not (is_own or self._is_guarded(formula)) and theory.hold(formula, True):
+            elif move.act == "recant":
+                self._weigh(formula, inquiry, revision)
+            elif self._adopts(formula, is_own) and theory.hold(formula, True):
                 revision.gained.append(formula)
         self._challenged |= dict.fromkeys(filterfalse(self._disputed.__contains__, denied))
         if not is_long:  # several long moves may come in a row, and a note can wait for the last
@@ -154,6 +162,13 @@ class PooledBeliefs(Beliefs):
             self._forget(None if revision.lost else self.concerned(move, inquiry))
         return revision
 
+    def _adopts(self, rule: Rule, is_own: bool) -> bool:
+        """A rule of its own that it lacks is its finding on a secret, or the spoken form of a
+        strict rule."""
+        if is_own:
+            return rule not in self._spoken_forms
+        return not self._is_guarded(rule)
+
     def _is_guarded(self, formula: Formula) -> bool:
         return bool(self._guarded) and predicate_of(formula) in self._guarded
 
@@ -163,7 +178,7 @@ class PooledBeliefs(Beliefs):
                 del self._known[option]
 
     def _weigh(self, premise: Literal, inquiry: Inquiry, revision: Revision) -> None:
-        for literal in (premise, negate(premise)):
+        for literal in (premise,) if isinstance(premise, Rule) else (premise, negate(premise)):
             held = self._holds(literal, inquiry)
             if self.theory.hold(literal, held):
                 (revision.gained if held else revision.lost).append(literal)
@@ -174,6 +189,8 @@ class PooledBeliefs(Beliefs):
         contrary, name = negate(premise), self._name
         if self._is_guarded(premise):
             return not self.is_hearsay(premise)
+        if isinstance(premise, Rule):
+            return not self.is_hearsay(premise) or inquiry.stands(premise)
         if not self.is_hearsay(premise):
             if not inquiry.witnesses.get(contrary):
                 return True

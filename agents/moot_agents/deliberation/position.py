@@ -61,7 +61,7 @@ class Position:
             self._scores(contenders) if self._rule == "utility" else self._ranking(contenders)
         )
 
-    def grades(self) -> Iterator[Move]:
+    def grades(self, sparing: bool) -> Iterator[Move]:
         """For the options that tie, how far each goes towards the best of them. Doing nothing
         counts as a further option, so that a small difference stays small."""
         dialogue, tied = self._dialogue, self._dialogue.winners()
@@ -69,6 +69,8 @@ class Position:
             return
         worths = {option: self._worth(option) for option in fitting(tied, each=10)}
         best, stated = max(worths.values()), dialogue.grades[self._name]
+        if sparing and worths[tied[0]] == best:
+            return
         span = (max(best, 0) - min(*worths.values(), 0)) or 1
         grades = {o: round(MAX_GRADE * (1 - (best - worth) / span)) for o, worth in worths.items()}
         if grades != stated and (stated or len(set(grades.values())) > 1):
@@ -83,10 +85,12 @@ class Position:
         mind, worth = self._mind, self._worth(option)
         if (is_harmful := self._valuation.is_harmful(worth)) or mind.serves_goal(option):
             return is_harmful
-        is_justifiable = self._dialogue.status(option) == "justifiable"
-        return not mind.worth(option) or (
-            is_justifiable and mind.opposes(option, self._dialogue.inquiry)
-        )
+        dialogue = self._dialogue
+        if dialogue.status(option) != "justifiable":  # indifference is no ground for a veto
+            return not (mind.worth(option) or dialogue.terms.has_veto(self._name))
+        if mind.doubts_goal(option):
+            return mind.opposes(option, dialogue.inquiry)
+        return not mind.worth(option)
 
     def _threatens(self, option: Literal) -> bool:
         favourite = self.favourite

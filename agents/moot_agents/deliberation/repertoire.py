@@ -10,6 +10,7 @@ from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.logic import Formula, Literal, Rule, Status, Theory
 from moot_protocols.logic.formulas import as_stated, conclusion_of, is_general
+from moot_protocols.logic.quantities import is_gap
 
 Reasons: TypeAlias = tuple[Formula, ...]
 """The `because` of a move."""
@@ -52,7 +53,7 @@ class Repertoire:
     def hear(self, because: Reasons, option: Literal | None) -> None:
         if option:
             self._told_in_tree[option].update(because)
-        if self._terms.settings.sources:
+        if self._terms.settings.sources or any(map(is_gap, because)):
             self._found.clear()  # what a source has said, anyone may use
         for formula in because:
             if formula not in self._told:
@@ -141,8 +142,8 @@ class Repertoire:
         return set(steps) - {source}
 
     def _may_use(self, formula: Formula) -> bool:
-        if not self._is_public(formula):
-            return False
+        if not self._is_public(formula) or (is_gap(formula) and formula not in self._told):
+            return False  # another agent may yet have the value
         if not self._terms.settings.sources:
             return True
         spoken = spoken_form(formula, self._terms)

@@ -7,6 +7,7 @@ from moot_agents.deliberation.answers import answers, term, that_fit
 from moot_agents.deliberation.best_first import STRANGER, BestFirst, numbers
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.holdings import Holdings
+from moot_agents.deliberation.secret_columns import MAX_TESTS_OF_A_SECRET
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.deliberation.patterns import OPTION
@@ -19,10 +20,6 @@ from moot_protocols.logic.expressions import (
 )
 from moot_protocols.logic.results import truths
 from moot_protocols.logic.values import term_of, text_term
-
-MAX_TESTS_OF_A_SECRET = 3
-"""How many different tests of one secret column each other agent gets answered. Each halves the
-range in which a value may lie."""
 
 
 @dataclass
@@ -48,13 +45,16 @@ class Respondent:
 
     def moves(self, dialogue: Dialogue, is_settled: bool) -> Iterator[Move]:
         """Values wait until the dialogue has settled, by when most options are out of play."""
-        if held := list(self._held(dialogue)):
+        held = list(self._held(dialogue))
+        if secret := list(filter(self._holdings.is_secret, held)):
+            yield Move(by=self._name, act="hold", about=secret, cause="secret")
+        elif held:
             yield Move(by=self._name, act="hold", about=held)
         for check in self._owed(dialogue):
             if check.move.act == "why":
                 yield from self._explanation(check, dialogue)
-            elif secret := self._withheld(check, dialogue):
-                yield from answers(self._name, check, [(ANY_OPTION, Unknown(secret, "secret"), ())])
+            elif column := self._withheld(check, dialogue):
+                yield from answers(self._name, check, [(ANY_OPTION, Unknown(column, "secret"), ())])
             elif is_settled or (check.move.wants == "result" and not self._is_believed(check)):
                 yield from self._answers(check, dialogue)
 
@@ -64,7 +64,8 @@ class Respondent:
     def queues(self, dialogue: Dialogue) -> Iterator[BestFirst]:
         """The orders in which other agents would have this one name options."""
         for check in self._owed(dialogue):
-            if not self._withheld(check, dialogue) and (ranking := self._ranking(check)):
+            is_answered = check.names and not self._withheld(check, dialogue)
+            if is_answered and (ranking := self._ranking(check)):
                 yield ranking.queue
 
     def _held(self, dialogue: Dialogue) -> Iterator[Literal]:
@@ -151,13 +152,16 @@ class Respondent:
             self._rankings[check.id], test = None, self._test(check)
             keys = self._holdings.keys(test.names) if check.move.wants in ("top", "order") else None
             if keys is not None:
-                keys = self._brief.nameable(keys)
+                listed = self._brief.listed
+                keys = [*listed, *self._brief.nameable(key for key in keys if key not in listed)]
                 stranger, *worths = numbers(self._holdings.evaluate(test, [STRANGER, *keys]))
                 places: dict[float, float] | None = None
                 if check.move.wants == "order":
                     levels = sorted({stranger, *worths}, reverse=True)
                     places = {worth: -place for place, worth in enumerate(levels, 1)}
-                better = [(k, w) for k, w in zip(keys, worths, strict=True) if w > stranger]
+                better = [
+                    (k, w) for k, w in zip(keys, worths, strict=True) if w > stranger or k in listed
+                ]
                 queue = BestFirst([key for key, _ in better], [worth for _, worth in better])
                 self._rankings[check.id] = _Ranking(queue, stranger, places)
         return self._rankings[check.id]

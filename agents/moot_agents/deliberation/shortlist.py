@@ -134,8 +134,9 @@ class Shortlist:
             yield Move(by=self._name, act="ask", about=fitting(map(do, requested)))
         is_called = any(id > self._last_batch for by, id in callers.items() if by != self._name)
         is_first = self._brief.listed and not (self._last_batch or self._name in callers)
+        is_only = len(self._brief.listed) == 1
         if is_called or is_first:
-            yield from self._naming(dialogue, is_stalled=bool(is_first))
+            yield from self._naming(dialogue, is_stalled=bool(is_first and is_only))
         has_choice = len(self._brief.listed) > 1 and self._name not in callers
         if has_choice and any(option not in dialogue.proposals for option in self._brief.listed):
             yield Move(by=self._name, act="survey")
@@ -172,10 +173,12 @@ class Shortlist:
             return lead > 0 and (is_stalled or (is_preferred and not outlook.queue.is_level))
 
         sources: list[Iterator[tuple[Literal, float]]] = []
-        sources.append(takewhile(is_wanted, outlook.queue.unnamed(dialogue)))
         if self._is_open_for_others(dialogue):
-            sources += (queue.unnamed(dialogue) for queue in self._others_queues(dialogue))
-        shares = len(sources) + len(dialogue.poll.rest.keys() - {self._name})
+            queues = (q for q in self._others_queues(dialogue) if any(q.unnamed(dialogue)))
+            sources += (queue.unnamed(dialogue) for queue in queues)
+        if not (sources and outlook.queue.is_level):
+            sources.append(takewhile(is_wanted, outlook.queue.unnamed(dialogue)))
+        shares = max(len(sources), len(dialogue.poll.rest.keys() | {self._name}))
         # Few of a table's keys may be on a list, so suggestions grow by themselves too.
         size = max(len(dialogue.inquiry.options) // shares, self._suggested // 4, 1)
         if settings.outcome not in BY_PREFERENCE:  # nothing shows what such a rule would choose

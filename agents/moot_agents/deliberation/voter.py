@@ -41,8 +41,8 @@ class Voter(Believer[Dialogue, Brief]):
             for option in filter(None, map(option_in, move.literals)):
                 self.mind.theory.expect(option)
 
-    def learn(self, formulas: list[Formula], dialogue: Dialogue) -> None:
-        self._note(self.mind.learn(formulas, dialogue))
+    def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
+        self._note(self.mind.learn(formulas, withdrawn, dialogue))
 
     def _note(self, revision: Revision) -> None:
         self.gained(revision.gained)

@@ -1,6 +1,6 @@
 """Reads a brief's `requires` and `worth`, and finds the mistakes in them that the tables show."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, BeforeValidator
@@ -8,12 +8,14 @@ from pydantic import AfterValidator, BeforeValidator
 from moot_agents.hints import Hint, Vocabulary
 from moot_agents.secrets import by_line
 from moot_protocols.deliberation import Terms
-from moot_protocols.logic import Formula, Table
+from moot_protocols.logic import Formula, Rule, Table
 from moot_protocols.logic.evaluation import check
 from moot_protocols.logic.expressions import Expression, ExpressionError, read_expression
 from moot_protocols.logic.formulas import conclusion_of, is_rule_atom
 from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.logic.quantities import GAP
 from moot_protocols.logic.tables import predicate_for
+from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import text_term
 from moot_protocols.model import Misplaced, as_text
 
@@ -58,6 +60,16 @@ def secret_requirements(brief: Any) -> Any:
 
 def _bare(text: object) -> str:
     return "".join(str(text).split()).casefold()
+
+
+def excusing_gaps(belief: Formula, optional: Collection[str]) -> Formula:
+    """A general rule, with an exception for a gap in each of these columns that it reads."""
+    if not (isinstance(belief, Rule) and belief.is_general):
+        return belief
+    read = (split(condition) for condition in belief.conditions)
+    gaps = [f"{name}({of[0]}, {GAP})" for name, of in read if name in optional and len(of) == 2]
+    parts = belief.conditions, belief.conclusion, False, belief.comparisons
+    return Rule(*parts, (*belief.exceptions, *gaps)) if gaps else belief
 
 
 def predicates_in(formulas: Iterable[Formula]) -> tuple[set[str], set[str]]:

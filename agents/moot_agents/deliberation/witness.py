@@ -12,13 +12,17 @@ from moot_agents.deliberation.closure import Closure
 from moot_agents.deliberation.discretion import Discretion
 from moot_agents.deliberation.instances import Instances
 from moot_agents.deliberation.pooling import PooledBeliefs
+from moot_agents.deliberation.repertoire import spoken_form
 from moot_protocols.deliberation import Dialogue, Move, Terms, do
 from moot_protocols.deliberation.inquiry import Inquiry, question_of, raised_by
 from moot_protocols.deliberation.moves import option_in
-from moot_protocols.logic import Formula, Instance, Literal, Rule, atom_of, negate
+from moot_protocols.logic import Formula, Instance, Literal, Rule, atom_of, mentions, negate
 from moot_protocols.logic.formulas import is_general
 from moot_protocols.logic.grounded import EVERYWHERE
 from moot_protocols.logic.knowledge import Inputs, Query, Signature, signature_of
+from moot_protocols.logic.quantities import GAP, is_gap
+from moot_protocols.logic.trees import split
+from moot_protocols.logic.values import text_term, unquoted
 
 
 @dataclass
@@ -27,6 +31,9 @@ class Contribution:
 
     questions: dict[Literal, None] = field(default_factory=dict)
     answers: dict[Formula, None] = field(default_factory=dict)
+    findings: dict[Formula, None] = field(default_factory=dict)
+    """What it tells only once the dialogue has settled: the gaps that nobody else has filled, and
+    what spoken rules make of its secrets."""
 
 
 class Needs(NamedTuple):
@@ -59,7 +66,8 @@ class Witness:
         self.name, self.terms, self.mind, self.discretion = name, terms, mind, discretion
         self.goals = [atom_of(goal) for goal, utility in brief.goals.items() if utility]
         self.options = brief.listed
-        self._withheld, self._lookups = list(brief.named_secrets), (on_query, inputs)
+        self._secrets, self._lookups = brief.named_secrets, (on_query, inputs)
+        self._withdrawn: list[Formula] = []
         self._heard: dict[Formula, None] = {}
         self._challenged: dict[Literal, None] = {}
         """The agent's premises that somebody has denied or retracted."""
@@ -70,7 +78,8 @@ class Witness:
         self.bearing_on: dict[Literal, list[Formula]] = defaultdict(list)
         for formula in filterfalse(is_general, (*discretion.beliefs, *terms.agreed)):
             self.bearing_on[question_of(formula)].append(formula)
-        self.instances = Instances(discretion, terms, self._heard, self._withheld, *self._lookups)
+        withheld = [*self._secrets, *self._withdrawn]
+        self.instances = Instances(discretion, terms, self._heard, withheld, *self._lookups)
         known = (*terms.agreed, *discretion.sayable, *self._heard)
         self.openly = Closure(known)
         """What follows from all that the agent has heard or may say."""
@@ -85,18 +94,24 @@ class Witness:
         self._questions_read = 0
         self._contribution: tuple[Needs, Contribution] | None = None
 
-    def learn(self, formulas: Sequence[Formula]) -> None:
-        """Take in more beliefs of the agent's own. A premise replaces its negation."""
-        dropped = [negate(formula) for formula in formulas if not isinstance(formula, Rule)]
-        self._withheld += (premise for premise in dropped if premise[0] != "~")
-        self.discretion.learn(formulas, dropped)
+    def learn(self, formulas: Sequence[Formula], withdrawn: Sequence[Formula]) -> None:
+        """Take in more beliefs of the agent's own, in place of some that no longer hold."""
+        withdrawn = [spoken_form(formula, self.terms) for formula in withdrawn]
+        self._withdrawn += withdrawn
+        self.discretion.learn(formulas, withdrawn)
         self._start_over()
+
+    def recantations(self, inquiry: Inquiry) -> list[Formula]:
+        """What the agent has vouched for, and no longer holds."""
+        told = (f for f in self._withdrawn if self.name in inquiry.witnesses.get(f, ()))
+        return list(dict.fromkeys(filterfalse(self.holds, told)))
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self._contribution = None
         doubted = [negate(formula) for formula in move.because if not isinstance(formula, Rule)]
         if move.act == "retract":
             doubted.append(dialogue.target(move).move.literal)
+        doubted += move.because if move.act == "recant" else ()
         self._challenged |= dict.fromkeys(doubted)
         for formula in move.because:
             if formula not in self._heard:
@@ -182,8 +197,17 @@ class _Search:
             return
         rules: dict[Rule, None] = {}
         premises: dict[Formula, None] = {}
+        about: dict[Literal | None, list[Literal]] = defaultdict(list)
+        for question in questions:  # one that names an option is put only under that option
+            key = next(iter(Query.of(question).arguments), None)
+            about[key if key in inquiry.options else None].append(question)
         for option in (None, *self._in_play):
+            questions = about[None] + about.get(option or "", [])
             bearing = instances.bearing(option, questions, private, inquiry)
+            for gap in bearing.gaps:
+                self._report(gap)
+            for applied in bearing.applied if option else ():
+                self._vouch_for(applied, option or "")
             rules |= bearing.rules
             for instance in bearing.instances:
                 if isinstance(instance, Instance):
@@ -202,6 +226,32 @@ class _Search:
         # Some are reached only through a rule that must wait for its conditions.
         early = set(inquiry.irrelevant([*self.result.answers, *found]))
         self.result.answers |= {formula: None for formula in found if formula not in early}
+
+    def _report(self, gap: Literal) -> None:
+        if gap not in self._inquiry.spoken and self._witness.holds(gap):
+            self._ask(question := gap.replace(GAP, "?x"))
+            if question in self._inquiry.questions:
+                self.result.findings[gap] = None
+
+    def _vouch_for(self, instance: Instance, option: Literal) -> None:
+        """Say what a spoken rule concludes from a secret cell, without the cell."""
+        witness, rule, spoken = self._witness, instance.general, self._inquiry.spoken
+        discretion, theory = witness.discretion, witness.mind.theory
+        is_known = rule in spoken or rule in witness.terms.agreed_formulas
+        if not (is_known and discretion.reads_secret(rule)) or any(
+            map(is_gap, instance.conditions)
+        ):
+            return
+        stated = set(map(signature_of, rule.exceptions))
+        exceptions = [claim for claim in instance.exceptions if signature_of(claim) in stated]
+        terms = {t for claim in (instance.conclusion, *exceptions) for t in split(claim)[1]}
+        shows_nothing = terms <= mentions(rule) | {option}
+        if shows_nothing and all(theory.justifies(c, option) for c in instance.conditions):
+            whose = f"{witness.name}'s own figures for {unquoted(option)}"
+            word = text_term(f"{whose} meet the conditions")
+            found = Rule((option, word), instance.conclusion, exceptions=exceptions)
+            if found not in spoken and discretion.may_tell(found):
+                self.result.findings |= dict.fromkeys(filterfalse(spoken.get, (found, word)))
 
     def _is_needed(self, premise: Formula, option: Literal | None) -> bool:
         """A cell stays unsaid if it only shows what an option is worth to this agent, or only

@@ -28,6 +28,7 @@ _FORCES = {
     "withdraw": "Retracting",
     "concede": "Agreeing",
     "retract": "Retracting",
+    "recant": "Retracting",
     "drop-propose": "Retracting",
     "drop-reject": "Retracting",
 }
@@ -137,7 +138,7 @@ class _Graph:
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""
             yield from (self._statement(sign + do(option)) for option in move.literals)
-        elif move.act in ("ask", "survey", "tell"):
+        elif move.act in ("ask", "survey", "tell", "recant"):
             yield from map(self._statement, (*move.literals, *move.because))
         else:
             yield self._statement(self._subject(move))

@@ -133,9 +133,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return objections, -grades, alphabetical(option)
 
     def tied(self) -> list[Literal]:
-        """The options that share first place even by their grades, if several do."""
-        winners = self.winners()
-        tied = [o for o in winners if self.tie_break(o)[1] == self.tie_break(winners[0])[1]]
+        """The options that share first place even by objections and grades, if several do. In
+        edition 1, all that the outcome rule put first."""
+        tied = winners = self.winners()
+        if self.terms.settings.edition > 1:
+            tied = [o for o in winners if self.tie_break(o)[:2] == self.tie_break(winners[0])[:2]]
         return tied if len(tied) > 1 else []
 
     def leader(self) -> Literal | None:
@@ -336,7 +338,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             return (*test.names, *constants, *map(compared, constants))
         formulas = () if move.act == "hold" else (*move.literals, *move.because)
         atoms = (atom for formula in formulas for atom in mentions(formula))
-        return chain(atoms, chain.from_iterable(move.values))
+        check = self.requirements.checks.get(move.to or 0) if move.values else None
+        columns = check.names if check and check.move.wants in ("value", "top") else ()
+        return chain(atoms, columns, chain.from_iterable(move.values))
 
     # Updates
 
@@ -452,6 +456,12 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def tell(self, move: Move) -> None:
         """Makes the speaker a witness, and opens the conditions of the rules."""
         self.inquiry.tell(move.by, move.because, len(self.moves))
+
+    def recant(self, move: Move) -> None:
+        """The speaker is no longer a witness to these."""
+        self.inquiry.latest = len(self.moves)
+        for formula in move.because:
+            self.inquiry.retract(move.by, formula)
 
     def require(self, move: Move) -> None:
         """From now on an option can win only if the speaker has answered yes for it."""

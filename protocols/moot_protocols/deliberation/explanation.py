@@ -63,6 +63,7 @@ class Explanation:
         if rest := len(losers[MAX_LOSERS:]):
             yield f"The trees show {counted(rest, 'more option')}."
         yield from self._testimony.unproposed()
+        yield from self._testimony.gaps()
         yield from self._testimony.contradictions()
         yield from self._testimony.sole_words()
         yield from self._unanswered()
@@ -99,7 +100,7 @@ class Explanation:
     def _why_it_leads(self, winner: Literal) -> Iterator[str]:
         dialogue = self._dialogue
         if len(self._winners) > 1:
-            reason = tie_settled(dialogue) if dialogue.tied() else "has the best grades"
+            reason = tie_settled(dialogue)
             yield f"{names(map(self._name, self._winners))} tie, and {self._name(winner)} {reason}."
         if dialogue.outcome() is None:
             lead = f"{self._name(winner)} would otherwise have won"

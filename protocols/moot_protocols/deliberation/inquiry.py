@@ -154,9 +154,10 @@ class Inquiry:
             self.add_option(option, id)
         return options
 
-    def survey(self, literals: Iterable[Literal], id: int) -> None:
+    def survey(self, literals: Collection[Literal], id: int) -> None:
         self.latest = id
-        self._open_patterns(literals)
+        if literals:
+            self._open_patterns(literals)
 
     def tell(self, by: str, formulas: Iterable[Formula], id: int) -> None:
         for formula in formulas:

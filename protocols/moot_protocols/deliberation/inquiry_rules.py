@@ -46,7 +46,7 @@ def new_survey(dialogue: Dialogue, move: Move) -> str | None:
 def changes_poll(dialogue: Dialogue, move: Move) -> str | None:
     """A poll places each option that it would object to, and says something new."""
     unwanted = set(move.unwanted)
-    if unplaced := unwanted.difference(move.literals):
+    if unplaced := unwanted.difference(dict(move.scores)):
         return f"{min(unplaced)} has no place under scores."
     poll = dialogue.poll
     is_same = all(poll.stands(move.by, o, place, o in unwanted) for o, place in move.scores)
@@ -82,7 +82,7 @@ def has_cause_to_wait(dialogue: Dialogue, move: Move) -> str | None:
 def can_be_told(dialogue: Dialogue, move: Move) -> str | None:
     """What is told is at least one premise or defeasible rule, and does not say what to do."""
     if not move.because:
-        return "a tell lists at least one premise or rule."
+        return f"a {move.act} lists at least one premise or rule."
     return next(filter(None, (unspeakable(f, dialogue.terms) for f in move.because)), None)
 
 
@@ -95,6 +95,15 @@ def new_testimony(dialogue: Dialogue, move: Move) -> str | None:
             return f"{formula} is agreed already."
         if id := dialogue.inquiry.witnesses.get(formula, {}).get(move.by):
             return f"{move.by} said {formula} in move {id}."
+    return None
+
+
+@rule("repetition", "commitment")
+def was_witness(dialogue: Dialogue, move: Move) -> str | None:
+    """An agent recants only what it is a witness to."""
+    for formula in move.because:
+        if move.by not in dialogue.inquiry.witnesses.get(formula, ()):
+            return f"{move.by} is no witness to {formula}."
     return None
 
 

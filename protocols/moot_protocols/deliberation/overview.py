@@ -71,7 +71,7 @@ class Overview:
             return Row(name, "passed over", self._against(option))
         if goal and not serves_goal(said.theory, option, goal):
             return Row(name, "passed over", f"not shown to achieve {self._words.quoted(goal)}")
-        return Row(name, "passed over", "is acceptable, but ranked lower")
+        return Row(name, "passed over", "is acceptable, but not preferred")
 
     def _ruled_out(self, name: str, rulings: list[Ruling]) -> Row:
         first = min(rulings, key=lambda ruling: ruling.result != "no")
@@ -90,13 +90,11 @@ class Overview:
             each = dict(enumerate(_COUNTS, 2)).get(count, f"all {count}")
             yield "meets the requirement" if count == 1 else f"meets {each} requirements"
         among = " of those that do" if count else ""
-        if tied := dialogue.tied():
-            others = names(self._name(other) for other in tied if other != option)
+        if len(dialogue.winners()) > 1:
+            others = names(map(self._name, dialogue.winners()[1:]))
             yield f"ties with {others}, but {tie_settled(dialogue)}"
         elif dialogue.terms.settings.outcome == "utility":
             yield f"has the highest sum of scores{among}{self._sum(option)}"
-        elif len(dialogue.winners()) > 1:
-            yield "ties in the vote, but has the best grades"
         elif voters := [by for by, order in dialogue.preferences.items() if order.tiers]:
             rivals = dialogue.eligible("justifiable")
             orders = (dialogue.preferences[by] for by in voters)
@@ -112,7 +110,7 @@ class Overview:
     def _against(self, option: Literal) -> str:
         dialogue, leader = self._dialogue, self._leader
         if option in dialogue.winners():
-            return "ties, and loses the tie" if option in dialogue.tied() else "has lower grades"
+            return "ties, and loses the tie"
         if dialogue.terms.settings.outcome == "utility":
             return f"has a lower sum of scores{self._sum(option)}"
         orders = dialogue.preferences.items()
@@ -137,12 +135,13 @@ class Overview:
 
 def tie_settled(dialogue: Dialogue) -> str:
     """Why the first of the options that tie is chosen, as the rest of a sentence about it."""
-    counts = [dialogue.tie_break(option)[0] for option in dialogue.tied()]
-    if counts[0] < counts[1]:
+    first, second, *_ = keys = list(map(dialogue.tie_break, dialogue.winners()))
+    if first[0] < second[0]:
         return "has the fewest objections"
-    is_old = dialogue.terms.settings.edition == 1
-    reason = "was proposed first" if is_old else "comes first by name"
-    return reason + (" of those with the fewest objections" if counts[0] < counts[-1] else "")
+    reason = "was proposed first" if dialogue.terms.settings.edition == 1 else "comes first by name"
+    if first[1] < second[1]:
+        reason = "has the best grades"
+    return reason + (" of those with the fewest objections" if first[0] < keys[-1][0] else "")
 
 
 def no_decision(dialogue: Dialogue) -> Iterator[str]:

@@ -59,12 +59,12 @@ def has_a_holder(dialogue: Dialogue, move: Move) -> str | None:
     and its answers serve everyone."""
     state = dialogue.requirements
     try:
-        names = read_expression(move.text).names
+        names = (expression := read_expression(move.text)).names
     except ExpressionError as error:
         return f"{error}."
     if not set(state.holders(names)) - {move.by}:
         return f"no other agent has said that it holds {listing(sorted(names))}."
-    test = state.test_of(move.text, move.wants)
+    test = state.test_of(str(expression), move.wants)
     return f"move {test.id} put this test." if test else None
 
 

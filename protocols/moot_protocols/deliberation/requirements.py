@@ -30,6 +30,8 @@ class Check:
     move: Move
     names: frozenset[str] = frozenset()
     """For a test, the columns that it reads."""
+    test: str = ""
+    """Its expression, however it was spelt."""
     respondent: str | None = None
     """Who is to answer, unless that is whoever holds the columns."""
     answers: dict[str, dict[str, Answer]] = field(default_factory=dict)
@@ -55,6 +57,8 @@ class Requirements:
         """For each name, who seeks it, and whether they can do without it."""
         self.columns: dict[str, list[str]] = {}
         """For each column that was sought, who holds it."""
+        self.secret: dict[str, None] = {}
+        """Those of the columns whose values some holder will not tell."""
         self.claims: dict[str, list[str]] = {}
         """For each claim about options that was sought, who has beliefs on it."""
         self.in_play: dict[Literal, None] = {}
@@ -62,7 +66,7 @@ class Requirements:
 
     def checkpoint(self) -> None:
         self._trail.keep_length(self.checks, self.declared, self.sought, self.columns, self.claims)
-        self._trail.keep_length(self.in_play)
+        self._trail.keep_length(self.in_play, self.secret)
 
     def holders(self, names: Collection[str]) -> list[str]:
         """The agents that hold all these columns."""
@@ -71,7 +75,7 @@ class Requirements:
 
     def test_of(self, text: str, wants: str) -> Check | None:
         tests = (check for check in self.checks.values() if check.names)
-        return next((t for t in tests if (t.move.text, t.move.wants) == (text, wants)), None)
+        return next((t for t in tests if (t.test, t.move.wants) == (text, wants)), None)
 
     def respondents(self, check: Check) -> list[str]:
         return [check.respondent] if check.respondent else self.holders(check.names)
@@ -116,7 +120,8 @@ class Requirements:
         self.declared.append(self.checks[id])
 
     def test(self, move: Move, id: int) -> None:
-        self.checks[id] = Check(id, move, read_expression(move.text).names)
+        test = read_expression(move.text)
+        self.checks[id] = Check(id, move, test.names, str(test))
 
     def question(self, move: Move, id: int, respondent: str) -> None:
         self.checks[id] = Check(id, move, respondent=respondent)
@@ -130,6 +135,7 @@ class Requirements:
             holders = (self.claims if arguments else self.columns).setdefault(name, [])
             self._trail.keep_length(holders)
             holders.append(move.by)
+            self.secret |= {name: None} if move.cause == "secret" else {}
 
     def answer(self, move: Move) -> None:
         check, trail = self.checks[move.to or 0], self._trail

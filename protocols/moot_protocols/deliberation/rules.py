@@ -20,6 +20,7 @@ from moot_protocols.deliberation.inquiry_rules import (
     new_survey,
     new_testimony,
     scores_count,
+    was_witness,
 )
 from moot_protocols.deliberation.moves import ATTACKS, SURRENDERS, Move
 from moot_protocols.deliberation.requirement_rules import (
@@ -317,6 +318,14 @@ PROTOCOL = Protocol(
             commits=Dialogue.tell,
         ),
         Act(
+            "recant",
+            "inform",
+            "I no longer hold these premises and rules.",
+            fields=("because",),
+            preconditions=(inquiry_is_on, can_be_told, was_witness, within_limits),
+            commits=Dialogue.recant,
+        ),
+        Act(
             "survey",
             "query-ref",
             "I have more options. Where would you place those named, and which others would you "
@@ -364,8 +373,10 @@ PROTOCOL = Protocol(
         Act(
             "hold",
             "inform",
-            "I have these columns, or beliefs on these claims.",
+            "I have these columns, or beliefs on these claims. With the cause `secret`, I answer "
+            "tests of them but tell no value.",
             fields=("about",),
+            optional=("cause",),
             preconditions=(inquiry_is_on, holds_what_is_sought, within_limits),
             commits=Dialogue.hold,
         ),

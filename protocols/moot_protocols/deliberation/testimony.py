@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.evidence import Evidence, SoleWord
 from moot_protocols.logic import Formula, Literal, Rule, negate
+from moot_protocols.logic.quantities import is_gap, line_of, quantity_of
+from moot_protocols.logic.trees import split
 from moot_protocols.view import listing
 from moot_protocols.words import Words
 
@@ -102,13 +104,37 @@ class Testimony:
             if not isinstance(premise, Rule) and premise[0] != "~":
                 sides = sorted((premise, negate(premise)), key=self._inquiry.stands, reverse=True)
                 if all(map(witnesses.get, sides)):
-                    said = " against ".join(
-                        f"{self._words.quoted(side)} ({self._witnesses(side)})" for side in sides
-                    )
-                    lines.append(f"{said}: {self._settlement(*sides)}.")
+                    lines.append(f"{self._against(sides)}: {self._settlement(*sides)}.")
+        for rivals in self._rival_values():
+            lines.append(f"{self._against(rivals)}: as a cost, it is unknown.")
         if lines:
             yield "Witnesses disagree:"
             yield from _indented(lines)
+
+    def _against(self, sides: Iterable[Literal]) -> str:
+        return " against ".join(f"{self._words.quoted(s)} ({self._witnesses(s)})" for s in sides)
+
+    def gaps(self) -> Iterator[str]:
+        """The values that are missing for the options that lost, and who should have had them."""
+        leader, lines = self._dialogue.leader(), []
+        for gap in filter(is_gap, self._inquiry.witnesses):
+            column, (key, *_) = split(gap)
+            if key != leader and (holders := self._inquiry.witnesses[gap]):
+                has = "has" if len(holders) == 1 else "have"
+                lines.append(
+                    f"{names(holders)} {has} no {self._name(column)} for {self._name(key)}."
+                )
+        if lines:
+            yield "What is missing counts for no option:"
+            yield from _indented(lines)
+
+    def _rival_values(self) -> Iterator[list[Literal]]:
+        """The premises that give one quantity different values."""
+        given: dict[tuple[str, ...], list[Literal]] = defaultdict(list)
+        for premise, witnesses in self._inquiry.witnesses.items():
+            if witnesses and not isinstance(premise, Rule) and not line_of(premise):
+                given[quantity_of(premise) or ()].append(premise)
+        return (rivals for about, rivals in given.items() if about[1:] and rivals[1:])
 
     def _settlement(self, premise: Literal, contrary: Literal) -> str:
         if not self._inquiry.stands(contrary):

@@ -90,7 +90,8 @@ def _reasoning(node: Node, words: Words) -> str:
         if not isinstance(source, Rule):
             facts += [words.clause(literal)] if literal != node.option else []
         elif literal.removeprefix("~") != do(node.option):
-            facts += (words.comparison(test, {}) for test in source.comparisons)
+            is_sure = literal not in source.exceptions  # or some comparison has no answer
+            facts += (words.comparison(test, {}) for test in source.comparisons if is_sure)
             grounds = listing(facts or [f"we would choose {words.name(node.option)}"])
             if text:
                 text += f"; and {grounds}" if facts else ""
@@ -114,6 +115,8 @@ def _statement(dialogue: Dialogue, move_id: int, words: Words) -> str:
         is_news = any(dialogue.inquiry.spoken[formula] == move_id for formula in move.because)
         told = "; ".join(_some(move.because, words.clause))
         return f"{'tells' if is_news else 'confirms'}: {told}"
+    if move.act == "recant":
+        return f"takes back: {'; '.join(_some(move.because, words.clause))}"
     if move.act == "rank":
         first, *rest = (listing(map(words.name, tier)) for tier in move.order)
         return f"ranks {first} first{''.join(f', then {tier}' for tier in rest)}"
@@ -128,14 +131,16 @@ def score_in_words(score: float) -> str:
 
 
 def _check(dialogue: Dialogue, move: Move, words: Words) -> str:
-    names = listing(split(literal)[0] for literal in move.literals)
+    names = listing(words.name(split(literal)[0]) for literal in move.literals)
     match move.act:
         case "require":
             return f'requires "{move.text}"'
         case "seek":
             return f"asks who can speak for {names}"
         case "hold":
-            return f"can speak for {names}"
+            return (
+                f"can speak for {names}{', but tells no value' if move.cause == 'secret' else ''}"
+            )
         case "test":
             return f"asks {_WANTED[move.wants].format(move.text)}"
         case "why":

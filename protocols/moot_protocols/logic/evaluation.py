@@ -16,6 +16,7 @@ from moot_protocols.logic.expressions import (
     Name,
     Operation,
     nodes_in,
+    with_optional,
 )
 from moot_protocols.logic.kinds import check
 from moot_protocols.logic.results import (
@@ -89,12 +90,23 @@ class _Evaluation:
                 return self._for_all(constant_value(e))
             case Name():
                 return self._named(e)
+            case Operation(">" | ">=", (Aggregate("count") as count, least)):
+                return self._at_least(e, count, least)
             case Operation():
                 return operate(e, list(map(self.of, e.operands)))
         if tables := counted_whole(e, self._tables):
             counts = [self._count(e.where, table) for table in tables]
             return aggregated(replace(e, function="sum"), list(zip(*counts, strict=True)), 0)
         return self._aggregate(e)
+
+    def _at_least(self, e: Operation, count: Aggregate, least: Expression) -> _Column:
+        """If the cells that are filled are enough, an empty one makes no difference."""
+        results = operate(e, [self.of(count), self.of(least)])
+        if count in self._given or counted_whole(count, self._tables):
+            return results
+        filled = replace(count, operand=with_optional(count.operand, count.operand.names))
+        enough = operate(e, [self.of(filled), self.of(least)])
+        return [True if sure is True else r for r, sure in zip(results, enough, strict=True)]
 
     def _for_all(self, result: Result) -> _Column:
         return [result] * len(self._options)

@@ -12,7 +12,8 @@ from moot_protocols.logic.formulas import Formula, Instance, Literal, Rule, as_s
 from moot_protocols.logic.joins import Join, Step, is_option, join_of
 from moot_protocols.logic.knowledge import Arguments, KnowledgeBase, Query, pattern_of, signature_of
 from moot_protocols.logic.parser import MAX_LENGTH, MAX_NESTING
-from moot_protocols.logic.trees import Bindings, holds, match, split
+from moot_protocols.logic.quantities import GAP, is_gap, line_of
+from moot_protocols.logic.trees import Bindings, holds, match, split, variables_of
 from moot_protocols.logic.values import BadValue
 
 MAX_MATCHES = 200_000
@@ -97,6 +98,7 @@ class Grounding:
         self._matches: dict[Join, int] = defaultdict(int)
         self._built: dict[Join, int] = defaultdict(int)
         self._unopened: deque[Subgoal] = deque()
+        self._gaps: list[tuple[Subgoal, Literal]] = []
         self._agenda: list[tuple[_Attempt, Literal, Arguments]] = []
 
     def answers(self, query: Query) -> Iterable[Literal]:
@@ -104,12 +106,25 @@ class Grounding:
         if query in self.subgoals:
             return self.subgoals[query].answers
         subgoal, agenda = self._subgoal(query), self._agenda
-        while agenda or self._unopened:
+        while agenda or self._unopened or self._gaps:
             if agenda:
                 self._resume(*agenda.pop())
-            else:
+            elif self._unopened:
                 self._open(self._unopened.popleft())
+            else:
+                self._close_gap(*self._gaps.pop())
         return subgoal.answers
+
+    def _close_gap(self, subgoal: Subgoal, gap: Literal) -> None:
+        """A gap answers a query only once it is plain that nothing else gives the value."""
+        arguments = split(gap)[1]
+        any_value = Query(subgoal.query.predicate, (*arguments[:-1], None))
+        if any_value not in self.subgoals:
+            self._gaps.append((subgoal, gap))
+            self._subgoal(any_value)
+        elif all(found[0] == "~" or found == gap for found in self.subgoals[any_value].answers):
+            self.formulas[gap] = None
+            self._answer(subgoal, gap, arguments)
 
     def _subgoal(self, query: Query, rule: Rule | None = None) -> Subgoal:
         if (subgoal := self.subgoals.get(query)) is None:
@@ -128,9 +143,11 @@ class Grounding:
         for source, arguments in self._base.ground_sources(query):
             if isinstance(source, Rule):
                 self._start(source, subgoal)
-            else:
+            elif not is_gap(source):
                 self.formulas[source] = None
                 self._answer(subgoal, source, arguments)
+        if gap := self._base.gap_for(query):
+            self._gaps.append((subgoal, gap))
         for rule in self._base.general_rules(query.signature):
             self._start(rule, subgoal)
 
@@ -167,19 +184,40 @@ class Grounding:
         pattern, comparisons = steps[len(met)]
         if join.rule in self._base.abandoned or pattern.is_negative != (literal[0] == "~"):
             return
+        if arguments and not self._may_meet(attempt, literal):
+            return
+        given: tuple[str | None, ...] = arguments
+        if is_gap(literal):  # it meets a condition whatever value that asks for
+            value = pattern.arguments[-1]
+            is_free = isinstance(value, str) and value[0] == "?" and value not in bindings
+            given, doubt = (*arguments[:-1], GAP if is_free else None), GAP
         self._matches[join] = count = self._matches[join] + 1
         if count > self._most:
             self._abandon(join, f"the conditions meet in over {self._most:,} ways")
-        elif pattern.bind(arguments, bindings := dict(bindings)):
+        elif pattern.bind(given, bindings := dict(bindings)):
             for comparison in comparisons:
+                if doubt and GAP in map(bindings.get, variables_of(comparison)):
+                    continue
                 try:
-                    if not holds(comparison, bindings):
+                    if not holds(comparison, bindings, self._base.folds):
                         self.met.setdefault(literal, False)
                         return
                 except BadValue as error:
                     doubt = str(error)  # no fault yet, since a later condition may rule it out
             self.met[literal] = True
             self._continue(_Attempt(join, steps, subgoal, bindings, (*met, literal), doubt))
+
+    def _may_meet(self, attempt: _Attempt, literal: Literal) -> bool:
+        """A rule reads the cells of one row together, unless it reads one column twice."""
+        line, rule = line_of(literal), attempt.join.rule
+        if not rule.is_general:
+            return not (line or is_gap(literal))
+        predicate, (key, *_) = split(literal)
+        if not line:
+            return not self._base.is_itemised(literal)
+        others = {met: line_of(met) for met in attempt.met if split(met)[1][:1] == (key,)}
+        rows = [other for other in others.values() if other and other[1] == line[1]]
+        return not rows or line in rows or any(split(met)[0] == predicate for met in others)
 
     def _conclude(self, attempt: _Attempt) -> None:
         join, _, subgoal, bindings, met, doubt = attempt
@@ -191,7 +229,7 @@ class Grounding:
         if rule.is_general:
             errors = [doubt] if doubt else []
             source = join.instance(met, bindings, not doubt, errors)
-            if errors:
+            if errors and not any(GAP[1:-1] in fact for fact in met):
                 self._report(rule, errors[0], met)
         arguments = split(atom_of(source.conclusion))[1]
         if join.builds_values and not self._may_build(join, source.conclusion, subgoal):

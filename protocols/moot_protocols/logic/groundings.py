@@ -6,7 +6,7 @@ from functools import partial
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_rule_atom
 from moot_protocols.logic.grounding import Grounding, GroundingError
-from moot_protocols.logic.knowledge import KnowledgeBase, Query
+from moot_protocols.logic.knowledge import KnowledgeBase, Query, compared_in
 
 MAX_KEPT = 64
 """Past this many options the oldest groundings are dropped, and made again if need be.
@@ -54,10 +54,23 @@ class Groundings:
     def add(self, formula: Formula) -> None:
         self.base.add(formula)
         self._touch(formula)
+        if self.base.tables and any(compared_in(formula)):  # cells may now be spelt otherwise
+            self._all_changed = self._changes
+            self._kept.clear()
 
     def remove(self, formula: Formula) -> None:
         self.base.remove(formula)
         self._touch(formula)
+
+    def expect(self, column: str) -> None:
+        """From now on a key that has no value in this column has a gap."""
+        if column not in self.base.expected:
+            self.base.expected.add(column)
+            self._touch_all()
+
+    def _touch_all(self) -> None:
+        self._all_changed = self._changes = self._changes + 1
+        self._kept.clear()
 
     def _fail(self, option: Literal | None, error: GroundingError) -> None:
         try:
@@ -81,8 +94,7 @@ class Groundings:
         self._changes += 1
         predicate, arguments = Query.of(conclusion_of(formula))
         if is_rule_atom(predicate):
-            self._all_changed = self._changes
-            self._kept.clear()
+            self._touch_all()
             return
         keys: list[Hashable] = [(predicate, first) for first in (None, *enumerate(arguments))]
         for key in [predicate] if isinstance(formula, Rule) and formula.is_general else keys:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from moot_protocols.logic.formulas import Instance, Literal, Rule, variables_in
+from moot_protocols.logic.formulas import Instance, Literal, Rule, negate, variables_in
 from moot_protocols.logic.knowledge import Inputs, Pattern, pattern_of
 from moot_protocols.logic.parser import parse_comparison
+from moot_protocols.logic.quantities import line_of, without_line
 from moot_protocols.logic.trees import (
     Bindings,
     Comparison,
@@ -59,11 +60,14 @@ class Join:
         """The rule with these values. Arithmetic that fails goes into `errors`, and stays as text.
 
         If a comparison failed, the instance is not sure: it gets its own conclusion as an
-        exception, which makes that conclusion defensible at best.
+        exception, which makes that conclusion defensible at best. To deny a fact is to deny it in
+        every row.
         """
         rule, conclusion = self.rule, _ground(self.rule.conclusion, bindings, errors)
         exceptions = [_ground(exception, bindings, errors) for exception in rule.exceptions]
         comparisons = [comparison_written(c, bindings) for c in self._comparisons]
+        met = tuple(met)
+        exceptions += (negate(without_line(fact)) for fact in met if line_of(fact))
         if not is_sure:
             exceptions.append(conclusion)
         return Instance(met, conclusion, rule.strict and is_sure, comparisons, exceptions).of(rule)

@@ -16,6 +16,7 @@ from moot_protocols.logic.formulas import (
     variables_in,
 )
 from moot_protocols.logic.parser import parse_comparison, parse_expression, rule_in
+from moot_protocols.logic.quantities import GAP, in_line, is_gap, line_of, without_line
 from moot_protocols.logic.tables import FEW, Table
 from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of, written
 from moot_protocols.logic.values import folded, value_of
@@ -160,6 +161,8 @@ class KnowledgeBase:
         self, formulas: Iterable[Formula] = (), tables: Iterable[Table] = (), inputs: Inputs = ()
     ) -> None:
         self.tables, self.inputs = list(tables), inputs
+        self.folds = False
+        """Whether comparisons ignore case and spacing, as an agent's do and the referee's do not."""
         self.size = sum(map(len, self.tables))
         self.rules: dict[Signature, dict[Rule, None]] = defaultdict(dict)
         """Ground and general, by their conclusion."""
@@ -167,10 +170,13 @@ class KnowledgeBase:
         """The rules that some formula is about, by their conclusion."""
         self.abandoned: set[Rule] = set()
         """The rules whose grounding has met a limit."""
+        self.expected: set[str] = set()
+        """The gaps among the premises, and further columns in which a missing value is one."""
         self._general: dict[Signature, dict[Rule, None]] = defaultdict(dict)
         self._ground: dict[Signature, _Relation] = defaultdict(_Relation)
         self._tables_with: dict[Signature, list[Table]] = defaultdict(list)
         self._removed_rows: set[tuple[str, ...]] = set()
+        self._itemised: set[Literal] = set()
         self._spellings: dict[str, tuple[int, str]] = {}
         """How to spell a cell, by its folded text, and with what priority: as a comparison does,
         or else as a fact does, or else as the first such cell that was read."""
@@ -186,6 +192,10 @@ class KnowledgeBase:
         self.size += 1
         if self.tables:
             self._note_spellings(formula, arguments)
+        if is_gap(formula):
+            self.expected.add(formula)
+        elif not isinstance(formula, Rule) and line_of(formula):
+            self._itemised.add(without_line(formula))
         if is_rule_atom(predicate):
             self.named[signature_of(named := rule_in(predicate))][named] = None
         if isinstance(formula, Rule):
@@ -206,6 +216,7 @@ class KnowledgeBase:
 
     def remove(self, formula: Formula) -> None:
         signature = signature_of(formula)
+        self.expected.discard(formula)
         for rules in (self.rules, self._general):
             rules.get(signature, {}).pop(formula, None)  # type: ignore[call-overload]
         if formula in self._ground[signature].arguments:
@@ -217,8 +228,31 @@ class KnowledgeBase:
         """Whether the tables give a formula, as a cell or as an aggregate."""
         if not self.tables or isinstance(formula, Rule) or self._is_removed(formula):
             return False
+        if is_gap(formula):
+            return self._expects(Query(*split(formula)))
         rows = self._rows(Query(*split(formula)))
         return any(row == formula for row, _ in rows)
+
+    def gap_for(self, query: Query) -> Literal | None:
+        """The gap that answers a query if nothing gives it a value: one that has been told, or one
+        in a column that the tables should have filled."""
+        *given, _ = query.arguments or (None,)
+        if not (given and all(given) and (self.expected or self.tables)):
+            return None
+        gap = written((query.predicate, *filter(None, given), GAP))
+        return gap if gap in self.expected or self._expects(query) else None
+
+    def _expects(self, query: Query) -> bool:
+        names = aggregate.names if (aggregate := aggregate_in(*query)) else {query.predicate}
+        if not aggregate and (len(query.arguments) != 2 or query.predicate in self.expected):
+            return len(query.arguments) == 2
+        return any(names <= table.headings and names & table.expected for table in self.tables)
+
+    def is_itemised(self, literal: Literal) -> bool:
+        """Whether a fact is also known with the mark of its row."""
+        if not self.tables or not self._tables_with.get((query := Query.of(literal)).signature):
+            return literal in self._itemised
+        return literal[0] != "~" and any(line_of(row) for row, _ in self._rows(query))
 
     def has_rows(self, signature: Signature) -> bool:
         """Whether the tables might answer a query of this signature."""
@@ -249,9 +283,13 @@ class KnowledgeBase:
         """A row's fact is spelt as the query is, so that the referee can compare exactly."""
         predicate, arguments = query
         for table in self._tables_with.get(query.signature, ()):
-            for key, value in table.matching(predicate, *arguments):
+            for key, value, line in table.lines(predicate, *arguments):
                 key, value = arguments[0] or self._spelt(key), arguments[1] or self._spelt(value)
-                yield f"{predicate}({key}, {value})", (key, value)
+                row = f"{predicate}({key}, {value})"
+                if line:
+                    yield in_line(row, line, table.source), (key, value)
+                if not line or all(arguments):  # a rule without variables knows of no rows
+                    yield row, (key, value)
         if aggregate := aggregate_in(predicate, arguments):
             for key, value in answers(aggregate, arguments[0], self.tables):
                 if query.covers(found := (key, str(arguments[1]), value)):

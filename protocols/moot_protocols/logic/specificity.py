@@ -20,7 +20,8 @@ def overrides(
 ) -> Iterator[tuple[Rule, Override]]:
     """Each opposite rule that is an exception to this one, or the reverse, with the override.
 
-    An ordering that ranks the usual rule above its exception has the last word.
+    A rule that lists its exceptions has no others. An ordering that ranks the usual rule above
+    its exception has the last word.
     """
     sharing = [rules_from[condition] for condition in rule.conditions]
     if sum(map(len, sharing)) < len(opposite):
@@ -33,6 +34,10 @@ def overrides(
         theirs = {*other.conditions, *other.comparisons}
         if own < theirs or theirs < own:
             usual, exception = (rule, other) if own < theirs else (other, rule)
-            if not (usual.strict or (ordering and ordering.outranks(usual, exception))):
+            if not (
+                usual.strict
+                or usual.exceptions
+                or (ordering and ordering.outranks(usual, exception))
+            ):
                 unless = () if exception.strict else exception.undercutters
                 yield other, Override(exception.conditions, "~" + usual.atom, exceptions=unless)

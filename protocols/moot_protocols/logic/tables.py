@@ -53,11 +53,16 @@ class Table:
         """The name by which `count` knows the whole table."""
         self.file: str | None = None
         """The absolute path, if the table was read from a file."""
+        self.expected: frozenset[str] = frozenset()
+        """The columns in which a key with no value has a gap, and not simply no fact."""
+        self._itemised: dict[str, bool] = {}
         self.notices: list[str] = []
         """What was left out, merged, or read in one of two ways."""
         if len(numbers) > MAX_ROWS or len(headings) > MAX_COLUMNS:
             raise TableError(f"{name}: the limit is {MAX_ROWS:,} rows of {MAX_COLUMNS:,} columns")
         self.key_heading, *predicates = self._predicates(headings)
+        self.source = " ".join(sorted(predicates))
+        """The same for every copy of the table, whatever the order of its rows and columns."""
         cells = rows if by_column else [[row[c] for row in rows] for c in range(len(headings))]
 
         def about(cell: BadCell) -> str:
@@ -150,6 +155,12 @@ class Table:
                 table._indexes = {}
         return table
 
+    def expecting(self, optional: Set[str]) -> Self:
+        """The table with a gap wherever a value is missing, but for these columns."""
+        table = copy(self)
+        table.expected = frozenset(self.columns.keys() - optional)
+        return table
+
     @property
     def headings(self) -> frozenset[str]:
         """The names of the columns, with that of the keys."""
@@ -201,6 +212,31 @@ class Table:
         and spacing."""
         keys, cells = self.keys, self.columns[predicate]
         return ((keys[row], cells[row]) for row in self._rows(predicate, key, value))
+
+    def lines(
+        self, predicate: str, key: str | None, value: str | None
+    ) -> Iterator[tuple[str, str, int]]:
+        """As `matching`, with the number of each row among its key's, or 0 if there is no need to
+        tell those apart."""
+        index, cells = self._index(self.key_heading), self.columns[predicate]
+        for row in self._rows(predicate, key, value):
+            rows = index[self.keys[row]] if len(index) < len(cells) else ()
+            is_line = len(rows) > 1 and self._is_itemised(predicate)
+            yield self.keys[row], cells[row], rows.index(row) + 1 if is_line else 0
+
+    def _is_itemised(self, predicate: str) -> bool:
+        """A column that only repeats its key's value, beside amounts that differ from row to row,
+        describes the key and not the row."""
+        if not self._itemised:
+            keys = len(self._index(self.key_heading))
+            differ = {
+                name: len(set(zip(self.keys, cells, strict=True))) > keys
+                for name, cells in self.columns.items()
+            }
+            firsts = (next(filter(None, self.columns[n]), "") for n in differ if differ[n])
+            has_amounts = any(isinstance(value_of(cell), Number) for cell in firsts)
+            self._itemised |= {name: differ[name] or not has_amounts for name in differ}
+        return self._itemised[predicate]
 
     def _rows(self, predicate: str, key: str | None, value: str | None) -> Iterator[int]:
         cells, wanted = self.columns[predicate], value and folded(value)

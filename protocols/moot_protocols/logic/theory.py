@@ -150,6 +150,7 @@ class Theory:
             base = KnowledgeBase(
                 (*sorted(self.axioms), *(self if self._worlds else ())), tables, self._inputs
             )
+            base.folds = self._specificity
             ground = partial(Theory, ordering=self.ordering, specificity=self._specificity)
             groundings = Groundings(base, self._on_error, self._on_query)
             self._scopes = Scopes(groundings, self.axioms, ground)
@@ -201,6 +202,12 @@ class Theory:
             return False
         (self.add if held else self.remove)(formula)
         return True
+
+    def expect_values(self, column: str) -> None:
+        """Take a missing value in a column as a gap, though no table here has the column."""
+        self.generalise()
+        assert self._scopes
+        self._scopes.groundings.expect(column)
 
     def expect_changes(self, count: int) -> bool:
         """Prepare for so many changes. If they are many, it is quicker to label the theory afresh
@@ -320,31 +327,31 @@ class Theory:
             self._world(assuming)
         return bool(self._scopes or self._may_hold(claim)) and any(self.arguments(claim, assuming))
 
-    def consequences(self, assumption: Literal, among: Collection[Literal]) -> list[Literal]:
-        """Those of `among` that have a justified argument which uses the assumption. For a
+    def consequences(
+        self, assumption: Literal, among: Collection[Literal], at_least: Status = Status.JUSTIFIED
+    ) -> list[Literal]:
+        """Those of `among` that have an argument of that status which uses the assumption. For a
         claim with variables, each such instance."""
         if scopes := self._scopes:
             among = [found for claim in among for found in scopes.instances(claim, assumption)]
-            return scopes.about(among, assumption).consequences(assumption, among)
-        world, justified = self._world(assumption), self._labels().justified
-        held = [claim for claim in among if self._may_hold(claim) and justified[claim] & world]
+            return scopes.about(among, assumption).consequences(assumption, among, at_least)
+        world, labels = self._world(assumption), self._labels()
+        worlds = labels.justified if at_least is Status.JUSTIFIED else labels.tenable
+        held = [claim for claim in among if self._may_hold(claim) and worlds[claim] & world]
         if not held:
             return []
-        chain = chains_from(assumption, self._materials(assumption, Status.JUSTIFIED))
+        chain = chains_from(assumption, self._materials(assumption, at_least))
         found = [literal for literal in held if literal in chain]
         # A chain of one-condition rules is itself the argument. Side conditions might be
-        # derivable only in a circle, so then one has to be found.
-        if found and (self.ordering or any(_is_compound(rule) for rule, _ in chain.values())):
-            return [claim for claim in found if self._follows_from(claim, assumption)]
+        # derivable only in a circle, and doubtful steps may conflict, so then one has to be found.
+        is_sure = at_least is Status.JUSTIFIED and not self.ordering
+        if found and (not is_sure or any(_is_compound(rule) for rule, _ in chain.values())):
+            find = partial(self.arguments, at_least=at_least, using_assumption=True)
+            return [claim for claim in found if any(find(claim, assumption))]
         return found
 
     def _may_hold(self, claim: Literal) -> bool:
         return bool(self._sources.get(claim)) or claim in self._certain
-
-    def _follows_from(self, claim: Literal, assumption: Literal) -> bool:
-        return any(
-            self.arguments(claim, assumption, at_least=Status.JUSTIFIED, using_assumption=True)
-        )
 
     def _materials(
         self,

@@ -10,6 +10,7 @@ from moot_protocols.logic.values import (
     Value,
     calculate,
     compare,
+    folded,
     negative,
     term_of,
     value_of,
@@ -24,6 +25,9 @@ NEGATIVE = "-()"
 """The operator of `-?x`."""
 
 PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, NEGATIVE: 3}
+
+LINE = re.compile(r', "line ([0-9]+) of ([a-f]*)"\)$')
+"""Ends a fact from one of a key's several rows. It is a mark, and no argument."""
 
 _PIECE = re.compile(rf'{QUOTED}|[^"(),]+|.')
 
@@ -48,6 +52,7 @@ def split(term: str) -> tuple[str, tuple[str, ...]]:
         return term, ()
     if '"' not in rest and "(" not in rest:
         return name, tuple(rest[:-1].split(", "))
+    rest = LINE.sub(")", rest)
     arguments, depth = [""], 0
     for piece in _PIECE.findall(rest[:-1]):
         depth += (piece == "(") - (piece == ")")
@@ -109,10 +114,13 @@ def evaluate(tree: Tree, bindings: Mapping[str, str]) -> Value:
 Comparison: TypeAlias = tuple[str, Tree, Tree]
 
 
-def holds(comparison: Comparison, bindings: Mapping[str, str]) -> bool:
-    """Whether a comparison is true; raises `BadValue`."""
+def holds(comparison: Comparison, bindings: Mapping[str, str], folds: bool = False) -> bool:
+    """Whether a comparison is true; raises `BadValue`. With `folds`, text may differ in case."""
     sign, left, right = comparison
     values = evaluate(left, bindings), evaluate(right, bindings)
+    first, second = values
+    if folds and sign in ("=", "!=") and isinstance(first, str) and isinstance(second, str):
+        return compare(sign, folded(first), folded(second))
     is_identity = sign in ("=", "!=") and left in bindings and right in bindings
     if is_identity and not all(isinstance(value, Moment) for value in values):
         # Two keys are the same or not, even if one of them looks like a number.
