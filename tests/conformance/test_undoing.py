@@ -17,12 +17,18 @@ from moot.testing.playout import Playout
 from moot.testing.undoing import check_undoing, state_difference
 from moot_protocols import Act, IllegalMove, bargaining, deliberation, purchase
 from tests.bargaining import haggling
+from tests.deliberation.literal_requirements import RequirementsJudge
 from tests.deliberation.playing import EXAMPLES, move_of, opened, played
 from tests.deliberation.test_against_literal_judge import AGREED, OPTIONS, random_reasons
+from tests.deliberation.test_inquiry import random_check, random_move
 from tests.planning.domains import case
 from tests.purchase import test_oracle as shopping
 
 SEEDS = range(8)
+RETRACTION = (
+    "ann propose x; ann skip; ben why-propose 1; ben skip; ann argue 3 do(x): p, p & x => g;"
+    "ann skip; ben why 5 p; ben skip; ann retract 7"
+)
 
 
 def random_play(dialogue, random, suggest, endings=(), length=70):
@@ -69,6 +75,18 @@ def deliberations(random):
         return move_of(f"{by} {random.choice(lines)}")
 
     yield random_play(dialogue, random, suggest, length=80)
+    yield inquiry_with_requirements(random)
+    yield played(RETRACTION)  # which random play seldom reaches
+
+
+def inquiry_with_requirements(random):
+    dialogue, judge = opened(), RequirementsJudge(["ann", "ben"], "g", [], {})
+    while dialogue.turn and len(dialogue.moves) < 50:
+        written = (random_check if random.random() < 0.6 else random_move)(random, judge)
+        if dialogue.is_legal(move := deliberation.Move(**written)):
+            dialogue.play(move)
+            judge.play(written)
+    return dialogue
 
 
 def negotiations(random):

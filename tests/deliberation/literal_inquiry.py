@@ -5,8 +5,16 @@ from itertools import chain
 
 from tests.deliberation.literal_judge import Judge, schulze, split
 
-DEFAULTS = {"inquiry": True, "veto": [], "quorum": "everyone", "sources": {}, "authority": None}
-ACTS = ("ask", "tell", "object", "withdraw", "rank", "score")
+DEFAULTS = {
+    "inquiry": True,
+    "veto": "everyone",
+    "quorum": "everyone",
+    "sources": {},
+    "authority": None,
+}
+BALLOTS = ("object", "withdraw", "rank", "score", "grade")
+POLLS = ("survey", "poll", "suggest")
+ACTS = ("ask", "tell", "recant", *POLLS, *BALLOTS)
 
 
 def atom(literal):
@@ -24,6 +32,8 @@ def opens(formula):
 
 
 class InquiryJudge(Judge):
+    acts = ACTS
+
     def __init__(self, agents, goal, agreed, settings):
         super().__init__(list(agents), goal, agreed, DEFAULTS | settings)
 
@@ -52,8 +62,11 @@ class InquiryJudge(Judge):
     def witnesses(self, formula, before=None):
         found = set()
         for move in self.moves[:before]:
-            if formula in move.get("because", ()) and (move["act"] == "tell" or not found):
-                found.add(move["by"])
+            if formula in move.get("because", ()) and formula not in self.agreed:
+                if move["act"] == "recant":
+                    found.discard(move["by"])
+                elif move["act"] == "tell" or not found:
+                    found.add(move["by"])
             if move["act"] == "retract" and self.moves[move["to"] - 1]["about"] == formula:
                 found.discard(move["by"])
         return found
@@ -87,7 +100,33 @@ class InquiryJudge(Judge):
         own = (move["scores"] for move in self.of("score") if move["by"] == agent)
         return {option: score for scores in own for option, score in scores.items()}
 
+    def grades(self, agent):
+        return [{}, *(move["scores"] for move in self.of("grade") if move["by"] == agent)][-1]
+
+    def polled(self, agent, more=()):
+        """Each option's place, whether the agent would object to it, and the bound on the rest."""
+        polls = [move for move in (*self.of("poll"), *more) if move["by"] == agent]
+        places = {
+            option: (place, option in listed(move.get("about", ())))
+            for move in polls
+            for option, place in move.get("scores", {}).items()
+        }
+        return places, [move.get("rest") for move in polls[-1:]]
+
+    def spoken_since(self, id):
+        return any(move["act"] != "skip" for move in self.moves[id:])
+
     # Legality
+
+    def finished(self):
+        """A skip that is waiting is the first of a new count."""
+        later = self.moves[-len(self.agents) :]
+        return super().finished() and not any(move.get("waiting") for move in later)
+
+    def may_wait(self, move):
+        turns = [0, *(skip["id"] for skip in self.of("skip") if skip["by"] == move["by"])]
+        is_able = not move.get("forfeit") and not self.spent(move["by"])
+        return self.settings["inquiry"] and is_able and self.spoken_since(turns[-1])
 
     def spent(self, agent, before=None):
         limit = self.settings["max_moves"]
@@ -96,7 +135,7 @@ class InquiryJudge(Judge):
 
     def broken_rules(self, move):
         act, by = move["act"], move["by"]
-        if act in ACTS:
+        if act in self.acts:
             broken = super().broken_rules({"by": by, "act": "skip"}) | self.faults_of_inquiry(move)
             if len(self.turn_so_far()) >= self.settings["max_turn_moves"]:
                 broken.add("limit")
@@ -104,10 +143,18 @@ class InquiryJudge(Judge):
             broken = super().broken_rules(move)
         if act != "skip" and self.spent(by):
             broken.add("limit")
-        for formula in move.get("because", ()):
+        if move.get("waiting") and not self.may_wait(move):
+            broken.add("waiting")
+        for formula in move["because"] if act in ("tell", "argue") else ():
             if not self.is_source(by, formula) and (act == "tell" or not self.witnesses(formula)):
                 broken.add("source")
         return broken
+
+    def can_be_told(self, formulas):
+        return formulas and not any(
+            (split(f)[1] == "->" and f not in self.agreed) or "do(" in split(f)[2][:4]
+            for f in formulas
+        )
 
     def faults_of_inquiry(self, move):
         act, by = move["act"], move["by"]
@@ -120,31 +167,57 @@ class InquiryJudge(Judge):
             conclusions = [split(formula)[2] for formula in told]
             broken["relevance"] = not self.questions(told).issuperset(map(atom, conclusions))
             broken["repetition"] = any(f in self.agreed or by in self.witnesses(f) for f in told)
-            broken["argument"] = not told or any(
-                (split(f)[1] == "->" and f not in self.agreed) or "do(" in split(f)[2][:4]
-                for f in told
-            )
-        else:
+            broken["argument"] = not self.can_be_told(told)
+        elif act == "recant":
+            broken["repetition"] = any(by not in self.witnesses(f) for f in move["because"])
+            broken["argument"] = not self.can_be_told(move["because"])
+        elif act == "survey":
+            own = [survey for survey in self.of("survey") if survey["by"] == by]
+            broken["repetition"] = own and not self.spoken_since(own[-1]["id"])
+        elif act == "poll":
+            is_placed = set(listed(move.get("about", ()))) <= set(move.get("scores", ()))
+            broken["repetition"] = not is_placed or self.polled(by, [move]) == self.polled(by)
+        elif act == "suggest":
+            earlier = {digest for other in self.of("suggest") for digest in other["digests"]}
+            broken["repetition"] = earlier.issuperset(move["digests"])
+        elif act in BALLOTS:
             tiers = [listed(tier) for tier in move.get("order", ())]
             named = [*listed(move.get("about", ())), *move.get("scores", ()), *chain(*tiers)]
             broken["proposed"] = len(set(named) & set(self.options())) < len(named)
             broken["score"] = act == "score" and self.settings["outcome"] != "utility"
+            broken["score"] |= act == "grade" and not set(move["scores"].values()) <= {*range(11)}
             broken["repetition"] = {
                 "object": any(by in self.objectors(option) for option in named),
                 "withdraw": any(by not in self.objectors(option) for option in named),
                 "rank": self.ranking(by) == list(map(set, tiers)),
                 "score": self.scores(by) | move.get("scores", {}) == self.scores(by),
+                "grade": self.grades(by) == move.get("scores"),
             }[act]
         return {rule for rule in broken if broken[rule]}
 
     # Outcome
 
     def vetoers(self):
+        """Those who have a veto by name or by the outcome rule."""
         settings = self.settings
         if not settings["inquiry"] and not settings["quorum"]:
             return set()
         everyone = self.agents if settings["outcome"] == "unanimous" else []
-        return {*settings["veto"], settings["authority"], *everyone} - {None}
+        named = [] if settings["veto"] in ("everyone", "nobody") else listed(settings["veto"])
+        return {*named, settings["authority"], *everyone} - {None}
+
+    def has_veto(self, agent):
+        return self.settings["veto"] == "everyone" or agent in self.vetoers()
+
+    def can_win(self, option):
+        objectors = self.objectors(option)
+        return len(objectors) <= len(self.agents) / 2 and not any(map(self.has_veto, objectors))
+
+    def tie_break(self, option):
+        if self.settings["edition"] == 1:
+            return len(self.objectors(option)), list(self.options()).index(option)
+        grades = sum(self.grades(agent).get(option, 0) for agent in self.agents)
+        return len(self.objectors(option)), -grades, option
 
     def winners(self):
         rule, orders = self.settings["outcome"], {a: self.order(a) for a in self.agents}
@@ -152,9 +225,7 @@ class InquiryJudge(Judge):
         options = [
             option
             for option, status in self.options().items()
-            if status in statuses
-            and len(self.objectors(option)) <= len(self.agents) / 2
-            and not self.objectors(option) & self.vetoers()
+            if status in statuses and self.can_win(option)
         ]
         if rule == "utility":
             total = {o: sum(self.scores(a).get(o, 0) for a in self.agents) for o in options}
@@ -168,7 +239,7 @@ class InquiryJudge(Judge):
             best = [option for option in options if option not in beaten]
         else:
             best = schulze(options, orders.values())
-        return sorted(best, key=lambda option: len(self.objectors(option)))
+        return sorted(best, key=self.tie_break)
 
     def was_justifiable(self, option):
         """After each move in turn."""
@@ -178,26 +249,35 @@ class InquiryJudge(Judge):
             history.append(past.options().get(option) == "justifiable")
         return history
 
-    def missing(self, option):
+    def became_justifiable(self, option):
+        """For an option that is not justifiable now, when it was proposed."""
         history = self.was_justifiable(option)
         rises = [id for id, now in enumerate(history, 1) if now and not [0, *history][id - 1]]
-        news = [move["id"] for move in self.of("ask", "tell")]
-        if not self.finished():
-            news += [move["id"] for move in self.of("object", "withdraw", "rank", "score")]
+        return rises[-1 if history[-1] else 0]
+
+    def missing(self, option):
+        is_current = self.settings["edition"] == 2
+        acts = set(self.acts) - set(BALLOTS) - (set() if is_current else {"poll", "suggest"})
+        if not self.finished() or (is_current and len(self.winners()) > 1):
+            acts |= set(BALLOTS)
+        news = [move["id"] for move in self.of(*acts)]
+        for rival, status in self.options().items():
+            if is_current and self.finished() and status == "justifiable" and self.can_win(rival):
+                news.append(self.became_justifiable(rival))
         for move in self.of("argue"):
             given = set(move["because"]) - set(self.agreed)
             if not all(self.witnesses(formula, move["id"] - 1) for formula in given):
                 news.append(move["id"])
-        since = max([rises[-1 if history[-1] else 0], *news])
+        since = max([self.became_justifiable(option), *news])
         real = [m for m in self.of("skip") if m["id"] > since and not m.get("forfeit")]
         failed = [m for m in self.of("skip") if m.get("forfeit")]
         failed = [m for m in failed if not self.spent(m["by"], before=m["id"] - 1)]
 
         def counts(skip):
             spoke = self.moves[skip["id"] - 2]["act"] != "skip"
-            return not (
-                spoke and any(m["by"] == skip["by"] and m["id"] > skip["id"] for m in failed)
-            )
+            later = [m for m in self.moves[skip["id"] - 1 :] if m["by"] == skip["by"]]
+            waits = any(move.get("waiting") for move in later)
+            return not waits and not (spoke and any(move in failed for move in later))
 
         return [a for a in self.agents if not any(m["by"] == a for m in filter(counts, real))]
 

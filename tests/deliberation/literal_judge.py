@@ -33,6 +33,7 @@ DEFAULTS = {
     "unique_proposal": True,
     "max_turn_moves": 200,
     "max_moves": 10_000,
+    "edition": 2,
 }
 
 
@@ -70,6 +71,9 @@ class Judge:
         self.moves.append({**move, "id": len(self.moves) + 1})
 
     # Trees
+
+    def in_trees(self):
+        return [move for move in self.moves if move["act"] in ATTACKS]
 
     def replies(self, move):
         return [reply for reply in self.moves if reply.get("to") == move["id"]]
@@ -305,6 +309,10 @@ class Judge:
         return any(self.path(drop)[-1] is root for drop in drops)
 
     def winners(self):
+        """A tie goes to the first name, or in edition 1 to the earlier proposal."""
+        return self.best() if self.settings["edition"] == 1 else sorted(self.best())
+
+    def best(self):
         rule, orders = self.settings["outcome"], {a: self.order(a) for a in self.agents}
         eligible = ["justifiable", "defensible"] if rule == "vote" else ["justifiable"]
         options = [option for option, status in self.options().items() if status in eligible]

@@ -22,7 +22,7 @@ def move_of(line):
     fields = {"because": because.split(",")} if because else {}
     if act == "rank":
         return Move(by=by, act=act, order=[tier.split("=") for tier in rest])
-    if act == "score":
+    if act in ("score", "grade"):
         return Move(by=by, act=act, scores={o: float(x) for o, x in (p.split("=") for p in rest)})
     if act == "forfeit":
         return Move(by=by, act="skip", forfeit=True)

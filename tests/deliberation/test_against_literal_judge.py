@@ -30,6 +30,7 @@ def random_settings(random):
         "max_moves": random.choice([30, 1000, 1000, 1000, 1000]),
         "inquiry": False,
         "quorum": 0,
+        "edition": random.choice([1, 2, 2]),
         "reply_to_self": random.random() < 0.25,
     }
     for switch in ("vouching", "one_proposal", "unique_proposal"):
@@ -67,7 +68,7 @@ def random_reasons(random, claim, option, depth=0):
 
 def random_move(random, judge):
     by = judge.speaker() if random.random() < 0.98 else random.choice(judge.agents)
-    nodes = [move for move in judge.moves if move["act"] in ATTACKS]
+    nodes = judge.in_trees()
     if random.random() < 0.97:
         nodes = [move for move in nodes if move["by"] != by or judge.settings["reply_to_self"]]
     roll = random.random()

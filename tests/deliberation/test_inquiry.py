@@ -10,7 +10,8 @@ import moot
 from moot_protocols.deliberation import PROTOCOL, Move, outcome_rule
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
 from tests.deliberation import test_against_literal_judge as paper
-from tests.deliberation.literal_inquiry import ACTS, InquiryJudge
+from tests.deliberation.literal_inquiry import ACTS
+from tests.deliberation.literal_requirements import CHECKS, RequirementsJudge
 from tests.deliberation.playing import move_of, opened, played
 
 THREE = ("ann", "ben", "cleo")
@@ -31,6 +32,10 @@ TWO_OPTIONS = "ann propose x; ann skip; ben propose y;"
         ("ann tell: p -> g", {}, "argument"),
         ("ann tell: g; ann tell: g", {}, "repetition"),
         ("ann tell: g; ann skip; ben tell: g", {}, None),
+        ("ann tell: g; ann recant: g", {}, None),
+        ("ann tell: g; ann recant: g; ann tell: g", {}, None),
+        ("ann tell: g; ann skip; ben recant: g", {}, "repetition"),
+        ("ann survey; ann tell: q => ~(p => g)", {"agreed": ["q -> g"]}, "relevance"),
         ("ann ask g", {}, "repetition"),
         ("ann ask p; ann skip; ben ask q ~p", {}, "repetition"),
         ("ann tell: p => g; ann ask p", {}, "repetition"),
@@ -72,8 +77,18 @@ def test_anyone_may_argue_from_what_its_source_has_said():
         ("", {}, "x"),
         ("ben object x", {}, "y"),
         ("ben object x; ben withdraw x", {}, "x"),
-        ("ben object x; ben rank x", {}, "x"),
-        ("ben object x; ben rank x; ben skip; cleo object x", {}, "y"),
+        ("ben object x; ben rank x", {}, "y"),
+        ("ben object x; ben rank x", {"veto": "nobody"}, "x"),
+        ("ben object x; ben rank x", {"veto": "ann"}, "x"),
+        ("ben object x", {"veto": "nobody"}, "y"),
+        ("ben object x; ben rank x; ben skip; cleo object x", {"veto": "nobody"}, "y"),
+        ("ben grade x=9 y=10; ben skip; cleo grade x=5 y=5", {}, "y"),
+        ("ben grade x=10; ben grade y=1", {}, "y"),
+        ("ben grade y=10; ben object y", {"veto": "nobody"}, "x"),
+        ("ben grade y=10; ben rank x", {}, "x"),
+        ("ben grade y=10", {"edition": 1}, "x"),
+        ("ben skip; cleo propose a", {}, "a"),
+        ("ben skip; cleo propose a", {"edition": 1}, "x"),
         ("ben object x; ben rank x", {"veto": "ben"}, "y"),
         ("ben object x y", {"outcome": "authority", "authority": "ben"}, None),
         ("ben object x y", {"outcome": "unanimous"}, None),
@@ -153,7 +168,7 @@ def random_settings(random, agents):
     settings["max_moves"] = random.choice([25, 40, 1000])
     settings["inquiry"] = random.random() < 0.9
     if settings["inquiry"]:
-        settings["veto"] = random.sample(agents, random.choice([0, 0, 1]))
+        settings["veto"] = random.choice(["everyone", "nobody", random.sample(agents, 1)])
         if settings["outcome"] == "status" and random.random() < 0.5:
             settings["outcome"] = "utility"
     if random.random() < 0.3:
@@ -164,28 +179,75 @@ def random_settings(random, agents):
 def random_move(random, judge):
     if random.random() < 0.55:
         move = paper.random_move(random, judge)
-        return move | {"forfeit": True} if move["act"] == "skip" and random.random() < 0.2 else move
+        flags = ("forfeit", "waiting") if move["act"] == "skip" else ()
+        return move | {flag: True for flag in flags if random.random() < 0.2}
     act, options = random.choice(ACTS), random.choices(paper.OPTIONS, k=random.choice([1, 1, 2, 3]))
     formulas = [*paper.LITERALS, *paper.RULES, "s", "s => t", "q => ~(p => g)", "p -> q", "do(x)"]
+    spoken = [formula for move in judge.moves for formula in move.get("because", ())]
     content = {
+        "recant": {"because": [random.choice(spoken or formulas)]},
         "ask": {"about": random.sample([*paper.LITERALS, "s", "t", "do(z)"], random.randint(1, 2))},
         "tell": {"because": list(dict.fromkeys(random.sample(formulas, random.choice([1, 2, 3]))))},
         "rank": {"order": random.choice([options, [options], [options[0], options[1:] or "z"]])},
         "score": {"scores": {option: random.randint(-2, 3) for option in options}},
+        "grade": {"scores": {option: random.choice([0, 5, 10, 10, 11]) for option in options}},
+        "survey": {},
+        "suggest": {"digests": random.choices(["a" * 12, "b" * 12], k=2)},
+        "poll": {
+            **random.choice([{}, {"scores": dict.fromkeys(options, 1)}]),
+            **random.choice([{}, {}, {"about": "x"}]),
+            **random.choice([{}, {"rest": 0}]),
+        },
     }
     return {"by": judge.speaker(), "act": act} | content.get(act, {"about": options})
 
 
-def test_generated_dialogues_agree_with_the_literal_judge():
+def random_check(random, judge):
+    """Mostly a move that bears on those before it, with every kind of flaw now and then."""
+    by, pick, checks = judge.speaker(), random.choice, judge.checks()
+    if random.random() < 0.12:
+        return {"by": by, "act": "skip"}
+    if random.random() < 0.1:
+        act, option = pick(["ask", "propose"]), pick(paper.OPTIONS)
+        return {"by": by, "act": act, "about": f"do({option})" if act == "ask" else option}
+    if (answers := judge.of("answer")) and random.random() < 0.15:
+        return {"by": by, "act": "why", "to": pick(answers)["id"], "about": pick(paper.OPTIONS)}
+    if not checks or random.random() < 0.5:
+        act = pick(["require", "seek", "seek", "hold", "hold", "hold", "test", "test", "test"])
+        wants = pick(["result", "result", "value", "top", "order"])
+        content = {
+            "require": {"text": pick(["cheap", "safe"])},
+            "seek": {"about": pick(["p", "p", "q", "q(x)"]), "optional": random.random() < 0.6},
+            "hold": {"about": pick(["p", "p", "q", "q(?option)", "q(x)", ["p", "q"]])},
+            "test": {"text": pick(["p < 1", "p", "p < q", "q", "p <"]), "wants": wants},
+        }
+        return {"by": by, "act": act} | content[act]
+    options = pick([{}, {"about": random.sample(paper.OPTIONS, pick([1, 1, 2]))}])
+    content = [options | {"result": result} for result in ("yes", "yes", "yes", "no", "unknown")]
+    content += [{"values": {pick(paper.OPTIONS): pick([1, 2, "eu"])}}, {"rest": pick([0, 1])}]
+    extras = [{"given": [pick(checks)["id"]]}, {"claims": ["q"]}, {"cause": "missing"}, {"rest": 1}]
+    to = pick(checks if random.random() < 0.95 else judge.moves)["id"]
+    return {"by": by, "act": "answer", "to": to} | pick(content) | pick([*extras, *[{}] * 8])
+
+
+@pytest.mark.parametrize(
+    ("checking", "acts", "rules"),
+    [
+        (0, ACTS, {"inquiry", "source", "proposed", "score", "limit", "relevance", "waiting"}),
+        (0.8, CHECKS, {"inquiry", "source", "requirement", "test", "answer", "reply"}),
+    ],
+    ids=["inquiry", "requirements"],
+)
+def test_generated_dialogues_agree_with_the_literal_judge(checking, acts, rules):
     refused, seen = set(), Counter()
     for seed in range(150):
         random = Random(seed)
         agents = list(THREE[: random.choice([2, 3])])
         settings, agreed = random_settings(random, agents), random.choice([[], paper.AGREED])
         dialogue = opened(agents, agreed, **settings)
-        judge = InquiryJudge(agents, "g", agreed, settings)
+        judge = RequirementsJudge(agents, "g", agreed, settings)
         for attempt in range(120):
-            written = random_move(random, judge)
+            written = (random_check if random.random() < checking else random_move)(random, judge)
             if attempt > 114:
                 written = {"by": judge.speaker(), "act": "skip", "forfeit": random.random() < 0.3}
             move = PROTOCOL.move.model_validate_json(Move(**written).to_json())
@@ -207,5 +269,5 @@ def test_generated_dialogues_agree_with_the_literal_judge():
         verdict = moot.Verdict(dialogue)
         assert moot.judge(json.loads(verdict.to_json())).explain() == verdict.explain()
         assert verdict.export("aif") and verdict.export("fipa")
-    assert refused >= {"inquiry", "source", "proposed", "score", "limit", "repetition", "relevance"}
-    assert all(seen[what] > 5 for what in (*ACTS, "decided", "short of a quorum"))
+    assert refused >= {"repetition", *rules}
+    assert all(seen[what] > 5 for what in (*acts, "decided", "short of a quorum")), seen
