@@ -105,7 +105,7 @@ def _statuses(folder, rows, random):
     assert ours() == theirs(), "Moot and clingo disagree"
     own, peer = best_of(3, ours), best_of(3, theirs)
     row = "The status of 20 options", "Python", f"{len(rows):,} rows", duration(own)
-    return Row(*row, f"clingo {duration(peer)}", "2× clingo", peer >= 2 * own, peer / own)
+    return Row(*row, f"clingo {duration(peer)}", "2× clingo", peer >= 2 * own)
 
 
 def _write(folder, rows, settings):
