@@ -1,6 +1,7 @@
 """The generator and measures of the deliberation study."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -41,6 +42,33 @@ def test_an_outcome_is_judged_on_pooled_knowledge(strategy, utility, regret, par
     assert row["own_utility"] == utility / 2
 
 
+def test_an_option_that_fails_the_mutual_goal_is_not_right_however_much_it_pleases():
+    ann = TRIP["agents"]["ann"] | {"goals": {"arrive": 5, "view": 100}}
+    trip = TRIP | {"agents": TRIP["agents"] | {"ann": ann}}
+    design = {"rotate": False, "measures": ["outcome", "right"]}
+    runs = study(trip, strategies=["vote-only", "default"], **design).runs
+    assert [(row["outcome"], row["right"]) for row in runs] == [("boat", False), ("train", True)]
+
+
+@pytest.mark.parametrize(
+    "buyer",
+    [
+        {"goals": {"cost(?p)": "-1 * ?p", "ok": 100}, "beliefs": "?v & price(?v, ?p) => cost(?p)"},
+        {"worth": "-price", "requires": {"has a price": "price > 0"}},
+    ],
+    ids=["goals", "requirements"],
+)
+@pytest.mark.parametrize("option", ["acme", "birch", "cedar"])
+def test_an_option_with_no_price_is_not_the_cheapest(buyer, option):
+    prices = {"acme": "", "birch": 95, "cedar": 99}
+    finance = {"tables": [[{"vendor": vendor, "price": price} for vendor, price in prices.items()]]}
+    agents = {"buyer": buyer | {"options": list(prices)}, "finance": finance}
+    terms = {"protocol": "deliberation", "goal": "ok", "agreed": "?v => ok"}
+    run = Run(moot.load(terms | {"agents": agents}), SimpleNamespace(outcome=option), (), dict)
+    assert measures.right(run) is (option == "birch")
+    assert (measures.regret(run) > 0) is (option != "birch")
+
+
 def test_disclosure_counts_what_its_holder_spoke():
     results = study(TRIP, strategies=["vote-only", "advocate"], rotate=False)
     voting, arguing = results.runs
@@ -68,7 +96,7 @@ def test_arguing_pays():
 
 def test_what_the_default_agents_still_lose_is_lost_in_the_vote():
     design = {"strategies": "default", "rotate": False, "measures": "right"}
-    results = study(count=8, vary={"outcome": ["status", "utility"]}, **design)
+    results = study(count=30, vary={"outcome": ["status", "utility"]}, **design)
     by_rankings, by_scores = (c.estimates["right"].mean for c in results.conditions)
     assert by_rankings < by_scores == 1
 

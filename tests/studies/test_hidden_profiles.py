@@ -9,6 +9,7 @@ import pytest
 import moot
 from moot.studies import Run
 from moot.studies.deliberation import KIT, hidden
+from moot.studies.deliberation.oracle import Judgement
 from moot.studies.deliberation.pooling import knowledge
 from moot_protocols.logic import Rule, mentions, negate, parse
 from tests.studies.helpers import DINNER, column, study
@@ -88,7 +89,7 @@ def test_only_the_beliefs_of_several_agents_show_the_answer(kind, shape):
     for seed in range(30):
         problem = Problem(seed, kind=kind, **shape)
         decoy, answer = problem.best(problem.common), problem.best(problem.pooled)
-        assert decoy != answer
+        assert decoy != answer == Judgement(problem.scenario).winner
         assert "success" in justified(problem.pooled, answer)
         assert justified(problem.pooled, None).isdisjoint(problem.goals)
         assert len(problem.options) == shape.get("options", 4)

@@ -210,7 +210,8 @@ class _Writer:
                 if place == 0:
                     argument = self._argument(goal, option, depth, knowers == SCATTERED)
                 else:
-                    claim, condition = self._attack(argument, option, only_undercut=place == 2)
+                    must_settle = place == 2 or goal == DISASTER
+                    claim, condition = self._attack(argument, option, only_undercut=must_settle)
                     argument = self._argument(claim, condition, depth, True)
                 self._deal(argument, knowers, holders)
 
@@ -260,8 +261,8 @@ class _Writer:
     ) -> tuple[Literal, Literal | None]:
         """The claim of a counterargument, and the option if the claim must depend on it.
 
-        To rebut or undermine leaves both sides in doubt. That is enough for an objection, but an
-        answer must undercut if the case is to stand again.
+        To rebut or undermine leaves both sides in doubt. That is enough to object to a merit. But a
+        harm in doubt still counts, and an answer must undercut if the case is to stand again.
         """
         rules = [formula for formula in argument if isinstance(formula, Rule)]
         target = self.random.choice(rules if only_undercut else argument)

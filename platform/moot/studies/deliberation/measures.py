@@ -1,22 +1,16 @@
 """How good a deliberation's outcome was, and how much the agents said to reach it."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import lru_cache
 from math import isclose
+from typing import NamedTuple
 
+from moot.studies.deliberation.oracle import UNVALUED, Judgement
 from moot.studies.kit import Run
 from moot_agents.deliberation import Brief
-from moot_agents.deliberation.best_first import numbers
-from moot_agents.deliberation.goals import worth_of
 from moot_protocols.deliberation.inquiry import raised_by
-from moot_protocols.deliberation.moves import UNVALUED
-from moot_protocols.logic import Formula, Literal, Rule, Table, Theory
-from moot_protocols.logic.evaluation import Given, Result, Unknown, evaluate
-from moot_protocols.logic.expressions import Expression, Name, nodes_in
+from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
-from moot_protocols.logic.results import truths
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import value_of
 
 
 def disclosed(run: Run) -> float | None:
@@ -49,91 +43,60 @@ def idle(run: Run) -> int:
 def right(run: Run) -> bool:
     """Whether the outcome was a best choice, on pooled knowledge."""
     # Equal sums of floats may round differently.
-    return run.verdict.outcome in _true_worth(run) and isclose(regret(run), 0, abs_tol=1e-9)
+    return run.verdict.outcome in _judged(run).choices and isclose(regret(run), 0, abs_tol=1e-9)
 
 
 def utility(run: Run) -> float:
     """What the outcome is worth to all the agents together, had they pooled their knowledge."""
-    return sum(_worth_of_outcome(run).values())
+    return sum(_judged(run).outcome.values())
 
 
 def regret(run: Run) -> float:
     """How much more utility the best choice had."""
-    return max(sum(worth.values()) for worth in _true_worth(run).values()) - utility(run)
+    best = max(sum(worth.values()) for worth in _judged(run).choices.values())
+    return max(best - utility(run), 0)
 
 
 def pareto(run: Run) -> bool:
     """Whether no other choice was better for some agent and worse for none, on pooled knowledge."""
-    worths, chosen = _true_worth(run), _worth_of_outcome(run)
+    choices, chosen = _judged(run)
     return not any(
         other != chosen and all(other[name] >= chosen[name] for name in chosen)
-        for other in worths.values()
+        for other in choices.values()
     )
 
 
 def own_utility(run: Run) -> float:
     """The outcome's mean worth to an agent that plays the strategy under study."""
-    worth = _worth_of_outcome(run)
+    worth = _judged(run).outcome
     return sum(worth[name] for name in run.focus) / len(run.focus)
 
 
-def _worth_of_outcome(run: Run) -> dict[str, float]:
-    """An option that fails a requirement is no better than no decision."""
-    worths = _true_worth(run)
-    return worths.get(run.verdict.outcome, worths[None])
+class _Judged(NamedTuple):
+    """Worths to each agent."""
+
+    choices: dict[Literal | None, dict[str, float]]
+    """No decision, and each option that meets the requirements and the goal at a known cost."""
+    outcome: dict[str, float]
 
 
 @lru_cache(maxsize=1)
-def _true_worth(run: Run) -> dict[Literal | None, dict[str, float]]:
-    """Each choice's worth to each agent, less the options that fail a requirement. To choose
-    nothing is a choice. It is worth 0, or the lowest `worth` of any option if that is less."""
-    briefs, dialogue = _briefs(run), run.verdict.dialogue
-    tables = [table for brief in briefs.values() for table in brief.tables]
-    theory = dialogue.terms.theory(_pooled(run), tables=tables)
-    goals = {goal for brief in briefs.values() for goal in brief.goals}
-    options = [option for brief in briefs.values() for option in brief.options]
-    options = list(dict.fromkeys([*options, *filter(None, [run.verdict.outcome])]))
-    worths: dict[Literal | None, dict[str, float]] = {None: dict.fromkeys(briefs, 0.0)}
-    for option in options:
-        achieved = theory.consequences(option, goals)
-        worths[option] = {name: worth_of(achieved, brief.goals) for name, brief in briefs.items()}
-    failing: set[Literal] = set()
-    for name, brief in briefs.items():
-        for condition in brief.conditions.values():
-            results = truths(condition, _on_pooled(condition, options, brief, tables, theory))
-            failing.update(o for o, met in zip(options, results, strict=True) if met is not True)
-        if brief.amount:
-            amounts = numbers(_on_pooled(brief.amount, options, brief, tables, theory))
-            least = worths[None][name] = min([0, *(a for a in amounts if a != UNVALUED)])
-            for option, amount in zip(options, amounts, strict=True):
-                worths[option][name] = max(amount, least)
-    return {option: worth for option, worth in worths.items() if option not in failing}
-
-
-def _on_pooled(
-    expression: Expression,
-    options: Sequence[Literal],
-    brief: Brief,
-    tables: Sequence[Table],
-    theory: Theory,
-) -> list[Result]:
-    """A name is the agent's own column, or else anyone's, or else a matter of belief."""
-    own = {name for table in brief.tables for name in table.names}
-    lacking = expression.names - own
-    tables = [*brief.tables, *(table.without(own) for table in tables if lacking & table.names)]
-    untabled = expression.names.difference(*(table.names for table in tables))
-
-    def believed(name: str, option: Literal) -> Result:
-        if facts := list(theory.instances(f"{name}({option}, ?x)", option)):
-            return Unknown(name, "conflict") if facts[1:] else value_of(split(facts[0])[1][1])
-        return (False, Unknown(name, "conflict"), True)[theory.status(f"{name}({option})", option)]
-
-    given: Given = {
-        node: partial(lambda name, options: [believed(name, o) for o in options], node.name)
-        for node in nodes_in(expression)
-        if isinstance(node, Name) and node.name in untabled
-    }
-    return evaluate(expression, options, tables, given)
+def _judged(run: Run) -> _Judged:
+    """No decision is worth 0, or the lowest `worth` of any option if that is less. An option that
+    fails a requirement, or whose cost is unknown, is worth no more than that."""
+    briefs, outcome = _briefs(run), run.verdict.outcome
+    judgement = Judgement(run.scenario, [outcome] if outcome else [])
+    nothing = dict.fromkeys(briefs, 0.0)
+    for name in (name for name, brief in briefs.items() if brief.amount):
+        amounts = (worth[name] for worth in judgement.worths.values())
+        nothing[name] = min([0, *(amount for amount in amounts if amount != UNVALUED)])
+    worths: dict[Literal | None, dict[str, float]] = {None: nothing}
+    for option in judgement.qualified:
+        worth = judgement.worths[option]
+        if all(briefs[name].amount or worth[name] != UNVALUED for name in briefs):
+            worths[option] = {n: nothing[n] if w == UNVALUED else w for n, w in worth.items()}
+    choices = {choice: worths[choice] for choice in (None, *judgement.serving) if choice in worths}
+    return _Judged(choices, worths.get(outcome, nothing))
 
 
 def _briefs(run: Run) -> dict[str, Brief]:
