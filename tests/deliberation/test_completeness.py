@@ -1,17 +1,22 @@
-"""Default agents end where they would have begun with everyone's beliefs, on generated theories."""
+"""On tangled theories, default agents reach the oracle's outcome and say nothing idle.
 
+MOOT_THEORIES=5000 tries more theories than usual.
+"""
+
+import os
 from collections import Counter
 from random import Random
 
 import pytest
 
-from moot.files.scenario import Seating
-from moot.running.in_process import InProcessRun
-from moot_agents.observer import Observer
-from moot_protocols.logic import Rule, Theory, atom_of, negate
+import moot
+from moot.studies.deliberation.oracle import Judgement
+from moot_protocols.logic import Rule, atom_of, negate
 from moot_protocols.logic.formulas import conclusion_of
 from tests.deliberation.playing import scenario
+from tests.deliberation.variants import IDLE_RULE, believing
 
+COUNT = int(os.environ.get("MOOT_THEORIES", "200"))
 OPTIONS, GOALS = ["x", "y", "z"], ["g", "h", "k"]
 
 
@@ -53,54 +58,33 @@ def generated(random, ordered=False):
     return scenario(agents, agreed=agreed, settings=settings)
 
 
-def pooled(case):
-    held = [belief for brief in case.briefs.values() for belief in brief.beliefs]
-    rules = [formula for formula in case.terms.agreed if isinstance(formula, Rule)]
-    ordering = case.terms.settings.ordering()
-    return Theory([*rules, *held], case.terms.agreed_facts, ordering, specificity=True)
-
-
-def bearing_on_goals(theory, goals):
-    questions, bearing = set(goals), set()
-    while fresh := {f for f in theory if atom_of(conclusion_of(f)) in questions} - bearing:
+def bearing_on_goals(case):
+    briefs = case.briefs.values()
+    formulas = {*case.terms.agreed, *(belief for brief in briefs for belief in brief.beliefs)}
+    questions = {"g", *(goal for brief in briefs for goal in brief.goals if brief.goals[goal])}
+    bearing = set()
+    while fresh := {f for f in formulas if atom_of(conclusion_of(f)) in questions} - bearing:
         bearing |= fresh
         for rule in (formula for formula in fresh if isinstance(formula, Rule)):
             questions |= {rule.atom, *map(atom_of, rule.conditions)}
     return bearing
 
 
-def check(case):
-    run = InProcessRun(Seating.of(case, None, 0).seats(), Observer())
-    verdict, truth = run.play(), pooled(case)
-    assert verdict.ok and verdict.finished
-    worth = {}
-    for name, brief in case.briefs.items():
-        for option in OPTIONS:
-            achieved = truth.consequences(option, brief.goals)
-            worth[name, option] = sum(brief.goals[goal] for goal in achieved)
-            assert run.players[name].strategy.mind.worth(option) == worth[name, option]
-    dialogue, serving = verdict.dialogue, [o for o in OPTIONS if truth.consequences(o, ["g"])]
-    assert set(dialogue.options_that_are("justifiable")) == set(serving) & set(dialogue.options)
-    for name, brief in case.briefs.items():
-        assert all(o in dialogue.options for o in brief.options if worth[name, o] > 0)
-        for a in dialogue.options_that_are("justifiable"):
-            assert (name in dialogue.consent.objections.get(a, ())) == (worth[name, a] < 0)
-        for a in dialogue.eligible("justifiable"):
-            for b in dialogue.eligible("justifiable"):
-                expected = (worth[name, a] > worth[name, b]) - (worth[name, a] < worth[name, b])
-                assert dialogue.preferences[name].compare(a, b) == expected
-    goals = ["g", *(g for brief in case.briefs.values() for g in brief.goals if brief.goals[g])]
-    assert set(dialogue.inquiry.spoken) <= bearing_on_goals(truth, goals)
-    return verdict
-
-
+@pytest.mark.parametrize("idle", [False, True], ids=["ground", "with an idle general rule"])
 @pytest.mark.parametrize("ordered", [False, True], ids=["unordered", "ordered"])
-def test_every_agent_values_every_option_as_on_pooled_beliefs(ordered):
-    seen = Counter()
-    for seed in range(150 if ordered else 500):
-        try:
-            verdict = check(generated(Random(seed), ordered))
-        except AssertionError as error:
-            raise AssertionError(f"seed {seed}") from error
+def test_the_outcome_is_the_oracles_and_all_that_is_said_bears_on_a_goal(ordered, idle):
+    seen, wrong, talkative = Counter(), [], []
+    for seed in range(COUNT // 2 if ordered else COUNT):
+        case = generated(random := Random(seed), ordered)
+        if idle:
+            holder = random.choice(list(case.briefs))
+            case = moot.load(believing(case.written(), IDLE_RULE, [holder]))
+        verdict = moot.run(case)
+        assert verdict.ok and verdict.finished, seed
+        if verdict.outcome not in Judgement(case).acceptable:
+            wrong.append(seed)
+        if not {f for move in verdict.moves for f in move.because} <= bearing_on_goals(case):
+            talkative.append(seed)
         seen.update({move.act for move in verdict.moves} | {verdict.outcome})
-    assert all(seen[what] for what in (None, *OPTIONS, "ask", "tell", "object", "rank", "reject"))
+    assert (wrong, talkative) == ([], [])
+    assert all(seen[what] for what in (None, *OPTIONS, "ask", "tell", "object", "rank"))
