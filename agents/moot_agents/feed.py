@@ -1,5 +1,6 @@
 """What a program gives a running agent: functions to look facts up with, and late facts."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from inspect import Parameter, signature
 from threading import Lock
@@ -33,11 +34,12 @@ def cell_in(fact: str) -> str:
 
 def formulas_in(source: str, facts: Sequence[str]) -> Iterator[Formula]:
     """What rules make of a lookup's result. The items of a list are rows, and None is a gap."""
+    quantities = Counter(map(quantity_of, facts))
     for number, fact in enumerate(facts, 1):
         if fact == NO_VALUE and not facts[1:] and not source.endswith("()"):
             yield parse(f"{source[:-1]}, {GAP})")
         elif fact not in (NO_VALUE, FALSE):
-            is_line = facts[1:] and quantity_of(fact)
+            is_line = (quantity := quantity_of(fact)) and quantities[quantity] > 1
             yield parse(in_line(fact, number, "a lookup") if is_line else fact)
 
 

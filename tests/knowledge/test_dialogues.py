@@ -9,7 +9,7 @@ import pytest
 import moot
 from moot.files.scenario import Seating
 from moot.running.in_process import InProcessRun
-from moot_agents.deliberation.goals import worth_of
+from moot_agents.deliberation.effects import Effects
 from moot_agents.observer import Observer
 from moot_protocols.deliberation import Move
 from tests.deliberation.playing import opened
@@ -62,7 +62,8 @@ def test_each_agent_values_each_option_as_on_pooled_programs():
         truth = case.terms.theory(b for brief in case.briefs.values() for b in brief.beliefs)
         for name, brief in case.briefs.items():
             for option in "ab":
-                worths.add(worth := worth_of(truth.consequences(option, brief.goals), brief.goals))
+                pooled = Effects(truth, option, lambda premise: {"all"}, print)
+                worths.add(worth := pooled.worth(brief.goals, "g"))
                 assert run.players[name].strategy.mind.worth(option) == worth, seed
     assert len(worths) > 8
 
