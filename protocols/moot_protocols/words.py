@@ -196,11 +196,11 @@ class PlainWords(Words):
         )
 
     def _literal(self, literal: Literal, values: Mapping[str, str]) -> str:
+        if line := line_of(literal):
+            return f"{self._literal(without_line(literal), values)} in its row {line[0]}"
         if is_gap(literal):
             column, (key, *_) = split(literal)
             return f"there is no {self._value(column, {})} for {self._value(key, values)}"
-        if line := line_of(literal):
-            return f"{self._literal(without_line(literal), values)} in its row {line[0]}"
         if given := self._given(literal, values):
             return given
         is_negative, atom = literal[0] == "~", atom_of(literal)

@@ -60,9 +60,10 @@ class ByGoals(Valuation):
 
     def _lacks_a_cost(self, option: Literal, dialogue: Dialogue) -> bool:
         """An option with no price is not free."""
-        held = dialogue.requirements.columns
+        held, optional = dialogue.requirements.columns, dialogue.requirements.optional
         return any(
             self._is_needed(term)
+            and term.amount.names.isdisjoint(optional)
             and (self._is_own(term) or term.amount.names <= held.keys())
             and not self._mind.theory.instances(term.question(option), option)
             for term in self._merits.terms

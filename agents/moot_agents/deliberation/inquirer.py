@@ -162,6 +162,9 @@ class Inquirer(Arguer):
             self.fault(str(error))
             yield dialogue.forfeit()
             return
+        # A second witness speaks first, or others would dispute on too short a count.
+        if confirmed := list(self._witness.confirmations(dialogue.inquiry)):
+            yield Move(by=self.name, act="tell", because=fitting(confirmed))
         yield from self._dispute(dialogue, sparing)
         yield from self._opening(dialogue)
         if hurried or self._task >= Task.INQUIRY:
@@ -192,8 +195,11 @@ class Inquirer(Arguer):
 
     def _once_settled(self, dialogue: Dialogue, sparing: bool) -> Iterator[Move]:
         """What is safe or thrifty to say only after a round in which nobody had news."""
-        if findings := self._witness.contribution(dialogue, self._needs(dialogue)).findings:
-            yield Move(by=self.name, act="tell", because=fitting(findings))
+        contribution = self._witness.contribution(dialogue, self._needs(dialogue))
+        if questions := list(filter(self.brief.is_public, contribution.late_questions)):
+            yield Move(by=self.name, act="ask", about=fitting(questions))
+        if contribution.findings:
+            yield Move(by=self.name, act="tell", because=fitting(contribution.findings))
         yield from self._checks(dialogue, is_settled=True)
         if proposals := list(self._shortlist.proposals(dialogue)):
             yield from proposals

@@ -141,8 +141,11 @@ class Instances:
     ) -> Bearing:
         bearing, base, met = Bearing(), self.base, grounding.met
         bearing.instances = [f for f in grounding.formulas if isinstance(f, Rule)]
-        bearing.gaps = [gap for gap in grounding.formulas if is_gap(gap) and gap in met]
         asked = {_query(question, grounding.option) for question in questions}
+        sought = {
+            a for q in asked & grounding.subgoals.keys() for a in grounding.subgoals[q].answers
+        }
+        bearing.gaps = [f for f in grounding.formulas if is_gap(f) and (f in met or f in sought)]
         asked.update(Query.of(claim) for rule in bearing.instances for claim in rule.exceptions)
         for query, subgoal in grounding.subgoals.items():
             general = base.general_rules(query.signature)
@@ -196,6 +199,19 @@ class Instances:
                     queue += (fresh := set(parts) - found)
                     found |= fresh
         return found
+
+    def joined_with_others(self, claims: Iterable[Literal]) -> set[Signature]:
+        """What these claims rest on by a rule that others' beliefs may bear on too. They cannot
+        tell those beliefs unless they can follow the rule that far."""
+        columns, rules = self._discretion.columns, self.base.rules
+        shared: list[Literal] = []
+        for rule in (
+            rule for signature in self.reached(claims) for rule in rules.get(signature, ())
+        ):
+            parts = [part for part in (*rule.conditions, *rule.exceptions) if part[0] != "?"]
+            if parts[1:] and not columns.issuperset(signature_of(part)[0] for part in parts):
+                shared += parts
+        return self.reached(shared)
 
 
 def _has_instances(formula: Formula) -> bool:

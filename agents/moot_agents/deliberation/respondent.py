@@ -1,5 +1,6 @@
 """Answers the tests that other agents put to an agent's columns."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -45,11 +46,12 @@ class Respondent:
 
     def moves(self, dialogue: Dialogue, is_settled: bool) -> Iterator[Move]:
         """Values wait until the dialogue has settled, by when most options are out of play."""
-        held = list(self._held(dialogue))
-        if secret := list(filter(self._holdings.is_secret, held)):
-            yield Move(by=self._name, act="hold", about=secret, cause="secret")
-        elif held:
-            yield Move(by=self._name, act="hold", about=held)
+        held: dict[tuple[bool, bool], list[Literal]] = defaultdict(list)
+        for name in self._held(dialogue):
+            held[self._holdings.is_secret(name), name in self._brief.optional].append(name)
+        for (is_secret, optional), names in held.items():
+            cause = "secret" if is_secret else None
+            yield Move(by=self._name, act="hold", about=names, cause=cause, optional=optional)
         for check in self._owed(dialogue):
             if check.move.act == "why":
                 yield from self._explanation(check, dialogue)

@@ -100,7 +100,7 @@ class Shortlist:
             ):
                 del worths[option]
         best = [option for option in fresh if option in worths]
-        if rule in BY_PREFERENCE:
+        if rule in BY_PREFERENCE and self._name in dialogue.poll.callers:  # others' views are known
             best = contenders(self._places(worths, dialogue), rivals, rule == "unanimous")
         yield from (Move(by=self._name, act="propose", about=option) for option in best)
 

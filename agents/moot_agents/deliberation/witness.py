@@ -20,7 +20,7 @@ from moot_protocols.logic import Formula, Instance, Literal, Rule, atom_of, ment
 from moot_protocols.logic.formulas import is_general
 from moot_protocols.logic.grounded import EVERYWHERE
 from moot_protocols.logic.knowledge import Inputs, Query, Signature, signature_of
-from moot_protocols.logic.quantities import GAP, is_gap
+from moot_protocols.logic.quantities import GAP, is_gap, without_line
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import text_term, unquoted
 
@@ -31,6 +31,8 @@ class Contribution:
 
     questions: dict[Literal, None] = field(default_factory=dict)
     answers: dict[Formula, None] = field(default_factory=dict)
+    late_questions: dict[Literal, None] = field(default_factory=dict)
+    """What it asks only once the dialogue has settled, if its secrets have given no answer."""
     findings: dict[Formula, None] = field(default_factory=dict)
     """What it tells only once the dialogue has settled: the gaps that nobody else has filled, and
     what spoken rules make of its secrets."""
@@ -87,12 +89,20 @@ class Witness:
         self.secretly = Closure((*known, *secret)) if secret else None
         """The same with its secrets. What follows only from those is not asked about, as that
         would hint at them."""
+        self.may_follow: set[Literal] = set()
+        """What its secrets would give, under conditions that are not known to hold."""
+        rules = list(discretion.rules()) if secret else []
+        while more := {r.conclusion for r in rules if self._rests_on_secret(r)} - self.may_follow:
+            self.may_follow |= more
         self.owed: dict[Formula, None] = {}
         """The agent's beliefs that answer open questions, and that nobody has said yet."""
         self.questions: list[Literal] = []
         """The open questions, less those that only name an option."""
         self._questions_read = 0
         self._contribution: tuple[Needs, Contribution] | None = None
+
+    def _rests_on_secret(self, rule: Rule) -> bool:
+        return not (self.discretion.can_say(rule) and self.may_follow.isdisjoint(rule.conditions))
 
     def learn(self, formulas: Sequence[Formula], withdrawn: Sequence[Formula]) -> None:
         """Take in more beliefs of the agent's own, in place of some that no longer hold."""
@@ -179,7 +189,6 @@ class _Search:
         self._consider_queue()
         self._apply_general_rules()
         self._consider_queue()
-        self.result.answers |= dict.fromkeys(witness.confirmations(self._inquiry))
         self.result.questions = dict.fromkeys(sorted(self.result.questions))
 
     def _consider_queue(self) -> None:
@@ -229,7 +238,7 @@ class _Search:
 
     def _report(self, gap: Literal) -> None:
         if gap not in self._inquiry.spoken and self._witness.holds(gap):
-            self._ask(question := gap.replace(GAP, "?x"))
+            self._ask(question := without_line(gap).replace(GAP, "?x"))
             if question in self._inquiry.questions:
                 self.result.findings[gap] = None
 
@@ -277,7 +286,8 @@ class _Search:
         rules = witness.instances.base.rules
         questions = [q for q in questions if is_general(q) or rules.get(signature_of(q))]
         is_condition = goal in self._inquiry.conditions
-        return witness.instances.reached(questions, "" if is_condition else goal)
+        joined = witness.instances.joined_with_others(graded)
+        return joined | witness.instances.reached(questions, "" if is_condition else goal)
 
     @cached_property
     def _for_goal(self) -> set[Signature]:
@@ -346,6 +356,9 @@ class _Search:
             self._offer(condition)
         elif self._follows_from_secret(condition):
             self._ask_privately(atom_of(condition))
+        elif condition in self._witness.may_follow and not self._is_open(atom_of(condition)):
+            self._ask_privately(atom_of(condition))
+            self.result.late_questions[atom_of(condition)] = None
         else:
             self._ask(atom_of(condition))
 
@@ -367,8 +380,11 @@ class _Search:
         elif self._open(question):
             self.result.questions[question] = None
 
+    def _is_open(self, question: Literal) -> bool:
+        return question in self._inquiry.questions or question in self._opened
+
     def _open(self, question: Literal) -> bool:
-        if question in self._inquiry.questions or question in self._opened:
+        if self._is_open(question):
             return False
         self._opened[question] = None
         self._queue += ((formula, True) for formula in self._witness.bearing_on.get(question, ()))

@@ -145,7 +145,7 @@ class Move(moot_protocols.Move):
     digests: Many[Annotated[str, StringConstraints(pattern="^[a-p]{12}$")]] = Field(
         (), description="Options that may be on another agent's list, each as its digest."
     )
-    optional: bool = Field(False, description="Whether the group can decide without these names.")
+    optional: bool = Field(False, description="Whether these names, or values for them, may lack.")
     wants: OneOf["result", "value", "top", "order"] = Field(
         "result",
         description="What a test asks for: yes or no; the value; the value, with the highest "

@@ -57,6 +57,8 @@ class Requirements:
         """For each name, who seeks it, and whether they can do without it."""
         self.columns: dict[str, list[str]] = {}
         """For each column that was sought, who holds it."""
+        self.optional: dict[str, None] = {}
+        """The columns in which, their holders say, no value counts as none or 0."""
         self.secret: dict[str, None] = {}
         """Those of the columns whose values some holder will not tell."""
         self.claims: dict[str, list[str]] = {}
@@ -66,7 +68,7 @@ class Requirements:
 
     def checkpoint(self) -> None:
         self._trail.keep_length(self.checks, self.declared, self.sought, self.columns, self.claims)
-        self._trail.keep_length(self.in_play, self.secret)
+        self._trail.keep_length(self.in_play, self.secret, self.optional)
 
     def holders(self, names: Collection[str]) -> list[str]:
         """The agents that hold all these columns."""
@@ -136,6 +138,7 @@ class Requirements:
             self._trail.keep_length(holders)
             holders.append(move.by)
             self.secret |= {name: None} if move.cause == "secret" else {}
+            self.optional |= {name: None} if move.optional else {}
 
     def answer(self, move: Move) -> None:
         check, trail = self.checks[move.to or 0], self._trail

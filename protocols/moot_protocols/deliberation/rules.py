@@ -374,9 +374,9 @@ PROTOCOL = Protocol(
             "hold",
             "inform",
             "I have these columns, or beliefs on these claims. With the cause `secret`, I answer "
-            "tests of them but tell no value.",
+            "tests of them but tell no value. If they are `optional`, an option may have no value.",
             fields=("about",),
-            optional=("cause",),
+            optional=("cause", "optional"),
             preconditions=(inquiry_is_on, holds_what_is_sought, within_limits),
             commits=Dialogue.hold,
         ),

@@ -143,7 +143,7 @@ class Grounding:
         for source, arguments in self._base.ground_sources(query):
             if isinstance(source, Rule):
                 self._start(source, subgoal)
-            elif not is_gap(source):
+            elif not is_gap(source) or line_of(source):
                 self.formulas[source] = None
                 self._answer(subgoal, source, arguments)
         if gap := self._base.gap_for(query):

@@ -290,6 +290,9 @@ class KnowledgeBase:
                     yield in_line(row, line, table.source), (key, value)
                 if not line or all(arguments):  # a rule without variables knows of no rows
                     yield row, (key, value)
+            if (of := arguments[0]) and not arguments[1]:
+                for line in table.empty_lines(predicate, of):
+                    yield in_line(f"{predicate}({of}, {GAP})", line, table.source), (of, GAP)
         if aggregate := aggregate_in(predicate, arguments):
             for key, value in answers(aggregate, arguments[0], self.tables):
                 if query.covers(found := (key, str(arguments[1]), value)):

@@ -12,7 +12,7 @@ GAP = '"(no value)"'
 
 
 def is_gap(formula: Formula) -> bool:
-    return formula.endswith(f", {GAP})") and not isinstance(formula, Rule)
+    return GAP in formula and not isinstance(formula, Rule) and split(formula)[1][-1:] == (GAP,)
 
 
 def quantity_of(literal: Literal) -> tuple[str, ...] | None:

@@ -224,6 +224,13 @@ class Table:
             is_line = len(rows) > 1 and self._is_itemised(predicate)
             yield self.keys[row], cells[row], rows.index(row) + 1 if is_line else 0
 
+    def empty_lines(self, predicate: str, key: str) -> list[int]:
+        """The numbers of those of a key's rows that lack an amount, where others have one."""
+        cells = [self.columns[predicate][row] for row in self._index(self.key_heading)[key]]
+        if predicate in self.expected and any(c and isinstance(value_of(c), Number) for c in cells):
+            return [number for number, cell in enumerate(cells, 1) if not cell]
+        return []
+
     def _is_itemised(self, predicate: str) -> bool:
         """A column that only repeats its key's value, beside amounts that differ from row to row,
         describes the key and not the row."""
