@@ -73,8 +73,8 @@ class KnowledgeHints:
 
     @cached_property
     def _signatures(self) -> set[tuple[str, int]]:
-        base = KnowledgeBase((*self._places, *self._options), [t for _, t in self._tables])
-        return set(base.signatures())
+        facts = (*self._places, *(option for option in self._options if option[-1] == ")"))
+        return set(KnowledgeBase(facts, [table for _, table in self._tables]).signatures())
 
     @cached_property
     def _looked_up_by_option(self) -> set[str]:
@@ -92,7 +92,7 @@ class KnowledgeHints:
     def _unsupplied(self, rule: Rule) -> Iterator[str]:
         for claim in (*rule.conditions, *rule.exceptions):
             predicate, count = signature = signature_of(claim)
-            if predicate[0] in "?(" or signature in self._signatures:
+            if predicate[0] in "?(" or signature in self._signatures or claim in self._options:
                 continue
             if counts := sorted(n for name, n in self._signatures if name == predicate):
                 has = counted(counts[0], "argument")

@@ -54,7 +54,8 @@ class Effects:
         theory, contrary = self._theory, negate(goal)
         if theory.justifies(goal):
             return not theory.justifies(goal, self._option)
-        return self._risks(contrary) and not (theory.justifies(contrary) or self._risks(goal))
+        is_news = not (theory.status(goal, self._option) or theory.justifies(contrary))
+        return is_news and self._risks(contrary)
 
     def _graded(self, goal: Literal, utility: Utility, is_harm: bool) -> float:
         theory, option, causes = self._theory, self._option, list[str]()

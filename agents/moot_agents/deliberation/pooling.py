@@ -11,6 +11,7 @@ from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
+from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
 from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.logic.formulas import conclusion_of
@@ -67,7 +68,9 @@ class PooledBeliefs(Beliefs):
 
     def worth(self, option: Literal) -> float:
         if (known := self._appraisal(option)).worth is None:
-            known.worth = self.value(option, self.goals)
+            mutual = {goal: u for goal, u in self.goals.items() if goal == self._terms.goal}
+            merit = self.merit(option)
+            known.worth = merit if merit == UNVALUED else merit + self.value(option, mutual)
         return known.worth
 
     def merit(self, option: Literal) -> float:
