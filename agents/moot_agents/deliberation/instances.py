@@ -68,12 +68,17 @@ class Instances:
             if not self._groundings:
                 self._unindexed.append(formula)
 
-    def may_answer(self, question: Literal) -> bool:
-        if "?" in question and is_general(question):
-            return True
-        if not (self._general or self._inputs):
-            return False
-        signature = signature_of(question)
+    def answerable(self, questions: Iterable[Literal]) -> list[Literal]:
+        """Those that have variables, or that a general rule, a table or a lookup may answer."""
+        has_sources = self._general or self._inputs
+        return [
+            question
+            for question in questions
+            if ("?" in question and is_general(question))
+            or (has_sources and self._has_source(signature_of(question)))
+        ]
+
+    def _has_source(self, signature: Signature) -> bool:
         return signature in self._general or signature[0] in dict(self._inputs)
 
     @property

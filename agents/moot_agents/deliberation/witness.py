@@ -141,7 +141,7 @@ class Witness:
 
     def confirmations(self, inquiry: Inquiry) -> Iterator[Literal]:
         """The agent's premises that at least as many witnesses deny as affirm."""
-        for premise in self._challenged:
+        for premise in filter(self.holds, self._challenged):
             sides = [len(inquiry.witnesses.get(side, ())) for side in (premise, negate(premise))]
             if sides[0] <= sides[1] and self.can_confirm(premise, inquiry):
                 yield premise
@@ -200,8 +200,8 @@ class _Search:
     def _apply_general_rules(self) -> None:
         witness, inquiry, instances = self._witness, self._inquiry, self._witness.instances
         surveyed = (question for _, question in self._dialogue.poll.surveys)
-        questions = list(filter(instances.may_answer, (*witness.questions, *surveyed)))
-        private = list(filter(instances.may_answer, self._unaskable))
+        questions = instances.answerable((*witness.questions, *surveyed))
+        private = instances.answerable(self._unaskable)
         if not (questions or private):
             return
         rules: dict[Rule, None] = {}

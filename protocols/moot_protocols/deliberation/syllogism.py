@@ -56,9 +56,10 @@ def serves_goal(theory: Theory, option: Literal, goal: Literal) -> bool:
 
 def doubts_goal(theory: Theory, option: Literal, goal: Literal) -> bool:
     """Whether the option fails the mutual goal for a reason, and not for want of a case."""
-    return not serves_goal(theory, option, goal) and bool(
+    is_at_issue = goal and (
         theory.status(negate(goal), option) or theory.has_argument(goal, option)
     )
+    return bool(is_at_issue) and not serves_goal(theory, option, goal)
 
 
 @lru_cache(maxsize=1 << 10)
