@@ -1,7 +1,7 @@
 """Lookups and late facts from Python."""
 
 import asyncio
-from datetime import date
+from datetime import date, time
 
 import pytest
 
@@ -136,3 +136,126 @@ def test_misuse():
         moot.run(SCENARIO, feeds={"finnance": moot.Feed()})
     with pytest.raises(moot.UsageError, match="can take no feed"):
         moot.run(SCENARIO, strategies=moot.Strategy, feeds={"finance": moot.Feed()})
+
+
+def holding(*beliefs, rule="?v & recalled(?v) => ~ok", tables=()):
+    """Product would take acme before birch, unless its rule bans that on finance's word."""
+    fits = [{"vendor": "acme", "fit": 9}, {"vendor": "birch", "fit": 8}]
+    product = {
+        "options": {"table": fits},
+        "tables": [fits],
+        "goals": {"quality(?q)": "?q"},
+        "beliefs": ["?v => ok", "?v & fit(?v, ?q) => quality(?q)", rule],
+    }
+    finance = {"beliefs": beliefs, "tables": tables}
+    return SCENARIO | {"agents": {"product": product, "finance": finance}}
+
+
+DEAR = "?v & price(?v, ?p) & ?p > 100 => ~ok"
+
+
+def outcome_of(data, feed):
+    verdict = moot.run(data, feeds={"finance": feed})
+    assert verdict.ok
+    return verdict.outcome
+
+
+def test_a_late_fact_replaces_its_negation():
+    feed = moot.Feed()
+    for fact, outcome in [("recalled(acme)", "birch"), ("~recalled(acme)", "acme")] * 2:
+        feed.add(fact)
+        assert outcome_of(holding(), feed) == outcome
+
+
+@pytest.mark.parametrize("source", ["feed", "belief", "table", "lookup"])
+@pytest.mark.parametrize(
+    ("limit", "high", "low"),
+    [
+        ("100", 140, 90),
+        ("2027-03-31", date(2027, 5, 1), date(2027, 3, 1)),
+        ("12:00", time(14), time(9)),
+    ],
+)
+def test_a_late_value_replaces_another(source, limit, high, low):
+    cells = {"acme": high, "birch": low}
+    facts = [f"price({vendor}, {value})" for vendor, value in cells.items()]
+    rows = [{"vendor": vendor, "price": value} for vendor, value in cells.items()]
+    data = holding(
+        *(facts if source == "belief" else ()),
+        rule=DEAR.replace("100", limit),
+        tables=[rows] if source == "table" else [],
+    )
+    feed = moot.Feed(price=cells.get) if source == "lookup" else moot.Feed()
+    if source == "feed":
+        feed.add(*facts)
+    assert outcome_of(data, feed) == "birch"
+    feed.add(f"price(acme, {low})")
+    assert outcome_of(data, feed) == "acme"
+
+
+def test_late_text_replaces_no_other_text():
+    feed = moot.Feed()
+    feed.add("part(acme, asbestos)", "part(acme, steel)", "part(birch, steel)")
+    assert outcome_of(holding(rule="?v & part(?v, asbestos) => ~ok"), feed) == "birch"
+
+
+@pytest.mark.parametrize("source", ["feed", "brief"])
+@pytest.mark.parametrize("formula", ["recalled(acme)", "faulty(?v) => recalled(?v)"])
+def test_what_is_withdrawn_is_gone_from_the_next_dialogue(source, formula):
+    feed, data = moot.Feed(), holding("faulty(acme)", *([formula] if source == "brief" else []))
+    if source == "feed":
+        feed.add(formula)
+    assert outcome_of(data, feed) == "birch"
+    feed.withdraw(formula)
+    assert outcome_of(data, feed) == "acme"
+    feed.add(formula)
+    assert outcome_of(data, feed) == "birch"
+
+
+@pytest.mark.parametrize("source", ["feed", "brief"])
+@pytest.mark.parametrize(
+    ("told", "rule", "change", "argument"),
+    [
+        ("recalled(acme)", "?v & recalled(?v) => ~ok", "withdraw", "recalled(acme)"),
+        ("recalled(acme)", "?v & recalled(?v) => ~ok", "add", "~recalled(acme)"),
+        ("price(acme, 140)", DEAR, "add", "price(acme, 90)"),
+    ],
+)
+def test_an_agent_recants_what_it_told_once_that_changes(source, told, rule, change, argument):
+    class Change(moot.Observer):
+        def move(self, dialogue):
+            if told in dialogue.moves[-1].because:
+                getattr(feed, change)(argument)
+
+    feed = moot.Feed()
+    data = holding("price(birch, 95)", *([told] if source == "brief" else []), rule=rule)
+    if source == "feed":
+        feed.add(told)
+    verdict = moot.run(data, feeds={"finance": feed}, observer=Change())
+    recanted = [(m.by, *m.because) for m in verdict.dialogue.moves if m.act == "recant"]
+    assert recanted == [("finance", told)]
+    assert (verdict.outcome, verdict.ok) == ("acme", True)
+    assert outcome_of(data, feed) == "acme"
+
+
+@pytest.mark.parametrize(
+    ("keyword", "advice"),
+    [("prise", 'did you mean "price"'), ("cost", 'and nothing supplies "price"')],
+)
+def test_a_misspelt_keyword_is_an_error(keyword, advice):
+    with pytest.raises(moot.UsageError, match=f'looks up "{keyword}".*{advice}'):
+        outcome_of(holding(rule=DEAR), moot.Feed(**{keyword: PRICES.get}))
+
+
+@pytest.mark.parametrize("whose", ["product"])
+def test_none_from_a_lookup_escapes_a_ban_only_if_optional(whose):
+    data, feed = holding(rule=DEAR), moot.Feed(price={"birch": 95}.get)
+    assert outcome_of(data, feed) == "birch"
+    data["agents"][whose]["optional"] = "price"
+    assert outcome_of(data, feed) == "acme"
+
+
+def test_equal_items_of_a_list_add_up():
+    data = holding(rule="?v & price(?v, ?p) => cost(?p)")
+    data["agents"]["product"]["goals"] = {"ok": 999, "cost(?p)": "-?p"}
+    assert outcome_of(data, moot.Feed(price={"acme": [50, 50], "birch": [95]}.get)) == "birch"
