@@ -1,32 +1,29 @@
-# A deliberation: agents argue over what to do, and one option is chosen.
+# A deliberation: each party says what it requires, and the best option that suits all is chosen.
 # Run it with `moot run FILE`. `moot protocols deliberation` lists the acts and rules.
 protocol: deliberation
-goal: arrive_on_time        # an argument for an option must show that it achieves this
+question: How should we get to the conference?
 
-agreed: |                   # known to all; these facts cannot be questioned
-  monday
-
-settings:
-  relevance: weak           # weak, strong or none
-  outcome: status           # status, vote, unanimous or authority
-
-agents:                     # they speak in this order; each section is private to its agent
-  driver:
-    options: [car]          # what it may propose
-    goals: {arrive_on_time: 5, door_to_door: 2}   # utilities; negative for what it would avoid
+agents:                     # each section is private to its agent
+  traveller:
+    options: [plane, car, train]      # what it may propose, or {table: routes.csv}
+    tables:                           # rows, as here, or files: [routes.csv]
+      - {route: plane, hours: 2, arrival: "08:15"}
+      - {route: car, hours: 4, arrival: "08:45"}
+      - {route: train, hours: 5, arrival: "08:30"}
+    worth: -hours                     # the highest first, so the quickest
+    requires:                         # an option must be shown to meet each of these
+      arrives in time: arrival <= 09:00
+      is reliable: not delayed        # no table has this, so it is a claim about the option
+  office:
+    tables:
+      - {route: plane, item: ticket, cost: 240}
+      - {route: plane, item: taxi, cost: 70}
+      - {route: car, item: fuel, cost: 90}
+      - {route: train, item: ticket, cost: 120}
+    secret: [cost]                    # it answers tests of this column, but tells no value
+    requires:
+      within budget: sum(cost) <= 300
     # One formula a line: a fact, `~` for not, or a rule such as `a & b => c`.
     beliefs: |
-      roads_clear
-      car & roads_clear => arrive_on_time
-      car => door_to_door
-  commuter:
-    options: [train]
-    goals: {arrive_on_time: 5}
-    attitude: cautious      # credulous, cautious or sceptical
-    secret: [lost_licence]  # no move of this agent will mention it
-    beliefs: |
-      lost_licence
-      trains_running
-      train & trains_running => arrive_on_time
       roadworks
-      monday & roadworks => ~roads_clear
+      roadworks => delayed(car)
