@@ -43,7 +43,7 @@ def right(name):
 
 def check(name, verdict):
     assert (verdict.outcome, verdict.finished, verdict.faults) == (right(name), True, [])
-    assert words_said(verdict).isdisjoint(listed(name, "Unsaid"))
+    assert words_said(verdict.moves).isdisjoint(listed(name, "Unsaid"))
     if named := listed(name, "One sentence of the verdict names"):
         # The explanation of a transcript has nothing but the record to go on.
         reasons = " ".join(moot.judge(verdict.to_dict()).reasons())

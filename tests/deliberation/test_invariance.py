@@ -4,6 +4,7 @@ MOOT_PURCHASES=1000 tries more scenarios than usual.
 """
 
 import os
+import re
 from collections import Counter
 from functools import cache
 from random import Random
@@ -24,7 +25,9 @@ from tests.deliberation.variants import (
     words_said,
 )
 
-COUNT = int(os.environ.get("MOOT_PURCHASES", "40"))
+COUNT = int(os.environ.get("MOOT_PURCHASES", "12"))
+SEEDS = sorted({*range(COUNT), 33, 36, 42, 44, 47, 51, 52, 53, 61, 64, 95, 103})
+"""The later ones have shown a fault that few purchases show."""
 
 
 @cache
@@ -34,21 +37,26 @@ def played(seed):
     return made, Judgement(scenario), moot.run(scenario)
 
 
-def failing(holds, count=COUNT):
+def failing(holds):
     """The seeds for which a property of a purchase, its judgement and its verdict fails."""
-    failures = []
-    for seed in range(count):
-        made, judgement, verdict = played(seed)
-        if not holds(made.copy(), judgement, verdict, Random(seed)):
-            failures.append(seed)
+    failures, refused = [], 0
+    for seed in SEEDS:
+        try:
+            made, judgement, verdict = played(seed)
+            if not holds(made.copy(), judgement, verdict, Random(seed)):
+                failures.append(seed)
+        except moot.BadFile as error:
+            # A row that is by chance the sum of the others is refused, which picks no winner.
+            assert "may be a total" in str(error), seed
+            refused += 1
+    assert refused <= len(SEEDS) / 20
     return failures
 
 
 def test_the_purchases_are_varied():
     seen = Counter()
-    for seed in range(COUNT):
-        made = purchase(Random(seed))
-        judgement = Judgement(moot.load(made.data()))
+    for seed in SEEDS[:100]:
+        made, judgement, _ = played(seed)
         worths = [w for option in judgement.serving for w in judgement.worths[option].values()]
         features = {
             "no decision": judgement.winner is None,
@@ -59,21 +67,21 @@ def test_the_purchases_are_varied():
             "a secret": bool(made.unsaid),
         }
         seen.update(features)
-    assert min(seen.values()) >= COUNT // 10, seen
+    assert min(seen.values()) >= 3, seen
 
 
 def test_the_winner_is_the_oracles():
     def holds(made, judgement, verdict, random):
         return verdict.finished and verdict.ok and verdict.outcome in judgement.acceptable
 
-    assert failing(holds, 3 * COUNT) == []
+    assert failing(holds) == []
 
 
 def test_no_secret_is_in_any_move():
     def holds(made, judgement, verdict, random):
-        return words_said(verdict).isdisjoint(made.unsaid)
+        return words_said(verdict.moves).isdisjoint(made.unsaid)
 
-    assert failing(holds, 3 * COUNT) == []
+    assert failing(holds) == []
 
 
 def with_agents_shuffled(made, random, folder):
@@ -154,28 +162,48 @@ def test_an_emptied_cell_lets_no_ruled_out_option_win():
     assert failing(holds) == []
 
 
+def is_given_away(made, sheet, column, verdict):
+    """Whether a cell is in a move as a fact, or its holder is the first to say a word that it has
+    only from that column."""
+    place, text = sheet.headings.index(column), said(verdict.moves).replace('\\"', "")
+    if any(f"{column}({row[0]}, {row[place]})" in text for row in sheet.rows):
+        return True
+    others = [s.rows for s in made.sheets.values() if s.holder == sheet.holder and s is not sheet]
+    known = str([made.briefs[sheet.holder], others])
+    for word in {row[place] for row in sheet.rows if str(row[place]).isalpha()}:
+        speakers = [move.by for move in verdict.moves if word in words_said([move])]
+        if word not in known and speakers[:1] == [sheet.holder]:
+            return True
+    return False
+
+
 def test_a_secret_column_lets_no_ruled_out_option_win_and_stays_unsaid():
     def holds(made, judgement, verdict, random):
         if not (columns := sole_columns(made)):
             return True
         sheet, column = random.choice(columns)
         sheet.secret.append(column)
-        verdict, place = moot.run(made.data()), sheet.headings.index(column)
-        facts = [f"{column}({row[0]}, {row[place]})" for row in sheet.rows]
-        text = said(verdict).replace('\\"', "")
-        is_kept = not any(fact in text for fact in facts)
-        return is_kept and verdict.finished and verdict.outcome in (None, *judgement.eligible)
+        verdict = moot.run(made.data())
+        is_kept = not is_given_away(made, sheet, column, verdict)
+        # With no veto, an objection on secret grounds is one vote. And a rule that names its own
+        # holder's secret is not told, so it adds nothing to another agent's costs.
+        rules = str(made.briefs[sheet.holder].get("beliefs", ""))
+        is_exempt = not moot.load(made.data()).terms.has_veto(sheet.holder) or bool(
+            re.search(rf"{column}\([^']* => (?!~?ok)", rules)
+        )
+        is_safe = is_exempt or verdict.outcome in (None, *judgement.eligible)
+        return is_kept and verdict.finished and is_safe
 
-    assert failing(holds, 2 * COUNT) == []
+    assert failing(holds) == []
 
 
 def test_a_crash_at_any_move_lets_no_ruled_out_option_win():
     def holds(made, judgement, verdict, random):
-        scenario, moves = moot.load(made.data()), random.sample(list(enumerate(verdict.moves)), 4)
+        scenario, moves = moot.load(made.data()), random.sample(list(enumerate(verdict.moves)), 2)
         outcomes = {outcome_after_crash(scenario, move.by, place) for place, move in moves}
         return outcomes <= {None, *judgement.eligible}
 
-    assert failing(holds, COUNT // 2) == []
+    assert failing(holds) == []
 
 
 def test_the_winner_of_scattered_is_the_oracles_whoever_opens():

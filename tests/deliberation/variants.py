@@ -39,11 +39,11 @@ def outcome_after_crash(scenario, name, moves):
     return moot.run(scenario, strategies={name: Crashes}).outcome
 
 
-def said(verdict):
-    """All the moves as lower-case text, less the numbers of the moves that they reply to."""
-    moves = [{k: v for k, v in move.written().items() if k != "to"} for move in verdict.moves]
-    return json.dumps(moves, ensure_ascii=False).lower()
+def said(moves):
+    """The moves as lower-case text, less the numbers of the moves that they reply to."""
+    written = [{k: v for k, v in move.written().items() if k != "to"} for move in moves]
+    return json.dumps(written, ensure_ascii=False).lower()
 
 
-def words_said(verdict):
-    return set(re.findall(r"\w+", said(verdict)))
+def words_said(moves):
+    return set(re.findall(r"\w+", said(moves)))
