@@ -33,9 +33,9 @@ def cell_in(fact: str) -> str:
 
 
 def formulas_in(source: str, facts: Sequence[str]) -> Iterator[Formula]:
-    """What rules make of a lookup's result. The items of a list are rows, and None is a gap."""
+    """What rules make of a lookup's result. A list's items are rows; None or no rows is a gap."""
     quantities = Counter(map(quantity_of, facts))
-    for number, fact in enumerate(facts, 1):
+    for number, fact in enumerate(facts or [NO_VALUE], 1):
         if fact == NO_VALUE and not facts[1:] and not source.endswith("()"):
             yield parse(f"{source[:-1]}, {GAP})")
         elif fact not in (NO_VALUE, FALSE):

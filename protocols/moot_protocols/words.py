@@ -200,7 +200,7 @@ class PlainWords(Words):
             return f"{self._literal(without_line(literal), values)} in its row {line[0]}"
         if is_gap(literal):
             column, (key, *_) = split(literal)
-            return f"there is no {self._value(column, {})} for {self._value(key, values)}"
+            return f"no {self._value(column, {})} is given for {self._value(key, values)}"
         if given := self._given(literal, values):
             return given
         is_negative, atom = literal[0] == "~", atom_of(literal)

@@ -182,8 +182,7 @@ def test_an_empty_proposal_cannot_be_scored_past_a_tired_agent():
 def test_nobody_wins_or_blocks_by_using_up_the_moves(strategy, limit):
     for case in in_every_order("filibuster.yaml", max_moves=limit, veto="nobody"):
         verdict = moot.run(case, strategies={"cleo": strategy})
-        assert verdict.outcome == "pizza"
-        assert verdict.finished or limit == 60  # there, two agents may use up their whole share
+        assert (verdict.outcome, verdict.finished) == ("pizza", True)
 
 
 def test_the_verdict_says_whose_word_it_rests_on_and_sources_close_the_door():

@@ -247,7 +247,7 @@ def test_a_misspelt_keyword_is_an_error(keyword, advice):
         outcome_of(holding(rule=DEAR), moot.Feed(**{keyword: PRICES.get}))
 
 
-@pytest.mark.parametrize("whose", ["product"])
+@pytest.mark.parametrize("whose", ["product", "finance"])
 def test_none_from_a_lookup_escapes_a_ban_only_if_optional(whose):
     data, feed = holding(rule=DEAR), moot.Feed(price={"birch": 95}.get)
     assert outcome_of(data, feed) == "birch"

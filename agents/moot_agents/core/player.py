@@ -276,7 +276,7 @@ class Player:
         brief = own if own.secret == given.secret else given
         if secret := held_back(move, dialogue, self.strategy, brief):
             self.strategy.think(f"holds back its {move.act}, which would mention {secret}")
-            return dialogue.decline()  # type: ignore[no-any-return]
+            return dialogue.forfeit()  # type: ignore[no-any-return]  # silence would be consent
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise StrategyFault(
                 f'broke the rule "size": a move has at most {MAX_MOVE_BYTES:,} bytes'

@@ -40,6 +40,8 @@ from moot_protocols.logic.expressions import (
     with_optional,
 )
 from moot_protocols.logic.parser import compared
+from moot_protocols.logic.quantities import quantity_of
+from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import text_term
 from moot_protocols.model import Misplaced
 
@@ -197,6 +199,13 @@ class Brief(BelieverBrief):
         if self.requires and not terms.has_veto(name):
             cause = f"{name} has no veto, and so cannot have `requires`; name it under `veto`"
             raise Misplaced(cause, "requires")
+        read = {name for expression in self.expressions for name in expression.names}
+        for fact in (belief for belief in self.beliefs if read and not isinstance(belief, Rule)):
+            claim, values = split(fact)
+            is_figure = claim in read and len(values) == 1 and quantity_of(fact)
+            if is_figure and self.options and values[0] not in self.options:
+                cause = f'"{claim}" is read as a claim about each option, and not as {fact}'
+                raise Misplaced(f"{cause}; write the value in its place", "beliefs", item=fact)
         if self.amount and terms.settings.outcome == "utility":
             for word in (*self.amount.names, *constants_in(self.amount)):
                 if not self.may_mention([word]):

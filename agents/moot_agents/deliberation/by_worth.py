@@ -9,17 +9,19 @@ from moot_agents.deliberation.best_first import numbers, totals
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.holdings import Holdings
 from moot_agents.deliberation.plan import CannotGoOn, Plan, Planner
-from moot_agents.deliberation.valuation import Valuation, highest_unnamed
+from moot_agents.deliberation.valuation import Outlook, Valuation, highest_unnamed
 from moot_protocols.deliberation import Dialogue, Move
+from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.deliberation.wording import cause_in_words
 from moot_protocols.logic import Literal
-from moot_protocols.logic.expressions import Expression, Operation
+from moot_protocols.logic.expressions import Expression, Operation, read_expression
 
 
 class ByWorth(Valuation):
     """The terms of a sum that lie with one holder go to that holder, who names its best options
     first. Together with the agent's own order, that is the threshold algorithm of Fagin, Lotem and
-    Naor. A term that needs two agents' columns gives no bound, so every option is then examined."""
+    Naor. So does a factor, as in `fit / price`. Any other term that needs two agents' columns gives
+    no bound, so every option is then examined."""
 
     ranks = True
 
@@ -41,6 +43,26 @@ class ByWorth(Valuation):
             wants = "order" if len(state.holders(self._amount.names)) == 1 else wants
         return [self._planner(part, wants, False, dialogue) for part in sums or [self._amount]]
 
+    def _factors(self, dialogue: Dialogue) -> tuple[Expression, Plan] | None:
+        """For a product or a quotient, the agent's own factor, and a plan for another's."""
+        amount = self._amount
+        if not (isinstance(amount, Operation) and amount.sign in ("*", "/")):
+            return None
+        left, right = amount.operands
+        right = Operation("/", (read_expression("1"), right)) if amount.sign == "/" else right
+        for own, other in ((left, right), (right, left)):
+            if own.names and not self._holdings.foreign(own):
+                plan = self._planner(other, "top", False, dialogue)
+                return (own, plan) if other in plan.tests else None
+        return None
+
+    def outlook(self, dialogue: Dialogue) -> Outlook:
+        outlook = super().outlook(dialogue)
+        if not (factors := self._factors(dialogue)):
+            return outlook
+        most = highest_unnamed(str(factors[1].expression), "top", dialogue)
+        return outlook._replace(bonus=0, factor=max(most, 0))
+
     def worth(self, option: Literal, dialogue: Dialogue) -> float:
         return self.prospects([option], dialogue)[0]
 
@@ -54,11 +76,16 @@ class ByWorth(Valuation):
                     cause = cause_in_words(obstacle.cause, obstacle.column)
                     raise CannotGoOn(f"cannot work out the worth of any option: {cause}")
                 yield from plan.moves(self._name)
+            if factors := self._factors(dialogue):
+                yield from factors[1].moves(self._name)
 
     def is_shared(self, dialogue: Dialogue) -> bool:
-        return any(plan.expression in plan.tests for plan in self._plans(dialogue))
+        is_sent = any(plan.expression in plan.tests for plan in self._plans(dialogue))
+        return is_sent or bool(self._factors(dialogue))
 
     def _own(self, dialogue: Dialogue) -> list[Expression]:
+        if factors := self._factors(dialogue):
+            return [factors[0]]
         return [plan.expression for plan in self._plans(dialogue) if not plan.tests]
 
     def _basis(self, dialogue: Dialogue) -> Hashable:
@@ -66,6 +93,8 @@ class ByWorth(Valuation):
 
     def _estimates(self, options: Sequence[Literal], dialogue: Dialogue) -> list[float]:
         parts = [numbers(self._holdings.evaluate(part, options)) for part in self._own(dialogue)]
+        if self._factors(dialogue):  # a negative factor turns the other's bound round
+            return [inf if UNVALUED < part < 0 else part for part in parts[0]]
         return totals(parts) if parts else [0] * len(options)
 
     def _keys(self, dialogue: Dialogue) -> list[Literal] | None:

@@ -25,7 +25,7 @@ class Discretion:
         self.sayable: dict[Formula, None] = {}
         self.hidden: set[Signature] = set()
         """The claims that the agent draws from a secret by a general rule."""
-        self._secrets = brief.named_secrets
+        self._secrets, self.secret_values = brief.named_secrets, brief.secret_values
         self.columns = {column for table in brief.tables for column in table.columns}
         self.tables = [
             table.without({*self._secrets, *(c for c in table.columns if not self.may_tell(c))})

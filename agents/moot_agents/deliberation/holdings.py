@@ -10,7 +10,7 @@ from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.wishes import predicates_in
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.patterns import OPTION
-from moot_protocols.logic import Formula, Literal, Table
+from moot_protocols.logic import Formula, Literal, Rule, Table
 from moot_protocols.logic.cells import cell_for
 from moot_protocols.logic.evaluation import Result, Unknown, evaluate
 from moot_protocols.logic.expressions import Aggregate, Expression, Name, nodes_in, with_optional
@@ -45,8 +45,10 @@ class Holdings:
 
     def update(self, withdrawn: Iterable[Formula] = ()) -> None:
         """Call this whenever the agent has learnt something from outside the dialogue. Once a cell
-        is withdrawn, the agent goes by its beliefs for that column."""
+        is withdrawn, or a belief stands beside a column, the agent goes by its beliefs there."""
+        premises = (belief for belief in self._discretion.beliefs if not isinstance(belief, Rule))
         self._changed |= predicates_in(withdrawn)[0]
+        self._changed |= self.tabled & set[str]().union(*predicates_in(premises))
         self.tabled -= self._changed
         columns, claims = predicates_in((*self._discretion.beliefs, *self._terms.agreed))
         columns, looked_up = columns | self._changed, self._looked_up - self._changed
@@ -142,7 +144,9 @@ class Holdings:
         theory, is_hearsay = self._mind.theory, self._mind.is_hearsay
         facts = theory.instances(f"{name}({option}, ?x)", option)
         own = (f for f in facts if f in theory.axioms or f not in theory or not is_hearsay(f))
-        return [split(fact)[1][1] for fact in own if not is_gap(fact)]
+        flags = {"true": f"{name}({option})", "false": f"~{name}({option})"}
+        values = [split(fact)[1][1] for fact in own if not is_gap(fact)]
+        return values + [flag for flag, claim in flags.items() if claim in self._discretion.beliefs]
 
 
 def as_result(claim: Literal, mind: PooledBeliefs, option: Literal) -> Result:

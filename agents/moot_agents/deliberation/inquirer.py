@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 
 from moot_agents.deliberation.arguer import Arguer
 from moot_agents.deliberation.beliefs import Beliefs
@@ -25,6 +25,8 @@ from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.deliberation.terms import LEAST_SHARE
 from moot_protocols.logic import Formula, Literal, Status
 from moot_protocols.logic.expressions import Expression
+from moot_protocols.logic.parser import predicate_of
+from moot_protocols.logic.quantities import is_gap
 
 
 class Task(IntEnum):
@@ -62,7 +64,7 @@ class Inquirer(Arguer):
         on_query, inputs = self.grounding_options().get("on_query"), self.lookups
         self._witness = Witness(name, brief, terms, mind, self._discretion, on_query, inputs)
         self._holdings = Holdings(brief, terms, mind, self._discretion, inputs, self.look_up)
-        self._secret_columns = SecretColumns(name, terms, mind, self._discretion)
+        self._secret_columns = SecretColumns(brief, self._witness, self._holdings)
         self._respondent = Respondent(name, brief, self._holdings)
         self._requirer = Requirer(name, brief, self._holdings, self._plan)
         self._valuation = (
@@ -96,6 +98,8 @@ class Inquirer(Arguer):
         )
 
     def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
+        optional = self.brief.optional
+        formulas = [f for f in formulas if not (is_gap(f) and predicate_of(f) in optional)]
         super().learn(formulas, withdrawn, dialogue)
         if self._inquires:
             self._witness.learn(formulas, withdrawn)
@@ -122,13 +126,13 @@ class Inquirer(Arguer):
         if act == "answer" and move.by == self.name:
             for text in self._requirer.figures(move, dialogue):
                 self.think(text)
-        if self.brief.secret or self.terms.settings.sources:
-            self._secret_columns.hear(move, dialogue)
         self._review_places |= act != "poll"
         if move.to in dialogue.nodes or act == "propose":
             self._to_review[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
         if not move.to or move.because or act in ("retract", "answer"):
             self._witness.hear(move, dialogue)
+        if move.because or act == "hold":
+            self._secret_columns.hear(move, dialogue)
         if move.because or act == "retract":
             self._valuation.hear(move, dialogue)
             concerned = self._pool.concerned(move, dialogue.inquiry)
@@ -156,7 +160,9 @@ class Inquirer(Arguer):
         if recanted := self._witness.recantations(dialogue.inquiry):
             yield Move(by=self.name, act="recant", because=fitting(recanted))
         try:
-            self._secret_columns.check()
+            self._secret_columns.check(
+                dialogue, lambda o: self._position_in(dialogue).is_unwanted(o)
+            )
             yield from self._checks(dialogue, is_settled=False)
         except CannotGoOn as error:
             self.fault(str(error))
@@ -198,8 +204,10 @@ class Inquirer(Arguer):
         contribution = self._witness.contribution(dialogue, self._needs(dialogue))
         if questions := list(filter(self.brief.is_public, contribution.late_questions)):
             yield Move(by=self.name, act="ask", about=fitting(questions))
-        if contribution.findings:
-            yield Move(by=self.name, act="tell", because=fitting(contribution.findings))
+        unmet = (contribution.unmet.get(option, ()) for option in (None, dialogue.leader()))
+        rules = dict.fromkeys(chain(*unmet)) if dialogue.leader() and not sparing else {}
+        if findings := contribution.findings | rules:
+            yield Move(by=self.name, act="tell", because=fitting(findings))
         yield from self._checks(dialogue, is_settled=True)
         if proposals := list(self._shortlist.proposals(dialogue)):
             yield from proposals
@@ -208,7 +216,8 @@ class Inquirer(Arguer):
             yield from self._position_in(dialogue).grades(sparing)
 
     def _position_in(self, dialogue: Dialogue) -> Position:
-        return Position(self.name, self._pool, self._valuation, dialogue, self.brief.is_public)
+        bars, is_public = self._secret_columns.bars, self.brief.is_public
+        return Position(self.name, self._pool, self._valuation, dialogue, is_public, bars)
 
     # The dispute
 
@@ -317,6 +326,7 @@ class Inquirer(Arguer):
                 # One question disposes of one empty proposal for good. An objection covers
                 # several, and a ranking also those that are still to come.
                 questions = list(self._questions(position.threats(), dialogue))
+                moves.sort(key=lambda move: not move.order)
                 is_first = len(questions) == 1 and not any(move.order for move in moves)
                 moves = [*questions, *moves] if is_first else [*moves, *questions]
             else:

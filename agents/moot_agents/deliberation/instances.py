@@ -187,23 +187,14 @@ class Instances:
         for query, subgoal in probed.subgoals.items():
             is_own = query.predicate in self._discretion.columns
             is_hidden = query.signature in self._discretion.hidden
+            if any(map(self._discretion.reads_secret, subgoal.needed_by)):
+                given = set(query.arguments) - {probed.option}
+                is_hidden |= not self._discretion.secret_values.isdisjoint(given)
             is_probed = any(isinstance(rule, Probe) for rule in subgoal.needed_by)
             is_new = subgoal.needed_by and query not in told.subgoals
             is_answered = not all(map(is_gap, subgoal.answers))
             if (is_probed or is_new) and not (is_answered or is_own or is_hidden):
                 yield _question(query, probed.option)
-
-    def reached(self, claims: Iterable[Literal], without: Literal = "") -> set[Signature]:
-        """All that these claims may rest on, other than by rules which conclude `without`."""
-        base, queue = self.base, list(map(signature_of, claims))
-        found = set(queue)
-        for signature in queue:
-            for rule in base.rules.get(signature, ()):
-                if rule.conclusion != without:
-                    parts = map(signature_of, (*rule.conditions, *rule.exceptions, rule.atom))
-                    queue += (fresh := set(parts) - found)
-                    found |= fresh
-        return found
 
     def joined_with_others(self, claims: Iterable[Literal]) -> set[Signature]:
         """What these claims rest on by a rule that others' beliefs may bear on too. They cannot
@@ -211,12 +202,27 @@ class Instances:
         columns, rules = self._discretion.columns, self.base.rules
         shared: list[Literal] = []
         for rule in (
-            rule for signature in self.reached(claims) for rule in rules.get(signature, ())
+            rule for signature in reached(self.base, claims) for rule in rules.get(signature, ())
         ):
             parts = [part for part in (*rule.conditions, *rule.exceptions) if part[0] != "?"]
             if parts[1:] and not columns.issuperset(signature_of(part)[0] for part in parts):
                 shared += parts
-        return self.reached(shared)
+        return reached(self.base, shared)
+
+
+def reached(
+    base: KnowledgeBase, claims: Iterable[Literal], without: Literal = ""
+) -> set[Signature]:
+    """All that these claims may rest on, other than by rules which conclude `without`."""
+    queue = list(map(signature_of, claims))
+    found = set(queue)
+    for signature in queue:
+        for rule in base.rules.get(signature, ()):
+            if rule.conclusion != without:
+                parts = map(signature_of, (*rule.conditions, *rule.exceptions, rule.atom))
+                queue += (fresh := set(parts) - found)
+                found |= fresh
+    return found
 
 
 def _has_instances(formula: Formula) -> bool:

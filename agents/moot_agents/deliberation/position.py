@@ -27,9 +27,10 @@ class Position:
         valuation: Valuation,
         dialogue: Dialogue,
         is_public: Callable[[Formula], bool],
+        bars: Callable[[Literal, Dialogue], bool],
     ) -> None:
         self._name, self._mind, self._dialogue = name, mind, dialogue
-        self._valuation = valuation
+        self._valuation, self._bars = valuation, bars
         self._worth = cache(lambda option: valuation.worth(option, dialogue))
         self._rule = dialogue.terms.settings.outcome
         statuses: list[OptionStatus] = ["justifiable"]
@@ -49,14 +50,17 @@ class Position:
         by, objections = self._name, self._dialogue.consent.objections
         matters = self._threatens if sparing else lambda option: True
         objected = {option for option in self._standing if by in objections.get(option, ())}
-        unwanted = dict.fromkeys(filter(self._is_unwanted, self._standing))
+        unwanted = dict.fromkeys(filter(self.is_unwanted, self._standing))
         if fresh := [option for option in unwanted if option not in objected and matters(option)]:
             yield Move(by=by, act="object", about=fitting(fresh))
         stale = dict.fromkeys(o for o in self._standing if o in objected and o not in unwanted)
         if stale and not sparing:
             yield Move(by=by, act="withdraw", about=fitting(stale))
-        order = self._dialogue.preferences[by]
-        contenders = [o for o in self._eligible if o not in stale and (o in order or matters(o))]
+        # Under `utility`, its own score may be what makes an option win.
+        counts = (
+            self._worth if self._rule == "utility" else self._dialogue.preferences[by].__contains__
+        )
+        contenders = [o for o in self._eligible if o not in stale and (counts(o) or matters(o))]
         yield from (
             self._scores(contenders) if self._rule == "utility" else self._ranking(contenders)
         )
@@ -80,9 +84,11 @@ class Position:
         """The options that would beat the favourite; with no favourite, none."""
         return filter(self._threatens, self._eligible if self.favourite else ())
 
-    def _is_unwanted(self, option: Literal) -> bool:
+    def is_unwanted(self, option: Literal) -> bool:
         """Worse than nothing, or worthless, or justifiable in spite of what the agent knows."""
         mind, worth = self._mind, self._worth(option)
+        if self._bars(option, self._dialogue):
+            return True
         if (is_harmful := self._valuation.is_harmful(worth)) or mind.serves_goal(option):
             return is_harmful
         dialogue = self._dialogue

@@ -42,6 +42,8 @@ class Shortlist:
         """How many options the agent has suggested, and when it last named or suggested any."""
         self._requested: list[Literal] = []
         """Those of its options that another agent has suggested."""
+        self._fails_openly: dict[Literal, tuple[int, bool]] = {}
+        """For an option, a version of what was said, and whether that shows it to fail the goal."""
         self._others_suggest = self._is_stalled = self._has_surveyed = False
         """Whether another agent has ever suggested an option, whether none has since this one's
         last survey, and whether that survey is in this turn."""
@@ -166,7 +168,7 @@ class Shortlist:
         to_beat = self._worths([leader], dialogue)[leader] if leader else -inf
 
         def is_wanted(entry: tuple[Literal, float]) -> bool:
-            option, worth = entry[0], entry[1] + outlook.bonus
+            option, worth = entry[0], outlook.most(entry[1])
             if not (lead := self._lead(worth, dialogue)):
                 return self._may_tie(option, dialogue)
             is_preferred = worth > to_beat or settings.outcome == "utility"
@@ -267,7 +269,12 @@ class Shortlist:
             return True
         if not self._mind.doubts_goal(option):
             return option not in dialogue.proposals
-        return not doubts_goal(dialogue.inquiry.theory, option, goal)
+        said = dialogue.inquiry.theory
+        version, is_plain = self._fails_openly.get(option, (None, False))
+        if version != said.version_under(option):
+            is_plain = doubts_goal(said, option, goal)
+            self._fails_openly[option] = said.version_under(option), is_plain
+        return not is_plain
 
 
 def _leader(dialogue: Dialogue) -> Literal | None:

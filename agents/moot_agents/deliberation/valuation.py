@@ -21,9 +21,17 @@ class Outlook(NamedTuple):
     """That part, for an option of which it knows nothing."""
     bonus: float
     """The most that the rest may add, which may be negative or infinite."""
+    factor: float = 1
+    """The most that the rest may multiply it by."""
+
+    def most(self, part: float) -> float:
+        """The most that an unnamed option may be worth, given the agent's own part."""
+        if self.factor != 1 and part != UNVALUED:
+            part = inf if inf in (part, self.factor) else part * self.factor
+        return part + self.bonus
 
     def rest(self, dialogue: Dialogue) -> float:
-        return max(self.queue.best(dialogue), self.stranger) + self.bonus
+        return self.most(max(self.queue.best(dialogue), self.stranger))
 
 
 class Valuation(ABC):

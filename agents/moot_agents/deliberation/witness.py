@@ -10,7 +10,7 @@ from typing import NamedTuple
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.closure import Closure
 from moot_agents.deliberation.discretion import Discretion
-from moot_agents.deliberation.instances import Instances
+from moot_agents.deliberation.instances import Instances, reached
 from moot_agents.deliberation.pooling import PooledBeliefs
 from moot_agents.deliberation.repertoire import spoken_form
 from moot_protocols.deliberation import Dialogue, Move, Terms, do
@@ -19,6 +19,7 @@ from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic import Formula, Instance, Literal, Rule, atom_of, mentions, negate
 from moot_protocols.logic.formulas import is_general
 from moot_protocols.logic.grounded import EVERYWHERE
+from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import Inputs, Query, Signature, signature_of
 from moot_protocols.logic.quantities import GAP, is_gap, without_line
 from moot_protocols.logic.trees import split
@@ -33,6 +34,9 @@ class Contribution:
     answers: dict[Formula, None] = field(default_factory=dict)
     late_questions: dict[Literal, None] = field(default_factory=dict)
     """What it asks only once the dialogue has settled, if its secrets have given no answer."""
+    unmet: dict[Literal | None, list[Rule]] = field(default_factory=lambda: defaultdict(list))
+    """By the option that they need, the rules that lack a condition. Those that bear on the
+    leader are told all the same, since another agent may keep that condition secret."""
     findings: dict[Formula, None] = field(default_factory=dict)
     """What it tells only once the dialogue has settled: the gaps that nobody else has filled, and
     what spoken rules make of its secrets."""
@@ -130,6 +134,17 @@ class Witness:
                 for closure in filter(None, (self.openly, self.secretly)):
                     closure.add(formula)
 
+    def options_asked_about(self) -> list[Literal]:
+        """Those of its options that an open question names, in any spelling."""
+        if not (self.questions and self.options):
+            return []
+        asked, alike = zip(self.questions, all_folded(self.questions), strict=True), self._by_text
+        return [q if q in self.options else alike[text] for q, text in asked if text in alike]
+
+    @cached_property
+    def _by_text(self) -> dict[str, Literal]:
+        return dict(zip(all_folded(options := list(self.options)), options, strict=True))
+
     def holds(self, formula: Formula) -> bool:
         """Whether a formula is the agent's own, and it may tell it."""
         if formula in self.discretion.sayable:
@@ -184,7 +199,7 @@ class _Search:
             self._ask(question)
         for question in needs.columns:
             self._ask_privately(question)
-        for option in filter(witness.options.__contains__, witness.questions):
+        for option in witness.options_asked_about():
             self._offer(option)
         self._consider_queue()
         self._apply_general_rules()
@@ -287,11 +302,11 @@ class _Search:
         questions = [q for q in questions if is_general(q) or rules.get(signature_of(q))]
         is_condition = goal in self._inquiry.conditions
         joined = witness.instances.joined_with_others(graded)
-        return joined | witness.instances.reached(questions, "" if is_condition else goal)
+        return joined | reached(witness.instances.base, questions, "" if is_condition else goal)
 
     @cached_property
     def _for_goal(self) -> set[Signature]:
-        return self._witness.instances.reached(filter(None, [self._witness.terms.goal]))
+        return reached(self._witness.instances.base, filter(None, [self._witness.terms.goal]))
 
     def _consider(self, formula: Formula, is_owed: bool) -> None:
         witness, options = self._witness, self._inquiry.options
@@ -309,6 +324,8 @@ class _Search:
         worlds = openly.worlds(formula)
         lacking = [c for c in conditions if c not in openly and c not in options]
         if lacking or not is_owed:
+            if is_owed and (option or negate(conclusion) == witness.terms.goal):
+                self.result.unmet[option].append(formula)
             for condition in lacking or formula.exceptions:
                 self._seek(condition)
         elif not worlds or (

@@ -183,6 +183,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             return {"cause": "failure", "agents": absent}
         if unheld := self.requirements.unheld():
             return {"cause": "unheld", "names": list(unheld)}
+        if unchecked := self.requirements.uncheckable():
+            return {"cause": "uncheckable", "requirements": [c.move.text for c, _ in unchecked]}
         left = [option for option in self.inquiry.options if not self.rulings(option)]
         if silent := {by: None for option in left for by in owing(option, self.requirements)}:
             return {"cause": "failure", "agents": list(silent)}

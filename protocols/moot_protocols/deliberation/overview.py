@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import UNVALUED
-from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
 from moot_protocols.deliberation.syllogism import serves_goal
 from moot_protocols.deliberation.testimony import names
@@ -18,6 +17,7 @@ from moot_protocols.view import counted, listing
 from moot_protocols.words import Words
 
 MAX_ROWS = 30
+RANKINGS = ("top", "order")
 _WHY_WIDTH, _GAP = 42, 3
 _COUNTS = ("both", "all three", "all four", "all five", "all six", "all seven", "all eight")
 
@@ -52,7 +52,10 @@ class Overview:
             yield from _laid_out([HEADINGS, *map(self._row, islice(options, MAX_ROWS))])
         if rest := Counter(self._row(option).result for option in islice(options, MAX_ROWS, None)):
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
-        if notes := list(self._sole_words()):
+        notes = list(self._sole_words())
+        if self._leader and (unvalued := self._unvalued(self._leader)):
+            notes.append(f"{self._name(self._leader)} {unvalued}.")
+        if notes:
             yield from ("", *notes)
 
     def _row(self, option: Literal) -> Row:
@@ -71,7 +74,9 @@ class Overview:
             return Row(name, "passed over", self._against(option))
         if goal and not serves_goal(said.theory, option, goal):
             return Row(name, "passed over", f"not shown to achieve {self._words.quoted(goal)}")
-        return Row(name, "passed over", "is acceptable, but not preferred")
+        return Row(
+            name, "passed over", self._unvalued(option) or "is acceptable, but not preferred"
+        )
 
     def _ruled_out(self, name: str, rulings: list[Ruling]) -> Row:
         first = min(rulings, key=lambda ruling: ruling.result != "no")
@@ -91,7 +96,7 @@ class Overview:
             yield "meets the requirement" if count == 1 else f"meets {each} requirements"
         among = " of those that do" if count else ""
         if len(dialogue.winners()) > 1:
-            others = names(map(self._name, dialogue.winners()[1:]))
+            others = names(map(self._name, (dialogue.tied() or dialogue.winners())[1:]))
             yield f"ties with {others}, but {tie_settled(dialogue)}"
         elif dialogue.terms.settings.outcome == "utility":
             yield f"has the highest sum of scores{among}{self._sum(option)}"
@@ -103,6 +108,17 @@ class Overview:
             else:
                 yield f"wins the vote{among.replace(' of ', ' among ')}"
 
+    def _unvalued(self, option: Literal) -> str:
+        """Says so if the record shows that some agent could not work out an option's worth."""
+        dialogue = self._dialogue
+        for test in dialogue.requirements.checks.values():
+            found = [test.answer(by, option) for by in test.answers if test.move.wants in RANKINGS]
+            if found and found[0] and not any(answer and answer.value for answer in found):
+                cause = cause_in_words(found[0].move.cause, found[0].move.column)
+                return f"cannot be valued by {test.move.by}: {cause}"
+        unable = [by for by, s in dialogue.scores.items() if s.get(option, 0) <= UNVALUED / 2]
+        return f"cannot be valued by {names(unable)}" if unable else ""
+
     def _sum(self, option: Literal) -> str:
         total = self._dialogue.total_score(option)
         return "" if total <= UNVALUED / 2 else f" ({total:,.12g})"
@@ -110,7 +126,9 @@ class Overview:
     def _against(self, option: Literal) -> str:
         dialogue, leader = self._dialogue, self._leader
         if option in dialogue.winners():
-            return "ties, and loses the tie"
+            return f"ties, but {self._name(leader or '')} {tie_settled(dialogue, option)}"
+        if unvalued := self._unvalued(option):
+            return unvalued
         if dialogue.terms.settings.outcome == "utility":
             return f"has a lower sum of scores{self._sum(option)}"
         orders = dialogue.preferences.items()
@@ -133,14 +151,15 @@ class Overview:
                 )
 
 
-def tie_settled(dialogue: Dialogue) -> str:
+def tie_settled(dialogue: Dialogue, rival: Literal | None = None) -> str:
     """Why the first of the options that tie is chosen, as the rest of a sentence about it."""
     first, second, *_ = keys = list(map(dialogue.tie_break, dialogue.winners()))
+    second = dialogue.tie_break(rival) if rival else second
     if first[0] < second[0]:
         return "has the fewest objections"
     reason = "was proposed first" if dialogue.terms.settings.edition == 1 else "comes first by name"
     if first[1] < second[1]:
-        reason = "has the best grades"
+        reason = "has the better grades" if rival else "has the best grades"
     return reason + (" of those with the fewest objections" if first[0] < keys[-1][0] else "")
 
 
@@ -152,12 +171,13 @@ def no_decision(dialogue: Dialogue) -> Iterator[str]:
     elif reason.get("cause") == "all-ruled-out":
         count = counted(len(dialogue.inquiry.options), "option")
         yield f"Everyone had their say, and of {count} named none is acceptable."
+    elif reason.get("cause") == "no-options":
+        yield "Nobody named an option."
     for name, agents in state.unheld().items() if reason else ():
         yield f'Nobody holds "{name}", which {names(agents)} cannot do without.'
-    for check in state.declared if reason else ():
-        if (answer := check.answer(check.move.by, ANY_OPTION)) and answer.value is None:
-            cause = cause_in_words(answer.move.cause, answer.move.column)
-            yield f'Nobody can check {check.move.by}\'s "{check.move.text}": {cause}.'
+    for check, answer in state.uncheckable() if reason else ():
+        cause = cause_in_words(answer.move.cause, answer.move.column)
+        yield f'Nobody can check {check.move.by}\'s "{check.move.text}": {cause}.'
 
 
 def _laid_out(rows: list[Row]) -> Iterator[str]:

@@ -98,6 +98,10 @@ class Requirements:
         answers = ((check, check.answer(check.move.by, option)) for check in self.declared)
         return [(check, answer) for check, answer in answers if answer and answer.value != "yes"]
 
+    def uncheckable(self) -> list[tuple[Check, Answer]]:
+        """The requirements to which the answer is unknown for every option."""
+        return [(check, answer) for check, answer in self.unmet(ANY_OPTION) if not answer.value]
+
     def awaited(self, option: Literal) -> list[Check]:
         """The requirements that have no answer for this option yet."""
         return [check for check in self.declared if not check.answer(check.move.by, option)]

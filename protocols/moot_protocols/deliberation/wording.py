@@ -35,7 +35,7 @@ _PHRASES = {
 _CAUSES = {
     "missing": "no {column} is given",
     "conflict": "the {column} is disputed",
-    "unfit": "the {column} cannot be used so",
+    "unfit": "the {column} gives no usable value",
     "secret": "the {column} is secret",
     "unheld": "nobody holds the {column}",
 }
