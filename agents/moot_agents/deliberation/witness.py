@@ -324,7 +324,8 @@ class _Search:
         worlds = openly.worlds(formula)
         lacking = [c for c in conditions if c not in openly and c not in options]
         if lacking or not is_owed:
-            if is_owed and (option or negate(conclusion) == witness.terms.goal):
+            hints = any(c in witness.may_follow or self._follows_from_secret(c) for c in lacking)
+            if is_owed and not hints and (option or negate(conclusion) == witness.terms.goal):
                 self.result.unmet[option].append(formula)
             for condition in lacking or formula.exceptions:
                 self._seek(condition)
