@@ -7,17 +7,20 @@ from itertools import chain, combinations, islice
 
 from moot_agents.believer import BelieverBrief, places_of
 from moot_agents.hints import Hint, Vocabulary, scope
-from moot_protocols.logic import Formula, Literal, Rule, atom_of, mentions
+from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, mentions
 from moot_protocols.logic.formulas import is_rule_atom, variables_in
 from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import KnowledgeBase, compared_in, signature_of
 from moot_protocols.logic.parser import rule_in
+from moot_protocols.logic.times import ISO_DATE
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import folded
 from moot_protocols.view import counted
 
 _CAPITAL = re.compile(r"[A-Z]\w*")
 _PADDED = re.compile(r"\n(0+([0-9]+))$", re.MULTILINE)
+_DAY = re.compile(rf"{ISO_DATE}(?! \d)")
+_DAY_AND_TIME = re.compile(rf'"{ISO_DATE} \d')
 _MOST_NOTICES = 20
 
 
@@ -46,6 +49,7 @@ class KnowledgeHints:
             texts = self._meant_as_variables(rule)
             if rule.is_general:
                 texts = chain(texts, self._unsupplied(rule), self._shared_variables(rule))
+                texts = chain(texts, self._counted_once(rule), self._days_beside_times(rule))
             for text in chain(texts, self._other_spellings(rule) if self._tables else ()):
                 yield Hint(text, *self._places[rule], item=rule)
         yield from self._notices()
@@ -113,6 +117,25 @@ class KnowledgeHints:
                     f'this undercuts "{named:.80}" for every {min(shared)}; to except just some, '
                     'give that rule an "unless"'
                 )
+
+    def _columns_read(self, rule: Rule) -> Iterator[tuple[Table, str]]:
+        names = [name for name, arity in map(signature_of, rule.conditions) if arity == 2]
+        return ((t, c) for _, t in self._tables for c in t.columns if c in names)
+
+    def _counted_once(self, rule: Rule) -> Iterator[str]:
+        for table, column in self._columns_read(rule):
+            if table.counts_once(column):
+                yield (
+                    f"{table.name} repeats one {column} in the rows of each {table.key_heading}, "
+                    f"so this rule counts it once; to count each row, write sum({column})"
+                )
+
+    def _days_beside_times(self, rule: Rule) -> Iterator[str]:
+        read = self._columns_read(rule) if rule.comparisons else ()
+        columns = ("\n".join(table.columns[column]) for table, column in read)
+        text = "\n".join([rule, *(cells for cells in columns if "-" in cells)])
+        if _DAY_AND_TIME.search(text) and (day := _DAY.search(text)):
+            yield f"beside a time, a rule takes {day[0]} as 00:00 on that day; write the time meant"
 
     def _other_spellings(self, rule: Rule) -> Iterator[str]:
         """A cell takes any one spelling, but the rules and the options must agree on it."""

@@ -172,7 +172,7 @@ def test_an_early_proposal_does_not_shut_out_a_better_option(options):
 
 @pytest.mark.parametrize("cost", ["?p", "2 * ?p"])
 def test_an_option_that_cannot_be_valued_does_not_pass_for_free(cost):
-    rows = [{"k": f"v{n}", "price": "n/a" if n == 120 else n + 1} for n in range(121)]
+    rows = [{"k": f"v{n}", "price": "on ask" if n == 120 else n + 1} for n in range(121)]
     ann = {"options": {"table": rows}, "tables": [rows], "goals": {"g": 999, "cost(?p)": "-?p"}}
     verdict = two(ann | {"beliefs": ["?v => g", f"?v & price(?v, ?p) => cost({cost})"]}, {})
     assert (verdict.outcome, verdict.ok) == ("v0", False)

@@ -147,7 +147,7 @@ def test_a_comparison_that_another_condition_rules_out_is_no_fault():
 
 
 def test_a_comparison_with_no_answer_leaves_a_doubt_if_the_caller_goes_on():
-    errors, table = [], Table.from_rows([{"k": "a", "n": 1}, {"k": "b", "n": "tbd"}], "t.csv")
+    errors, table = [], Table.from_rows([{"k": "a", "n": 1}, {"k": "b", "n": "poa"}], "t.csv")
     known = theory(
         "?v => ok; ?v & n(?v, ?n) & ?n > 5 => ~ok", tables=[table], on_error=errors.append
     )
@@ -155,7 +155,7 @@ def test_a_comparison_with_no_answer_leaves_a_doubt_if_the_caller_goes_on():
         Status.JUSTIFIED,
         Status.DEFENSIBLE,
     )
-    assert "n(b, tbd) (t.csv, row 2)" in str(errors[0])
+    assert "n(b, poa) (t.csv, row 2)" in str(errors[0])
 
 
 def test_a_query_that_would_grow_for_ever_ends():

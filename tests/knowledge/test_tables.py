@@ -118,7 +118,7 @@ def test_an_index_and_a_footer_are_no_data(text):
     [
         ("k,v\na,9\nb,7\nc,8", "abc", []),
         ("k,v\na,1\nb,2\nc,3", "abc", []),
-        ("k,v\na,1\n\nb,n/a\nc,3", "abc", []),
+        ("k,v\na,1\n\nb,n/a\nc,3", "abc", ['row 4, column "v": "n/a" is read as empty']),
         ("k,v\na,1\nb,9\nMean Well,7", ["a", "b", '"Mean Well"'], []),
         ("k,v\na,1\nb,2.5\nGrand total:,3.5", "ab", ["row 4: this adds up"]),
         ("k,v\na,1\nb,2.5\n,3.5", "ab", ["row 4: this adds up"]),

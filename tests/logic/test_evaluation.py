@@ -16,7 +16,7 @@ TABLES = [
     read_csv(
         "vendor,fit,cost,region,ok,day,start\n"
         "a,5,0.1,EU,Yes,2027-01-31,2027-03-01 14:00\n"
-        "b,,n/a,Far East,no,,2027-03-01 09:00\n",
+        "b,,on ask,Far East,no,,2027-03-01 09:00\n",
         "quotes.csv",
     ),
     read_csv(
@@ -61,7 +61,13 @@ def shown(result):
         ("optional(day) != 2027-01-31", "false, true, true"),
         ("not optional(ok)", "false, true, true"),
         ("count(optional(price))", "2, 1, 0"),
-        ("sum(qty * optional(price))", "4.4, 6, 0"),
+        ("sum(qty * optional(price))", "4.4, 6, missing qty"),
+        ("sum(optional(qty) * optional(price))", "4.4, 6, 0"),
+        ("start <= 2027-03-01 and start = 2027-02-28 + 1 day", "true, true, missing start"),
+        ("start > 2027-03-01 or 2027-03-01 != start", "false, false, missing start"),
+        ("start > 2027-03-01 00:00 and start > 2027-03-01T00:00:00", "true, true, missing start"),
+        ("day > 2027-01-31 09:00", "unfit day, missing day, missing day"),
+        ("day <= 2027-01-31 09:00 and day < 2027-02-01 09:00", "true, missing day, missing day"),
         ("count(calendar where from < start + 1 hour and to > start)", "2, 0, missing start"),
         ("count(leave where since < start)", "0, 0, 0"),
         ("count(diary where fit > 9)", "unheld diary, unheld diary, unheld diary"),
@@ -136,14 +142,16 @@ def aggregate(random):
         sql = f"SELECT iif(count(t) = count(*), total(t), NULL) FROM (SELECT {test} t FROM lines)"
         return f"count(lines where {where})", f"({sql})"
     (a, x), (where, test) = amount(random, 1, "xy"), condition(random, 1, "xy")
-    of_none = "0" if "optional" in a else "NULL"
-    result = f"coalesce({function}(x + {x}) FILTER (WHERE {test}), {of_none})"
+    first, its_sql = random.choice([("x", "x"), ("optional(x)", "coalesce(x, 0)")])
+    a, x = f"{first} + {a}", f"{its_sql} + {x}"
+    of_none = "0" if a.count("optional") == a.count("x") + a.count("y") else "NULL"
+    result = f"coalesce({function}({x}) FILTER (WHERE {test}), {of_none})"
     sql = (
         f"SELECT CASE WHEN count(*) = 0 THEN {of_none} "
-        f"WHEN max({test} IS NULL OR {test} AND x + {x} IS NULL) THEN NULL ELSE {result} END "
+        f"WHEN max({test} IS NULL OR {test} AND {x} IS NULL) THEN NULL ELSE {result} END "
         "FROM lines WHERE lines.k = options.k"
     )
-    return f"{function}(x + {a} where {where})", f"({sql})"
+    return f"{function}({a} where {where})", f"({sql})"
 
 
 @pytest.mark.parametrize("seed", range(10))

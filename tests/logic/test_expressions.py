@@ -19,7 +19,7 @@ TABLES = [
     read_csv(
         "vendor,fit,cost,region,day,start,zoned,ok\n"
         "a,5,10,EU,2027-01-31,2027-03-01 14:00,14:00 CST,yes\n"
-        "b,0,n/a,Far East,,2027-03-02 00:00,,no\n",
+        "b,0,on ask,Far East,,2027-03-02 00:00,,no\n",
         "q.csv",
     ),
     read_csv("vendor,qty,unit_price\na,2,1.10\n", "lines.csv"),
@@ -90,7 +90,7 @@ def test_an_error_names_its_cause(text, cause):
 @pytest.mark.parametrize(
     ("text", "as_condition", "cause"),
     [
-        ("cost < 5", True, r"not the text \"n/a\" \(cost in q.csv, row 3\)"),
+        ("cost < 5", True, r"not the text \"on ask\" \(cost in q.csv, row 3\)"),
         ("cost != 5", True, r"is compared with the number 5 \(cost in q.csv, row 3\)"),
         ("day < 5", True, "the date 2027-01-31 is compared with the number 5"),
         ("fit < 2 hours", True, "the number 5 is compared with the duration 2 hours"),

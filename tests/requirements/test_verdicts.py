@@ -99,9 +99,12 @@ def test_a_name_that_nobody_holds_ends_in_no_decision_that_names_it(wish):
     assert 'Nobody holds "carbon"' in verdict.explain()
 
 
-def test_an_optional_name_that_nobody_holds_counts_as_none():
-    legal = {"requires": {"unfined": "penalty = 0"}, "optional": ["penalty"]}
-    assert moot.run(scenario(buyer=buyer(), legal=legal)).outcome == "acme"
+@pytest.mark.parametrize("condition", ["penalty = 0", "sum(penalty) = 0", "not penalty"])
+def test_optional_excuses_an_empty_cell_but_not_a_name_that_nobody_holds(condition):
+    legal = {"requires": {"unfined": condition}, "optional": ["penalty"]}
+    verdict = moot.run(data := scenario(buyer=buyer(), legal=legal))
+    assert verdict.to_dict()["no_decision"] == {"cause": "unheld", "names": ["penalty"]}
+    assert any('unknown name "penalty"' in hint for _, hint in moot.load(data).hints())
 
 
 @pytest.mark.parametrize("prices", [table("price", acme=None, birch=1), table("price", birch=1)])

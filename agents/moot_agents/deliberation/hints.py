@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, product
 from typing import TYPE_CHECKING
 
+from moot_agents.deliberation.wishes import misdirected
 from moot_agents.hints import Hint, Vocabulary, scope
 from moot_agents.knowledge_hints import KnowledgeHints
 from moot_protocols.deliberation import Terms
@@ -33,6 +34,7 @@ class ScenarioHints:
         yield from self._unmentioned()
         yield from self._mistyped_premises()
         yield from KnowledgeHints(self._briefs, self._terms.agreed, self._options, self._partial)
+        yield from misdirected(self._terms, self._briefs)
         if self._order_is_idle():
             yield Hint(
                 "the order has no effect: under weakest-link an argument is weaker only if its "

@@ -25,7 +25,7 @@ from moot_protocols.logic.results import truths
 from moot_protocols.logic.sources import counted_whole
 from moot_protocols.logic.values import value_of
 
-AWAITED = Unknown("?", "missing")
+AWAITED = Unknown("?", "secret")
 """The result of a part that has yet to be answered."""
 
 
@@ -94,7 +94,7 @@ class Plan:
             self.claims[part] = name
         elif not self._brief.may_mention([name]):
             self._blocked[part] = Unknown("", "secret")
-        elif not part.optional:
+        else:
             self._blocked[part] = Unknown(name, "unheld")
 
     def _divide_sum(self, part: Aggregate, foreign: frozenset[str]) -> None:
@@ -102,8 +102,7 @@ class Plan:
         if part.where and counted_whole(part, self._brief.tables):
             self._divide(part.where, "result")
         elif unheld := sorted(name for name in foreign if name not in self._state.columns):
-            if not self._brief.optional.issuperset(unheld):
-                self._blocked[part] = Unknown(unheld[0], "unheld")
+            self._blocked[part] = Unknown(unheld[0], "unheld")
         else:
             self._blocked[part] = Unknown(min(foreign), "unfit")
 

@@ -32,7 +32,7 @@ class Requirer:
                 yield Move(by=self._name, act="require", text=text)
         names = (name for part in self._brief.expressions for name in self._holdings.foreign(part))
         foreign = set(filter(self._brief.is_public, names))
-        needed = foreign - self._brief.optional - self._holdings.claims
+        needed = foreign - self._holdings.claims
         yield from seeking(self._name, needed, foreign, dialogue)
         for text, plan in self._plans(dialogue):
             yield from plan.moves(self._name)

@@ -38,13 +38,16 @@ _SHORT_YEAR = re.compile(r"[0-9]{1,2}(?:/[0-9]{1,2}/|-[A-Za-z]{3}-)[0-9]{2}")
 _WORDED_DAY = re.compile(r"(?:[0-9]{1,2}[ -][A-Za-z]{3,9}|[A-Za-z]{3,9} [0-9]{1,2}),?[ -][0-9]{4}")
 _DAY_AND_CLOCK = re.compile(rf"(.{{6,20}}?)(?:T|,? | at )({CLOCK})")
 _HUNDREDS = re.compile(r" *-?[1-9][0-9]{2} *")
+_NO_VALUE = r"(?i:tb[acd]|unknown|null)|NaN|nan"  # but NA, none and Nan may be data
+_PLACEHOLDER = re.compile(rf"{_NO_VALUE}|(?i:#?n/a|n\.a\.)|[-–—]+|\?+|#[A-Z/0]{{3,5}}!|#NAME\?")
 _UNSEEN = " \0\u200b\u200e\u200f\ufeff"
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－／", "0123456789.,-/")
 _DAY_FIRST, _MONTH_FIRST = "day first", "month first"
 
 # The commonest cells are found by searching a whole column, which beats reading each of them.
 _DECIMALS = r"(?:[1-9]\d{0,17}+|0|-[1-9]\d{0,17}+)M(?:\d{1,2}+|\d{4,9}+)"  # 1.200 may be thousands
-_NAME, _WORD = r"(?!(?i:true|false)\n)[A-Za-z_]\w{0,99}+", r"[-A-Za-z0-9_&',.()/À-ſ]{1,99}+"
+_NAME = rf"(?!(?=[FNTUfntu])(?:(?i:true|false)|{_NO_VALUE})\n)[A-Za-z_]\w{{0,99}}+"
+_WORD = r"[-A-Za-z0-9_&',.()/À-ſ]{1,99}+"
 _CODE = rf"(?!{_CURRENCY}){_NAME}(?:[-.]\w{{1,99}}+){{1,9}}"
 _TERMS = rf"{_NAME}|[1-9]\d{{0,17}}+|{_DECIMALS.replace('M', '[.]')}(?<!0)|0||{_CODE}"
 _NOT_TERMS = re.compile(rf"(?:(?:{_TERMS})\n)*+(.*)\n?", re.ASCII)
@@ -89,13 +92,13 @@ def cell_for(term: str) -> str:
 def read_columns(
     columns: Sequence[Sequence[str]], decimal_mark: str | None
 ) -> tuple[list[list[str]], list[BadCell]]:
-    """Each column's cells as terms, and those that were read by the file's decimal mark alone.
-    Where a cell can be read in two ways, its column decides, or else the rest of the table."""
+    """Each column's cells as terms, and the cells whose reading needs a notice. Where a cell can
+    be read in two ways, its column decides, or else the rest of the table."""
     read = [_Column(cells, number) for number, cells in enumerate(columns)]
     # A point in another column may be that of a version or a section, and so shows nothing.
     shown = {style for column in read for style in column.styles} - {"."}
     terms = [column.terms(shown | {decimal_mark} if decimal_mark else shown) for column in read]
-    return terms, [column.doubt for column in read if column.doubt]
+    return terms, [cell for column in read for cell in (*column.emptied, column.doubt) if cell]
 
 
 class _Column:
@@ -105,6 +108,8 @@ class _Column:
         self.styles: set[str] = set()
         """The decimal marks and orders of dates that some cell leaves no doubt about."""
         self.doubt: BadCell | None = None
+        self.emptied: list[BadCell] = []
+        """The first cell with each placeholder, such as n/a. A key is never one."""
         self._currency: str | None = None
         rest = dict.fromkeys(cells) if len(set(cells[:2_000])) < 500 else cells
         if (lines := "\n".join(rest) + "\n").count("\n") == len(rest):
@@ -133,6 +138,9 @@ class _Column:
         elif readings:
             self._terms[cell] = next(iter(readings.values()))
             self.styles.update(readings if len(readings) == 1 else ())
+        elif self._number and _PLACEHOLDER.fullmatch(text):
+            self._terms[cell] = ""
+            self.emptied.append(self._bad(cell, f'"{text}" is read as empty, here and below'))
         else:
             is_flag = text.lower() in ("true", "false")
             self._terms[cell] = text.lower() if is_flag or not text else text_term(text)

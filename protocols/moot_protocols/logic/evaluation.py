@@ -127,7 +127,7 @@ class _Evaluation:
     def _aggregate(self, e: Aggregate) -> _Column:
         if name := next(self._unheld(e), None):
             return self._for_all(Unknown(name, "unheld"))
-        is_optional = any(isinstance(n, Name) and n.optional for n in nodes_in(e.operand))
+        is_optional = {n.optional for n in nodes_in(e.operand) if isinstance(n, Name)} == {True}
         of_none = NOTHING if is_optional else Unknown(first_name(e), "missing")
         if not (tables := summed_over(e, self._tables)):
             return self._for_all(

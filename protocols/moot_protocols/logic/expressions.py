@@ -26,6 +26,7 @@ from moot_protocols.logic.values import (
     QUOTED,
     Number,
     is_name,
+    midnight_of,
     shortest,
     term_of,
     time_term,
@@ -254,11 +255,11 @@ class _Reader:
                 term = quoted_term(token)
             except ValueError as error:
                 raise self.fault(str(error)) from None
-            return time_term(unquoted(term)) or term
+            return midnight_of(time_term(unquoted(term)) or term)
         if re.fullmatch(TIME, token):
             if not (time := time_term(token)):
                 raise self.fault(f"there is no such time as {token}")
-            return time
+            return midnight_of(time)
         term = f"0{token}" if re.match(r"\.[0-9]", token) else token
         if token in FLAGS or not isinstance(value_of(term), str):
             return shortest(term)

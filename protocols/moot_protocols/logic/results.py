@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import date, datetime, time
 from decimal import (
     MAX_PREC,
     Context,
@@ -126,7 +126,17 @@ def operate(e: Operation, columns: Sequence[Sequence[Result]]) -> list[Result]:
         with localcontext(_EXACT):
             return [-v if type(v) in _DECIMALS else general(v, v) for v in columns[0]]  # type: ignore[operator]
     left, right = e.operands
+    if e.sign in COMPARATORS:
+        columns = _beside(right, *columns), _beside(left, *columns[::-1])
     return _combine(e.sign, first_name(left, right), first_name(right, left), *columns)
+
+
+def _beside(other: Expression, own: Sequence[Result], others: Sequence[Result]) -> Sequence[Result]:
+    """A date that is written in the expression is a whole day, so the clock does not count."""
+    if other.names or not others or type(others[0]) is not date:
+        return own
+    days = {id(value): value.date() for value in own if isinstance(value, datetime)}
+    return list(map(days.get, map(id, own), own)) if days else own
 
 
 def _negative(unfit: Unknown, value: Result, _: Result) -> Result:
@@ -174,6 +184,10 @@ def _apply(sign: str, left_name: str, right_name: str, left: Result, right: Resu
             return COMPARATORS[sign](*pair)
     elif is_equality and isinstance(left, str) and isinstance(right, str):
         return COMPARATORS[sign](folded(left), folded(right))
+    elif sign in COMPARATORS and _is_during(left, right) and sign != ">=":
+        return Unknown(right_name, "unfit")
+    elif sign in COMPARATORS and _is_during(right, left) and sign != "<=":
+        return Unknown(left_name, "unfit")
     else:
         try:
             return (compare_alike if sign in COMPARATORS else calculate)(sign, left, right)
@@ -182,6 +196,12 @@ def _apply(sign: str, left_name: str, right_name: str, left: Result, right: Resu
                 return sign == "!="
     is_right = not isinstance(left, str) and (isinstance(right, str) or sign == "/")
     return Unknown(right_name if is_right else left_name, "unfit")
+
+
+def _is_during(moment: Result, day: Result) -> bool:
+    """A date in a cell may stand for the start of its day, the end, or all of it. Of a time on
+    that day, it is then known only that it is no earlier."""
+    return isinstance(moment, datetime) and moment.date() == day and moment.time() != time()
 
 
 def agreed(name: str, values: Iterable[Result], empty: Result) -> Result:

@@ -231,6 +231,13 @@ class Table:
             return [number for number, cell in enumerate(cells, 1) if not cell]
         return []
 
+    def counts_once(self, predicate: str) -> bool:
+        """Whether a rule reads one number for each key, although several rows repeat it."""
+        cells = self.columns[predicate]
+        is_repeated = len(self._index(self.key_heading)) < len(cells)
+        is_amount = isinstance(value_of(next(filter(None, cells), "")), Number)
+        return is_repeated and is_amount and not self._is_itemised(predicate)
+
     def _is_itemised(self, predicate: str) -> bool:
         """A column that only repeats its key's value, beside amounts that differ from row to row,
         describes the key and not the row."""

@@ -82,13 +82,14 @@ def is_name(token: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def value_of(term: str) -> Value:
     """What a term stands for. A code such as 007 is text, as is an impossible date, and a time or
-    a duration that is not spelled as `term_of` spells it."""
+    a duration that is not spelled as `time_term` spells it."""
     if _NUMBER.fullmatch(term):
         return Fraction(term) if "." in term else int(term)
     if _DATE.fullmatch(term):
         with suppress(ValueError):
             return date.fromisoformat(term)
-    if term[:1] == '"' and (value := read_time(term[1:-1])) and term_of(value) == term:
+    value = read_time(term[1:-1]) if term[:1] == '"' else None
+    if value and term in (spelling := term_of(value), midnight_of(spelling)):
         return value
     return term
 
@@ -110,9 +111,17 @@ def text_term(text: str) -> str:
 
 
 def time_term(text: str) -> str | None:
-    """The term of the time or duration that a text spells, if it spells one."""
-    value = read_time(" ".join(text.split()))
-    return None if value is None else term_of(value)
+    """The term of the time or duration that a text spells, if it spells one. Programs write a
+    day as its 00:00:00, but 00:00 is a midnight that someone meant."""
+    value = read_time(text := " ".join(text.split()))
+    if value is None:
+        return None
+    return midnight_of(term_of(value)) if text[10:] in (" 00:00", "T00:00") else term_of(value)
+
+
+def midnight_of(term: str) -> str:
+    """A date as the time at which it starts. Any other term is unchanged."""
+    return f'"{term} 00:00"' if _DATE.fullmatch(term) else term
 
 
 def term_of(value: object) -> str:
