@@ -10,9 +10,10 @@ from pydantic import Field
 
 from moot_agents.feed import WITHDRAWN, Feed, cell_in, formulas_in, topic_of
 from moot_agents.inputs import OFFERED, Learnt
+from moot_agents.spellings import Changes
 from moot_agents.strategy import Brief, D, Strategy
 from moot_agents.tables import Tables
-from moot_protocols import Move, Terms
+from moot_protocols import Dialogue, Move, Terms
 from moot_protocols.logic import (
     Formula,
     Formulas,
@@ -30,7 +31,7 @@ from moot_protocols.logic.grounding import Grounding
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query, signature_of
 from moot_protocols.logic.parser import compared
 from moot_protocols.logic.tables import predicate_for
-from moot_protocols.logic.values import BadValue
+from moot_protocols.logic.values import BadValue, folded
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import counted
 
@@ -58,7 +59,8 @@ class BelieverBrief(Brief):
     def secret_values(self) -> frozenset[str]:
         if not (named := self.named_secrets):
             return frozenset()
-        premises = (b for b in self.beliefs if not isinstance(b, Rule) and named & mentions(b))
+        texts, facts = self._secret_texts, (b for b in self.beliefs if not isinstance(b, Rule))
+        premises = (fact for fact in facts if not texts.isdisjoint(map(folded, mentions(fact))))
         columns = (t.columns[name] for t in self.tables for name in named & t.columns.keys())
         arguments = (Query.of(premise).arguments for premise in premises)
         return frozenset(filter(None, chain(*arguments, *columns)))
@@ -73,13 +75,35 @@ class BelieverBrief(Brief):
         stated = filter(atoms.isdisjoint, self.policies())
         return atoms | set(map(compared, self.secret_values)).difference(*stated)
 
+    @cached_property
+    def _secret_texts(self) -> frozenset[str]:
+        return frozenset(map(folded, self.named_secrets))
+
+    def is_public(self, formula: Formula) -> bool:
+        """A fact or a rule is secret in any spelling, since the agent may hold it in another."""
+        if not self.secret:
+            return True
+        words, is_bare = mentions(formula), "(" not in formula and not isinstance(formula, Rule)
+        return self.may_mention(words) and (
+            is_bare or self._secret_texts.isdisjoint(map(folded, words))
+        )
+
+    def secret_in(self, move: Move, dialogue: Dialogue[Any, Any]) -> str | None:
+        if (secret := super().secret_in(move, dialogue)) or not self.secret:
+            return secret
+        facts = (atom for atom in dialogue.discloses(move) if atom.endswith(")"))
+        return min((fact for fact in facts if folded(fact) in self._secret_texts), default=None)
+
     def policies(self) -> Iterator[frozenset[str]]:
         """What each of the brief's rules mentions."""
         return (mentions(belief) for belief in self.beliefs if isinstance(belief, Rule))
 
     def believing(self, formulas: Iterable[Formula]) -> Self:
         """The same brief with more beliefs."""
-        brief = self.model_copy(update={"beliefs": (*self.beliefs, *formulas)})
+        return self.with_beliefs((*self.beliefs, *formulas))
+
+    def with_beliefs(self, beliefs: Iterable[Formula]) -> Self:
+        brief = self.model_copy(update={"beliefs": tuple(beliefs)})
         for cached in vars(brief).keys() - type(self).model_fields.keys():
             delattr(brief, cached)
         return brief
@@ -222,19 +246,27 @@ class Believer(Strategy[D, K]):
                     changes |= self._late_change(entry)
             else:
                 self._looked_up[source] = facts
-                found = (f for f in formulas_in(source, facts) if topic_of(f) not in self._late)
+                found = (f for f in formulas_in(source, facts) if _topic(f) not in self._late)
                 changes |= dict.fromkeys(found, True)
             self._learnt |= changes
-        formulas = [formula for formula, holds in changes.items() if holds]
+        if self._entries_read > read:
+            formulas = [formula for formula, holds in changes.items() if holds]
+            withdrawn = [formula for formula, holds in changes.items() if not holds]
+            self.revise(*self.spelt(formulas, withdrawn), dialogue)
+
+    def spelt(self, formulas: list[Formula], withdrawn: list[Formula]) -> Changes:
+        """What is learnt and what is withdrawn, in the spellings that the agent holds them in."""
+        return formulas, withdrawn
+
+    def revise(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: D) -> None:
         if kept := list(filter(self._bears_on_brief, formulas)):
             self.brief = self.brief.believing(kept)  # so that their faults and secrets are its own
-        if self._entries_read > read:
-            self.learn(formulas, [f for f, holds in changes.items() if not holds], dialogue)
+        self.learn(formulas, withdrawn, dialogue)
 
     def _late_change(self, entry: str) -> dict[Formula, bool]:
         """Whether each formula holds after a late fact, which replaces others on its topic."""
         formula = parse(entry.removeprefix(WITHDRAWN))
-        self._late.add(topic := topic_of(formula))
+        self._late.add(topic := _topic(formula))
         changes = {formula: not entry.startswith(WITHDRAWN)}
         if changes[formula] and not isinstance(formula, Rule):
             predicate, arguments = Query.of(formula)
@@ -242,7 +274,7 @@ class Believer(Strategy[D, K]):
                 Query(predicate, (*arguments[:-1], None))
             )
             held = chain(self.brief.beliefs, self._learnt, (cell for cell, _ in cells))
-            rivals = (f for f in held if predicate in f and topic_of(f) == topic)
+            rivals = (f for f in held if predicate in f and _topic(f) == topic)
             changes = dict.fromkeys((negate(formula), *rivals), False) | changes
         self._learnt |= changes
         return changes
@@ -292,6 +324,12 @@ class Believer(Strategy[D, K]):
             yield awaited(result)
         else:
             keep(result)
+
+
+def _topic(formula: Formula) -> Hashable:
+    """A quantity is the same however its key is spelt."""
+    topic = topic_of(formula)
+    return tuple(map(folded, topic)) if isinstance(topic, tuple) else topic
 
 
 def _source(question: Query) -> str:

@@ -7,13 +7,22 @@ from moot_agents.beliefs import Revision
 from moot_agents.believer import Believer
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
-from moot_protocols.deliberation import Dialogue, Move
+from moot_agents.spellings import Changes, Spellings
+from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.moves import PREFERENCES, option_in
 from moot_protocols.logic import Formula, Literal
 
 
 class Voter(Believer[Dialogue, Brief]):
     """Proposes what is worth something and states its preferences, but never replies."""
+
+    def __init__(self, name: str, terms: Terms, brief: Brief, seed: int = 0) -> None:
+        self._spellings = Spellings(brief.options, (terms.goal, *brief.goals, *terms.agreed))
+        held, replaced = self._spellings.learn(stated := (*brief.beliefs, *terms.agreed))
+        if replaced or not set(stated).issuperset(held):
+            own = (f for f in held if f not in terms.agreed_formulas or f in brief.beliefs)
+            brief = brief.with_beliefs(own)
+        super().__init__(name, terms, brief, seed)
 
     def setup(self) -> None:
         super().setup()
@@ -33,13 +42,21 @@ class Voter(Believer[Dialogue, Brief]):
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self.recall(dialogue, len(dialogue.moves))
+        options: list[Literal] = []
         if move.because or move.act == "retract":
             self._note(self.mind.hear(move, dialogue, move.by == self.name))
         elif move.act == "propose":
-            self.mind.theory.expect(move.literal)
+            options = [move.literal]
         elif move.act == "ask":
-            for option in filter(None, map(option_in, move.literals)):
-                self.mind.theory.expect(option)
+            options = list(filter(None, map(option_in, move.literals)))
+        for option in options:
+            self.mind.theory.expect(option)
+        said = (*move.literals, *move.because) if self._spellings.has_terms or self.feed else ()
+        if (options or said) and (changes := self._spellings.hear(options, said)) and any(changes):
+            self.revise(*changes, dialogue)
+
+    def spelt(self, formulas: list[Formula], withdrawn: list[Formula]) -> Changes:
+        return self._spellings.learn(formulas, withdrawn)
 
     def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
         self._note(self.mind.learn(formulas, withdrawn, dialogue))

@@ -1,6 +1,6 @@
 """Premises, rules and tables, indexed by what they can answer."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -109,10 +109,10 @@ def compared_in(formula: Formula) -> Iterator[str]:
     """The text that a rule compares anything with."""
     for comparison in formula.comparisons if isinstance(formula, Rule) else ():
         sides = parse_comparison(comparison)[1:]
-        yield from (side for side in sides if isinstance(side, str) and _is_text(side))
+        yield from (side for side in sides if isinstance(side, str) and is_text(side))
 
 
-def _is_text(term: str) -> bool:
+def is_text(term: str) -> bool:
     return term[0] != "?" and term[-1] != ")" and isinstance(value_of(term), str)
 
 
@@ -162,7 +162,7 @@ class KnowledgeBase:
     ) -> None:
         self.tables, self.inputs = list(tables), inputs
         self.folds = False
-        """Whether comparisons ignore case and spacing, as an agent's do and the referee's do not."""
+        """Whether comparisons ignore case and spacing. An agent's do, and the referee's do not."""
         self.size = sum(map(len, self.tables))
         self.rules: dict[Signature, dict[Rule, None]] = defaultdict(dict)
         """Ground and general, by their conclusion."""
@@ -177,9 +177,11 @@ class KnowledgeBase:
         self._tables_with: dict[Signature, list[Table]] = defaultdict(list)
         self._removed_rows: set[tuple[str, ...]] = set()
         self._itemised: set[Literal] = set()
-        self._spellings: dict[str, tuple[int, str]] = {}
+        self._spellings: dict[str, Counter[tuple[int, str]]] = defaultdict(Counter)
         """How to spell a cell, by its folded text, and with what priority: as a comparison does,
-        or else as a fact does, or else as the first such cell that was read."""
+        or else as a fact does. Each is counted, so that it goes with the last formula to use it."""
+        self._first_read: dict[str, str] = {}
+        """Any other cell is spelt as the first such cell that was read."""
         for table in self.tables:
             for predicate in table.columns:
                 self._tables_with[predicate, 2].append(table)
@@ -191,7 +193,7 @@ class KnowledgeBase:
         signature = predicate, len(arguments)
         self.size += 1
         if self.tables:
-            self._note_spellings(formula, arguments)
+            self._count_spellings(formula, arguments, 1)
         if is_gap(formula):
             self.expected.add(formula)
         elif not isinstance(formula, Rule) and line_of(formula):
@@ -205,18 +207,26 @@ class KnowledgeBase:
         else:
             self._ground[signature].add(formula, arguments)
 
-    def _note_spellings(self, formula: Formula, arguments: Arguments) -> None:
+    def _count_spellings(self, formula: Formula, arguments: Arguments, change: int) -> None:
         terms = [(1, term) for term in arguments] + [(2, term) for term in compared_in(formula)]
-        for spelling in (spelling for spelling in terms if _is_text(spelling[1])):
-            text = folded(spelling[1])
-            self._spellings[text] = max(spelling, self._spellings.get(text, spelling))
+        for spelling in (spelling for spelling in terms if is_text(spelling[1])):
+            counts = self._spellings[folded(spelling[1])]
+            counts[spelling] += change
+            if counts[spelling] <= 0:
+                del counts[spelling]
 
     def _spelt(self, cell: str) -> str:
-        return self._spellings.setdefault(folded(cell), (0, cell))[1] if _is_text(cell) else cell
+        if not is_text(cell):
+            return cell
+        counts = self._spellings.get(text := folded(cell))
+        return max(counts)[1] if counts else self._first_read.setdefault(text, cell)
 
     def remove(self, formula: Formula) -> None:
         signature = signature_of(formula)
         self.expected.discard(formula)
+        held = self._ground[signature].arguments, self._general.get(signature, {})
+        if self.tables and any(formula in formulas for formulas in held):
+            self._count_spellings(formula, split(atom_of(conclusion_of(formula)))[1], -1)
         for rules in (self.rules, self._general):
             rules.get(signature, {}).pop(formula, None)  # type: ignore[call-overload]
         if formula in self._ground[signature].arguments:
