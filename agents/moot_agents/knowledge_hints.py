@@ -50,11 +50,10 @@ class KnowledgeHints:
             if rule.is_general:
                 texts = chain(texts, self._unsupplied(rule), self._shared_variables(rule))
                 texts = chain(texts, self._counted_once(rule), self._days_beside_times(rule))
-            for text in chain(texts, self._other_spellings(rule) if self._tables else ()):
+            for text in texts:
                 yield Hint(text, *self._places[rule], item=rule)
         yield from self._notices()
         yield from self._padded_keys()
-        yield from self._facts_in_other_case()
         yield from self._options_outside_keys()
         yield from self._rival_values()
 
@@ -66,14 +65,6 @@ class KnowledgeHints:
         for _, table in self._tables:
             terms.update(table.keys, *table.columns.values())
         return terms
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        """How the options spell a text, or else the last rule that compares something with it."""
-        compared = (term for rule in self._rules for term in compared_in(rule))
-        return {folded(term): term for term in compared} | dict(
-            zip(all_folded(options := list(self._options)), options, strict=True)
-        )
 
     @cached_property
     def _signatures(self) -> set[tuple[str, int]]:
@@ -137,30 +128,6 @@ class KnowledgeHints:
         if _DAY_AND_TIME.search(text) and (day := _DAY.search(text)):
             yield f"beside a time, a rule takes {day[0]} as 00:00 on that day; write the time meant"
 
-    def _other_spellings(self, rule: Rule) -> Iterator[str]:
-        """A cell takes any one spelling, but the rules and the options must agree on it."""
-        atoms = (
-            atom_of(claim) for claim in rule.conditions if claim[0] != "?" and "(" not in claim
-        )
-        for word in (*compared_in(rule), *(atom for atom in atoms if atom not in self._options)):
-            if (meant := self._spellings.get(folded(word), word)) != word:
-                yield f"{word} is {meant} elsewhere; spell them alike"
-
-    def _facts_in_other_case(self) -> Iterator[Hint]:
-        """A table's holder cannot spell a cell as a fact does that only another agent knows."""
-        needed = {signature_of(c) for r in self._rules if r.is_general for c in r.conditions}
-        for fact, place in self._places.items() if self._tables else ():
-            if not isinstance(fact, Rule) and signature_of(fact) in needed and place[1:]:
-                tables = [table for name, table in self._tables if name != place[1]]
-                for word in split(atom_of(fact))[1]:
-                    cells = (
-                        v for t in tables for c in t.columns for _, v in t.matching(c, None, word)
-                    )
-                    if (meant := self._spellings.get(folded(word)) or next(cells, word)) != word:
-                        yield Hint(
-                            f"{word} is {meant} elsewhere; spell them alike", *place, item=fact
-                        )
-
     def _notices(self) -> Iterator[Hint]:
         hints: dict[str, Hint] = {}
         for place, tables in (("options", self._lists), ("tables", self._tables)):
@@ -209,6 +176,6 @@ class KnowledgeHints:
                     text = (
                         f"{first.name} gives {predicate}({key}, {known[folded(key)]}) and "
                         f"{second.name} {predicate}({key}, {value}); "
-                        "both count, unless a rule denies one"
+                        "if both mean one value, correct the one that is out of date"
                     )
                     yield Hint(text, "agents", name, "tables")

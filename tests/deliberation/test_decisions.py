@@ -203,11 +203,11 @@ def test_a_second_reason_stays_unsaid_until_the_first_falls():
     assert verdict.outcome == "x" and "q" in verdict.dialogue.inquiry.spoken
 
 
-def test_a_rule_is_not_told_while_a_condition_cannot_be_had():
-    ann = {"options": "x", "goals": {"g": 1}, "beliefs": ["x => g", "p", "p & q & x => ~g"]}
+def test_a_rule_whose_condition_cannot_be_had_is_told_only_against_the_leader():
+    beliefs = ["x => g", "q & x => ~g", "q & y => ~g"]
+    ann = {"options": ["x", "y"], "goals": {"g": 1}, "beliefs": beliefs}
     verdict = moot.run(scenario({"ann": ann, "ben": {}}))
-    assert set(verdict.dialogue.inquiry.spoken) == {"x => g"}
-    assert verdict.dialogue.inquiry.asked == ["q"]
+    assert set(verdict.dialogue.inquiry.spoken) == {"x => g", "q & x => ~g"}
 
 
 def test_no_question_names_what_only_a_secret_gives():

@@ -87,6 +87,15 @@ def test_scores_do_not_show_a_secret_column():
         assert "its scores would show the values" in verdict.faults[0]
 
 
+@pytest.mark.parametrize("source", ["beliefs", "lookup"])
+def test_an_order_shows_no_value(source):
+    holder, feeds = {"beliefs": ["price(acme, 141)", "price(birch, 77)"]}, None
+    if source == "lookup":
+        holder, feeds = {}, {"ben": moot.Feed(price={"acme": 141, "birch": 77}.get)}
+    for verdict in verdicts(LISTER | {"worth": "-price"}, holder, feeds=feeds):
+        assert verdict.outcome == "birch" and "141" not in said(verdict)
+
+
 def test_a_move_that_is_held_back_is_no_consent():
     class Blurter(moot.Strategy):
         def choose(self, dialogue):

@@ -300,7 +300,7 @@ def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line
         ("?v & price(", "?v & prize(", 13, 'gives "prize"; did you mean "price"?'),
         ("limit(5)", "?v & seats(?v) => ~ok", 11, "elsewhere seats has 2 arguments, not 1"),
         ("limit(5)", "?v & ?v != Acme => ~ok", 11, "Acme is acme elsewhere"),
-        ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); both count"),
+        ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); if both"),
         ("tables: [t.csv]", "tables: [t.csv, v.csv]", 9, 'move "vendor" to the front'),
         ("{table: t.csv}", "t.csv", 5, "write {table: t.csv}"),
         ("tables: [t.csv]", "tables: [t.csv, staff.csv]", 0, ""),

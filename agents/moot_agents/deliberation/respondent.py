@@ -37,6 +37,10 @@ class _Ranking:
         return value if self.places is None or value == UNVALUED else self.places[value]
 
 
+def _places(values: Sequence[float]) -> dict[float, float]:
+    return {value: -place for place, value in enumerate(sorted(set(values), reverse=True), 1)}
+
+
 class Respondent:
     """Says which of the names sought the agent holds, and answers tests and `why` from them."""
 
@@ -107,13 +111,14 @@ class Respondent:
     def _answers(self, check: Check, dialogue: Dialogue) -> Iterator[Move]:
         said, wants = check.answers.get(self._name, {}), check.move.wants
         options = [option for option in dialogue.requirements.in_play if option not in said]
-        options += said if self._is_believed(check) else ()
+        ranking = self._ranking(check)
+        # With no list of its keys, the agent orders the options so far, and one more moves them.
+        options += said if self._is_believed(check) or (wants == "order" and not ranking) else ()
         options = [option for option in options if option and self._brief.is_public(option)]
         test = self._test(check)
         results: Sequence[Result] = self._holdings.evaluate(test, options)
         if wants == "result":
             results = truths(test, results)
-        ranking = self._ranking(check)
         if wants in ("top", "order"):
             results = self._as_ranked(results, ranking, wants)
         if wants in ("value", "top"):
@@ -131,11 +136,15 @@ class Respondent:
         self, results: Sequence[Result], ranking: _Ranking | None, wants: str
     ) -> list[Result]:
         ranked: list[Result] = []
-        for result, number in zip(results, numbers(results), strict=True):
+        worths = numbers(results)
+        places = _places(worths) if wants == "order" and not ranking else {}
+        for result, number in zip(results, worths, strict=True):
             if number == UNVALUED:
                 ranked.append(result if isinstance(result, Unknown) else Unknown("", "unfit"))
             else:
-                ranked.append(term_of(ranking.shown(number) if ranking else number))
+                ranked.append(
+                    term_of(ranking.shown(number) if ranking else places.get(number, number))
+                )
         return ranked
 
     def _unless_secret(self, check: Check, option: Literal, result: Result) -> Result:
@@ -157,10 +166,7 @@ class Respondent:
                 listed = self._brief.listed
                 keys = [*listed, *self._brief.nameable(key for key in keys if key not in listed)]
                 stranger, *worths = numbers(self._holdings.evaluate(test, [STRANGER, *keys]))
-                places: dict[float, float] | None = None
-                if check.move.wants == "order":
-                    levels = sorted({stranger, *worths}, reverse=True)
-                    places = {worth: -place for place, worth in enumerate(levels, 1)}
+                places = _places([stranger, *worths]) if check.move.wants == "order" else None
                 better = [
                     (k, w) for k, w in zip(keys, worths, strict=True) if w > stranger or k in listed
                 ]
