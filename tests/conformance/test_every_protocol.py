@@ -12,7 +12,7 @@ from moot_agents.purchase import ListPrice
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCENARIOS = {
     "bargaining": ["supplier.yaml"],
-    "deliberation": ["dinner.yaml"],
+    "deliberation": ["dinner.yaml", "vendors/vendors.yaml"],
     "exchange": ["home.yaml"],
     "planning": ["spanner.yaml", "fruit.yaml", "planning/tell.yaml", "planning/pass.yaml"],
     "purchase": ["purchase.yaml", market(Random(0), buyers=2, sellers=2, items=2)],

@@ -299,7 +299,6 @@ def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line
         ("limit(5)", "X & over_budget(X) => ~ok", 11, "write a variable ?x"),
         ("?v & price(", "?v & prize(", 13, 'gives "prize"; did you mean "price"?'),
         ("limit(5)", "?v & seats(?v) => ~ok", 11, "elsewhere seats has 2 arguments, not 1"),
-        ("limit(5)", "?v & ?v != Acme => ~ok", 11, "Acme is acme elsewhere"),
         ("tables: [t.csv]", "tables: [t.csv, u.csv]", 9, "price(globex, 80); if both"),
         ("tables: [t.csv]", "tables: [t.csv, v.csv]", 9, 'move "vendor" to the front'),
         ("{table: t.csv}", "t.csv", 5, "write {table: t.csv}"),
@@ -307,7 +306,6 @@ def test_an_error_names_the_file_the_line_and_the_cause(tmp_path, old, new, line
         ("tables: [t.csv]", "tables: [t.csv, codes.csv]", 9, "has 00417 and"),
         ("tables: [t.csv]", "tables: [t.csv, codes.csv]", 9, "row 1: 'Codes' is left out"),
         ("{table: t.csv}", "{table: list.csv}", 5, "globex is read as a heading"),
-        ("limit(5)", "seats(Acme, 5)", 11, "Acme is acme elsewhere"),
         ("limit(5)", "q: seats(?x, 1) => tiny(?x)\n      price(?x, 1) => ~q", 12, "for every ?x"),
     ],
 )

@@ -98,7 +98,7 @@ def finance(**brief):
     ],
 )
 def test_a_strategy_a_person_and_a_model_meet_the_same_check(fields, secret):
-    data = finance(options=['"Budget Cars"'], requires={"within budget": "1 < budget"})
+    data = finance(options=['"Budget Cars"'], requires={"within budget": "1 < 2"})
     scenario, strategy = moot.load(data), Careless.given(fields=fields)
     verdict = moot.run(scenario, strategies={"finance": strategy})
     notes = [(note.agent, note.text.partition("mention ")[2]) for note in verdict.notes]

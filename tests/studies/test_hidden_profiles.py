@@ -293,7 +293,7 @@ SECRETIVE = {
     "goal": "arrive",
     "agents": {
         "ann": {
-            "options": "taxi",
+            "options": ["taxi", "bus"],
             "goals": {"arrive": 5},
             "attitude": "sceptical",
             "beliefs": "fast: taxi => arrive  # in a block of text\nmetro => arrive",
@@ -301,7 +301,7 @@ SECRETIVE = {
         "ben": {
             "options": "metro",
             "goals": {"arrive": 4},
-            "secret": ["jam", "taxi"],
+            "secret": ["jam", "bus"],
             "beliefs": ["jam", "jam => ~fast"],
         },
         "cleo": None,
@@ -327,7 +327,7 @@ def test_pooling_changes_only_beliefs_and_secrets():
         assert set(brief.beliefs) == everything
         assert brief.options == before.options
         assert (brief.goals, brief.attitude) == (before.goals, before.attitude)
-        assert brief.secret_atoms == ({"jam", "taxi"} if name == "ben" else {"jam"})
+        assert brief.secret_atoms == ({"jam", "bus"} if name == "ben" else {"jam"})
 
 
 def test_beliefs_are_pooled_after_other_keys_have_changed_them():
