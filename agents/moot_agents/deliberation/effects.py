@@ -54,8 +54,9 @@ class Effects:
         theory, contrary = self._theory, negate(goal)
         if theory.justifies(goal):
             return not theory.justifies(goal, self._option)
-        is_news = not (theory.status(goal, self._option) or theory.justifies(contrary))
-        return is_news and self._risks(contrary)
+        if not theory.status(contrary, self._option) or theory.status(goal, self._option):
+            return False
+        return not theory.justifies(contrary) and self._risks(contrary)
 
     def _graded(self, goal: Literal, utility: Utility, is_harm: bool) -> float:
         theory, option, causes = self._theory, self._option, list[str]()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from itertools import chain, filterfalse, islice
+from itertools import filterfalse, islice
 
 from moot_agents.deliberation.arguer import Arguer
 from moot_agents.deliberation.beliefs import Beliefs
@@ -204,8 +204,9 @@ class Inquirer(Arguer):
         contribution = self._witness.contribution(dialogue, self._needs(dialogue))
         if questions := list(filter(self.brief.is_public, contribution.late_questions)):
             yield Move(by=self.name, act="ask", about=fitting(questions))
-        unmet = (contribution.unmet.get(option, ()) for option in (None, dialogue.leader()))
-        rules = dict.fromkeys(chain(*unmet)) if dialogue.leader() and not sparing else {}
+        unmet = {} if sparing else contribution.unmet
+        leader = dialogue.leader() if unmet else None
+        rules = dict.fromkeys((*unmet.get(None, ()), *unmet.get(leader, ())) if leader else ())
         if findings := contribution.findings | rules:
             yield Move(by=self.name, act="tell", because=fitting(findings))
         yield from self._checks(dialogue, is_settled=True)

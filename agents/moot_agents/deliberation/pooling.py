@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 from typing import Any
 
 from moot_agents.beliefs import Revision
@@ -124,8 +124,9 @@ class PooledBeliefs(Beliefs):
 
     def concerned(self, move: Move, inquiry: Inquiry) -> list[Literal] | None:
         """The options that a move's rules have as conditions; None if it may bear on any."""
-        options = [self._option_needed_by(formula, inquiry) for formula in move.because]
-        return list(filter(None, options)) if options and all(options) else None
+        needed = (self._option_needed_by(formula, inquiry) or "" for formula in move.because)
+        options = list(takewhile(bool, needed))
+        return options if options and len(options) == len(move.because) else None
 
     def _option_needed_by(self, formula: Formula, inquiry: Inquiry) -> Literal | None:
         for condition in formula.conditions if isinstance(formula, Rule) else ():

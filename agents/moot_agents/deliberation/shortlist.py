@@ -164,6 +164,9 @@ class Shortlist:
         if dialogue.requirements.is_hopeless():
             return
         outlook = self._valuation.outlook(dialogue)
+        others = [queue for queue in self._others_queues(dialogue) if any(queue.unnamed(dialogue))]
+        if not (others or any(outlook.queue.unnamed(dialogue))):
+            return
         leader, settings = _leader(dialogue), dialogue.terms.settings
         to_beat = self._worths([leader], dialogue)[leader] if leader else -inf
 
@@ -175,9 +178,8 @@ class Shortlist:
             return lead > 0 and (is_stalled or (is_preferred and not outlook.queue.is_level))
 
         sources: list[Iterator[tuple[Literal, float]]] = []
-        if self._is_open_for_others(dialogue):
-            queues = (q for q in self._others_queues(dialogue) if any(q.unnamed(dialogue)))
-            sources += (queue.unnamed(dialogue) for queue in queues)
+        if others and self._is_open_for_others(dialogue):
+            sources += (queue.unnamed(dialogue) for queue in others)
         if not (sources and outlook.queue.is_level):
             sources.append(takewhile(is_wanted, outlook.queue.unnamed(dialogue)))
         shares = max(len(sources), len(dialogue.poll.rest.keys() | {self._name}))

@@ -127,11 +127,12 @@ class Witness:
             doubted.append(dialogue.target(move).move.literal)
         doubted += move.because if move.act == "recant" else ()
         self._challenged |= dict.fromkeys(doubted)
+        closures = [self.openly, self.secretly] if self.secretly else [self.openly]
         for formula in move.because:
             if formula not in self._heard:
                 self._heard[formula] = None
                 self.instances.add(formula)
-                for closure in filter(None, (self.openly, self.secretly)):
+                for closure in closures:
                     closure.add(formula)
 
     def options_asked_about(self) -> list[Literal]:

@@ -1,12 +1,11 @@
 """The rules that pick a winner from the options."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import reduce
 from itertools import combinations
 from math import inf
 from typing import TYPE_CHECKING
 
-from moot_protocols.deliberation.preferences import margin
 from moot_protocols.logic import Literal
 
 if TYPE_CHECKING:
@@ -72,7 +71,7 @@ def _by_ballots(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Litera
     orders = dialogue.preferences.values()
     ranked = [option for option in options if any(option in order for order in orders)]
     unranked = list(set(options).difference(ranked))
-    winners = set(schulze(ranked + unranked[:1], partial(margin, orders)))  # those all fare alike
+    winners = set(schulze(ranked + unranked[:1], dialogue.margin))  # those all fare alike
     if not winners.isdisjoint(unranked):
         winners.update(unranked)
     return [option for option in options if option in winners]
@@ -80,6 +79,10 @@ def _by_ballots(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Litera
 
 def schulze(options: Sequence[Literal], margin: Callable[[Literal, Literal], int]) -> list[Literal]:
     """The options that no other beats along a stronger path of majorities, by margins."""
+    # Most votes have an option that beats each other one, and it is found in one pass.
+    best = reduce(lambda a, b: a if margin(a, b) > 0 else b, options) if options else ""
+    if options and all(margin(best, other) > 0 for other in options if other != best):
+        return [best]
     wins: dict[int, list[tuple[int, int]]] = {}
     for (i, a), (j, b) in combinations(enumerate(options), 2):
         if lead := margin(a, b):
