@@ -12,7 +12,7 @@ demo: $(VENV)/.installed
 # One worker more than there are cores, since many tests wait on a server or a deadline.
 test: $(VENV)/.installed-test
 	$(COMPILE)
-	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 2)) --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.installed-test
 	$(BIN)/ruff check .

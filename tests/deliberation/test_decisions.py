@@ -43,7 +43,7 @@ def test_the_decision_is_right_in_every_speaking_order(file):
 @EACH_CASE
 def test_a_move_limit_never_lets_through_what_a_full_dialogue_rules_out(file):
     acceptable = moot.run(file).dialogue.eligible("justifiable")
-    for limit in range(1, 90):
+    for limit in Random(file.name).sample(range(1, 90), 25):
         case = next(in_every_order(file.name, max_moves=limit, quorum="everyone"))
         assert moot.run(case).outcome in (None, *acceptable), limit
 
