@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain, filterfalse
 from typing import Annotated
 
-from pydantic import ValidatorFunctionWrapHandler, WrapValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
 from moot_agents.believer import BelieverBrief, try_out
