@@ -39,7 +39,7 @@ from moot_protocols.logic.expressions import (
     read_expression,
     with_optional,
 )
-from moot_protocols.logic.parser import compared
+from moot_protocols.logic.parser import mentioned_in
 from moot_protocols.logic.quantities import quantity_of
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import text_term
@@ -153,8 +153,7 @@ class Brief(BelieverBrief):
     def policies(self) -> Iterator[frozenset[str]]:
         yield from super().policies()
         for name in filterfalse(self.hides_test, self.conditions):
-            constants = list(constants_in(condition := self.conditions[name]))
-            yield frozenset((*condition.names, *constants, *map(compared, constants)))
+            yield frozenset(mentioned_in(self.conditions[name]))
 
     def hides_test(self, requirement: str) -> bool:
         """Whether a requirement is listed under `secret`, so that no part of it is shown."""

@@ -199,11 +199,9 @@ class Instances:
     def joined_with_others(self, claims: Iterable[Literal]) -> set[Signature]:
         """What these claims rest on by a rule that others' beliefs may bear on too. They cannot
         tell those beliefs unless they can follow the rule that far."""
-        columns, rules = self._discretion.columns, self.base.rules
+        columns = self._discretion.columns
         shared: list[Literal] = []
-        for rule in (
-            rule for signature in reached(self.base, claims) for rule in rules.get(signature, ())
-        ):
+        for rule in rules_reached(self.base, claims):
             parts = [part for part in (*rule.conditions, *rule.exceptions) if part[0] != "?"]
             if parts[1:] and not columns.issuperset(signature_of(part)[0] for part in parts):
                 shared += parts
@@ -223,6 +221,11 @@ def reached(
                 queue += (fresh := set(parts) - found)
                 found |= fresh
     return found
+
+
+def rules_reached(base: KnowledgeBase, claims: Iterable[Literal]) -> Iterator[Rule]:
+    """The rules that these claims may rest on, in no fixed order."""
+    return (rule for signature in reached(base, claims) for rule in base.rules.get(signature, ()))
 
 
 def _has_instances(formula: Formula) -> bool:

@@ -1,14 +1,15 @@
 """What an agent's goals read of an option's row, as far as the rules that it knows show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from moot_agents.deliberation.goals import Utility, is_cost
+from moot_agents.deliberation.instances import rules_reached
 from moot_protocols.logic import Literal, Rule
 from moot_protocols.logic.aggregates import aggregate_in
 from moot_protocols.logic.expressions import Aggregate, Expression, ExpressionError, read_expression
 from moot_protocols.logic.formulas import variables_in
-from moot_protocols.logic.knowledge import KnowledgeBase, Query, Signature, pattern_of, signature_of
+from moot_protocols.logic.knowledge import KnowledgeBase, Query, pattern_of, signature_of
 from moot_protocols.logic.parser import parse_expression
 from moot_protocols.logic.trees import filled, written
 
@@ -39,7 +40,7 @@ class Merits:
         """The names that those goals' rules look up."""
         for goal, utility in goals.items() if base else ():
             assert base
-            rules = [rule for rule in _bearing_on(goal, base) if rule.is_general]
+            rules = [rule for rule in rules_reached(base, [goal]) if rule.is_general]
             if terms := _terms(goal, utility, base):
                 self.terms += terms
             elif rules:
@@ -50,15 +51,6 @@ class Merits:
     @property
     def names(self) -> set[str]:
         return self.read.union(*(term.amount.names for term in self.terms))
-
-
-def _bearing_on(goal: Literal, base: KnowledgeBase) -> Iterator[Rule]:
-    queue: list[Signature] = [signature_of(goal)]
-    for signature in queue:
-        for rule in base.rules.get(signature, ()):
-            yield rule
-            parts = map(signature_of, (*rule.conditions, *rule.exceptions, rule.atom))
-            queue += [part for part in dict.fromkeys(parts) if part not in queue]
 
 
 def _names(claim: Literal) -> frozenset[str]:

@@ -18,15 +18,14 @@ from moot_protocols.logic.expressions import (
     Expression,
     Name,
     Operation,
-    constants_in,
 )
-from moot_protocols.logic.parser import compared
+from moot_protocols.logic.parser import mentioned_in
 from moot_protocols.logic.results import truths
 from moot_protocols.logic.sources import counted_whole
 from moot_protocols.logic.values import value_of
 
 AWAITED = Unknown("?", "secret")
-"""The result of a part that has yet to be answered."""
+"""The result of a part that has yet to be answered. `optional` does not excuse this cause."""
 
 
 class CannotGoOn(Exception):
@@ -85,8 +84,7 @@ class Plan:
     def _may_send(self, part: Expression) -> bool:
         if self._is_secret and not isinstance(part, Name | Aggregate):
             return False
-        constants = list(constants_in(part))
-        return self._brief.may_mention((*part.names, *constants, *map(compared, constants)))
+        return self._brief.may_mention(mentioned_in(part))
 
     def _read_as_claim(self, part: Name, wants: str) -> None:
         name = part.name

@@ -30,8 +30,8 @@ from moot_protocols.deliberation.syllogism import argument_in_tree
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.deliberation.tree import Node, reply_key
 from moot_protocols.logic import Argument, Literal, mentions
-from moot_protocols.logic.expressions import constants_in, read_expression
-from moot_protocols.logic.parser import compared
+from moot_protocols.logic.expressions import read_expression
+from moot_protocols.logic.parser import mentioned_in
 from moot_protocols.view import listing
 
 OptionStatus = OneOf["justifiable", "defensible", "invalid"]
@@ -335,9 +335,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """To hold a column, or to lack a value in it, only answers another agent's use of its
         name. A requirement's name is its owner's own wording."""
         if move.act == "test":
-            test = read_expression(move.text)
-            constants = list(constants_in(test))
-            return (*test.names, *constants, *map(compared, constants))
+            return mentioned_in(read_expression(move.text))
         formulas = () if move.act == "hold" else (*move.literals, *move.because)
         atoms = (atom for formula in formulas for atom in mentions(formula))
         check = self.requirements.checks.get(move.to or 0) if move.values else None

@@ -84,14 +84,13 @@ class Requirements:
 
     def unheld(self) -> dict[str, list[str]]:
         """The names that nobody holds, each with the agents that cannot do without it."""
-        lacking = (name for name in self.sought if name not in self.columns | self.claims)
+        lacking = (n for n in self.sought if n not in self.columns and n not in self.claims)
         needs = {n: [by for by, can in self.sought[n].items() if not can] for n in lacking}
         return {name: agents for name, agents in needs.items() if agents}
 
     def is_hopeless(self) -> bool:
         """Whether no option can be shown to meet the requirements, as things stand."""
-        blanket = (check.answer(check.move.by, ANY_OPTION) for check in self.declared)
-        return bool(self.unheld()) or any(answer and answer.value != "yes" for answer in blanket)
+        return bool(self.unheld() or self.unmet(ANY_OPTION))
 
     def unmet(self, option: Literal) -> list[tuple[Check, Answer]]:
         """The requirements to which the answer for this option is no, or unknown."""

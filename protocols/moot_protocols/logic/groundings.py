@@ -55,8 +55,7 @@ class Groundings:
         self.base.add(formula)
         self._touch(formula)
         if self.base.tables and any(compared_in(formula)):  # cells may now be spelt otherwise
-            self._all_changed = self._changes
-            self._kept.clear()
+            self._touch_all()
 
     def remove(self, formula: Formula) -> None:
         self.base.remove(formula)

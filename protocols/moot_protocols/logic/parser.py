@@ -19,6 +19,7 @@ from moot_protocols.logic.aggregates import aggregate_in, as_condition
 from moot_protocols.logic.expressions import (
     FUNCTIONS,
     Aggregate,
+    Expression,
     ExpressionError,
     constants_in,
     read_expression,
@@ -223,8 +224,7 @@ class _Parser:
             arguments.append(self.argument(depth + 1))
         self.close()
         if aggregate := aggregate_in(name, arguments):
-            constants = list(constants_in(aggregate))
-            self.mentioned.update(aggregate.names, constants, map(compared, constants))
+            self.mentioned.update(mentioned_in(aggregate))
         self.mentioned.add(text := written(tree := (name, *arguments)))
         return tree if any(variables_of(tree)) else text
 
@@ -407,6 +407,12 @@ def _constants(tree: Tree) -> list[str]:
 def compared(value: str) -> str:
     """What `mentions` gives for a value that stands in a comparison. It is no atom."""
     return f"={value}"
+
+
+def mentioned_in(expression: Expression) -> tuple[str, ...]:
+    """As `mentions`, for an expression: its names, and its constants in both forms."""
+    constants = list(constants_in(expression))
+    return *expression.names, *constants, *map(compared, constants)
 
 
 @lru_cache(maxsize=1 << 14)
