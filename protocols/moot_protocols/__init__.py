@@ -15,15 +15,19 @@ from moot_protocols.dialogue import (
     Terms,
     TwoPartyTerms,
 )
+from moot_protocols.field_kinds import FieldKind
 from moot_protocols.model import Many, Model, Name
+from moot_protocols.sentences import Sentence
 from moot_protocols.trail import Trail
-from moot_protocols.view import Branch, Panel, Table, Tree, View
+from moot_protocols.view import Branch, Chart, Panel, Table, Tree, View
 
 __all__ = [
     "HIDDEN",
     "Act",
     "Branch",
+    "Chart",
     "Dialogue",
+    "FieldKind",
     "IllegalMove",
     "Many",
     "Model",
@@ -34,6 +38,7 @@ __all__ = [
     "Protocol",
     "ProtocolRule",
     "Refusal",
+    "Sentence",
     "Settings",
     "Table",
     "Terms",

@@ -1,12 +1,13 @@
 """A protocol as data: its acts, rules and stages. The engine and the docs both read it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from inspect import cleandoc
 from typing import Any, Literal
 
 from moot_protocols.dialogue import HIDDEN, Dialogue, Move, Terms
+from moot_protocols.field_kinds import FieldKind
 from moot_protocols.model import Misplaced, unknown
 from moot_protocols.view import View
 
@@ -68,6 +69,16 @@ class Act:
     """The update to the information store: the public state."""
     commits: Update | None = None
     """The update to the commitment stores."""
+    phrase: str | Callable[[Any, int], str] = ""
+    """What follows the speaker's name in the move's sentence. Either a template in which each
+    field is worded by its kind, as in "proposes {about}"; or a function of the dialogue and the
+    move's id that gives a `Sentence`."""
+    label: str = ""
+    """What a person is offered, as on a button. By default, the name."""
+    kinds: Mapping[str, FieldKind] = field(default_factory=dict)
+    """What each field holds."""
+    force: str = "Asserting"
+    """The illocutionary force in the Argument Interchange Format. `performative` is FIPA's."""
 
     @cached_property
     def updates(self) -> tuple[Update, ...]:
@@ -75,7 +86,7 @@ class Act:
 
     @cached_property
     def takes(self) -> frozenset[str]:
-        return frozenset(("by", "act", "say", *self.fields, *self.optional))
+        return frozenset(("by", "act", "say", "stand_in", *self.fields, *self.optional))
 
 
 @rule("finished", "termination")
@@ -135,6 +146,8 @@ class Protocol:
     view: type[View[Any]] = View
     source: str = ""
     """The paper that the protocol follows, by author and title."""
+    advice: str | Callable[[Any], str] = ""
+    """How to play well, for a language model. A function is given the terms."""
 
     def open(self, terms: Terms) -> Dialogue[Any, Any]:
         """An empty dialogue on these terms."""
@@ -187,11 +200,11 @@ class Protocol:
         act = self.act_named.get(move.act)
         if act is None:
             raise Misplaced(unknown("act", move.act, self.act_named), "act")
-        for field in act.fields:
-            if getattr(move, field) is None or field not in move.model_fields_set:
-                raise Misplaced(f'{act.name} needs "{field}"')
+        for name in act.fields:
+            if getattr(move, name) is None or name not in move.model_fields_set:
+                raise Misplaced(f'{act.name} needs "{name}"')
         if not move.model_fields_set <= act.takes:
-            for field in move.written():
-                if field not in act.takes:
-                    raise Misplaced(f'{act.name} takes no "{field}"', field)
+            for name in move.written():
+                if name not in act.takes:
+                    raise Misplaced(f'{act.name} takes no "{name}"', name)
         return move

@@ -32,6 +32,9 @@ class Move(Model):
         max_length=MAX_SAY_LENGTH,
         description="Free text, which is signed with the move and never interpreted.",
     )
+    stand_in: bool = Field(
+        False, description="Whether a strategy made the move in the place of the seat's person."
+    )
 
     def to_json(self) -> str:
         """The move as JSON, the way it travels."""

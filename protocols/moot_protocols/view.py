@@ -7,9 +7,11 @@ from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar
 
 from moot_protocols.dialogue import Dialogue
+from moot_protocols.field_kinds import worded_by_kind
 from moot_protocols.prose import TERMS_OF_ART, Glossary
 from moot_protocols.prose import counted as counted
 from moot_protocols.prose import listing as listing
+from moot_protocols.sentences import Sentence
 from moot_protocols.words import PlainWords, Words
 
 
@@ -62,7 +64,22 @@ class Table:
     rows: Sequence[Sequence[str]]
 
 
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Lines through points, with the number of the move along the bottom."""
+
+    title: str
+    lines: Mapping[str, Sequence[tuple[int, float]]]
+    """Under each name, its points as the id of a move and a height."""
+    labels: Mapping[float, str] = field(default_factory=dict)
+    """What some heights are called, where they are not plain numbers."""
+    chosen: tuple[int, float] | None = None
+    """The point that became the outcome."""
+
+
 Panel = Tree | Table
+Block = str | Table | Chart
+"""A part of a verdict: a paragraph, a table or a chart."""
 
 D = TypeVar("D", bound=Dialogue[Any, Any])
 
@@ -93,11 +110,7 @@ class View(Generic[D]):
 
     def sentence(self, move_id: int) -> str:
         """A move as a sentence that starts with its speaker's name."""
-        fields = self.dialogue.moves[move_id - 1].written()
-        by, act = fields.pop("by"), fields.pop("act")
-        fields.pop("say", None)
-        content = ", ".join(f"{key} {value}" for key, value in fields.items())
-        return f"{by} plays {act}{': ' if content else ''}{content}."
+        return f"{self.words.say(clause_of(self.dialogue, move_id))}."
 
     def target(self, move_id: int) -> int | None:
         """The id of the move that a move replies to."""
@@ -211,6 +224,22 @@ class Paraphrase(View[D]):
     def _branch(self, branch: Branch) -> Branch:
         detail = list(map(self._prose, branch.detail))
         return Branch(branch.move, self._prose(branch.label), branch.status, [], detail)
+
+
+def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:
+    """A move as its act declares it, starting with the speaker's name."""
+    move = dialogue.moves[move_id - 1]
+    act = dialogue.protocol.act_named[move.act]
+    speaker = f"{move.by}'s stand-in" if move.stand_in else move.by
+    if callable(act.phrase):
+        return Sentence("{} {}", speaker, act.phrase(dialogue, move_id))
+    written, names = move.written(), (*act.fields, *act.optional)
+    values = {name: worded_by_kind(written.get(name), act.kinds.get(name)) for name in names}
+    if not act.phrase:
+        given = [Sentence("{} {}", name, values[name]) for name in names if name in written]
+        return Sentence("{} plays {}: {: ;}" if given else "{} plays {}", speaker, act.name, given)
+    places = {name: f"{{{place}}}" for place, name in enumerate(values, 1)}
+    return Sentence("{0} " + act.phrase.format_map(places), speaker, *values.values())
 
 
 def view_of(dialogue: Dialogue[Any, Any], formal: bool) -> View[Any]:

@@ -29,6 +29,7 @@ from moot_protocols.logic.trees import is_arithmetic, split, written
 from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
+from moot_protocols.sentences import Sentence
 
 _COMPARATORS = {
     "<": "less than",
@@ -104,6 +105,12 @@ class Words:
     def quoted(self, formula: Formula) -> str:
         """A formula as `clause` gives it, but usable as a noun."""
         return formula
+
+    def say(self, text: str) -> str:
+        """A `Sentence` in this wording. Other text stays as it is."""
+        if self.is_plain and isinstance(text, Sentence):
+            return text.worded(lambda way, formula: getattr(self, way)(formula))
+        return text
 
     def prose(self, text: str) -> str:
         """A sentence that has formulas in it."""
