@@ -20,12 +20,17 @@ class FieldKind:
     """A single value, a list, tiers of `items` with the best first, or a value for each item."""
     label: str = ""
     """What a form calls the field."""
-    items: Callable[[Any], Iterable[str]] | None = None
-    """Given the dialogue, the values to choose from. Without it, the value is typed."""
+    items: Callable[[Any], Iterable[Any]] | None = None
+    """Given the dialogue, the values to choose from; a mapping gives each its words. Without it,
+    the value is typed."""
     parts: Callable[[Any], Mapping[str, "FieldKind"]] | None = None
     """Given the dialogue, the keys of a record, each with its own kind."""
     limits: Mapping[str, str] = field(default_factory=dict)
     """For a number or a date, any of `min`, `max` and `step`."""
+    hint: str = ""
+    """What a form says under the label."""
+    is_open: bool = False
+    """Whether a value that is not among the `items` may be typed."""
 
 
 def worded_by_kind(value: Any, kind: FieldKind | None) -> Sentence:

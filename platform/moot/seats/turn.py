@@ -15,6 +15,7 @@ from moot.seats.typed import move_of
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import AnyDialogue, held_back
 from moot_protocols import HIDDEN, Move, Opening, View
+from moot_protocols.field_kinds import FieldKind
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.view import unheard, view_of
 
@@ -40,6 +41,7 @@ class Blank:
     is_optional: bool
     items: Sequence[str] = ()
     """If they are known, the values that it may have; for a mapping, its keys."""
+    kind: FieldKind | None = None
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,12 @@ class Turn:
         protocol = self.dialogue.protocol
         act, declared = protocol.act_named[fields["act"]], protocol.move.model_fields
         return [
-            Blank(name, declared[name].description or name, name in act.optional)
+            Blank(
+                name,
+                declared[name].description or name,
+                name in act.optional,
+                kind=act.kinds.get(name),
+            )
             for name in (*act.fields, *act.optional)
             if name not in fields
         ]
