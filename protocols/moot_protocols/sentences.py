@@ -1,10 +1,14 @@
 """Text that keeps its formulas apart from its words, so that it can be worded either way."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from string import Formatter
 from typing import Any, Self
 
-from moot_protocols.prose import listing
+WAYS = ("name", "clause", "quoted")
+"""The methods of `Words` that a template can call for."""
+
+_SINGLE = (str, int, float)
 
 
 class Sentence(str):
@@ -17,33 +21,85 @@ class Sentence(str):
     semicolons after `{:clause ;}`.
     """
 
+    __slots__ = ("template", "values")
     template: str
     values: tuple[Any, ...]
 
     def __new__(cls, template: str, *values: Any) -> Self:
-        sentence = super().__new__(cls, _Filler(lambda way, value: value).format(template, *values))
+        for value in values:
+            if not isinstance(value, _SINGLE):
+                values = tuple([tuple(v) if isinstance(v, list) else v for v in values])
+                text = "".join([piece for _, piece in _pieces(template, values)])
+                break
+        else:  # one call of `format`, since most refusals are built and never read
+            text = _read(template)[0].format(*values)
+        sentence = str.__new__(cls, text)
         sentence.template, sentence.values = template, values
         return sentence
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), (self.template, *self.values)
 
-    def worded(self, word: Callable[[str, str], str]) -> str:
-        """The text, with `word(way, formula)` in the place of each formula."""
-        return _Filler(word).format(self.template, *self.values)
+    @classmethod
+    def of_pieces(cls, pieces: Sequence[Sequence[str]]) -> Self:
+        """The sentence that has these `pieces`."""
+        return cls("".join(f"{{:{way}}}" for way, _ in pieces), *(text for _, text in pieces))
 
 
-class _Filler(Formatter):
-    def __init__(self, word: Callable[[str, str], str]) -> None:
-        self._word = word
+class SentenceError(ValueError):
+    """An error whose `str` is the `Sentence` that it was raised with."""
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        way, _, joint = format_spec.partition(" ")
-        if isinstance(value, list | tuple):
-            items = [self.format_field(item, way) for item in value]
-            return "; ".join(items) if joint == ";" else listing(items, joint or "and")
-        if isinstance(value, Sentence):
-            return value.worded(self._word)
-        if way in ("name", "clause", "quoted"):
-            return str(self._word(way, value))
-        return format(value, way)
+    def __str__(self) -> str:
+        reason: str = self.args[0]
+        return reason
+
+
+def pieces(text: str, way: str = "") -> list[tuple[str, str]]:
+    """Each formula in a text with the way to word it, and with "" the words between them."""
+    return list(_field(text, way, ""))
+
+
+@lru_cache(maxsize=1 << 10)
+def _read(template: str) -> tuple[str, list[tuple[str, int | None, str, str]]]:
+    """The template for `str.format`; and each field's preceding text, place, format and joint."""
+    formal, fields, count = "", list[tuple[str, int | None, str, str]](), 0
+    for before, name, spec, conversion in Formatter().parse(template):
+        formal += before.replace("{", "{{").replace("}", "}}")
+        if name is None:
+            fields.append((before, None, "", ""))
+            continue
+        if conversion or not (name.isdigit() or not name):
+            raise ValueError(f"a field has only a number and a format, unlike one in {template!r}")
+        way, _, joint = (spec or "").partition(" ")
+        place, count = int(name or count), count + 1
+        formal += f"{{{place}:{'' if way in WAYS else way}}}"
+        fields.append((before, place, way, joint))
+    return formal, fields
+
+
+def _pieces(template: str, values: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    for before, place, way, joint in _read(template)[1]:
+        if before:
+            yield "", before
+        if place is not None:
+            yield from _field(values[place], way, joint)
+
+
+def _field(value: Any, way: str, joint: str) -> Iterable[tuple[str, str]]:
+    if isinstance(value, list | tuple):
+        return _listed(value, way, joint)
+    if not isinstance(value, str) or (way and way not in WAYS):
+        value = format(value, "" if way in WAYS else way)  # an error may give a sentence
+    if isinstance(value, Sentence):
+        return _pieces(value.template, value.values)
+    return ((way if way in WAYS else "", value),)
+
+
+def _listed(items: Sequence[Any], way: str, joint: str) -> Iterator[tuple[str, str]]:
+    if not items and joint != ";":
+        yield "", "nothing"
+    between, last = ("; ", "; ") if joint == ";" else (", ", f" {joint or 'and'} ")
+    for number, item in enumerate(items, 1):
+        if number > 1:
+            yield "", last if number == len(items) else between
+        yield from _field(item, way, "")

@@ -1,10 +1,9 @@
 """A dialogue in words and panels, which the terminal and the page draw. None of it is markup."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from moot_protocols.dialogue import Dialogue
 from moot_protocols.field_kinds import worded_by_kind
@@ -85,8 +84,8 @@ D = TypeVar("D", bound=Dialogue[Any, Any])
 
 
 class View(Generic[D]):
-    """Default wording for any protocol, for a subclass to improve on. It shows formulas as they
-    are written, and `plain` gives the same in words."""
+    """Default wording for any protocol, for a subclass to improve on. It passes every formula
+    through `words`, which leaves it as it is written, or in a `plain` view puts it into words."""
 
     TERMS_OF_ART: ClassVar[Mapping[str, str]] = {}
     """The protocol's own terms, in lower case, each with what it means."""
@@ -96,9 +95,11 @@ class View(Generic[D]):
     def __init__(self, dialogue: D) -> None:
         self.dialogue = dialogue
 
-    def plain(self) -> "View[D]":
+    def plain(self) -> Self:
         """This view for a reader who knows no logic."""
-        return Paraphrase(self)
+        view, terms = type(self)(self.dialogue), self.dialogue.terms
+        view.words = PlainWords(terms.words, terms.agents)
+        return view
 
     def glossary(self) -> Glossary:
         """A glossary that has explained nothing yet, for a text that is read from its start."""
@@ -152,78 +153,6 @@ class View(Generic[D]):
     def aif(self) -> dict[str, Any] | None:
         """The arguments in the Argument Interchange Format, if the protocol has such a form."""
         return None
-
-
-class Paraphrase(View[D]):
-    """Another view, with each formula in its text put into words."""
-
-    def __init__(self, formal: View[D]) -> None:
-        super().__init__(formal.dialogue)
-        self._formal, terms = formal, formal.dialogue.terms
-        self.words = PlainWords(terms.words, terms.agents)
-        self._prose = prose = cache(self.words.prose)
-        # A page asks for every table after every move, and few of the rows have changed.
-        self._row: Callable[[tuple[str, ...]], Sequence[str]] = cache(
-            lambda row: tuple(map(prose, row))
-        )
-
-    def plain(self) -> View[D]:
-        return self
-
-    def glossary(self) -> Glossary:
-        return Glossary(TERMS_OF_ART | dict(self._formal.TERMS_OF_ART))
-
-    def topic(self) -> str:
-        return self._prose(self._formal.topic())
-
-    def sentence(self, move_id: int) -> str:
-        return self._prose(self._formal.sentence(move_id))
-
-    def target(self, move_id: int) -> int | None:
-        return self._formal.target(move_id)
-
-    def remarks(self) -> Iterable[str]:
-        return map(self._prose, self._formal.remarks())
-
-    def is_routine(self, move_id: int) -> bool:
-        return self._formal.is_routine(move_id)
-
-    def panels(self) -> Iterable[Panel]:
-        return map(self._panel, self._formal.panels())
-
-    def graft(self) -> Graft | None:
-        graft = self._formal.graft()
-        return graft and replace(
-            graft, branch=self._branch(graft.branch), title=self._prose(graft.title)
-        )
-
-    def redrawn(self) -> Iterable[Panel]:
-        return map(self._panel, self._formal.redrawn())
-
-    def headline(self) -> str:
-        return self._prose(self._formal.headline())
-
-    def overview(self) -> Iterable[str]:
-        return self._formal.overview()
-
-    def explanation(self) -> Iterable[str]:
-        return map(self._prose, self._formal.explanation())
-
-    def _panel(self, panel: Panel) -> Panel:
-        prose = self._prose
-        if isinstance(panel, Table):
-            rows = list(map(self._row, map(tuple, panel.rows)))
-            return Table(prose(panel.title), tuple(map(prose, panel.columns)), rows)
-        copies: dict[int, Branch] = {}
-        for branch, parent in panel.walk():
-            copies[id(branch)] = self._branch(branch)
-            if parent:
-                copies[id(parent)].children.append(copies[id(branch)])
-        return Tree(prose(panel.title), panel.status, copies[id(panel.root)])
-
-    def _branch(self, branch: Branch) -> Branch:
-        detail = list(map(self._prose, branch.detail))
-        return Branch(branch.move, self._prose(branch.label), branch.status, [], detail)
 
 
 def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:

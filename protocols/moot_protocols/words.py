@@ -29,7 +29,7 @@ from moot_protocols.logic.trees import is_arithmetic, split, written
 from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
-from moot_protocols.sentences import Sentence
+from moot_protocols.sentences import Sentence, pieces
 
 _COMPARATORS = {
     "<": "less than",
@@ -109,7 +109,7 @@ class Words:
     def say(self, text: str) -> str:
         """A `Sentence` in this wording. Other text stays as it is."""
         if self.is_plain and isinstance(text, Sentence):
-            return text.worded(lambda way, formula: getattr(self, way)(formula))
+            return "".join([getattr(self, way)(p) if way else p for way, p in pieces(text)])
         return text
 
     def prose(self, text: str) -> str:
@@ -144,12 +144,16 @@ class PlainWords(Words):
         return words
 
     def name(self, term: str) -> str:
-        return self._value(term, {})
+        return term and self._value(term, {})
 
     def quoted(self, formula: Formula) -> str:
         return f'"{self.clause(formula)}"'
 
     def clause(self, formula: Formula) -> str:
+        try:
+            formula = formula if isinstance(formula, Rule) else parse(formula, True)
+        except FormulaError:  # a strategy may hold its beliefs as any text
+            return formula
         if isinstance(formula, Rule):
             return self._rule(formula)
         text = self._literal(formula, {})
@@ -231,8 +235,8 @@ class PlainWords(Words):
             return self._words[literal]
         for key in self._patterns.get(signature_of(literal), ()) if self._patterns else ():
             if (bound := pattern_of(key).match(literal)) is not None:
-                pieces = re.split(f"({VARIABLE})", self._words[key])
-                return "".join(self._value(bound[p], values) if p in bound else p for p in pieces)
+                parts = re.split(f"({VARIABLE})", self._words[key])
+                return "".join(self._value(bound[p], values) if p in bound else p for p in parts)
         return None
 
     def _atom(self, atom: Literal, values: Mapping[str, str]) -> str:

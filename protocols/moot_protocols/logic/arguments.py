@@ -22,10 +22,10 @@ from moot_protocols.logic.grounding import (
 )
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.parser import rule_in
-from moot_protocols.prose import listing
+from moot_protocols.sentences import Sentence, SentenceError
 
 
-class BadArgument(ValueError):
+class BadArgument(SentenceError):
     """A set of formulas that is not an argument for its claim."""
 
 
@@ -156,15 +156,17 @@ def assemble(
         derived = forward((*assumed, *because))
     if claim not in derived:
         tests = [test for rule in because if isinstance(rule, Rule) for test in rule.comparisons]
-        advice = f" The facts must meet {listing(tests)}." if tests else ""
-        raise BadArgument(f"{claim} does not follow from {listing(because)}.{advice}")
+        advice = Sentence(" The facts must meet {:quoted}.", tests) if tests else ""
+        reason = "{:quoted} does not follow from {:quoted}.{}"
+        raise BadArgument(Sentence(reason, claim, tuple(because), advice))
     for literal in derived:
         if literal[0] == "~" and literal[1:] in derived:
-            raise BadArgument(f"it contradicts itself: both {literal[1:]} and {literal} follow.")
+            reason = "it contradicts itself: both {:quoted} and {:quoted} follow."
+            raise BadArgument(Sentence(reason, literal[1:], literal))
     argument = Argument(claim, steps_to(claim, derived), axioms)
     used = set(map(as_stated, argument.steps.values())).difference(assumed)
     if spare := [formula for formula in because if formula not in used]:
-        raise BadArgument(f"{claim} follows without listing {listing(spare)}.")
+        raise BadArgument(Sentence("{:quoted} follows without listing {:quoted}.", claim, spare))
     return argument
 
 
@@ -175,5 +177,5 @@ def _instances(
     try:
         grounding.answers(Query.of(claim))
     except GroundingError as error:
-        raise BadArgument(f"{error}.") from None
+        raise BadArgument(Sentence("{}.", error)) from None
     return grounding.formulas

@@ -15,6 +15,7 @@ from moot_protocols.logic.parser import MAX_LENGTH, MAX_NESTING
 from moot_protocols.logic.quantities import GAP, is_gap, line_of
 from moot_protocols.logic.trees import Bindings, holds, match, split, variables_of
 from moot_protocols.logic.values import BadValue
+from moot_protocols.sentences import Sentence, SentenceError
 
 MAX_MATCHES = 200_000
 MATCHES_PER_FACT = 10
@@ -27,11 +28,12 @@ MAX_MATCHES_IN_ARGUMENT = 2_000
 """As `MAX_MATCHES`, for the rules that one move gives."""
 
 
-class GroundingError(ValueError):
+class GroundingError(SentenceError):
     """A rule that cannot be applied to the facts at hand."""
 
     def __init__(self, rule: Rule, cause: str) -> None:
-        super().__init__(f'in "{rule:.200}", {cause}')
+        shown = rule if len(rule) <= 200 else f"{rule:.200}..."
+        super().__init__(Sentence('in "{:clause}", {}', shown, cause))
         self.rule = rule
 
 
