@@ -166,7 +166,7 @@ class Note:
 
     agent: str
     after: int
-    kind: Literal["gained", "lost", "thought", "fault"]
+    kind: Literal["gained", "lost", "thought", "fault", "account"]
     text: str
     beliefs: tuple[str, ...] = ()
 
@@ -242,6 +242,11 @@ class Strategy(Generic[D, B]):
 
     def beliefs(self) -> Iterable[str]:
         """What the agent believes now, for a report that the user has asked to include it."""
+        return ()
+
+    def account(self, dialogue: D) -> Iterable[str]:
+        """Whole sentences that this agent's own view of the verdict adds, such as its figures.
+        It is asked once the dialogue is over. They are private notes, and are never sent."""
         return ()
 
     @property

@@ -8,10 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from moot.layout import lines_of
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue, Move, Refusal
 from moot_protocols.forfeit import Forfeit
-from moot_protocols.view import View, counted, listing, view_of
+from moot_protocols.view import Block, View, counted, listing, view_of
 
 if TYPE_CHECKING:
     from moot.files.scenario import Seating
@@ -90,15 +91,29 @@ class Verdict:
     def explain(self, *, formal: bool = False) -> str:
         """The outcome and the reasons for it, in sentences."""
         refused = [f"Stopped: {self.refused}"] if self.refused else []
-        lines = self.headline(formal=formal), *self.reasons(formal=formal), *self.faults, *refused
-        return "\n".join(lines)
+        reasons = *lines_of(self.overview(formal=formal)), *self.detail(formal=formal)
+        return "\n".join((self.headline(formal=formal), *reasons, *self.faults, *refused))
 
-    def reasons(self, *, formal: bool = False) -> list[str]:
-        """The protocol's explanation, a line at a time; none if the dialogue never opened."""
+    def overview(self, *, formal: bool = False) -> list[Block]:
+        """The verdict at a glance: paragraphs, tables and charts."""
+        return [] if self._absent else list(self.view(formal).overview())
+
+    def detail(self, *, formal: bool = False) -> list[str]:
+        """The protocol's full explanation, a line at a time. Leading spaces indent a line."""
         view = self.view(formal)
-        if self._absent:
-            return []
-        return [*view.overview(), *map(view.glossary().gloss, view.explanation())]
+        return [] if self._absent else list(map(view.glossary().gloss, view.explanation()))
+
+    def accounts(
+        self, *, private: bool = False, seen_by: str | None = None, formal: bool = False
+    ) -> dict[str, list[str]]:
+        """What agents' own views add, as sentences under each one's name: those of the agent that
+        `seen_by` names, or else everyone's if `private`. No transcript includes them."""
+        accounts: dict[str, list[str]] = {}
+        say = self.view(formal).words.say
+        for note in self.notes:
+            if note.kind == "account" and (note.agent == seen_by if seen_by else private):
+                accounts.setdefault(note.agent, []).append(say(note.text))
+        return accounts
 
     @property
     def _absent(self) -> list[str]:

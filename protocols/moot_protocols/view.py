@@ -142,8 +142,8 @@ class View(Generic[D]):
         outcome = self.dialogue.outcome()
         return "no outcome" if outcome is None else json.dumps(outcome, ensure_ascii=False)
 
-    def overview(self) -> Iterable[str]:
-        """Lines that come before the explanation. They have no term of art to gloss."""
+    def overview(self) -> Iterable[Block]:
+        """The verdict at a glance, or how things stand so far. It has no term of art to gloss."""
         return ()
 
     def explanation(self) -> Iterable[str]:

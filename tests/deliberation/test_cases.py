@@ -46,7 +46,7 @@ def check(name, verdict):
     assert words_said(verdict.moves).isdisjoint(listed(name, "Unsaid"))
     if named := listed(name, "One sentence of the verdict names"):
         # The explanation of a transcript has nothing but the record to go on.
-        reasons = " ".join(moot.judge(verdict.to_dict()).reasons())
+        reasons = " ".join(moot.judge(verdict.to_dict()).explain().split())
         sentences = re.split(r"(?<=\.)\s", reasons)
         assert any(all(word in sentence for word in named) for sentence in sentences), reasons
 

@@ -7,7 +7,6 @@ import pytest
 from rich.console import Console
 
 import moot
-from moot.display.columns import with_tables
 from moot.display.terminal import Terminal
 from tests.page.dialogues import EXAMPLES
 
@@ -27,7 +26,7 @@ def test_a_line_that_counts_further_options_is_no_row():
     ben = {"tables": [rows], "requires": {"tiny": "size < 0"}}
     agents = {"ann": ann, "ben": ben}
     verdict = moot.run({"protocol": "deliberation", "question": "Which?", "agents": agents})
-    *_, table, last = with_tables(verdict.reasons())
+    *_, table, last = verdict.overview()
     assert (len(table.rows), last) == (30, "And 10 more ruled out.")
 
 

@@ -89,7 +89,9 @@ def test_a_secret_requirement_on_a_secret_column_is_not_met_and_the_verdict_says
     verdict = moot.run(scenario(buyer=brief, finance={"tables": [PRICES], "secret": "price"}))
     assert verdict.outcome is None
     assert "3579" not in said(verdict) and not shows_a_price(verdict)
-    (line,) = (line for line in verdict.reasons() if line.startswith("Nobody can check"))
+    (line,) = (
+        line for line in verdict.explain().splitlines() if line.startswith("Nobody can check")
+    )
     assert "within budget" in line and "secret" in line
 
 

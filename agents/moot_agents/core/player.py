@@ -14,6 +14,8 @@ from moot_agents.strategy import Brief, Note, Strategy, StrategyClass, held_back
 from moot_protocols import HIDDEN, Dialogue, Move, Protocol, Terms
 from moot_protocols.limits import MAX_MOVE_BYTES
 
+_TASKS = {"setup": "set itself up", "hear": "hear a move", "account": "give its account"}
+
 
 class Seat(NamedTuple):
     """What one agent brings to one dialogue."""
@@ -30,7 +32,7 @@ class Seat(NamedTuple):
 class Call:
     """One call to a strategy. If it `starts_clock`, it gets a whole turn deadline of its own."""
 
-    kind: Literal["setup", "hear", "choose"]
+    kind: Literal["setup", "hear", "choose", "account"]
     function: Callable[..., Any]
     arguments: tuple[Any, ...] = ()
     starts_clock: bool = True
@@ -74,7 +76,7 @@ class Player:
         """The moves that a new strategy is not given, since one was stuck on them."""
         self._notes: list[Note] = []
         self._noted = -1
-        self._listens = False
+        self._listens, self._owes_account = False, True
         self._start_over(shared)
 
     def _start_over(self, shared: Dialogue[Any, Any] | None = None) -> None:
@@ -158,6 +160,9 @@ class Player:
                 self._call = self._hearing()
             elif self._length < len(self.log):
                 self._add(self.log[self._length])
+            elif self._owes_account and self.strategy and not (self.said or self.dialogue.turn):
+                self._owes_account = False
+                self._call = Call("account", _account, (self.strategy, self.dialogue))
             elif not (self.may_speak and self.dialogue.turn == self._name) or self.is_out:
                 break
             else:
@@ -204,6 +209,11 @@ class Player:
         if call.kind == "setup":
             self.strategy = result
             self._listens = getattr(result.hear, "__func__", None) is not Strategy.hear
+            if getattr(result.account, "__func__", None) is Strategy.account:
+                self._owes_account = False
+            return self._finish(call)
+        if call.kind == "account":
+            self._notes += (Note(self._name, self._length, "account", text) for text in result)
             return self._finish(call)
         try:
             move = self._vetted(result)
@@ -224,7 +234,7 @@ class Player:
             self._forfeit()
         elif call.kind == "hear":
             self._failure = self._length, False
-        else:
+        elif call.kind == "setup":
             self._is_broken = True
 
     def overran(self, call: Call) -> None:
@@ -232,7 +242,7 @@ class Player:
         if call.kind == "choose" or not call.starts_clock:
             self._is_late = True
         else:
-            task = "hear a move" if call.kind == "hear" else "set itself up"
+            task = _TASKS[call.kind]
             self._note_fault(f"failed: its strategy took longer than the turn deadline to {task}")
             self._is_broken |= call.kind == "setup"
             if call.kind == "hear":
@@ -243,7 +253,7 @@ class Player:
     def _finish(self, call: Call, fault: str = "") -> None:
         length, notes = self._length, self.strategy.notes if self.strategy else []
         # A new strategy hears the log again, and repeats the notes of the one that it replaced.
-        if length > self._noted or call.kind == "choose":
+        if length > self._noted or call.kind in ("choose", "account"):
             self._noted = length
             self._notes += notes
             if fault:
@@ -311,3 +321,11 @@ class Player:
             is_checked = checked and id <= len(self.log) and move.act != HIDDEN
             (dialogue.play if is_checked else dialogue.add)(move)
         return dialogue
+
+
+def _account(strategy: Strategy[Any, Any], dialogue: Dialogue[Any, Any]) -> list[str]:
+    """Runs a generator to its end inside the call, so that the deadline covers it."""
+    sentences = strategy.account(dialogue)
+    if isinstance(sentences, str):
+        return [sentences]
+    return [text if isinstance(text, str) else str(text) for text in sentences]

@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from moot.display.columns import with_tables
 from moot.display.output import printable
+from moot.layout import lines_of, spaced
 from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.observer import Observer
@@ -78,6 +78,8 @@ class Terminal(Observer):
         self._stage = dialogue.stage
 
     def note(self, note: Note) -> None:
+        if note.kind == "account":
+            return
         style = "red" if note.kind == "fault" else "dim italic"
         text = note.text if note.kind == "fault" else self._words.prose(note.text)
         gain = (note.after, note.text) if len(note.beliefs) > 1 and note.kind == "gained" else None
@@ -104,8 +106,8 @@ class Terminal(Observer):
                 self.table(panel)
         self.line("")
         self.line(verdict.headline(formal=self.formal), "bold reverse")
-        reasons = verdict.reasons(formal=self.formal)
-        for part in with_tables(reasons) if self._is_styled else reasons:
+        reasons = [*verdict.overview(formal=self.formal), *verdict.detail(formal=self.formal)]
+        for part in spaced(reasons) if self._is_styled else lines_of(reasons):
             if isinstance(part, Table):
                 self.table(part)
             else:

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, zip_longest
-from textwrap import wrap
+from itertools import islice
 from typing import NamedTuple
 
 from moot_protocols.deliberation.dialogue import Dialogue
@@ -13,12 +12,11 @@ from moot_protocols.deliberation.syllogism import serves_goal
 from moot_protocols.deliberation.testimony import names
 from moot_protocols.deliberation.wording import cause_in_words
 from moot_protocols.logic import Literal
-from moot_protocols.view import counted, listing
+from moot_protocols.view import Block, Table, counted, listing
 from moot_protocols.words import Words
 
 MAX_ROWS = 30
 RANKINGS = ("top", "order")
-_WHY_WIDTH, _GAP = 42, 3
 _COUNTS = ("both", "all three", "all four", "all five", "all six", "all seven", "all eight")
 
 
@@ -41,22 +39,20 @@ class Overview:
         self._dialogue, self._words, self._name = dialogue, words, words.name
         self._leader = dialogue.leader()
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Block]:
         dialogue, outcome = self._dialogue, self._dialogue.outcome()
         if question := " ".join(dialogue.terms.question.split()):
             yield f"{question}  {self._name(outcome) if outcome else 'No decision.'}"
         yield from no_decision(dialogue)
         options = dict.fromkeys((*filter(None, [self._leader]), *dialogue.inquiry.options))
         if options:
-            yield ""
-            yield from _laid_out([HEADINGS, *map(self._row, islice(options, MAX_ROWS))])
+            yield Table("", HEADINGS, list(map(self._row, islice(options, MAX_ROWS))))
         if rest := Counter(self._row(option).result for option in islice(options, MAX_ROWS, None)):
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
         notes = list(self._sole_words())
         if self._leader and (unvalued := self._unvalued(self._leader)):
             notes.append(f"{self._name(self._leader)} {unvalued}.")
-        if notes:
-            yield from ("", *notes)
+        yield from notes
 
     def _row(self, option: Literal) -> Row:
         dialogue, name = self._dialogue, self._name(option)
@@ -178,12 +174,3 @@ def no_decision(dialogue: Dialogue) -> Iterator[str]:
     for check, answer in state.uncheckable() if reason else ():
         cause = cause_in_words(answer.move.cause, answer.move.column)
         yield f'Nobody can check {check.move.by}\'s "{check.move.text}": {cause}.'
-
-
-def _laid_out(rows: list[Row]) -> Iterator[str]:
-    cells = [([r.option], [r.result], wrap(r.why, _WHY_WIDTH), [r.says]) for r in rows]
-    widths = [max(len(line) for row in cells for line in row[column]) for column in range(3)]
-    for row in cells:
-        for *line, says in zip_longest(*row, fillvalue=""):
-            padded = (text.ljust(width + _GAP) for text, width in zip(line, widths, strict=True))
-            yield f"{''.join(padded)}{says}".rstrip()

@@ -13,7 +13,7 @@ from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.overview import Overview, no_decision
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
-from moot_protocols.view import Graft, listing
+from moot_protocols.view import Block, Graft, listing
 from moot_protocols.words import PlainWords
 
 
@@ -126,7 +126,7 @@ class View(moot_protocols.View[Dialogue]):
         outcome = self.dialogue.outcome()
         return self.words.name(outcome) if outcome else "no decision"
 
-    def overview(self) -> Iterable[str]:
+    def overview(self) -> Iterable[Block]:
         dialogue = self.dialogue
         has_rows = dialogue.terms.question or dialogue.requirements.declared
         return Overview(dialogue, self.words) if has_rows else no_decision(dialogue)

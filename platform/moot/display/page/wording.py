@@ -6,7 +6,6 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from moot.display.columns import with_tables
 from moot.display.page.changes import Changes
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue, Table
@@ -66,7 +65,10 @@ class Wording:
             "headline": known.headline(formal=self._formal),
             "explanation": [
                 asdict(part) if isinstance(part, Table) else part
-                for part in with_tables(known.reasons(formal=self._formal))
-                if part
+                for part in (
+                    *known.overview(formal=self._formal),
+                    *known.detail(formal=self._formal),
+                )
+                if isinstance(part, str | Table)
             ],
         }
