@@ -11,6 +11,7 @@ from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
 from moot_agents.believer import Believer
+from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
@@ -104,7 +105,8 @@ class Haggler(Believer[Dialogue, Brief]):
             self._appraise()
         for claim in changed:
             change = "is convinced of" if claim in self.mind.conditions else "no longer believes"
-            self.think(f"{change} {claim}, which changes what deals are worth to it")
+            template = "{} {:quoted}, which changes what deals are worth to it"
+            self.think(Sentence(template, change, claim))
 
     # Choosing
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from moot_agents.planning.brief import Brief
 from moot_agents.planning.nest import Nest
 from moot_agents.strategy import Strategy
+from moot_protocols import Sentence
 from moot_protocols.planning import Dialogue, Move, Position, Step
 from moot_protocols.planning.dialogue import amount
 from moot_protocols.planning.facts import overwritten, variable_of
+from moot_protocols.planning.phrases import worded
 
 
 class Planner(Strategy[Dialogue, Brief]):
@@ -28,7 +30,9 @@ class Planner(Strategy[Dialogue, Brief]):
             self.mind.hear(position, step)
             self._made = dialogue.position.made
             if move.by != self.name and _differ(self.mind.nest, plain):
-                self.think(f"moves to beliefs under which {move.by} would {step}")
+                self.think(
+                    Sentence("moves to beliefs under which {} would {}", move.by, worded(step))
+                )
         self._note_changes(own, nest)
 
     def _note_changes(self, own_before: list[str], before: Nest) -> None:
@@ -52,8 +56,8 @@ class Planner(Strategy[Dialogue, Brief]):
         if dialogue.position.speaker is None:
             return next(self.suggest(dialogue))
         utilities = self.weigh(dialogue.position)
-        worth = "; ".join(f"{step} = {amount(round(u, 2))}" for step, u in utilities.items())
-        self.think(f"expects, from here on: {worth}")
+        worth = [Sentence("{} = {}", worded(s), amount(round(u, 2))) for s, u in utilities.items()]
+        self.think(Sentence("expects, from here on: {: ;}", worth))
         return dialogue.move_for(next(iter(utilities)))
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
@@ -96,7 +100,7 @@ def _differ(one: Nest, other: Nest) -> bool:
 
 
 def _estimate(fact: str, probability: float, level: int) -> str:
-    return f"{fact} at {probability:.3g} (level {level})"
+    return Sentence("{:clause} at {:.3g} (level {})", fact, probability, level)
 
 
 class Taciturn(Planner):

@@ -7,9 +7,10 @@ from moot_agents.purchase.bidding import Bidding, Bids
 from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, RivalsVisits, Topic, topic_of
 from moot_agents.purchase.offers import KnownOffers, Offer
 from moot_agents.purchase.role import Role
-from moot_protocols import HIDDEN
+from moot_protocols import HIDDEN, Sentence
 from moot_protocols.purchase import Deal, Dialogue, Move
-from moot_protocols.purchase.goods import Criteria, criteria_worded
+from moot_protocols.purchase.goods import Criteria
+from moot_protocols.purchase.phrases import criteria_worded, priced
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
@@ -188,7 +189,8 @@ class Buyer(Role):
             self.offers.reweigh(known | fresh)
             self.agent.gained(criteria_worded(fresh))
             if (after := self.offers.ranked()[:1]) != before:
-                self.agent.think(f"now ranks {after[0].option} above {before[0].option}")
+                better, worse = priced(after[0].option), priced(before[0].option)
+                self.agent.think(Sentence("now ranks {} above {}", better, worse))
 
     def beliefs(self) -> Iterator[str]:
         return criteria_worded(self.offers.criteria)

@@ -1,9 +1,10 @@
 """The rules that a move can break."""
 
-from moot_protocols import rule
+from moot_protocols import Sentence, rule
 from moot_protocols.bargaining.dialogue import Dialogue
-from moot_protocols.bargaining.domain import OPEN, fits, misfit, open_issues, worded
-from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, preference_worded
+from moot_protocols.bargaining.domain import OPEN, fits, misfit, open_issues
+from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move
+from moot_protocols.bargaining.phrases import ordered, stated, thing, values
 from moot_protocols.logic import BadArgument, Rule, atom_of, negate
 from moot_protocols.model import sentence, unknown
 from moot_protocols.view import counted, listing
@@ -67,13 +68,12 @@ def answers_challenge(dialogue: Dialogue, move: Move) -> str | None:
     if move.act == "assert" and not claim:
         rejected = dialogue.rejections[move.by].proposal
         if move.prefer and not fits(rejected, dialogue.settled(move.prefer[1])):
-            return f"the rejected offer did not have {worded(move.prefer[1])}."
+            return Sentence("the rejected offer did not have {}.", values(move.prefer[1]))
         return None
     support = 'assert it with a "because"' if claim else "assert a reason"
-    return (
-        f"{challenge.by} has challenged {claim or 'the rejection'}, "
-        f"so {move.by} must {support}, retract it or withdraw."
-    )
+    template = "{} has challenged {}, so {} must {}, retract it or withdraw."
+    challenged = thing(claim) if claim else "the rejection"
+    return Sentence(template, challenge.by, challenged, move.by, support)
 
 
 @rule("response")
@@ -87,10 +87,10 @@ def answers_demand(dialogue: Dialogue, move: Move) -> str | None:
     if move.act not in ANSWERS[demand.act]:
         return f"a {demand.act} is answered by {listing(ANSWERS[demand.act], 'or')}."
     if move.act == "assert" and atom_of(move.about or "") != atom_of(demand.about or ""):
-        return f"{demand.by} asked whether {demand.about}."
+        return Sentence("{} asked whether {}.", demand.by, stated(demand.about or ""))
     asked = dialogue.settled(demand.proposal)
     if move.act in OFFERS and not fits(dialogue.settled(move.proposal), asked):
-        return f"{demand.by} asked for an offer with {worded(asked)}."
+        return Sentence("{} asked for an offer with {}.", demand.by, values(asked))
     if move.act == "accept" and (move.about or move.proposal is not None):
         return f"{demand.by}'s promise is to be accepted or refused first."
     return None
@@ -104,7 +104,7 @@ def is_complete(dialogue: Dialogue, move: Move) -> str | None:
     asked = dialogue.demands("request") or dialogue.offer_to(move.by)
     for proposal in (asked.proposal if asked else None, move.proposal):
         if proposal is not None and (missing := open_issues(dialogue.terms.issues, proposal)):
-            return f"the proposal leaves {listing(missing)} open, so it cannot be accepted."
+            return Sentence("the proposal leaves {:name} open, so it cannot be accepted.", missing)
     return None
 
 
@@ -120,7 +120,7 @@ def answers_offer(dialogue: Dialogue, move: Move) -> str | None:
         others = dialogue.terms.others(move.by)
         return f"{listing(others)} {'have' if others[1:] else 'has'} no offer on the table."
     if move.proposal is not None and dialogue.settled(move.proposal) != offer.proposal:
-        return f"the offer on the table is {worded(offer.proposal)}."
+        return Sentence("the offer on the table is {}.", values(offer.proposal))
     return None
 
 
@@ -134,7 +134,7 @@ def names_a_change(dialogue: Dialogue, move: Move) -> str | None:
         return f"a rejection names one issue to move, not {len(move.change)}."
     for issue, value in dialogue.settled(move.change).items():
         if value == dialogue.table.proposal.get(issue, OPEN):
-            return f"the offer already has {issue} = {value}."
+            return Sentence("the offer already has {:name} = {:name}.", issue, value)
     return None
 
 
@@ -185,7 +185,9 @@ def is_argument(dialogue: Dialogue, move: Move) -> str | None:
         return str(error)
     premises = () if argument.is_bare else argument.premises
     if premise := dialogue.information[move.by].resting_on(move.about, premises):
-        return f"it is circular: {move.by} has supported {premise} by {move.about}."
+        return Sentence(
+            "it is circular: {} has supported {} by {}.", move.by, thing(premise), thing(move.about)
+        )
     return None
 
 
@@ -197,13 +199,15 @@ def is_consistent(dialogue: Dialogue, move: Move) -> str | None:
     claims = dict.fromkeys(move.claims)
     for claim in claims:
         if negate(claim) in claims:
-            return f"the move itself commits {move.by} to both {claim} and {negate(claim)}."
+            both = [thing(claim), thing(negate(claim))]
+            return Sentence("the move itself commits {} to both {}.", move.by, both)
         if contrary := held.get(negate(claim)):
-            return f"{move.by} is committed to {contrary.what}, since move {contrary.made}."
+            template = "{} is committed to {}, since move {}."
+            return Sentence(template, move.by, thing(contrary.what), contrary.made)
     if move.prefer:
         better, worse = dialogue.preference(move)
         if dialogue.information[move.by].ranks_above((worse, better)):
-            return f"{move.by} is committed to preferring {preference_worded((worse, better))}."
+            return Sentence("{} is committed to preferring {}.", move.by, ordered((worse, better)))
     return None
 
 
@@ -224,9 +228,9 @@ def hearer_holds(dialogue: Dialogue, move: Move) -> str | None:
     others = dialogue.terms.others(move.by) if move.act == "accept" else [dialogue.addressee(move)]
     if move.about and not any(move.about in dialogue.commitments.of(o, "claim") for o in others):
         nobody = "no other party is" if others[1:] else f"{others[0]} is not"
-        return f"{nobody} committed to {move.about}."
-    if move.about in dialogue.commitments.of(move.by, "claim"):
-        return f"{move.by} is itself committed to {move.about}."
+        return Sentence("{} committed to {}.", nobody, thing(move.about))
+    if move.about and move.about in dialogue.commitments.of(move.by, "claim"):
+        return Sentence("{} is itself committed to {}.", move.by, thing(move.about))
     return None
 
 
@@ -240,9 +244,10 @@ def may_be_challenged(dialogue: Dialogue, move: Move) -> str | None:
             return None
         return f'no offer has just been rejected by {other}; name a claim in "about".'
     if move.about[0] == "(":
-        return f"a rule is not challenged; assert ~{move.about} instead."
+        return Sentence("a rule is not challenged; assert {:quoted} instead.", negate(move.about))
     if move.about in dialogue.information[other].supports:
-        return f"{other} has supported {move.about}; challenge one of the premises."
+        template = "{} has supported {:quoted}; challenge one of the premises."
+        return Sentence(template, other, move.about)
     return None
 
 
@@ -257,10 +262,10 @@ def may_be_retracted(dialogue: Dialogue, move: Move) -> str | None:
         return None if held else f"{move.by} is not committed to that preference."
     if move.will:
         held = move.will in dialogue.commitments.of(move.by, "threat")
-        return None if held else f"{move.by} is not threatening {move.will}."
+        return None if held else Sentence("{} is not threatening {:clause}.", move.by, move.will)
     if move.about:
         held = move.about in dialogue.commitments.of(move.by, "claim")
-        return None if held else f"{move.by} is not committed to {move.about}."
+        return None if held else Sentence("{} is not committed to {}.", move.by, thing(move.about))
     return 'nothing has been challenged; name what is retracted in "about", "prefer" or "will".'
 
 
@@ -272,7 +277,7 @@ def not_repeated(dialogue: Dialogue, move: Move) -> str | None:
     if dialogue.demand or (move.act == "accept" and not move.about):
         return None
     if move.will in dialogue.commitments.of(move.by, "promise"):
-        return f"{move.by} has already promised {move.will}."
+        return Sentence("{} has already promised {:clause}.", move.by, move.will)
     if dialogue.utterance(move) in dialogue.information[move.by].said:
         return f"{move.by} has said this before."
     return None

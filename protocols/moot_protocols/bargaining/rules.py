@@ -1,9 +1,10 @@
 """The acts of bargaining, each in the form of McBurney et al., and the protocol."""
 
-from moot_protocols import Act, Protocol, ProtocolRule
-from moot_protocols.bargaining import checks
+from moot_protocols import Act, FieldKind, Protocol, ProtocolRule
+from moot_protocols.bargaining import checks, kinds
 from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.moves import Move
+from moot_protocols.bargaining.phrases import accepts, asserts, phrase, retracts
 from moot_protocols.bargaining.terms import Terms
 from moot_protocols.bargaining.view import View
 
@@ -11,7 +12,23 @@ _DUE = (checks.answers_challenge, checks.answers_demand)
 _ASKING = (*_DUE, checks.to_another)
 
 
-def _offer(name: str, meaning: str, *fields: str) -> Act:
+_ADVICE = """\
+A deal is worth to you the sum of your utility for each of its values, and of its deeds. Accept \
+nothing that is worth less than your reservation (0 if your brief has none). While you believe a \
+claim under when, add its figures too. If your brief has a discount, what a deal gains you over \
+your reservation is multiplied by it after each round, which is one offer from each party. The \
+other side does not know your figures: keep them out of say.
+An offer gives a value for every issue. An issue with from and to is a range: give any number, \
+such as 1250.5, or date, such as 2030-01-31, between its ends, and on its step if it has one. \
+Your utility for a range is given at a few points, and is linear between them.
+Start high, and concede where it costs you least; each side may make only so many offers. reject \
+uses none of them, and its change may name the one issue that you most want moved: price, or with \
+the value that you want, {"price": "900"}. If the other side rejects an offer, challenge asks \
+why, and an argument against its reason may change its mind. withdraw ends the talks with no deal. \
+After accept, close seals the deal."""
+
+
+def _offer(name: str, meaning: str, label: str, says: str, **fields: FieldKind) -> Act:
     claims = "about" in fields
     argued = (checks.is_argument, checks.is_consistent, checks.within_store) if claims else ()
     return Act(
@@ -24,12 +41,24 @@ def _offer(name: str, meaning: str, *fields: str) -> Act:
         response="accept, reject, or counter with an offer or a request; a dispute may come first",
         informs=Dialogue.record_offer,
         commits=Dialogue.commit_to_offer,
+        label=label,
+        phrase=phrase(says),
+        kinds={"proposal": kinds.PROPOSAL, **fields}
+        | ({"because": kinds.BECAUSE} if claims else {}),
+        force="Arguing" if claims else "Offering",
     )
 
 
 ACTS = (
-    Act("open", "cfp", "Let us settle these issues."),
-    _offer("offer", "I will settle on these values."),
+    Act(
+        "open",
+        "cfp",
+        "Let us settle these issues.",
+        label="Open the negotiation",
+        phrase="opens the negotiation",
+        force="Opening",
+    ),
+    _offer("offer", "I will settle on these values.", "Make an offer", "offers {proposal}"),
     Act(
         "request",
         "cfp",
@@ -39,6 +68,10 @@ ACTS = (
         preconditions=(*_ASKING, checks.not_repeated),
         response="an offer that has those values, refuse or withdraw",
         informs=Dialogue.record_request,
+        label="Ask for an offer",
+        phrase=phrase("asks{whom} for an offer of {proposal}"),
+        kinds={"proposal": kinds.PROPOSAL, "to": kinds.TO},
+        force="Requesting",
     ),
     Act(
         "accept",
@@ -59,6 +92,10 @@ ACTS = (
         response="close, once every party has accepted an offer",
         informs=Dialogue.record,
         commits=Dialogue.commit_to_accepted,
+        label="Accept",
+        phrase=accepts,
+        kinds={"proposal": kinds.PROPOSAL, "about": kinds.CLAIM},
+        force="Agreeing",
     ),
     Act(
         "reject",
@@ -68,10 +105,33 @@ ACTS = (
         preconditions=(*_DUE, checks.answers_offer, checks.names_a_change),
         response="none required; the rejection may be challenged",
         commits=Dialogue.release_offer,
+        label="Reject",
+        phrase=phrase("rejects the offer{change}"),
+        kinds={"proposal": kinds.PROPOSAL, "change": kinds.CHANGE},
+        force="Disagreeing",
     ),
-    _offer("appeal", "I offer this, and here is a reason to accept it.", "kind", "about"),
-    _offer("threaten", "I offer this, and if we reach no deal I will do this deed.", "will"),
-    _offer("reward", "I offer this, and if you accept it I will also do this deed.", "will"),
+    _offer(
+        "appeal",
+        "I offer this, and here is a reason to accept it.",
+        "Offer, with an appeal",
+        "offers {proposal}, and appeals to {kind}: {case}",
+        kind=kinds.APPEAL,
+        about=kinds.CLAIM,
+    ),
+    _offer(
+        "threaten",
+        "I offer this, and if we reach no deal I will do this deed.",
+        "Offer, with a threat",
+        "offers {proposal}, and threatens {will:clause} if there is no deal",
+        will=kinds.WILL,
+    ),
+    _offer(
+        "reward",
+        "I offer this, and if you accept it I will also do this deed.",
+        "Offer, with a reward",
+        "offers {proposal}, with {will:clause} as a reward",
+        will=kinds.WILL,
+    ),
     Act(
         "promise",
         "propose",
@@ -82,6 +142,10 @@ ACTS = (
         response="accept, refuse or withdraw",
         informs=Dialogue.record,
         commits=Dialogue.commit_to_promise,
+        label="Promise",
+        phrase=phrase("promises{whom} {will:clause}{in_return}"),
+        kinds={"will": kinds.WILL, "wants": kinds.WANTS, "to": kinds.TO},
+        force="Promising",
     ),
     Act(
         "refuse",
@@ -89,6 +153,9 @@ ACTS = (
         "I turn down your request or promise, or will not answer your question.",
         preconditions=_DUE,
         commits=Dialogue.release_promise,
+        label="Refuse",
+        phrase=phrase("refuses the {answered}"),
+        force="Disagreeing",
     ),
     Act(
         "assert",
@@ -106,6 +173,9 @@ ACTS = (
         response="none required; the claim may be accepted, challenged or contradicted",
         informs=Dialogue.record_assertion,
         commits=Dialogue.commit_to_assertion,
+        label="Make a claim",
+        phrase=asserts,
+        kinds={"about": kinds.CLAIM, "because": kinds.BECAUSE, "prefer": kinds.PREFER},
     ),
     Act(
         "challenge",
@@ -120,6 +190,10 @@ ACTS = (
         ),
         response="a support by assert, retract or withdraw",
         informs=Dialogue.record,
+        label="Ask why",
+        phrase=phrase("asks{whom} why {challenged}"),
+        kinds={"about": kinds.CLAIM, "to": kinds.TO},
+        force="Pure Challenging",
     ),
     Act(
         "question",
@@ -130,6 +204,10 @@ ACTS = (
         preconditions=(*_ASKING, checks.not_repeated),
         response="assert the claim or its negation, refuse or withdraw",
         informs=Dialogue.record,
+        label="Ask a question",
+        phrase=phrase("asks{whom} whether {case}"),
+        kinds={"about": kinds.CLAIM, "to": kinds.TO},
+        force="Pure Questioning",
     ),
     Act(
         "retract",
@@ -138,9 +216,28 @@ ACTS = (
         optional=("about", "prefer", "will"),
         preconditions=(*_DUE, checks.has_content, checks.may_be_retracted),
         commits=Dialogue.release_retracted,
+        label="Take something back",
+        phrase=retracts,
+        kinds={"about": kinds.CLAIM, "prefer": kinds.PREFER, "will": kinds.WILL},
+        force="Retracting",
     ),
-    Act("withdraw", "cancel", "I leave, so there is no deal.", commits=Dialogue.release_all),
-    Act("close", "confirm", "The deal is done."),
+    Act(
+        "withdraw",
+        "cancel",
+        "I leave, so there is no deal.",
+        commits=Dialogue.release_all,
+        label="Leave with no deal",
+        phrase="withdraws",
+        force="Closing",
+    ),
+    Act(
+        "close",
+        "confirm",
+        "The deal is done.",
+        label="Close the deal",
+        phrase="closes the deal",
+        force="Closing",
+    ),
 )
 
 PROTOCOL = Protocol(
@@ -151,6 +248,7 @@ PROTOCOL = Protocol(
     move=Move,
     dialogue=Dialogue,
     view=View,
+    advice=_ADVICE,
     stages={
         "opening": ("conflict-recognition", "management", "agreement", "closing"),
         "conflict-recognition": ("diagnosis", "management", "closing"),

@@ -4,34 +4,15 @@ from bisect import bisect
 from collections.abc import Iterator
 
 import moot_protocols
-from moot_protocols import Panel, Table
+from moot_protocols import Panel, Sentence, Table
 from moot_protocols.bargaining.dialogue import Dialogue
-from moot_protocols.bargaining.domain import OPEN, worded
-from moot_protocols.bargaining.moves import ANSWERS, Move, preference_worded
+from moot_protocols.bargaining.domain import OPEN
+from moot_protocols.bargaining.moves import ANSWERS
+from moot_protocols.bargaining.phrases import ordered, stated, thing, values
 from moot_protocols.bargaining.stores import Commitment, Offer
 from moot_protocols.logic import negate
 from moot_protocols.view import counted, listing
 
-_PHRASES = {
-    "open": "opens the negotiation",
-    "offer": "offers {proposal}",
-    "request": "asks{whom} for an offer of {proposal}",
-    "reject": "rejects the offer{change}",
-    "appeal": "offers {proposal}, and appeals to {kind}: {claim}",
-    "threaten": "offers {proposal}, and threatens {will} if there is no deal",
-    "reward": "offers {proposal}, with {will} as a reward",
-    "promise": "promises{whom} {will}{in_return}",
-    "refuse": "refuses the {answered}",
-    "question": "asks{whom} whether {claim}",
-    "withdraw": "withdraws",
-    "close": "closes the deal",
-}
-_APPEALS = {
-    "prevailing-practice": "prevailing practice",
-    "counterexample": "a counterexample",
-    "past-promise": "a past promise",
-    "self-interest": "self-interest",
-}
 _MAX_COLUMNS = 6
 
 
@@ -40,12 +21,9 @@ class View(moot_protocols.View[Dialogue]):
 
     def topic(self) -> str:
         terms = self.dialogue.terms
-        return f"{listing(terms.agents)} negotiate over {listing(terms.issues)}."
-
-    def sentence(self, move_id: int) -> str:
-        moves = self.dialogue.moves
-        move, before = moves[move_id - 1], moves[max(move_id - 2, 0)]
-        return f"{move.by} {_predicate(self.dialogue, move, before)}."
+        return (
+            f"{listing(terms.agents)} negotiate over {listing(map(self.words.name, terms.issues))}."
+        )
 
     def target(self, move_id: int) -> int | None:
         moves, stores = self.dialogue.moves, self.dialogue.commitments
@@ -74,26 +52,29 @@ class View(moot_protocols.View[Dialogue]):
             who = everyone if commitment.kind == "deal" else f"{commitment.by} is"
             groups.setdefault(f"{who} {change}", []).append(commitment)
         yield from (
-            f"{lead} {'; '.join(dict.fromkeys(map(_commitment_worded, group)))}"
+            f"{lead} {'; '.join(dict.fromkeys(map(self._commitment, group)))}"
             for lead, group in groups.items()
         )
 
     def panels(self) -> Iterator[Panel]:
         dialogue, issues = self.dialogue, self.dialogue.terms.issues
-        narrow = len(issues) <= _MAX_COLUMNS
+        narrow, name = len(issues) <= _MAX_COLUMNS, self.words.name
         rows = []
         for offer in dialogue.offers:
-            values = [offer.proposal.get(issue, OPEN) for issue in issues]
-            cells = values if narrow else [worded(offer.proposal)]
+            if narrow:
+                cells = [name(offer.proposal[i]) if i in offer.proposal else OPEN for i in issues]
+            else:
+                cells = [self.words.say(values(offer.proposal))]
             rows.append([str(offer.move), offer.by, *cells, self._fate(offer)])
         if rows:
-            yield Table("Offers", ["move", "by", *(issues if narrow else ["offer"]), "fate"], rows)
+            columns = map(name, issues) if narrow else ["offer"]
+            yield Table("Offers", ["move", "by", *columns, "fate"], rows)
         if ledger := dialogue.commitments.ledger:
             yield Table(
                 "Commitments",
                 ["agent", "commitment", "made", "lifted"],
                 [
-                    [c.by, _commitment_worded(c), str(c.made), str(c.lifted or "stands")]
+                    [c.by, self._commitment(c), str(c.made), str(c.lifted or "stands")]
                     for c in ledger
                 ],
             )
@@ -103,11 +84,25 @@ class View(moot_protocols.View[Dialogue]):
         if offer.rejecters and len(self.dialogue.terms.agents) > 2:
             fate = "rejected" if fate == "rejected" else f"{fate}; rejected"
             fate += f" by {listing(offer.rejecters)}"
-        return fate + (f", with {listing(offer.rewards)}" if offer.rewards else "")
+        rewards = listing(map(self.words.clause, offer.rewards))
+        return f"{fate}, with {rewards}" if offer.rewards else fate
+
+    def _commitment(self, commitment: Commitment) -> str:
+        match commitment.kind:
+            case "claim":
+                return self.words.say(thing(commitment.what))
+            case "preference":
+                preference = self.dialogue.preference(self.dialogue.moves[commitment.made - 1])
+                return self.words.say(Sentence("preferring {}", ordered(preference)))
+            case "offer":
+                return f"the offer of move {commitment.made}"
+            case "deal":
+                return "the deal"
+        return f"the {commitment.kind} of {self.words.clause(commitment.what)}"
 
     def headline(self) -> str:
         deal = self.dialogue.deal
-        return f"a deal on {worded(deal.proposal)}" if deal else "no deal"
+        return f"a deal on {self.words.say(values(deal.proposal))}" if deal else "no deal"
 
     def explanation(self) -> Iterator[str]:
         dialogue, outcome = self.dialogue, self.dialogue.outcome()
@@ -117,12 +112,13 @@ class View(moot_protocols.View[Dialogue]):
             yield f"{takers} accepted the offer that {deal.by} made in move {deal.move}."
             for kind in ("reward", "promise"):
                 for deed in outcome[f"{kind}s"]:
-                    yield f"The deal includes {deed['by']}'s {kind} of {deed['will']}."
+                    will = self.words.clause(deed["will"])
+                    yield f"The deal includes {deed['by']}'s {kind} of {will}."
         else:
             yield from self._why_no_deal()
         for c in dialogue.commitments.ledger:
             if c.kind == "claim" and c.lifted:
-                claimed = f"{c.by} claimed {_clause(c.what)} in move {c.made}"
+                claimed = f"{c.by} claimed {self.words.say(stated(c.what))} in move {c.made}"
                 yield f"{claimed}, and retracted it in move {c.lifted}."
                 yield from self._what_moved(c)
 
@@ -146,7 +142,10 @@ class View(moot_protocols.View[Dialogue]):
             yield f"{dialogue.moves[-1].by} withdrew."
         for agent, store in dialogue.information.items():
             if store.offers:
-                made, last = counted(len(store.offers), "offer"), worded(store.offers[-1].proposal)
+                made, last = (
+                    counted(len(store.offers), "offer"),
+                    self.words.say(values(store.offers[-1].proposal)),
+                )
                 yield f"{agent} made {made}, and got as far as {last}."
         supported = [offer for offer in dialogue.offers if any(offer.answers.values())]
         if supported:
@@ -155,70 +154,4 @@ class View(moot_protocols.View[Dialogue]):
             lacking = listing(party for party in others if not nearest.answers.get(party))
             yield f"The offer of move {nearest.move} came nearest: all but {lacking} accepted it."
         for threat in dialogue.threats_due():
-            yield f"{threat['by']}'s threat of {threat['will']} falls due."
-
-
-def _predicate(dialogue: Dialogue, move: Move, before: Move) -> str:
-    claim = _clause(move.about or "")
-    if move.because:
-        vouched = move.because == (move.about,)
-        claim += ", on its word" if vouched else f", because {'; '.join(move.because)}"
-    preference = move.prefer and preference_worded(dialogue.preference(move))
-    whom = f" {move.to or before.by}" if len(dialogue.terms.agents) > 2 else ""
-    match move.act:
-        case "assert" if preference:
-            return f"prefers {preference}" + (f", as it believes {claim}" if claim else "")
-        case "assert":
-            return f"asserts {claim}"
-        case "challenge":
-            return f"asks{whom} why {claim or 'the offer was rejected'}"
-        case "accept" if claim:
-            return f"accepts that {claim}"
-        case "accept":
-            return f"accepts the {'promise' if before.act == 'promise' else 'offer'}"
-        case "retract" if preference:
-            return f"no longer prefers {preference}"
-        case "retract" if move.will:
-            return f"retracts the threat of {move.will}"
-        case "retract":
-            return f"retracts {_thing(move.about or before.about or 'the rejection')}"
-    return _PHRASES[move.act].format(
-        proposal=worded(move.proposal or {}),
-        kind=_APPEALS.get(move.kind or ""),
-        claim=claim,
-        will=move.will,
-        in_return=f" in return for {move.wants}" if move.wants else "",
-        answered=before.act,
-        whom=whom,
-        change="".join(
-            f", and would move {issue}" + (f" to {value}" if value != OPEN else "")
-            for issue, value in (move.change or {}).items()
-        ),
-    )
-
-
-def _clause(claim: str) -> str:
-    """A claim, worded to follow "that"."""
-    if claim.startswith("~("):
-        return f"the rule {claim[1:]} does not apply"
-    return f"the rule {claim} applies" if claim.startswith("(") else claim
-
-
-def _thing(claim: str) -> str:
-    """A claim, worded as what is held or retracted."""
-    if claim.startswith("~("):
-        return f"the denial of the rule {claim[1:]}"
-    return f"the rule {claim}" if claim.startswith("(") else claim
-
-
-def _commitment_worded(commitment: Commitment) -> str:
-    match commitment.kind:
-        case "claim":
-            return _thing(commitment.what)
-        case "preference":
-            return f"preferring {commitment.what}"
-        case "offer":
-            return f"the offer of move {commitment.made}"
-        case "deal":
-            return "the deal"
-    return f"the {commitment.kind} of {commitment.what}"
+            yield f"{threat['by']}'s threat of {self.words.clause(threat['will'])} falls due."

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from moot_protocols import Act, Protocol, ProtocolRule, rule
+from moot_protocols import Act, Protocol, ProtocolRule, Sentence, rule
 from moot_protocols.exchange.dialogue import Dialogue, content_of
+from moot_protocols.exchange.kinds import KINDS
 from moot_protocols.exchange.moves import CRITICISED, Move
+from moot_protocols.exchange.phrases import accepts, listed, proposes
 from moot_protocols.exchange.resources import MAX_GOALS, Goal, Plan, Resource, reaches
 from moot_protocols.exchange.terms import Terms
-from moot_protocols.exchange.view import View, listed
+from moot_protocols.exchange.view import View
 
 
 @rule("critique", "locution")
@@ -23,7 +25,8 @@ def criticises_last_proposal(dialogue: Dialogue, move: Move) -> str | None:
                 return "there is no proposal yet to criticise."
             if stray := sorted(set(denied).difference(getattr(last, part))):
                 answered = f'"{part}" of move {len(dialogue.moves)}'
-                return f'"{kind}" answers {answered}, which does not name {listed(stray, "or")}.'
+                template = '"{}" answers {}, which does not name {}.'
+                return Sentence(template, kind, answered, listed(stray, "or"))
     return None
 
 
@@ -35,15 +38,18 @@ def _flaw(
 ) -> str | None:
     """What is wrong with one side's justification. Definition 4.1 asks the same of both."""
     if not goals:
-        return f"it names {listed(support)} for use, but no goal." if support else None
+        return Sentence("it names {} for use, but no goal.", listed(support)) if support else None
     used = {*received, *support}
     if not reaches(used, goals):
-        return f"{listed(goals)} cannot be achieved with {listed([*received, *support])}."
+        return Sentence(
+            "{:clause} cannot be achieved with {}.", goals, listed([*received, *support])
+        )
     if reaches(set(support), goals):
-        return f"{listed(goals)} can be achieved with {listed(support)} alone."
+        return Sentence("{:clause} can be achieved with {} alone.", goals, listed(support))
     for resource in parted_with:
         if resource in used and not isinstance(resource, Plan):
-            return f"{resource} cannot be both handed over and used for {listed(goals)}."
+            template = "{:clause} cannot be both handed over and used for {:clause}."
+            return Sentence(template, resource, goals)
     return None
 
 
@@ -79,7 +85,8 @@ def consistent(dialogue: Dialogue, move: Move) -> str | None:
         for item in items:
             if item in opposite_before or item in now:
                 when = f"move {opposite_before[item]}" if item in opposite_before else "this move"
-                return f"{move.by} says that it {claim} {item}, but by {when} it {opposite} that."
+                template = "{} says that it {} {:clause}, but by {} it {} that."
+                return Sentence(template, move.by, claim, item, when, opposite)
     return None
 
 
@@ -104,7 +111,8 @@ def acceptable(dialogue: Dialogue, move: Move) -> str | None:
     if (last := dialogue.proposal) is None:
         return "there is no proposal yet to accept."
     if goals := [goal for goal in last.get if goal in dialogue.said[last.by].wants]:
-        return f"move {len(dialogue.moves)} asks for {listed(goals)}, and nobody can give a goal."
+        template = "move {} asks for {:clause}, and nobody can give a goal."
+        return Sentence(template, len(dialogue.moves), goals)
     return None
 
 
@@ -114,7 +122,8 @@ def can_give(dialogue: Dialogue, move: Move) -> str | None:
     lacks = dialogue.said[move.by].lacks
     for resource in dialogue.proposal.get if dialogue.proposal else ():
         if resource in lacks:
-            return f"{move.by} would give {resource}, but by move {lacks[resource]} it lacks that."
+            template = "{} would give {:clause}, but by move {} it lacks that."
+            return Sentence(template, move.by, resource, lacks[resource])
     return None
 
 
@@ -133,7 +142,7 @@ PROTOCOL = Protocol(
             "propose",
             "propose",
             "I offer this for that, for these reasons; and your proposal got this wrong.",
-            optional=("critique", "give", "get", "using", "goals", "you_use", "your_goals"),
+            optional=tuple(KINDS),
             preconditions=(
                 criticises_last_proposal,
                 demand_is_justified,
@@ -145,14 +154,28 @@ PROTOCOL = Protocol(
             response="propose, accept or withdraw",
             informs=Dialogue.table,
             commits=Dialogue.commit,
+            label="Propose an exchange",
+            phrase=proposes,
+            kinds=KINDS,
+            force="Offering",
         ),
         Act(
             "accept",
             "accept-proposal",
             "I agree to the last proposal.",
             preconditions=(acceptable, can_give),
+            label="Accept",
+            phrase=accepts,
+            force="Agreeing",
         ),
-        Act("withdraw", "cancel", "I leave without a deal."),
+        Act(
+            "withdraw",
+            "cancel",
+            "I leave without a deal.",
+            label="Leave with no deal",
+            phrase="withdraws",
+            force="Closing",
+        ),
     ),
     rules=(
         ProtocolRule("participants", "admission", "Two agents alternate; the first listed starts."),

@@ -1,15 +1,24 @@
 """The acts and rules of planning."""
 
-from moot_protocols import Act, Protocol, ProtocolRule, rule
+from moot_protocols import Act, Protocol, ProtocolRule, Sentence, rule
 from moot_protocols.declaration import Performative
 from moot_protocols.logic import atom_of
+from moot_protocols.planning import kinds
 from moot_protocols.planning.dialogue import Dialogue
 from moot_protocols.planning.game import ASKS, MAX_DEFERRALS, TELLS
 from moot_protocols.planning.moves import Move
+from moot_protocols.planning.phrases import phrase, worded
 from moot_protocols.planning.steps import Step
 from moot_protocols.planning.terms import Terms
 from moot_protocols.planning.view import View
 from moot_protocols.view import counted, listing
+
+_FORCES = {
+    "inform": "Asserting",
+    "propose": "Offering",
+    "request": "Requesting",
+    "query-if": "Pure Questioning",
+}
 
 
 def _step(dialogue: Dialogue, move: Move) -> Step:
@@ -36,7 +45,7 @@ def duty_is_met(dialogue: Dialogue, move: Move) -> str | None:
         return "there is no request to refuse." if move.act == "refuse" else None
     if move.act == "refuse" or dialogue.step(move) in duty.content:
         return None
-    return f"{move.by} must {listing([*map(str, duty.content), 'refuse'], 'or')}."
+    return Sentence("{} must {: or}.", move.by, [*map(worded, duty.content), "refuse"])
 
 
 @rule("subject", "locution")
@@ -45,12 +54,12 @@ def fit_subject(dialogue: Dialogue, move: Move) -> str | None:
     an act that opens the domain plan, and requests such an act of its partner's."""
     if dialogue.step(move):
         return None
-    subjects = filter(None, dialogue.game.subjects(dialogue.seat, move.act))
+    subjects = [*filter(None, dialogue.game.subjects(dialogue.seat, move.act))]
     if move.act == "tell":
-        return (
-            f"tell gives one value each for two or more facts; {move.by} holds {listing(subjects)}."
-        )
-    return f"{move.by}'s {move.act} can be about {listing(subjects, 'or')}, not {move.about}."
+        template = "tell gives one value each for two or more facts; {} holds {:quoted}."
+        return Sentence(template, move.by, subjects)
+    template = "{}'s {} can be about {:quoted or}, not {:quoted}."
+    return Sentence(template, move.by, move.act, subjects, move.about)
 
 
 @rule("talk")
@@ -78,7 +87,7 @@ def is_news(dialogue: Dialogue, move: Move) -> str | None:
         return None
     told = (claim for claim in position.told if {claim, ~claim} & step.needs)
     fact = move.about or atom_of(dialogue.game.facts.literals(told)[0])
-    return f"whether {fact} holds has been told already."
+    return Sentence("whether {:quoted} holds has been told already.", fact)
 
 
 @rule("plan", "locution")
@@ -86,8 +95,9 @@ def follows_plan(dialogue: Dialogue, move: Move) -> str | None:
     """A domain act is the speaker's to do, and comes next in some decomposition of the plan."""
     if dialogue.step(move):
         return None
-    own = (step.about or "" for step in dialogue.position.plan.steps if step.by == dialogue.seat)
-    return f"here the plan lets {move.by} do {listing(own, 'or')}, not {move.about}."
+    own = [step.about for step in dialogue.position.plan.steps if step.by == dialogue.seat]
+    template = "here the plan lets {} do {:quoted or}, not {:quoted}."
+    return Sentence(template, move.by, own, move.about)
 
 
 @rule("precondition", "commitment")
@@ -100,10 +110,11 @@ def precondition_can_hold(dialogue: Dialogue, move: Move) -> str | None:
         return None
     denied = [claim for claim in acts[0].needs | acts[0].hearsay if position.shows(~claim)]
     unheard = [claim for claim in acts[0].hearsay if not position.shows(claim)]
-    needs = listing(dialogue.game.facts.literals(denied or unheard))
-    return (
-        f"{move.about} needs {needs}, which the record {'denies' if denied else 'does not show'}."
+    needs, verb = (
+        dialogue.game.facts.literals(denied or unheard),
+        "denies" if denied else "does not show",
     )
+    return Sentence("{:quoted} needs {:quoted}, which the record {}.", move.about, needs, verb)
 
 
 @rule("stop")
@@ -134,14 +145,17 @@ def discloses_what_is_owed(dialogue: Dialogue, move: Move) -> str | None:
     atoms = list(map(atom_of, move.facts))
     for literal, atom in zip(move.facts, atoms, strict=True):
         if atom not in owed:
-            return f"{move.by} is to disclose {listing(owed)}, not {literal}."
+            return Sentence("{} is to disclose {:quoted}, not {:quoted}.", move.by, owed, literal)
         if atoms.count(atom) > 1:
-            return f"{atom} is given as both true and false."
+            return Sentence("{:quoted} is given as both true and false.", atom)
     return None
 
 
-def _talk(name: str, performative: Performative, meaning: str, response: str = "") -> Act:
-    content = is_news if name in TELLS or name in ASKS else precondition_can_hold
+def _talk(
+    name: str, performative: Performative, meaning: str, label: str, says: str, response: str = ""
+) -> Act:
+    is_of_fact = name in TELLS or name in ASKS
+    content = is_news if is_of_fact else precondition_can_hold
     return Act(
         name,
         performative,
@@ -150,6 +164,10 @@ def _talk(name: str, performative: Performative, meaning: str, response: str = "
         preconditions=(fit_subject, talk_is_open, content),
         response=response,
         informs=Dialogue.take_step,
+        label=label,
+        phrase=phrase(says),
+        kinds={"about": kinds.subject(name, "The fact" if is_of_fact else "The act")},
+        force=_FORCES[performative],
     )
 
 
@@ -169,14 +187,64 @@ PROTOCOL = Protocol(
             "I have nothing to say.",
             preconditions=(talk_is_open,),
             informs=Dialogue.take_step,
+            label="Pass",
+            phrase="passes",
+            force="Passing",
         ),
-        _talk("tell-true", "inform", "I believe this fact."),
-        _talk("tell-false", "inform", "I believe that this fact is false."),
-        _talk("propose", "propose", "I would open the plan with this act."),
-        _talk("request", "request", "Open the plan with this act.", "do or refuse"),
-        _talk("ask-forced", "query-if", "Tell me this fact.", "tell-true, tell-false or refuse"),
-        _talk("ask-autonomous", "query-if", "I would like to be told this fact.", "any move"),
-        Act("refuse", "refuse", "I cannot or will not do as asked.", informs=Dialogue.take_step),
+        _talk(
+            "tell-true",
+            "inform",
+            "I believe this fact.",
+            "Say that it is so",
+            "tells {partner} {beliefs}",
+        ),
+        _talk(
+            "tell-false",
+            "inform",
+            "I believe that this fact is false.",
+            "Say that it is not so",
+            "tells {partner} {beliefs}",
+        ),
+        _talk(
+            "propose",
+            "propose",
+            "I would open the plan with this act.",
+            "Propose",
+            "proposes {about:clause}",
+        ),
+        _talk(
+            "request",
+            "request",
+            "Open the plan with this act.",
+            "Request",
+            "requests that {partner} do {about:clause}",
+            "do or refuse",
+        ),
+        _talk(
+            "ask-forced",
+            "query-if",
+            "Tell me this fact.",
+            "Ask, and demand an answer",
+            "asks whether {about:clause}, and {partner} must answer",
+            "tell-true, tell-false or refuse",
+        ),
+        _talk(
+            "ask-autonomous",
+            "query-if",
+            "I would like to be told this fact.",
+            "Ask, and leave the answer to them",
+            "asks whether {about:clause}, if {partner} thinks it worth answering",
+            "any move",
+        ),
+        Act(
+            "refuse",
+            "refuse",
+            "I cannot or will not do as asked.",
+            informs=Dialogue.take_step,
+            label="Refuse",
+            phrase="refuses",
+            force="Disagreeing",
+        ),
         Act(
             "do",
             "inform",
@@ -184,6 +252,10 @@ PROTOCOL = Protocol(
             fields=("about",),
             preconditions=(follows_plan, precondition_can_hold),
             informs=Dialogue.take_step,
+            label="Do",
+            phrase="does {about}",
+            force="Acting",
+            kinds={"about": kinds.ACT},
         ),
         Act(
             "defer",
@@ -191,6 +263,9 @@ PROTOCOL = Protocol(
             "I leave the next act of the domain plan to you.",
             preconditions=(partner_can_act,),
             informs=Dialogue.take_step,
+            label="Leave the next act to them",
+            phrase=phrase("leaves the next act to {partner}"),
+            force="Passing",
         ),
         Act(
             "stop",
@@ -198,6 +273,9 @@ PROTOCOL = Protocol(
             "The plan ends here, whether or not it is complete.",
             preconditions=(talk_is_over,),
             informs=Dialogue.take_step,
+            label="End the plan",
+            phrase="ends the plan",
+            force="Closing",
         ),
         # After the other acts, since a list of legal moves can hold thousands of these.
         Act(
@@ -207,6 +285,9 @@ PROTOCOL = Protocol(
             fields=("facts",),
             preconditions=(fit_subject, talk_is_open, is_news),
             informs=Dialogue.take_step,
+            label="Tell several facts",
+            phrase=phrase("tells {partner} {beliefs}"),
+            kinds={"facts": kinds.FACTS},
         ),
         Act(
             "disclose",
@@ -215,6 +296,9 @@ PROTOCOL = Protocol(
             optional=("facts",),
             preconditions=(discloses_what_is_owed,),
             informs=Dialogue.close,
+            label="Disclose",
+            phrase=phrase("discloses {beliefs}"),
+            kinds={"facts": kinds.FACTS},
         ),
     ),
     rules=(

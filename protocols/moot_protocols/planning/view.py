@@ -5,30 +5,13 @@ from typing import Self
 
 import moot_protocols
 from moot_protocols import Panel, Table
-from moot_protocols.logic import Literal, atom_of, negate
+from moot_protocols.logic import Literal
 from moot_protocols.logic.formulas import Formula
 from moot_protocols.logic.knowledge import pattern_of, signature_of
 from moot_protocols.planning.dialogue import Dialogue, amount
-from moot_protocols.planning.game import TELLS
 from moot_protocols.planning.terms import Terms
 from moot_protocols.view import listing
 from moot_protocols.words import PlainWords
-
-_PHRASES = {
-    "pass": "passes",
-    "tell-true": "tells {partner} {beliefs}",
-    "tell-false": "tells {partner} {beliefs}",
-    "tell": "tells {partner} {beliefs}",
-    "propose": "proposes {about}",
-    "request": "requests that {partner} do {about}",
-    "ask-forced": "asks whether {about}, and {partner} must answer",
-    "ask-autonomous": "asks whether {about}, if {partner} thinks it worth answering",
-    "refuse": "refuses",
-    "do": "does {about}",
-    "defer": "leaves the next act to {partner}",
-    "stop": "ends the plan",
-    "disclose": "discloses {beliefs}",
-}
 
 
 class PlanWords(PlainWords):
@@ -59,25 +42,6 @@ class View(moot_protocols.View[Dialogue]):
     def topic(self) -> str:
         terms = self.dialogue.terms
         return f"{listing(terms.agents)} work out how to carry out {self.words.clause(terms.plan)}."
-
-    def sentence(self, move_id: int) -> str:
-        move = self.dialogue.moves[move_id - 1]
-        facts, about = move.facts, move.about or ""
-        if move.act in TELLS:
-            facts = (about if move.act == "tell-true" else negate(about),)
-        phrase = _PHRASES[move.act].format(
-            partner=self.dialogue.terms.other(move.by),
-            about=about and self.words.clause(about),
-            beliefs=f"that {listing(map(self._truth, facts))}" if facts else "nothing",
-        )
-        return f"{move.by} {phrase}."
-
-    def _truth(self, literal: Literal) -> str:
-        """`rain is false` for `~rain`. A fact of several words is put in quotes."""
-        atom = atom_of(literal)
-        fact = self.words.clause(atom)
-        subject = self.words.quoted(atom) if " " in fact else fact
-        return f"{subject} is {'true' if atom == literal else 'false'}"
 
     def _listing(self, literals: Iterable[Literal]) -> str:
         return listing(map(self.words.clause, literals))

@@ -5,11 +5,12 @@ Each rule looks only at what the speaker has heard, so a refusal gives nothing a
 
 from collections.abc import Callable
 
-from moot_protocols import ProtocolRule, rule
+from moot_protocols import ProtocolRule, Sentence, rule
 from moot_protocols.declaration import Check, wording
 from moot_protocols.model import Misplaced, sentence, unknown
 from moot_protocols.purchase.dialogue import SHORTEST_VISIT, Dialogue
 from moot_protocols.purchase.moves import Move
+from moot_protocols.purchase.phrases import needed, priced
 from moot_protocols.view import listing
 
 
@@ -152,7 +153,7 @@ def complete(dialogue: Dialogue, move: Move) -> str | None:
     """Only an option that gives every feature can be agreed to."""
     for option in move.options:
         if missing := dialogue.terms.missing_from(option):
-            return f"{option} leaves {listing(missing)} open."
+            return Sentence("{} leaves {:name} open.", priced(option), missing)
     return None
 
 
@@ -164,9 +165,9 @@ def consistent(dialogue: Dialogue, move: Move) -> str | None:
         if not move.act.startswith("refuse"):
             for party in (move.by, deal.other_than(move.by)):
                 if (party, deal) in dialogue.refused:
-                    return f"{party} has refused {deal.option}."
+                    return Sentence("{} has refused {}.", party, priced(deal.option))
         elif id := dialogue.commitments[move.by].get(deal):
-            return f"{move.by} agreed to {deal.option} in move {id}."
+            return Sentence("{} agreed to {} in move {}.", move.by, priced(deal.option), id)
     return None
 
 
@@ -179,8 +180,9 @@ def was_asked(dialogue: Dialogue, move: Move) -> str | None:
     request = next(dialogue.asked(move.by, "options"), None)
     if request is None:
         return f"nobody has asked {move.by} for options."
+    template = "{} asked for {}, which {} does not meet."
     return next(
-        f"{request.by} asked for {name} {condition}, which {option} does not meet."
+        Sentence(template, request.by, needed(name, condition), priced(option))
         for option in move.options
         for name, condition in request.constraint.items()
         if not option.meets({name: condition})
@@ -192,7 +194,8 @@ def was_offered(dialogue: Dialogue, move: Move) -> str | None:
     """The buyer has heard that the seller is willing, or agrees, to sell each option."""
     for buyer, seller, option in move.deals():
         if (seller, option) not in dialogue.offers[buyer]:
-            return f"{buyer} has not heard that {seller} sells {option} with these features."
+            template = "{} has not heard that {} sells {} with these features."
+            return Sentence(template, buyer, seller, priced(option))
     return None
 
 
@@ -201,7 +204,8 @@ def was_bid(dialogue: Dialogue, move: Move) -> str | None:
     """The buyer has desired or agreed to buy each option from the speaker."""
     for deal in move.deals():
         if deal not in dialogue.bids[move.by]:
-            return f"{deal.buyer} has not asked to buy {deal.option} with these features."
+            template = "{} has not asked to buy {} with these features."
+            return Sentence(template, deal.buyer, priced(deal.option))
     return None
 
 
@@ -215,5 +219,6 @@ def is_informed(dialogue: Dialogue, move: Move) -> str | None:
     heard = {option for _, option in dialogue.offers[move.by]}
     for option in (*move.options, *move.over):
         if option not in heard:
-            return f"{move.by} has not heard that {option} is for sale with these features."
+            template = "{} has not heard that {} is for sale with these features."
+            return Sentence(template, move.by, priced(option))
     return None

@@ -16,7 +16,6 @@ from pydantic import (
 )
 
 from moot_protocols import Many, Model, Name
-from moot_protocols.view import listing
 
 PRICE = "price"
 MAX_NUMBER = 10**12
@@ -131,12 +130,6 @@ class Condition(Model):
             return not self.bounded
         return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
 
-    def __str__(self) -> str:
-        bounds = {"at least": self.min, "at most": self.max}
-        parts = [f"{word} {plain(bound):,}" for word, bound in bounds.items() if bound is not None]
-        values = [listing((str(plain(v)) for v in self.one_of), "or")] if self.one_of else []
-        return " and ".join(values + parts)
-
 
 def _expanded(data: object) -> object:
     return data if isinstance(data, dict | Condition) else {"one_of": data}
@@ -146,12 +139,3 @@ _SHORTHAND = BeforeValidator(_expanded, json_schema_input_type=Condition | Many[
 
 Constraint = dict[Name, Annotated[Condition, _SHORTHAND]]
 """A condition on each of some features, or on `price`."""
-
-
-def criteria_worded(criteria: Criteria) -> Iterator[str]:
-    """The criteria in words, one clause for each amount of money."""
-    for name, worth in plain(criteria).items():
-        if isinstance(worth, dict):
-            yield from (f"{name} = {value} is worth {money:,}" for value, money in worth.items())
-        else:
-            yield f"{name} is worth {worth:,} a unit"

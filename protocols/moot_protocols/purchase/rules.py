@@ -1,5 +1,7 @@
 """The acts and rules of a purchase."""
 
+from dataclasses import replace
+
 from moot_protocols import Act, Protocol, ProtocolRule
 from moot_protocols.declaration import Performative, Update
 from moot_protocols.purchase.checks import (
@@ -21,7 +23,9 @@ from moot_protocols.purchase.checks import (
     was_offered,
 )
 from moot_protocols.purchase.dialogue import Dialogue
+from moot_protocols.purchase.kinds import KINDS
 from moot_protocols.purchase.moves import STAGES, Move
+from moot_protocols.purchase.phrases import phrase
 from moot_protocols.purchase.terms import Terms
 from moot_protocols.purchase.view import View
 
@@ -31,6 +35,9 @@ def _dealing(
     performative: Performative,
     meaning: str,
     *further: ProtocolRule,
+    label: str,
+    says: str,
+    force: str,
     response: str = "",
     informs: Update | None = None,
     commits: Update | None = None,
@@ -40,7 +47,18 @@ def _dealing(
     rules = (present, in_role, known_audience, right_party, has_content, in_domain, *further)
     rules += (consistent,)
     return Act(
-        name, performative, meaning, fields, ("audience",), rules, response, informs, commits
+        name,
+        performative,
+        meaning,
+        fields,
+        ("audience",),
+        rules,
+        response,
+        informs,
+        commits,
+        phrase=phrase("{aside}" + says),
+        label=label,
+        force=force,
     )
 
 
@@ -52,6 +70,9 @@ ACTS = (
         preconditions=(not_yet_open,),
         response="Each other agent may enter.",
         informs=Dialogue.admit,
+        label="Open",
+        phrase=phrase("opens the dialogue as {role}"),
+        force="Opening",
     ),
     Act(
         "enter",
@@ -59,6 +80,9 @@ ACTS = (
         "I am present in my role.",
         preconditions=(may_enter,),
         informs=Dialogue.admit,
+        label="Enter",
+        phrase=phrase("enters as {role}"),
+        force="Opening",
     ),
     Act(
         "visit",
@@ -68,6 +92,9 @@ ACTS = (
         preconditions=(present, in_role, may_visit),
         response="The host has a move after each of the visitor's.",
         informs=Dialogue.begin_visit,
+        label="Visit",
+        phrase="visits {host}",
+        force="Requesting",
     ),
     Act(
         "seek-info",
@@ -77,6 +104,9 @@ ACTS = (
         preconditions=(present, known_audience, has_content, in_domain),
         response="None required. The audience may say `willing-to-sell`, or `prefer` criteria.",
         informs=Dialogue.record_request,
+        label="Ask",
+        phrase=phrase("{aside}asks {sought}"),
+        force="Pure Questioning",
     ),
     Act(
         "willing-to-sell",
@@ -94,6 +124,9 @@ ACTS = (
             was_asked,
         ),
         informs=Dialogue.record_offer,
+        label="Offer for sale",
+        phrase=phrase("{aside}{offers}"),
+        force="Offering",
     ),
     Act(
         "sold-out",
@@ -103,6 +136,8 @@ ACTS = (
         optional=("audience",),
         preconditions=(present, in_role, known_audience, has_content),
         commits=Dialogue.record_sold_out,
+        label="Sold out",
+        phrase=phrase("{aside}has sold out of {items:name}"),
     ),
     _dealing(
         "desire-to-buy",
@@ -110,6 +145,9 @@ ACTS = (
         "I would like to buy one of these options from the seller, but do not yet commit.",
         response="None required. The seller may agree or refuse to sell.",
         informs=Dialogue.record_bid,
+        label="Bid",
+        says="would like to buy {options} from {seller}",
+        force="Offering",
     ),
     Act(
         "prefer",
@@ -117,6 +155,8 @@ ACTS = (
         "I prefer each of `options` to each of `over`. Or: weigh options by these `criteria`.",
         optional=("audience", "options", "over", "criteria"),
         preconditions=(present, in_role, known_audience, has_content, in_domain, is_informed),
+        label="State a preference",
+        phrase=phrase("{aside}{prefers}"),
     ),
     _dealing(
         "refuse-to-buy",
@@ -124,6 +164,9 @@ ACTS = (
         "I will not buy these options from the seller.",
         was_offered,
         informs=Dialogue.record_refusal,
+        label="Refuse to buy",
+        says="refuses to buy {options} from {seller}",
+        force="Disagreeing",
     ),
     _dealing(
         "refuse-to-sell",
@@ -131,6 +174,9 @@ ACTS = (
         "I will not sell these options to the buyer.",
         was_bid,
         informs=Dialogue.record_refusal,
+        label="Refuse to sell",
+        says="refuses to sell {options} to {buyer}",
+        force="Disagreeing",
     ),
     _dealing(
         "agree-to-buy",
@@ -140,6 +186,9 @@ ACTS = (
         was_offered,
         response="None required. The seller's `agree-to-sell` makes a sale.",
         commits=Dialogue.commit,
+        label="Agree to buy",
+        says="agrees to buy {options} from {seller}",
+        force="Agreeing",
     ),
     _dealing(
         "agree-to-sell",
@@ -149,6 +198,9 @@ ACTS = (
         was_bid,
         response="None required. The buyer's `agree-to-buy` makes a sale.",
         commits=Dialogue.commit,
+        label="Agree to sell",
+        says="agrees to sell {options} to {buyer}",
+        force="Agreeing",
     ),
     Act(
         "retract",
@@ -157,9 +209,27 @@ ACTS = (
         "host has not kept its word.",
         preconditions=(present,),
         commits=Dialogue.retract,
+        label="Take back what was not met",
+        phrase="takes back any agreement that was not met",
+        force="Retracting",
     ),
-    Act("withdraw", "cancel", "I leave for good.", informs=Dialogue.dismiss),
-    Act("pass", "inform", "I have nothing to say in this turn."),
+    Act(
+        "withdraw",
+        "cancel",
+        "I leave for good.",
+        informs=Dialogue.dismiss,
+        label="Leave for good",
+        phrase="leaves",
+        force="Closing",
+    ),
+    Act(
+        "pass",
+        "inform",
+        "I have nothing to say in this turn.",
+        label="Pass",
+        phrase="passes",
+        force="Passing",
+    ),
 )
 
 PROTOCOL = Protocol(
@@ -170,7 +240,10 @@ PROTOCOL = Protocol(
     move=Move,
     dialogue=Dialogue,
     view=View,
-    acts=ACTS,
+    acts=[
+        replace(act, kinds={field: KINDS[field] for field in (*act.fields, *act.optional)})
+        for act in ACTS
+    ],
     stages={stage: STAGES[index + 1 :] for index, stage in enumerate(STAGES)},
     rules=(
         ProtocolRule(
