@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from moot_protocols.dialogue import Dialogue
+from moot_protocols.dialogue import Dialogue, Move
 from moot_protocols.field_kinds import worded_by_kind
 from moot_protocols.prose import TERMS_OF_ART, Glossary
 from moot_protocols.prose import counted as counted
@@ -155,11 +155,15 @@ class View(Generic[D]):
         return None
 
 
+def speaker_of(move: Move) -> str:
+    return f"{move.by}'s stand-in" if move.stand_in else move.by
+
+
 def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:
     """A move as its act declares it, starting with the speaker's name."""
     move = dialogue.moves[move_id - 1]
     act = dialogue.protocol.act_named[move.act]
-    speaker = f"{move.by}'s stand-in" if move.stand_in else move.by
+    speaker = speaker_of(move)
     if callable(act.phrase):
         return Sentence("{} {}", speaker, act.phrase(dialogue, move_id))
     written, names = move.written(), (*act.fields, *act.optional)

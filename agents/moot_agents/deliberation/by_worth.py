@@ -12,7 +12,7 @@ from moot_agents.deliberation.plan import CannotGoOn, Plan, Planner
 from moot_agents.deliberation.valuation import Outlook, Valuation, highest_unnamed
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.moves import UNVALUED
-from moot_protocols.deliberation.wording import cause_in_words
+from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.logic import Literal
 from moot_protocols.logic.expressions import Expression, Operation, read_expression
 

@@ -10,28 +10,12 @@ from itertools import pairwise
 from typing import Any
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import CHECKS, POLLING, Move, do
+from moot_protocols.deliberation.moves import REMARKS, REPLIES, Move, do
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import clause
 from moot_protocols.logic import Literal, Rule, defeats
+from moot_protocols.view import speaker_of
 from moot_protocols.words import Words
-
-_FORCES = {
-    "why-propose": "Pure Challenging",
-    "why-reject": "Pure Challenging",
-    "why": "Pure Challenging",
-    "ask": "Pure Questioning",
-    "survey": "Pure Questioning",
-    "seek": "Pure Questioning",
-    "test": "Pure Questioning",
-    "object": "Disagreeing",
-    "withdraw": "Retracting",
-    "concede": "Agreeing",
-    "retract": "Retracting",
-    "recant": "Retracting",
-    "drop-propose": "Retracting",
-    "drop-reject": "Retracting",
-}
 
 _COLUMNS = {"RA": 150, "CA": 150, "PA": 150, "I": 450, "YA": 750, "L": 1050, "TA": 1350}
 _GAP, _LINE, _LINE_LENGTH = 60, 20, 25
@@ -96,12 +80,12 @@ class _Graph:
         self.nodes: list[dict[str, str]] = []
         self.edges: list[dict[str, str]] = []
         self.locutions: list[str] = []
-        self._proposed: dict[Literal, None] = {}
+        self._proposed = dict.fromkeys(dialogue.terms.options)
         self._known: dict[tuple[object, ...], str] = {}
 
     def add(self, id: int, move: Move) -> None:
         dialogue = self._dialogue
-        said = clause(dialogue, id, Words())[len(move.by) + 1 :]
+        said = clause(dialogue, id, Words())[len(speaker_of(move)) + 1 :]
         # OVA finds the speaker by "firstname surname:", and the surname is empty.
         locution = self._node("L", f"{move.by} : {said}", key=id)
         self.locutions.append(locution)
@@ -109,9 +93,16 @@ class _Graph:
             return
         if move.act == "propose":
             self._proposed[move.literal] = None
-        force = _FORCES.get(move.act, "Asserting")
+        force = dialogue.protocol.act_named[move.act].force
         for content in self._contents(id, move):
             self._node("YA", force, [locution], content)
+            if move.act in ("support", "oppose"):
+                link = (
+                    ("RA", "Default Inference")
+                    if move.act == "support"
+                    else ("CA", "Default Conflict")
+                )
+                self._node(*link, [content], self._statement(do(move.literal)))
         if move.to:
             target = self.locutions[move.to - 1]
             transition = self._node("TA", "Default Transition", [target], locution)
@@ -133,15 +124,17 @@ class _Graph:
                 yield from (self._preference("Default", better[0], o) for o in worse[:1])
         elif move.act == "score":
             yield from (self._statement(f"{o} is worth {x:g} to {move.by}") for o, x in move.scores)
-        elif move.act in (*CHECKS, *POLLING, "grade") or self._dialogue.questions_answer(move):
-            yield self._statement(clause(self._dialogue, id, Words()))
+        elif move.act in REMARKS:
+            yield self._statement(move.text)
         elif move.act in ("object", "withdraw"):
             sign = "~" if move.act == "withdraw" else ""
             yield from (self._statement(sign + do(option)) for option in move.literals)
         elif move.act in ("ask", "survey", "tell", "recant"):
             yield from map(self._statement, (*move.literals, *move.because))
-        else:
+        elif move.act in (*REPLIES, "propose") and not self._dialogue.questions_answer(move):
             yield self._statement(self._subject(move))
+        else:
+            yield self._statement(clause(self._dialogue, id, Words()))
 
     def _preference(self, kind: str, better: Literal, worse: Literal) -> str:
         ends = [self._statement(do(better))], self._statement(do(worse))

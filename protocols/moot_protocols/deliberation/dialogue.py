@@ -1,5 +1,6 @@
 """The state of a deliberation: its proposal trees, stated preferences and outcome."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from math import fsum
@@ -7,8 +8,9 @@ from typing import Any
 from typing import Literal as OneOf
 
 import moot_protocols
-from moot_protocols import Opening
+from moot_protocols import Opening, Sentence
 from moot_protocols.deliberation.consent import Consent
+from moot_protocols.deliberation.discussion import Discussion, Remark
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import (
     ATTACKS,
@@ -16,14 +18,17 @@ from moot_protocols.deliberation.moves import (
     CHECKS,
     POLLING,
     PREFERENCES,
+    REMARKS,
     REPLIES,
     SURRENDERS,
+    VOTES,
     Move,
     do,
+    option_in,
 )
 from moot_protocols.deliberation.outcome import OUTCOME_RULES, alphabetical
 from moot_protocols.deliberation.poll import Poll
-from moot_protocols.deliberation.preferences import Preferences, margin
+from moot_protocols.deliberation.preferences import Leanings, Preferences, margin
 from moot_protocols.deliberation.requirements import Requirements
 from moot_protocols.deliberation.rulings import Ruling, owing, rulings
 from moot_protocols.deliberation.syllogism import argument_in_tree
@@ -32,7 +37,7 @@ from moot_protocols.deliberation.tree import Node, reply_key
 from moot_protocols.logic import Argument, Literal, mentions
 from moot_protocols.logic.expressions import read_expression
 from moot_protocols.logic.parser import mentioned_in
-from moot_protocols.view import listing
+from moot_protocols.logic.values import folded
 
 OptionStatus = OneOf["justifiable", "defensible", "invalid"]
 
@@ -52,6 +57,11 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The root of each option's tree; more than one only if `unique_proposal` is off."""
         self.dropped: set[Node] = set()
         self.preferences = {agent: Preferences() for agent in self.terms.agents}
+        self.votes = dict(self.preferences)
+        """The order that counts for each agent: what it has stated, or else its `Leanings`."""
+        self.voted: dict[str, int] = {}
+        """For each agent that has ranked or scored the options, the latest move in which it did."""
+        self.discussion = Discussion(self.trail)
         self.scores: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
         self.grades: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
         self.requirements = Requirements(self.trail)
@@ -67,14 +77,18 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """For each option, the move since which it has been justifiable, or 0 if it is not."""
         self.last_spoken = 0
         """The id of the latest move that is not a skip."""
-        self._latest_ballot = self._skips = 0
+        self._latest_ballot = self._latest_news = self._latest_remark = self._skips = 0
+        self._spelt: dict[str, Literal] = {}
         self._margins: dict[tuple[Literal, Literal], int] = {}
         self._targets: dict[Node, list[Node]] = {}
         self._winners: tuple[int, list[Literal]] = 0, []
         self._argued: tuple[Move, Argument] | None = None
+        for option in self.terms.options:
+            self._add_proposal(Node(0, Move.model_construct(by="", act="propose", about=option)))
 
     def checkpoint(self) -> None:
-        self.trail.keep_length(self.nodes, self.proposals)
+        self.trail.keep_length(self.nodes, self.proposals, self._spelt)
+        self.discussion.checkpoint()
         self.inquiry.checkpoint()
         self.consent.checkpoint()
         self.poll.checkpoint()
@@ -87,7 +101,41 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         for root in roots:
             if root.is_in:
                 return "justifiable"
-        return "invalid" if self.dropped.issuperset(roots) else "defensible"
+        if self.dropped.issuperset(roots):
+            return "invalid"
+        return "justifiable" if self.voted and self._is_waived(option) else "defensible"
+
+    def _is_waived(self, option: Literal) -> bool:
+        """Whether all whose challenges to an option stand have it alone in first place, and each
+        has ranked it since the dispute, or has only asked why and had a sentence since."""
+        first = (frozenset([option]),)
+        backers = {by for by in self.voted if self.preferences[by].tiers[:1] == first}
+        if not backers or self.terms.settings.edition == 1:
+            return False
+        nodes = [node for root in self.proposals[option] for node in root.winning_parts()]
+        latest, remarks = max(node.id for node in nodes), self.discussion.remarks
+
+        def is_waived(node: Node) -> bool:
+            by, is_question = node.move.by, node.move.act in ("why-propose", "why")
+            is_answered = is_question and any(r.id > node.id and r.by != by for r in remarks)
+            return by in backers and (self.voted[by] > latest or is_answered)
+
+        return all(is_waived(node) for node in nodes if not node.supports_option)
+
+    def option_named(self, name: Literal) -> Literal | None:
+        """The proposed option with this name, whatever its capitals, spaces and quotes."""
+        return self._spelt.get(folded(name))
+
+    def option_of(self, move: Move) -> Literal | None:
+        """The one option that a move is about, or that the move which it replies to is."""
+        if move.to in self.nodes:
+            return self.target(move).option
+        if move.to in self.discussion.option_of:
+            return self.discussion.option_of[move.to]
+        if move.act == "reply":
+            return self.option_of(self.moves[(move.to or 0) - 1])
+        named = [option_in(literal) or literal for literal in move.literals]
+        return named[0] if len(named) == 1 and named[0] in self.inquiry.options else None
 
     @property
     def options(self) -> dict[Literal, OptionStatus]:
@@ -111,7 +159,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def margin(self, a: Literal, b: Literal) -> int:
         """How many more agents have said that they prefer `a` to `b` than the reverse."""
         if (a, b) not in self._margins:
-            self._margins[a, b] = margin(self.preferences.values(), a, b)
+            self._margins[a, b] = margin(self.votes.values(), a, b)
         return self._margins[a, b]
 
     def winners(self) -> list[Literal]:
@@ -146,13 +194,14 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def last_news(self, option: Literal) -> int:
         """The move after which an agent's silence counts as consent to an option."""
-        since = self._justifiable_since[option] or self.proposals[option][0].id
+        since = self._justifiable_since[option] or self.proposals[option][0].id or 1
         # At the move limit a late ballot counts as news, since nobody could answer it.
         is_ballot_news = not self.finished
         if self.terms.settings.edition > 1:  # a rival wants an agent's vote, and a tie its grades
             since = max([since, *map(self._justifiable_since.__getitem__, self._rivals())])
             is_ballot_news |= len(self.winners()) > 1
-        return max(since, self.inquiry.latest, self._latest_ballot if is_ballot_news else 0)
+        said = max(self.inquiry.latest, self._latest_remark)
+        return max(since, said, self._latest_ballot if is_ballot_news else 0)
 
     def _rivals(self) -> list[Literal]:
         """At the move limit there are none, or a last proposal could void the whole dialogue."""
@@ -292,6 +341,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if not (self.proposed_this_turn and settings.one_proposal):
             yield Opening("propose", {}, "an option")
         if settings.inquiry:
+            yield from self._remarks_open()
+            if self.terms.has_veto(self.speaker):
+                yield Opening("require", {}, "a name for what an option must meet")
             yield Opening("ask", {}, "what you want to know about")
             yield Opening("tell", {}, "premises or rules that bear on an open question")
             if self.poll.callers:
@@ -303,13 +355,27 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
                 yield Opening("rank", {}, "the options, the best first")
             if self.proposals and settings.outcome == "utility":
                 yield Opening("score", {}, "what each option is worth to you")
-            elif any(self.grades.values()):
+            elif len(self.winners()) > 1 and settings.edition > 1:
                 yield Opening("grade", {}, "a grade from 0 to 10 for each option that ties")
         for node in self._open_to("argue"):
             claims = self.claims_against(node)
             if claims and self.speaker not in node.given_up_by and node.depth < MAX_DEPTH:
                 fields = {"to": node.id} | ({"about": claims[0]} if len(claims) == 1 else {})
-                yield Opening("argue", fields, f"an argument that {listing(claims, 'or')}")
+                yield Opening("argue", fields, Sentence("an argument that {:clause or}", claims))
+
+    def _remarks_open(self) -> Iterator[Opening]:
+        """A reply may follow any move. Those listed are to the questions of others."""
+        questions = {r.id: r.by for r in self.discussion.remarks if r.kind == "question"}
+        whys = (n for n in self.nodes.values() if n.move.act.startswith("why") and n.is_in)
+        questions |= {node.id: node.move.by for node in whys}
+        replies = self.discussion.replies()
+        for id, asker in questions.items():
+            if self.speaker not in (asker, *(reply.by for reply in replies[id])):
+                yield Opening("reply", {"to": id}, "your answer, in a sentence")
+        if self.inquiry.options:
+            yield Opening("support", {}, "an option, and a sentence in its favour")
+            yield Opening("oppose", {}, "an option, and a sentence against it")
+        yield Opening("question", {}, "a question, in a sentence")
 
     def _has_room(self) -> bool:
         in_turn = self.turn_moves < self.terms.settings.max_turn_moves
@@ -347,12 +413,40 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def propose(self, move: Move) -> None:
         """Starts a proposal tree."""
         root = self.nodes[len(self.moves)] = Node(len(self.moves), move)
-        self.trail.keep_length(roots := self.proposals.setdefault(move.literal, []))
-        roots.append(root)
+        if not self.terms.goal and move.literal not in self.inquiry.options:
+            self._lean(move.by, move.literal, 1)
+        self._add_proposal(root)
         self.proposed_this_turn = True
-        self.inquiry.add_option(move.literal, root.id)
-        self.requirements.name(move.literal)
-        self._note_status(move.literal)
+
+    def _add_proposal(self, root: Node) -> None:
+        option = root.option
+        self.trail.keep_length(roots := self.proposals.setdefault(option, []))
+        roots.append(root)
+        self._spelt.setdefault(folded(option), option)
+        self.inquiry.add_option(option, root.id)
+        self.requirements.name(option)
+        self._note_status(option)
+
+    def remark(self, move: Move) -> None:
+        """Keeps the sentence for the verdict. Until the speaker states a preference, its reasons
+        for and against the options count as one."""
+        self._latest_remark = id = len(self.moves)
+        remark = Remark(id, move.by, REMARKS[move.act], move.text, move.to)
+        self.discussion.add(remark, self.option_of(move))
+        if move.act in ("support", "oppose"):
+            self._lean(move.by, move.literal, 1 if move.act == "support" else -1)
+
+    def _lean(self, by: str, option: Literal, change: int) -> None:
+        if self.preferences[by].is_empty:
+            balance = Counter(
+                order.balance if isinstance(order := self.votes[by], Leanings) else ()
+            )
+            balance[option] += change
+            self._vote(by, Leanings(balance))
+
+    def _vote(self, by: str, order: Preferences) -> None:
+        self._margins = {}
+        self.trail.put(self.votes, by, order)
 
     def attack(self, move: Move) -> None:
         """Joins the target's tree as an attacker that is in."""
@@ -406,18 +500,20 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def prefer(self, move: Move) -> None:
         """Extends the speaker's order on the options."""
         better, worse = move.pair
-        self._margins = {}
+        self._vote(move.by, self.preferences[move.by])
         self.preferences[move.by].add(better, worse, self.trail)
         if move.act == "prefer-equal":
             self.preferences[move.by].add(worse, better, self.trail)
 
     def rank(self, move: Move) -> None:
         """Replaces the speaker's order on the options."""
-        self._margins = {}
         self.trail.put(self.preferences, move.by, Preferences(move.order))
+        self.trail.put(self.voted, move.by, len(self.moves))
+        self._vote(move.by, self.preferences[move.by])
 
     def score(self, move: Move) -> None:
         """Sets the speaker's scores for these options."""
+        self.trail.put(self.voted, move.by, len(self.moves))
         for option, score in move.scores:
             self.trail.put(self.scores[move.by], option, score)
 
@@ -485,16 +581,30 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def advance(self, move: Move) -> None:
         self.consent.count(move, len(self.moves), not self.turn_moves)
+        if move.say.strip():
+            remark = Remark(len(self.moves), move.by, "said", move.say)
+            self.discussion.add(remark, self.option_of(move))
         if move.act == "skip":
             self._skips = 1 if move.waiting else self._skips + 1
             self.turn_moves, self.proposed_this_turn = 0, False
-            self.finished = self._skips > len(self.terms.agents)
+            self.finished = self._skips > len(self.terms.agents) or self._all_have_voted()
             self.pass_turn()
         else:
             self._skips, self.last_spoken = 0, len(self.moves)
             self.turn_moves += 1
+            if move.act not in VOTES:
+                self._latest_news = len(self.moves)
             if move.act in BALLOTS:
                 self._latest_ballot = len(self.moves)
             elif move.act in CHECKS or (move.act in POLLING and self.terms.settings.edition > 1):
                 self.inquiry.latest = len(self.moves)
         self.stage = "decided" if self.finished else "deliberating" if self.proposals else "opening"
+
+    def _all_have_voted(self) -> bool:
+        """Once there is an inquiry or a goal to argue for, a vote may itself call for more."""
+        return (
+            len(self.voted) == len(self.terms.agents)
+            and not (self.terms.goal or self.inquiry.latest)
+            and not self.consent.missing(self._latest_news or 1)
+            and len(self.winners()) == 1
+        )

@@ -10,10 +10,11 @@ from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, 
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
 from moot_protocols.deliberation.overview import tie_settled
+from moot_protocols.deliberation.phrases import is_vouching
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
-from moot_protocols.deliberation.wording import case, clause, is_vouching, stance
+from moot_protocols.deliberation.wording import case, clause, stance
 from moot_protocols.logic import Literal
 from moot_protocols.view import counted, listing
 from moot_protocols.words import Words

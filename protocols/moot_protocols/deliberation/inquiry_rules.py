@@ -1,6 +1,6 @@
 """The rules for asking, telling and consenting, which the paper does not have."""
 
-from moot_protocols import rule
+from moot_protocols import Sentence, rule
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import MAX_GRADE, Move
 from moot_protocols.deliberation.poll import rest_in
@@ -23,9 +23,13 @@ def new_questions(dialogue: Dialogue, move: Move) -> str | None:
     atoms = set()
     for atom in map(atom_of, move.literals):
         if (id := dialogue.inquiry.questions.get(atom)) is not None:
-            return f"{atom} has been an open question since {f'move {id}' if id else 'the start'}."
+            return Sentence(
+                "{:quoted} has been an open question since {}.",
+                atom,
+                f"move {id}" if id else "the start",
+            )
         if atom in atoms:
-            return f"{atom} is asked twice: a question covers what is for and what is against."
+            return Sentence("{:quoted} is asked twice: a question covers both its sides.", atom)
         atoms.add(atom)
     return None
 
@@ -38,7 +42,7 @@ def new_survey(dialogue: Dialogue, move: Move) -> str | None:
         return f"nothing has been said since {move.by}'s last survey."
     for atom in map(atom_of, move.literals):
         if (move.by, atom) in dialogue.poll.surveys:
-            return f"{move.by} has surveyed {atom} already."
+            return Sentence("{} has surveyed {:quoted} already.", move.by, atom)
     return None
 
 
@@ -47,7 +51,7 @@ def changes_poll(dialogue: Dialogue, move: Move) -> str | None:
     """A poll places each option that it would object to, and says something new."""
     unwanted = set(move.unwanted)
     if unplaced := unwanted.difference(dict(move.scores)):
-        return f"{min(unplaced)} has no place under scores."
+        return Sentence("{:name} has no place under scores.", min(unplaced))
     poll = dialogue.poll
     is_same = all(poll.stands(move.by, o, place, o in unwanted) for o, place in move.scores)
     if is_same and poll.rest.get(move.by) == rest_in(move):
@@ -92,9 +96,9 @@ def new_testimony(dialogue: Dialogue, move: Move) -> str | None:
     second witness."""
     for formula in move.because:
         if formula in dialogue.terms.agreed_formulas:
-            return f"{formula} is agreed already."
+            return Sentence("{:quoted} is agreed already.", formula)
         if id := dialogue.inquiry.witnesses.get(formula, {}).get(move.by):
-            return f"{move.by} said {formula} in move {id}."
+            return Sentence("{} said {:quoted} in move {}.", move.by, formula, id)
     return None
 
 
@@ -103,7 +107,7 @@ def was_witness(dialogue: Dialogue, move: Move) -> str | None:
     """An agent recants only what it is a witness to."""
     for formula in move.because:
         if move.by not in dialogue.inquiry.witnesses.get(formula, ()):
-            return f"{move.by} is no witness to {formula}."
+            return Sentence("{} is no witness to {:quoted}.", move.by, formula)
     return None
 
 
@@ -112,7 +116,7 @@ def bears_on_a_question(dialogue: Dialogue, move: Move) -> str | None:
     """Each thing told concludes an open question or its negation, or undercuts a spoken rule. A
     question with variables covers its instances, and a general rule bears through any one."""
     if idle := dialogue.inquiry.irrelevant(move.because):
-        return f"{idle[0]} bears on no open question."
+        return Sentence("{:quoted} bears on no open question.", idle[0])
     return None
 
 
@@ -124,7 +128,8 @@ def from_its_source(dialogue: Dialogue, move: Move) -> str | None:
         is_cited = move.act == "argue" and dialogue.inquiry.witnesses.get(formula)
         if not is_cited and not dialogue.terms.may_vouch(move.by, formula):
             sources = listing(dialogue.terms.sources_of(formula) or ["nobody"], "or")
-            return f"{move.by} is no source for {formula}; that is for {sources} to say."
+            template = "{} is no source for {:quoted}; that is for {} to say."
+            return Sentence(template, move.by, formula, sources)
     return None
 
 
@@ -134,9 +139,9 @@ def names_proposals(dialogue: Dialogue, move: Move) -> str | None:
     named = set()
     for option in move.literals:
         if option not in dialogue.proposals:
-            return f"{option} has not been proposed."
+            return Sentence("{:name} has not been proposed.", option)
         if option in named:
-            return f"{option} is named twice."
+            return Sentence("{:name} is named twice.", option)
         named.add(option)
     return None
 
@@ -157,7 +162,8 @@ def changes_position(dialogue: Dialogue, move: Move) -> str | None:
     for option in move.literals:
         objects = move.by in dialogue.consent.objections.get(option, ())
         if objects == (move.act == "object"):
-            return f"{move.by} {'already objects' if objects else 'does not object'} to {option}."
+            stance = "already objects" if objects else "does not object"
+            return Sentence("{} {} to {:name}.", move.by, stance, option)
     return None
 
 

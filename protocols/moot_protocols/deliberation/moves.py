@@ -7,10 +7,12 @@ from typing import Literal as OneOf
 from pydantic import Field, PlainSerializer, PlainValidator, StringConstraints, ValidationInfo
 
 import moot_protocols
-from moot_protocols.logic import Formulas, Literal
-from moot_protocols.logic.fields import read_atom, read_literal, read_question
+from moot_protocols.deliberation.discussion import RemarkKind
+from moot_protocols.logic import FormulaError, Formulas, Literal
+from moot_protocols.logic.fields import is_recorded, read_atom, read_literal, read_question
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.parser import parse_expression
+from moot_protocols.logic.values import text_term
 from moot_protocols.model import Many, Name, as_text
 
 ATTACKS = {
@@ -30,9 +32,18 @@ SURRENDERS = {
 REPLIES = frozenset((*ATTACKS, *SURRENDERS.values())) - {"propose"}
 PREFERENCES = ("prefer", "prefer-equal")
 QUESTIONS = ("ask", "survey", "seek", "hold")
-BALLOTS = frozenset(("object", "withdraw", "rank", "score", "grade"))
+VOTES = frozenset(("rank", "score", "grade"))
+BALLOTS = VOTES | {"object", "withdraw"}
 CHECKS = frozenset(("require", "seek", "hold", "test", "answer"))
 POLLING = ("poll", "suggest")
+REMARKS: dict[str, RemarkKind] = {
+    "support": "for",
+    "oppose": "against",
+    "question": "question",
+    "reply": "answer",
+}
+"""The acts whose content is a plain sentence, each with the kind of remark that it makes."""
+_ABOUT_ONE_OPTION = ("propose", "support", "oppose", "question")
 _ABOUT_OPTIONS = ("object", "withdraw", "poll", "answer")
 
 MAX_GRADE = 10
@@ -58,6 +69,16 @@ def option_in(atom: Literal) -> Literal | None:
     return atom[3:-1] if atom.startswith("do(") and not variables_in(atom) else None
 
 
+def read_option(value: object, info: ValidationInfo) -> Literal:
+    """An atom, or else any text as the option of that name."""
+    try:
+        return read_atom(value, info)
+    except FormulaError:
+        if is_recorded(info) or not isinstance(text := as_text(value), str) or not text.strip():
+            raise
+        return read_atom(text_term(text), info)
+
+
 def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal, ...] | None:
     act = info.data.get("act")
     if value is None:
@@ -65,8 +86,8 @@ def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal,
     if act in PREFERENCES:
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise ValueError(f"{act} is about two options, such as [bistro, pub]")
-        return read_atom(value[0], info), read_atom(value[1], info)
-    read = read_atom if act == "propose" or act in _ABOUT_OPTIONS else read_literal
+        return read_option(value[0], info), read_option(value[1], info)
+    read = read_option if act in _ABOUT_ONE_OPTION or act in _ABOUT_OPTIONS else read_literal
     if act in QUESTIONS:
         read = read_question
     if act in (*QUESTIONS, *_ABOUT_OPTIONS) and isinstance(value, list | tuple):
@@ -82,7 +103,7 @@ def _read_order(value: object, info: ValidationInfo) -> Tiers:
     tiers = [place if isinstance(place, list | tuple) else [place] for place in places]
     if not (tiers and all(tiers)):
         raise ValueError("a ranking lists options, as in [bistro, [pub, pizzeria]]")
-    return tuple(tuple(read_atom(option, info) for option in tier) for tier in tiers)
+    return tuple(tuple(read_option(option, info) for option in tier) for tier in tiers)
 
 
 def _read_scores(value: object, info: ValidationInfo) -> tuple[tuple[Literal, float], ...]:
@@ -91,14 +112,14 @@ def _read_scores(value: object, info: ValidationInfo) -> tuple[tuple[Literal, fl
     for score in value.values():
         if type(score) not in (int, float) or not abs(score) <= MAX_SCORE:
             raise ValueError(f"a score is a number of at most {MAX_SCORE:g} either way")
-    return tuple((read_atom(option, info), float(score)) for option, score in value.items())
+    return tuple((read_option(option, info), float(score)) for option, score in value.items())
 
 
 def _read_values(value: object, info: ValidationInfo) -> tuple[tuple[str, str], ...]:
     if not (isinstance(value, dict) and value):
         raise ValueError("values give each option a number, a date or text, as in {acme: 120}")
     terms = (parse_expression(str(as_text(term))) for term in value.values())
-    values = tuple(zip((read_atom(key, info) for key in value), terms, strict=True))
+    values = tuple(zip((read_option(key, info) for key in value), terms, strict=True))
     for key, term in values:
         if not isinstance(term, str) or term[0] == "?":
             raise ValueError(f"the value for {key} is not a number, a date or text")
@@ -140,7 +161,7 @@ class Move(moot_protocols.Move):
         "",
         min_length=1,
         max_length=MAX_TEXT_LENGTH,
-        description="A requirement's name, or a test's expression.",
+        description="A sentence, a requirement's name, or a test's expression.",
     )
     digests: Many[Annotated[str, StringConstraints(pattern="^[a-p]{12}$")]] = Field(
         (), description="Options that may be on another agent's list, each as its digest."

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import UNVALUED
+from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
 from moot_protocols.deliberation.syllogism import serves_goal
 from moot_protocols.deliberation.testimony import names
-from moot_protocols.deliberation.wording import cause_in_words
 from moot_protocols.logic import Literal
 from moot_protocols.view import Block, Table, counted, listing
 from moot_protocols.words import Words

@@ -1,6 +1,6 @@
 """The rules for requirements and tests: who may ask what, and who may answer."""
 
-from moot_protocols import rule
+from moot_protocols import Sentence, rule
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.patterns import OPTION
@@ -98,10 +98,10 @@ def fits_question(dialogue: Dialogue, move: Move) -> str | None:
     if check.move.wants in ("top", "order"):
         for option, term in move.values:
             if not isinstance(value_of(term), Number):
-                return f"the value for {option} is not a number."
+                return Sentence("the value for {:name} is not a number.", option)
     for option, _ in answered(move) if check.move.act != "why" else ():
         if option != ANY_OPTION and option not in dialogue.inquiry.options:
-            return f"{option} has not been named."
+            return Sentence("{:name} has not been named.", option)
     for claim in move.claims:
         if check.move.act != "require" or move.by not in state.sought.get(claim, ()):
             return f"{claim} is no claim that {move.by} has sought for a requirement."
@@ -139,7 +139,7 @@ def questions_an_answer(dialogue: Dialogue, move: Move) -> str | None:
     if answer.by == move.by:
         return f"move {move.to} is {move.by}'s own."
     if answer.result not in ("yes", "no") or move.about not in answer.literals:
-        return f"move {move.to} says neither yes nor no of {move.about}."
+        return Sentence("move {} says neither yes nor no of {:name}.", move.to, move.about)
     for check in dialogue.requirements.checks.values():
         if (check.move.to, check.move.about) == (move.to, move.about):
             return f"move {check.id} asked this."

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
+from moot_protocols import Sentence
 from moot_protocols.deliberation.moves import do
 from moot_protocols.deliberation.terms import Terms
 from moot_protocols.logic import (
@@ -34,9 +35,9 @@ def unspeakable(formula: Formula, terms: Terms) -> str | None:
 
 def _unspeakable(formula: Formula, agreed_rules: frozenset[Rule]) -> str | None:
     if is_practical(formula):
-        return f"only the practical syllogism concludes {conclusion_of(formula)}."
+        return Sentence("only the practical syllogism concludes {:quoted}.", conclusion_of(formula))
     if isinstance(formula, Rule) and formula.strict and formula not in agreed_rules:
-        return f"the strict rule {formula} is not agreed; write it with =>."
+        return Sentence("the strict rule {:quoted} is not agreed; write it with =>.", formula)
     for text in formula.comparisons if isinstance(formula, Rule) else ():
         if not any(variables_of(test := parse_comparison(text))) and not holds(test, {}):
             return f"{text} is false."
@@ -104,7 +105,9 @@ def _assembled(
         because = tuple(dict.fromkeys(_agreed_form(formula, general) for formula in because))
     for formula in because:
         if formula == option:
-            raise BadArgument(f"{option} is assumed in its own tree, and is never listed.")
+            raise BadArgument(
+                Sentence("{:name} is assumed in its own tree, and is never listed.", option)
+            )
         if reason := _unspeakable(formula, agreed_rules):
             raise BadArgument(reason)
     basis = basis_of(claim, option, goal)
@@ -112,5 +115,6 @@ def _assembled(
     if basis == claim:
         return argument
     if option not in argument.steps:
-        raise BadArgument(f"{basis} follows without {option}, so it is no reason for {claim}.")
+        template = "{:quoted} follows without {:name}, so it is no reason for {:quoted}."
+        raise BadArgument(Sentence(template, basis, option, claim))
     return argument.extended(Rule((basis,), claim))

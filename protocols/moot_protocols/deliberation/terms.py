@@ -9,6 +9,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     PlainSerializer,
+    PlainValidator,
     StringConstraints,
     ValidationInfo,
     ValidatorFunctionWrapHandler,
@@ -18,6 +19,7 @@ from pydantic import (
 )
 
 import moot_protocols
+from moot_protocols.deliberation.moves import read_option
 from moot_protocols.deliberation.outcome import OUTCOME_RULES, by_utility
 from moot_protocols.logic import (
     Formula,
@@ -34,10 +36,12 @@ from moot_protocols.logic.fields import read_question
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.ordering import Comparison, Link
 from moot_protocols.logic.parser import predicate_of
+from moot_protocols.logic.values import folded
 from moot_protocols.model import Many, Misplaced, Name, unknown
 
 ALL_ELSE = "*"
 EVERYONE: Any = "everyone"
+MAX_SHARED_OPTIONS = 300
 LEAST_SHARE = 10
 """The fewest moves that an agent is allowed. With fewer it could not state its case."""
 
@@ -64,6 +68,9 @@ Veto = Annotated[
     Many[Name],
     WrapValidator(_read_veto, json_schema_input_type=OneOf["everyone", "nobody"] | Many[Name]),
     PlainSerializer(lambda veto: veto if veto == EVERYONE else list(veto)),
+]
+Option = Annotated[
+    Literal, PlainValidator(read_option, json_schema_input_type=str | float), PlainSerializer(str)
 ]
 Quorum = Annotated[int | OneOf["everyone"], BeforeValidator(_read_quorum)]
 Predicate = Annotated[str, BeforeValidator(_read_predicate)]
@@ -155,6 +162,12 @@ class Terms(moot_protocols.Terms):
         description="The mutual goal that a proposal must serve. A question may do without one.",
         exclude_if=lambda goal: not goal,
     )
+    options: Many[Option] = Field(
+        (),
+        max_length=MAX_SHARED_OPTIONS,
+        description="Options that are on the table from the start, as any text.",
+        exclude_if=lambda options: not options,
+    )
     agreed: Formulas = Field((), description="Facts and rules that everyone accepts.")
     settings: Settings = Field(default_factory=Settings, description="How the rules are tuned.")
 
@@ -241,6 +254,15 @@ class Terms(moot_protocols.Terms):
     def _coherent(self) -> Self:
         if not (self.goal or self.question):
             raise ValueError('"question" or "goal" is missing: say what is being decided')
+        if self.options and self.goal:
+            cause = "with a `goal` an option needs an agent to propose it; list it in a brief"
+            raise Misplaced(cause, "options")
+        names = list(map(folded, self.options))
+        for index, name in enumerate(names):
+            if name in names[:index]:
+                raise Misplaced(
+                    f"the option {self.options[index]} is listed twice", "options", index
+                )
         for name, place in self._named_agents():
             if name not in self.agents:
                 raise Misplaced(unknown("agent", name, self.agents), "settings", *place)

@@ -77,8 +77,8 @@ class View(moot_protocols.View[Dialogue]):
             if move.to and move.to in self.dialogue.nodes:
                 branches[move.to].children.append(branches.get(id) or self._branch(id))
         for option, roots in self.dialogue.proposals.items():
-            for root in roots:
-                yield Tree(self.words.name(option), self.dialogue.status(option), branches[root.id])
+            for root in filter(branches.keys().__contains__, (root.id for root in roots)):
+                yield Tree(self.words.name(option), self.dialogue.status(option), branches[root])
         yield from self.redrawn()
 
     def graft(self) -> Graft | None:
