@@ -240,6 +240,10 @@ class Strategy(Generic[D, B]):
         """The moves worth making now, best first. A person in this seat is offered these."""
         return iter(())
 
+    def keep_to(self, move: Any, dialogue: D) -> None:
+        """Note a move that the seat's person or model chose, so as to suggest and play nothing
+        that undoes it. This is called just before `hear`."""
+
     def beliefs(self) -> Iterable[str]:
         """What the agent believes now, for a report that the user has asked to include it."""
         return ()

@@ -84,7 +84,7 @@ def _seating(
 ) -> Seating:
     for home in load:
         registry.load_module(home)
-    return Seating.of(load_scenario(scenario), strategies, seed, feeds)
+    return Seating.of(load_scenario(scenario), strategies, seed, feeds).unattended()
 
 
 def _launch(

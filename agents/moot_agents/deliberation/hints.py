@@ -29,6 +29,7 @@ class ScenarioHints:
         self._rules = {formula for formula in self._formulas if isinstance(formula, Rule)}
         self._concluded_generally = {signature_of(rule) for rule in self._rules if rule.is_general}
         self._options = {option for brief in briefs.values() for option in brief.options}
+        self._options.update(terms.options)
 
     def hints(self) -> Iterator[Hint]:
         yield from self._unmentioned()

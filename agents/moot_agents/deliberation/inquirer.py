@@ -57,7 +57,8 @@ class Inquirer(Arguer):
         """How many more turns must pass in silence to show that nobody has more to say."""
         # To save work, a tree or the position is looked at again only after it may have changed.
         self._to_review: dict[Literal, None] = {}
-        self._review_all = self._review_position = self._review_places = False
+        self._review_all = self._review_places = False
+        self._review_position = bool(self.terms.options)
 
     def _set_up_inquiry(self) -> None:
         name, brief, terms, mind = self.name, self.brief, self.terms, self._pool
@@ -266,7 +267,11 @@ class Inquirer(Arguer):
             if basis_of(claim, option, self.terms.goal) in held:
                 avoid = self._questioned(claim, node)
                 for because in self._repertoire.shortest(claim, option, least, avoid):
-                    yield Move(by=self.name, act="argue", to=node.id, about=claim, because=because)
+                    # To vouch is to give one's own word, which hearsay is not.
+                    is_vouching = node.move.act == "why" and because == (claim,)
+                    if not (is_vouching and self._pool.is_hearsay(claim)):
+                        by, to = self.name, node.id
+                        yield Move(by=by, act="argue", to=to, about=claim, because=because)
 
     def _doubts(self, premise: Literal, node: Node, dialogue: Dialogue) -> bool:
         if self.mind.attitude == "credulous":

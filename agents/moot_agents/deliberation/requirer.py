@@ -6,11 +6,11 @@ from moot_agents.deliberation.answers import answers, term
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.holdings import Holdings
 from moot_agents.deliberation.plan import AWAITED, Plan, Planner, seeking
+from moot_protocols import Sentence
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.requirements import ANY_OPTION, Check, answered
 from moot_protocols.logic import Literal
 from moot_protocols.logic.evaluation import Unknown
-from moot_protocols.prose import listing
 
 MAX_NOTED = 20
 """How many options of one answer get a note."""
@@ -45,8 +45,13 @@ class Requirer:
         condition, options = self._brief.conditions.get(text), answer.literals[:MAX_NOTED]
         for part in self._holdings.figures(condition) if condition else ():
             results = zip(options, self._holdings.evaluate(part, options), strict=True)
-            known = [f"{term(r)} for {o}" for o, r in results if not isinstance(r, Unknown)]
-            yield from [f"has {part} as {listing(known)}"] if known else ()
+            known = [
+                Sentence("{:name} for {:name}", str(term(r)), o)
+                for o, r in results
+                if not isinstance(r, Unknown)
+            ]
+            if known:
+                yield Sentence("has {} as {}", str(part), known)
 
     def questions(self, dialogue: Dialogue) -> Iterator[Literal]:
         """The claims that the requirements rest on."""

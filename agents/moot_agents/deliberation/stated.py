@@ -32,11 +32,10 @@ class Stated:
         if move.act in _ORDERING and self._has_voted:
             return None
         if move.act == "rank":
-            taken = [[o for o, side in sides.items() if side is s] for s in (True, False)]
-            others = ([o for o in tier if o not in sides] for tier in move.order)
-            tiers = [[o for o in tier if o in dialogue.proposals] for tier in (taken[0], *others)]
-            order = tuple(map(tuple, filter(None, tiers)))
-            return move.model_copy(update={"order": order}) if order else None
+            backed = [option for option in dialogue.proposals if sides.get(option)]
+            others = ([option for option in tier if option not in sides] for tier in move.order)
+            order = list(filter(None, (backed, *others)))
+            return Move(by=move.by, act="rank", order=order) if order else None
         if move.act in _ORDERING:
             return None if sides.keys() & move.literals else move
         if move.act in ("object", "withdraw"):

@@ -7,7 +7,9 @@ from moot_agents.beliefs import Revision
 from moot_agents.believer import Believer
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
+from moot_agents.deliberation.stated import Stated
 from moot_agents.spellings import Changes, Spellings
+from moot_protocols import Sentence
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.moves import PREFERENCES, option_in
 from moot_protocols.logic import Formula, Literal
@@ -18,11 +20,19 @@ class Voter(Believer[Dialogue, Brief]):
 
     def __init__(self, name: str, terms: Terms, brief: Brief, seed: int = 0) -> None:
         self._spellings = Spellings(brief.options, (terms.goal, *brief.goals, *terms.agreed))
+        self._spellings.hear(list(terms.options), ())
         held, replaced = self._spellings.learn(stated := (*brief.beliefs, *terms.agreed))
         if replaced or not set(stated).issuperset(held):
             own = (f for f in held if f not in terms.agreed_formulas or f in brief.beliefs)
             brief = brief.with_beliefs(own)
+        self._stated: Stated | None = None
         super().__init__(name, terms, brief, seed)
+        for option in terms.options:
+            self.mind.theory.expect(option)
+
+    def keep_to(self, move: Move, dialogue: Dialogue) -> None:
+        self._stated = self._stated or Stated()
+        self._stated.hear(move, dialogue)
 
     def setup(self) -> None:
         super().setup()
@@ -65,12 +75,15 @@ class Voter(Believer[Dialogue, Brief]):
         self.gained(revision.gained)
         self.lost(revision.lost)
         for premise in revision.disputed:
-            self.think(f"no longer believes {premise} for certain: it is in dispute")
+            self.think(
+                Sentence("no longer believes {:quoted} for certain: it is in dispute", premise)
+            )
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         if dialogue.turn == self.name and dialogue.turn_moves < self.terms.settings.max_turn_moves:
-            for move in self.intentions(dialogue):
-                if self._would_play(move, dialogue):
+            for intended in self.intentions(dialogue):
+                move = self._stated.kept_to(intended, dialogue) if self._stated else intended
+                if move and self._would_play(move, dialogue):
                     if not dialogue.is_legal(move):
                         yield dialogue.forfeit()  # so that its silence does not count as consent
                         return

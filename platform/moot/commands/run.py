@@ -83,7 +83,7 @@ def _run(file: str, args: Namespace) -> int:
     terminal = common.terminal_for(args)
     strategies = chosen_strategies(args.strategy, scenario)
     with _prints_to_stderr(args):
-        seating = Seating.of(scenario, strategies, args.seed)
+        seating = Seating.of(scenario, strategies, args.seed).unattended()
 
     def play(observer: Observer | None) -> Verdict:
         with _prints_to_stderr(args):

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from moot import registry
 from moot.errors import BadFile, UsageError
 from moot.files.pitfalls import pitfalls
+from moot.files.plain_text import with_quotes
 from moot_protocols import Protocol
 from moot_protocols.logic import FormulaError, atom_of, parse
 from moot_protocols.logic.fields import Reading, without_comment
@@ -89,7 +90,7 @@ class Document:
         from moot.files import yaml_reader
 
         try:
-            self._root = yaml_reader.compose(self._content)
+            self._root = yaml_reader.compose(with_quotes(self._content))
             return self._root and yaml_reader.Converter().data(self._root)
         except yaml_reader.YamlError as error:
             raise self._bad(error.line, str(error)) from None
@@ -130,6 +131,8 @@ class Document:
         return BadFile(self.name, line, "; ".join([cause, *advice]))
 
     def protocol(self) -> Protocol:
+        if "question" in self.data and not any(did_you_mean(k, ["protocol"]) for k in self.data):
+            self.data["protocol"] = "deliberation"
         name = self.data.get("protocol")
         if name is None:
             known = ", ".join(registry.protocol_names())

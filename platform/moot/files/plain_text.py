@@ -2,13 +2,21 @@
 
 import re
 
-_QUESTION = re.compile(rb"^((?:\xef\xbb\xbf)?question:[ \t]+)([^\r\n]+)(?=\r?$)(?!\r?\n[ \t]+[^\s#])", re.M)
-_INLINE = re.compile(rb"^(options:[ \t]+)(?:\[([^\r\n]*)\]|([^\s\[#][^\r\n]*?))(?=[ \t]*(?: # .*)?\r?$)", re.M)
+_QUESTION = re.compile(
+    rb"^((?:\xef\xbb\xbf)?question:[ \t]+)([^\r\n]+)(?=\r?$)(?!\r?\n[ \t]+[^\s#])", re.M
+)
+_INLINE = re.compile(
+    rb"^(options:[ \t]+)(?:\[([^\r\n]*)\]|([^\s\[#][^\r\n]*?))(?=[ \t]*(?: # .*)?\r?$)", re.M
+)
 _BLOCK = re.compile(rb"^options:[ \t]*(?:#.*)?\r?\n(?:(?:[ \t]*[-#].*|\s*?)(?:\n|\Z))+", re.M)
 _ITEM = re.compile(rb"^([ \t]*-[ \t]+)([^\r\n]+)", re.M)
 _COMMENT = re.compile(rb"(?:^|\s+)#(?:\s.*)?$")
-_WRITTEN_FOR_YAML = re.compile(rb"""\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+0-9]*|)\s*(?:#.*)?""")
-_BETWEEN_COMMAS = re.compile(rb"""\s*(?:"[^"]*"|'[^']*')\s*(?=,|$)|(?:\([^()]*\)|\d,\d{3}\b|[^,])+""")
+_WRITTEN_FOR_YAML = re.compile(
+    rb"""\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+0-9]*|)\s*(?:#.*)?"""
+)
+_BETWEEN_COMMAS = re.compile(
+    rb"""\s*(?:"[^"]*"|'[^']*')\s*(?=,|$)|(?:\([^()]*\)|\d,\d{3}\b|[^,])+"""
+)
 
 
 def with_quotes(content: bytes) -> bytes:

@@ -110,6 +110,17 @@ class Seating:
             check_keywords(feed, scenario.briefs, scenario.terms, (feeds or {}).values())
         return cls(scenario, cast, seed, bool(feeds))
 
+    def unattended(self) -> Self:
+        """The seating, if it can decide with nobody at a keyboard. Raises `UsageError`."""
+        terms, briefs = self.scenario.terms, self.scenario.briefs.values()
+        is_blank = getattr(terms, "question", "") and not any(b.model_fields_set for b in briefs)
+        if is_blank and set(self.cast.values()) == {registry.strategy(terms.protocol, "default")}:
+            raise UsageError(
+                "no agent has anything to go on, so this question is for people: "
+                "seat them with `moot host FILE`"
+            )
+        return self
+
     def seat(self, name: str) -> Seat:
         scenario = self.scenario
         brief, strategy = scenario.briefs[name], self.cast[name]
@@ -148,8 +159,14 @@ def read_scenario(document: Document) -> Scenario:
     if "moves" in data:
         raise document.error("this is a dialogue, not a scenario; use `moot judge`", ["moves"])
     sections = data.get("agents", {})
+    if isinstance(sections, str):
+        sections = list(filter(str.strip, sections.split(",")))
+    if isinstance(sections, list):
+        names = document.validate(protocol.terms, data | {"agents": sections}).agents
+        sections = dict.fromkeys(names)
     if not isinstance(sections, dict):
-        raise document.error('"agents" maps each name to what that agent knows', ["agents"])
+        cause = '"agents" lists the names, or maps each name to what that agent knows'
+        raise document.error(cause, ["agents"])
 
     def read() -> tuple[Terms, list[Brief]]:
         public = data | {"agents": list(sections)} if "agents" in data else data

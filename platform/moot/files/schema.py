@@ -14,14 +14,17 @@ def file_schema() -> dict[str, Any]:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A Moot scenario or written dialogue",
         "type": "object",
-        "required": ["protocol"],
+        "anyOf": [{"required": ["protocol"]}, {"required": ["question"]}],
         "properties": {"protocol": {"enum": names}},
-        "allOf": [
-            {"if": {"properties": {"protocol": {"const": n}}}, "then": {"$ref": f"#/$defs/{n}"}}
-            for n in names
-        ],
+        "allOf": [{"if": _is_of(name), "then": {"$ref": f"#/$defs/{name}"}} for name in names],
         "$defs": {name: _schema_of(name) for name in names},
     }
+
+
+def _is_of(name: str) -> dict[str, Any]:
+    """A file that names no protocol is a deliberation."""
+    required = [] if name == "deliberation" else ["protocol"]
+    return {"properties": {"protocol": {"const": name}}, "required": required}
 
 
 def _schema_of(name: str) -> dict[str, Any]:
@@ -42,8 +45,9 @@ def _schema_of(name: str) -> dict[str, Any]:
         "additionalProperties": {"anyOf": [{"$ref": brief}, {"type": "null"}]},
     }
     keys["agents"] = {
-        "description": "In a scenario, each agent's brief; in a written dialogue, a list of names.",
+        "description": "In a scenario, each agent's brief; or a list of names.",
         "anyOf": [briefs, keys["agents"]],
     }
     keys["moves"] = {"type": "array", "items": {"$ref": move}}
+    schema["required"].remove("protocol")
     return schema | {"$defs": definitions}

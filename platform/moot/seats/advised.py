@@ -1,5 +1,6 @@
 """A strategy whose moves come from outside, with the seat's own strategy as the adviser."""
 
+from collections.abc import Awaitable
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -27,6 +28,11 @@ class Advised(Strategy[Any, Any]):
     @cached_property
     def spare_copy(self) -> SpareCopy:
         return SpareCopy()
+
+    def hear(self, move: Move, dialogue: AnyDialogue) -> Awaitable[None] | None:
+        if move.by == self.name and not move.stand_in:
+            self.keep_to(move, dialogue)
+        return super().hear(move, dialogue)
 
     def advice(self, dialogue: AnyDialogue) -> Move | None:
         """The adviser's own choice; None if its suggestions will do.

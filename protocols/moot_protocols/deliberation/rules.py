@@ -536,9 +536,9 @@ PROTOCOL = Protocol(
             "it, else defensible. From edition 2 a defensible option counts as justifiable if all "
             "whose challenges to it stand rank it first, alone, and each has ranked it since the "
             "dispute, or has only asked why and been answered in free text. Until an agent states "
-            "a preference, its `support` and `oppose` count one each for and against an option, and "
-            "with no mutual goal so does proposing one that nobody had named. The rule named by "
-            "`outcome` picks the winner.",
+            "a preference, its `support` and `oppose` count one each for and against an option, "
+            "and with no mutual goal so does proposing one that nobody had named. The rule named "
+            "by `outcome` picks the winner.",
         ),
         ProtocolRule(
             "objections",
@@ -567,9 +567,10 @@ PROTOCOL = Protocol(
             "end",
             "termination",
             "The dialogue ends on one more skip in a row than it has agents. A skip that is "
-            "waiting starts the count again. With no mutual goal, and while nobody has asked, told, "
-            "polled or required anything, it ends sooner: once one option leads, and every agent "
-            "has ranked or scored, and has ended a turn since the last move that was no vote.",
+            "waiting starts the count again. With no mutual goal, and while nobody has asked, "
+            "told, polled or required anything, it ends sooner: once one option leads, and every "
+            "agent has ranked or scored, and has ended a turn since the last move that was no "
+            "vote.",
         ),
     ),
 )
