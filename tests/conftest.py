@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import pytest
 
 EVERYTHING = os.environ.get("MOOT_TEST_EVERYTHING") == "1"
-PROGRAMS = ("chromium", "firefox-esr", "prosody", "ejabberdctl", "ip", "nft")
+PROGRAMS = ("chromium", "firefox-esr", "prosody", "ejabberdctl", "ip", "nft", "nginx")
 UNSUPPORTED = {"aioxmpp"} if sys.version_info >= (3, 13) else set()
 
 

@@ -13,6 +13,9 @@ from moot_protocols.prose import listing as listing
 from moot_protocols.sentences import Sentence
 from moot_protocols.words import PlainWords, Words
 
+RULED_OUT = "ruled out"
+"""The status of a tree whose option cannot win, whether its root is in or out."""
+
 
 @dataclass(slots=True)
 class Branch:
@@ -40,6 +43,10 @@ class Tree:
             branch, parent = stack.pop()
             yield branch, parent
             stack.extend((child, branch) for child in reversed(branch.children))
+
+    def status_of(self, branch: Branch) -> str | None:
+        """What to show on a branch: a proposal that is ruled out must not look accepted."""
+        return RULED_OUT if branch is self.root and self.status == RULED_OUT else branch.status
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +143,10 @@ class View(Generic[D]):
     def redrawn(self) -> Iterable[Panel]:
         """The panels that `graft` does not keep up to date."""
         return self.panels()
+
+    def statuses(self) -> Mapping[str, str]:
+        """Each tree's status by its title, if moves outside the trees can change it."""
+        return {}
 
     def headline(self) -> str:
         """The outcome in a few words."""

@@ -16,8 +16,9 @@ FLAGS = [
 
 
 @contextmanager
-def chromium():
+def chromium(program=None):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        program = program or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         browser.close()

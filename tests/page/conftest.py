@@ -29,11 +29,13 @@ def tab(opened_tab):
 
 @pytest.fixture
 def show(tab, tmp_path):
-    """Opens a verdict's report from a file."""
+    """Opens a verdict's report from a file, and goes to one of its tabs."""
 
-    def open_report(verdict, **options):
+    def open_report(verdict, part="state", **options):
         verdict.report(tmp_path / "report.html", **options)
         tab.goto((tmp_path / "report.html").as_uri())
+        if part:
+            tab.dispatch_event(f'#tabs [data-tab="{part}"]', "click")
         return tab
 
     return open_report

@@ -32,8 +32,9 @@ class Host:
 
 
 @contextmanager
-def hosted(*arguments, stdout=subprocess.PIPE):
-    command = [sys.executable, "-m", "moot", "host", *arguments]
+def hosted(*arguments, stdout=subprocess.PIPE, on=()):
+    """`on` has the words that run a command on another host."""
+    command = [*on, sys.executable, "-m", "moot", "host", *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": stdout, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as process:
         try:

@@ -25,7 +25,8 @@ def texts(tab, selector):
 
 def tables(tab):
     return tab.eval_on_selector_all(
-        "tbody", "all => all.map(t => [...t.rows].map(r => [...r.cells].map(c => c.textContent)))"
+        "#panels tbody",
+        "all => all.map(t => [...t.rows].map(r => [...r.cells].map(c => c.textContent)))",
     )
 
 

@@ -9,6 +9,7 @@ import pytest
 import moot
 from moot.cli import main
 from moot.display.page.listening import listen
+from moot.display.page.server import Channel, PageServer
 from tests.page.dialogues import EXAMPLES
 from tests.page.hosted import act, fetch, follow, hosted
 
@@ -87,13 +88,14 @@ def test_a_deadline_runs_from_when_everyone_is_here(tmp_path):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ([], "--as one or more of ann, ben, cleo"),
         (["--as", "anne"], 'unknown agent "anne"'),
         (["--as", "ann", "--absent", "dan"], 'unknown agent "dan"'),
         (["--as", "ann", "--strategy", "ben=nothing"], "unknown deliberation strategy"),
         (["--as", "ann", "--listen", "127.0.0.1:port"], "--listen takes HOST or HOST:PORT"),
         (["--as", "ann", "--listen", "0.0.0.0"], "no link can name 0.0.0.0"),
         (["--as", "ann", "--url", "moot.test/class"], "--url is like"),
+        (["--url", "https://moot.test/?class"], "--url is like"),
+        (["--url", "https://moot.test:70000"], "--url is like"),
     ],
 )
 def test_bad_options(options, complaint, capsys):
@@ -102,9 +104,36 @@ def test_bad_options(options, complaint, capsys):
 
 
 def test_an_address_that_others_can_reach_comes_with_a_warning():
-    listener, root, exposure = listen("127.0.0.1", "http://Moot.test:8000/")
+    listener, _, exposure = listen("127.0.0.1", "http://Moot.test:8000/")
     with listener:
-        assert root == "http://moot.test:8000"
         assert "not encrypted" in exposure
         with pytest.raises(moot.errors.UsageError, match="cannot listen"):
             listen(f"127.0.0.1:{listener.getsockname()[1]}", None)
+
+
+@pytest.mark.parametrize(
+    ("url", "origin", "path"),
+    [
+        ("https://moot.test:443", "https://moot.test", "/"),
+        ("HTTP://Moot.Test:80/", "http://moot.test", "/"),
+        ("https://moot.test:80", "https://moot.test:80", "/"),
+        ("https://moot.test:08443/a b/é/", "https://moot.test:8443", "/a%20b/%C3%A9/"),
+        ("https://[2001:DB8:0:0::1]:443/events", "https://[2001:db8::1]", "/events/"),
+        ("https://Faß.test", "https://xn--fa-hia.test", "/"),
+    ],
+)
+def test_any_spelling_of_a_url_admits_the_origin_that_browsers_send(url, origin, path):
+    async def accept(body):
+        return {}
+
+    channel = Channel()
+    channel.action = accept
+    listener, roots, _ = listen("127.0.0.1", url)
+    with PageServer([channel], listener, roots) as server:
+        assert server.link(channel) == f"{origin}{path}?token={channel.token}"
+        for kept in (path, "/"):  # a proxy may pass on the path and the name, or its own
+            door = f"{roots[-1]}{kept}act?token={channel.token}"
+            for host in (origin.partition("//")[2], "192.0.2.1:8000"):
+                assert fetch(door, {}, Origin=origin, Host=host)[0] == 200
+                for other in ("https://moot.test:444", "https://elsewhere.test", "null"):
+                    assert fetch(door, {}, Origin=other, Host=host)[0] == 403

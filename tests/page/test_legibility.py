@@ -1,5 +1,7 @@
 """The page on a phone, to weak eyes, on paper and on a slide."""
 
+from itertools import product
+
 import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
@@ -38,8 +40,9 @@ CONTRASTS = """elements => {
 
 def test_a_phone_opens_on_the_verdict_and_suits_a_finger(show, tab):
     tab.set_viewport_size({"width": 360, "height": 700})
-    show(moot.judge(DINNER))
+    show(moot.judge(DINNER), part=None)
     expect(tab.locator(".headline")).to_be_in_viewport()
+    tab.click("#detail > summary")
     for name in ("why", "moves", "state"):
         tab.click(f'#tabs [data-tab="{name}"]')
         assert tab.eval_on_selector_all("button, input, select, summary", SMALL_TARGETS) == []
@@ -48,12 +51,22 @@ def test_a_phone_opens_on_the_verdict_and_suits_a_finger(show, tab):
     expect(tab.locator("#now .tag")).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_phone_held_sideways_shows_moves(show, tab):
+    tab.set_viewport_size({"width": 640, "height": 300})
+    show(moot.judge(DINNER), part="moves")
+    assert tab.locator("#move-list").bounding_box()["height"] >= 150
+    tab.fill("#slider", "4")
+    for part in (".move.current", "#next", "#search", "#position"):
+        expect(tab.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
 def test_all_text_has_aa_contrast(show, tab):
     for verdict in (moot.run(SCENARIOS[0]), long_deliberation(seed=1, length=40, options=4)):
         show(verdict, private=True)
         tab.fill("#slider", str(len(verdict.moves) // 2))
         expect(tab.locator(".move.ahead").first).to_be_visible()
-        for scheme in ("light", "dark"):
+        for scheme, part in product(("light", "dark"), ("why", "state")):
+            tab.dispatch_event(f'#tabs [data-tab="{part}"]', "click")
             tab.emulate_media(color_scheme=scheme)
             ratio, element = min(tab.eval_on_selector_all("body *", CONTRASTS))
             assert ratio >= 4.5, (scheme, element)

@@ -1,4 +1,4 @@
-"""Getting to a move: by the address, a search, a link in Why, and the step buttons."""
+"""Getting to a move: by the address, a search, a link in the verdict, and the step buttons."""
 
 import re
 
@@ -20,18 +20,25 @@ def expect_at(tab, step):
     expect(tab.locator("#slider")).to_have_value(str(step))
 
 
+def follow(tab, id):
+    """Follow a move's number from the verdict's full reasons."""
+    tab.click('#tabs [data-tab="why"]')
+    tab.evaluate("document.getElementById('detail').open = true")
+    tab.click(f'#verdict [data-key="link {id}"]')
+
+
 def found(tab, query):
     tab.fill("#search", query)
     return tab.eval_on_selector_all(".move", "rows => rows.map(row => +row.dataset.id)")
 
 
 def test_the_address_keeps_the_place(dinner):
-    tab, file = dinner, dinner.url
+    tab, file = dinner, dinner.url.partition("#")[0]
     tab.click('[data-key="move 18"]')
     expect(tab).to_have_url(f"{file}#move=18")
     tab.reload()
     expect_at(tab, 18)
-    tab.click('#verdict [data-key="link 8"]')
+    follow(tab, 8)
     expect(tab).to_have_url(f"{file}#move=34&show=8")
     tab.reload()
     expect(tab.locator(".branch.focus")).to_have_attribute("data-id", "8")
@@ -40,6 +47,18 @@ def test_the_address_keeps_the_place(dinner):
     tab.goto(f"{file}#move=99&show=x")
     tab.reload()
     expect_at(tab, 34)
+
+
+def test_back_returns_from_a_link_and_forward_follows_it_again(show, tab):
+    tab.set_viewport_size({"width": 360, "height": 500})
+    show(moot.judge(DINNER), part=None)
+    follow(tab, 28)
+    expect(tab).to_have_url(re.compile("show=28$"))
+    tab.go_back()
+    expect(tab.locator('#verdict [data-key="link 28"]').first).to_be_in_viewport()
+    assert tab.url.endswith("report.html")
+    tab.go_forward()
+    expect(tab.locator('.branch.focus[data-id="28"]')).to_be_in_viewport()
 
 
 def test_a_late_update_does_not_overwrite_an_address_that_the_reader_gave(dinner):
@@ -63,14 +82,14 @@ def test_search_finds_what_a_row_shows(dinner):
 
 def test_search_takes_a_number_whole(show):
     moves = ("ann", "propose", None, "o_1"), ("ben", "propose", None, "o_10")
-    tab = show(deliberation(*moves))
-    assert found(tab, "o_1") == [1]
-    assert found(tab, "o_") == [1, 3]
+    tab = show(deliberation(*moves, ("ben", "why-propose", 1), ("ann", "propose", None, "oak_1")))
+    assert found(tab, "o_1") == found(tab, " O  1 ") == [1, 4]
+    assert found(tab, "o_") == [1, 3, 4]
 
 
-def test_a_link_in_why_shows_the_move_as_it_ended(dinner):
+def test_a_link_in_the_verdict_shows_the_move_as_it_ended(dinner):
     dinner.fill("#slider", "9")
-    dinner.click('#verdict [data-key="link 4"]')
+    follow(dinner, 4)
     expect_at(dinner, 34)
     expect(dinner.locator(".branch.focus.in")).to_have_attribute("data-id", "4")
 
@@ -88,10 +107,10 @@ def test_no_filter_hides_the_end_of_a_link(show):
     hidden = next(id for id, move in enumerate(verdict.moves, 1) if move.act == "why")
     tab.click('[data-key="decisive"]')
     expect(tab.locator(f'.branch[data-id="{hidden}"]')).to_have_count(0)
-    tab.goto(f"{tab.url}#move={len(verdict.moves)}&show={hidden}")
+    tab.goto(f"{tab.url.partition('#')[0]}#move={len(verdict.moves)}&show={hidden}")
     expect(tab.locator(".branch.focus")).to_have_attribute("data-id", str(hidden))
     tab.select_option("#speaker", "ben")
-    tab.click(f'#verdict [data-key="link {len(verdict.moves)}"]')
+    follow(tab, len(verdict.moves))
     expect(tab.locator(".move.focus")).to_contain_text("cheap")
 
 
@@ -112,7 +131,8 @@ def test_a_step_to_a_preference_shows_its_row(dinner):
     expect(dinner.locator(".branch.focus")).to_have_count(0)
 
 
-def test_the_keyboard_reaches_the_bar_in_a_few_presses(dinner):
+def test_the_keyboard_reaches_the_bar_in_a_few_presses(show):
+    dinner = show(moot.judge(DINNER), part=None)
     dinner.keyboard.press("Tab")
     expect(dinner.locator(":focus")).to_be_in_viewport()
     dinner.keyboard.press("Enter")

@@ -1,4 +1,4 @@
-"""The verdict's table of options, on a page and in a terminal."""
+"""The verdict's table of options, in a terminal and in exports."""
 
 import io
 import json
@@ -11,8 +11,6 @@ from moot.display.terminal import Terminal
 from tests.page.dialogues import EXAMPLES
 
 VENDORS = EXAMPLES / "vendors" / "vendors.yaml"
-CHOSEN = "meets all four requirements, and product ranks it first of those that do"
-ACME = ["acme", "ruled out", 'not "delivers on time"', "finance, asked by product"]
 
 
 @pytest.fixture(scope="module")
@@ -37,16 +35,6 @@ def test_it_keeps_its_columns_in_a_narrow_terminal(verdict):
     says = next(line for line in lines if "Says" in line).index("Says")
     acme = next(line for line in lines if "acme" in line)
     assert acme.index("finance") == says and max(map(len, lines)) <= 80
-
-
-@pytest.mark.needs("chromium")
-@pytest.mark.parametrize("width", [1280, 360])
-def test_it_is_a_table_on_the_page(verdict, show, width):
-    tab = show(verdict)
-    tab.set_viewport_size({"width": width, "height": 800})
-    rows = [row.locator("td").all_inner_texts() for row in tab.locator("#verdict tbody tr").all()]
-    assert rows[0] == ["globex", "chosen", CHOSEN, ""] and ACME in rows
-    assert tab.locator("#verdict").evaluate("part => part.scrollWidth <= part.clientWidth")
 
 
 def test_a_party_s_figures_are_only_in_its_own_view(verdict):

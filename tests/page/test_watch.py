@@ -1,3 +1,5 @@
+import os
+import pty
 import re
 import signal
 import subprocess
@@ -14,6 +16,7 @@ from moot.display.page.live import LivePage
 from moot.display.page.recorder import Recorder
 from moot.display.page.visibility import Visibility
 from tests.page.dialogues import DINNER, EXAMPLES
+from tests.page.hosted import hosted
 from tests.page.test_changes import events_of
 
 HESITANT = """
@@ -73,8 +76,9 @@ def test_a_late_viewer_of_a_private_run_over_xmpp(tab):
     with watched("--private") as (process, url):
         assert "Ctrl-C" in process.stderr.readline()
         tab.goto(url)
-        tab.click('[data-key="skip"]')
-        expect(tab.locator("#outcome")).to_contain_text("bistro")
+        tab.click("#skip")
+        expect(tab.locator(".headline")).to_contain_text("bistro")
+        tab.click("text=Moves and State")
         expect(tab.locator(".mind")).to_have_count(3)
         expect(tab.locator(".mind .gained").first).to_be_visible()
 
@@ -89,6 +93,31 @@ def test_an_interrupted_run_says_where_it_stopped(tab, tmp_path):
         expect(tab.locator(".headline")).to_have_text("Stopped after move 2; no verdict.")
         expect(tab.locator("#verdict .alert")).to_have_text("The run was interrupted.")
         expect(tab.locator(".live")).to_have_count(0)
+
+
+@pytest.mark.needs("chromium")
+def test_a_hosted_page_says_that_the_terminal_was_closed(tab):
+    window, terminal = pty.openpty()
+    command = ["setsid", "--ctty", sys.executable, "-m", "moot", "host", EXAMPLES / "dinner.yaml"]
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal) as process:
+        try:
+            os.close(terminal)
+            with os.fdopen(window) as screen:
+                tab.goto(next(line for line in screen if "cleo  " in line).split()[1])
+                expect(tab.locator("#badges")).to_contain_text("live")
+            expect(tab.locator("#verdict .alert")).to_contain_text("terminal that ran")
+            expect(tab.locator(".live")).to_have_count(0)
+            process.wait(30)
+        finally:
+            process.kill()
+
+
+@pytest.mark.needs("chromium")
+def test_a_hosted_page_is_not_live_once_its_host_is_killed(opened_tab):
+    with hosted(EXAMPLES / "dinner.yaml") as host:
+        opened_tab.goto(host.onlookers)
+        expect(opened_tab.locator("#whose")).to_contain_text("ann")
+    expect(opened_tab.locator("#badges")).to_have_text("not connected")
 
 
 @pytest.fixture

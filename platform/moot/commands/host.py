@@ -24,7 +24,7 @@ from moot_protocols.model import unknown
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a scenario")
     for flag, dest, summary in (
-        ("--as", "names", "the seats that people take"),
+        ("--as", "names", "the seats that people take; by default all"),
         ("--absent", "absent", "people's seats that their strategies play until you say `back`"),
     ):
         parser.add_argument(
@@ -71,8 +71,8 @@ def main(args: Namespace) -> int:
         ("(onlookers)", OnlookerChannel(room, seating)),
         ("(you, the host)", HostChannel(room, seating)),
     ]
-    listener, root, exposure = listen(args.listen, args.url)
-    with PageServer([channel for _, channel in channels], listener, root) as server:
+    listener, roots, exposure = listen(args.listen, args.url)
+    with PageServer([channel for _, channel in channels], listener, roots) as server:
         width = max(len(name) for name, _ in channels)
         links = "\n".join(f"  {name:{width}}  {server.link(each)}" for name, each in channels)
         complain(f"Give each person their own link, and no other:\n{links}\n{exposure}\n{HELP}\n")
@@ -83,9 +83,7 @@ def main(args: Namespace) -> int:
 
 
 def _room(args: Namespace, scenario: Scenario) -> Room:
-    named = [*args.names, *args.absent]
-    if not args.names:
-        raise UsageError(f"--as one or more of {', '.join(scenario.briefs)}")
+    named = [*(args.names or scenario.briefs), *args.absent]
     for name in named:
         if name not in scenario.briefs:
             raise UsageError(unknown("agent", name, scenario.briefs))

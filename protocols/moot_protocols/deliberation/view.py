@@ -13,7 +13,8 @@ from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.overview import Overview, no_decision
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
-from moot_protocols.view import Block, Graft, listing
+from moot_protocols.logic import Literal
+from moot_protocols.view import RULED_OUT, Block, Graft, listing
 from moot_protocols.words import PlainWords
 
 
@@ -58,7 +59,8 @@ class View(moot_protocols.View[Dialogue]):
         move: Move = self.dialogue.moves[-1]
         if move.to in self.dialogue.nodes:
             option = self.dialogue.target(move).option
-            if (status := self.dialogue.status(option)) != self.dialogue.status_before:
+            status = self._status(option)
+            if status not in (self.dialogue.status_before, RULED_OUT):
                 yield f"{self.words.name(option)} is now {status}"
         elif move.act in ("object", "withdraw"):
             consent = self.dialogue.consent
@@ -78,7 +80,7 @@ class View(moot_protocols.View[Dialogue]):
                 branches[move.to].children.append(branches.get(id) or self._branch(id))
         for option, roots in self.dialogue.proposals.items():
             for root in filter(branches.keys().__contains__, (root.id for root in roots)):
-                yield Tree(self.words.name(option), self.dialogue.status(option), branches[root])
+                yield Tree(self.words.name(option), self._status(option), branches[root])
         yield from self.redrawn()
 
     def graft(self) -> Graft | None:
@@ -88,7 +90,18 @@ class View(moot_protocols.View[Dialogue]):
             return None
         option = dialogue.nodes[move.to or id].option
         flips = self._flips(id, move) if move.to else 0
-        return Graft(self._branch(id), self.words.name(option), dialogue.status(option), flips)
+        return Graft(self._branch(id), self.words.name(option), self._status(option), flips)
+
+    def statuses(self) -> dict[str, str]:
+        proposals = self.dialogue.proposals.items()
+        drawn = (option for option, roots in proposals if any(root.id for root in roots))
+        return {self.words.name(option): self._status(option) for option in drawn}
+
+    def _status(self, option: Literal) -> str:
+        dialogue = self.dialogue
+        if dialogue.consent.rules_out(option) or dialogue.requirements.unmet(option):
+            return RULED_OUT
+        return dialogue.status(option)
 
     def _flips(self, id: int, move: Move) -> int:
         """How many moves, from the latest reply's target upwards, went from in to out or back."""

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from rich.cells import cell_len, chop_cells
 
 from moot.display.output import printable
-from moot_protocols import Branch, Tree
+from moot_protocols import Tree
+from moot_protocols.view import RULED_OUT
 
 _COLUMNS = 30
 _CHARACTER, _LINE, _PADDING = 7.25, 15, 9
@@ -18,6 +19,7 @@ _INK = "#1f2430"
 _BOXES = {
     "in": {"fill": "#e3f3e8", "stroke": "#1c7443", "stroke-width": "2"},
     "out": {"fill": "#ffffff", "stroke": "#b03a2e", "stroke-dasharray": "6 4"},
+    RULED_OUT: {"fill": "#fbeae6", "stroke": "#b03a2e", "stroke-dasharray": "6 4"},
     None: {"fill": "#f1f2f4", "stroke": "#8a909c", "stroke-dasharray": "1 3"},
 }
 
@@ -67,15 +69,19 @@ def _draw(tree: Tree, group: Element) -> tuple[int, int]:
             path = f"{start}v{_GAP_Y // 2}H{left + _WIDTH // 2}V{top}"
             SubElement(group, "path", d=path, fill="none", stroke="#6b7280")
         box = SubElement(group, "g", transform=f"translate({left} {top})")
-        _draw_box(branch, lines[branch.move], heights[branch.move], box)
+        _draw_box(
+            branch.move, tree.status_of(branch), lines[branch.move], heights[branch.move], box
+        )
     heading_width = indent + round(cell_len(heading) * _CHARACTER * 15 / 12)
     return max(width - _GAP_X, heading_width), max(tops[move] + heights[move] for move in tops)
 
 
-def _draw_box(branch: Branch, lines: Sequence[str], height: int, box: Element) -> None:
-    style = _BOXES.get(branch.status, _BOXES[None])
+def _draw_box(
+    move: int, status: str | None, lines: Sequence[str], height: int, box: Element
+) -> None:
+    style = _BOXES.get(status, _BOXES[None])
     SubElement(box, "rect", style, width=str(_WIDTH), height=str(height), rx="6")
-    for row, line in enumerate([_text(f"{branch.move}  {branch.status or ''}"), *lines]):
+    for row, line in enumerate([_text(f"{move}  {status or ''}"), *lines]):
         text = SubElement(box, "text", x=str(_PADDING), y=str(_PADDING + 11 + row * _LINE))
         text.text = line
         if not row:

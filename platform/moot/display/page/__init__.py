@@ -11,6 +11,7 @@ from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING
 
+from moot.display.page.markup import text
 from moot.display.page.recorder import Event, Recorder
 from moot.display.page.visibility import Visibility
 from moot_protocols.logic.bulk import collector_slowed
@@ -23,7 +24,7 @@ _SCRIPTS = (
     "verdict", "controls", "playback", "address", "printing", "stream", "live",
 )  # fmt: skip
 _HOSTED_SCRIPTS = ("questions", "composer", "seat")
-_STYLES = ("theme", "layout", "parts", "touch", "print")
+_STYLES = ("theme", "layout", "parts", "overview", "touch", "print")
 
 
 def report(verdict: Verdict, visibility: Visibility) -> str:
@@ -37,7 +38,8 @@ def document(events: Sequence[Event] | None, is_hosted: bool = False) -> str:
     """The page with its events inside; given None, it asks its own server for them."""
     scripts = (*_SCRIPTS, *(_HOSTED_SCRIPTS if is_hosted else ()), "main")
     script = "\n".join(_asset(f"{name}.js") for name in scripts)
-    style = "\n".join(_asset(f"{name}.css") for name in (*_STYLES, *["seat"] * is_hosted))
+    styles = (*_STYLES, "seat") if is_hosted else _STYLES
+    style = "\n".join(_asset(f"{name}.css") for name in styles)
     policy = (
         f"default-src 'none'; script-src {_pin(script)}; style-src {_pin(style)}; img-src data:"
     )
@@ -45,6 +47,8 @@ def document(events: Sequence[Event] | None, is_hosted: bool = False) -> str:
         policy=policy + ("; connect-src 'self'" if events is None else ""),
         style=style,
         mode="hosted" if is_hosted else "",
+        topic=text(events[0].get("topic", "")) if events else "Waiting for the dialogue to open…",
+        overview=events[-1]["overview"] if events else "",
         script=script,
         events=json.dumps(events, separators=(",", ":")).replace("<", "\\u003c"),
     )

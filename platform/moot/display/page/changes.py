@@ -50,6 +50,9 @@ class Changes:
             yield "tables", titles
         for panel in panels:
             yield from self._table(panel) if isinstance(panel, Table) else self._tree(panel)
+        for title, status in self._view.statuses().items():
+            self._allowance -= _CELL
+            yield from self._heading(title, status)
         self.is_current = True
 
     def _table(self, table: Table) -> Iterator[Edit]:

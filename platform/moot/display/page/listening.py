@@ -1,8 +1,10 @@
 """Where `moot host` listens, what its links start with, and who can then connect."""
 
 import socket
+from contextlib import suppress
 from ipaddress import ip_address
-from urllib.parse import SplitResult, urlsplit
+
+from yarl import URL
 
 from moot.errors import UsageError
 
@@ -14,11 +16,14 @@ _EXPOSED = (
 _PROXIED = "Anyone who can reach {} needs only a link to take that seat."
 
 
-def listen(address: str, url: str | None) -> tuple[socket.socket, str, str]:
-    """The listening socket, the start of every link, and a sentence on what is exposed."""
-    own = _split(f"http://{address}", f'--listen takes HOST or HOST:PORT, not "{address}"')
-    public = url and _split(url, f'--url is like https://moot.example.org:8443, not "{url}"')
-    name = own.hostname or ""
+def listen(address: str, url: str | None) -> tuple[socket.socket, list[URL], str]:
+    """The listening socket, its addresses with that of the links first, and what is exposed."""
+    own, public = _parsed(f"http://{address}"), _parsed(url) if url else None
+    if own is None or own.path != "/":
+        raise UsageError(f'--listen takes HOST or HOST:PORT, not "{address}"')
+    if url and public is None:
+        raise UsageError(f'--url is like https://moot.example.org:8443/dinner, not "{url}"')
+    name = own.raw_host or ""
     if name in ("0.0.0.0", "::") and not public:
         raise UsageError(
             f"no link can name {name}: give --listen this machine's address on the network, "
@@ -26,25 +31,24 @@ def listen(address: str, url: str | None) -> tuple[socket.socket, str, str]:
         )
     try:
         family = socket.AF_INET6 if ":" in name else socket.AF_INET
-        listener = socket.create_server((name, own.port or 0), family=family)
+        listener = socket.create_server((name, own.explicit_port or 0), family=family)
     except (OSError, TypeError, UnicodeError) as error:
         raise UsageError(f"cannot listen on {address}: {error}") from None
     host, port = listener.getsockname()[:2]
-    direct = f"http://{f'[{name}]' if ':' in name else name}:{port}"
-    root = f"{public.scheme}://{public.netloc.lower()}" if public else direct
+    direct = own.with_port(port)
+    roots = [public, direct] if public else [direct]
     if not ip_address(host).is_loopback:
-        return listener, root, _EXPOSED.format(direct)
+        return listener, roots, _EXPOSED.format(direct)
     if public:
-        return listener, root, (_PROXIED if public.scheme == "https" else _EXPOSED).format(root)
-    return listener, root, _LOCAL
+        return listener, roots, (_PROXIED if public.scheme == "https" else _EXPOSED).format(public)
+    return listener, roots, _LOCAL
 
 
-def _split(url: str, complaint: str) -> SplitResult:
-    try:
-        parts = urlsplit(url)
-        is_bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
-        if parts.scheme in ("http", "https") and parts.hostname and is_bare and parts.port != -1:
-            return parts
-    except ValueError:  # reading `port` checks it
-        pass
-    raise UsageError(complaint)
+def _parsed(text: str) -> URL | None:
+    """An address as a browser would spell it, if it has no more than a host, a port and a path."""
+    with suppress(ValueError):
+        url = URL(text)
+        has_more = url.query_string or url.fragment or url.user or url.password
+        if url.scheme in ("http", "https") and url.host and " " not in url.host and not has_more:
+            return url
+    return None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from time import monotonic, thread_time
 from typing import TYPE_CHECKING, Any
 
+from moot.display.page.markup import paragraph
 from moot.display.page.visibility import Visibility
 from moot.display.page.wording import Fields, Wording
 from moot.files.scenario import Seating
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
     from moot.verdict import Verdict
 
 Event = dict[str, Any]
+
+# An overview reads the whole dialogue, so one after every move would cost the square of its length.
+# A live page gets one while they have taken less than these seconds and this share of the run.
+FIRST_SECONDS = 0.25
+SHARE = 0.02
 
 
 class Recorder(Observer):
@@ -37,8 +43,11 @@ class Recorder(Observer):
         self._is_hosted = is_hosted  # its readers cannot make the page again with --private
         self._length = 0  # a notice may come before `begin`
         self._withholds = False
+        self._is_live = True
+        self._overview_due = monotonic() - FIRST_SECONDS / SHARE
 
     def replay(self, verdict: Verdict) -> None:
+        self._is_live = False
         self.begin(verdict.dialogue, {})
         self.move(verdict.dialogue)
         for note in verdict.notes:
@@ -62,15 +71,26 @@ class Recorder(Observer):
             stage=self._known.stage,
             private=self._visibility.private,
             seenBy=self._visibility.agent,
-            **self._in_both_forms(lambda wording: wording.begin(beliefs)),
+            **self._with_standing(lambda wording: wording.begin(beliefs)),
         )
 
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
         for move in dialogue.moves[self._length :]:
             self._visibility.follow(self._known, move)
             self._length += 1
-            words, say = self._in_both_forms(Wording.move), self._known.moves[-1].say
+            words, say = self._with_standing(Wording.move), self._known.moves[-1].say
             self._send("move", by=move.by, say=say, stage=self._known.stage, **words)
+
+    def _with_standing(self, worded: Callable[[Wording], Fields]) -> Fields:
+        """Adds the overview if it can be afforded, and always for a seat that is to move."""
+        fields, turn = self._in_both_forms(worded), self._known.turn
+        is_due = monotonic() >= self._overview_due or turn == self._visibility.agent
+        if not (self._is_live and turn and is_due):
+            return fields
+        start = thread_time()
+        standing = self._in_both_forms(Wording.standing)
+        self._overview_due += (thread_time() - start) / SHARE
+        return fields | standing | {"formal": fields["formal"] | standing["formal"]}
 
     def _in_both_forms(self, worded: Callable[[Wording], Fields]) -> Fields:
         """The fields in plain words, and under `formal` those that differ as formulas."""
@@ -78,9 +98,10 @@ class Recorder(Observer):
         return plain | {"formal": {key: text for key, text in formal.items() if text != plain[key]}}
 
     def note(self, note: Note) -> None:
-        if self._visibility.reads_mind_of(note.agent):
+        if note.kind != "account" and self._visibility.reads_mind_of(note.agent):
             words = self._in_both_forms(lambda wording: wording.note(note))
-            self._emit({"type": "note", **asdict(note), **words})
+            fields = {"agent": note.agent, "after": note.after, "kind": note.kind}
+            self._emit({"type": "note", **fields, **words})
 
     def notice(self, text: str) -> None:
         # A refusal quotes its move, which may have been meant for a few.
@@ -91,14 +112,16 @@ class Recorder(Observer):
     def end(self, verdict: Verdict) -> None:
         known = type(verdict)(self._known, forfeits=verdict.forfeits)
         unheard = sum(move.act == HIDDEN for move in known.moves)
-        self._send(
-            "end",
-            finished=self._known.finished,
-            caveat=unheard and self._caveat(unheard),
-            faults=[str(forfeit) for forfeit in verdict.forfeits],
-            refusal=self._refusal(verdict),
-            **self._in_both_forms(lambda wording: wording.end(known, bool(unheard))),
-        )
+        caveat, refusal = self._caveat(unheard) if unheard else "", self._refusal(verdict)
+        warnings = paragraph(caveat, "caveat") if caveat else ""
+        for fault in filter(None, (refusal, *map(str, verdict.forfeits))):
+            warnings += paragraph(fault, "alert")
+        accounts: dict[str, list[str]] = {}
+        for note in verdict.notes:
+            if note.kind == "account" and self._visibility.reads_mind_of(note.agent):
+                accounts.setdefault(note.agent, []).append(note.text)
+        words = self._in_both_forms(lambda each: each.end(known, unheard > 0, warnings, accounts))
+        self._send("end", finished=self._known.finished, caveat=caveat, refusal=refusal, **words)
 
     def _caveat(self, unheard: int) -> str:
         left_out = f"{counted(unheard, 'move')} meant for others"
@@ -114,7 +137,7 @@ class Recorder(Observer):
 
     def break_off(self, reason: str) -> None:
         """Tell the page that the run ended with no verdict."""
-        self._send("end", brokenOff=True, faults=[reason])
+        self._send("end", brokenOff=reason)
 
     def _refusal(self, verdict: Verdict) -> str | None:
         refused, move = verdict.refused, verdict.refused_move
@@ -137,4 +160,4 @@ class Recorder(Observer):
 def _starting_beliefs(seating: Seating, name: str) -> list[str]:
     """Read from a new strategy, since the one that played may have been in another process."""
     strategy = having_heard(seating.seat(name)).strategy
-    return list(map(str, strategy.beliefs())) if strategy else []
+    return list(strategy.beliefs()) if strategy else []

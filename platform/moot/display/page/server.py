@@ -5,22 +5,22 @@ import json
 import logging
 import secrets
 import socket
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from hashlib import sha256
+from ipaddress import ip_address
 from threading import Thread
 from time import monotonic
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from yarl import URL
 
 from moot.display.page import document
 from moot.display.page.recorder import Event
 
 LOOPBACK = "127.0.0.1"
-LOOPBACK_NAMES = (LOOPBACK, "localhost", "::1")
 MAX_REQUEST_BYTES = 100_000
 
 _BATCH_SECONDS = 0.05
@@ -28,6 +28,7 @@ _HEARTBEAT_SECONDS = 10
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
+    "X-Accel-Buffering": "no",  # or nginx holds the events back
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
@@ -70,12 +71,13 @@ class PageServer:
         self,
         channels: Collection[Channel],
         listener: socket.socket | None = None,
-        root: str | None = None,
+        roots: Sequence[URL] = (),
     ) -> None:
-        """`root` is the address that the links start with; by default the listener's."""
+        """`roots` are the server's addresses, and the links start with the first."""
         self._listener = listener or socket.create_server((LOOPBACK, 0))
-        self._root = root or f"http://{LOOPBACK}:{self._listener.getsockname()[1]}"
-        self._names = {*LOOPBACK_NAMES, urlsplit(self._root).hostname}
+        roots = roots or [URL(f"http://{LOOPBACK}:{self._listener.getsockname()[1]}")]
+        self._root = roots[0]
+        self._names = {"localhost", *(root.raw_host for root in roots)}
         # By digest, so that the time which a lookup takes says nothing about a token.
         self._channels = {_digest(channel.token): channel for channel in channels}
         self._is_closing = False
@@ -83,7 +85,7 @@ class PageServer:
         self._thread = Thread(target=self._loop.run_forever, name="moot-page", daemon=True)
 
     def link(self, channel: Channel) -> str:
-        return f"{self._root}/?token={channel.token}"
+        return f"{str(self._root).rstrip('/')}/?token={channel.token}"
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -92,8 +94,9 @@ class PageServer:
 
     async def _listen(self) -> None:
         app = web.Application(middlewares=[self._guard], client_max_size=MAX_REQUEST_BYTES)
-        app.add_routes([web.get("/", self._page), web.get("/events", self._stream)])
-        app.add_routes([web.post("/act", self._act)])
+        under = "/{prefix:(?:.*/)?}"  # a proxy may keep the path of the links, or strip it
+        app.add_routes([web.get(under, self._page), web.get(f"{under}events", self._stream)])
+        app.add_routes([web.post(f"{under}act", self._act)])
         app.on_response_prepare.append(_add_headers)
         self._runner = web.AppRunner(
             app, access_log=None, logger=_UNLOGGED, handler_cancellation=True, shutdown_timeout=1
@@ -119,13 +122,14 @@ class PageServer:
 
     def _is_ours(self, request: web.Request) -> bool:
         """Checks Host and Origin, since another site can post here or point its name here."""
-        host = request.headers.get("Host", "")
+        origin = request.headers.get("Origin")
         try:
-            name = urlsplit(f"//{host}").hostname
+            asked = URL(f"http://{request.headers.get('Host', '')}")
+            if asked.raw_host not in self._names:
+                ip_address(asked.raw_host or "")  # no other site can point a number here
+            return origin is None or _site(URL(origin)) in (_site(asked), _site(self._root))
         except ValueError:
             return False
-        origins = (None, f"http://{host}", self._root)
-        return name in self._names and request.headers.get("Origin") in origins
 
     def _channel(self, request: web.Request) -> Channel:
         if channel := self._channels.get(_digest(request.query.get("token", ""))):
@@ -171,6 +175,10 @@ class PageServer:
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
+
+
+def _site(url: URL) -> tuple[str, str | None, int | None]:
+    return url.scheme, url.raw_host, url.port
 
 
 def _digest(token: str) -> bytes:

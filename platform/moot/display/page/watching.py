@@ -1,5 +1,6 @@
 """`moot run --watch`: a run followed in the browser, beside whatever else observes it."""
 
+import signal
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -33,6 +34,8 @@ def recorded(
     play: Callable[[Observer], Verdict], observer: Observer, recorders: Sequence[Recorder]
 ) -> Verdict:
     """Play, and tell each recorder how the run ends, whatever ends it."""
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
+        signal.signal(signal.SIGHUP, _hang_up)
     try:
         verdict = play(_Broadcast(observer, *recorders))
     except (MootError, KeyboardInterrupt) as error:
@@ -42,6 +45,11 @@ def recorded(
     for recorder in recorders:
         recorder.end(verdict)
     return verdict
+
+
+def _hang_up(number: int, frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # both the shell and the terminal may send it
+    raise KeyboardInterrupt("The terminal that ran the dialogue was closed.")
 
 
 def stay_up(message: str) -> None:

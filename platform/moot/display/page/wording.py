@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from moot.display.page.changes import Changes
+from moot.display.page.markup import text
+from moot.display.page.overview import overview, own_views
 from moot_agents import Note
-from moot_protocols import HIDDEN, Dialogue, Table
-from moot_protocols.view import unheard, view_of
+from moot_protocols import HIDDEN, Dialogue
+from moot_protocols.sentences import Sentence
+from moot_protocols.view import Block, unheard, view_of
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -28,14 +30,14 @@ class Wording:
         self._view = view_of(known, formal)
         self._changes, self._glossary = Changes(self._view), self._view.glossary()
         # The page identifies a belief by its text, so that must not change as options are proposed.
-        self._prose = self._view.words.with_options(options).prose
+        self._words = self._view.words.with_options(options)
 
     def begin(self, beliefs: Mapping[str, Sequence[str]]) -> Fields:
         return {
             "topic": self._view.topic(),
             "edits": list(self._changes.redraw()),
             "glossary": dict(self._glossary.unexplained),
-            "beliefs": [(agent, list(map(self._prose, held))) for agent, held in beliefs.items()],
+            "beliefs": [(agent, self._beliefs(held)) for agent, held in beliefs.items()],
         }
 
     def move(self) -> Fields:
@@ -51,24 +53,31 @@ class Wording:
         edits = list(self._changes.after_move())
         return words | {"edits": edits, "stale": not self._changes.is_current}
 
-    def note(self, note: Note) -> Fields:
-        text = note.text if note.kind == "fault" else self._prose(note.text)
-        return {"text": text, "beliefs": list(map(self._prose, note.beliefs))}
+    def standing(self) -> Fields:
+        return {"standing": overview(self._view.overview())}
 
-    def end(self, known: Verdict, has_gaps: bool) -> Fields:
-        edits = {"edits": list(self._changes.redraw())}
-        if has_gaps and known.outcome is None:  # an unheard move may have given an outcome
-            return edits | {"outcome": "not made known", "headline": "No outcome was heard."}
-        return edits | {
-            "outcome": self._view.headline(),
-            "decided": known.outcome is not None,
-            "headline": known.headline(formal=self._formal),
-            "explanation": [
-                asdict(part) if isinstance(part, Table) else part
-                for part in (
-                    *known.overview(formal=self._formal),
-                    *known.detail(formal=self._formal),
-                )
-                if isinstance(part, str | Table)
-            ],
-        }
+    def note(self, note: Note) -> Fields:
+        return {"text": self._words.say(note.text), "beliefs": self._beliefs(note.beliefs)}
+
+    def _beliefs(self, beliefs: Sequence[str]) -> list[str]:
+        return [self._words.say(Sentence("{:clause}", belief)) for belief in beliefs]
+
+    def end(
+        self, known: Verdict, has_gaps: bool, warnings: str, accounts: Mapping[str, Sequence[str]]
+    ) -> Fields:
+        """`warnings` is HTML, and `accounts` has the sentences of agents' own views."""
+        blocks: list[Block] = []
+        headline = "No outcome was heard."
+        fields: Fields = {"outcome": "not made known"}
+        if not has_gaps or known.outcome is not None:  # an unheard move may have given an outcome
+            headline = known.headline(formal=self._formal)
+            blocks = known.overview(formal=self._formal)
+            fields = {
+                "outcome": self._view.headline(),
+                "decided": known.outcome is not None,
+                "explanation": list(filter(None, known.detail(formal=self._formal))),
+                "hasNoOverview": not blocks,
+            }
+        own = own_views({by: list(map(self._words.say, said)) for by, said in accounts.items()})
+        html = f'<h2 class="headline">{text(headline)}</h2>{warnings}{overview(blocks)}{own}'
+        return fields | {"overview": html, "edits": list(self._changes.redraw())}

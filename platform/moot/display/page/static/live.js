@@ -2,18 +2,29 @@
 
 class Live {
   verdict = null; // the run's last event, while the page has yet to reach it
+  isLinked = true;
 
   constructor(page) {
     this.page = page;
-    const lost = { type: "end", brokenOff: true, faults: ["The connection to the run was lost."] };
+    const lost = { type: "end", brokenOff: "The connection to the run was lost." };
     const later = (action) => (value) => page.press.after(() => action(value));
     new Stream({
       onEvents: later((events) => this.#take(events)),
       onLost: later(() => this.#take([lost])),
       onStatus: later((status) => page.seat.update(status)),
-      onLink: page.seat && later((isUp) => page.seat.showLink(isUp)),
+      onLink: page.seat && later((isUp) => this.#showLink(isUp)),
+    });
+    byId("skip").addEventListener("click", () => {
+      page.visit(page.timeline.moves.length);
+      page.showTab("why");
     });
     page.playback.start();
+  }
+
+  #showLink(isUp) {
+    this.isLinked = isUp;
+    this.page.seat.showLink(isUp);
+    drawHeader(this.page);
   }
 
   #take(events) {
@@ -40,7 +51,7 @@ class Live {
     if (!verdict) return;
     this.verdict = null;
     page.receive([verdict]);
-    if (page.playback.isOn) page.showTab("why");
+    if (page.playback.isOn || verdict.brokenOff) page.showTab("why");
     page.playback.stop();
   }
 }

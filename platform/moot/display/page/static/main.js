@@ -28,9 +28,7 @@ class Page {
   open(events) {
     this.showTab("why");
     this.receive(events);
-    if (this.address.follow()) return;
-    this.go(this.timeline.moves.length);
-    this.#revealOutcome();
+    if (!this.address.follow()) this.go(this.timeline.moves.length);
   }
 
   watch() {
@@ -47,6 +45,7 @@ class Page {
     }
     drawHeader(this);
     drawVerdict(this);
+    drawStanding(this);
     this.seat?.draw();
   }
 
@@ -66,7 +65,7 @@ class Page {
     this.reveal();
   }
 
-  // Goes to a move at the reader's request, and leaves the Why tab, which is the same at every move.
+  // Goes to a move at the reader's request, and leaves the verdict, which is the same at every move.
   visit(step) {
     this.playback.stop();
     this.leaveWhy();
@@ -102,7 +101,11 @@ class Page {
 
   showTab(name) {
     document.body.dataset.tab = name;
-    for (const tab of byId("tabs").children) tab.setAttribute("aria-pressed", tab.dataset.tab === name);
+    const tabs = [...byId("tabs").children];
+    // On a wide screen the last tab holds the moves too.
+    const own = tabs.find((tab) => tab.dataset.tab === name && getComputedStyle(tab).display !== "none") ?? tabs.at(-1);
+    for (const tab of tabs) tab.setAttribute("aria-pressed", tab === own);
+    this.address.update();
     if (this.timeline.opening) this.reveal();
   }
 
@@ -110,6 +113,7 @@ class Page {
     if (!this.timeline.opening) return;
     document.body.classList.toggle("long", this.timeline.moves.length > MANY_MOVES && !printing);
     this.moves.draw();
+    drawStanding(this);
     fill(byId("panels"), [this.trees.draw(), this.tables.draw()]);
     if (!byId("panels").firstChild) fill(byId("panels"), [el("p.empty", "Nothing to show yet.")]);
     this.controls.draw();

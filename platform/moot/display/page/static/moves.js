@@ -7,7 +7,8 @@ function agentName(page, name) {
   return el(`b.agent.a${page.timeline.opening.agents.indexOf(name) % AGENT_COLOURS}`, name);
 }
 
-// A sentence that starts with its speaker's name, with any reasons set apart from the claim.
+// A sentence that starts with its speaker's name, or with "ann's stand-in".
+// Any reasons are set apart from the claim.
 function spoken(page, text, speaker) {
   const named = speaker && text.startsWith(speaker);
   const rest = named ? text.slice(speaker.length) : text;
@@ -18,7 +19,7 @@ function spoken(page, text, speaker) {
 // Leads to a move as it stood at `step`, which by default is the current one.
 function moveLink(page, id, text, step) {
   if (!page.timeline.moves[id - 1]) return text;
-  return button("link", `link ${id}`, () => page.locate(id, step), text);
+  return button("link", `link ${id}`, () => (page.address.remember(), page.locate(id, step)), text);
 }
 
 // Text in which each "move 12" leads to that move.
@@ -64,26 +65,20 @@ class MoveList {
   listed() {
     const { moves, notes, notices } = this.page.timeline;
     if (printing) return moves;
-    const query = byId("search").value;
-    const finds = searchFor(query);
     const [speaker, kind] = [byId("speaker").value, byId("kind").value];
     const matters = (move) =>
       move.turning ||
       notices.has(move.id) ||
       (kind === "spoken" && (!move.routine || notes.has(move.id)));
-    return moves.filter(
-      (move) =>
-        (kind === "all" || matters(move)) &&
-        (!speaker || move.by === speaker) &&
-        (!query || finds(this.words(move))),
-    );
+    const kept = moves.filter((move) => (kind === "all" || matters(move)) && (!speaker || move.by === speaker));
+    return search(byId("search").value, kept, (move) => this.words(move));
   }
 
   // All that a move's row shows, in either form.
   words({ id, text, otherText, say, remarks }) {
     const { notes, notices } = this.page.timeline;
     const noted = notes.get(id)?.map((note) => `${note.agent} ${note.text}`);
-    return [id, text, otherText, say, remarks, noted, notices.get(id)].flat().join(" ");
+    return [id, text, otherText, say, remarks, noted, notices.get(id)].flat().join("\n");
   }
 
   uncover(move) {

@@ -1,6 +1,6 @@
 // A tree as a PNG for a slide: the outline that the page shows, dark on white in any theme.
 
-const PICTURE = { width: 960, margin: 20, heading: 40, indent: 24, mark: 64, line: 22, padding: 8, gap: 8 };
+const PICTURE = { width: 960, margin: 20, heading: 40, indent: 24, mark: 108, line: 22, padding: 8, gap: 8 };
 const PICTURE_SCALE = 2;
 const TALLEST_CANVAS = 16000; // pixels; browsers draw nothing on a much taller one
 const PICTURE_FONT = "16px system-ui, sans-serif";
@@ -59,9 +59,9 @@ function wrapped(pen, text, width) {
   return lines;
 }
 
-function drawBox(pen, { status }, { left, top, bottom, lines }, parent) {
+function drawBox(pen, branch, { left, top, bottom, lines }, parent) {
   const { width, margin, indent, mark, line, padding } = PICTURE;
-  const { ink, wash, dash } = PICTURE_BOXES[status] ?? PICTURE_BOXES.plain;
+  const { ink, wash, dash } = PICTURE_BOXES[toneOf(branch)];
   const firstLine = top + padding + line / 2;
   if (parent && parent.left < left) {
     pen.strokeStyle = PICTURE_BOXES.plain.ink;
@@ -75,7 +75,7 @@ function drawBox(pen, { status }, { left, top, bottom, lines }, parent) {
   pen.fill(outline);
   pen.stroke(outline);
   pen.fillStyle = ink;
-  pen.fillText(markOf(status), left + padding, firstLine, mark - 2 * padding);
+  pen.fillText(markOf(branch), left + padding, firstLine, mark - 2 * padding);
   pen.fillStyle = PICTURE_INK;
   lines.forEach((text, index) => pen.fillText(text, left + mark, firstLine + index * line));
 }

@@ -66,6 +66,7 @@ class Timeline {
       const move = this.moves[this.step++];
       this.#apply(move.edits);
       if (!move.stale) this.drawnAt = this.step;
+      if (move.standing) [this.standing, this.standingAt] = [move.standing, this.step];
     }
   }
 
@@ -94,7 +95,8 @@ class Timeline {
   }
 
   #rewind() {
-    this.step = this.drawnAt = this.newest = 0;
+    this.step = this.drawnAt = this.standingAt = this.newest = 0;
+    this.standing = this.opening.standing; // the overview, which only a live run gives before its end
     this.branches = new Map();
     this.trees = new Map(); // by title
     this.tables = new Map();

@@ -4,7 +4,10 @@ const FEW_BRANCHES = 40; // with no more than these in all, every tree starts op
 const MAX_INDENT = 10;
 const MARKS = { in: "✓ in", out: "✕ out" };
 
-const markOf = (status) => MARKS[status] ?? status ?? "–";
+// A proposal that is ruled out must not look accepted, though no reply may defeat it.
+const isRuledOut = ({ parent, tree }) => !parent && tree.status === "ruled out";
+const toneOf = (branch) => (isRuledOut(branch) ? "out" : branch.status in MARKS ? branch.status : "plain");
+const markOf = (branch) => (isRuledOut(branch) ? "✕ ruled out" : (MARKS[branch.status] ?? branch.status ?? "–"));
 
 // Past the deepest indent, an outline no longer shows what a branch replies to.
 const hiddenTarget = (branch) => (branch.depth > MAX_INDENT ? ` (to ${branch.parent.id})` : "");
@@ -53,7 +56,8 @@ class Trees {
   }
 
   tone(tree) {
-    return tree.roots.some((root) => root.status === "in") ? "in" : "out";
+    // An option is justifiable, though its root is out, if those who challenged it rank it first.
+    return tree.status === "justifiable" || tree.roots.some((root) => toneOf(root) === "in") ? "in" : "out";
   }
 
   // The move whose tree is open. For a move in no tree it is the newest branch, except at the end.
@@ -116,7 +120,7 @@ class Trees {
 
   row({ branch, guides, hasReplies }) {
     const { page } = this;
-    const { id, status, detail } = branch;
+    const { id, detail } = branch;
     const open = this.expanded.has(id);
     const toggle = () => {
       if (!this.expanded.delete(id)) this.expanded.add(id);
@@ -127,7 +131,7 @@ class Trees {
       "head",
       `branch ${id}`,
       toggle,
-      el(`span.mark.${changed}`, markOf(status)),
+      el(`span.mark.${changed}`, markOf(branch)),
       el(
         "span.words",
         el("span.id", String(id)),
@@ -137,7 +141,7 @@ class Trees {
     );
     if (detail.length) head.setAttribute("aria-expanded", open);
     const row = el(
-      `div.branch.${status in MARKS ? status : "plain"}.${id === page.focus ? "focus" : ""}`,
+      `div.branch.${toneOf(branch)}.${id === page.focus ? "focus" : ""}`,
       guides.map((goesOn, level) =>
         el(`i.guide.${goesOn ? "through" : ""}.${level === guides.length - 1 ? "elbow" : ""}`),
       ),

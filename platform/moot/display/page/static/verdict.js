@@ -1,21 +1,40 @@
-// The verdict and its explanation. Each unindented line is a heading over the lines below it.
+// The verdict: its overview, which comes as HTML, and its explanation, in which each unindented
+// line is a heading over the lines below it.
 
 const FEW_LINES = 40; // a longer explanation starts with all but its first part folded
 
+// The only markup that the page takes. It is made by `overview.py`, which escapes users' text.
+function fillOverview(element, html = "") {
+  if (element.shown !== html) element.innerHTML = element.shown = html;
+}
+
 function drawVerdict(page) {
   const { ending, moves } = page.timeline;
-  if (!ending) return fill(byId("verdict"), awaitedVerdict(page));
-  const lines = ending.explanation ?? [];
+  if (!ending) fill(byId("overview"), [el("p.empty", "The verdict comes after the last move.")]);
+  else if (!ending.brokenOff) fillOverview(byId("overview"), ending.overview);
+  else fill(byId("overview"), [el("h2.headline", stoppedAfter(moves.length)), el("p.alert", ending.brokenOff)]);
+  const lines = ending?.explanation ?? [];
+  byId("detail").hidden = !lines.length;
+  if (ending?.hasNoOverview) byId("detail").open = true;
+  fill(byId("explanation"), explanation(page, lines));
+}
+
+// How things stood at the current move of a run, until its verdict is shown.
+function drawStanding({ timeline: { ending, standing, standingAt, step } }) {
+  byId("standing").hidden = Boolean(ending) || !standing;
+  fill(byId("standing").firstChild, [standingAt < step ? `After move ${standingAt}` : "So far"]);
+  fillOverview(byId("standing").lastElementChild, standing);
+}
+
+function explanation(page, lines) {
   const parts = [];
   for (const line of lines) {
-    if (line.rows) parts.push({ table: line, lines: [] });
-    else if (line.startsWith(" ") && parts.length) parts.at(-1).lines.push(line);
+    if (line.startsWith(" ") && parts.length) parts.at(-1).lines.push(line);
     else parts.push({ heading: line, lines: [] });
   }
   const first = parts.find((part) => part.lines.length);
-  const drawPart = (part) => {
-    if (part.table) return verdictTable(part.table);
-    if (!part.lines.length) return el("p.reason", linked(page, part.heading, moves.length));
+  return parts.map((part) => {
+    if (!part.lines.length) return el("p.reason", linked(page, part.heading, page.timeline.moves.length));
     const details = el(
       "details.reason",
       el("summary", part.heading),
@@ -23,30 +42,7 @@ function drawVerdict(page) {
     );
     details.open = lines.length <= FEW_LINES || part === first;
     return details;
-  };
-  fill(byId("verdict"), [
-    el("h2.headline", ending.brokenOff ? stoppedAfter(moves.length) : ending.headline),
-    ending.caveat && el("p.caveat", ending.caveat),
-    [ending.refusal, ending.faults].flat().map((fault) => fault && el("p.alert", fault)),
-    parts.map(drawPart),
-  ]);
-}
-
-function verdictTable({ columns, rows }) {
-  const row = (cells) => el("tr", tableCells("td", cells, columns));
-  return el("table.results", el("thead", el("tr", tableCells("th", columns, columns))), el("tbody", rows.map(row)));
-}
-
-function awaitedVerdict(page) {
-  if (!page.live?.verdict) return [el("p.empty", "The verdict comes when the run ends.")];
-  const skip = () => {
-    page.visit(page.timeline.moves.length);
-    page.showTab("why");
-  };
-  return [
-    el("p.empty", "The run has ended. Its verdict follows the last move."),
-    button("toggle", "skip", skip, "Skip to the verdict"),
-  ];
+  });
 }
 
 function stoppedAfter(count) {

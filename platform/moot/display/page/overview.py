@@ -1,0 +1,41 @@
+"""The verdict at a glance as HTML, which a page holds or is sent. All of its text is escaped."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from moot.display.page.chart import figure
+from moot.display.page.markup import text
+from moot_protocols.view import RULED_OUT, Block, Table
+
+_TONES = {"chosen": "in", "leading": "in", RULED_OUT: "out"}
+
+
+def overview(blocks: Iterable[Block]) -> str:
+    return "".join(map(_block, filter(None, blocks)))
+
+
+def own_views(accounts: Mapping[str, Sequence[str]]) -> str:
+    return "".join(
+        f'<aside><h3>{text(agent)}\'s own view <span class="tag private">private</span></h3>'
+        f"{overview(sentences)}</aside>"
+        for agent, sentences in accounts.items()
+    )
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, str):
+        return f"<p>{text(block)}</p>"
+    return _table(block) if isinstance(block, Table) else figure(block)
+
+
+def _table(table: Table) -> str:
+    caption = f"<caption>{text(table.title)}</caption>" if table.title else ""
+    head = "".join(f"<th>{text(column)}</th>" for column in table.columns)
+    body = "".join(f"<tr>{''.join(map(_cell, table.columns, row))}</tr>" for row in table.rows)
+    return f'<table class="results">{caption}<thead><tr>{head}</thead><tbody>{body}</table>'
+
+
+def _cell(column: str, words: str) -> str:
+    if column == "Result":
+        pill = f'<span class="status {_TONES.get(words, "plain")}">{text(words)}</span>'
+        return f"<td>{pill}</td>"
+    return f'<td data-column="{text(column)}">{text(words)}</td>'
