@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field
 
 from moot_agents.inputs import InputLog
 from moot_agents.phrases import Phrases, sentences_in, strings_in, terms_in
-from moot_protocols import Dialogue, Many, Model, Move, Terms
+from moot_protocols import Dialogue, Many, Model, Move, Sentence, Terms
 from moot_protocols.logic import Formula, atom_of, mentions
 from moot_protocols.logic.fields import PatternsField
 from moot_protocols.logic.formulas import variables_in
@@ -286,7 +286,8 @@ class Strategy(Generic[D, B]):
         return dialogue.is_legal(move) and self.may_say(move, dialogue)
 
     def think(self, text: str) -> None:
-        """Leave a private note, worded to follow the agent's name."""
+        """Leave a private note, worded to follow the agent's name. One with formulas in it is
+        a `Sentence`."""
         self.notes.append(Note(self.name, self._position, "thought", text))
 
     def fault(self, text: str) -> None:
@@ -304,7 +305,7 @@ class Strategy(Generic[D, B]):
             self._changed("lost", "no longer believes", what)
 
     def _changed(self, kind: Literal["gained", "lost"], verb: str, what: tuple[str, ...]) -> None:
-        text = f"{verb} {'; '.join(what)}"
+        text = Sentence("{} {:clause ;}", verb, what)
         self.notes.append(Note(self.name, self._position, kind, text, what))
 
 

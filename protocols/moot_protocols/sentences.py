@@ -40,11 +40,6 @@ class Sentence(str):
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), (self.template, *self.values)
 
-    @classmethod
-    def of_pieces(cls, pieces: Sequence[Sequence[str]]) -> Self:
-        """The sentence that has these `pieces`."""
-        return cls("".join(f"{{:{way}}}" for way, _ in pieces), *(text for _, text in pieces))
-
 
 class SentenceError(ValueError):
     """An error whose `str` is the `Sentence` that it was raised with."""
@@ -54,9 +49,19 @@ class SentenceError(ValueError):
         return reason
 
 
-def pieces(text: str, way: str = "") -> list[tuple[str, str]]:
-    """Each formula in a text with the way to word it, and with "" the words between them."""
-    return list(_field(text, way, ""))
+def pieces(text: str) -> list[tuple[str, str]]:
+    """A text as data. Of a sentence: each formula with the way to word it, and with "" the words
+    between them. Any other text is one piece, of the kind "text"."""
+    if isinstance(text, Sentence):
+        return list(_pieces(text.template, text.values)) or [("", "")]
+    return [("text", text)]
+
+
+def of_pieces(parts: Sequence[Sequence[str]]) -> str:
+    """The text that has these `pieces`."""
+    if parts[0][0] == "text":
+        return parts[0][1]
+    return Sentence("".join(f"{{:{way}}}" for way, _ in parts), *(text for _, text in parts))
 
 
 @lru_cache(maxsize=1 << 10)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from moot_protocols.dialogue import Dialogue, Move
+from moot_protocols.dialogue import HIDDEN, Dialogue, Move
 from moot_protocols.field_kinds import worded_by_kind
 from moot_protocols.prose import TERMS_OF_ART, Glossary
 from moot_protocols.prose import counted as counted
@@ -173,6 +173,8 @@ def speaker_of(move: Move) -> str:
 def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:
     """A move as its act declares it, starting with the speaker's name."""
     move = dialogue.moves[move_id - 1]
+    if move.act == HIDDEN:
+        return Sentence("{} says something to others", move.by)
     act = dialogue.protocol.act_named[move.act]
     speaker = speaker_of(move)
     if callable(act.phrase):

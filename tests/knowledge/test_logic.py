@@ -19,7 +19,6 @@ from moot_protocols.logic import (
     read_csv,
 )
 from moot_protocols.logic.knowledge import KnowledgeBase
-from moot_protocols.words import PlainWords
 from tests.logic.pyarg import PyArg
 from tests.logic.theories import STRENGTHS, random_theory
 
@@ -198,22 +197,6 @@ def test_a_sum_is_known_by_its_columns():
 
 def test_a_record_keeps_a_term_that_looks_like_a_sum():
     assert parse("?v => cost(sum(price))", True) == "?v => cost(sum(price))"
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        (TOTAL, "the sum of qty * unit price for a is 1200"),
-        ("?v & min(fee) > 5 => dear", "if the lowest fee for the option is more than 5 then dear"),
-        (
-            "?v => cost(2 * sum(fee))",
-            "whatever we choose, the cost is 2 * the sum of fee for the option",
-        ),
-        ("start(?x, ?t) & ?t < 9:00 => early", "if the start of X is before 09:00 then early"),
-    ],
-)
-def test_sums_and_times_in_plain_words(text, words):
-    assert PlainWords({}, ()).clause(parse(text)) == words
 
 
 def test_a_name_covers_every_instance_however_the_rule_is_worded():

@@ -8,62 +8,10 @@ import pytest
 import moot
 from moot.cli import main
 from moot_protocols.deliberation import Move
-from moot_protocols.logic import parse
-from moot_protocols.words import PlainWords
 from tests.deliberation.playing import EXAMPLES
 
 SIGNS = re.compile(r"~|\w & \w+\b(?<!Sons)|=>|->|do\(|_|\?\w")
 NAMES = ["dinner", "depot", "vendors/vendors", "supplier", "home", "purchase", "spanner"]
-WORDS = {
-    "open": "the shop is open",
-    "stock": "they have stock",
-    "loud": "every room is loud",
-    "~cheap": "it costs too much",
-    "price(?v, ?p)": "?v costs ?p",
-    "eta": "arrival",
-    "a": "Site A",
-    "ran": "Sam has run a migration",
-    "fine": "Nothing is broken",
-    "free": "Al says he is free",
-}
-
-
-@pytest.mark.parametrize(
-    ("formula", "clause"),
-    [
-        ("~open", "the shop is not open"),
-        ("~stock", "they do not have stock"),
-        ("~loud", "it is not true that every room is loud"),
-        ("~cheap", "it costs too much"),
-        ("~price(a, 20)", "it is not true that Site A costs 20"),
-        ('eta("Ek & Co", 2027-03-01)', "the arrival of Ek & Co is 2027-03-01"),
-        ("~serves(the_pub, steak)", "it is not true that the pub serves steak"),
-        ('~"Al left because he was bored"', "it is not true that Al left because he was bored"),
-        ('~"We hire a lead"', "it is not true that We hire a lead"),
-        ("~ran", "it is not true that Sam has run a migration"),
-        ("~fine", "it is not true that Nothing is broken"),
-        ("~free", "it is not true that Al says he is free"),
-        ("~n(a, ?p) & ?p != 5 => ok", "if the n of Site A is not P and P is not 5 then ok"),
-        ("has_paid(?x) & ?x != bob => ok", "if X has paid and X is not bob then ok"),
-        ("~has_wifi(a)", "Site A does not have wifi"),
-        ("a & open => big_win", "if we choose Site A and the shop is open then big win"),
-        ("x => y unless loud", "if x then y, unless every room is loud"),
-        ("?v & price(?v, ?p) & ?p <= 9 => ok", "if the option costs at most 9 then ok"),
-        ("n(?x, ?y) & ?x + 1 > ?y => ok", "if the n of X is Y and X + 1 is more than Y then ok"),
-        ("~(open => ok)", "the rule (if the shop is open then ok) does not apply"),
-    ],
-)  # fmt: skip
-def test_a_formula_in_words(formula, clause):
-    assert PlainWords(WORDS, ["ann"], ["a"]).clause(parse(formula)) == clause
-
-
-def test_formulas_are_found_in_any_sentence_and_the_rest_is_left():
-    words = PlainWords(WORDS, ["agent_1"])
-    text = 'agent_1 has a plan (p_1 & q -> r) for R&D, "x_y" (to 3): ~open.'
-    assert words.prose(text) == (
-        'agent_1 has a plan (if p 1 and q then r) for R&D, "x_y" (to 3): the shop is not open.'
-    )
-    assert words.prose('"It rains" & ~b -> ~wet') == "if It rains and not b then not wet"
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -42,6 +42,8 @@ _UNSHOWN = {
     *("strategy", "attitude", "concession", "trust", "weights", "shortlist", "patience", "steps"),
 }
 _AS_WRITTEN = ("notes", "requires", "worth", "optional")
+_OF_FORMULAS = ("goals", "when", "appeals", "questions", "has", "secret")
+"""Under any other key, the texts are names."""
 _KEYS = {"reservation": "no deal", "min": "at least", "max": "at most"}
 
 
@@ -58,27 +60,29 @@ def brief_in_words(brief: Brief, terms: Terms) -> list[tuple[str, list[str]]]:
 
 
 def _lines(key: str, value: Any, brief: Brief, words: PlainWords) -> Iterator[str]:
-    prose = str if key in _AS_WRITTEN else words.prose
+    word = str if key in _AS_WRITTEN else words.clause if key in _OF_FORMULAS else words.name
     if key == "options":  # `written` has only a file's name for these two keys
         return map(words.name, vars(brief)[key])
     if key == "tables":
         return map(words.clause, chain.from_iterable(vars(brief)[key]))
     if isinstance(value, Mapping):
         form = "{} (worth {})" if key in ("goals", "deeds") else "{}: {}"
-        return (form.format(prose(str(k)), _text(v, prose)) for k, v in value.items())
-    return (_text(item, prose) for item in (value if isinstance(value, list) else [value]))
+        return (form.format(word(str(k)), _text(v, word)) for k, v in value.items())
+    return (_text(item, word) for item in (value if isinstance(value, list) else [value]))
 
 
-def _text(value: Any, prose: Callable[[str], str]) -> str:
+def _text(value: Any, word: Callable[[str], str]) -> str:
     if isinstance(value, Mapping):
         parts = []
         for key, inner in value.items():
             if key == "utility":
-                parts.append(_text(inner, prose))
+                parts.append(_text(inner, word))
                 continue
             form = "{} ({})" if isinstance(inner, Mapping) else "{} → {}"
-            parts.append(form.format(_KEYS.get(key) or prose(str(key)), _text(inner, prose)))
+            parts.append(form.format(_KEYS.get(key) or word(str(key)), _text(inner, word)))
         return "; ".join(parts)
     if isinstance(value, list):
-        return ", ".join(_text(item, prose) for item in value)
-    return f"{value:,.15g}" if type(value) in (int, float) else prose(str(value))
+        return ", ".join(_text(item, word) for item in value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,.15g}" if type(value) in (int, float) else word(str(value))

@@ -34,6 +34,7 @@ from moot_agents.xmpp.referee import RefereeBehaviour
 from moot_protocols.acl import Envelope
 from moot_protocols.admission import Admission
 from moot_protocols.record import Batch, Charter, Record, Sealed
+from moot_protocols.sentences import pieces
 
 Orders = dict[str, Any]
 
@@ -85,7 +86,8 @@ class AgentReporter(Reporter):
     def heard(self, count: int) -> None:
         notes, self._notes = self._notes, []
         if notes or self._is_watched:
-            self.report("heard", [count, [[n.after, n.kind, n.text, n.beliefs] for n in notes]])
+            written = [[n.after, n.kind, *map(pieces, (n.text, *n.beliefs))] for n in notes]
+            self.report("heard", [count, written])
 
 
 def main(channel: socket.socket, *inherited: socket.socket) -> None:

@@ -20,6 +20,7 @@ from moot_agents.core.referee_state import RefereeState
 from moot_agents.journal import Journal, JournalError
 from moot_agents.observer import Observer
 from moot_protocols.record import Batch, DialogueLog
+from moot_protocols.sentences import of_pieces
 
 MAX_STARTS = 10
 PARTING_SECONDS = 5
@@ -127,8 +128,8 @@ class Supervisor:
             case "heard":
                 name, (count, written) = process.orders["name"], value
                 notes = (
-                    Note(name, after, kind, text, tuple(beliefs))
-                    for after, kind, text, beliefs in written
+                    Note(name, after, kind, of_pieces(text), tuple(map(of_pieces, beliefs)))
+                    for after, kind, text, *beliefs in written
                 )
                 self._heard[name] = max(self._heard[name], count)
                 self._narration.add_notes(n for n in notes if n.after > self._repeats_until[name])
