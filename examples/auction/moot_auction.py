@@ -4,7 +4,7 @@ from pydantic import Field
 
 import moot_agents
 import moot_protocols
-from moot_protocols import Act, Name, Opening, Protocol, ProtocolRule, rule
+from moot_protocols import Act, FieldKind, Name, Opening, Protocol, ProtocolRule, Table, rule
 
 
 class Terms(moot_protocols.Terms):
@@ -61,12 +61,30 @@ def high_enough(auction, move):
     return None
 
 
+class View(moot_protocols.View[Auction]):
+    def headline(self):
+        auction = self.dialogue
+        lot = self.words.name(auction.terms.lot)
+        return f"{lot} to {auction.leader} for {auction.price}" if auction.leader else "no bid"
+
+    def overview(self):
+        auction, rows = self.dialogue, []
+        bids = {move.by: move.amount for move in auction.moves if move.act == "bid"}
+        for bidder in auction.terms.agents:
+            result = "may bid" if bidder in auction.bidders else "dropped out"
+            if bidder == auction.leader:
+                result = "buys" if auction.finished else "leads"
+            rows.append((bidder, str(bids.get(bidder, "none")), result))
+        yield Table("", ("Bidder", "Highest bid", "Result"), rows)
+
+
 PROTOCOL = Protocol(
     name="auction",
     summary="Bidders raise in turn, until only the highest is left.",
     terms=Terms,
     move=Move,
     dialogue=Auction,
+    view=View,
     stages={"opening": ["bidding", "closed"], "bidding": ["closed"], "closed": []},
     acts=[
         Act(
@@ -77,8 +95,20 @@ PROTOCOL = Protocol(
             preconditions=[high_enough],
             response="Each other bidder bids more or drops out.",
             commits=Auction.take_lead,
+            phrase="bids {amount}",
+            label="Make a bid",
+            kinds={"amount": FieldKind("number", label="Your bid", limits={"step": "1"})},
+            force="Offering",
         ),
-        Act("drop-out", "refuse", "I bid no more.", informs=Auction.leave),
+        Act(
+            "drop-out",
+            "refuse",
+            "I bid no more.",
+            informs=Auction.leave,
+            phrase="drops out",
+            label="Drop out",
+            force="Closing",
+        ),
     ],
     rules=[
         ProtocolRule("bidders", "admission", "The listed agents bid, in that order."),

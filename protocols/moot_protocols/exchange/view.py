@@ -10,8 +10,8 @@ from moot_protocols.exchange.phrases import listed
 from moot_protocols.exchange.resources import Resource
 from moot_protocols.view import counted, listing
 
-_FATES = {"propose": "countered", "accept": "accepted", "withdraw": "declined"}
-"""What became of a proposal, by the act of its reply."""
+_FATES = {"propose": "countered", "accept": "accepted"}
+"""What became of a proposal, by the act of its reply. Any other reply declines it."""
 
 
 class View(moot_protocols.View[Dialogue]):
@@ -46,7 +46,7 @@ class View(moot_protocols.View[Dialogue]):
         for id, (move, reply) in enumerate(zip_longest(moves, moves[1:]), 1):
             if move.act == "propose":
                 gifts = (self._listed(move.given_by(agent)) for agent in agents)
-                yield str(id), *gifts, _FATES[reply.act] if reply else "open"
+                yield str(id), *gifts, _FATES.get(reply.act, "declined") if reply else "open"
 
     def headline(self) -> str:
         if (deal := self.dialogue.deal) is None:
