@@ -69,6 +69,10 @@ def deliberations(random):
         lines = ["skip", "skip", "forfeit", f"propose {a}", f"rank {a} {b}", f"tell: {said}"]
         lines += [f"ask {random.choice(['p', 's', 'do(w)'])}", f"score {a}={random.randrange(3)}"]
         lines += [f"survey {random.choice(['p', 'r(?x)'])}", "tell: r(1), ?v & r(?x) => g"]
+        if random.random() < 0.1:
+            act = random.choice(["support", "oppose", "question", "reply"])
+            topic = {"to": len(dialogue.moves)} if act == "reply" else {"about": a}
+            return deliberation.Move(by=by, act=act, text=said, say=random.choice(["", b]), **topic)
         if random.random() < 0.08:
             scores, unwanted = {a: random.randrange(2), b: 0}, random.choice([None, a])
             return deliberation.Move(by=by, act="poll", scores=scores, about=unwanted)

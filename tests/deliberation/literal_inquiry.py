@@ -213,6 +213,22 @@ class InquiryJudge(Judge):
         objectors = self.objectors(option)
         return len(objectors) <= len(self.agents) / 2 and not any(map(self.has_veto, objectors))
 
+    def options(self):
+        options = super().options()
+        waived = (o for o, status in options.items() if status == "defensible" and self.waived(o))
+        return options | dict.fromkeys(waived, "justifiable")
+
+    def waived(self, option):
+        """No generated move has free text, so only a later vote waives a challenge."""
+        roots = [move for move in self.of("propose") if move["about"] == option]
+        ids = set().union(*(part for root in roots for part in self.winning_parts(root)))
+        against = [self.moves[id - 1] for id in ids if len(self.path(self.moves[id - 1])) % 2 == 0]
+        late = {move["by"] for move in self.of("rank", "score") if move["id"] > max(ids)}
+        return self.settings["edition"] == 2 and all(
+            move["by"] in late and (self.ranking(move["by"]) or [()])[0] == {option}
+            for move in against
+        )
+
     def tie_break(self, option):
         if self.settings["edition"] == 1:
             return len(self.objectors(option)), list(self.options()).index(option)
@@ -243,7 +259,7 @@ class InquiryJudge(Judge):
 
     def was_justifiable(self, option):
         """After each move in turn."""
-        past, history = Judge(self.agents, self.goal, self.agreed, self.settings), []
+        past, history = InquiryJudge(self.agents, self.goal, self.agreed, self.settings), []
         for move in self.moves:
             past.play(move)
             history.append(past.options().get(option) == "justifiable")

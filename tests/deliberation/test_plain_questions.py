@@ -36,7 +36,8 @@ def test_a_question_is_any_text(tmp_path, question, ending):
 
 OPTIONS = [
     "Plateau Camp (D, upper)", "Mac & cheese", "St. John's", "Room #2", "Plan B: stay home", "No",
-    "null", "£1,200 bike", "A -> B", "Wait?", "*Stars*", "~50 seats", "1984", "東京", '"Best" pizza',
+    "null", "£1,200 bike", "A -> B", "Wait?", "*Stars*", "~50 seats", "1984", "東京",
+    '"Best" pizza',
 ]  # fmt: skip
 
 

@@ -584,6 +584,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if move.say.strip():
             remark = Remark(len(self.moves), move.by, "said", move.say)
             self.discussion.add(remark, self.option_of(move))
+        if self.voted and (move.say or move.act in VOTES or move.act in REMARKS):
+            for option in self.proposals:  # a challenge may have been waived
+                self._note_status(option)
         if move.act == "skip":
             self._skips = 1 if move.waiting else self._skips + 1
             self.turn_moves, self.proposed_this_turn = 0, False

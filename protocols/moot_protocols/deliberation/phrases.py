@@ -182,6 +182,8 @@ def answer(dialogue: Dialogue, id: int) -> str:
     check = dialogue.requirements.checks[move.to or 0].move
     if move.result:
         cause = f", since {cause_in_words(move.cause, move.column)}" if move.cause else ""
+        if move.cause == "secret" and check.act == "test" and check.wants in ("result", "order"):
+            cause = ", since it answers no more tests of a secret"
         if not check.text:
             return f"cannot say why{cause}"
         options = _some(move.literals) or "any option"

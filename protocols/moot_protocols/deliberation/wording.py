@@ -38,7 +38,7 @@ def _reasoning(node: Node, words: Words) -> str:
             facts += [words.clause(literal)] if literal != node.option else []
         elif literal.removeprefix("~") != do(node.option):
             is_sure = literal not in source.exceptions  # or some comparison has no answer
-            facts += (words.comparison(test, {}) for test in source.comparisons if is_sure)
+            facts += (words.clause(test) for test in source.comparisons if is_sure)
             grounds = listing(facts or [f"we would choose {words.name(node.option)}"])
             if text:
                 text += f"; and {grounds}" if facts else ""
