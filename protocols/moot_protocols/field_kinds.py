@@ -21,8 +21,7 @@ class FieldKind:
     label: str = ""
     """What a form calls the field."""
     items: Callable[[Any], Iterable[Any]] | None = None
-    """Given the dialogue, the values to choose from; a mapping gives each its words. Without it,
-    the value is typed."""
+    """Given the dialogue, the values to choose from. Without it, the value is typed."""
     parts: Callable[[Any], Mapping[str, "FieldKind"]] | None = None
     """Given the dialogue, the keys of a record, each with its own kind."""
     limits: Mapping[str, str] = field(default_factory=dict)
@@ -31,6 +30,8 @@ class FieldKind:
     """What a form says under the label."""
     is_open: bool = False
     """Whether a value that is not among the `items` may be typed."""
+    words: Mapping[str, str] = field(default_factory=dict)
+    """What a form calls some of the `items`, in place of their names."""
 
 
 def worded_by_kind(value: Any, kind: FieldKind | None) -> Sentence:

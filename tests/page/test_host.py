@@ -70,7 +70,11 @@ def test_absentees_play_as_in_a_run_and_private_moves_stay_private(tmp_path):
         host.read_until("Ctrl-C")
         heard = {name: follow(link, lambda status: False)[0] for name, link in host.links.items()}
     assert [name for name, sent in heard.items() if "Tourer" in sent] == ["bea"]
-    assert moot.judge(out).moves == moot.run(file, strategies={"bea": "offers-only"}).moves
+    run = moot.run(file, strategies={"bea": "offers-only"})
+    for made, own in zip(moot.judge(out).moves, run.moves, strict=True):
+        assert made.written() == own.written() | (
+            {"stand_in": True} if own.by in ("bea", "volt") else {}
+        )
 
 
 def test_a_deadline_runs_from_when_everyone_is_here(tmp_path):

@@ -1,6 +1,7 @@
 """People play through `moot host`, one at a laptop and one on a phone."""
 
 import json
+import re
 import signal
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 
 import moot
 from tests.page.dialogues import EXAMPLES
-from tests.page.hosted import hosted
+from tests.page.hosted import follow, hosted
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -18,18 +19,33 @@ LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 TOO_SMALL = """() => [...document.querySelectorAll("#seat :is(button, select, textarea, .tick)")]
     .filter((each) => each.offsetHeight && each.offsetHeight < 44).map((each) => each.outerHTML)"""
+LUNCH = """\
+question: Where shall we have lunch?
+agents: [ann, ben, cleo]
+options: [Thai Garden, Pizza place, The canteen]
+"""
+PLAIN_ACTS = [
+    "Propose an option",
+    "Give a reason for",
+    "Give a reason against",
+    "Ask a question",
+    "Rank the options",
+    "Rule an option out",
+]
 
 
 @pytest.fixture(scope="module")
 def screens(browser):
     """Shared, since opening a tab is slow."""
-    return {"laptop": browser.new_page(**LAPTOP), "phone": browser.new_page(**PHONE)}
+    sizes = {"laptop": LAPTOP, "phone": PHONE, "other phone": PHONE}
+    return {name: browser.new_page(**size) for name, size in sizes.items()}
 
 
 @contextmanager
 def opened(tab, link):
     problems = []
     tab.on("pageerror", lambda error: problems.append(error))
+    tab.set_default_timeout(15_000)
     tab.goto(link)
     yield tab
     assert problems == []
@@ -42,9 +58,83 @@ def pick(tab, *labels):
 
 def make(tab, button="#make"):
     """Make the move, and wait until its form has gone or been replaced."""
+    expect(tab.locator(button)).to_be_visible()
     made = tab.locator("#slider").get_attribute("max")
-    tab.click(button)
+    with tab.expect_response(
+        lambda response: "is_final" in (response.request.post_data or "")
+    ) as sent:
+        tab.click(button)
+    assert sent.value.json()["isMade"], sent.value.json()
     tab.wait_for_function(f"() => document.getElementById('slider').max > {made}")
+
+
+def pass_to_the_end(host, **tabs):
+    while status := follow(host.own, lambda status: status["awaited"])[1]:
+        make(tabs[status["awaited"]], "#pass")
+
+
+def rank(tab, *options):
+    pick(tab, "Rank the options")
+    for place, option in enumerate(options, 1):
+        tab.get_by_label(f"Place of {option}").select_option(str(place))
+
+
+def give_reason(tab, side, option, reason):
+    pick(tab, f"Give a reason {side}")
+    tab.locator("#composer select").select_option(label=option)
+    tab.get_by_label("Your reason").fill(reason)
+
+
+def test_three_people_go_from_a_plain_question_to_what_they_all_want(screens, tmp_path):
+    (file := tmp_path / "lunch.yaml").write_text(LUNCH)
+    with (
+        hosted(file) as host,
+        opened(screens["laptop"], host.links["ann"]) as ann,
+        opened(screens["phone"], host.links["ben"]) as ben,
+        opened(screens["other phone"], host.links["cleo"]) as cleo,
+    ):
+        expect(ann.locator(".chips .tick")).to_have_text(PLAIN_ACTS)
+        expect(ann.locator("#result")).to_contain_text("You have not voted")
+        pick(ann, "Ask a question")
+        ann.get_by_label("Your question").fill("Does it have vegetarian dishes?")
+        ann.locator("#composer select").select_option(label="Thai Garden")
+        make(ann)
+        give_reason(ann, "against", "The canteen", "We went there twice this week")
+        make(ann, "#pass")  # which plays the reason first
+
+        expect(ben.locator("#composer")).to_contain_text("Does it have vegetarian dishes?")
+        ben.get_by_label("Your answer").fill("yes")
+        assert ben.evaluate(TOO_SMALL) == []
+        assert ben.evaluate("document.documentElement.scrollWidth") == 360
+        make(ben)
+        rank(ben, "Thai Garden", "Pizza place")
+        give_reason(ben, "for", "Thai Garden", "It's <b>five</b> minutes away")
+        make(ben)
+        expect(ben.get_by_label("Place of Thai Garden")).to_have_value("1")
+        pick(ben, "Ask a question")
+        ben.click("#pass")
+        expect(ben.locator("#result .alert")).to_contain_text("You have not made this move yet")
+        expect(ben.locator(".ending")).to_contain_text("the outcome is: Thai Garden")
+        make(ben, "#pass")
+
+        expect(cleo.locator("#seat .results tr", has_text="Thai Garden").first).to_contain_text(
+            "leading"
+        )
+        ben.get_by_text("Ask me at my next turn").click()
+        expect(ben.get_by_text("You stay passed")).to_be_hidden()
+        rank(cleo, "Thai Garden")
+        make(cleo, "#pass")
+        rank(ann, "Thai Garden", "Pizza place", "The canteen")
+        expect(ann.locator("#result")).to_contain_text(
+            "Ending your turn ends the dialogue. Outcome: Thai Garden."
+        )
+        ann.click("#pass")
+        for tab in (ann, ben, cleo):
+            verdict = tab.locator("#overview")
+            expect(verdict.locator("tr", has_text="chosen")).to_contain_text("Thai Garden")
+            for said in ("<b>five</b> minutes", "twice this week", "vegetarian dishes?", "yes"):
+                expect(verdict).to_contain_text(said)
+            assert not re.search(r"=>|~|\w\(|\w_\w", verdict.inner_text())
 
 
 def test_two_people_and_an_agent_deliberate(screens, tmp_path):
@@ -62,7 +152,7 @@ def test_two_people_and_an_agent_deliberate(screens, tmp_path):
         expect(ann.locator(".recent")).to_contain_text("ann proposes pizzeria")
         make(ann, "#pass")
 
-        pick(ben, "1. ann proposes", "Ask why")
+        pick(ben, "Ask why")
         ben.get_by_label("Say something").fill("<b>Again?</b>")
         assert ben.evaluate(TOO_SMALL) == []
         assert ben.evaluate("document.documentElement.scrollWidth") == 360
@@ -78,14 +168,11 @@ def test_two_people_and_an_agent_deliberate(screens, tmp_path):
         make(ben)
         make(ben, "#pass")
 
-        pick(ann, "3. ben asks why", "Argue", "the pizza is tasty (supports this)")
+        pick(ann, "Argue", "in reply to 3. ben asks why", "the pizza is tasty (supports this)")
         make(ann)
-        pick(ann, "Rank the options")
-        ann.get_by_label("Place of pizzeria").select_option("1")
-        ann.get_by_label("Place of Noodle bar").select_option("2")
-        make(ann)
-        for tab in (ann, ben, ann, ben):
-            make(tab, "#pass")
+        rank(ann, "pizzeria", "Noodle bar")
+        make(ann, "#pass")
+        pass_to_the_end(host, ann=ann, ben=ben)
         for tab in (ann, ben):
             expect(tab.locator(".headline:visible")).to_contain_text("Outcome: pizzeria")
 
@@ -109,6 +196,8 @@ def test_two_people_and_an_agent_bargain(screens):
         pick(plant, "Open the negotiation")
         make(plant)
         pick(supplier, "Make an offer")
+        supplier.get_by_role("spinbutton", name="price").fill("")
+        expect(supplier.locator("#result")).to_contain_text("This gives no value for price")
         supplier.get_by_role("spinbutton", name="price").fill("1005")
         expect(supplier.locator("#result .alert")).to_contain_text("not on a step of 10")
         supplier.get_by_role("spinbutton", name="price").fill("1000")
@@ -117,7 +206,7 @@ def test_two_people_and_an_agent_bargain(screens):
         expect(supplier.locator("#result")).to_contain_text("worth 6 to you. No deal is worth 3.25")
         make(supplier)
 
-        pick(plant, "2. supplier offers", "Accept")
+        pick(plant, "Accept")
         plant.get_by_label("Say something").fill("That beats the rival quote")
         plant.click("#make")
         expect(plant.locator("#result .alert")).to_contain_text('the secret "rival_quote"')
@@ -135,20 +224,23 @@ def test_a_dropped_connection_keeps_the_draft_and_the_host_hands_a_seat_over(scr
         opened(screens["laptop"], host.own) as own,
         opened(screens["phone"], host.links["ann"]) as ann,
     ):
-        ann.get_by_label("Say something").fill("Half a thou")
+        pick(ann, "Ask a question")
+        ann.get_by_label("Your question").fill("Half a thou")
         ann.evaluate("window.stop()")  # which cuts the stream of events
         expect(ann.get_by_role("alert")).to_contain_text("connection is lost")
         own.get_by_text("Let the strategy play ann").click()
         expect(own.locator("#whose")).to_have_text("Waiting for ben.")
         expect(ann.locator("#seat .caveat")).to_contain_text("handed your seat")
         expect(ann.get_by_role("alert")).to_be_hidden()
-        expect(ann.locator("#move-list .sentence")).to_have_text(["ann proposes pizzeria."])
+        expect(ann.locator("#move-list .sentence")).to_have_text(
+            ["ann's stand-in proposes pizzeria."]
+        )
 
         own.get_by_text("Give the seat back to ann").click()
         expect(ann.locator("#seat .caveat")).to_have_count(0)
         host.order("away ben", "ben is played by its strategy")
         expect(ann.locator("#whose")).to_have_text("Your move, ann.")
-        expect(ann.get_by_label("Say something")).to_have_value("Half a thou")
+        expect(ann.get_by_label("Your question")).to_have_value("Half a thou")
 
         host.process.send_signal(signal.SIGINT)
         expect(ann.locator("#verdict .alert")).to_have_text("The run was interrupted.")
@@ -170,11 +262,9 @@ def test_a_person_with_no_table_answers_a_test(screens, tmp_path):
         make(al)
         make(al, "#pass")
         expect(owed).to_contain_text("on whether delivery <= 2027-03-31, for acme")
-        pick(al, "buyer asks whether")
-        al.get_by_role("radio", name="Answer").check()
+        pick(al, "Answer for the options")
         al.get_by_label("Your answer").select_option("no")
-        expect(al.locator(".preview")).to_contain_text("no for acme")
+        expect(al.locator(".preview")).to_contain_text("false of acme")
         make(al)
-        while al.wait_for_selector("#pass:visible, .results").get_attribute("id"):
-            make(al, "#pass")
-        expect(al.locator(".results")).to_contain_text("al, asked by buyer")
+        pass_to_the_end(host, al=al)
+        expect(al.locator("#overview .results")).to_contain_text("al, asked by buyer")

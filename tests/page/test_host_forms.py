@@ -6,6 +6,7 @@ import moot
 from moot.files.scenario import Seating, load
 from moot.seats.brief_in_words import brief_in_words
 from moot.seats.menu import Draft, Menu
+from moot.seats.turn import Turn
 from moot_agents.runners import having_heard
 from tests.page.dialogues import EXAMPLES
 
@@ -29,7 +30,7 @@ def filled(file, name, moves, act, answers, text=""):
     scenario = load(EXAMPLES / file)
     moves = [scenario.protocol.move.model_validate(move) for move in moves]
     player = having_heard(Seating.of(scenario, None, 0).seat(name), moves)
-    menu = Menu(player.strategy, player.dialogue)
+    menu = Menu(Turn(player.strategy, player.dialogue))
     choices = enumerate(menu.listed()["choices"])
     index = next(i for i, c in choices if c["act"] == act and c["hasForm"] and text in c["text"])
     return menu.consider(Draft(ticket=0, choice=index, answers=answers))

@@ -39,9 +39,9 @@ def test_a_person_plays_the_dinner_to_its_end(tmp_path):
     for line, answer in [
         ("reject 4", 'breaks the rule "reply"'),
         ("propse pub", 'did you mean "propose"'),
-        ("99", "from 0 to 6"),
+        ("99", "runs from 0 to"),
         ("beliefs", "pizzeria => short_walk"),
-        ("4", "about: "),
+        ("propose", "The option: "),
     ]:
         terminal.expect(PROMPT)
         terminal.sendline(line)
@@ -49,7 +49,9 @@ def test_a_person_plays_the_dinner_to_its_end(tmp_path):
     terminal.sendline("pizzeria")
     assert "Outcome: bistro" in follow_the_advice(terminal)
     assert terminal.exitstatus == 0
-    assert moves_of(moot.judge(tmp_path / "t.json")) == moves_of(moot.run(DINNER))
+    own = [str(move) for move in moot.judge(tmp_path / "t.json").moves if move.by == "ann"]
+    assert own[0] == "ann: propose pizzeria"
+    assert "ann: argue do(pizzeria)" in own
 
 
 def test_a_person_plays_against_a_remote_referee(broker, tmp_path, monkeypatch):

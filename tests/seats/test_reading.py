@@ -37,15 +37,16 @@ def played(lines, file, seat, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("line", "fields"),
     [
-        ('propose "Hire Sam"', {"about": '"Hire Sam"'}),
+        ('propose "Hire Sam"', {"about": "Hire Sam"}),
+        ("reply No; try [1], or {x} to: 3", {"to": "3", "text": "No; try [1], or {x}"}),
         ('tell "A; b" => "C d"; ~"E f"', {"because": ['"A; b" => "C d"', '~"E f"']}),
         ("""propose '"Hire Sam"' say: "Do it" """, {"about": '"Hire Sam"', "say": "Do it"}),
         ("propose a" + " " * 100_000 + "b", {"about": "a" + " " * 100_000 + "b"}),
     ],
-    ids=["sentence", "list", "quoted twice", "a long run of spaces"],
+    ids=["sentence", "free text", "list", "quoted twice", "a long run of spaces"],
 )
 def test_a_typed_line(line, fields):
-    read = fields_of(line, DELIBERATION, ["about", "because"])
+    read = fields_of(line, DELIBERATION)
     assert read == {"act": line.split()[0], **fields}
 
 

@@ -13,6 +13,7 @@ from moot.seats.advised import Advised
 from moot.seats.brief_in_words import brief_in_words
 from moot.seats.loose import tidied
 from moot.seats.menu import Draft, Menu
+from moot.seats.turn import Turn
 from moot_agents.deliberation import Inquirer
 from tests.seats.support import EXAMPLES, choice, follow_the_advice, number_of
 from tests.seats.test_mcp import follow_the_advice as follow_over_mcp
@@ -53,7 +54,9 @@ class Page:
 def in_a_browser(scenario, seat, play):
     class Guest(Advised):
         def choose(self, dialogue):
-            return play(Page(Menu(self, dialogue)), dialogue) or self.advisers_choice(dialogue)
+            return play(Page(Menu(Turn(self, dialogue))), dialogue) or self.advisers_choice(
+                dialogue
+            )
 
     verdict = moot.run(scenario, strategies={seat: Guest.advised_by(Inquirer)})
     assert verdict.ok, verdict.faults
@@ -73,7 +76,7 @@ def test_a_person_with_no_table_answers_a_test_and_then_why():
             name, option = first_owed(page)
             return page.make("answer", result=["no" if name == "acme" else "yes"], about=[option])
         if "on why" in page.owed:
-            return page.make("answer", "with the price", value_price=[PRICES["acme"]])
+            return page.make("answer", "with the price", values_price=[PRICES["acme"]])
         return None
 
     class Curious(Inquirer):
@@ -82,7 +85,7 @@ def test_a_person_with_no_table_answers_a_test_and_then_why():
 
     class Guest(Advised):
         def choose(self, dialogue):
-            return play(Page(Menu(self, dialogue)), dialogue)
+            return play(Page(Menu(Turn(self, dialogue))), dialogue)
 
     cast = {"product": Curious, "legal": Guest.advised_by(Inquirer)}
     verdict = moot.run(tender(), strategies=cast)
@@ -106,7 +109,7 @@ def test_a_person_with_no_table_gives_values(product, winner):
             return None
         name, option = first_owed(page)
         value = ("-" if "-price" in page.owed else "") + PRICES[name]
-        return page.make("answer", **{f"value {option}": [value]})
+        return page.make("answer", **{f"values {option}": [value]})
 
     assert in_a_browser(tender(product), "legal", play).outcome == winner
 
@@ -132,9 +135,9 @@ def test_a_person_grades_a_tie():
     terms = {"protocol": "deliberation", "question": "Where?"}
     dialogue = moot.judge(terms | {"agents": ["a", "b"], "moves": moves}).dialogue
     scenario = moot.load(terms | {"agents": {"a": {}, "b": {}}})
-    page = Page(Menu(moot.Strategy("b", scenario.terms, scenario.briefs["b"]), dialogue))
+    page = Page(Menu(Turn(moot.Strategy("b", scenario.terms, scenario.briefs["b"]), dialogue)))
     assert dialogue.outcome() == "inn"
-    dialogue.play(page.make("grade", score_pub=["10"], score_inn=["0"]))
+    dialogue.play(page.make("grade", scores_pub=["10"], scores_inn=["0"]))
     assert dialogue.outcome() == "pub"
 
 
@@ -150,10 +153,10 @@ def test_a_person_answers_at_the_terminal(tmp_path, monkeypatch, capsys):
                 return "hold price\n"
             if found := re.search(r"You owe an answer .*?, for (acme|Bo & Co|cob)", screen):
                 self.option = found[1]
-                return re.search(r"\[(\d+)\] answer move", screen)[1] + "\n"
-            if "yes, no or unknown." in screen:
+                return re.search(r"\[(\d+)\] Answer for the options", screen)[1] + "\n"
+            if "Your answer:" in screen:
                 return "no\n" if self.option == "acme" else "yes\n"
-            return f"{self.option}\n" if "this answer is for" in screen else "0\n"
+            return f"{self.option}\n" if re.search(r"For( \[.*\])?:$", screen) else "0\n"
 
     (file := tmp_path / "tender.json").write_text(json.dumps(tender()))
     monkeypatch.setattr("sys.stdin", Typist())

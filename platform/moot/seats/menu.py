@@ -1,34 +1,25 @@
-"""The menu of a seat in the browser: targets, acts, questions, and a move to confirm."""
+"""A person's menu, in the browser or at the terminal: acts, questions, and a move to confirm."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import islice
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from moot.seats.forms.bargaining import BargainingForms
+from moot import registry
 from moot.seats.forms.base import Forms
-from moot.seats.forms.deliberation import DeliberationForms
-from moot.seats.forms.exchange import ExchangeForms
-from moot.seats.forms.purchase import PurchaseForms
 from moot.seats.forms.questions import Answers, Part, Question, Unfinished
 from moot.seats.guides import guide_for
 from moot.seats.turn import Choice, Refused, Turn
-from moot.seats.typed import fields_of
-from moot_agents import Strategy
-from moot_agents.strategy import AnyDialogue
+from moot.seats.typed import fields_of, text_field
 from moot_protocols import Move, View
 
 MAX_CHOICES = 1_000
 """The most choices that a menu lists. Any other move can be typed."""
 
-_FORMS: Mapping[str, type[Forms]] = {
-    "deliberation": DeliberationForms,
-    "bargaining": BargainingForms,
-    "exchange": ExchangeForms,
-    "purchase": PurchaseForms,
-}
+T = TypeVar("T")
+
 _LINE = Question(
     "line", "Your move", "text", hint="An act and its fields, as in `moot play`: propose pub"
 )
@@ -47,38 +38,99 @@ class Draft(BaseModel):
     say: str = ""
     is_final: bool = False
     """Whether to make the move, and not only to see how it would read."""
+    ends_turn: bool = False
+    """Whether to pass after the move."""
+    stays_passed: bool = False
+    """Whether then to go on passing, until something new is said."""
+
+
+def forms_for(turn: Turn) -> Forms:
+    """The forms that are registered for the protocol, or else those that its acts declare."""
+    forms: type[Forms] = next(
+        iter(registry.registered("forms", turn.dialogue.protocol.name)), Forms
+    )
+    return forms(turn)
 
 
 class Menu:
     """The moves that are open to a seat. Only the thread that runs its strategy may use it."""
 
-    def __init__(
-        self, adviser: Strategy[Any, Any], dialogue: AnyDialogue, advice: Move | None = None
-    ) -> None:
-        self._turn = Turn(adviser, dialogue)
-        self._forms = _FORMS.get(dialogue.protocol.name, Forms)(self._turn)
-        self._guide = guide_for(self._turn)
-        offered = (v for each in self._guide.choices(advice) for v in self._forms.variants(each))
-        self._choices = list(islice(offered, MAX_CHOICES))
+    def __init__(self, turn: Turn, advice: Move | None = None) -> None:
+        self.turn, self.forms, guide = turn, forms_for(turn), guide_for(turn)
+        self.owed = list(guide.owed())
+        offered = (v for each in guide.choices(advice) for v in self.forms.variants(each))
+        self.choices = list(islice(offered, MAX_CHOICES))
+        """The first of these declines."""
+        self.can_pass = self.choices[0].is_routine
         self._parts: dict[int, dict[str, Part]] = {}
 
+    def acts(self) -> dict[str, bool]:
+        """Each act on offer, in the order to show them, with whether it is folded away."""
+        offered = {choice.fields["act"] for choice in self.choices[self.can_pass :]}
+        leading = list(self.forms.leading_acts())
+        acts = (*leading, *self.turn.dialogue.protocol.act_named)
+        return {act: act not in leading for act in acts if act in offered}
+
+    def described(self, choice: Choice) -> str:
+        """What tells a choice from the others of its act."""
+        if not (choice.target and choice.blanks):
+            return choice.text
+        target = f"{choice.target}. {self.turn.view.sentence(choice.target)}"
+        return f"{choice.text}, in reply to {target}" if choice.text else target
+
     def listed(self) -> dict[str, Any]:
-        """The choices, of which the first declines, as JSON data."""
-        dialogue, view = self._turn.dialogue, self._turn.view
-        targets = sorted({choice.target for choice in self._choices if choice.target})
-        acts = dialogue.protocol.acts
+        """The menu as JSON data."""
+        protocol, label = self.turn.dialogue.protocol, self.forms.label
         return {
-            "choices": list(map(_listed, self._choices)),
-            "targets": [(id, view.sentence(id)) for id in reversed(targets)],
-            "acts": {act.name: (self._forms.label(act.name), act.meaning) for act in acts},
-            "canPass": self._turn.after(dialogue.decline(), lambda after, id: after.is_routine(id)),
-            "owed": list(self._guide.owed()),
-            "isCut": len(self._choices) == MAX_CHOICES,
+            "choices": [
+                {
+                    "text": self.described(choice),
+                    "act": choice.fields["act"],
+                    "target": choice.target or 0,
+                    "hasForm": bool(choice.blanks),
+                    "hasText": bool(text_field(protocol.act_named[choice.fields["act"]])),
+                    "isSuggested": choice.is_suggested,
+                    "isAwaited": self.forms.is_awaited(choice),
+                }
+                for choice in self.choices
+            ],
+            "acts": [
+                {"name": act, "label": label(act), "isFolded": is_folded}
+                for act, is_folded in self.acts().items()
+            ],
+            "canPass": self.can_pass,
+            "passLabel": label(self.choices[0].fields["act"]),
+            "outcome": self.turn.view.headline(),
+            "owed": self.owed,
+            "ending": self.ending(self.turn.dialogue.decline()),
+            "isCut": len(self.choices) == MAX_CHOICES,
         }
+
+    def ending(self, move: Move) -> list[str]:
+        """What a person should know before they end their turn with this move."""
+        if not self.can_pass:
+            return []
+        return self._after_turn(move, lambda view, id: list(self.forms.after_passing(view)))
+
+    def passed_on(self, move: Move, is_wanted: bool) -> object:
+        """If the seat stays passed after ending its turn with this move, the news until then."""
+
+        def read(view: View[Any], id: int) -> object:
+            return self.forms.news(view) if is_wanted or self.forms.stays_passed(view) else None
+
+        return self._after_turn(move, read)
+
+    def _after_turn(self, move: Move, read: Callable[[View[Any], int], T]) -> T:
+        def passing(view: View[Any], id: int) -> T:
+            if view.dialogue.turn == self.turn.name and move.act != self.choices[0].fields["act"]:
+                view.dialogue.add(view.dialogue.decline())
+            return read(view, id)
+
+        return self.turn.after(move, passing)
 
     def consider(self, draft: Draft) -> tuple[Move | None, dict[str, Any]]:
         """The move that a draft makes, if it is legal, and what to tell the person."""
-        if draft.choice is not None and draft.choice >= len(self._choices):
+        if draft.choice is not None and draft.choice >= len(self.choices):
             return None, {"refusal": "That move is not on offer."}
         parts = {} if draft.choice is None else self._parts_of(draft.choice)
         questions = [question for part in parts.values() for question in part.questions]
@@ -86,51 +138,59 @@ class Menu:
             "questions": list(map(asdict, [_LINE] if draft.choice is None else questions))
         }
         try:
-            fields = self._fields(draft.choice, draft.answers)
-            move = self._turn.move(fields | {"say": draft.say} if draft.say else fields)
+            if draft.choice is None:
+                fields = self._typed_whole(draft.answers)
+            else:
+                fields = filled(self.choices[draft.choice], parts, draft.answers)
+            move = self.turn.move(fields | {"say": draft.say} if draft.say else fields)
         except Unfinished as lack:
             return None, reply | {"unfinished": str(lack)}
         except Exception as refusal:  # whatever a person sends, it must not cost them the turn
             return None, reply | {"refusal": str(refusal)}
-        sentence, remarks = self._turn.after(move, _preview)
-        return move, reply | {"text": sentence, "remarks": [*self._forms.remarks(move), *remarks]}
+        sentence, remarks = self.turn.after(move, _preview)
+        remarks = [*self.forms.remarks(move), *remarks]
+        return move, reply | {"text": sentence, "remarks": remarks, "ending": self.ending(move)}
 
     def _parts_of(self, index: int) -> dict[str, Part]:
         if index not in self._parts:
-            choice = self._choices[index]
-            self._parts[index] = {b.name: self._forms.part(b, choice.fields) for b in choice.blanks}
+            self._parts[index] = self.forms.parts(self.choices[index])
         return self._parts[index]
 
-    def _fields(self, index: int | None, answers: Answers) -> dict[str, Any]:
-        if index is None:
-            if not (line := _LINE.one(answers)):
-                raise Unfinished("Type the move.")
-            return fields_of(line, self._turn.dialogue.protocol, self._forms.formula_fields)
-        choice, parts = self._choices[index], self._parts_of(index)
-        fields = dict(choice.fields)
-        for blank in choice.blanks:
-            questions, read = parts[blank.name]
-            if (value := read(answers)) or value == 0:
-                fields[blank.name] = value
-            elif not blank.is_optional:
-                if not questions:
-                    raise Refused("You have nothing to make this move with yet.")
-                raise Unfinished(f"Still to fill in: {questions[0].label}.")
+    def typed(self, line: str) -> dict[str, Any]:
+        """The fields in a typed line. A reply with no `to` is to the one move that awaits it."""
+        protocol = self.turn.dialogue.protocol
+        fields = fields_of(self.forms.spelled_out(line), protocol, self.forms.read_field)
+        ways = [c for c in self.choices if c.blanks and c.fields["act"] == fields["act"]]
+        ways = list(filter(self.forms.is_awaited, ways)) or ways
+        if "to" not in fields and len(ways) == 1 and "to" in ways[0].fields:
+            fields["to"] = ways[0].fields["to"]
         return fields
+
+    def _typed_whole(self, answers: Answers) -> dict[str, Any]:
+        if not (line := _LINE.one(answers)):
+            raise Unfinished("Type the move.")
+        return self.typed(line)
+
+
+def filled(choice: Choice, parts: dict[str, Part], answers: Answers) -> dict[str, Any]:
+    """The fields of a choice, with its blanks filled in from the answers to their questions."""
+    fields = dict(choice.fields)
+    for blank in choice.blanks:
+        questions, read = parts[blank.name]
+        if (value := read(answers)) or value == 0:
+            fields[blank.name] = value
+        elif not blank.is_optional:
+            if not questions:
+                raise Refused("You have nothing to make this move with yet.")
+            raise Unfinished(f"Still to fill in: {questions[0].label}.")
+    return fields
 
 
 def _preview(view: View[Any], id: int) -> tuple[str, list[str]]:
     """The latest move's sentence, and remarks on what it changed."""
-    effects = "; ".join(view.remarks())
-    remarks = [f"After this move: {effects}."] * bool(effects)
-    return view.sentence(id), remarks + ["This ends the dialogue."] * view.dialogue.finished
-
-
-def _listed(choice: Choice) -> dict[str, Any]:
-    return {
-        "text": choice.text,
-        "act": choice.fields["act"],
-        "target": choice.target or 0,
-        "hasForm": bool(choice.blanks),
-        "isSuggested": choice.is_suggested,
-    }
+    remarks = []
+    if effects := "; ".join(view.remarks()):
+        remarks.append(f"After this move: {effects}.")
+    if view.dialogue.finished:
+        remarks.append(f"This ends the dialogue. Outcome: {view.headline()}.")
+    return view.sentence(id), remarks

@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from threading import Condition
+from time import monotonic
 from typing import Any, ClassVar
 
+from moot.files.scenario import NO_DEADLINE
 from moot.seats.advised import Advised
-from moot.seats.menu import Draft, Menu
+from moot.seats.menu import Draft, Menu, forms_for
+from moot.seats.turn import Turn
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
 
@@ -27,6 +30,8 @@ class _Asking:
     name: str
     ticket: int
     menu: dict[str, Any]
+    due: float | None
+    """When the turn is forfeited, on the monotonic clock."""
     inbox: SimpleQueue[tuple[Draft, Future[Reply]] | None] = field(default_factory=SimpleQueue)
     """None says that the seat has been handed to its strategy."""
 
@@ -39,6 +44,8 @@ class Room:
         self.version = 0
         """Goes up whenever `status` may have changed."""
         self._absent = set(absent)
+        self._passed_on: dict[str, object] = {}
+        """For each seat that stays passed, the latest news when it passed."""
         self._pages: Counter[str] = Counter()
         self._asking: _Asking | None = None
         self._tickets = 0
@@ -62,7 +69,11 @@ class Room:
                 {"name": each, "isHere": self._pages[each] > 0, "isAbsent": each in self._absent}
                 for each in self.people
             ]
-        status = {"people": people, "awaited": asking and asking.name}
+        status: dict[str, Any] = {"people": people, "awaited": asking and asking.name}
+        if name in self._passed_on:
+            status["staysPassed"] = True
+        if name and asking and asking.due:  # fresh for each page, since `attended` is a change
+            status["secondsLeft"] = round(asking.due - monotonic(), 1)
         if asking and asking.name == name:
             return status | {"menu": asking.menu | {"ticket": asking.ticket}}
         return status
@@ -84,6 +95,11 @@ class Room:
             (self._absent.add if is_absent else self._absent.discard)(name)
             if is_absent and self._asking and self._asking.name == name:
                 self._asking.inbox.put(None)
+
+    def wake(self, name: str) -> None:
+        """Ask a seat again at its next turn, though it was to stay passed."""
+        with self._changing():
+            self._passed_on.pop(name, None)
 
     def submit(self, name: str, draft: Draft) -> Future[Reply]:
         reply: Future[Reply] = Future()
@@ -112,11 +128,23 @@ class Room:
     def is_absent(self, name: str) -> bool:
         return name in self._absent
 
-    def ask(self, name: str, menu: Menu, position: int) -> Move | None:
+    def stay_passed(self, name: str, news: object) -> None:
+        with self._changing():
+            self._passed_on[name] = news
+
+    def is_passed(self, turn: Turn) -> bool:
+        """Whether a seat stays passed, which it does only while the news is the same."""
+        news = self._passed_on.get(turn.name)
+        if news and news != forms_for(turn).news(turn.view):
+            self.wake(turn.name)
+        return turn.name in self._passed_on
+
+    def ask(self, menu: Menu, due: float | None) -> tuple[Move, Draft] | None:
         """Answer a seat's drafts until one is made; None if it is handed to its strategy."""
+        name, position = menu.turn.name, len(menu.turn.dialogue.moves)
         self._tickets += 1
         warning = _OVERRULED if self._last_made == (name, position) else ""
-        asking = _Asking(name, self._tickets, menu.listed() | {"warning": warning})
+        asking = _Asking(name, self._tickets, menu.listed() | {"warning": warning}, due)
         reply = None
         try:
             with self._changing():
@@ -129,7 +157,7 @@ class Room:
                 reply.set_result(told | {"isMade": bool(move and draft.is_final)})
                 if move and draft.is_final:
                     self._last_made = name, position
-                    return move
+                    return move, draft
             return None
         finally:  # a deadline or Ctrl-C may come at any point
             with self._changing():
@@ -145,11 +173,27 @@ class _Guest(Advised):
     """Takes its moves from a person in a room, or from its adviser while they are absent."""
 
     room: ClassVar[Room]
+    _due: float | None = None
+    _ends_turn_at = -1
+    """The length of the log at which the person has asked to pass."""
 
-    def choose(self, dialogue: AnyDialogue) -> Move | None:
-        if not self.room.is_absent(self.name):
-            menu = Menu(self, dialogue, self.advice(dialogue))
-            if move := self.room.ask(self.name, menu, len(dialogue.moves)):
+    def choose(self, dialogue: AnyDialogue) -> Move:
+        name, room, position = self.name, self.room, len(dialogue.moves)
+        seconds = self.terms.settings.turn_seconds
+        if seconds < NO_DEADLINE and not (self._due and position and dialogue.moves[-1].by == name):
+            self._due = monotonic() + seconds
+        if not room.is_absent(name):
+            turn = Turn(self, dialogue)
+            if position == self._ends_turn_at or room.is_passed(turn):
+                return dialogue.decline()  # type: ignore[no-any-return]
+            menu = Menu(turn, self.advice(dialogue))
+            if made := room.ask(menu, self._due):
+                move, draft = made
+                if draft.ends_turn and menu.can_pass:
+                    self._ends_turn_at = -1 if move.act == dialogue.decline().act else position + 1
+                    if news := menu.passed_on(move, draft.stays_passed):
+                        room.stay_passed(name, news)
                 return move
-            self.seek(len(dialogue.moves))  # reseed, as suggesting may have used `random`
-        return self.advisers_choice(dialogue)
+            self.seek(position)  # reseed, as suggesting may have used `random`
+        chosen: Move = self.advisers_choice(dialogue) or dialogue.decline()
+        return chosen.model_copy(update={"stand_in": True})

@@ -96,7 +96,7 @@ class Turn:
 
     def beliefs(self) -> dict[str, str]:
         """Each belief as it is typed in a move, with its words."""
-        return {str(belief): self.view.words.prose(belief) for belief in self.adviser.beliefs()}
+        return {str(belief): self.view.words.clause(belief) for belief in self.adviser.beliefs()}
 
     def choices(self, advice: Move | None = None) -> Iterator[Choice]:
         """The move that declines, then the adviser's suggestions, then the rest, which may be many.
@@ -128,7 +128,7 @@ class Turn:
         fields = {"act": opening.act, **opening.fields}
         target = to if isinstance(to := fields.get("to"), int) else None
         reply = f" in reply to move {target}" if target else ""
-        text = f"{opening.act}{reply} ... (you give {self.view.words.prose(opening.needs)})"
+        text = f"{opening.act}{reply} ... (you give {self.view.words.say(opening.needs)})"
         return Choice(text, fields, target, self.blanks(fields))
 
     def blanks(self, fields: Mapping[str, Any]) -> list[Blank]:
@@ -154,7 +154,7 @@ class Turn:
         except ValueError as error:
             raise Refused(str(error)) from None
         if refusal := dialogue.refusal(move):
-            reason = self.view.words.prose(refusal.reason)
+            reason = self.view.words.say(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
 
 from moot.files import yaml_reader
-from moot_protocols import Move, Protocol
+from moot_protocols import Act, FieldKind, Move, Protocol
 from moot_protocols.logic import FormulaError, parse
 from moot_protocols.logic.values import QUOTED
 from moot_protocols.model import first_cause, unknown
@@ -48,23 +48,41 @@ def parses(text: str) -> bool:
     return True
 
 
+def read_field(text: str, kind: FieldKind | None) -> Any:
+    """A typed field of this kind. Text stays as it is, less any quotes around the whole."""
+    text = text.strip()
+    is_quoted = re.fullmatch(QUOTED, text)
+    if kind and kind.value == "text" and kind.shape == "one" and not is_quoted:
+        return text
+    is_formula = kind and (kind.value == "formula" or (kind.value == "name" and not is_quoted))
+    return value_of(text, bool(is_formula))
+
+
+def text_field(act: Act) -> str | None:
+    """The field in which an act takes a sentence of the speaker's own, if it has one."""
+    kinds = ((name, act.kinds[name]) for name in act.fields if name in act.kinds)
+    return next((name for name, kind in kinds if kind.value == "text" and not kind.items), None)
+
+
 def fields_of(
-    line: str, protocol: Protocol, formula_fields: Collection[str] = ()
+    line: str, protocol: Protocol, read: Callable[[str, FieldKind | None], Any] = read_field
 ) -> dict[str, Any]:
     """The act and fields in a line such as `argue to: 3 about: p because: q; q => p`."""
     name, _, rest = line.strip().partition(" ")
     act = protocol.act_named.get(name.lower())
     if act is None:
         raise ValueError(unknown("act", name, protocol.act_named))
-    keys = "|".join(map(re.escape, protocol.move.model_fields))
+    takes = [*act.fields, *act.optional]
+    keys = "|".join(map(re.escape, (*takes, "say")))
     unnamed, *named = re.split(rf"(?:^|(?<![,\s])[,\s]++)({keys})\s*[:=](?![^{{]*\}})", rest)
     texts = dict(zip(named[::2], named[1::2], strict=True))
     if unnamed.strip():
-        if not (takes := [*act.fields, *act.optional]):
+        if not takes:
             raise ValueError(f"{act.name} takes nothing after it")
-        texts.setdefault(takes[0], unnamed)
-    fields = {key: value_of(text, key in formula_fields) for key, text in texts.items()}
-    return {"act": act.name} | fields
+        sentence = text_field(act)
+        texts.setdefault(sentence if sentence and sentence not in texts else takes[0], unnamed)
+    kinds = {**act.kinds, "say": FieldKind("text")}
+    return {"act": act.name} | {key: read(text, kinds.get(key)) for key, text in texts.items()}
 
 
 def move_of(by: str, fields: Mapping[str, Any], protocol: Protocol) -> Move:

@@ -18,6 +18,9 @@ from moot_protocols.model import first_cause, unknown
 
 B = TypeVar("B", bound=BaseModel)
 
+_WAKE = b'{"wakes":true}'
+"""A seat's request to be asked again, though it was to stay passed."""
+
 
 class OnlookerChannel(Channel):
     """Shows what every seat heard, and who is being waited for."""
@@ -30,8 +33,7 @@ class OnlookerChannel(Channel):
         self._status = -1, ""
         visibility = Visibility(private=name is not None, agent=name)
         self.recorder = Recorder(self.publish, visibility, seating, is_hosted=True)
-        settings = seating.scenario.terms.settings
-        self._fixed_status: dict[str, Any] = {"turnSeconds": settings.turn_seconds}
+        self._fixed_status: dict[str, Any] = {}
 
     def status(self) -> str:
         if (version := self._room.version) != self._status[0]:
@@ -69,6 +71,9 @@ class SeatChannel(OnlookerChannel):
         return self._room.attended(self._seat)
 
     async def _submit(self, body: bytes) -> dict[str, Any]:
+        if body == _WAKE:
+            self._room.wake(self._seat)
+            return {}
         return await asyncio.wrap_future(self._room.submit(self._seat, _read(Draft, body)))
 
 

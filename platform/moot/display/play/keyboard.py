@@ -1,6 +1,8 @@
 """Reads the keyboard, while a prompt from a forfeited turn may still be waiting in a thread."""
 
 import _thread
+import select
+import signal
 import sys
 from contextlib import suppress
 from threading import Event, Lock
@@ -37,6 +39,15 @@ class Keyboard:
             return line.strip()
 
 
+def has_typed() -> bool:
+    """Whether a person has typed a line that is yet to be read. A script's lines do not count."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.kbhit()
+    return sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0)[0])
+
+
 def _read(prompt: str) -> str:
     try:
         line = input(prompt)
@@ -49,6 +60,6 @@ def _read(prompt: str) -> str:
 
 def leave() -> NoReturn:
     """End the program as Ctrl-C would, from whichever thread the seat runs in."""
-    _thread.interrupt_main()
+    _thread.interrupt_main(signal.SIGTERM)  # the parent process may have had SIGINT ignored
     while True:
         Event().wait(0.1)

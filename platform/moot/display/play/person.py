@@ -1,17 +1,18 @@
 """A strategy that asks a person, with the seat's own strategy as their adviser."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import Any, ClassVar
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
-from moot.display.play.keyboard import Keyboard, leave
+from moot.display.output import printable
+from moot.display.play.keyboard import Keyboard, has_typed, leave
 from moot.display.terminal import Terminal
+from moot.layout import lines_of
 from moot.seats.advised import Advised
-from moot.seats.guides import guide_for
-from moot.seats.loose import tidied
+from moot.seats.forms.asking import TYPED, key_of
+from moot.seats.forms.questions import Answers, Question
+from moot.seats.menu import Menu, filled, forms_for
 from moot.seats.turn import Choice, Turn
-from moot.seats.typed import fields_of, value_of
 from moot.verdict import Verdict
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
@@ -22,7 +23,12 @@ HELP = """\
 Type a number from the list, or a move of your own: its act and then its fields.
 Separate the items of a list with ";", and write a mapping as {key: value}.
 End either with say: and any text, to have that quoted with the move.
+wait: end your turn, and stay passed until something new is said.
 more: further legal moves.  state: how things stand.  beliefs: what you know.  quit: leave."""
+_STAYING = (
+    "You stay passed until something new is said, and as things stand the outcome is: {}. "
+    "Press Enter to be asked at your next turn."
+)
 
 
 def person_advised_by(adviser: StrategyClass, terminal: Terminal) -> StrategyClass:
@@ -35,29 +41,39 @@ class Person(Advised):
 
     terminal: ClassVar[Terminal]
     keyboard: ClassVar[Keyboard]
+    _passed_on: object = None
+    """While the seat stays passed, the latest news when it passed."""
 
-    def choose(self, dialogue: AnyDialogue) -> Move:
+    def choose(self, dialogue: AnyDialogue) -> Move | None:
         turn = Turn(self, dialogue, self.terminal.formal)
-        guide = guide_for(turn)
-        menu = _Menu(self.terminal, guide.choices(self.advice(dialogue)))
+        if self._passed_on and self._passed_on == forms_for(turn).news(turn.view):
+            if not has_typed():
+                return None
+            self.keyboard.ask("")
+        self._passed_on = None
+        menu = Menu(turn, self.advice(dialogue))
+        listing = _Listing(self.terminal, menu)
         self.terminal.line("")
         self.terminal.line(f"Your move, {self.name}.", "bold")
-        self._say(guide.owed())
-        menu.show_more()
+        if not dialogue.moves or dialogue.moves[-1].by != self.name:
+            self._say(lines_of(turn.view.overview()))
+        self._say(menu.owed)
+        listing.show_more()
+        self._say(menu.ending(dialogue.decline()), "bold")
         while True:
             try:
-                if move := self._respond(self.keyboard.ask("> "), menu, turn):
+                if move := self._respond(self.keyboard.ask("> "), listing, menu):
                     return move
             except ValueError as error:
                 self.terminal.notice(str(error))
 
-    def _respond(self, line: str, menu: "_Menu", turn: Turn) -> Move | None:
-        dialogue = turn.dialogue
+    def _respond(self, line: str, listing: "_Listing", menu: Menu) -> Move | None:
+        turn, dialogue = menu.turn, menu.turn.dialogue
         match line.lower():
             case "quit":
                 leave()
             case "more":
-                menu.show_more()
+                listing.show_more()
             case "state":
                 self.terminal.verdict(Verdict(dialogue))
             case "beliefs":
@@ -70,51 +86,112 @@ class Person(Advised):
                 for act in dialogue.protocol.acts:
                     fields = " ".join(f"{field}: ..." for field in (*act.fields, *act.optional))
                     self._say([f"{act.name} {fields}".rstrip() + f"  ({act.meaning})"])
+            case "wait" if menu.can_pass:
+                return self._passing(menu, dialogue.decline(), is_lasting=True)
             case _:
-                return turn.move(self._fields_for(line, menu, turn))
+                move = self._move_for(line, listing, menu)
+                is_pass = menu.can_pass and move.act == dialogue.decline().act
+                return self._passing(menu, move, is_lasting=False) if is_pass else move
         return None
 
-    def _fields_for(self, line: str, menu: "_Menu", turn: Turn) -> dict[str, Any]:
+    def _passing(self, menu: Menu, move: Move, is_lasting: bool) -> Move:
+        self._passed_on = menu.passed_on(move, is_lasting)
+        if self._passed_on and not menu.turn.after(move, lambda view, id: view.dialogue.finished):
+            self._say([_STAYING.format(menu.turn.view.headline())], "dim")
+        return move
+
+    def _move_for(self, line: str, listing: "_Listing", menu: Menu) -> Move:
         line, *say = re.split(r"\s+say\s*:\s*", line, maxsplit=1)
-        formulas = guide_for(turn).FORMULA_FIELDS
         if line.isdecimal():
-            choice = menu.pick(int(line))
-            fields, blanks = dict(choice.fields), choice.blanks
+            choice = listing.pick(int(line))
         else:
-            fields = fields_of(line, turn.dialogue.protocol, formulas)
-            blanks = [blank for blank in turn.blanks(fields) if not blank.is_optional]
-        for blank in blanks:
-            self.terminal.line(blank.description, "dim", "  ")
-            if answer := self.keyboard.ask(f"  {blank.name}: "):
-                fields[blank.name] = value_of(answer, blank.name in formulas)
-                if blank.items:  # they were shown without their quotes
-                    fields = tidied(fields, {blank.name}.intersection(formulas), blank.items)
-        return fields | {"say": say[0]} if say else fields
+            fields = menu.typed(line)
+            blanks = [blank for blank in menu.turn.blanks(fields) if not blank.is_optional]
+            choice = Choice(line, fields, blanks=blanks)
+        parts = menu.forms.parts(choice)
+        answers: dict[str, Sequence[str]] = {}
+        for part in parts.values():
+            answers |= self._answers(part.questions)
+        return menu.turn.move(filled(choice, parts, answers) | ({"say": say[0]} if say else {}))
 
-    def _say(self, lines: Iterable[str]) -> None:
+    def _answers(self, questions: Sequence[Question]) -> Answers:
+        """One prompt serves for both a list and the words that may be typed beside it."""
+        keys = {question.key for question in questions}
+        answers: dict[str, list[str]] = {}
+        for question in questions:
+            if question.key in answers:
+                continue
+            self._say(filter(None, (question.heading, question.hint)), "dim")
+            numbered = _numbered(question)
+            self._say(f"  {mark}{words}" for mark, (_, words) in numbered)
+            default = f" [{question.initial}]" if question.initial else ""
+            typed = self.keyboard.ask(printable(f"  {question.label}{default}: "))
+            picked = _picked(question, typed or question.initial)
+            own = TYPED.format(question.key)
+            if picked is None and own not in keys:
+                raise ValueError(f'{question.label}: "{typed}" is not on the list.')
+            answers |= {question.key: picked or [], own: [typed] if picked is None else []}
+        return answers
+
+    def _say(self, lines: Iterable[str], style: str = "") -> None:
         for line in lines:
-            self.terminal.line(str(line), "", "  ")
+            self.terminal.line(str(line), style, "  ")
 
 
-class _Menu:
-    """The moves on offer, numbered, a page at a time. Number 0 declines."""
+def _numbered(question: Question) -> list[tuple[str, tuple[str, str]]]:
+    """Each item with its mark. Items that are numbers themselves go without."""
+    has_numbers = any(value.isdecimal() for value, _ in question.items)
+    items = enumerate(question.items, 1)
+    return [("" if has_numbers else f"{place}) ", item) for place, item in items]
 
-    def __init__(self, terminal: Terminal, choices: Iterator[Choice]) -> None:
-        self._terminal, self._rest = terminal, choices
-        self._listed: list[Choice] = []
+
+def _picked(question: Question, typed: str) -> list[str] | None:
+    """The values that an answer gives, by their numbers or their words; None if it has others."""
+    if not (question.items and typed):
+        return [typed]
+    known = {
+        key_of(name): value
+        for mark, (value, words) in _numbered(question)
+        for name in (mark.rstrip(") "), words, value)
+        if name
+    }
+    is_one = question.kind == "one" or key_of(typed) in known
+    names = [typed] if is_one else re.split(r"[;,]|(?<=\d) +(?=\d)", typed)
+    values = [known.get(key_of(name), "") for name in names]
+    return values if all(values) else None
+
+
+class _Listing:
+    """The moves on offer, numbered, a page at a time. Number 0 declines, the suggestions follow,
+    and the acts that are folded away wait for "more"."""
+
+    def __init__(self, terminal: Terminal, menu: Menu) -> None:
+        self._terminal, self._menu, self._shown = terminal, menu, 0
+        (decline, *rest), acts = menu.choices, menu.acts()
+        place = {act: index for index, act in enumerate(acts)}
+        rest.sort(key=lambda choice: -1 if choice.is_suggested else place[choice.fields["act"]])
+        self._choices = [decline, *rest]
+        self._leading = 1 + sum(c.is_suggested or not acts[c.fields["act"]] for c in rest)
 
     def show_more(self) -> None:
-        page = list(islice(self._rest, PAGE + 1))
-        self._rest = chain(page[PAGE:], self._rest)
-        for choice in page[:PAGE]:
-            lead = f"  {'*' if choice.is_suggested else ' '}[{len(self._listed)}] "
-            self._terminal.line(choice.text, "bold" if choice.is_suggested else "", lead)
-            self._listed.append(choice)
-        notes = ["* suggested by your beliefs"] * any(c.is_suggested for c in self._listed)
-        notes += ['"more" for more'] * (len(page) > PAGE)
-        self._terminal.line("; ".join([*notes, '"help" to type your own']), "dim", "  ")
+        start, menu = self._shown, self._menu
+        self._shown = min(start + PAGE, self._leading if not start else len(self._choices))
+        for number, choice in enumerate(self._choices[start : self._shown], start):
+            text, lead = (
+                menu.described(choice),
+                f"  {'*' if choice.is_suggested else ' '}[{number}] ",
+            )
+            if choice.blanks:
+                text = f"{menu.forms.label(choice.fields['act'])} ... {text}".rstrip()
+            self._terminal.line(text, "bold" if choice.is_suggested else "", lead)
+        notes = ['"help" to type your own']
+        if self._shown < len(self._choices):
+            notes.insert(0, '"more" for more')
+        if any(choice.is_suggested for choice in self._choices[: self._shown]):
+            notes.insert(0, "* suggested by your beliefs")
+        self._terminal.line("; ".join(notes), "dim", "  ")
 
     def pick(self, number: int) -> Choice:
-        if number >= len(self._listed):
-            raise ValueError(f"The list runs from 0 to {len(self._listed) - 1}.")
-        return self._listed[number]
+        if number >= self._shown:
+            raise ValueError(f"The list runs from 0 to {self._shown - 1}.")
+        return self._choices[number]

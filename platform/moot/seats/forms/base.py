@@ -1,56 +1,94 @@
-"""Forms that serve any protocol, by having each field typed. A subclass offers things to pick."""
+"""The forms of any protocol, made from the label and the kinds of field that each act declares.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+A subclass adds what only the seat's brief can give. Register one under the entry point group
+`moot.forms`, with the protocol's name.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any, ClassVar
+from typing import Any
 
-from moot.seats.forms.questions import MAX_ITEMS, Answers, Item, Part, Question
-from moot.seats.guides import guide_for
+from moot.seats.forms.asking import Asker, key_of
+from moot.seats.forms.questions import MAX_ITEMS, OMITTED, Part, Question
 from moot.seats.turn import Blank, Choice, Turn
-from moot.seats.typed import value_of
-from moot_protocols import Move
-from moot_protocols.logic import Formula, FormulaError, Rule, negate, parse
-from moot_protocols.logic.values import text_term
-
-_SIGNS = ("=>", "->", "~", "_", "(")
+from moot.seats.typed import read_field, value_of
+from moot_protocols import HIDDEN, FieldKind, Move, View
+from moot_protocols.logic import Formula, Rule
 
 
 class Forms:
-    """Asks for the blanks in the moves that are open in one turn."""
-
-    LABELS: ClassVar[Mapping[str, str]] = {}
-    """What each act is called on its button."""
+    """Offers a person the moves that are open in one turn, and asks for their blanks."""
 
     def __init__(self, turn: Turn) -> None:
         self.turn, self.adviser, self.words = turn, turn.adviser, turn.view.words
         self.dialogue: Any = turn.dialogue
         self.terms, self.brief = turn.adviser.terms, turn.adviser.brief
-        self.formula_fields = guide_for(turn).FORMULA_FIELDS
+
+    # What is offered
 
     def label(self, act: str) -> str:
-        return self.LABELS.get(act) or act.replace("-", " ").capitalize()
+        declared: str = self.dialogue.protocol.act_named[act].label
+        return declared or act.replace("-", " ").capitalize()
+
+    def leading_acts(self) -> Iterable[str]:
+        """The acts that are of use to this seat, in the order to show them. The rest are folded."""
+        return list(self.dialogue.protocol.act_named)
 
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """A choice as a person is offered it: as it is, as several, or not at all.
 
-        A choice with blanks loses its text, since the act's button says as much.
+        A choice with blanks has only its fixed fields as its text, since the label says the rest.
         """
-        yield replace(choice, text="") if choice.blanks else choice
+        if not choice.blanks:
+            yield choice
+            return
+        kinds = self.dialogue.protocol.act_named[choice.fields["act"]].kinds
+        fixed = (
+            f"{kind.label}: {self.words.name(choice.fields[name])}"
+            for name, kind in kinds.items()
+            if (kind.value, kind.shape) == ("name", "one") and name in choice.fields
+        )
+        yield replace(choice, text="; ".join(fixed))
+
+    def is_awaited(self, choice: Choice) -> bool:
+        """Whether a choice answers a question that is still open, so that its form is shown."""
+        return False
+
+    # What is asked
+
+    def parts(self, choice: Choice) -> dict[str, Part]:
+        return {blank.name: self.part(blank, choice.fields) for blank in choice.blanks}
 
     def part(self, blank: Blank, fields: Mapping[str, Any]) -> Part:
         """The questions for one blank of a move that has these fields already."""
-        label = blank.name.replace("_", " ").capitalize() + " (optional)" * blank.is_optional
+        act = self.dialogue.protocol.act_named[fields["act"]]
+        if kind := blank.kind or act.kinds.get(blank.name):
+            if blank.items:
+                kind = replace(kind, items=lambda dialogue: blank.items)
+            elif (own := self.own_items(act.name, blank.name)) is not None:
+                kind = replace(kind, items=lambda dialogue: own, is_open=True)
+            start = blank.items[0] if len(blank.items) == 1 else ""  # there is nothing to choose
+            return self.asker.part(blank.name, kind, blank.is_optional, start)
+        if blank.is_optional and act.kinds:  # it is for programs to fill in
+            return OMITTED
+        label = self.asker.label(blank.name, "", blank.is_optional)
         question = Question(blank.name, label, "text", hint=blank.description)
-        is_formula = blank.name in self.formula_fields
-        return Part([question], lambda answers: value_of(question.one(answers), is_formula))
+        return Part([question], lambda answers: value_of(question.one(answers)))
 
-    def remarks(self, move: Move) -> Iterator[str]:
-        """What the seat should know before it makes a move."""
-        return iter(())
+    def own_items(self, act: str, field: str) -> Iterable[str] | None:
+        """The values that the seat's brief suggests for a field, none of them a secret."""
+        return None
 
-    # For the subclasses
+    @cached_property
+    def asker(self) -> Asker:
+        return Asker(self.turn.view, self.words, self.vocabulary)
+
+    def vocabulary(self) -> Iterable[Formula]:
+        """The formulas and names that a person can enter by typing their plain words."""
+        return (*self.terms.words, *self.beliefs)
 
     @cached_property
     def beliefs(self) -> list[Formula]:
@@ -59,41 +97,51 @@ class Forms:
         rows = islice(chain.from_iterable(getattr(self.brief, "tables", ())), MAX_ITEMS)
         return list(filter(self.brief.is_public, chain(held, rows)))
 
-    def picked_or_typed(
-        self, key: str, label: str, items: Sequence[Item], several: bool = False
-    ) -> Part:
-        """A list of formulas, or one, from those shown or in the person's own words."""
-        picked = Question(key, label, "many" if several else "one", items)
-        other = "And, in your own words (optional)" if several else "Or, in your own words"
-        typed = Question(f"{key} typed", other if items else label, "text")
+    # What is typed as a line
 
-        def read(answers: Answers) -> list[Formula] | Formula | None:
-            given = [*map(self._meant, typed.all(answers)), *map(parse, picked.all(answers))]
-            return list(dict.fromkeys(given)) if several else next(iter(given), None)
+    def spelled_out(self, line: str) -> str:
+        """A line in everyday words, as an act and its fields. Any other line stays as it is."""
+        return line
 
-        return Part([picked, typed] if items else [typed], read)
+    def read_field(self, text: str, kind: FieldKind | None) -> Any:
+        """A typed field. Names that are on offer may be in any capitals, with commas between."""
+        if kind and kind.items and kind.value == "name":
+            offered = {key_of(self.words.name(item)): item for item in kind.items(self.dialogue)}
+            if key_of(text) in offered:
+                return offered[key_of(text)]
+            names = list(map(key_of, re.split("[;,>]", text)))
+            if kind.shape != "one" and all(name in offered for name in names):
+                return [offered[name] for name in names]
+        return read_field(text, kind)
 
-    def _meant(self, text: str) -> Formula:
-        """The formula whose words these are; else the formula typed; else a quoted sentence."""
-        if known := self._by_words.get(_key(text)):
-            return known
-        try:
-            return parse(text) if any(sign in text for sign in _SIGNS) else text_term(text)
-        except FormulaError:
-            if "=>" in text:
-                raise
-            return text_term(text)
+    # What the seat is told
 
-    @cached_property
-    def _by_words(self) -> dict[str, Formula]:
-        known = [f for f in self.vocabulary() if not isinstance(f, Rule) and "?" not in f]
-        clause: Callable[[str], str] = self.words.clause
-        return {_key(clause(literal)): literal for literal in (*map(negate, known), *known)}
+    def remarks(self, move: Move) -> Iterator[str]:
+        """What the seat should know before it makes a move."""
+        return iter(())
 
-    def vocabulary(self) -> Iterable[Formula]:
-        """The formulas that a person can enter by typing their plain words."""
-        return (*self.terms.words, *self.beliefs)
+    def after_passing(self, view: View[Any]) -> Iterator[str]:
+        """What the seat should know before it passes, given a view of a copy in which it has."""
+        dialogue = view.dialogue
+        if dialogue.turn is None:
+            yield f"Ending your turn ends the dialogue. Outcome: {view.headline()}."
+            return
+        stays_passed = self.stays_passed(view)
+        while dialogue.turn not in (None, self.turn.name):
+            dialogue.add(dialogue.decline())
+        if stays_passed or dialogue.turn is None:
+            yield f"This may be your last turn. As things stand, the outcome is: {view.headline()}."
 
+    def stays_passed(self, view: View[Any]) -> bool:
+        """Whether the seat has had its say, so that after a pass only news is worth its time."""
+        return False
 
-def _key(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".!")
+    def news(self, view: View[Any]) -> object:
+        """Something that changes whenever a seat that has passed should be asked again."""
+        moves = view.dialogue.moves
+        ids = (id for id in range(len(moves), 0, -1) if self.is_news(moves[id - 1]))
+        latest = next((id for id in ids if moves[id - 1].say or not view.is_routine(id)), 0)
+        return latest, view.headline()
+
+    def is_news(self, move: Move) -> bool:
+        return move.act != HIDDEN

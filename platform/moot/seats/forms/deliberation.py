@@ -1,61 +1,26 @@
-"""The forms of a deliberation: to propose, argue, ask, tell, answer and rank."""
+"""What a seat's brief and its vote add to the forms of a deliberation."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, ClassVar
+from typing import Any
 
-from moot.seats.forms.questions import (
-    MAX_ITEMS,
-    Answers,
-    Part,
-    Question,
-    each_of,
-    items_of,
-    many_of,
-    one_of,
-)
+from moot.seats.forms.questions import MAX_ITEMS, Answers, Part, together
 from moot.seats.forms.reasons import ArguingForms
 from moot.seats.turn import Blank, Choice, Turn
+from moot_protocols import FieldKind, Move, View
 from moot_protocols.deliberation import Dialogue
+from moot_protocols.deliberation.moves import PREFERENCES, REPLIES, VOTES
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of
 from moot_protocols.logic.formulas import is_rule_atom
+from moot_protocols.view import listing
 
 
 class DeliberationForms(ArguingForms):
     """The forms of a deliberation."""
 
-    LABELS: ClassVar[Mapping[str, str]] = {
-        "propose": "Propose an option",
-        "why-propose": "Ask why",
-        "why-reject": "Ask why not",
-        "why": "Ask for the reason",
-        "argue": "Argue",
-        "concede": "Accept a point",
-        "retract": "Take it back",
-        "drop-propose": "Give up the proposal",
-        "drop-reject": "Give up the rejection",
-        "prefer": "Prefer one to another",
-        "prefer-equal": "Call two equal",
-        "ask": "Ask the others",
-        "tell": "Tell what you know",
-        "survey": "Ask about every candidate",
-        "poll": "Place the candidates",
-        "suggest": "Suggest options",
-        "require": "State a requirement",
-        "seek": "Ask who holds a column",
-        "hold": "Say that you hold a column",
-        "test": "Put a test",
-        "answer": "Answer",
-        "grade": "Grade the tie",
-        "object": "Object to an option",
-        "withdraw": "Withdraw an objection",
-        "rank": "Rank the options",
-        "score": "Score the options",
-        "skip": "End my turn",
-    }
     dialogue: Dialogue
 
     def __init__(self, turn: Turn) -> None:
@@ -63,56 +28,111 @@ class DeliberationForms(ArguingForms):
         # So that a belief about an option not yet proposed also reads "if we choose ...".
         self.words = self.words.with_options(set(self._candidates()))
 
+    def label(self, act: str) -> str:
+        is_veto = act == "object" and self.terms.has_veto(self.turn.name)
+        return "Rule an option out" if is_veto else super().label(act)
+
+    def leading_acts(self) -> Iterator[str]:
+        yield from ("reply", "answer", "hold", "propose", "support", "oppose", "question")
+        yield "score" if self.terms.settings.outcome == "utility" else "rank"
+        if self._is_tied(self.dialogue):
+            yield "grade"
+        yield from ("object", "withdraw")
+        if self.terms.goal or not self.terms.settings.inquiry:
+            yield from (act for act in self.dialogue.protocol.act_named if act in REPLIES)
+        if not self.terms.settings.inquiry:
+            yield from PREFERENCES
+        if self.beliefs:
+            yield "tell"
+        if self.brief.requires:
+            yield "require"
+
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """An argument's reasons depend on its claim, so each claim is a choice of its own."""
         if choice.fields["act"] == "answer":  # its text says what is asked
-            yield choice
-            return
-        if choice.fields["act"] != "argue" or not choice.blanks or not choice.target:
+            yield replace(choice, target=None)
+        elif choice.fields["act"] != "argue" or not choice.blanks or not choice.target:
             yield from super().variants(choice)
-            return
-        claims = self.dialogue.claims_against(self.dialogue.nodes[choice.target])
-        for claim in sorted(claims, key=lambda claim: is_rule_atom(atom_of(claim))):
-            fields, text = {**choice.fields, "about": claim}, self.words.clause(claim)
-            blanks = self.turn.blanks(fields)
-            yield replace(choice, text=f"Show that {text}", fields=fields, blanks=blanks)
+        else:
+            claims = self.dialogue.claims_against(self.dialogue.nodes[choice.target])
+            for claim in sorted(claims, key=lambda claim: is_rule_atom(atom_of(claim))):
+                fields, text = {**choice.fields, "about": claim}, self.words.clause(claim)
+                blanks = self.turn.blanks(fields)
+                yield replace(choice, text=f"Show that {text}", fields=fields, blanks=blanks)
+
+    def is_awaited(self, choice: Choice) -> bool:
+        is_reply = choice.fields["act"] == "reply" and bool(choice.blanks)
+        return is_reply and choice.fields["to"] in self._open_questions()
 
     def part(self, blank: Blank, fields: Mapping[str, Any]) -> Part:
-        match fields["act"], blank.name:
-            case "propose", _:
-                fresh = (o for o in self._own_options() if o not in self.dialogue.proposals)
-                return self.picked_or_typed("about", "The option", items_of(fresh, self.words.name))
-            case "argue", _:
-                claim, option = fields["about"], self.dialogue.nodes[fields["to"]].option
-                basis = basis_of(claim, option, self.terms.goal)
-                return self.reasons(basis, option, uses_option=basis != claim)
-            case "tell", _:
-                items = items_of(self._untold(), self.words.clause)
-                return self.picked_or_typed("because", "What you tell", items, several=True)
-            case "ask" | "survey", _:
-                items = items_of(self._unasked(), self.words.clause)
-                return self.picked_or_typed("about", "What you ask about", items, several=True)
-            case "require", _:
-                hint = "Such as: within budget. You then say of each option whether it is met."
-                question = Question("text", "The name of your requirement", "text", hint=hint)
-                return Part([question], question.one)
-            case "answer", _:
-                return self._answer(blank)
-            case "grade", _:
-                return self._scores(blank.items, "Grade, from 0 to 10, of")
-            case "rank", _:
-                return self._ranking()
-            case "score", _:
-                return self._scores(self.dialogue.proposals, "Score of")
-            case "poll", "scores":
-                return self._scores(self._candidates(), "Place of")
-            case "poll", _:
-                items = items_of(self._candidates(), self.words.name)
-                return many_of("about", "Those that you would object to (optional)", items)
-        return super().part(blank, fields)
+        if fields["act"] == "argue" and blank.name == "because":
+            claim, option = fields["about"], self.dialogue.nodes[fields["to"]].option
+            basis = basis_of(claim, option, self.terms.goal)
+            return self.reasons(basis, option, uses_option=basis != claim)
+        return self._cells(blank.items) if blank.name == "values" else super().part(blank, fields)
+
+    def own_items(self, act: str, field: str) -> Iterable[str] | None:
+        if act == "propose":
+            return (o for o in self._own_options() if o not in self.dialogue.proposals)
+        if act in ("ask", "survey"):
+            return self._unasked()
+        return self._untold() if act == "tell" else None
 
     def vocabulary(self) -> Iterable[Formula]:
         return (*super().vocabulary(), *self.dialogue.inquiry.spoken, *self._candidates())
+
+    def spelled_out(self, line: str) -> str:
+        act, _, rest = line.strip().partition(" ")
+        act, rest, is_asked = act.lower(), rest.strip(), bool(self._open_questions())
+        if act == "ask" and (rest.rstrip('"').endswith("?") or re.fullmatch(r"\w+ [\w' ]+", rest)):
+            return f"question {rest}"
+        if line.endswith("?") and (act == "why" or act not in self.dialogue.protocol.act_named):
+            return f"question {line}"
+        if is_asked and re.match(r"(yes|no)\b", act):
+            return f"reply {line}"
+        if is_asked and act in ("answer", "tell") and re.match(r"(yes|no)\b", rest, re.I):
+            return f"reply {rest}"
+        if act in ("support", "oppose"):
+            names = sorted(map(self.words.name, self._candidates()), key=len, reverse=True)
+            options = "|".join(map(re.escape, names))
+            if found := re.fullmatch(rf"({options})(?:$|[:,\s]+(?:text:)?(.*))", rest, re.I):
+                return f"{act} about: {found[1]}" + (f" text: {found[2]}" if found[2] else "")
+        return line
+
+    def after_passing(self, view: View[Any]) -> Iterator[str]:
+        dialogue, name = view.dialogue, self.turn.name
+        rivals, ranked = dialogue.eligible("justifiable"), dialogue.preferences[name]
+        voted = dialogue.voted.get(name, len(dialogue.moves))
+        if self.terms.settings.outcome == "utility":
+            if rivals and not dialogue.scores[name]:
+                yield "You have not voted: score the options to do so."
+        elif rivals[1:] and ranked.is_empty:
+            yield "You have not voted: rank the options to do so."
+        elif late := [o for o in rivals if dialogue.proposals[o][0].id > voted]:
+            yield f"Your ranking was made before {listing(map(self.words.name, late))} came up."
+        elif self._is_tied(dialogue) and not dialogue.grades[name]:
+            tied = listing(map(self.words.name, dialogue.winners()))
+            yield f"{tied} tie: grade them to settle it."
+        yield from super().after_passing(view)
+
+    def stays_passed(self, view: View[Any]) -> bool:
+        return self.turn.name in view.dialogue.voted
+
+    def news(self, view: View[Any]) -> object:
+        """A vote is news only if it changes who leads, or leaves a tie."""
+        return super().news(view), view.dialogue.winners(), self._is_tied(view.dialogue)
+
+    def is_news(self, move: Move) -> bool:
+        return bool(move.say) or move.act not in VOTES
+
+    def _is_tied(self, dialogue: Dialogue) -> bool:
+        """Whether options tie although this seat has voted, and the others have had the chance."""
+        turns, name = dialogue.consent.last_turn, self.turn.name
+        has_gone_round = all(id or agent == name for agent, id in turns.items())
+        return has_gone_round and name in dialogue.voted and len(dialogue.winners()) > 1
+
+    def _open_questions(self) -> set[int]:
+        return {q.id for q in self.dialogue.discussion.unanswered() if q.by != self.turn.name}
 
     def _own_options(self) -> Iterator[Literal]:
         return filter(self.brief.is_public, self.brief.options)
@@ -135,50 +155,15 @@ class DeliberationForms(ArguingForms):
             if is_fresh and atom not in self.brief.options and self.brief.is_public(atom):
                 yield atom
 
-    def _answer(self, blank: Blank) -> Part:
-        items = items_of(blank.items, self.words.name)
-        if blank.name == "result":
-            return one_of("result", "Your answer", items)
-        if blank.name == "about":  # a lone option is ticked already
-            question = Question("about", "For", "many", items, "" if items[1:] else items[0][0])
-            return Part([question], question.all)
-        if blank.name == "rest":
-            question = Question("rest", "Any other (optional)", "number", hint=blank.description)
-            return Part([question], question.number)
-        part = each_of({key: Question(f"value {key}", name, "text") for key, name in items})
+    def _cells(self, keys: Iterable[str]) -> Part:
+        """A value for each key, read as a table's cell is."""
+        kinds = {key: FieldKind("text", label=self.words.name(key)) for key in keys}
+        part = together({key: self.asker.part(f"values {key}", kinds[key]) for key in kinds})
 
         def read(answers: Answers) -> dict[str, str]:
-            """Each value is read as a table's cell is."""
             cells = part.read(answers)
             rows = ({"row": row, "value": cell} for row, cell in enumerate(cells.values()))
             terms = Table.from_rows(rows, "your answer").columns.get("value", ())
             return {key: term for key, term in zip(cells, terms, strict=True) if term}
-
-        return Part(part.questions, read)
-
-    def _scores(self, options: Iterable[Literal], lead: str) -> Part:
-        questions = {
-            option: Question(f"score {option}", f"{lead} {name}", "number")
-            for option, name in items_of(options, self.words.name)
-        }
-        return each_of(questions, numbers=True)
-
-    def _ranking(self) -> Part:
-        options = items_of(self.dialogue.proposals, self.words.name)
-        places = [("1", "1, the best"), *items_of(map(str, range(2, len(options) + 1)))]
-        hint = "Options may share a place. One with none comes last."
-        questions = {
-            option: Question(
-                f"place {option}", f"Place of {name}", "one", places, hint=hint * (not index)
-            )
-            for index, (option, name) in enumerate(options)
-        }
-        part = each_of(questions, numbers=True)
-
-        def read(answers: Answers) -> list[list[Literal]]:
-            tiers = defaultdict(list)
-            for option, place in part.read(answers).items():
-                tiers[place].append(option)
-            return [tiers[place] for place in sorted(tiers)]
 
         return Part(part.questions, read)

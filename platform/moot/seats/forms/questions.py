@@ -33,6 +33,8 @@ class Question:
     hint: str = ""
     limits: Mapping[str, str] = field(default_factory=dict)
     """Any of `min`, `max` and `step`."""
+    heading: str = ""
+    """What stands over this question and those that follow."""
 
     def all(self, answers: Answers) -> list[str]:
         given = answers.get(self.key, [self.initial])
@@ -46,7 +48,7 @@ class Question:
             return None
         try:
             if isfinite(number := float(text)):
-                return number
+                return int(number) if number.is_integer() else number
         except ValueError:
             pass
         raise Refused(f'{self.label}: "{text}" is not a number.')
@@ -67,31 +69,11 @@ def items_of(values: Iterable[str], word: Callable[[str], str] = str) -> list[It
     return [(value, word(value)) for value in islice(dict.fromkeys(values), MAX_ITEMS)]
 
 
-def one_of(key: str, label: str, items: Sequence[Item]) -> Part:
-    question = Question(key, label, "one", items)
-    return Part([question], question.one)
-
-
-def many_of(key: str, label: str, items: Sequence[Item]) -> Part:
-    question = Question(key, label, "many", items)
-    return Part([question], question.all) if items else OMITTED
-
-
-def each_of(questions: Mapping[str, Question], numbers: bool = False) -> Part:
-    """A mapping, with a question for each of its keys. One that is not answered is left out."""
-
-    def read(answers: Answers) -> dict[str, Any]:
-        value = Question.number if numbers else Question.one
-        given = ((name, value(question, answers)) for name, question in questions.items())
-        return {name: answer for name, answer in given if answer not in (None, "")}
-
-    return Part(list(questions.values()), read)
-
-
 def together(parts: Mapping[str, Part]) -> Part:
-    """A mapping, with a part for each of its keys."""
+    """A mapping, with a part for each of its keys. One that is not answered is left out."""
 
     def read(answers: Answers) -> dict[str, Any]:
-        return {name: value for name, part in parts.items() if (value := part.read(answers))}
+        given = ((name, part.read(answers)) for name, part in parts.items())
+        return {name: value for name, value in given if value or value == 0}
 
     return Part([question for part in parts.values() for question in part.questions], read)

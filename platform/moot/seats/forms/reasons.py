@@ -7,7 +7,7 @@ from typing import Any
 
 from moot.seats.forms.base import Forms
 from moot.seats.forms.questions import Answers, Part, Unfinished, items_of
-from moot_protocols import Move
+from moot_protocols import FieldKind, Move
 from moot_protocols.logic import Formula, Literal, Rule, Theory
 from moot_protocols.logic.arguments import forward
 from moot_protocols.view import listing
@@ -47,11 +47,14 @@ class ArguingForms(Forms):
                 return f"I give my word: {self.words.clause(claim)}"
             return self.words.clause(formula) + " (supports this)" * (formula in supporting)
 
-        items = items_of(chain(supporting, bare, self.beliefs), worded)
-        part = self.picked_or_typed("because", "Your reasons", items, several=True)
+        items = dict(items_of(chain(supporting, bare, self.beliefs), worded))
+        kind = FieldKind(
+            "formula", "many", "Your reasons", lambda _: items, is_open=True, words=items
+        )
+        part = self.asker.part("because", kind)
 
         def read(answers: Answers) -> Sequence[Formula]:
-            picked = [formula for formula in part.read(answers) if formula != claim]
+            picked = [formula for formula in part.read(answers) or () if formula != claim]
             if not picked:
                 return [claim] if part.read(answers) else []
             whole = (listed for listed in own if set(picked) <= set(listed))

@@ -1,13 +1,14 @@
-// The form in which a player puts a move together: a target, an act, its details, and words to go
-// with it. It is redrawn only by the player's input or by a new turn.
+// The form in which a player puts a move together: an act, which move of that act, and its details.
+// It is redrawn only by the player's input or by a new turn.
 
 const TRIAL_DELAY_MS = 200;
 const MAX_SAY = 4000;
-const TYPED = " typed"; // stands for an act when the move is typed whole; no act has a space
+const TYPED = { act: " typed", key: " typed", index: null, hasForm: true }; // no act has a space
 
 class Composer {
   menu = null;
-  draft = { say: "" };
+  // `filled` holds what was entered for each move that is not yet made, under a key that outlasts the turn.
+  draft = { filled: {} };
   trials = 0; // only the answer to the latest is shown
   isSending = false;
 
@@ -15,62 +16,75 @@ class Composer {
   steps = el("div.steps");
   questions = el("div.steps");
   say = Object.assign(el("textarea"), { rows: 2, maxLength: MAX_SAY });
+  sayField = field("Say something with it (optional)", this.say, "It is quoted with your move.");
+  stay = Object.assign(el("input"), { type: "checkbox" });
+  stayField = el("label.tick", this.stay, el("span", "Stay passed until something new is said"));
   result = Object.assign(el("div"), { id: "result", ariaLive: "polite" });
   make = Object.assign(el("button.primary", "Make this move"), { id: "make" });
   pass = Object.assign(el("button.secondary"), { type: "button", id: "pass" });
-  confirm = el("div.confirm", this.result, el("div.buttons", this.make, this.pass));
-  element = el(
-    "form",
-    this.suggestions,
-    this.steps,
-    this.questions,
-    field("Say something with it (optional)", this.say, "It is quoted with your move. The referee ignores it."),
-    this.confirm,
-  );
+  discard = Object.assign(button("secondary", "discard", () => this.#discard(), "Discard"), { type: "button" });
+  confirm = el("div.confirm", this.result, el("div.buttons", this.make, this.discard, this.pass));
+  element = el("form", this.suggestions, this.steps, this.questions, this.sayField, this.stayField, this.confirm);
 
   constructor(seat) {
     this.seat = seat;
     Object.assign(this.element, { id: "composer", noValidate: true, hidden: true });
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#send(this.draft.choice);
+      if (this.#choice) this.#send(this.#choice, false);
     });
     // The others may answer so soon that the second of two clicks would end the next turn too.
-    this.pass.addEventListener("click", ({ detail }) => detail < 2 && this.#send(0));
-    this.say.addEventListener("input", () => this.#edit({ say: this.say.value }));
+    this.pass.addEventListener("click", ({ detail }) => detail < 2 && this.#endTurn());
+    this.say.addEventListener("input", () => this.#enter({ say: this.say.value }));
+    this.stay.addEventListener("change", () => this.#show(this.shown));
     this.draft = this.#kept() ?? this.draft;
   }
 
-  // Words that were typed for a turn that has passed are kept for the next.
   offer(menu) {
     if (menu && menu.ticket === this.menu?.ticket) return;
     this.element.hidden = !menu;
     if (!menu) return;
     this.menu = menu;
+    this.choices = menu.choices
+      .map((choice, index) => ({ ...choice, index, key: `${choice.act} ${choice.target} ${choice.text}` }))
+      .slice(menu.canPass ? 1 : 0)
+      .concat(TYPED);
     this.isSending = false;
-    this.say.value = this.draft.say;
-    this.pass.hidden = !menu.canPass;
-    fill(this.pass, [menu.acts[menu.choices[0].act][0]]);
+    this.pass.hidden = this.stayField.hidden = !menu.canPass;
     this.#drawSuggestions();
-    this.#choose(this.draft.ticket === menu.ticket ? this.draft : { target: menu.choices[0].target });
-    if (menu.warning) this.#show({ refusal: menu.warning });
+    const isReload = this.draft.ticket === menu.ticket;
+    if (!isReload) this.draft.isUnfolded = false;
+    this.#choose(isReload ? this.draft : this.#next, menu.warning);
   }
 
-  get #choices() {
-    return this.menu.choices.map((choice, index) => ({ ...choice, index })).slice(this.menu.canPass ? 1 : 0);
+  // What a new menu opens on: a move that was begun, or else a question to answer.
+  get #next() {
+    return this.#unmade[0] ?? this.choices.find(({ isAwaited }) => isAwaited) ?? {};
   }
 
-  #targets() {
-    return [[0, "Nothing: make a new point"], ...this.menu.targets.map(([id, text]) => [id, `${id}. ${text}`])];
+  get #choice() {
+    return this.choices.find(({ key }) => key === this.draft.key);
+  }
+
+  #entered(choice) {
+    return { answers: {}, say: "", ...this.draft.filled[choice?.key] };
+  }
+
+  // The moves for which the player has entered something.
+  get #unmade() {
+    return this.choices.filter((choice) => {
+      const { answers, say } = this.#entered(choice);
+      return [say, Object.values(answers)].flat(2).some((text) => text.trim());
+    });
   }
 
   #drawSuggestions() {
-    const rows = this.#choices.filter(({ isSuggested }) => isSuggested).map(({ text, target, act, index }) => {
+    const rows = this.choices.filter(({ isSuggested }) => isSuggested).map((choice) => {
       const take = () => {
-        this.#choose({ target, act, choice: index });
+        this.#choose(choice);
         this.make.focus();
       };
-      return Object.assign(button("suggestion", `suggestion ${index}`, take, text), { type: "button" });
+      return Object.assign(button("suggestion", `suggestion ${choice.index}`, take, choice.text), { type: "button" });
     });
     fill(this.suggestions, [
       this.menu.owed.map((line) => el("p.caveat", line)),
@@ -78,31 +92,35 @@ class Composer {
     ]);
   }
 
-  #choose({ target, act, choice, answers = {} }) {
-    const { menu } = this;
-    const open = this.#choices.filter((each) => each.target === target);
-    const acts = Object.keys(menu.acts).filter((name) => open.some((each) => each.act === name));
-    const ofAct = this.#ways(open.filter((each) => each.act === act), choice);
-    if (ofAct.length === 1) choice = ofAct[0].index;
-    if (act === TYPED) choice = null;
-    const labels = [...acts.map((name) => [name, menu.acts[name][0]]), ...(target ? [] : [[TYPED, "Type a move"]])];
-    const ask = (key, label, items, chosen, report, look) => {
-      const question = { key, label, items: items.map(([value, words]) => [String(value), words]) };
-      return ticks(question, "radio", [String(chosen)], ([value]) => this.#choose(report(value)), look);
+  #choose({ act, key }, reminder) {
+    const { menu, draft } = this;
+    this.reminder = reminder;
+    const ways = this.#ways(this.choices.filter((each) => each.act === act), key);
+    Object.assign(draft, { ticket: menu.ticket, act, key: ways.length === 1 ? ways[0].key : key });
+    const acts = [...menu.acts, { name: TYPED.act, label: "Type a move", isFolded: true }]
+      .filter(({ name, isFolded }) => !isFolded || draft.isUnfolded || name === act)
+      .map(({ name, label }) => [name, label]);
+    const unfold = () => {
+      draft.isUnfolded = true;
+      this.#choose(draft);
+      this.steps.querySelector(".chips .tick:last-child input").focus({ preventScroll: true });
     };
-    const texts = ofAct.map(({ index, text }) => [index, text || "Fill it in yourself"]);
+    const ask = (key, label, items, chosen, report, look) =>
+      ticks({ key, label, items }, "radio", [chosen], ([value]) => this.#choose(report(value)), look);
+    const texts = ways.map(({ key, text }) => [key, text || "Fill it in yourself"]);
     fill(this.steps, [
-      menu.targets.length > 0 && ask("target", "Reply to", this.#targets(), target, (id) => ({ target: Number(id) })),
-      ask("act", "What you do", labels, act, (name) => ({ target, act: name }), "chips"),
-      menu.isCut && el("small", "There are too many moves to list them all. Any other can be typed."),
-      menu.acts[act] && el("small", `It means: ${menu.acts[act][1]}`),
-      ofAct.length > 1 && ask("choice", "Which", texts, choice, (at) => ({ target, act, choice: Number(at) })),
-      ofAct.length === 1 && ofAct[0].hasForm && ofAct[0].text && el("p.label", ofAct[0].text),
+      ask("act", "What you do", acts, act, (name) => ({ act: name }), "chips"),
+      !draft.isUnfolded && Object.assign(button("unfold", "unfold", unfold, "Other moves"), { type: "button" }),
+      draft.isUnfolded && menu.isCut && el("small", "There are too many moves to list them all. Any other can be typed."),
+      ways.length > 1 && ask("choice", "Which", texts, draft.key, (chosen) => ({ act, key: chosen })),
+      ways.length === 1 && ways[0].hasForm && ways[0].text && el("p.label", ways[0].text),
     ]);
     if (act && this.steps.contains(document.activeElement)) this.steps.lastChild.scrollIntoView({ block: "nearest" });
     fill(this.questions, []);
     this.hasQuestions = false;
-    this.#edit({ ticket: menu.ticket, target, act, choice, answers }, 0);
+    this.say.value = this.#entered(this.#choice).say;
+    this.sayField.hidden = !this.#choice || Boolean(this.#choice.hasText);
+    this.#changed(0);
     this.#show({});
   }
 
@@ -110,64 +128,94 @@ class Composer {
   #ways(choices, chosen) {
     const others = choices.filter(({ isSuggested }) => !isSuggested);
     const isCovered = others.length > 0 && others.every(({ hasForm }) => hasForm);
-    return choices.filter(({ isSuggested, index }) => !(isSuggested && isCovered) || index === chosen);
+    return choices.filter(({ isSuggested, key }) => !(isSuggested && isCovered) || key === chosen);
   }
 
-  #edit(changes, delay = TRIAL_DELAY_MS) {
-    Object.assign(this.draft, changes);
+  #enter(changes) {
+    this.draft.filled[this.draft.key] = { ...this.#entered(this.#choice), ...changes };
+    this.#changed(TRIAL_DELAY_MS);
+  }
+
+  #discard() {
+    delete this.draft.filled[this.draft.key];
+    this.#choose({});
+    this.seat.heading.focus({ preventScroll: true });
+  }
+
+  #changed(delay) {
+    const choice = this.#choice;
+    const isBegun = this.#unmade.includes(choice);
+    this.make.hidden = !choice;
+    this.discard.hidden = !(isBegun || (choice && !choice.hasForm));
+    fill(this.pass, [isBegun ? "Make it and end my turn" : this.menu.passLabel]);
     this.#keep();
     const trial = ++this.trials;
-    if (this.draft.choice !== undefined) setTimeout(() => this.#try(trial), delay);
+    if (choice) setTimeout(() => this.#try(trial), delay);
   }
 
   async #try(trial) {
     if (trial !== this.trials) return;
-    const reply = await this.#post(this.draft.choice, false, this.draft.say);
+    const reply = await this.#post(this.#choice, {});
     this.seat.page.press.after(() => trial === this.trials && !reply.isStale && this.#show(reply));
   }
 
   retry() {
-    if (!this.element.hidden) this.#edit({}, 0);
+    if (!this.element.hidden) this.#changed(0);
   }
 
-  async #send(choice) {
+  // Nothing that was filled in or picked is dropped: the form in sight is played, and any other is asked about.
+  #endTurn() {
+    const choice = this.#choice;
+    const unmade = this.#unmade;
+    const other = unmade.find((each) => each !== choice) ?? (choice && !choice.hasForm && !unmade.length && choice);
+    if (!other) return this.#send(unmade[0] ?? { index: 0 }, true);
+    this.#choose(other, "You have not made this move yet. Make it or discard it, and then end your turn.");
+  }
+
+  async #send(choice, endsTurn) {
     if (this.isSending) return;
-    if (choice === undefined) return this.#show({ refusal: "Choose what to do first." });
     const { ticket } = this.menu;
     this.isSending = true;
     this.trials += 1;
-    // Words for another move, which may be a private one, do not go with a pass.
-    const hasSay = [choice, undefined].includes(this.draft.choice);
-    const reply = await this.#post(choice, true, hasSay ? this.draft.say : "");
+    const reply = await this.#post(choice, { is_final: true, ends_turn: endsTurn, stays_passed: this.stay.checked });
     if (reply.isMade) {
-      if (hasSay) this.say.value = this.draft.say = "";
-      this.element.hidden ||= ticket === this.menu.ticket;
+      delete this.draft.filled[choice.key];
+      if (endsTurn) this.stay.checked = false;
+      // The next turn may have come first, and opened this form again.
+      if (ticket === this.menu.ticket) this.element.hidden = true;
+      else if (this.draft.key === choice.key) this.#choose(this.#next);
       this.#keep();
       this.seat.follow();
     } else if (ticket === this.menu.ticket) {
       this.isSending = false;
-      const questions = choice === this.draft.choice ? reply.questions : null;
-      this.#show({ questions, refusal: reply.refusal ?? reply.unfinished });
+      this.#show({ questions: choice === this.#choice && reply.questions, refusal: reply.refusal ?? reply.unfinished });
     }
   }
 
-  #post(choice, isFinal, say) {
-    const { ticket, answers } = this.draft;
-    return this.seat.post({ ticket, choice, answers, say: say.trim(), is_final: isFinal });
+  #post(choice, flags) {
+    const { answers, say } = this.#entered(choice);
+    return this.seat.post({ ticket: this.menu.ticket, choice: choice.index, answers, say: say.trim(), ...flags });
   }
 
-  #show({ questions, text, remarks, refusal, unfinished }) {
+  #show(reply) {
+    const { questions, text, remarks, refusal, unfinished } = (this.shown = reply);
     const areNew = questions && !this.hasQuestions;
     if (areNew) {
       this.hasQuestions = true;
-      const report = (key) => (answer) => this.#edit({ answers: { ...this.draft.answers, [key]: answer } });
-      fill(this.questions, questions.map((each) => drawQuestion(each, this.draft.answers, report(each.key))));
+      const { answers } = this.#entered(this.#choice);
+      const report = (key) => (answer) => this.#enter({ answers: { ...this.#entered(this.#choice).answers, [key]: answer } });
+      fill(this.questions, questions.map((each) => drawQuestion(each, answers, report(each.key))));
     }
+    const isBegun = this.#unmade.includes(this.#choice);
+    const ending = (isBegun ? reply.ending : this.menu.ending) ?? [];
+    const unasked = `It can then end without you. As things stand, the outcome is: ${this.menu.outcome}.`;
     fill(this.result, [
-      refusal && el("p.alert", refusal),
-      unfinished && el("p.reasons", unfinished),
+      (refusal ?? this.reminder) && el("p.alert", refusal ?? this.reminder),
+      isBegun && unfinished && el("p.reasons", unfinished),
       text && el("p.preview", text),
       remarks?.map((remark) => el("small", remark)),
+      ending.map((line) => el("p.ending", line)),
+      this.stay.checked && !isBegun && !ending.join().includes(this.menu.outcome) && el("p.ending", unasked),
     ]);
     // The result lies over the foot of the form, and must not hide what is asked or being typed.
     this.seat.element.style.scrollPaddingBottom = `${this.confirm.offsetHeight + 8}px`;

@@ -42,6 +42,6 @@ function entry({ key, label, kind, items, hint, limits }, [value = ""], report) 
 
 function drawQuestion(question, answers, report) {
   const answer = answers[question.key] ?? [question.initial];
-  if (question.kind === "many") return ticks(question, "checkbox", answer, report);
-  return entry(question, answer, report);
+  const control = question.kind === "many" ? ticks(question, "checkbox", answer, report) : entry(question, answer, report);
+  return [question.heading && el("p.heading", question.heading), control];
 }

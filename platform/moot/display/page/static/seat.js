@@ -1,18 +1,19 @@
-// The panel that replaces the Why tab on a page of `moot host` until the end: whose move it is, a
+// The panel that replaces the Verdict tab on a page of `moot host` until the end: whose move it is, a
 // player's form and brief, and who is here.
 
 const RECENT_MOVES = 6;
-const LONGEST_DEADLINE = 1e6; // seconds; a longer one stands for none
 
 class Seat {
   status = null;
   link = Object.assign(el("p.alert", "The connection is lost. Trying again; your place is kept."), { hidden: true });
   heading = Object.assign(el("h2.headline"), { id: "whose", tabIndex: -1, ariaLive: "polite" });
   recent = el("div.recent");
+  clock = Object.assign(el("p.clock"), { role: "timer", hidden: true });
+  standing = el("div.overview");
   brief = el("div.steps");
   people = Object.assign(el("div"), { id: "people" });
   composer = new Composer(this);
-  element = el("div.scroll", this.heading, this.recent, this.composer.element, this.brief, this.people);
+  element = el("div.scroll", this.heading, this.clock, this.standing, this.recent, this.composer.element, this.brief, this.people);
   labels = [document.querySelector('#tabs [data-tab="why"]'), document.querySelector('#skips [data-tab="why"]')];
 
   constructor(page) {
@@ -21,6 +22,7 @@ class Seat {
     this.link.role = "alert";
     byId("why").prepend(this.element);
     document.querySelector("main").before(this.link);
+    setInterval(() => this.#tick(), 250);
   }
 
   get isOpen() {
@@ -52,6 +54,8 @@ class Seat {
     const isNewTurn = status.menu && status.menu.ticket !== this.composer.menu?.ticket;
     const hadFocus = this.element.contains(document.activeElement) || document.activeElement === document.body;
     this.status = status;
+    this.due = Date.now() + 1000 * status.secondsLeft;
+    this.#tick();
     this.composer.offer(status.menu);
     this.draw();
     this.drawBrief();
@@ -63,7 +67,7 @@ class Seat {
   draw() {
     const { status, isOpen, page } = this;
     const isMine = isOpen && Boolean(status?.menu);
-    const name = !isOpen ? "Why" : isMine ? "Your move" : status?.name ? "Your seat" : "Seats";
+    const name = !isOpen ? "Verdict" : isMine ? "Your move" : status?.name ? "Your seat" : "Seats";
     const [tab, skip] = this.labels;
     document.body.classList.toggle("playing", isOpen);
     document.body.classList.toggle("my-move", isMine);
@@ -74,6 +78,7 @@ class Seat {
     if (!status || !isOpen) return;
     document.title = printable(`${isMine ? "Your move · " : ""}Moot: ${page.timeline.opening?.topic ?? ""}`);
     if (this.heading.textContent !== this.#whose()) fill(this.heading, [this.#whose()]);
+    fillOverview(this.standing, page.timeline.standing);
     fill(this.recent, [this.#conditions(), this.#recentMoves()]);
     fill(this.people, [el("p.label", "People"), el("ul", status.people.map((person) => this.#person(person)))]);
   }
@@ -85,12 +90,22 @@ class Seat {
     return this.page.timeline.opening ? "The others are moving." : "Waiting for everyone to open their link.";
   }
 
+  #tick() {
+    this.clock.hidden = this.status?.secondsLeft === undefined;
+    if (this.clock.hidden) return;
+    const left = Math.max(0, Math.ceil((this.due - Date.now()) / 1000));
+    this.clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left in this turn`;
+  }
+
   #conditions() {
-    const { name, people, turnSeconds } = this.status;
+    const { name, people, staysPassed } = this.status;
     return [
       people.some((person) => person.name === name && person.isAbsent) &&
         el("p.caveat", "The host has handed your seat to its strategy, and can give it back."),
-      turnSeconds < LONGEST_DEADLINE && el("small", `A turn may take ${counted(turnSeconds, "second")}.`),
+      staysPassed && [
+        el("p.caveat", "You stay passed until something new is said."),
+        button("secondary", "wake", () => this.post({ wakes: true }), "Ask me at my next turn"),
+      ],
     ];
   }
 
