@@ -27,6 +27,7 @@ class Changes:
         self._tables: dict[str, tuple[Row, list[Row]]] = {}
         self._branches: dict[int, Edit] = {}
         self._headings: dict[str, str] = {}
+        self._knows_statuses = False
         self.is_current = True
         """Whether the panels were drawn after the latest move."""
 
@@ -37,6 +38,8 @@ class Changes:
             if graft.flips:
                 yield "flip", target, graft.flips
             yield from self._heading(graft.title, graft.status)
+        else:
+            self._knows_statuses = False
         self._allowance += ALLOWANCE_PER_MOVE
         self.is_current = False
         if self._allowance > 0:
@@ -50,10 +53,11 @@ class Changes:
             yield "tables", titles
         for panel in panels:
             yield from self._table(panel) if isinstance(panel, Table) else self._tree(panel)
-        for title, status in self._view.statuses().items():
-            self._allowance -= _CELL
-            yield from self._heading(title, status)
-        self.is_current = True
+        if not self._knows_statuses:
+            for title, status in self._view.statuses().items():
+                self._allowance -= _CELL
+                yield from self._heading(title, status)
+        self.is_current = self._knows_statuses = True
 
     def _table(self, table: Table) -> Iterator[Edit]:
         columns, rows = tuple(table.columns), list(map(tuple, table.rows))
