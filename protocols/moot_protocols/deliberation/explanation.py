@@ -9,12 +9,11 @@ from moot_protocols.deliberation.dialogue import Dialogue, OptionStatus
 from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, standing
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
-from moot_protocols.deliberation.overview import tie_settled
-from moot_protocols.deliberation.phrases import is_vouching
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, stance
+from moot_protocols.deliberation.phrases import is_vouching
 from moot_protocols.logic import Literal
 from moot_protocols.view import counted, listing
 from moot_protocols.words import Words
@@ -64,7 +63,6 @@ class Explanation:
         if rest := len(losers[MAX_LOSERS:]):
             yield f"The trees show {counted(rest, 'more option')}."
         yield from self._testimony.unproposed()
-        yield from self._testimony.gaps()
         yield from self._testimony.contradictions()
         yield from self._testimony.sole_words()
         yield from self._unanswered()
@@ -100,9 +98,6 @@ class Explanation:
 
     def _why_it_leads(self, winner: Literal) -> Iterator[str]:
         dialogue = self._dialogue
-        if len(self._winners) > 1:
-            reason = tie_settled(dialogue)
-            yield f"{names(map(self._name, self._winners))} tie, and {self._name(winner)} {reason}."
         if dialogue.outcome() is None:
             lead = f"{self._name(winner)} would otherwise have won"
         else:
@@ -125,8 +120,6 @@ class Explanation:
             yield f"{lead}, and {'nobody objected to it' if is_clear else 'was not challenged'}."
         if objectors:
             yield f"  {_object(objectors)} to it, which is neither a majority nor a veto."
-        if dialogue.terms.settings.outcome == "utility":
-            yield f"  Its scores add up to {dialogue.total_score(winner):g}."
 
     def _defence(self, root: Node) -> Iterator[str]:
         part = list(root.winning_parts(just_one=True))
@@ -153,11 +146,11 @@ class Explanation:
             yield f"{name} is {status}, but ruled out: {why}."
             objectors = [agent for agent in objectors if vetoers and agent not in vetoers]
         elif status == "justifiable":
-            yield f"{name} is justifiable{self._tally(option)}."
+            yield f"{name} is justifiable."
         elif status == "invalid":
             yield f"{name} is invalid: {root.move.by}, who proposed it, dropped it."
         elif dialogue.terms.settings.outcome == "vote":
-            yield f"{name} is defensible{self._tally(option)}. This stands against it:"
+            yield f"{name} is defensible. This stands against it:"
         else:
             loses = " and so cannot win" if self._words.is_plain else ""
             yield f"{name} is only defensible{loses}, for this stands against it:"
@@ -170,29 +163,6 @@ class Explanation:
             if not any(node.argument for node in nodes):
                 yield from self._testimony.against(option)
             yield from self._objections(nodes, 1 if status == "invalid" else MAX_OBJECTIONS)
-
-    def _tally(self, option: Literal) -> str:
-        """How an option fared under the outcome rule, as a clause."""
-        dialogue, settings = self._dialogue, self._dialogue.terms.settings
-        if settings.outcome == "utility":
-            return f", and its scores add up to {dialogue.total_score(option):g}"
-        if option in self._winners:
-            return ", and loses only the tie"
-        rivals = self._winners[:1] or dialogue.eligible("justifiable")
-        orders = dialogue.preferences
-        for rival in rivals:
-            name = self._name(rival)
-            above = [agent for agent, order in orders.items() if order.compare(rival, option) > 0]
-            below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
-            if settings.authority in above:
-                return f", but {settings.authority}, who decides, prefers {name}"
-            if settings.outcome == "unanimous" and above:
-                return f", but {names(above)} {_verb(above, 'prefers', 'prefer')} {name}"
-            if self._winners and len(above) > len(below):
-                return f", but the stated preferences go {len(above)} to {len(below)} for {name}"
-            if self._winners and settings.outcome in ("status", "vote"):
-                return f", and does not lose to {name} directly, but by way of other options"
-        return ", but not everyone has ranked it first" if settings.outcome == "unanimous" else ""
 
     def _objections(self, nodes: list[Node], most: int = MAX_OBJECTIONS) -> Iterator[str]:
         # First the objections to the proposal itself, then the unanswered moves that uphold them.

@@ -1,22 +1,24 @@
-"""A verdict on a question: the answer, and a row for each option with its reason and its source."""
+"""The verdict at a glance: the answer, and a row for each option with its reason and its source."""
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
+from moot_protocols.deliberation.causes import Causes, Reason
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import UNVALUED
-from moot_protocols.deliberation.phrases import cause_in_words
+from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
-from moot_protocols.deliberation.syllogism import serves_goal
+from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
+from moot_protocols.deliberation.tally import Tally
 from moot_protocols.deliberation.testimony import names
-from moot_protocols.logic import Literal
-from moot_protocols.view import Block, Table, counted, listing
+from moot_protocols.deliberation.phrases import cause_in_words
+from moot_protocols.logic import Formula, Literal
+from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.prose import listing
+from moot_protocols.view import Block, Table
 from moot_protocols.words import Words
 
 MAX_ROWS = 30
-RANKINGS = ("top", "order")
 _COUNTS = ("both", "all three", "all four", "all five", "all six", "all seven", "all eight")
 
 
@@ -33,144 +35,186 @@ HEADINGS = Row("Option", "Result", "Why", "Says")
 
 
 class Overview:
-    """Words one dialogue's outcome for a reader who has seen none of its moves."""
+    """Words one dialogue's outcome, or its state so far, for a reader who has seen no move."""
 
     def __init__(self, dialogue: Dialogue, words: Words) -> None:
         self._dialogue, self._words, self._name = dialogue, words, words.name
-        self._leader = dialogue.leader()
+        self._leader, self._is_running = dialogue.leader(), dialogue.turn is not None
+        self._causes, self._tally = Causes(dialogue, words), Tally(dialogue, words)
+        named = (*dialogue.winners(), *self._tally.contenders, *dialogue.inquiry.options)
+        self._contenders = set(self._tally.contenders)
+        self._results = {option: self._result(option) for option in dict.fromkeys(named)}
 
     def __iter__(self) -> Iterator[Block]:
-        dialogue, outcome = self._dialogue, self._dialogue.outcome()
-        if question := " ".join(dialogue.terms.question.split()):
-            yield f"{question}  {self._name(outcome) if outcome else 'No decision.'}"
-        yield from no_decision(dialogue)
-        options = dict.fromkeys((*filter(None, [self._leader]), *dialogue.inquiry.options))
+        options = list(self._results)
+        yield self._answer()
+        yield from self._no_decision()
         if options:
-            yield Table("", HEADINGS, list(map(self._row, islice(options, MAX_ROWS))))
-        if rest := Counter(self._row(option).result for option in islice(options, MAX_ROWS, None)):
+            yield Table("", HEADINGS, list(map(self._row, options[:MAX_ROWS])))
+        if rest := Counter(map(self._results.__getitem__, options[MAX_ROWS:])):
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
-        notes = list(self._sole_words())
-        if self._leader and (unvalued := self._unvalued(self._leader)):
-            notes.append(f"{self._name(self._leader)} {unvalued}.")
-        yield from notes
+        if self._leader:
+            yield from self._caveats(self._leader)
 
-    def _row(self, option: Literal) -> Row:
-        dialogue, name = self._dialogue, self._name(option)
-        if option == self._leader:
-            result = "chosen" if dialogue.outcome() and not dialogue.turn else "leading"
-            return Row(name, result, ", and ".join(self._merits(option)) or "nobody rules it out")
-        if rulings := dialogue.rulings(option):
-            return self._ruled_out(name, rulings)
-        if silent := owing(option, dialogue.requirements):
-            return Row(name, "not judged", f"no answer from {names(silent)}")
-        goal, said = dialogue.terms.goal, dialogue.inquiry
-        if option in dialogue.proposals:
-            if dialogue.status(option) != "justifiable":
-                return Row(name, "ruled out", f"not shown to achieve {self._words.quoted(goal)}")
-            return Row(name, "passed over", self._against(option))
-        if goal and not serves_goal(said.theory, option, goal):
-            return Row(name, "passed over", f"not shown to achieve {self._words.quoted(goal)}")
-        return Row(
-            name, "passed over", self._unvalued(option) or "is acceptable, but not preferred"
+    def _answer(self) -> str:
+        terms, outcome = self._dialogue.terms, self._dialogue.outcome()
+        question = " ".join(terms.question.split())
+        question = question or f"Which option leads to {self._words.quoted(terms.goal)}?"
+        if not self._is_running:
+            return f"{question}  {self._name(outcome) if outcome else 'No decision.'}"
+        if len(tied := self._dialogue.tied()) > 1:
+            return f"{question}  So far a tie between {names(map(self._name, tied))}."
+        return (
+            f"{question}  {f'So far: {self._name(outcome)}' if outcome else 'Nothing leads yet.'}"
         )
 
-    def _ruled_out(self, name: str, rulings: list[Ruling]) -> Row:
-        first = min(rulings, key=lambda ruling: ruling.result != "no")
-        if first.result == "objection":
-            objectors = [ruling.of for ruling in rulings]
-            return Row(name, "ruled out", "objected to", names(objectors))
-        says = names(first.says) + ("" if first.of in first.says else f", asked by {first.of}")
-        if first.result == "no":
-            return Row(name, "ruled out", f'not "{first.requirement}"', says)
-        cause = cause_in_words(first.cause, first.column)
-        return Row(name, "ruled out", f'"{first.requirement}" is not shown: {cause}', says)
+    # Rows
 
-    def _merits(self, option: Literal) -> Iterator[str]:
-        dialogue, count = self._dialogue, len(self._dialogue.requirements.declared)
-        if count:
+    def _result(self, option: Literal) -> str:
+        dialogue, is_running = self._dialogue, self._is_running
+        if is_running and option in self._contenders and option in dialogue.tied():
+            return "tied"
+        if option == self._leader:
+            return "chosen" if dialogue.outcome() and not is_running else "leading"
+        if option not in self._contenders:
+            if dialogue.rulings(option):
+                return "ruled out"
+            if owing(option, dialogue.requirements) or dialogue.requirements.unheld():
+                return "not judged"
+            theory, goal = dialogue.inquiry.theory, dialogue.terms.goal
+            if option in dialogue.proposals or doubts_goal(theory, option, goal):
+                return "blocked" if is_running else "ruled out"
+        return "behind" if is_running else "passed over"
+
+    def _row(self, option: Literal) -> Row:
+        dialogue, result = self._dialogue, self._results[option]
+        if option == self._leader:
+            reason = self._merits(option)
+        elif result in ("ruled out", "blocked"):
+            reason = self._fault(option)
+        elif result != "not judged":
+            reason = self._passed_over(option)
+        elif silent := owing(option, dialogue.requirements):
+            reason = Reason(f"no answer from {names(silent)}")
+        else:
+            unheld = (f'"{column}"' for column in dialogue.requirements.unheld())
+            reason = Reason(f"nobody holds {listing(unheld)}")
+        return Row(self._name(option), result, *reason)
+
+    def _merits(self, leader: Literal) -> Reason:
+        dialogue, results = self._dialogue, self._results
+        others = [option for option in results if option != leader]
+        rivals = [option for option in others if results[option] not in ("ruled out", "blocked")]
+        among, opening = " of those left" if len(rivals) < len(others) else "", ""
+        if count := len(dialogue.requirements.declared):
             each = dict(enumerate(_COUNTS, 2)).get(count, f"all {count}")
-            yield "meets the requirement" if count == 1 else f"meets {each} requirements"
-        among = " of those that do" if count else ""
-        if len(dialogue.winners()) > 1:
-            others = names(map(self._name, (dialogue.tied() or dialogue.winners())[1:]))
-            yield f"ties with {others}, but {tie_settled(dialogue)}"
-        elif dialogue.terms.settings.outcome == "utility":
-            yield f"has the highest sum of scores{among}{self._sum(option)}"
-        elif voters := [by for by, order in dialogue.preferences.items() if order.tiers]:
-            rivals = dialogue.eligible("justifiable")
-            orders = (dialogue.preferences[by] for by in voters)
-            if all(order.at_least(option, rival) for order in orders for rival in rivals):
-                yield f"{names(voters)} {'rank' if voters[1:] else 'ranks'} it first{among}"
-            else:
-                yield f"wins the vote{among.replace(' of ', ' among ')}"
+            opening = "meets the requirement" if count == 1 else f"meets {each} requirements"
+            among = " of those that do"
+        vote = self._tally.win(leader, among, is_last_left=bool(others) and not rivals)
+        case = self._causes.case_for(leader) or Reason("")
+        effects = self._causes.difference(leader, rivals[:MAX_ROWS]) if rivals else ""
+        parts = [case.text, f"{opening}, and {vote}" if opening else vote, effects]
+        if objectors := dialogue.consent.objections.get(leader):
+            parts.append(
+                f"{self._tally.who(objectors, 'objects', 'object')}, with no right to block it"
+            )
+        return Reason("; ".join(filter(None, parts)), case.says)
 
-    def _unvalued(self, option: Literal) -> str:
-        """Says so if the record shows that some agent could not work out an option's worth."""
-        dialogue = self._dialogue
-        for test in dialogue.requirements.checks.values():
-            found = [test.answer(by, option) for by in test.answers if test.move.wants in RANKINGS]
-            if found and found[0] and not any(answer and answer.value for answer in found):
-                cause = cause_in_words(found[0].move.cause, found[0].move.column)
-                return f"cannot be valued by {test.move.by}: {cause}"
-        unable = [by for by, s in dialogue.scores.items() if s.get(option, 0) <= UNVALUED / 2]
-        return f"cannot be valued by {names(unable)}" if unable else ""
+    def _passed_over(self, option: Literal) -> Reason:
+        dialogue, tally, leader = self._dialogue, self._tally, self._leader
+        if option in self._contenders:
+            text = tally.loss(option)
+        elif serves_goal(dialogue.inquiry.theory, option, dialogue.terms.goal):
+            text = tally.unvalued(option) or tally.unproposed(option)
+        elif lack := self._causes.shortfall(option):
+            return lack
+        else:
+            text = f"nobody {'has ' if self._is_running else ''}proposed it or made a case for it"
+        effects = self._causes.difference(option, [leader] if leader else [])
+        return Reason("; ".join(filter(None, [text, effects])))
 
-    def _sum(self, option: Literal) -> str:
-        total = self._dialogue.total_score(option)
-        return "" if total <= UNVALUED / 2 else f" ({total:,.12g})"
+    def _fault(self, option: Literal) -> Reason:
+        """Of all that stands against an option, what says most."""
+        dialogue, causes = self._dialogue, self._causes
+        rulings = dialogue.rulings(option)
+        if unmet := [ruling for ruling in rulings if ruling.requirement]:
+            return self._unmet(min(unmet, key=lambda ruling: ruling.result != "no"))
+        reason = causes.case_against(option)
+        if objectors := [ruling.of for ruling in rulings]:
+            against = self._tally.who(objectors, "objects", "object")
+            reason = reason or causes.behind_objection(option, objectors)
+            if reason := reason or causes.secret_sought(objectors):
+                return Reason(f"{against}: {reason.text}", reason.says)
+            return Reason(f"{against}, without saying why", names(objectors))
+        if option not in dialogue.proposals:
+            return reason or causes.shortfall(option) or Reason("the case for it does not hold")
+        text, says = reason or causes.challenge(option)
+        is_dropped = dialogue.status(option) == "invalid"
+        return Reason(f"{text}; its proposer withdrew it" if is_dropped else text, says)
 
-    def _against(self, option: Literal) -> str:
-        dialogue, leader = self._dialogue, self._leader
-        if option in dialogue.winners():
-            return f"ties, but {self._name(leader or '')} {tie_settled(dialogue, option)}"
-        if unvalued := self._unvalued(option):
-            return unvalued
-        if dialogue.terms.settings.outcome == "utility":
-            return f"has a lower sum of scores{self._sum(option)}"
-        orders = dialogue.preferences.items()
-        if leader and (above := [by for by, order in orders if order.compare(leader, option) > 0]):
-            return f"{names(above)} {'prefer' if above[1:] else 'prefers'} {self._name(leader)}"
-        return "not everyone's first choice"
+    def _unmet(self, ruling: Ruling) -> Reason:
+        says = names(ruling.says) + ("" if ruling.of in ruling.says else f", asked by {ruling.of}")
+        if ruling.result == "no":
+            return Reason(f'not "{ruling.requirement}"', says)
+        cause = self._cause(ruling.of, ruling.cause, ruling.column)
+        return Reason(f'"{ruling.requirement}" is not shown: {cause}', says)
 
-    def _sole_words(self) -> Iterator[str]:
-        """The facts that only one agent gave, and without which the leader fails a requirement."""
-        if (leader := self._leader) is None:
+    def _cause(self, asker: str, cause: str | None, column: str | None) -> str:
+        """A holder answers yes or no of a secret column, so it refuses that only at its limit."""
+        for test in self._dialogue.requirements.checks.values() if cause == "secret" else ():
+            if test.move.by == asker and test.move.wants == "result" and column in test.names:
+                for holder in test.answers:
+                    if (answer := test.answer(holder, ANY_OPTION)) and answer.move.cause == cause:
+                        return f"{holder} answers no more of {asker}'s tests of the {column}"
+        return cause_in_words(cause, column)
+
+    # Paragraphs
+
+    def _no_decision(self) -> Iterator[str]:
+        """Tells a dialogue in which all was refused from one in which an agent failed."""
+        dialogue, state = self._dialogue, self._dialogue.requirements
+        if not (reason := dialogue.no_decision()):
             return
+        if reason["cause"] == "failure":
+            yield f"{names(reason['agents'])} failed to have a full say, so nothing is decided."
+        elif reason["cause"] == "all-ruled-out":
+            yield "Everyone had their say, and no option that was named is acceptable."
+        elif reason["cause"] == "no-options":
+            yield "Nobody named an option."
+        elif dialogue.terms.settings.outcome == "unanimous" and reason["cause"] == "disagreement":
+            yield "The choice had to be unanimous, and no option is everyone's first."
+        for name, agents in state.unheld().items():
+            yield f'Nobody holds "{name}", which {names(agents)} cannot do without.'
+        for check, answer in state.uncheckable():
+            cause = self._cause(check.move.by, answer.move.cause, answer.move.column)
+            yield f'Nobody can check {check.move.by}\'s "{check.move.text}": {cause}.'
+
+    def _caveats(self, leader: Literal) -> Iterator[str]:
+        dialogue, tally, name = self._dialogue, self._tally, self._name(leader)
+        if unvalued := tally.unvalued(leader):
+            yield f"{name} {unvalued}."
+        if dialogue.status(leader) != "justifiable":
+            text, says = self._causes.case_against(leader) or self._causes.challenge(leader)
+            yield f"This still stands against {name}: {text}{f' ({says})' if says else ''}."
+        if self._is_running:
+            silent = [agent for agent in dialogue.terms.agents if agent not in tally.voters]
+            if silent and tally.voters:
+                yield f"{tally.who(silent, 'has', 'have')} not voted yet."
+            return
+        worded = set(map(signature_of, dialogue.terms.words))
+        for agent, facts in self._sole_words(leader):
+            told = f"for {listing(map(self._words.quoted, facts))}"
+            if all(signature_of(fact) in worded for fact in facts):  # a bare name is no clause
+                told = f"that {listing(map(self._words.clause, facts))}"
+            yield f"Only {agent} vouches {told}. Without that, {name} would be ruled out."
+
+    def _sole_words(self, leader: Literal) -> Iterator[tuple[str, list[Formula]]]:
+        """The facts that only one agent gave, and without which the leader would fail."""
         state, inquiry = self._dialogue.requirements, self._dialogue.inquiry
         answers = filter(None, (check.answer(check.move.by, leader) for check in state.declared))
         claims = dict.fromkeys(claim for answer in answers for claim in answer.move.claims)
         for premise in (p for claim in claims for p in premises_for(claim, leader, inquiry)):
             if len(witnesses := inquiry.witnesses.get(premise, ())) == 1:
-                yield (
-                    f"Only {names(witnesses)} vouches that {self._words.clause(premise)}. "
-                    f"Without that, {self._name(leader)} would be ruled out."
-                )
-
-
-def tie_settled(dialogue: Dialogue, rival: Literal | None = None) -> str:
-    """Why the first of the options that tie is chosen, as the rest of a sentence about it."""
-    first, second, *_ = keys = list(map(dialogue.tie_break, dialogue.winners()))
-    second = dialogue.tie_break(rival) if rival else second
-    if first[0] < second[0]:
-        return "has the fewest objections"
-    reason = "was proposed first" if dialogue.terms.settings.edition == 1 else "comes first by name"
-    if first[1] < second[1]:
-        reason = "has the better grades" if rival else "has the best grades"
-    return reason + (" of those with the fewest objections" if first[0] < keys[-1][0] else "")
-
-
-def no_decision(dialogue: Dialogue) -> Iterator[str]:
-    """Tells a dialogue in which all was refused from one in which an agent failed."""
-    reason, state = dialogue.no_decision() or {}, dialogue.requirements
-    if reason.get("cause") == "failure":
-        yield f"{names(reason['agents'])} failed to have a full say, so nothing is decided."
-    elif reason.get("cause") == "all-ruled-out":
-        count = counted(len(dialogue.inquiry.options), "option")
-        yield f"Everyone had their say, and of {count} named none is acceptable."
-    elif reason.get("cause") == "no-options":
-        yield "Nobody named an option."
-    for name, agents in state.unheld().items() if reason else ():
-        yield f'Nobody holds "{name}", which {names(agents)} cannot do without.'
-    for check, answer in state.uncheckable() if reason else ():
-        cause = cause_in_words(answer.move.cause, answer.move.column)
-        yield f'Nobody can check {check.move.by}\'s "{check.move.text}": {cause}.'
+                yield names(witnesses), [premise]
+        if self._dialogue.terms.goal:
+            yield from self._causes.evidence.saving_facts(leader)

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.evidence import Evidence, SoleWord
 from moot_protocols.logic import Formula, Literal, Rule, negate
-from moot_protocols.logic.quantities import is_gap, line_of, quantity_of
-from moot_protocols.logic.trees import split
+from moot_protocols.logic.quantities import line_of, quantity_of
 from moot_protocols.view import listing
 from moot_protocols.words import Words
 
@@ -40,27 +39,20 @@ class Testimony:
     def against(self, option: Literal) -> Iterator[str]:
         """What was told against an option, for one whose tree has no argument that stands."""
         fails = self._dialogue.terms.goal not in self._evidence.consequences[option]
-        if fails and (grounds := self._evidence.objection(option)):
-            yield f"  This was told against it: {self._by_witness(grounds)}."
+        if fails and (argument := self._evidence.objection(option)):
+            yield f"  This was told against it: {self._by_witness(argument.listed(option))}."
 
     def unproposed(self) -> Iterator[str]:
-        """Why each option that was only asked about fails the goal, as far as that was said."""
-        dialogue, goal, lines = self._dialogue, self._dialogue.terms.goal, []
-        others = [o for o in self._inquiry.options if o not in dialogue.proposals]
-        others = [option for option in others if option in dialogue.requirements.in_play]
-        for option in others[:MAX_LINES]:
-            name, aim = self._name(option), self._words.quoted(goal)
-            if objectors := dialogue.poll.objectors(option):
-                lines.append(f"{names(objectors)} would object to {name}.")
-            elif goal in self._evidence.consequences[option]:
-                lines.append(f"{name} would achieve {aim}.")
-            elif grounds := self._evidence.objection(option):
-                lines.append(f"Against {name}: {self._by_witness(grounds)}.")
-            else:
-                lines.append(f"No case was made that {name} would achieve {aim}.")
+        """What was told against the options that were only asked about."""
+        dialogue, lines = self._dialogue, []
+        for option, consequences in self._evidence.consequences.items():
+            fails = option not in dialogue.proposals and dialogue.terms.goal not in consequences
+            if fails and (argument := self._evidence.objection(option)):
+                grounds = self._by_witness(argument.listed(option))
+                lines.append(f"Against {self._name(option)}: {grounds}.")
         if lines:
             yield "Considered, but not proposed:"
-            yield from _indented(lines + others[MAX_LINES:])
+            yield from _indented(lines)
 
     def _by_witness(self, grounds: Iterable[Formula]) -> str:
         by_witness: dict[str, list[Formula]] = defaultdict(list)
@@ -113,20 +105,6 @@ class Testimony:
 
     def _against(self, sides: Iterable[Literal]) -> str:
         return " against ".join(f"{self._words.quoted(s)} ({self._witnesses(s)})" for s in sides)
-
-    def gaps(self) -> Iterator[str]:
-        """The values that are missing for the options that lost, and who should have had them."""
-        leader, lines = self._dialogue.leader(), []
-        for gap in filter(is_gap, self._inquiry.witnesses):
-            column, (key, *_) = split(gap)
-            if key != leader and (holders := self._inquiry.witnesses[gap]):
-                has = "has" if len(holders) == 1 else "have"
-                lines.append(
-                    f"{names(holders)} {has} no {self._name(column)} for {self._name(key)}."
-                )
-        if lines:
-            yield "What is missing counts for no option:"
-            yield from _indented(lines)
 
     def _rival_values(self) -> Iterator[list[Literal]]:
         """The premises that give one quantity different values."""

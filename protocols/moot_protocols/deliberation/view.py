@@ -10,12 +10,14 @@ from moot_protocols.deliberation.aif import to_aif
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.explanation import Explanation
 from moot_protocols.deliberation.moves import Move
-from moot_protocols.deliberation.overview import Overview, no_decision
+from moot_protocols.deliberation.overview import Overview
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
 from moot_protocols.logic import Literal
 from moot_protocols.view import RULED_OUT, Block, Graft, listing
 from moot_protocols.words import PlainWords
+
+_ROUTINE = ("skip", "survey", "suggest", "poll", "seek", "hold")
 
 
 class View(moot_protocols.View[Dialogue]):
@@ -71,7 +73,8 @@ class View(moot_protocols.View[Dialogue]):
                     yield f"{self.words.name(option)} is {since} ruled out"
 
     def is_routine(self, move_id: int) -> bool:
-        return self.dialogue.moves[move_id - 1].act == "skip"
+        move = self.dialogue.moves[move_id - 1]
+        return move.act in _ROUTINE and not (move.forfeit or (move.act == "poll" and move.unwanted))
 
     def panels(self) -> Iterator[Panel]:
         branches = {id: self._branch(id) for id in self.dialogue.nodes}
@@ -140,9 +143,7 @@ class View(moot_protocols.View[Dialogue]):
         return self.words.name(outcome) if outcome else "no decision"
 
     def overview(self) -> Iterable[Block]:
-        dialogue = self.dialogue
-        has_rows = dialogue.terms.question or dialogue.requirements.declared
-        return Overview(dialogue, self.words) if has_rows else no_decision(dialogue)
+        return Overview(self.dialogue, self.words)
 
     def explanation(self) -> Iterable[str]:
         return Explanation(self.dialogue, self.words) if self.dialogue.terms.goal else ()

@@ -1,0 +1,307 @@
+"""The facts on the record that speak for or against an option, in a few words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, partial
+from itertools import islice
+from typing import NamedTuple
+
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.evidence import Evidence
+from moot_protocols.deliberation.hindsight import standing
+from moot_protocols.deliberation.moves import do
+from moot_protocols.deliberation.syllogism import serves_goal
+from moot_protocols.deliberation.testimony import names
+from moot_protocols.deliberation.tree import Node
+from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, atom_of, negate
+from moot_protocols.logic.formulas import as_stated, is_rule_atom, variables_in
+from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.logic.parser import parse_comparison
+from moot_protocols.logic.quantities import is_gap, line_of, quantity_of, without_line
+from moot_protocols.logic.trees import split, written
+from moot_protocols.prose import listing
+from moot_protocols.words import PlainWords, Words
+
+MAX_FACTS = 4
+"""Past this many facts or effects a reason counts the rest, which the explanation has."""
+_MAX_DERIVATIONS = 50
+
+
+class Reason(NamedTuple):
+    """A few words on an option, and on whose word they rest."""
+
+    text: str
+    says: str = ""
+
+
+class Causes:
+    """Reads one dialogue's public statements. Goals are private, so it can tell what an option
+    leads to, but not whether that is good or bad."""
+
+    def __init__(self, dialogue: Dialogue, words: Words) -> None:
+        self._dialogue, self._inquiry, self._words = dialogue, dialogue.inquiry, words
+        self._goal, self._theory = dialogue.terms.goal, dialogue.inquiry.theory
+        self.evidence = Evidence(dialogue)
+
+    # The mutual goal
+
+    def case_for(self, option: Literal) -> Reason | None:
+        """The facts by which an option serves the mutual goal, if it takes any."""
+        nodes = self._standing(option, "justifiable")
+        argued = (node.argument for node in nodes if node.move.about == do(option))
+        case = next(argued, None) or (self._goal and self.evidence.case(self._goal, option))
+        if case and (facts := self._facts(case, option)):
+            return Reason(self._reasoning(case, option), self._witnesses(facts))
+        return None
+
+    def case_against(self, option: Literal) -> Reason | None:
+        """The argument that stands against an option: in its tree, or else in what was told."""
+        nodes = self._standing(option, "defensible", "invalid")
+        for node in sorted(nodes, key=lambda node: node.depth):
+            if node.argument:
+                text, says = self._reason(node.argument, option)
+                return Reason(text + self._reception(node), says or node.move.by)
+        if serves_goal(self._theory, option, self._goal):
+            return None
+        argument = self.evidence.objection(option)
+        return argument and self._reason(argument, option)
+
+    def challenge(self, option: Literal) -> Reason:
+        """The question or rejection that holds back an option against which no argument stands."""
+        nodes = self._standing(option, "defensible", "invalid")
+        node = next((node for node in nodes if not node.attackers), nodes[0])
+        if node.move.act == "why":
+            text = f"{self._words.quoted(node.move.literal)} was questioned"
+        elif node.move.act == "reject":
+            return Reason("rejected, with no reason given", node.move.by)
+        elif lack := self.shortfall(option):
+            return Reason(lack.text, lack.says or node.move.by)
+        else:
+            text = "a reason for it was asked for"
+        return Reason(text + self._reception(node), node.move.by)
+
+    def shortfall(self, option: Literal) -> Reason | None:
+        """What an option lacks, under the first rule by which it could serve the mutual goal."""
+        if serves_goal(self._theory, option, self._goal):
+            return None
+        theory, words = self._theory, self._words
+        for rule in self._rules_for_goal:
+            subject = next((c for c in rule.conditions if c[0] == "?" or c == option), None)
+            if subject is None:
+                continue
+            known, place = list[Literal](), re.compile(re.escape(subject) + r"\b")
+            for condition in filter(subject.__ne__, rule.conditions):
+                if subject != option:
+                    condition = place.sub(lambda _: option, condition)
+                if variables_in(condition):
+                    if not (found := theory.instances(condition, option)):
+                        return Reason(f"nobody gave {words.quoted(condition)}")
+                    known += found
+                elif not theory.justifies(condition, option):
+                    denials = theory.arguments(
+                        negate(condition), option, at_least=Status.DEFENSIBLE
+                    )
+                    if denial := next(denials, None):
+                        return self._reason(denial, option)
+                    return Reason(f"nobody showed {words.quoted(condition)}")
+            if known and rule.comparisons and not theory.has_argument(self._goal, option):
+                text = f"{_some(map(words.clause, known))}, which does not qualify"
+                return Reason(text, self._witnesses(known))
+        return None
+
+    @cached_property
+    def _rules_for_goal(self) -> list[Rule]:
+        return [f for f in self._theory if isinstance(f, Rule) and f.conclusion == self._goal]
+
+    def _standing(self, option: Literal, *statuses: str) -> list[Node]:
+        dialogue = self._dialogue
+        if option in dialogue.proposals and dialogue.status(option) in statuses:
+            return standing(dialogue, option)
+        return []
+
+    def _reception(self, node: Node) -> str:
+        if node.surrendered:
+            return ", and all accept that"
+        if node.attackers:
+            return ", and no answer held" if self._dialogue.turn is None else ""
+        return f", and nobody {'has ' if self._dialogue.turn else ''}answered"
+
+    # Objections and preferences
+
+    def behind_objection(self, option: Literal, objectors: Collection[str]) -> Reason | None:
+        """What the record has that may explain an objection, which gives no reason itself."""
+        if unknown := self._unknown(option):
+            return unknown
+        least, leader = Status.DEFENSIBLE, self._dialogue.leader()
+        shared = self.evidence.effects(leader, least) if leader else ()
+        found = [
+            argument
+            for claim in self.evidence.effects(option, least)
+            if claim not in shared
+            for argument in islice(self._derivations(claim, option, least), 1)
+            if self._may_be_harm(argument, option, objectors)
+        ]
+        found = [a for a in found if self._askers.get(_topic(a.claim)) in objectors] or found
+        if not found:
+            return None
+        text = self._effects_in_words([argument.claim for argument in found], option, least)
+        facts = self._facts_in_words(found[0], option)
+        if facts and len(found) == 1 and not _is_amount(found[0].claim):
+            text += f", since {facts}"
+        return Reason(text, self._witnesses(f for a in found for f in a.listed(option)))
+
+    def _may_be_harm(self, effect: Argument, option: Literal, objectors: Collection[str]) -> bool:
+        """An objector asked or told of it. What only the option's sponsor told is a benefit."""
+        inquiry, formulas = self._inquiry, effect.listed(option)
+        firsts = {self._mover(inquiry.spoken.get(formula, 0)) for formula in formulas}
+        involved = {self._askers.get(_topic(effect.claim), "")}
+        involved.update(agent for f in formulas for agent in inquiry.witnesses.get(f, ()))
+        sponsor = self._mover(inquiry.questions.get(option, 0))
+        return firsts - {""} != {sponsor} and not involved.isdisjoint(objectors)
+
+    def secret_sought(self, objectors: Collection[str]) -> Reason | None:
+        """A column that an objector looked for, and whose holder tells none of its values."""
+        state = self._dialogue.requirements
+        for column in state.secret:
+            if not state.sought.get(column, {}).keys().isdisjoint(objectors):
+                holders = names(state.columns.get(column, ()))
+                text = f"the {self._words.name(column)} was asked for, but is kept secret"
+                return Reason(text, holders)
+        return None
+
+    def difference(self, option: Literal, rivals: Collection[Literal]) -> str:
+        """An option's amounts; and what else it leads to or averts, unless all its rivals do."""
+        effects, averted = (
+            partial(self.evidence.effects, at_least=Status.JUSTIFIED),
+            self.evidence.averted,
+        )
+        shared = _common(map(effects, rivals)) | _common(map(averted, rivals))
+        claims = [claim for claim in effects(option) if _is_amount(claim) or claim not in shared]
+        parts = [self._effects_in_words(claims, option, Status.JUSTIFIED)] if claims else []
+        if spared := [a for a in averted(option) if a not in shared and negate(a) not in claims]:
+            parts.append(f"it averts {_some(map(self._words.quoted, spared))}")
+        return "; ".join(parts)
+
+    def _unknown(self, option: Literal) -> Reason | None:
+        """A value of the option's that is missing, or that two agents give differently."""
+        given: dict[tuple[str, ...], list[Literal]] = defaultdict(list)
+        for fact in self._cells[option]:
+            if is_gap(fact):
+                return Reason(self._words.clause(fact), self._witnesses([fact]))
+            if not line_of(fact) and (quantity := quantity_of(fact)):
+                given[quantity].append(fact)
+        for (column, *_), rivals in given.items():
+            if len({frozenset(self._inquiry.witnesses[fact]) for fact in rivals}) > 1:
+                values = listing((self._words.name(split(fact)[1][-1]) for fact in rivals), "or")
+                text = f"the {self._words.name(column)} is disputed ({values})"
+                return Reason(text, self._witnesses(rivals))
+        return None
+
+    @cached_property
+    def _cells(self) -> dict[Literal, list[Literal]]:
+        """The values that have a witness, by the thing that each is of."""
+        cells = defaultdict(list)
+        for formula, witnesses in self._inquiry.witnesses.items():
+            if witnesses and not isinstance(formula, Rule) and signature_of(formula)[1] > 1:
+                cells[split(formula)[1][0]].append(formula)
+        return cells
+
+    @cached_property
+    def _askers(self) -> dict[Literal, str]:
+        asks = [move for move in self._dialogue.moves if move.act == "ask"]
+        return {_topic(literal): move.by for move in reversed(asks) for literal in move.literals}
+
+    def _mover(self, id: int) -> str:
+        return self._dialogue.moves[id - 1].by if id else ""
+
+    def _derivations(self, claim: Literal, option: Literal, least: Status) -> Iterator[Argument]:
+        found = self._theory.arguments(claim, option, at_least=least, using_assumption=True)
+        return islice(found, _MAX_DERIVATIONS)
+
+    # Wording
+
+    def _effects_in_words(self, claims: list[Literal], option: Literal, least: Status) -> str:
+        """An amount is given as the cells that it comes from, as in "fit 8"."""
+        amounts, name = list(filter(_is_amount, claims)), self._words.name
+        figures: dict[str, dict[Literal, str]] = defaultdict(dict)
+        for claim in amounts:
+            premises = (p for a in self._derivations(claim, option, least) for p in a.premises)
+            cells = [p for p in premises if split(p)[1][:-1] == (option,) and quantity_of(p)]
+            for fact in cells or [claim]:
+                column, arguments = split(without_line(fact))
+                figures[column][fact] = name(arguments[-1])
+        parts = [f"{name(column)} {_some(values.values())}" for column, values in figures.items()]
+        if others := [claim for claim in claims if claim not in amounts]:
+            parts.append(f"it leads to {_some(map(self._words.quoted, others))}")
+        return ", ".join(parts)
+
+    def _reason(self, argument: Argument, option: Literal) -> Reason:
+        facts = self._facts(argument, option)
+        rules = [as_stated(step) for step in argument.steps.values() if isinstance(step, Rule)]
+        return Reason(self._reasoning(argument, option), self._witnesses(facts or rules))
+
+    def _reasoning(self, argument: Argument, option: Literal) -> str:
+        """The facts, and the last thing that follows from them short of the mutual goal."""
+        words, steps = self._words, argument.steps
+        ends = atom_of(self._goal), do(option)
+        drawn = [
+            c for c, step in steps.items() if isinstance(step, Rule) and atom_of(c) not in ends
+        ]
+        if facts := self._facts_in_words(argument, option):
+            if not drawn:
+                return facts
+            if is_rule_atom(drawn[-1]):
+                return f"{facts}, so the case for it does not apply"
+            return f"{facts}, so {words.clause(drawn[-1])}"
+        rules = [step for step in steps.values() if isinstance(step, Rule)]
+        text = f"it leads to {words.quoted(drawn[-1] if drawn else rules[0].conclusion)}"
+        if exceptions := [exception for rule in rules for exception in rule.exceptions]:
+            text += f" unless {listing(map(words.quoted, exceptions), 'or')}"
+        return text
+
+    def _facts_in_words(self, argument: Argument, option: Literal) -> str:
+        rules = [step for step in argument.steps.values() if isinstance(step, Rule)]
+        tests = [parse_comparison(test) for rule in rules for test in rule.comparisons]
+        words, clauses = self._words, []
+        for fact in self._facts(argument, option):
+            clause, value = words.clause(fact), split(without_line(fact))[1][-1:]
+            bounds = [(sign, right) for sign, left, right in tests if (written(left),) == value]
+            if is_gap(fact):
+                return clause
+            if bounds and isinstance(words, PlainWords):
+                sign, limit = bounds[0]
+                clause += f", {words.comparison(f'?x {sign} {written(limit)}', {'?x': 'which'})}"
+            if self._theory.status(fact, option) is Status.DEFENSIBLE:
+                clause += " (disputed)"
+            clauses.append(clause)
+        return _some(clauses) if clauses else ""
+
+    def _facts(self, argument: Argument, option: Literal) -> list[Literal]:
+        steps = argument.steps.values()
+        return [step for step in steps if not isinstance(step, Rule) and step != option]
+
+    def _witnesses(self, formulas: Iterable[Formula]) -> str:
+        told = self._inquiry.witnesses
+        agents = {agent: None for formula in formulas for agent in told.get(formula, ())}
+        return names(agents) if agents else ""
+
+
+def _common(lists: Iterable[list[Literal]]) -> set[Literal]:
+    first, *rest = list(lists) or [[]]
+    return set(first).intersection(*rest)
+
+
+def _is_amount(claim: Literal) -> bool:
+    return bool(quantity_of(claim)) and signature_of(claim)[1] == 1
+
+
+def _topic(claim: Literal) -> Literal:
+    """What a question and its answers have in common."""
+    return split(atom_of(claim))[0]
+
+
+def _some(parts: Iterable[str]) -> str:
+    parts = list(parts)
+    rest = len(parts) - MAX_FACTS
+    return listing([*parts[:MAX_FACTS], f"{rest:,} more"] if rest > 1 else parts)

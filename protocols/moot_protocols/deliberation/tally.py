@@ -1,0 +1,138 @@
+"""How the options that nobody rules out fare under the outcome rule, in a few words."""
+
+from collections.abc import Collection
+
+from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.moves import UNVALUED
+from moot_protocols.deliberation.outcome import BY_PREFERENCE
+from moot_protocols.deliberation.testimony import names
+from moot_protocols.deliberation.phrases import cause_in_words
+from moot_protocols.logic import Literal
+from moot_protocols.prose import counted
+from moot_protocols.words import Words
+
+_RANKINGS = ("top", "order")
+
+
+class Tally:
+    """Words one dialogue's rankings, scores and polls."""
+
+    def __init__(self, dialogue: Dialogue, words: Words) -> None:
+        self._dialogue, self._name = dialogue, words.name
+        self._rule, self._winners = dialogue.terms.settings.outcome, dialogue.winners()
+        self.contenders = dialogue.eligible("justifiable")
+        """The options that are in the vote."""
+        if self._rule == "vote" or self._rule not in BY_PREFERENCE:
+            self.contenders = dialogue.eligible("justifiable", "defensible")
+        self.voters = [
+            agent
+            for agent, order in dialogue.preferences.items()
+            if dialogue.scores[agent] or any(option in order for option in dialogue.proposals)
+        ]
+
+    def win(self, leader: Literal, among: str, is_last_left: bool) -> str:
+        """`among` says which options were in the vote, where that was not all of them."""
+        dialogue, orders = self._dialogue, self._dialogue.preferences
+        if len(self._winners) > 1:
+            others = names(map(self._name, (dialogue.tied() or self._winners)[1:]))
+            level = "ties" if self.voters else f"{self._no_votes}, so it ties"
+            return f"{level} with {others}, but {self._tie_settled()}"
+        if self._rule not in BY_PREFERENCE:
+            return f'the rule "{self._rule}" picks it'
+        if not self.voters:
+            only = "proposal left" if len(dialogue.proposals) > 1 else "one proposed"
+            return f"{self._no_votes}: it is the only {'option left' if is_last_left else only}"
+        if self._rule == "utility":
+            return f"has the highest sum of scores{among}{self._sum(leader)}"
+        keen = [
+            agent
+            for agent in self.voters
+            if leader in orders[agent]
+            and all(orders[agent].at_least(leader, rival) for rival in self.contenders)
+        ]
+        if (authority := dialogue.terms.settings.authority) in keen:
+            return f"{authority}, who decides, ranks it first{among}"
+        if len(self.contenders) == 1 and not keen:
+            return "nobody ranks it, but no other is left in the vote"
+        if not keen:
+            return "wins the vote, though nobody ranks it first"
+        first = f"{self.who(keen, 'ranks', 'rank')} it first{among}"
+        return (
+            first if keen == self.voters or not self.contenders[1:] else f"wins the vote: {first}"
+        )
+
+    def loss(self, option: Literal) -> str:
+        """Why an option that is in the vote does not lead."""
+        dialogue, leader = self._dialogue, next(iter(self._winners), None)
+        if leader and option in self._winners:
+            return f"ties, but {self._name(leader)} {self._tie_settled(option)}"
+        if unvalued := self.unvalued(option):
+            return unvalued
+        if self._rule == "utility":
+            total = "has a lower sum of scores" if leader else "its scores add up to less than zero"
+            return f"{total}{self._sum(option)}"
+        if self._rule not in BY_PREFERENCE:
+            return f'the rule "{self._rule}" does not pick it'
+        orders, authority = dialogue.preferences, dialogue.terms.settings.authority
+        for rival in dict.fromkeys((*self._winners[:1], *self.contenders)):
+            above = [agent for agent, order in orders.items() if order.compare(rival, option) > 0]
+            below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
+            name = self._name(rival)
+            if authority in above:
+                return f"{authority}, who decides, prefers {name}"
+            if above and (self._rule == "unanimous" or not (below or authority)):
+                return f"{self.who(above, 'prefers', 'prefer')} {name}"
+            if len(above) > len(below) and not authority:
+                return f"loses to {name} by {counted(len(above), 'vote')} to {len(below)}"
+        return "not everyone has ranked it first"
+
+    def unproposed(self, option: Literal) -> str:
+        """Why nobody put an option to the vote, as far as the polls show."""
+        leader, polls = next(iter(self._winners), ""), self._dialogue.poll.places.items()
+        gaps = {by: at[leader] - at[option] for by, at in polls if leader in at and option in at}
+        above = [agent for agent, gap in gaps.items() if gap > 0]
+        text = f"nobody {'has ' if self._dialogue.turn else ''}proposed it"
+        if above and min(gaps.values()) >= 0:
+            return f"{text}, and {self.who(above, 'prefers', 'prefer')} {self._name(leader)}"
+        return (
+            f"meets the requirements, but {text}" if self._dialogue.requirements.declared else text
+        )
+
+    def unvalued(self, option: Literal) -> str:
+        """Says so if the record shows that some agent could not work out an option's worth."""
+        dialogue = self._dialogue
+        for test in dialogue.requirements.checks.values():
+            answers = (test.answer(by, option) for by in test.answers)
+            found = list(answers) if test.move.wants in _RANKINGS else []
+            if found and found[0] and not any(answer and answer.value for answer in found):
+                cause = cause_in_words(found[0].move.cause, found[0].move.column)
+                return f"cannot be valued by {test.move.by}: {cause}"
+        unable = [by for by, s in dialogue.scores.items() if s.get(option, 0) <= UNVALUED / 2]
+        return f"cannot be valued by {names(unable)}" if unable else ""
+
+    def who(self, agents: Collection[str], singular: str, plural: str) -> str:
+        """Some agents, with the verb that agrees with them."""
+        if len(agents) == len(self._dialogue.terms.agents) > 2:
+            return f"everyone {singular}"
+        return f"{names(agents)} {singular if len(agents) == 1 else plural}"
+
+    @property
+    def _no_votes(self) -> str:
+        return "nobody has voted" if self._dialogue.turn else "nobody voted"
+
+    def _sum(self, option: Literal) -> str:
+        total = self._dialogue.total_score(option)
+        return "" if total <= UNVALUED / 2 else f" ({total:,.12g})"
+
+    def _tie_settled(self, rival: Literal | None = None) -> str:
+        """Why the first of the options that tie is chosen, as the rest of a sentence about it."""
+        dialogue = self._dialogue
+        first, second, *_ = keys = list(map(dialogue.tie_break, self._winners))
+        second = dialogue.tie_break(rival) if rival else second
+        if first[0] < second[0]:
+            return "has the fewest objections"
+        is_old = dialogue.terms.settings.edition == 1
+        reason = "was proposed first" if is_old else "comes first by name"
+        if first[1] < second[1]:
+            reason = "is wanted more strongly, by the grades given"
+        return reason + (" of those with the fewest objections" if first[0] < keys[-1][0] else "")
