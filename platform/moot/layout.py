@@ -16,7 +16,7 @@ def spaced(blocks: Iterable[Block]) -> Iterator[str | Table]:
     for block in blocks:
         if isinstance(block, Chart):
             continue
-        if previous is not None and (isinstance(block, Table) or isinstance(previous, Table)):
+        if previous and block and (isinstance(block, Table) or isinstance(previous, Table)):
             yield ""
         yield (previous := block)
 

@@ -88,11 +88,36 @@ class Verdict:
         stopped = "stopped by the move limit at" if self.dialogue.turn is None else "after"
         return f"Outcome so far: {self.view(formal).headline()} (not finished, {stopped} {moves})"
 
-    def explain(self, *, formal: bool = False) -> str:
-        """The outcome and the reasons for it, in sentences."""
+    def explain(
+        self,
+        *,
+        detail: bool = False,
+        formal: bool = False,
+        private: bool = False,
+        seen_by: str | None = None,
+    ) -> str:
+        """The outcome and the reasons for it, as text. `detail` adds the full explanation;
+        `private` and `seen_by` add `accounts`."""
         refused = [f"Stopped: {self.refused}"] if self.refused else []
-        reasons = *lines_of(self.overview(formal=formal)), *self.detail(formal=formal)
-        return "\n".join((self.headline(formal=formal), *reasons, *self.faults, *refused))
+        reasons = self.reasons(detail=detail, formal=formal, private=private, seen_by=seen_by)
+        return "\n".join((self.headline(formal=formal), *lines_of(reasons), *self.faults, *refused))
+
+    def reasons(
+        self,
+        *,
+        detail: bool = False,
+        formal: bool = False,
+        private: bool = False,
+        seen_by: str | None = None,
+    ) -> list[Block]:
+        """What follows the headline. A protocol that has no overview gives its explanation."""
+        blocks = self.overview(formal=formal)
+        if (detail or not blocks) and (lines := self.detail(formal=formal)):
+            blocks += ["", *lines] if blocks else lines
+        accounts = self.accounts(private=private, seen_by=seen_by, formal=formal)
+        for agent, sentences in accounts.items():
+            blocks += ["", f"{agent}'s own view (private):", *(f"  {text}" for text in sentences)]
+        return blocks
 
     def overview(self, *, formal: bool = False) -> list[Block]:
         """The verdict at a glance: paragraphs, tables and charts."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from itertools import filterfalse, islice
 
+from moot_agents.deliberation.account import Account
 from moot_agents.deliberation.arguer import Arguer
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.by_goals import ByGoals
@@ -124,9 +125,6 @@ class Inquirer(Arguer):
         super().hear(move, dialogue)
         if not self._inquires:
             return
-        if act == "answer" and move.by == self.name:
-            for text in self._requirer.figures(move, dialogue):
-                self.think(text)
         self._review_places |= act != "poll"
         if move.to in dialogue.nodes or act == "propose":
             self._to_review[dialogue.nodes[move.to or len(dialogue.moves)].option] = None
@@ -147,6 +145,13 @@ class Inquirer(Arguer):
             # An agent that argued may still owe answers, so its own next turn counts too.
             others = len(self.terms.agents) - 1
             self._turns_to_settle = others if task is Task.INQUIRY else others + 1
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        if self._inquires:
+            account = Account(self.name, self.brief, dialogue)
+            yield from account.figures(self._holdings)
+            yield from account.worths(self._valuation)
+            yield from account.reasons(self.mind)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
         """A turn has one task, unless the move limit is near. An agent that has spoken gets

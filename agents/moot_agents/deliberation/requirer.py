@@ -2,18 +2,14 @@
 
 from collections.abc import Iterator
 
-from moot_agents.deliberation.answers import answers, term
+from moot_agents.deliberation.answers import answers
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.holdings import Holdings
 from moot_agents.deliberation.plan import AWAITED, Plan, Planner, seeking
-from moot_protocols import Sentence
 from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.requirements import ANY_OPTION, Check, answered
 from moot_protocols.logic import Literal
 from moot_protocols.logic.evaluation import Unknown
-
-MAX_NOTED = 20
-"""How many options of one answer get a note."""
 
 
 class Requirer:
@@ -38,20 +34,6 @@ class Requirer:
             yield from plan.moves(self._name)
             if text in declared and (is_settled or not plan.rests_on_beliefs):
                 yield from self._answers(declared[text], plan, dialogue)
-
-    def figures(self, answer: Move, dialogue: Dialogue) -> Iterator[str]:
-        """The agent's own figures behind its answer to a requirement, for its private notes."""
-        text = dialogue.requirements.checks[answer.to or 0].move.text
-        condition, options = self._brief.conditions.get(text), answer.literals[:MAX_NOTED]
-        for part in self._holdings.figures(condition) if condition else ():
-            results = zip(options, self._holdings.evaluate(part, options), strict=True)
-            known = [
-                Sentence("{:name} for {:name}", str(term(r)), o)
-                for o, r in results
-                if not isinstance(r, Unknown)
-            ]
-            if known:
-                yield Sentence("has {} as {}", str(part), known)
 
     def questions(self, dialogue: Dialogue) -> Iterator[Literal]:
         """The claims that the requirements rest on."""

@@ -75,7 +75,8 @@ async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int
     from moot.running.behaviours import ParticipantBehaviour
     from moot_agents.xmpp.agent import Agent
 
-    account, terminal = account_for(agent_files, args), common.terminal_for(args)
+    account = account_for(agent_files, args)
+    terminal = common.terminal_for(args, private=True)  # its verdicts have only its own notes
     live = terminal if len(agent_files) == 1 else None  # several dialogues would interleave
     options = seat_options(args, args.files[0]) | {"strategy": args.strategy}
     behaviours = {
@@ -83,7 +84,7 @@ async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int
         for file, agent_file in agent_files.items()
     }
     async with Agent.for_account(account) as agent:
-        if terminal:
+        if terminal and not args.quiet:
             terminal.line(f"{account.jid} is logged in, and waits for the others.", "dim")
         for behaviour in behaviours.values():
             agent.add_behaviour(behaviour)

@@ -27,7 +27,17 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print one JSON object for each file, and nothing else"
     )
+    parser.add_argument("--quiet", action="store_true", help="print the verdict alone")
+    add_detail(parser)
     add_formal(parser)
+
+
+def add_detail(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--detail",
+        action="store_true",
+        help="print every move, what it changes, the trees and tables, and the full explanation",
+    )
 
 
 def add_formal(parser: ArgumentParser) -> None:
@@ -57,12 +67,16 @@ def load_plugins(args: Namespace) -> None:
         registry.load_module(home)
 
 
-def terminal_for(args: Namespace) -> "Terminal | None":
+def terminal_for(
+    args: Namespace, private: bool = False, seen_by: str | None = None
+) -> "Terminal | None":
     if args.json:
         return None
     from moot.display.terminal import Terminal
 
-    return Terminal(formal=args.formal)
+    return Terminal(
+        formal=args.formal, detail=args.detail, quiet=args.quiet, private=private, seen_by=seen_by
+    )
 
 
 def for_each_file(args: Namespace, handle: Callable[[str], int]) -> int:

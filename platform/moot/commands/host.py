@@ -39,6 +39,7 @@ def arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--url", help="what the links start with, if not the --listen address")
     common.add_seed(parser)
+    common.add_detail(parser)
     common.add_formal(parser)
     common.add_out(parser)
     common.add_load(parser)
@@ -54,7 +55,7 @@ def main(args: Namespace) -> int:
     for name in room.people:
         choices[name] = registry.adviser(scenario.terms.protocol, choices[name])
     seating = Seating.of(scenario, choices, args.seed)
-    terminal = HostTerminal(formal=args.formal)
+    terminal = HostTerminal(formal=args.formal, detail=args.detail)
 
     def play(observer: Observer) -> Verdict:
         if has_deadline:

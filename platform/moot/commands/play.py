@@ -10,11 +10,13 @@ from moot.running import login
 
 def arguments(parser: ArgumentParser) -> None:
     seat.arguments(parser)
+    common.add_detail(parser)
     common.add_formal(parser)
 
 
 def main(args: Namespace) -> int:
-    own, terminal = seat.taken(args), Terminal(formal=args.formal)
+    own = seat.taken(args)
+    terminal = Terminal(formal=args.formal, detail=args.detail, seen_by=own.name)
     person = person_advised_by(own.adviser, terminal)
     if isinstance(own, seat.LocalSeat):
         verdict = own.play(person, terminal)

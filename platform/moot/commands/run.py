@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 
 from moot.api import run
@@ -10,8 +11,10 @@ from moot.commands import common, reading
 from moot.errors import UsageError
 from moot.files.document import Document
 from moot.files.scenario import Scenario, Seating, StrategyChoice
+from moot.seats.seat_view import SeatView
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
+from moot_protocols.model import unknown
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -36,7 +39,14 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--private",
         action="store_true",
-        help="let --report and --watch show beliefs, and moves with a limited audience",
+        help="add each agent's own figures to the verdict; and let --report and --watch show "
+        "beliefs, and moves with a limited audience",
+    )
+    parser.add_argument(
+        "--as",
+        dest="agent",
+        metavar="AGENT",
+        help="show what this agent heard, and its own figures",
     )
     common.add_json(parser)
     common.add_load(parser)
@@ -66,8 +76,10 @@ def _check(args: Namespace) -> None:
         raise UsageError("--out takes one scenario; for several, use --json and redirect it")
     if (args.report or args.watch) and len(args.files) > 1:
         raise UsageError("--report and --watch take one scenario")
-    if args.private and not (args.report or args.watch):
-        raise UsageError("--private goes with --report or --watch; no transcript holds beliefs")
+    if args.private and args.json and not (args.report or args.watch):
+        raise UsageError("--private does not go with --json; no transcript holds beliefs")
+    if args.agent and (args.json or args.watch):
+        raise UsageError("--as does not go with --json or --watch")
     common.check_writable(args.out, args.files)
     if args.report:
         from moot.display.exports import format_of
@@ -80,7 +92,12 @@ def _check(args: Namespace) -> None:
 
 def _run(file: str, args: Namespace) -> int:
     scenario = reading.scenario_in(Document(file))
-    terminal = common.terminal_for(args)
+    terminal = common.terminal_for(args, args.private, args.agent)
+    observer: Observer = terminal or Observer()
+    if args.agent:
+        if args.agent not in scenario.briefs:
+            raise UsageError(unknown("agent", args.agent, scenario.briefs))
+        observer = SeatView(args.agent, scenario.protocol.open(scenario.terms), observer)
     strategies = chosen_strategies(args.strategy, scenario)
     with _prints_to_stderr(args):
         seating = Seating.of(scenario, strategies, args.seed).unattended()
@@ -98,21 +115,23 @@ def _run(file: str, args: Namespace) -> int:
                 observer=observer,
             )
         common.save(verdict, args.out)
-        common.show(verdict, terminal)
+        heard = observer.dialogue if isinstance(observer, SeatView) else verdict.dialogue
+        common.show(replace(verdict, dialogue=heard), terminal)
         if args.report:
             from moot.commands.report import write
             from moot.display.exports import Visibility, format_of
 
+            visibility = Visibility(args.private, args.agent)
             with _prints_to_stderr(args):
-                write(verdict, args.report, format_of(args.report), Visibility(args.private))
+                write(verdict, args.report, format_of(args.report), visibility)
         return verdict
 
     if args.watch:
         from moot.display.page.watching import watch
 
-        verdict = watch(play, terminal or Observer(), seating, private=args.private)
+        verdict = watch(play, observer, seating, private=args.private)
     else:
-        verdict = play(terminal)
+        verdict = play(observer)
     return 0 if verdict.ok else 1
 
 

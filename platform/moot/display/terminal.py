@@ -32,8 +32,21 @@ _SCREENFUL = 20  # after more lines of explanation than this, the outcome is sai
 class Terminal(Observer):
     """Prints a dialogue as it happens, and its verdict."""
 
-    def __init__(self, console: Console | None = None, formal: bool = False) -> None:
-        self.formal = formal
+    def __init__(
+        self,
+        console: Console | None = None,
+        formal: bool = False,
+        *,
+        detail: bool = False,
+        quiet: bool = False,
+        private: bool = False,
+        seen_by: str | None = None,
+    ) -> None:
+        """`detail` adds routine moves, what each move changes, agents' private notes, the panels
+        and the full explanation. `quiet` leaves only the verdict. With `private` every agent's
+        account follows it, and with `seen_by` that agent's."""
+        self.formal, self._detail, self._quiet = formal, detail, quiet
+        self._private, self._seen_by = private, seen_by
         self._words, self._glossary = Words(), Glossary({})
         self.console = console or Console(highlight=False)
         self._is_styled, self._encoding = self.console.is_terminal, self.console.encoding
@@ -47,11 +60,14 @@ class Terminal(Observer):
         self._stage = dialogue.stage
         view = self._view_of(dialogue)
         self._glossary = view.glossary()
+        if self._quiet:
+            return
         self.line(f"{dialogue.protocol.name.capitalize()}: {view.topic()}", "bold")
         if processes:
             listed = ", ".join(f"{role} (pid {pid})" for role, pid in processes.items())
             self.line(f"Processes, talking over XMPP: {listed}", "dim")
-        self.line(_LEGEND, "dim")
+        if self._detail:
+            self.line(_LEGEND, "dim")
         self.line("")
 
     def _view_of(self, dialogue: Dialogue[Any, Any]) -> View[Any]:
@@ -60,17 +76,21 @@ class Terminal(Observer):
         return view
 
     def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        if self._quiet:
+            return
         id, move, view = len(dialogue.moves), dialogue.moves[-1], self._view_of(dialogue)
         gloss = self._glossary.gloss
         number = f"{id:>{_MARGIN - 2}}  "
         if move.act == HIDDEN:
             self.line(unheard(move.by), "dim", number)
-        elif view.is_routine(id):
-            self.line(gloss(view.sentence(id)), "dim", number)
-        else:
+        elif not view.is_routine(id):
             self.line(gloss(view.sentence(id)), "", number, speaker=move.by)
+        elif self._detail or move.say:
+            self.line(gloss(view.sentence(id)), "dim", number)
         if move.say:
             self.line(f'"{move.say}"', "italic", " " * _MARGIN + "> ")
+        if not self._detail:
+            return
         for remark in () if move.act == HIDDEN else view.remarks():
             self.line(gloss(remark), "bold", " " * _MARGIN + "= ")
         if dialogue.stage != self._stage and len(dialogue.protocol.stages) > 3:
@@ -78,7 +98,7 @@ class Terminal(Observer):
         self._stage = dialogue.stage
 
     def note(self, note: Note) -> None:
-        if note.kind == "account":
+        if note.kind == "account" or self._quiet or not (self._detail or note.kind == "fault"):
             return
         style = "red" if note.kind == "fault" else "dim italic"
         text = note.text if note.kind == "fault" else self._words.prose(note.text)
@@ -89,9 +109,30 @@ class Terminal(Observer):
         self.line(f"{note.agent} {text}", style, f"{' ' * _MARGIN}{_NOTE_SIGNS[note.kind]} ")
 
     def notice(self, text: str) -> None:
-        self.line(text, "yellow", " " * _MARGIN + "! ")
+        if not self._quiet:
+            self.line(text, "yellow", " " * _MARGIN + "! ")
 
-    def verdict(self, verdict: Verdict) -> None:
+    def verdict(self, verdict: Verdict, detail: bool = False) -> None:
+        detail |= self._detail
+        if detail and not self._quiet:
+            self._panels(verdict)
+        if not self._quiet:
+            self.line("")
+        headline = verdict.headline(formal=self.formal)
+        self.line(headline, "bold reverse")
+        reasons = verdict.reasons(
+            detail=detail, formal=self.formal, private=self._private, seen_by=self._seen_by
+        )
+        for part in spaced(reasons) if self._is_styled else lines_of(reasons):
+            if isinstance(part, Table):
+                self.table(part)
+            else:
+                text = part.lstrip(" ")
+                self.line(text, "", part[: len(part) - len(text)])
+        if len(reasons) > _SCREENFUL:
+            self.line(headline, "bold reverse")
+
+    def _panels(self, verdict: Verdict) -> None:
         panels = list(verdict.view(self.formal).panels())
         if any(isinstance(panel, Tree) for panel in panels):
             self.line("")
@@ -104,17 +145,6 @@ class Terminal(Observer):
                 self.tree(panel)
             else:
                 self.table(panel)
-        self.line("")
-        self.line(verdict.headline(formal=self.formal), "bold reverse")
-        reasons = [*verdict.overview(formal=self.formal), *verdict.detail(formal=self.formal)]
-        for part in spaced(reasons) if self._is_styled else lines_of(reasons):
-            if isinstance(part, Table):
-                self.table(part)
-            else:
-                text = part.lstrip(" ")
-                self.line(text, "", part[: len(part) - len(text)])
-        if len(reasons) > _SCREENFUL:
-            self.line(verdict.headline(formal=self.formal), "bold reverse")
 
     def tree(self, tree: Tree) -> None:
         self.line(f"{tree.title}: {tree.status}", "bold")

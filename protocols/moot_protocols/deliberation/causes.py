@@ -5,17 +5,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import islice
+from math import inf
+from textwrap import shorten
 from typing import NamedTuple
 
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.evidence import Evidence
 from moot_protocols.deliberation.hindsight import standing
 from moot_protocols.deliberation.moves import do
+from moot_protocols.deliberation.sayings import speaker
 from moot_protocols.deliberation.syllogism import serves_goal
 from moot_protocols.deliberation.testimony import names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, atom_of, negate
-from moot_protocols.logic.formulas import as_stated, is_rule_atom, variables_in
+from moot_protocols.logic.formulas import as_stated, conclusion_of, is_rule_atom, variables_in
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.logic.parser import parse_comparison
 from moot_protocols.logic.quantities import is_gap, line_of, quantity_of, without_line
@@ -26,6 +29,7 @@ from moot_protocols.words import PlainWords, Words
 MAX_FACTS = 4
 """Past this many facts or effects a reason counts the rest, which the explanation has."""
 _MAX_DERIVATIONS = 50
+_MAX_QUOTE = 200
 
 
 class Reason(NamedTuple):
@@ -73,6 +77,8 @@ class Causes:
         node = next((node for node in nodes if not node.attackers), nodes[0])
         if node.move.act == "why":
             text = f"{self._words.quoted(node.move.literal)} was questioned"
+        elif said := self.said_against(option, [node.move.by]):
+            return said
         elif node.move.act == "reject":
             return Reason("rejected, with no reason given", node.move.by)
         elif lack := self.shortfall(option):
@@ -123,44 +129,74 @@ class Causes:
     def _reception(self, node: Node) -> str:
         if node.surrendered:
             return ", and all accept that"
-        if node.attackers:
-            return ", and no answer held" if self._dialogue.turn is None else ""
+        remarks = self._dialogue.discussion.about(node.option)
+        if node.attackers or any(r.id > node.id and r.by != node.move.by for r in remarks):
+            return ", and no answer has settled it"
         return f", and nobody {'has ' if self._dialogue.turn else ''}answered"
 
     # Objections and preferences
 
-    def behind_objection(self, option: Literal, objectors: Collection[str]) -> Reason | None:
-        """What the record has that may explain an objection, which gives no reason itself."""
-        if unknown := self._unknown(option):
-            return unknown
-        least, leader = Status.DEFENSIBLE, self._dialogue.leader()
-        shared = self.evidence.effects(leader, least) if leader else ()
-        found = [
+    def said_against(self, option: Literal, agents: Collection[str]) -> Reason | None:
+        """The latest sentence against an option by one of these agents."""
+        for remark in reversed(self._dialogue.discussion.about(option)):
+            is_attack = self._dialogue.moves[remark.id - 1].act in ("object", "reject")
+            if remark.by in agents and (remark.kind == "against" or is_attack):
+                text = shorten(remark.text, _MAX_QUOTE, placeholder=" ...")
+                return Reason(f'"{text}"', speaker(self._dialogue, remark.id))
+        return None
+
+    def objection(self, option: Literal, objectors: Collection[str]) -> Reason:
+        """What the record has behind an objection, to follow "objects". The objection gives no
+        reason itself, so all the option's effects are listed, the likeliest cause first."""
+        found = self.said_against(option, objectors) or self.case_against(option)
+        if found := found or self._unknown(option) or self._secret_sought(objectors):
+            return Reason(f": {found.text}", found.says)
+        least = Status.DEFENSIBLE
+        effects = [
             argument
             for claim in self.evidence.effects(option, least)
-            if claim not in shared
             for argument in islice(self._derivations(claim, option, least), 1)
-            if self._may_be_harm(argument, option, objectors)
         ]
-        found = [a for a in found if self._askers.get(_topic(a.claim)) in objectors] or found
-        if not found:
-            return None
-        text = self._effects_in_words([argument.claim for argument in found], option, least)
-        facts = self._facts_in_words(found[0], option)
-        if facts and len(found) == 1 and not _is_amount(found[0].claim):
-            text += f", since {facts}"
-        return Reason(text, self._witnesses(f for a in found for f in a.listed(option)))
+        # An agent objects once it knows the harm, so the last news before that comes first.
+        objected = min(self._dialogue.consent.objections.get(option, {}).values(), default=inf)
+        known = {effect: self._known_since(effect, option) for effect in effects}
+        harms = [effect for effect in effects if self._may_be_harm(effect, option, objectors)]
+        effects.sort(key=lambda e: (e not in harms, known[e] > objected, -known[e]))
+        claims = [effect.claim for effect in effects]
+        if not harms:
+            text = self._effects_in_words(claims, option, least)
+            return Reason("; ".join(filter(None, [", without saying why", text])), names(objectors))
+        text, facts = self._effects_in_words(claims, option, least), ""
+        if not any(map(_is_amount, claims)):
+            facts = self._facts_in_words(effects[0], option)
+        if facts:
+            text = f"it leads to {self._words.quoted(claims[0])}, since {facts}"
+            text += (
+                f", and also to {_some(map(self._words.quoted, claims[1:]))}" if claims[1:] else ""
+            )
+        return Reason(f"; {text}", self._witnesses(effects[0].listed(option)))
 
     def _may_be_harm(self, effect: Argument, option: Literal, objectors: Collection[str]) -> bool:
-        """An objector asked or told of it. What only the option's sponsor told is a benefit."""
+        """What only the option's sponsor told is a benefit. An objector must have told of it; or
+        have asked about it, and about nothing else that it may know of in secret."""
         inquiry, formulas = self._inquiry, effect.listed(option)
         firsts = {self._mover(inquiry.spoken.get(formula, 0)) for formula in formulas}
-        involved = {self._askers.get(_topic(effect.claim), "")}
-        involved.update(agent for f in formulas for agent in inquiry.witnesses.get(f, ()))
-        sponsor = self._mover(inquiry.questions.get(option, 0))
-        return firsts - {""} != {sponsor} and not involved.isdisjoint(objectors)
+        if firsts - {""} == {self._mover(inquiry.questions.get(option, 0))}:
+            return False
+        if any(by in objectors for f in formulas for by in inquiry.witnesses.get(f, ())):
+            return True
+        asker = self._askers.get(_topic(effect.claim))
+        asked = (topic for topic, by in self._askers.items() if by == asker and topic != "do")
+        return asker in objectors and self._told_of.issuperset(asked)
 
-    def secret_sought(self, objectors: Collection[str]) -> Reason | None:
+    @cached_property
+    def _told_of(self) -> set[Literal]:
+        return {_topic(conclusion_of(formula)) for formula in self._theory}
+
+    def _known_since(self, effect: Argument, option: Literal) -> int:
+        return max(self._inquiry.spoken.get(formula, 0) for formula in effect.listed(option))
+
+    def _secret_sought(self, objectors: Collection[str]) -> Reason | None:
         """A column that an objector looked for, and whose holder tells none of its values."""
         state = self._dialogue.requirements
         for column in state.secret:

@@ -9,11 +9,11 @@ from moot_protocols.deliberation.dialogue import Dialogue, OptionStatus
 from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, standing
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
+from moot_protocols.deliberation.phrases import is_vouching
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, stance
-from moot_protocols.deliberation.phrases import is_vouching
 from moot_protocols.logic import Literal
 from moot_protocols.view import counted, listing
 from moot_protocols.words import Words
@@ -105,7 +105,9 @@ class Explanation:
         roots = dialogue.proposals[winner]
         root = max(roots, key=lambda root: root.is_in)
         objectors = list(dialogue.consent.objections.get(winner, ()))
-        if not root.is_in:
+        if not root.is_in and dialogue.status(winner) == "justifiable":
+            yield f"{lead}: all who challenged it have since ranked it first."
+        elif not root.is_in:
             yield f"{lead}, although it is not justifiable:"
             yield from self._objections(standing(dialogue, winner))
         elif opposed := [n for r in roots if not r.is_in for n in r.winning_parts() if n.is_in]:

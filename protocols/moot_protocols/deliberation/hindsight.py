@@ -60,7 +60,8 @@ class Hindsight:
         It must be justified to speak for the option, and not overruled to speak against it.
         """
         dialogue = self._dialogue
-        nodes = standing(dialogue, option)
+        if not (nodes := standing(dialogue, option)):
+            return None
         least = Status.DEFENSIBLE if nodes[0].supports_option else Status.JUSTIFIED
         known: dict[Literal, list[tuple[Formula, ...]]] = {}
         for node in nodes:

@@ -1,17 +1,18 @@
 """The verdict at a glance: the answer, and a row for each option with its reason and its source."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from moot_protocols.deliberation.causes import Causes, Reason
 from moot_protocols.deliberation.dialogue import Dialogue
+from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
+from moot_protocols.deliberation.sayings import sayings, speaker
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
 from moot_protocols.deliberation.tally import Tally
 from moot_protocols.deliberation.testimony import names
-from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.logic import Formula, Literal
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.prose import listing
@@ -55,6 +56,7 @@ class Overview:
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
         if self._leader:
             yield from self._caveats(self._leader)
+        yield from sayings(self._dialogue, options, self._words)
 
     def _answer(self) -> str:
         terms, outcome = self._dialogue.terms, self._dialogue.outcome()
@@ -115,9 +117,7 @@ class Overview:
         effects = self._causes.difference(leader, rivals[:MAX_ROWS]) if rivals else ""
         parts = [case.text, f"{opening}, and {vote}" if opening else vote, effects]
         if objectors := dialogue.consent.objections.get(leader):
-            parts.append(
-                f"{self._tally.who(objectors, 'objects', 'object')}, with no right to block it"
-            )
+            parts.append(f"{self._objection(leader, objectors)}, with no right to block it")
         return Reason("; ".join(filter(None, parts)), case.says)
 
     def _passed_over(self, option: Literal) -> Reason:
@@ -139,18 +139,20 @@ class Overview:
         rulings = dialogue.rulings(option)
         if unmet := [ruling for ruling in rulings if ruling.requirement]:
             return self._unmet(min(unmet, key=lambda ruling: ruling.result != "no"))
-        reason = causes.case_against(option)
         if objectors := [ruling.of for ruling in rulings]:
-            against = self._tally.who(objectors, "objects", "object")
-            reason = reason or causes.behind_objection(option, objectors)
-            if reason := reason or causes.secret_sought(objectors):
-                return Reason(f"{against}: {reason.text}", reason.says)
-            return Reason(f"{against}, without saying why", names(objectors))
+            text, says = causes.objection(option, objectors)
+            return Reason(self._objection(option, objectors) + text, says)
+        reason = causes.case_against(option)
         if option not in dialogue.proposals:
             return reason or causes.shortfall(option) or Reason("the case for it does not hold")
         text, says = reason or causes.challenge(option)
         is_dropped = dialogue.status(option) == "invalid"
         return Reason(f"{text}; its proposer withdrew it" if is_dropped else text, says)
+
+    def _objection(self, option: Literal, objectors: Iterable[str]) -> str:
+        moves = self._dialogue.consent.objections.get(option, {})
+        named = [speaker(self._dialogue, moves[by]) if by in moves else by for by in objectors]
+        return self._tally.who(named, "objects", "object")
 
     def _unmet(self, ruling: Ruling) -> Reason:
         says = names(ruling.says) + ("" if ruling.of in ruling.says else f", asked by {ruling.of}")

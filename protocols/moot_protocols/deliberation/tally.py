@@ -5,10 +5,10 @@ from collections.abc import Collection
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import UNVALUED
 from moot_protocols.deliberation.outcome import BY_PREFERENCE
-from moot_protocols.deliberation.testimony import names
 from moot_protocols.deliberation.phrases import cause_in_words
+from moot_protocols.deliberation.sayings import speaker
+from moot_protocols.deliberation.testimony import names
 from moot_protocols.logic import Literal
-from moot_protocols.prose import counted
 from moot_protocols.words import Words
 
 _RANKINGS = ("top", "order")
@@ -24,21 +24,20 @@ class Tally:
         """The options that are in the vote."""
         if self._rule == "vote" or self._rule not in BY_PREFERENCE:
             self.contenders = dialogue.eligible("justifiable", "defensible")
-        self.voters = [
-            agent
-            for agent, order in dialogue.preferences.items()
-            if dialogue.scores[agent] or any(option in order for option in dialogue.proposals)
-        ]
+        orders = dialogue.preferences.items()
+        self.voters = [by for by, order in orders if by in dialogue.voted or not order.is_empty]
 
     def win(self, leader: Literal, among: str, is_last_left: bool) -> str:
         """`among` says which options were in the vote, where that was not all of them."""
-        dialogue, orders = self._dialogue, self._dialogue.preferences
+        dialogue, orders = self._dialogue, self._dialogue.votes
         if len(self._winners) > 1:
             others = names(map(self._name, (dialogue.tied() or self._winners)[1:]))
-            level = "ties" if self.voters else f"{self._no_votes}, so it ties"
+            level = "ties" if self.voters else f"{self._no_votes}, and it ties"
             return f"{level} with {others}, but {self._tie_settled()}"
         if self._rule not in BY_PREFERENCE:
             return f'the rule "{self._rule}" picks it'
+        if not self.voters and self.contenders[1:]:
+            return f"{self._no_votes}, but more was said in its favour"
         if not self.voters:
             only = "proposal left" if len(dialogue.proposals) > 1 else "one proposed"
             return f"{self._no_votes}: it is the only {'option left' if is_last_left else only}"
@@ -55,11 +54,11 @@ class Tally:
         if len(self.contenders) == 1 and not keen:
             return "nobody ranks it, but no other is left in the vote"
         if not keen:
-            return "wins the vote, though nobody ranks it first"
-        first = f"{self.who(keen, 'ranks', 'rank')} it first{among}"
-        return (
-            first if keen == self.voters or not self.contenders[1:] else f"wins the vote: {first}"
-        )
+            return "does best in the vote, though nobody ranks it first"
+        first = f"{self._voters(keen, 'ranks', 'rank')} it first{among}"
+        if keen == self.voters or not self.contenders[1:]:
+            return first
+        return f"{'leads' if dialogue.turn else 'wins'} the vote: {first}"
 
     def loss(self, option: Literal) -> str:
         """Why an option that is in the vote does not lead."""
@@ -73,7 +72,7 @@ class Tally:
             return f"{total}{self._sum(option)}"
         if self._rule not in BY_PREFERENCE:
             return f'the rule "{self._rule}" does not pick it'
-        orders, authority = dialogue.preferences, dialogue.terms.settings.authority
+        orders, authority = dialogue.votes, dialogue.terms.settings.authority
         for rival in dict.fromkeys((*self._winners[:1], *self.contenders)):
             above = [agent for agent, order in orders.items() if order.compare(rival, option) > 0]
             below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
@@ -81,9 +80,9 @@ class Tally:
             if authority in above:
                 return f"{authority}, who decides, prefers {name}"
             if above and (self._rule == "unanimous" or not (below or authority)):
-                return f"{self.who(above, 'prefers', 'prefer')} {name}"
+                return f"{self._voters(above, 'prefers', 'prefer')} {name}"
             if len(above) > len(below) and not authority:
-                return f"loses to {name} by {counted(len(above), 'vote')} to {len(below)}"
+                return f"{len(above)} prefer {name}, against {len(below)}"
         return "not everyone has ranked it first"
 
     def unproposed(self, option: Literal) -> str:
@@ -112,9 +111,14 @@ class Tally:
 
     def who(self, agents: Collection[str], singular: str, plural: str) -> str:
         """Some agents, with the verb that agrees with them."""
-        if len(agents) == len(self._dialogue.terms.agents) > 2:
+        if len(agents) > 2 and set(agents) == set(self._dialogue.terms.agents):
             return f"everyone {singular}"
         return f"{names(agents)} {singular if len(agents) == 1 else plural}"
+
+    def _voters(self, agents: Collection[str], singular: str, plural: str) -> str:
+        voted = self._dialogue.voted
+        named = [speaker(self._dialogue, voted[by]) if by in voted else by for by in agents]
+        return self.who(named, singular, plural)
 
     @property
     def _no_votes(self) -> str:

@@ -75,7 +75,7 @@ class Person(Advised):
             case "more":
                 listing.show_more()
             case "state":
-                self.terminal.verdict(Verdict(dialogue))
+                self.terminal.verdict(Verdict(dialogue), detail=True)
             case "beliefs":
                 beliefs = turn.beliefs().items()
                 self._say(
