@@ -16,11 +16,16 @@ from moot_agents import Note
 from moot_agents.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
 from moot_protocols.prose import Glossary
-from moot_protocols.view import View, unheard, view_of
+from moot_protocols.view import RULED_OUT, View, unheard, view_of
 from moot_protocols.words import Words
 
 _AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")
-_MARKS = {"in": ("[in] ", "bold green"), "out": ("[out]", "red"), None: ("  -  ", "dim")}
+_MARKS = {
+    RULED_OUT: ("[ruled out]", "red"),
+    "in": ("[in] ", "bold green"),
+    "out": ("[out]", "red"),
+    None: ("  -  ", "dim"),
+}
 _NOTE_SIGNS = {"gained": "+", "lost": "-", "thought": "*", "fault": "!"}
 _PLAIN_GUIDES = str.maketrans("│├└─", "||`-")
 _MAX_GUIDES = 12
@@ -101,7 +106,7 @@ class Terminal(Observer):
         if note.kind == "account" or self._quiet or not (self._detail or note.kind == "fault"):
             return
         style = "red" if note.kind == "fault" else "dim italic"
-        text = note.text if note.kind == "fault" else self._words.prose(note.text)
+        text = self._words.say(note.text)
         gain = (note.after, note.text) if len(note.beliefs) > 1 and note.kind == "gained" else None
         if gain and gain == self._last_gain:  # a long list is not repeated for each hearer
             text = "now believes the same"
@@ -149,7 +154,7 @@ class Terminal(Observer):
     def tree(self, tree: Tree) -> None:
         self.line(f"{tree.title}: {tree.status}", "bold")
         for first, rest, branch in _walk(tree.root):
-            mark, style = _MARKS.get(branch.status, _MARKS[None])
+            mark, style = _MARKS.get(tree.status_of(branch), _MARKS[None])
             if self.console.options.ascii_only:
                 first, rest = first.translate(_PLAIN_GUIDES), rest.translate(_PLAIN_GUIDES)
             lead = Text.assemble((first, "dim"), (mark, style), " ")

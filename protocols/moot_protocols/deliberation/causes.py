@@ -24,7 +24,7 @@ from moot_protocols.logic.parser import parse_comparison
 from moot_protocols.logic.quantities import is_gap, line_of, quantity_of, without_line
 from moot_protocols.logic.trees import split, written
 from moot_protocols.prose import listing
-from moot_protocols.words import PlainWords, Words
+from moot_protocols.words import Words
 
 MAX_FACTS = 4
 """Past this many facts or effects a reason counts the rest, which the explanation has."""
@@ -69,7 +69,7 @@ class Causes:
         if serves_goal(self._theory, option, self._goal):
             return None
         argument = self.evidence.objection(option)
-        return argument and self._reason(argument, option)
+        return self._reason(argument, option) if argument else None
 
     def challenge(self, option: Literal) -> Reason:
         """The question or rejection that holds back an option against which no argument stands."""
@@ -298,16 +298,16 @@ class Causes:
 
     def _facts_in_words(self, argument: Argument, option: Literal) -> str:
         rules = [step for step in argument.steps.values() if isinstance(step, Rule)]
-        tests = [parse_comparison(test) for rule in rules for test in rule.comparisons]
+        tests = [test for rule in rules for test in rule.comparisons]
         words, clauses = self._words, []
         for fact in self._facts(argument, option):
-            clause, value = words.clause(fact), split(without_line(fact))[1][-1:]
-            bounds = [(sign, right) for sign, left, right in tests if (written(left),) == value]
+            clause, values = words.clause(fact), split(without_line(fact))[1][-1:]
             if is_gap(fact):
                 return clause
-            if bounds and isinstance(words, PlainWords):
-                sign, limit = bounds[0]
-                clause += f", {words.comparison(f'?x {sign} {written(limit)}', {'?x': 'which'})}"
+            for test in tests:  # "us is not eu" adds ", not eu"
+                sign, left, _ = parse_comparison(test)
+                if words.is_plain and sign != "=" and (written(left),) == values:
+                    clause += f", {words.clause(test).removeprefix(f'{words.name(values[0])} is ')}"
             if self._theory.status(fact, option) is Status.DEFENSIBLE:
                 clause += " (disputed)"
             clauses.append(clause)
