@@ -22,7 +22,7 @@ def scenario_in(tmp_path, text):
     return load(file)
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "question",
     ["Where shall we eat?", "Lunch: in or out?", "Who is #1?", '"Best" pizza?', "[draft] Ann's?"],
@@ -55,6 +55,12 @@ def test_options_are_any_text(tmp_path, listed):
     assert list(map(unquoted, terms.options)) == OPTIONS
     assert Terms.model_validate_json(terms.model_dump_json(by_alias=True)) == terms
     assert Move(by="a", act="rank", order=OPTIONS).literals == terms.options
+
+
+def test_a_file_in_utf_16_loses_nothing(tmp_path):
+    text = "question: Is it #1?\nagents: [a, b]\noptions: Room #2, Zoë"
+    (file := tmp_path / "plain.yaml").write_bytes(text.encode("utf-16"))
+    assert load(file).terms.options == ('"Room #2"', "Zoë")
 
 
 def test_text_that_was_written_for_yaml_keeps_its_meaning(tmp_path):

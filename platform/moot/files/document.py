@@ -136,10 +136,11 @@ class Document:
         name = self.data.get("protocol")
         if name is None:
             known = ", ".join(registry.protocol_names())
+            other = '. A decision by people needs only a "question"'
             for key in self.data:
                 if hint := did_you_mean(key, ["protocol"]) if key != "protocol" else "":
                     raise self.error(f'unknown key "{key}"{hint}', [key])
-            raise self.error(f'"protocol" is missing; it is one of {known}', ["protocol"])
+            raise self.error(f'"protocol" is missing; it is one of {known}{other}', ["protocol"])
         try:
             return registry.protocol(str(name))
         except UsageError as error:

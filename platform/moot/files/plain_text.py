@@ -1,41 +1,43 @@
 """Lets a file's `question` and `options` be any text, with no quotes."""
 
+import json
 import re
+from collections.abc import Iterator
 
-_QUESTION = re.compile(
-    rb"^((?:\xef\xbb\xbf)?question:[ \t]+)([^\r\n]+)(?=\r?$)(?!\r?\n[ \t]+[^\s#])", re.M
-)
-_INLINE = re.compile(
-    rb"^(options:[ \t]+)(?:\[([^\r\n]*)\]|([^\s\[#][^\r\n]*?))(?=[ \t]*(?: # .*)?\r?$)", re.M
-)
-_BLOCK = re.compile(rb"^options:[ \t]*(?:#.*)?\r?\n(?:(?:[ \t]*[-#].*|\s*?)(?:\n|\Z))+", re.M)
-_ITEM = re.compile(rb"^([ \t]*-[ \t]+)([^\r\n]+)", re.M)
-_COMMENT = re.compile(rb"(?:^|\s+)#(?:\s.*)?$")
-_WRITTEN_FOR_YAML = re.compile(
-    rb"""\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+0-9]*|)\s*(?:#.*)?"""
-)
-_BETWEEN_COMMAS = re.compile(
-    rb"""\s*(?:"[^"]*"|'[^']*')\s*(?=,|$)|(?:\([^()]*\)|\d,\d{3}\b|[^,])+"""
-)
+_KEY = re.compile(r"(\w+):(?:\s+|$)(.*)")
+_ITEM = re.compile(r"(\s*-\s+)(.*)")
+_COMMENT = re.compile(r"(?:^|\s+)#(?:\s.*)?$")
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
+_FOR_YAML = re.compile(rf"(?:{_QUOTED}|[|>][-+0-9]*)(?:\s+#.*)?")
+_BETWEEN_COMMAS = re.compile(rf"\s*(?:{_QUOTED})\s*(?=,|$)|(?:\([^()]*\)|\d,\d{{3}}\b|[^,])+")
 
 
 def with_quotes(content: bytes) -> bytes:
-    """The same lines, where YAML would stop at a colon or drop what follows a "#"."""
-    content = _QUESTION.sub(_line, content)
-    content = _INLINE.sub(_inline, content)
-    return _BLOCK.sub(lambda block: _ITEM.sub(_line, block[0]), content)
+    """The same lines, quoted where YAML would stop at a colon or drop what follows a "#"."""
+    try:
+        lines = re.split(r"\r\n?|\n", content.decode(json.detect_encoding(content)))
+    except UnicodeError:  # the YAML reader says what is wrong
+        return content
+    return "\n".join(_lines(lines)).encode()
 
 
-def _line(found: re.Match[bytes]) -> bytes:
-    return found[1] + _quoted(found[2])
+def _lines(lines: list[str]) -> Iterator[str]:
+    key = ""
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if found := _KEY.fullmatch(line):
+            key, value = found[1], _COMMENT.sub("", found[2]).strip()
+            goes_on = re.match(r"\s+[^\s#]", following)
+            if key == "question" and value and not goes_on:
+                line = f"question: {_quoted(found[2])}"
+            elif key == "options" and value and not goes_on:
+                items = _BETWEEN_COMMAS.findall(re.sub(r"^\[(.*)\]$", r"\1", value))
+                line = f"options: [{', '.join(map(_quoted, filter(str.strip, items)))}]"
+        elif key == "options" and (found := _ITEM.fullmatch(line)):
+            line = found[1] + _quoted(found[2])
+        yield line
 
 
-def _inline(found: re.Match[bytes]) -> bytes:
-    items = filter(bytes.strip, _BETWEEN_COMMAS.findall(found[2] or found[3] or b""))
-    return found[1] + b"[" + b", ".join(map(_quoted, items)) + b"]"
-
-
-def _quoted(text: bytes) -> bytes:
-    if _WRITTEN_FOR_YAML.fullmatch(text) and not re.match(rb"\s*#\S", text):
+def _quoted(text: str) -> str:
+    if _FOR_YAML.fullmatch(text := text.strip()):
         return text
-    return b"'" + _COMMENT.sub(b"", text).strip().replace(b"'", b"''") + b"'"
+    return json.dumps(" ".join(_COMMENT.sub("", text).split()), ensure_ascii=False)
