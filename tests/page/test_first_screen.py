@@ -1,5 +1,6 @@
 """What a page opens on: the verdict at a glance, or how things stand in a run."""
 
+import signal
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -15,6 +16,7 @@ from moot_protocols import Table
 from moot_protocols.deliberation import Move
 from moot_protocols.view import Chart
 from tests.page.dialogues import EXAMPLES, deliberation, long_deliberation
+from tests.page.hosted import act, follow, hosted
 
 MARKUP = '</svg><img src=x onerror="console.log(1)">$overview'
 needs_browser = pytest.mark.needs("chromium")
@@ -123,3 +125,32 @@ def test_overviews_take_a_bounded_share_of_a_run(monkeypatch):
     assert shown_after(None, live) == list(range(10))
     assert own and set(own) <= set(shown_after("agent6", live))
     assert shown_after("agent6", lambda observer: observer.replay(verdict)) == []
+
+
+@needs_browser
+def test_three_lines_seat_everyone_and_the_page_follows_the_leader(tab, tmp_path):
+    file = tmp_path / "lunch.yaml"
+    file.write_text("question: Where to eat?\nagents: [Al, Al B]\noptions: [Thai, Luigi's]\n")
+    with hosted(file) as host:
+        assert list(host.links) == ["Al", "Al B", "(onlookers)", "(you, the host)"]
+        tab.goto(host.onlookers)
+        for line in ("oppose about: Luigi's text: Too far", "skip"):
+            ticket = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]["ticket"]
+            act(
+                host.links["Al"],
+                ticket=ticket,
+                choice=None,
+                answers={"line": [line]},
+                is_final=True,
+            )
+        leader = tab.locator(".overview:visible tr", has=tab.locator(".status.in"))
+        expect(leader).to_contain_text("Thai")
+        host.order("away Al B", "strategy")
+        tab.select_option("#kind", "all")
+        tab.select_option("#speaker", "Al B")
+        expect(tab.locator(".move .sentence")).to_have_text(["Al B's stand-in ends the turn."])
+        expect(tab.locator(".move .agent.a1")).to_have_text("Al B")
+        host.order("away Al", "Ctrl-C")
+        expect(leader).to_contain_text("chosen")
+        host.process.send_signal(signal.SIGINT)
+        assert "Too far" in host.process.communicate(timeout=30)[0].partition("Outcome: Thai")[2]
