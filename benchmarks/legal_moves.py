@@ -1,4 +1,4 @@
-"""The share of a real model's replies that are legal moves. It says nothing of their wisdom.
+"""The share of a real model's replies that are legal turns. It says nothing of their wisdom.
 
     python -m benchmarks.legal_moves URL MODEL
 
@@ -31,7 +31,7 @@ def tally(example: str, args: argparse.Namespace) -> Counter[str]:
     counts: Counter[str] = Counter()
 
     class Counting(moot.llm(args.url, args.model, calls=args.calls, seconds=args.seconds)):
-        takes_schema = not args.no_schema
+        unsupported = frozenset(["response_format"] if args.no_schema else [])
 
         def consult(self, question, source, *arguments):
             reply = super().consult(question, source, *arguments)
@@ -39,15 +39,15 @@ def tally(example: str, args: argparse.Namespace) -> Counter[str]:
                 counts.update(["calls", *["no answer"] * ("failure" in reply)])
             return reply
 
-        def move_in(self, reply, menu):
+        def turn_in(self, reply, menu):
             try:
-                move = super().move_in(reply, menu)
+                moves, keeps_turn = super().turn_in(reply, menu)
             except (Nonsense, Refused) as error:
                 counts["nonsense" if isinstance(error, Nonsense) else "illegal"] += 1
                 raise
-            declined = move.act == menu.choices[0].fields["act"]
+            declined = moves[0].act == menu.choices[0].fields["act"]
             counts.update(["legal", *["of which declined"] * declined])
-            return move
+            return moves, keeps_turn
 
     scenario = moot.load(EXAMPLES / f"{example}.yaml").written()
     scenario["settings"] = scenario.get("settings", {}) | {"turn_seconds": 86_400}

@@ -3,7 +3,7 @@
 trees of 16 options while the seat passes. Start-up lasts from the launch until the seat has its
 first list of moves. A move is a new question, which keeps the turn, so no other agent's time is in
 it: it lasts from being sent until the seat has its next list of moves, and is the median of five.
-The host sends its pages news every 50 ms.
+The host sends its pages news every 50 ms. The last row is from `model_turns.py`.
 """
 
 import asyncio
@@ -20,6 +20,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import moot
+from benchmarks import model_turns
 from benchmarks.harness import Row, duration
 from tests.page.dialogues import restless_move
 from tests.page.hosted import OPENER, act, hosted
@@ -46,6 +47,8 @@ def measure(options):
         yield from _rows("`moot host`", "HTTP", asyncio.run(_through_host(arguments)))
         if find_spec("mcp"):
             yield from _rows("`moot mcp`", "MCP", asyncio.run(_through_mcp(arguments)))
+            cost = asyncio.run(model_turns.measure())
+            yield Row("A hidden profile in prose", "MCP", "4 scripted clients", str(cost))
 
 
 def _rows(command, interface, seconds):

@@ -28,3 +28,30 @@ class Observer:
 
     def heard(self, count: int) -> None:
         """For one agent over XMPP: it has heard this many moves, and given its notes on them."""
+
+
+class Broadcast(Observer):
+    """Passes each event to several observers."""
+
+    def __init__(self, *observers: Observer) -> None:
+        self._observers = observers
+
+    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
+        for observer in self._observers:
+            observer.begin(dialogue, processes)
+
+    def move(self, dialogue: Dialogue[Any, Any]) -> None:
+        for observer in self._observers:
+            observer.move(dialogue)
+
+    def note(self, note: Note) -> None:
+        for observer in self._observers:
+            observer.note(note)
+
+    def notice(self, text: str) -> None:
+        for observer in self._observers:
+            observer.notice(text)
+
+    def refusal(self, agent: str, text: str) -> None:
+        for observer in self._observers:
+            observer.refusal(agent, text)

@@ -100,7 +100,8 @@ class Brief(Model):
                 break
             for term in suspects.keys() & terms_in(strings_in(public)):
                 del suspects[term]
-        return min(suspects.values(), default=None) or self._secret_in_prose(move.say)
+        in_prose = filter(None, map(self._secret_in_prose, dialogue.free_text(move)))
+        return min(suspects.values(), default=None) or next(in_prose, None)
 
     def _suspects(self, terms: set[str]) -> dict[str, str]:
         """Each term that the brief lacks and that has a secret's words, with that secret. Only in

@@ -19,7 +19,7 @@ COMMANDS = {
     "report": "make a page, picture or export of a dialogue",
     "host": "give several people a seat each, in their browsers",
     "play": "take one seat in a dialogue yourself",
-    "mcp": "give one seat to a language model's agent, as an MCP server",
+    "mcp": "give seats to language models' agents, as an MCP server",
     "protocols": "list the protocols, or show one's acts and rules",
     "split": "split a scenario into public terms and a private file for each agent",
     "key": "make a signing key, and print its public half",

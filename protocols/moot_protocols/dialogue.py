@@ -354,6 +354,12 @@ class Dialogue(ABC, Generic[T, M]):
         """The atoms that a move about to be played mentions, or agrees to in a deal."""
         return ()
 
+    def free_text(self, move: M) -> Iterable[str]:
+        """What a move says in its speaker's own words, and the rules do not interpret."""
+        act = self.protocol.act_named.get(move.act)
+        names = [name for name, kind in act.kinds.items() if kind.value == "text"] if act else []
+        return [move.say, *(str(getattr(move, name) or "") for name in names)]
+
     def summary(self) -> dict[str, Any]:
         """The protocol's own keys in a verdict."""
         return {}

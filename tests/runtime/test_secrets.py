@@ -108,7 +108,11 @@ def test_a_strategy_a_person_and_a_model_meet_the_same_check(fields, secret):
 
     adviser = strategy("finance", scenario.terms, scenario.briefs["finance"])
     turn = Turn(adviser, scenario.protocol.open(scenario.terms))
-    for make, refusal in ((turn.move, f'the secret "{secret}"'), (Briefing(turn).move, UNUSABLE)):
+
+    def as_a_model(fields):
+        return Briefing(turn).moves([fields])
+
+    for make, refusal in ((turn.move, f'the secret "{secret}"'), (as_a_model, UNUSABLE)):
         with pytest.raises(Refused, match=refusal) if secret else nullcontext():
             make(fields)
 

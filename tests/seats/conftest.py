@@ -11,7 +11,8 @@ from tests.seats.support import follow_the_advice
 class MockEndpoint(ThreadingHTTPServer):
     """Gives the replies in `script`, and then those of `player`.
 
-    A reply is a model's text or JSON, a status with its headers, raw bytes, or None to hang.
+    A reply is a model's text or JSON, a status with its headers and perhaps an error, raw bytes,
+    or None to hang.
     """
 
     def __init__(self):
@@ -38,7 +39,8 @@ class Handler(BaseHTTPRequestHandler):
             return
         status, headers, body = 200, {}, reply
         if isinstance(reply, tuple):
-            status, headers, body = *reply, json.dumps({"error": f"you sent {key}"}).encode()
+            status, headers, error, *_ = *reply, {"error": f"you sent {key}"}
+            body = json.dumps(error).encode()
         elif not isinstance(reply, bytes):
             text = reply if isinstance(reply, str) else json.dumps(reply)
             body = json.dumps({"choices": [{"message": {"content": text}}]}).encode()

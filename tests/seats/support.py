@@ -20,8 +20,13 @@ def number_of(pattern, request):
     return found and int(found[1])
 
 
+def turn(*moves, say="", keep_turn=False):
+    return {"moves": list(moves), "say": say, "keep_turn": keep_turn}
+
+
 def choice(number, say="", **blanks):
-    return {"move": {"choice": number, **blanks}, "say": say}
+    """One move, after which the model is asked again."""
+    return turn({"choice": number, **blanks}, say=say, keep_turn=True)
 
 
 def follow_the_advice(request):

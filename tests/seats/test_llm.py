@@ -6,6 +6,7 @@ import re
 import sys
 import time
 import tomllib
+from email.utils import formatdate
 
 import jsonschema
 import pytest
@@ -14,15 +15,23 @@ import moot
 from moot import registry
 from moot.cli import main
 from moot.files.scenario import Seating
-from moot.seats.loose import tidied
+from moot.seats.llm import tries
+from moot.seats.loose import fields_meant
 from moot_agents.core.player import Player
 from moot_agents.inputs import InputLog
 from moot_agents.runners import BlockingRunner
 from tests.runtime.support import DINNER, ROOT, moves_of
-from tests.seats.support import EXAMPLES, HIRING, choice, example, follow_the_advice, number_of
+from tests.seats.support import (
+    EXAMPLES,
+    HIRING,
+    choice,
+    example,
+    follow_the_advice,
+    number_of,
+    turn,
+)
 
 KEY = "sk-not-for-any-log"
-CUT_OFF = {"choices": [{"finish_reason": "length", "message": {"content": '{"move'}}]}
 
 
 def dinner_with(endpoint, scenario=DINNER, **limits):
@@ -52,43 +61,43 @@ def test_a_model_plays_every_protocol(name, endpoint):
     assert set(endpoint.paths) == {"/v1/chat/completions"}
 
 
-def test_prose_notes_turn_a_hidden_profile_and_ranking_waits(endpoint):
+def number_for(act, request):
+    return number_of(rf"(?<=: ){act} .*Blanks", request)
+
+
+def test_prose_notes_turn_a_hidden_profile_with_one_call_for_each_turn(endpoint):
     harm = "Alex drove people out"
-    told = [
-        f"Hire Alex & {harm} => Engineers leave the team",
-        harm,
-        "Sam has run a Kafka migration",
-    ]
-    plan = [("tell", {"because": told}), ("ask", {"about": ["Sam is kind"]})]
-    could_rank = []
+    told = [f"Hire Alex & {harm} => Engineers leave the team", harm]
+    told.append("Sam has run a Kafka migration")
+    plan = {"tell": {"because": told}, "ask": {"about": ["Sam is kind"]}}
+    ranking = [["Hire Sam", "Hire Alex"]]
 
     def player(request):
-        could_rank.append(bool(number_of(r"rank \.\.\.", request)))
-        if plan:
-            act, blanks = plan.pop(0)
-            return choice(number_of(rf"{act} \.\.\.", request), "From the references.", **blanks)
-        if could_rank[-1] and could_rank.count(True) == 1:
-            reply = choice(number_of(r"rank \.\.\.", request), order=["Hire Sam", "Hire Alex"])
-            validate(reply, request)
-            return reply
-        return choice(0)
+        if not plan and ranking and number_for("rank", request):
+            plan["rank"] = {"order": ranking.pop()}
+        moves = [{"choice": number_for(act, request), **plan.pop(act)} for act in list(plan)]
+        validate(reply := turn(*moves, say="From the references." if moves else ""), request)
+        return reply
 
     endpoint.player = player
     verdict = moot.run(HIRING, strategies={"recruiter": moot.llm(endpoint.url, "mock")})
     assert moot.run(HIRING).outcome == '"Hire Alex"'
     assert verdict.ok and verdict.outcome == '"Hire Sam"'
     own = [move for move in verdict.moves if move.by == "recruiter"]
-    assert re.fullmatch("tell ask (skip )+rank( skip)+", " ".join(move.act for move in own))
+    acts = [move.act for move in own]
+    assert re.fullmatch("tell ask (skip )+rank( skip)+", " ".join(acts))
+    assert len(endpoint.requests) == acts.count("skip")
     assert own[0].say == "From the references." and f'"{harm}"' in own[0].because
     assert "moved a bank's payments" in endpoint.prompt(0)
 
 
-def test_it_cannot_rank_before_it_has_asked_and_told(endpoint):
-    scenario = example("dinner")
-    endpoint.script = [{"act": "prefer", "about": ["pizzeria", "bistro"]}]
-    moot.run(scenario, strategies={"cleo": moot.llm(endpoint.url, "mock")})
-    assert number_of("(rank|prefers)", endpoint.requests[0]) is None
-    assert "too early to prefer" in endpoint.prompt(1)
+def test_a_turn_with_an_illegal_move_plays_nothing(endpoint):
+    moves = {"act": "propose", "about": "Plateau Camp (D)"}, {"act": "reject", "to": 9}
+    endpoint.script = [turn(*moves), '{"moves": [{"choice": 1}, {"cho', turn(moves[0])]
+    verdict = dinner_with(endpoint, example("dinner", max_moves=2))
+    assert "Your move 2 of 2" in endpoint.prompt(1) and "could not be read" in endpoint.prompt(2)
+    assert [move.about for move in verdict.moves] == ['"Plateau Camp (D)"', None]
+    assert verdict.ok and len(endpoint.requests) == 3
 
 
 def test_a_model_writes_an_offer_of_its_own(endpoint):
@@ -97,7 +106,7 @@ def test_a_model_writes_an_offer_of_its_own(endpoint):
     def player(request):
         if len(endpoint.requests) != 2:
             return follow_the_advice(request)
-        number, validator = number_of(r"offer \.\.\.", request), jsonschema.Draft202012Validator
+        number, validator = number_for("offer", request), jsonschema.Draft202012Validator
         fits = validator(schema_in(request)).is_valid
         is_held = not fits(choice(number, proposal=offer | {"price": "1"}))
         return is_held and fits(reply := choice(number, proposal=offer)) and reply
@@ -109,46 +118,75 @@ def test_a_model_writes_an_offer_of_its_own(endpoint):
 
 
 def test_a_model_rejects_with_a_change_on_a_range_as_it_is_advised(endpoint):
+    issues = example("van")["issues"]
+
     def player(request):
-        number = number_of(r"reject \.\.\.", request)
+        number = number_for("reject", request)
         if number is None or len(endpoint.requests) > 3:
             return follow_the_advice(request)
-        reply = choice(number, proposal=None, change='{"price": "21250.5"}')
+        reply = choice(number, proposal=None, change=dict.fromkeys(issues) | {"price": 21250.5})
         return jsonschema.Draft202012Validator(schema_in(request)).is_valid(reply) and reply
 
     endpoint.player = player
     verdict = moot.run(example("van"), strategies={"baker": moot.llm(endpoint.url, "mock")})
     assert verdict.ok and {"price": "21250.5"} in [move.change for move in verdict.moves]
-    assert all(
-        word in endpoint.prompt(0) for word in ("is a range", "discount", '{"price": "900"}')
-    )
+    assert all(word in endpoint.prompt(0) for word in ("is a range", "discount"))
 
 
-FAILURES = {
-    "rate limit": ((429, {"Retry-After": "0"}), "rate limit (HTTP 429)"),
-    "server error": ((503, {"Retry-After": "0"}), "HTTP 503"),
-    "wrong key": ((401, {}), "the key was refused"),
-    "redirect": ((307, {"Location": "/elsewhere"}), "HTTP 307"),
-    "prose": ("I would rather have pizza.", "nonsense"),
-    "deep": ('{"move":' * 5000, "nonsense"),
-    "a page": (b"<html>", "no chat completion"),
-    "no content": (b'{"choices": [{"message": {"content": null}}]}', "no chat completion"),
-    "cut off": (json.dumps(CUT_OFF).encode(), "token limit"),
-    "huge": (b" " * 1_000_001, "over 1 MB"),
+def error(status, message, **more):
+    return status, {}, {"error": {"message": message, **more}}
+
+
+def completion(finish_reason, **message):
+    return json.dumps({"choices": [{"finish_reason": finish_reason, "message": message}]}).encode()
+
+
+WORTH_A_RETRY = {
+    "HTTP 307": (307, {"Location": "/elsewhere"}),
+    "nonsense": "I would rather have pizza.",
+    "calls: nonsense": '{"move":' * 5000,
+    "no chat completion": b"<html>",
+    "is no chat completion": completion("stop", content=None),
+    "cut off at the token limit": completion("length", content='{"moves'),
+    "reasoning that left no reply": completion("length", content="", reasoning_content="Hm"),
+    "over 1 MB": b" " * 1_000_001,
+    "(HTTP 422): Field required": (422, {}, {"detail": [{"msg": "Field required"}]}),
+}
+LASTING = {
+    "the key was refused (HTTP 401): Incorrect key: [key]": error(
+        401, f"Incorrect key: {KEY[:6]}***{KEY[-4:]}"
+    ),
+    "the key was refused (HTTP 401): you sent Bearer [key]": (401, {}),
+    "the key was refused (HTTP 400)": (400, {}, [{"error": {"message": "API key not valid."}}]),
+    "no credit (HTTP 429): Check your plan": error(
+        429, "Check your plan", code="insufficient_quota"
+    ),
+    "no credit (HTTP 400)": error(400, "Your credit balance is too low"),
+    "no credit (HTTP 402): Top up": (200, *error(402, "Top up", code=402)[1:]),
+    "context is full (HTTP 400): 9000 tokens": error(
+        400, "9000 tokens", code="context_length_exceeded"
+    ),
+    "context is full (HTTP 400): exceeds": error(400, "exceeds the available context size"),
+    "filter refused (HTTP 400): Filtered": error(400, "Filtered", code="content_filter"),
+    "the model refused: I cannot help": completion("stop", content=None, refusal="I cannot help"),
+    "the model refused: content_filter": completion("content_filter", content=""),
 }
 
 
-@pytest.mark.parametrize("failure", FAILURES)
-def test_a_failure_costs_a_retry_and_then_a_named_forfeit(failure, endpoint):
-    reply, cause = FAILURES[failure]
-    endpoint.script = [reply, choice(1), reply, reply]
-    endpoint.player = lambda request: choice(0)
+@pytest.mark.parametrize("cause", [*WORTH_A_RETRY, *LASTING])
+def test_a_forfeit_gives_the_provider_s_cause_and_never_the_key(cause, endpoint):
+    calls = 1 if cause in LASTING else 2
+    reply = (WORTH_A_RETRY | LASTING)[cause]
+    endpoint.script = [*[reply] * (calls - 1), choice(1), *[reply] * calls]
     verdict = dinner_with(endpoint, example("dinner", max_moves=2), key=KEY)
     assert verdict.moves[0].act == "propose"
     assert [(forfeit.agent, forfeit.move) for forfeit in verdict.forfeits] == [("ann", 2)]
-    assert "from the model mock in 2 calls" in verdict.faults[0] and cause in verdict.faults[0]
-    assert endpoint.keys == [f"Bearer {KEY}"] * 4
-    assert KEY not in f"{verdict.notes}{verdict.to_json()}{verdict.explain()}"
+    assert (
+        f"from the model mock in {calls} call" in verdict.faults[0] and cause in verdict.faults[0]
+    )
+    assert endpoint.keys == [f"Bearer {KEY}"] * 2 * calls
+    shown = f"{verdict.notes}{verdict.to_json()}{verdict.explain()}"
+    assert KEY[:6] not in shown and KEY[-4:] not in shown
 
 
 def test_a_server_that_is_down_is_a_named_forfeit(endpoint):
@@ -158,16 +196,47 @@ def test_a_server_that_is_down_is_a_named_forfeit(endpoint):
     assert "no connection" in verdict.faults[0]
 
 
-def test_a_retry_waits_as_long_as_the_server_asks(endpoint):
-    times = []
+class Clock:
+    """The strategy's own, which jumps instead of sleeping."""
 
-    def player(request):
-        times.append(time.monotonic())
-        return choice(0) if times[1:] else (429, {"Retry-After": "0.2"})
+    def __init__(self):
+        self.pauses = []
 
-    endpoint.player = player
+    def sleep(self, seconds):
+        self.pauses.append(seconds)
+
+    def monotonic(self):
+        return time.monotonic() + sum(self.pauses)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr("moot.seats.llm.strategy.time", clock := Clock())
+    return clock
+
+
+@pytest.mark.parametrize("form", ["seconds", "milliseconds", "date"])
+def test_a_retry_waits_as_long_as_the_server_asks(form, endpoint, clock):
+    headers = {
+        "seconds": {"Retry-After": "20"},
+        "milliseconds": {"retry-after-ms": "20000", "Retry-After": "5"},
+        "date": {"Retry-After": formatdate(time.time() + 20, usegmt=True)},
+    }
+    endpoint.script = [(429, headers[form])]
     assert dinner_with(endpoint, example("dinner", max_moves=1)).ok
-    assert times[1] - times[0] >= 0.2
+    assert 15 < clock.pauses[1] <= 20
+
+
+def test_a_busy_server_is_tried_ever_more_slowly_until_the_turn_s_deadline(endpoint, clock):
+    endpoint.player = lambda request: (503, {}) if sum(clock.pauses) < 25 else choice(0)
+    assert dinner_with(endpoint, example("dinner", max_moves=1)).ok
+    assert clock.pauses[:6] == sorted(clock.pauses[:6]) and clock.pauses[1] <= tries.FIRST_PAUSE
+    assert len(endpoint.requests) <= 8
+    for headers in ({}, {"Retry-After": "3600"}):
+        clock.pauses.clear()
+        endpoint.player = lambda request, headers=headers: (429, headers)
+        verdict = dinner_with(endpoint, example("dinner", max_moves=1))
+        assert "rate limit (HTTP 429)" in verdict.faults[0] and 30 < sum(clock.pauses) < 54
 
 
 def test_two_timeouts_are_a_named_forfeit(endpoint):
@@ -190,12 +259,21 @@ def test_a_refusal_is_explained_and_the_third_forfeits(endpoint):
     assert "in 3 calls: an illegal move" in verdict.faults[0]
 
 
-def test_an_endpoint_that_takes_no_schema_is_asked_without(endpoint):
+@pytest.mark.parametrize(
+    ("message", "retried", "later"),
+    [
+        ("'response_format' of type 'json_schema' is not supported", {"max"}, {"max"}),
+        ("Unrecognized request argument: max_completion_tokens", {"res"}, {"res"}),
+        ("Something went wrong", set(), {"max", "res"}),
+    ],
+)
+def test_only_a_key_that_an_error_names_is_dropped_for_good(message, retried, later, endpoint):
     fenced = f'<think>{{"choice": 0}}</think>Sure!\n```json\n{json.dumps(choice(1))}\n```'
-    endpoint.script = [(400, {}), fenced]
-    verdict = dinner_with(endpoint)
+    endpoint.script = [error(400, message), fenced]
+    verdict = dinner_with(endpoint, example("dinner", max_moves=2))
     assert verdict.ok and verdict.moves[0].act == "propose"
-    assert [set(request) for request in endpoint.requests[1:3]] == [{"model", "messages"}] * 2
+    keys = [{key[:3] for key in request} - {"mod", "mes"} for request in endpoint.requests]
+    assert keys[1:3] == [retried, later]
 
 
 def test_the_budget_is_never_exceeded(endpoint):
@@ -205,7 +283,9 @@ def test_the_budget_is_never_exceeded(endpoint):
 
 
 def test_a_model_that_never_stops_passes_the_turn_on(endpoint):
-    endpoint.player = lambda request: {"act": "ask", "about": f"q{len(endpoint.requests)}"}
+    endpoint.player = lambda request: turn(
+        {"act": "ask", "about": f"q{len(endpoint.requests)}"}, keep_turn=True
+    )
     verdict = dinner_with(endpoint, example("dinner", max_moves=9, quorum=0))
     assert verdict.ok and [move.act for move in verdict.moves] == ["ask"] * 8 + ["skip"]
 
@@ -328,5 +408,6 @@ def test_play_sets_the_other_seats_strategies(monkeypatch, tmp_path):
     ],
 )
 def test_sentences_may_come_without_quotes(written, read):
-    fields = {"because": written, "to": None, "say": "[a b]"}
-    assert tidied(fields, ["because"]) == {"because": read, "say": "[a b]"}
+    fields = {"act": "tell", "because": written, "to": None, "say": "[a b]"}
+    meant = fields_meant(fields, registry.protocol("deliberation"))
+    assert meant == {"act": "tell", "because": read, "say": "[a b]"}

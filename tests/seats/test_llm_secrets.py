@@ -61,9 +61,24 @@ def test_no_secret_is_in_any_request(endpoint):
 def test_a_guess_at_a_secret_is_neither_played_nor_confirmed(endpoint):
     endpoint.script = [{"act": "ask", "about": "war_chest(?x)"}, choice(0, "It is 12345.")]
     text = sent(endpoint, scenario(), "finance")
-    assert endpoint.prompt(2).count("That move cannot be made") == 2
+    assert endpoint.prompt(2).count("That cannot be said") == 2
     assert not any(word in text for word in ("chest", "12345"))
     assert endpoint.prompt(2).count("secret") == endpoint.prompt(0).count("secret")  # in the rules
+
+
+def test_a_sentence_with_a_secret_is_neither_read_nor_said(endpoint):
+    class Loud(moot.Strategy):
+        def choose(self, dialogue):
+            moves = [
+                Move(by=self.name, act="propose", about="acme"),
+                Move(by=self.name, act="support", about="acme", text="We can pay 12,345."),
+            ]
+            return next(filter(dialogue.is_legal, moves), None)
+
+    said = {"act": "oppose", "about": "acme"}
+    endpoint.script = [said | {"text": text} for text in ("Our war chest is low.", "Only 12345!")]
+    text = sent(endpoint, scenario(), "finance", {"buyer": Loud})
+    assert endpoint.prompt(2).count("That cannot be said") == 2 and "12,345" not in text
 
 
 def test_a_secret_that_comes_by_a_feed_is_kept(endpoint):

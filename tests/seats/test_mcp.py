@@ -9,10 +9,12 @@ from argparse import ArgumentParser
 from contextlib import asynccontextmanager
 from threading import Event
 
+import httpx2
 import pytest
 from mcp import Client, StdioServerParameters, stdio_client
 
 import moot
+from benchmarks import model_turns
 from moot.cli import main
 from moot.commands import mcp as command
 from moot.commands import seat
@@ -83,14 +85,14 @@ async def test_a_client_solves_a_hidden_profile_told_in_prose(hiring, tmp_path):
     options = "--as", "recruiter", "--strategy", f"{noisy}:Noisy", "--out", tmp_path / "t.json"
     async with launched(errors := tmp_path / "errors", hiring, *options) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-        assert set(tools) == {"get_state", "list_moves", "make_move", "wait_for_turn"}
+        assert set(tools) == {"get_state", "list_moves", "make_move", "take_turn", "wait_for_turn"}
         assert "because" in tools["make_move"].input_schema["properties"]
         state = await call(client, "get_state")
         assert "moved a bank's payments" in state and "garden" not in state
         assert 'Open question: "Sam has run a Kafka migration"' in state and "YOUR TURN" in state
         harm = "Four people left Alex's team"
         refusal = await call(client, "make_move", True, act="tell", because=[harm])
-        assert "bears on no open question" in refusal and "with such a rule" in refusal
+        assert "bears on no open question" in refusal and "with such a rule" in state
         await call(client, "make_move", True, act="skip", say="Sam is on Garden Leave")
         rule = f"Hire Alex & {harm} => Engineers leave the team"
         told = [harm, rule, "Sam has run a Kafka migration"]
@@ -106,6 +108,39 @@ async def test_a_client_solves_a_hidden_profile_told_in_prose(hiring, tmp_path):
     verdict = moot.judge(tmp_path / "t.json")
     assert verdict.outcome == '"Hire Sam"' and verdict.moves[4].say == "So the referees say."
     assert all(word in errors.read_text() for word in ("loading", "noise", "Outcome: Hire Sam"))
+
+
+async def test_one_command_seats_four_clients_that_pool_their_notes(tmp_path):
+    (file := tmp_path / "offsite.json").write_text(json.dumps(model_turns.scenario()))
+    words = "-m", "moot", "mcp", file, "--out", tmp_path / "t.json"
+    server = await asyncio.create_subprocess_exec(sys.executable, *words, stdout=-1)
+    cost = model_turns.Cost()
+
+    async def seated(name):
+        async with Client(urls[name]) as client:
+            return await model_turns.play(client, name, cost)
+
+    try:
+        async with asyncio.timeout(60), httpx2.AsyncClient(trust_env=False) as web:
+            urls = {}
+            for name in model_turns.PRIVATE:
+                servers = json.loads(await server.stdout.readline())["mcpServers"]
+                urls[name] = servers[f"moot-{name}"]["url"]
+            guess = re.sub(r"[^/]+/mcp$", "ann/mcp", urls["ann"])
+            assert (await web.post(guess, json={})).status_code == 404
+            page = {"Origin": "https://page.invalid"}
+            assert (await web.post(urls["ann"], json={}, headers=page)).status_code == 403
+            results = await asyncio.gather(*map(seated, urls))
+            assert await server.wait() == 0
+    finally:
+        if server.returncode is None:
+            server.kill()
+    ann_s_first, *_, ann_s_last = results[0]
+    others = [text for facts in list(model_turns.PRIVATE.values())[1:] for *_, text in facts]
+    assert not any(word in ann_s_first for word in (*others, "formula", "argue(", "tell("))
+    assert all(text.rstrip(".") in ann_s_last for text in others)
+    assert moot.judge(tmp_path / "t.json").outcome == '"Plateau Camp"'
+    assert cost.calls <= 12
 
 
 async def test_a_client_plays_before_a_remote_referee(tmp_path, monkeypatch):
@@ -132,7 +167,8 @@ async def test_a_client_plays_every_protocol(name):
     file = EXAMPLES / f"{name}.yaml"
     expected = moot.run(file)
     async with in_process(file, "--as", expected.dialogue.terms.agents[0]) as client:
-        assert expected.headline(formal=True) in await follow_the_advice(client)
+        outcome = expected.view(formal=True).headline()
+        assert f"Outcome: {outcome} (" in await follow_the_advice(client)
 
 
 class Slow(Inquirer):
@@ -157,9 +193,12 @@ async def test_waiting_is_bounded_and_bad_calls_cost_nothing():
             ("make_move", {"act": "reject", "to": "one"}, "a whole number"),
             ("make_move", {"act": "skip", "reason": "x"}, 'unknown key "reason"'),
             ("move", {}, "unknown tool"),
+            ("take_turn", {}, "should be a list"),
+            ("take_turn", {"moves": [], "say": "Hi"}, 'unknown key "say"'),
+            ("take_turn", {"moves": [{"act": "skip"}, {"act": "skip"}]}, "move 2 of 2"),
         ]:
             assert error in await call(client, tool, True, **arguments)
-        assert "ben ends the turn" in await call(client, "make_move", act="skip", by="ann")
+        assert "ben ends the turn" in await call(client, "make_move", act="skip", by="ann", say="!")
 
 
 async def test_a_client_that_misses_its_deadline_is_told(tmp_path):

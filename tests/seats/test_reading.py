@@ -9,8 +9,7 @@ import pytest
 import moot
 from moot import registry
 from moot.cli import main
-from moot.seats.briefing import Briefing
-from moot.seats.loose import tidied
+from moot.seats.briefing import UNUSABLE, Briefing
 from moot.seats.trial import SpareCopy, tried
 from moot.seats.turn import Refused, Turn
 from moot.seats.typed import fields_of
@@ -62,10 +61,6 @@ def test_a_person_s_sentence_may_not_hold_a_secret(tmp_path, monkeypatch, capsys
     assert "secret" in shown and "1 ann proposes Stay in." in shown
 
 
-def test_a_key_with_a_semicolon_stays_one_key():
-    assert list(tidied({"scores": {"Hire; train": 1}}, ["scores"])["scores"].values()) == [1]
-
-
 @pytest.mark.parametrize(
     "text", ["我们下个月就要破产了。", "At most 1.200 euros", "1 200", "1'200", "1,200.00"]
 )
@@ -86,18 +81,30 @@ def test_a_refusal_does_not_show_whether_a_guess_was_right(endpoint, tmp_path):
     assert refusals[0] == refusals[1] and "relevan" in refusals[0]
 
 
-def test_a_move_that_is_too_long_does_not_show_whether_a_guess_was_right():
+def test_a_turn_that_is_not_played_does_not_show_whether_a_guess_was_right():
     scenario = moot.load(example("dinner") | {"agents": {"ann": {"secret": "merger"}, "ben": {}}})
     turn = Turn(
         Strategy("ann", scenario.terms, scenario.briefs["ann"]), DELIBERATION.open(scenario.terms)
     )
-    padding = [f"{'x' * 90}{number}" for number in range(400)]
-    for guess in ("merger", "takeover"):
-        with pytest.raises(Refused, match="too long"):
-            Briefing(turn).move({"act": "ask", "about": [guess, *padding]})
-    for guess in ("merger", "after_the_merger", '"The merger is off"'):
-        with pytest.raises(Refused, match="cannot be made"):
-            Briefing(turn).move({"act": "ask", "about": guess})
+
+    def refusal(guess, *moves):
+        with pytest.raises(Refused) as raised:
+            Briefing(turn).moves(json.loads(json.dumps(moves).replace("GUESS", guess)))
+        return str(raised.value).replace(guess, "GUESS")
+
+    asked, padding = {"act": "ask", "about": "GUESS"}, [f"{'x' * 90}{n}" for n in range(400)]
+    for moves in (
+        [{"act": "ask", "about": ["GUESS", *padding]}],
+        [asked, {"act": "reject", "to": 9}],
+        [asked, asked],
+        [{"act": "object", "about": "GUESS"}],
+        [{"act": "GUESS"}],
+        [asked, {"act": "skip", "say": "merger"}],
+    ):
+        assert refusal("merger", *moves) == refusal("buyout", *moves)
+    for guess in ("merger", "after_the_merger", "The merger is off"):
+        assert refusal(guess, asked) == UNUSABLE
+    assert not turn.dialogue.moves
 
 
 def test_a_person_asks_for_a_sentence_in_an_exchange(tmp_path, monkeypatch, capsys):

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import pytest
 
 import moot
+from moot import registry
 from moot.cli import main
 from moot.seats.advised import Advised
 from moot.seats.brief_in_words import brief_in_words
-from moot.seats.loose import tidied
+from moot.seats.loose import fields_meant
 from moot.seats.menu import Draft, Menu
 from moot.seats.turn import Turn
 from moot_agents.deliberation import Inquirer
@@ -178,7 +179,8 @@ def test_a_model_with_no_table_answers_by_the_schema(endpoint):
             return choice(number_of("can speak for price", request))
         if "You owe an answer" not in prompt:
             return follow_the_advice(request)
-        forms = request["response_format"]["json_schema"]["schema"]["properties"]["move"]["anyOf"]
+        forms = request["response_format"]["json_schema"]["schema"]["properties"]["moves"]
+        forms = forms["items"]["anyOf"]
         (form,) = (form["properties"] for form in forms if "result" in form["properties"])
         assert form["result"]["enum"] == ["yes", "no", "unknown"]
         option = form["about"]["items"]["enum"][0]
@@ -215,8 +217,9 @@ async def test_a_secret_requirement_holds_in_a_seat_played_over_mcp(tmp_path):
 
 
 def test_a_value_of_several_words_needs_no_quotes():
-    fields = tidied({"values": {"Bo & Co": "north america"}}, ["values"], ['"Bo & Co"'])
-    assert fields == {"values": {'"Bo & Co"': '"north america"'}}
+    fields = {"act": "answer", "to": 1, "values": {"Bo & Co": "north america"}}
+    meant = fields_meant(fields, registry.protocol("deliberation"))
+    assert meant["values"] == {"Bo & Co": '"north america"'}
 
 
 def test_a_brief_shows_its_expressions_as_written():

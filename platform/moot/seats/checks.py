@@ -1,6 +1,7 @@
 """The requirements and tests of a deliberation, as one seat is asked about them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from moot.seats.turn import Blank, Choice, Turn
@@ -12,9 +13,7 @@ from moot_protocols.view import listing
 MAX_OPTIONS = 50
 """The most options that one answer is asked for. The rest are asked for next."""
 
-_RESULT = Blank("result", "yes, no or unknown.", False, ("yes", "no", "unknown"))
 _VALUES = "A number, a date or text for each, as in {acme: 120}."
-_REST = Blank("rest", "The highest value of any option that has not been named.", True)
 
 
 def owed(turn: Turn) -> Iterator[str]:
@@ -40,19 +39,28 @@ def answers(check: Check, turn: Turn) -> Iterator[Choice]:
     options = _unanswered(check, turn) or _answered(check, turn)
     names = listing(map(turn.view.words.name, options))
     lead, unknown = f"answer move {check.id}, {topic}", {**fields, "result": "unknown"}
-    about = Blank("about", "The options that this answer is for.", False, options)
+    declared = {blank.name: blank for blank in turn.blanks(fields)}
+
+    def blank(name: str, description: str, items: Sequence[str] = ()) -> Blank:
+        return replace(
+            declared[name], description=description, is_optional=name == "rest", items=items
+        )
+
+    about = blank("about", "The options that this answer is for.", options)
     if not options:
         return
     if check.move.act == "why":
         test = _state(turn).checks[turn.dialogue.moves[(check.move.to or 0) - 1].to]
-        values = Blank("values", _VALUES, False, sorted(test.names) or ["reason"])
+        values = blank("values", _VALUES, sorted(test.names) or ["reason"])
         yield Choice(f"{lead}, with the {listing(values.items)}", fields, check.id, [values])
         yield Choice(f"{lead}: unknown", unknown, check.id)
     elif check.move.wants == "result":
-        yield Choice(f"{lead}: yes, no or unknown for {names}", fields, check.id, [_RESULT, about])
+        result = blank("result", "yes, no or unknown.", ("yes", "no", "unknown"))
+        yield Choice(f"{lead}: yes, no or unknown for {names}", fields, check.id, [result, about])
     else:
-        blanks = [Blank("values", _VALUES, False, options)]
-        blanks += [] if check.move.wants == "value" else [_REST]
+        blanks = [blank("values", _VALUES, options)]
+        if check.move.wants != "value":
+            blanks.append(blank("rest", "The highest value of any option that has not been named."))
         yield Choice(f"{lead}, for {names}", fields, check.id, blanks)
         yield Choice(f"{lead}: unknown for {names}", unknown, check.id, [about])
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from moot_agents import Brief
+from moot_agents.phrases import Phrases, strings_in
 from moot_protocols.logic import FormulaError, mentions, parse
 
 
@@ -28,6 +29,15 @@ class Screen:
         """Whether a sentence of Moot's own names no secret. A secret fact's value may stand in
         it, since a move's number or an option can equal that value."""
         return not self._brief.names_secret(text)
+
+    def repeats_secret(self, refusal: str, record: object) -> bool:
+        """Whether a refusal names a secret that it may have from the record. Any other is the
+        model's own word, and to hold that back would tell it that it had guessed right."""
+        if self.passes_line(refusal):
+            return False
+        said = " ".join(strings_in(record))
+        secrets = (Phrases([secret]) for secret in self._brief.named_secrets)
+        return any(secret.first_in(refusal) and secret.first_in(said) for secret in secrets)
 
     def passes(self, data: Any) -> bool:
         """Whether JSON data, whose strings may be formulas, has no secret."""

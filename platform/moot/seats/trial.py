@@ -10,7 +10,7 @@ from moot_protocols import Move
 T = TypeVar("T")
 
 
-class _TakeBack(Exception):
+class TakeBack(Exception):
     """Raised inside `Dialogue.tentatively`, to undo the move that was tried."""
 
 
@@ -37,8 +37,8 @@ class SpareCopy:
 
 def tried(move: Move, dialogue: AnyDialogue, read: Callable[[AnyDialogue], T]) -> T:
     """What `read` finds after the move, which is then taken back."""
-    with suppress(_TakeBack), dialogue.tentatively():
+    with suppress(TakeBack), dialogue.tentatively():
         dialogue.add(move)
         found = read(dialogue)
-        raise _TakeBack
+        raise TakeBack
     return found

@@ -3,14 +3,15 @@
 The terminal, the browser, MCP and a language model all use this.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from moot.seats.advised import Advised
-from moot.seats.trial import SpareCopy, tried
+from moot.seats.trial import SpareCopy, TakeBack, tried
 from moot.seats.typed import move_of
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import AnyDialogue, held_back
@@ -98,17 +99,22 @@ class Turn:
         """Each belief as it is typed in a move, with its words."""
         return {str(belief): self.view.words.clause(belief) for belief in self.adviser.beliefs()}
 
-    def choices(self, advice: Move | None = None) -> Iterator[Choice]:
+    def choices(
+        self, advice: Move | None = None, unlisted: Collection[str] = ()
+    ) -> Iterator[Choice]:
         """The move that declines, then the adviser's suggestions, then the rest, which may be many.
 
-        `advice` stands in for the suggestions of a strategy that only chooses.
+        `advice` stands in for the suggestions of a strategy that only chooses. Acts that are
+        `unlisted` come only as suggestions.
         """
         dialogue, adviser = self.dialogue, self.adviser
         distinct = {m.to_json(): m for m in islice(adviser.suggest(dialogue), 10 * MAX_SUGGESTED)}
         suggested = list(distinct.values())[:MAX_SUGGESTED] or list(filter(None, [advice]))
         first = list({m.to_json(): m for m in (dialogue.decline(), *suggested)}.values())
-        others = (move for move in dialogue.legal_moves() if move not in first)
-        for item in chain(first, dialogue.openings(), others):
+        acts = [act for act in dialogue.protocol.act_named if act not in unlisted]
+        openings = (opening for opening in dialogue.openings() if opening.act in acts)
+        others = (move for act in acts for move in dialogue.legal_moves(act) if move not in first)
+        for item in chain(first, openings, others):
             if isinstance(item, Opening):
                 yield self.family(item)
             elif adviser.may_say(item, dialogue):
@@ -148,7 +154,29 @@ class Turn:
 
     def move(self, fields: Mapping[str, Any]) -> Move:
         """The move with these fields, if the seat may make it now; raises `Refused`."""
-        dialogue = self.dialogue
+        move = self._legal(fields, self.dialogue)
+        # Secrets come last, or a model could test guesses with moves that are never played.
+        if secret := held_back(move, self.dialogue, self.adviser, self.brief):
+            raise TellsSecret(f"That would mention {secret}.")
+        return move
+
+    def moves(self, written: Sequence[Mapping[str, Any]]) -> list[Move]:
+        """As `move`, for several in a row. Secrets come after the last of them."""
+        moves, secret, copy = [], None, self._copy
+        with suppress(TakeBack), copy.tentatively():
+            for number, fields in enumerate(written, 1):
+                try:
+                    moves.append(move := self._legal(fields, copy))
+                except Refused as refusal:
+                    raise Refused(f"Your move {number} of {len(written)}: {refusal}") from None
+                secret = secret or held_back(move, copy, self.adviser, self.brief)
+                copy.add(move)
+            raise TakeBack
+        if secret:
+            raise TellsSecret(f"That would mention {secret}.")
+        return moves
+
+    def _legal(self, fields: Mapping[str, Any], dialogue: AnyDialogue) -> Move:
         try:
             move = move_of(self.name, fields, dialogue.protocol)
         except ValueError as error:
@@ -158,7 +186,4 @@ class Turn:
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')
         if len(move.to_json().encode()) > MAX_MOVE_BYTES:
             raise Refused(f"That is too long: a move has at most {MAX_MOVE_BYTES:,} bytes.")
-        # Secrets come last, or a model could test guesses with moves that are never played.
-        if secret := held_back(move, dialogue, self.adviser, self.brief):
-            raise TellsSecret(f"That would mention {secret}.")
         return move

@@ -2,6 +2,27 @@
 
 from moot_protocols.deliberation.terms import Terms
 
+_POOLING = """\
+Each agent knows things that the others do not, and what all know may point to the wrong option. \
+So in your first turn give every fact in your notes that bears on an option, one to a move, with \
+support or oppose, even against your favourite. Do not repeat what has been said. Then {vote} on \
+all that you have heard, and again whenever news changes your mind. Until then you have no \
+vote."""
+
+_PROPOSING = "Propose each option that you want considered, if nobody has."
+
+_ARGUING = """\
+Those sentences sway only agents that read prose. Built-in agents act on formulas alone: ask about \
+your goals, and tell what you know of each open question. In your brief, goals says what each \
+result is worth to you."""
+
 
 def advice(terms: Terms) -> str:
-    return "Share what only you know before you rank the options."
+    if not terms.settings.inquiry:
+        return "Propose what serves the goal, challenge what does not, and say what you prefer."
+    parts = [_POOLING.format(vote="score" if terms.settings.outcome == "utility" else "rank")]
+    if not terms.options:
+        parts.append(_PROPOSING)
+    if terms.goal:
+        parts.append(_ARGUING)
+    return " ".join(parts)

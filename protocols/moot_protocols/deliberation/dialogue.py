@@ -408,6 +408,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         columns = check.names if check and check.move.wants in ("value", "top") else ()
         return chain(atoms, columns, chain.from_iterable(move.values))
 
+    def free_text(self, move: Move) -> Iterable[str]:
+        return [move.say] if move.act in CHECKS else super().free_text(move)
+
     # Updates
 
     def propose(self, move: Move) -> None:

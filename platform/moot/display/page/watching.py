@@ -2,9 +2,8 @@
 
 import signal
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 from moot.display.output import complain
 from moot.display.page.live import LivePage
@@ -13,9 +12,7 @@ from moot.display.page.visibility import Visibility
 from moot.errors import MootError
 from moot.files.scenario import Seating
 from moot.verdict import Verdict
-from moot_agents import Note
-from moot_agents.observer import Observer
-from moot_protocols import Dialogue
+from moot_agents.observer import Broadcast, Observer
 
 
 def watch(
@@ -37,7 +34,7 @@ def recorded(
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         signal.signal(signal.SIGHUP, _hang_up)
     try:
-        verdict = play(_Broadcast(observer, *recorders))
+        verdict = play(Broadcast(observer, *recorders))
     except (MootError, KeyboardInterrupt) as error:
         for recorder in recorders:
             recorder.break_off(str(error) or "The run was interrupted.")
@@ -58,26 +55,3 @@ def stay_up(message: str) -> None:
         complain(message)
         while True:
             time.sleep(3600)
-
-
-class _Broadcast(Observer):
-    """Passes each event to several observers."""
-
-    def __init__(self, *observers: Observer) -> None:
-        self._observers = observers
-
-    def begin(self, dialogue: Dialogue[Any, Any], processes: Mapping[str, int]) -> None:
-        for observer in self._observers:
-            observer.begin(dialogue, processes)
-
-    def move(self, dialogue: Dialogue[Any, Any]) -> None:
-        for observer in self._observers:
-            observer.move(dialogue)
-
-    def note(self, note: Note) -> None:
-        for observer in self._observers:
-            observer.note(note)
-
-    def notice(self, text: str) -> None:
-        for observer in self._observers:
-            observer.notice(text)

@@ -1,41 +1,29 @@
-"""The endpoint that a user has named for a language model, and one call to it."""
+"""The endpoint that a user has named for a language model, and one call to it.
+
+The `openai` client is not used: it sends headers from OPENAI_* variables to any address, and its
+retries know nothing of a turn's deadline.
+"""
 
 import asyncio
 import json
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from ipaddress import ip_address
 from ssl import SSLContext
-from typing import Any, Self, TypedDict
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from moot.errors import MissingExtra, UsageError
+from moot.seats.llm.replies import Reply, reply_in
 
 MAX_REPLY_BYTES = 1_000_000
 
 _NUMBERS = {"calls": int, "seconds": float, "tokens": int}
-_STATUSES = {
-    401: "the key was refused",
-    403: "the key was refused",
-    404: "no such model or path",
-    429: "rate limit",
-}
-_BAD_REQUEST = (400, 422)
-
-
-class Reply(TypedDict, total=False):
-    """What came of a call, as the input log keeps it: `text`, or else a `failure`."""
-
-    text: str
-    failure: str
-    pause: float
-    """The seconds to wait before a retry."""
-    is_bad_request: bool
 
 
 @dataclass(frozen=True)
@@ -63,7 +51,10 @@ class Endpoint:
         if not is_url or not re.fullmatch(r"[!-~]+", self.url):
             raise UsageError("the model's URL should be like http://127.0.0.1:8080/v1")
         if "@" in parts.netloc or parts.query or parts.fragment:
-            raise UsageError("the model's URL takes no login or query; set MOOT_LLM_KEY to a key")
+            raise UsageError(
+                "the model's URL takes no login or query; set MOOT_LLM_KEY to a key, "
+                "and for Azure give the address that ends in /openai/v1"
+            )
         if not self.model.strip():
             raise UsageError("the model's name is empty")
         if not re.fullmatch(r"[!-~]*", self.key):
@@ -104,16 +95,20 @@ class Endpoint:
         return host == "localhost"
 
     async def ask(
-        self, messages: Sequence[Mapping[str, str]], schema: Mapping[str, Any] | None, limit: float
+        self,
+        messages: Sequence[Mapping[str, str]],
+        schema: Mapping[str, Any] | None,
+        limit: float,
+        left_out: Collection[str] = (),
     ) -> Reply:
-        """One request, of at most `limit` seconds. With no schema it has no optional keys."""
+        """One request, of at most `limit` seconds, without the optional keys in `left_out`."""
         import httpx2
 
-        request: dict[str, Any] = {"model": self.model, "messages": messages}
+        request = {"model": self.model, "messages": messages, "max_completion_tokens": self.tokens}
         if schema:
-            form = {"name": "move", "strict": True, "schema": schema}
+            form = {"name": "turn", "strict": True, "schema": schema}
             request["response_format"] = {"type": "json_schema", "json_schema": form}
-            request["max_completion_tokens"] = self.tokens
+        request = {key: value for key, value in request.items() if key not in left_out}
         url = f"{self.url.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
         headers = {"Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {self.key}"} if self.key else {}
@@ -132,8 +127,6 @@ class Endpoint:
                 client,
                 client.stream("POST", url, content=json.dumps(request)) as response,
             ):
-                if response.status_code != 200:
-                    return _failure(response.status_code, response.headers.get("Retry-After", ""))
                 async for chunk in response.aiter_bytes():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
@@ -142,16 +135,7 @@ class Endpoint:
             return {"failure": f"timeout after {limit:.3g} s"}
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             return {"failure": f"no connection ({type(error).__name__})", "pause": 0.2}
-        return self._read(body)
-
-    def _read(self, body: bytearray) -> Reply:
-        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            first = json.loads(body)["choices"][0]
-            if first.get("finish_reason") == "length":
-                return {"failure": "a reply that was cut off at its token limit"}
-            if isinstance(text := first["message"]["content"], str):
-                return {"text": text.replace(self.key, "[key]") if self.key else text}
-        return {"failure": "a reply that is no chat completion"}
+        return reply_in(response.status_code, response.headers, bytes(body), self.key)
 
 
 @cache
@@ -160,14 +144,3 @@ def _tls_context() -> SSLContext:
     import httpx2
 
     return httpx2.create_ssl_context()
-
-
-def _failure(status: int, retry_after: str) -> Reply:
-    """The reply for an HTTP error. Its body is not read, since servers quote the key in it."""
-    is_temporary = status == 429 or status >= 500
-    pause = float(retry_after) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", retry_after) else 1
-    return {
-        "failure": f"{_STATUSES.get(status, 'an error')} (HTTP {status})",
-        "pause": pause if is_temporary else 0,
-        "is_bad_request": status in _BAD_REQUEST,
-    }

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from moot.seats.briefing import SUGGESTED, Briefing, as_data, described, joined, shortlist
-from moot.seats.guides import TEXT, Schema, record
+from moot.seats.schemas import Schema, array, record, within_limits
 from moot.seats.turn import Blank, Choice, Refused
 from moot_protocols import Move
 
@@ -15,8 +15,10 @@ PER_ACT = 6
 MAX_OBJECTS_TRIED = 50
 
 FORM = """\
-Reply with one JSON object and nothing else: {"move": {"choice": NUMBER}, "say": ""}. For a choice \
-with blanks, give each blank as a key beside "choice". Keep say to a sentence or two, or empty."""
+Reply with your whole turn, as one JSON object and nothing else: {"moves": [{"choice": NUMBER}], \
+"say": "", "keep_turn": false}. Give each blank of a choice as a key beside "choice"; one with ? \
+may be null. A choice may be used several times. say is a remark for all to read, or empty. Your \
+turn ends after the moves, unless keep_turn asks to see first what they open."""
 
 
 class Nonsense(ValueError):
@@ -24,82 +26,59 @@ class Nonsense(ValueError):
 
 
 class Menu:
-    """The numbered choices for one move."""
+    """The numbered choices for one turn."""
 
     def __init__(self, briefing: Briefing, advice: Move | None) -> None:
         self._briefing = briefing
         choices = briefing.choices(advice)
-        self._premature = briefing.guide.premature(choices)
-        allowed = [choice for choice in choices if choice.fields["act"] not in self._premature]
-        self.choices = shortlist(allowed, PER_ACT)
+        self.choices = shortlist(choices, PER_ACT)
         decline = briefing.turn.dialogue.decline().act
-        self.is_forced = len(allowed) < 2 and all(c.fields["act"] == decline for c in allowed)
+        self.is_forced = len(choices) < 2 and all(c.fields["act"] == decline for c in choices)
         """Whether there is nothing to do but decline."""
+
+    def _blanks(self, choice: Choice) -> list[Blank]:
+        return self._briefing.asked(choice.fields["act"], choice.blanks)
 
     def text(self) -> str:
         lines = []
         for number, choice in enumerate(self.choices):
-            blanks = ", ".join(
-                blank.name + " (or null)" * blank.is_optional for blank in choice.blanks
-            )
+            blanks = ", ".join(map(self._briefing.sketch, self._blanks(choice)))
             lines.append(f"{number}: {described(choice)}{f' Blanks: {blanks}' if blanks else ''}")
-        meanings = {b.name: b.description for choice in self.choices for b in choice.blanks}
-        return joined(
-            as_data(f"Your choices. {SUGGESTED}", lines),
-            "\n".join(f"{name}: {meaning}" for name, meaning in meanings.items()),
-            "You cannot rank yet: first ask and tell, and let the others answer."
-            * bool(self._premature),
-            FORM,
-        )
+        has_marks = any(choice.is_suggested for choice in self.choices)
+        title = f"Your choices. {SUGGESTED}" if has_marks else "Your choices:"
+        return joined(as_data(title, lines), FORM)
 
-    def schema(self) -> Schema:
-        numbered = list(enumerate(self.choices))
-        whole = [number for number, choice in numbered if not choice.blanks]
-        forms = [record({"choice": _among(whole)})] if whole else []
-        for number, choice in numbered:
-            if blanks := {blank.name: self._shape(choice, blank) for blank in choice.blanks}:
-                forms.append(record({"choice": _among([number])} | blanks))
-        return record({"move": {"anyOf": forms}, "say": TEXT})
+    def schema(self) -> Schema | None:
+        """Choices with the same blanks share a form."""
+        forms: dict[str, Schema] = {}
+        for number, choice in enumerate(self.choices):
+            blanks = {b.name: self._briefing.shapes.strict(b) for b in self._blanks(choice)}
+            form = record({"choice": {"type": "integer", "enum": []}} | blanks)
+            forms.setdefault(repr(blanks), form)["properties"]["choice"]["enum"].append(number)
+        moves = array({"anyOf": list(forms.values())})
+        rest = {"say": {"type": "string"}, "keep_turn": {"type": "boolean"}}
+        return within_limits(record({"moves": moves} | rest))
 
-    def _shape(self, choice: Choice, blank: Blank) -> Schema:
-        shape = self._screened(self._briefing.guide.shape(choice.fields["act"], blank))
-        return {"anyOf": [shape, {"type": "null"}]} if blank.is_optional else shape
+    def turn_in(self, reply: str) -> tuple[list[Move], bool]:
+        """The moves, and whether to keep the turn. Raises `Nonsense`, or `Refused`."""
+        turn = next(filter(None, map(_as_turn, _objects_in(reply))), None)
+        if turn is None:
+            raise Nonsense('it had no JSON object with a list of "moves"')
+        written = list(map(self._fields, turn["moves"]))
+        if say := turn.get("say"):
+            if not written and (passing := self._briefing.passing()):
+                written = [{"act": passing.act}]
+            written[:1] = [fields | {"say": say} for fields in written[:1]]
+        return self._briefing.moves(written), turn.get("keep_turn") is True
 
-    def _screened(self, shape: Schema) -> Schema:
-        """A schema less any key or listed value that is one of the seat's secrets."""
-        passes = self._briefing.screen.passes
-        if "enum" in shape:
-            values = list(filter(passes, shape["enum"]))
-            return TEXT | {"enum": values} if values else TEXT
-        if "items" in shape:
-            return shape | {"items": self._screened(shape["items"])}
-        if "properties" in shape:
-            return record(
-                {k: self._screened(v) for k, v in shape["properties"].items() if passes(k)}
-            )
-        return shape
-
-    def move_in(self, reply: str) -> Move:
-        """Raises `Nonsense`, or `Refused` for a move that is not legal."""
-        given = next(filter(None, map(_flattened, _objects_in(reply))), None)
-        if given is None:
-            raise Nonsense('it had no JSON object with a "choice"')
-        fields: Mapping[str, Any] = given
-        if "choice" in given:
-            number = str(given.pop("choice"))
-            if number not in map(str, range(len(self.choices))):
-                raise Refused(f"The choices run from 0 to {len(self.choices) - 1}.")
-            choice = self.choices[int(number)]
-            wanted = "say", *(blank.name for blank in choice.blanks)
-            fields = {**choice.fields, **{key: given[key] for key in wanted if key in given}}
-        move = self._briefing.move(fields)
-        if move.act in self._premature:
-            raise Refused(f"It is too early to {move.act}.")
-        return move
-
-
-def _among(numbers: list[int]) -> Schema:
-    return {"type": "integer", "enum": numbers}
+    def _fields(self, given: dict[str, Any]) -> dict[str, Any]:
+        if "choice" not in given:
+            return given
+        if (number := str(given["choice"])) not in map(str, range(len(self.choices))):
+            raise Refused(f"The choices run from 0 to {len(self.choices) - 1}.")
+        choice = self.choices[int(number)]
+        wanted = "say", *(blank.name for blank in choice.blanks)
+        return {**choice.fields, **{key: given[key] for key in wanted if key in given}}
 
 
 def _objects_in(reply: str) -> Iterator[dict[str, Any]]:
@@ -108,9 +87,13 @@ def _objects_in(reply: str) -> Iterator[dict[str, Any]]:
     for start in [found.start() for found in re.finditer(r'\{\s*"', text)][:MAX_OBJECTS_TRIED]:
         with suppress(ValueError, RecursionError):
             yield json.JSONDecoder().raw_decode(text, start)[0]
+        if re.match(r'\{\s*"moves"', text[start:]):
+            return  # one move out of a broken turn is not what the model meant
 
 
-def _flattened(data: dict[str, Any]) -> dict[str, Any] | None:
-    inner = data.pop("move", None)
-    fields = data | inner if isinstance(inner, dict) else data
-    return fields if "choice" in fields or "act" in fields else None
+def _as_turn(data: dict[str, Any]) -> dict[str, Any] | None:
+    """A lone move counts as a turn."""
+    if "choice" in data or "act" in data:
+        return {"moves": [data]}
+    moves = data.get("moves")
+    return data if isinstance(moves, list) and all(isinstance(m, dict) for m in moves) else None

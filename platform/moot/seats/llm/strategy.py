@@ -1,27 +1,27 @@
-"""A strategy that asks a language model for each move."""
+"""A strategy that asks a language model for each turn."""
 
 import re
 import time
-from functools import partial
-from itertools import count, takewhile
+from functools import cached_property
+from itertools import takewhile
 
 from moot.errors import UsageError
 from moot.seats.advised import Advised
 from moot.seats.briefing import Briefing, as_data, joined
-from moot.seats.llm.endpoint import Endpoint, Reply
+from moot.seats.llm.endpoint import Endpoint
 from moot.seats.llm.menu import Menu, Nonsense
+from moot.seats.llm.replies import Reply
+from moot.seats.llm.tries import Tries
+from moot.seats.plan import Plan
 from moot.seats.turn import Refused, Turn
 from moot_agents.core.player import StrategyFault
 from moot_agents.runners import Awaiter
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import Move
-from moot_protocols.limits import REFUSALS_PER_TURN
 from moot_protocols.view import counted
 
-FAILURES_PER_MOVE = 2
 MOVES_PER_TURN = 8
-"""After this many the turn is passed on, where that is possible, so that the others can answer."""
-MAX_PAUSE = 30
+"""After this many a model cannot keep the turn, if it can pass, so that the others can answer."""
 TURN_SHARE = 0.9
 """The share of a turn that calls may take. The rest is time to report why the seat forfeits."""
 
@@ -59,17 +59,24 @@ class LanguageModel(Advised):
 
     endpoint: Endpoint
     # These affect only how the model is asked, so a restarted strategy need not restore them.
-    takes_schema = True
+    unsupported: frozenset[str] = frozenset()
+    """The optional keys of a request that the endpoint has said it does not take."""
     _turn_ends = _slowest_call = 0.0
+
+    @cached_property
+    def turn_plan(self) -> Plan:
+        return Plan()
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
         made = sum(1 for _ in takewhile(lambda m: m.by == self.name, reversed(dialogue.moves)))
-        if not made or not self._turn_ends or dialogue.view.is_routine(len(dialogue.moves)):
+        if not made or not self._turn_ends or dialogue.moves[-1].act == dialogue.decline().act:
             made, self._turn_ends = 0, time.monotonic() + self._turn_seconds
+        if move := self.turn_plan.next_move(dialogue):
+            return move
         advice = self.advice(dialogue)  # first, since a feed may bring new secrets
         briefing = Briefing(Turn(self, dialogue, formal=True))
-        if duty := briefing.unshown_duty():
-            return duty
+        if move := self.turn_plan.unasked_move(briefing):
+            return move
         menu = Menu(briefing, advice)
         if menu.is_forced:
             return None
@@ -97,61 +104,67 @@ class LanguageModel(Advised):
 
     def _asked(self, briefing: Briefing, menu: Menu) -> Move:
         standing = joined(briefing.rules(), briefing.terms(), briefing.brief())
-        state = as_data("How things stand:", briefing.state())
-        current = joined(briefing.history(), briefing.beliefs(), state, menu.text())
-        failures: list[str] = []
-        refusals: list[str] = []
-        corrections: list[str] = []
-        reply = Reply()
-        for attempt in count(1):
+        state = briefing.state()
+        current = joined(
+            briefing.history(),
+            briefing.beliefs(),
+            as_data("How things stand:", state),
+            "\n".join(briefing.manual(briefing.open_acts(), state)),
+            menu.text(),
+        )
+        tries = Tries(self.unsupported)
+        while not tries.is_over:
             # A reply is never sent back, since it may have guessed a secret.
-            prompt = joined(current, as_data("Your earlier tries failed:", corrections))
+            prompt = joined(
+                current, as_data("Your earlier tries played nothing:", tries.corrections)
+            )
             messages = [
                 {"role": "system", "content": standing},
                 {"role": "user", "content": prompt},
             ]
-            pause, may_retry = reply.get("pause", 0), len(failures) + 1 < FAILURES_PER_MOVE
-            call = partial(self._call, messages, menu, pause, may_retry)
-            reply = self.consult(f"{CALL} {attempt}", call)
-            self.takes_schema &= not reply.get("is_bad_request")
-            try:
-                if "text" in reply:
-                    return self.move_in(reply["text"], menu)
-                failures.append(reply["failure"])
+            tries.calls += 1
+            reply = self.consult(f"{CALL} {tries.calls}", self._call, messages, menu, tries)
+            if "text" not in reply:
+                tries.failed(reply)
+                self.unsupported = tries.unsupported
                 self.think(f"gets no answer from its model: {reply['failure']}")
+                continue
+            try:
+                moves, keeps_turn = self.turn_in(reply["text"], menu)
+                return self.turn_plan.begin(moves, keeps_turn, briefing.turn.dialogue)
             except Nonsense as error:
-                failures.append("nonsense")
-                corrections.append(f"Your reply could not be read: {error}.")
+                tries.failed({"failure": "nonsense"})
+                tries.corrections.append(f"Your reply could not be read: {error}.")
                 self.think("gets nonsense from its model")
             except Refused as refusal:
-                refusals.append("an illegal move")
-                corrections.append(str(refusal)[:1000])
-                self.think(f"refuses its model's move: {corrections[-1]}")
-            if len(failures) >= FAILURES_PER_MOVE or len(refusals) >= REFUSALS_PER_TURN:
-                break
-        causes = ", then ".join(dict.fromkeys([*refusals, *failures]))
-        model, calls = self.endpoint.model, counted(attempt, "call")
-        raise StrategyFault(f"got no legal move from the model {model} in {calls}: {causes}")
+                tries.refused(str(refusal))
+                self.think(f"refuses its model's turn: {tries.corrections[-1]}")
+        model, calls = self.endpoint.model, counted(tries.calls, "call")
+        raise StrategyFault(f"got no legal move from the model {model} in {calls}{tries.told()}")
 
-    def move_in(self, reply: str, menu: Menu) -> Move:
+    def turn_in(self, reply: str, menu: Menu) -> tuple[list[Move], bool]:
         """Raises `Nonsense` or `Refused`."""
-        move = menu.move_in(reply)
+        moves, keeps_turn = menu.turn_in(reply)
         # A seat that does not hear every move cannot check every rule.
-        if (self._position, move.to_json()) in self._inputs.refused:
-            raise Refused(f"The referee refused your {move.act}. Make a different move.")
-        return move
+        for position, move in enumerate(moves, self._position):
+            if (position, move.to_json()) in self._inputs.refused:
+                raise Refused(f"The referee refused your {move.act}. Make a different move.")
+        return moves, keeps_turn
 
-    def _call(
-        self, messages: list[dict[str, str]], menu: Menu, pause: float, may_retry: bool
-    ) -> Reply:
+    def _call(self, messages: list[dict[str, str]], menu: Menu, tries: Tries) -> Reply:
         """Ask the model. `consult` runs this only if the input log lacks the reply."""
         endpoint = self.endpoint
         if self._inputs.count(CALL) >= endpoint.calls:
-            budget = counted(endpoint.calls, "call")
-            raise StrategyFault(f"has spent its budget of {budget} to the model (MOOT_LLM_CALLS)")
-        time.sleep(max(0, min(pause, MAX_PAUSE, self._time_left / 2)))
-        limit = max(0, min(endpoint.seconds, self._time_left * (2 / 3 if may_retry else 1)))
-        start, schema = time.monotonic(), menu.schema() if self.takes_schema else None
-        reply: Reply = Awaiter()(endpoint.ask(messages, schema, limit))
+            budget = f"{counted(endpoint.calls, 'call')} to the model (MOOT_LLM_CALLS)"
+            raise StrategyFault(f"has spent its budget of {budget}{tries.told()}")
+        # However long the server asks for, there is one last try while it can still succeed.
+        spare = self._time_left - max(self._turn_seconds / 4, 1.5 * self._slowest_call)
+        is_last = tries.pause > max(spare, 0)
+        time.sleep(max(0, min(tries.pause, spare)))
+        share = 2 / 3 if tries.may_fail and not is_last else 1
+        limit, start = max(0, min(endpoint.seconds, self._time_left * share)), time.monotonic()
+        reply: Reply = Awaiter()(endpoint.ask(messages, menu.schema(), limit, tries.left_out))
         self._slowest_call = max(self._slowest_call, time.monotonic() - start)
+        if is_last and reply.get("remedy") == "wait":
+            reply["remedy"] = "none"
         return reply

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import redirect_stdout, suppress
 from importlib.metadata import version
@@ -13,59 +14,47 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from moot.seats.briefing import DATA_RULE
 from moot.seats.mcp.session import Session
+from moot.seats.schemas import any_of, array, outline
 from moot.seats.turn import Refused
 from moot.verdict import Verdict
 from moot_protocols import Protocol
 from moot_protocols.model import unknown
 
-WAIT, MAX_WAIT = 20, 45
+WAIT = 45
 """Seconds. Many clients give up on a call after 60."""
 
-INSTRUCTIONS = f"""\
-You hold one seat in a refereed dialogue with other agents. Call get_state first, for the rules \
-and your private brief. Then, until a result ends in FINISHED: on YOUR TURN call make_move, with \
-list_moves for what is open; on NOT YOUR TURN call wait_for_turn. {DATA_RULE}"""
+INSTRUCTIONS = """\
+You hold one seat in a refereed dialogue. Call get_state once. Then, until a result ends in \
+FINISHED: on YOUR TURN call take_turn, and on NOT YOUR TURN call wait_for_turn."""
 
 
 def tools_for(protocol: Protocol) -> list[types.Tool]:
-    act = {"type": "string", "enum": list(protocol.act_named)}
-    move = protocol.move.model_json_schema()
-    fields = {name: schema for name, schema in move["properties"].items() if name != "by"}
-    for name, schema in fields.items():
-        takers = [each.name for each in protocol.acts if name in (*each.fields, *each.optional)]
-        schema["description"] = schema.get("description", "") + (
-            f" For: {', '.join(takers)}." if takers else ""
-        )
-    seconds = {"type": "number", "minimum": 0, "maximum": MAX_WAIT, "default": WAIT}
+    """The schemas keep to what every client takes: no `$ref`, tuple or `anyOf` at the top."""
+    text, shapes = outline(None), defaultdict(list)
+    for act in protocol.acts:
+        for name in (*act.fields, *act.kinds) if act.kinds else (*act.fields, *act.optional):
+            shapes[name].append(outline(act.kinds.get(name)))
+    fields = {"act": text} | {name: any_of(each) for name, each in shapes.items()}
+    fields["say"] = text | {"description": "A remark for all who hear the move."}
+    move = {"type": "object", "properties": fields, "required": ["act"]}
+    keep = {"type": "boolean", "description": "Do not end the turn yet."}
     return [
+        _tool("get_state", "Start here. Gives the rules, your brief and all moves so far.", {}),
         _tool(
-            "get_state",
-            "Start here. Gives the rules, how to play well, your private brief, every move so far, "
-            "how things stand, and whose turn it is. The first call of any tool takes the seat.",
-            {},
-        ),
-        _tool(
-            "list_moves",
-            "On your turn, lists open moves with the arguments to give make_move for each.",
-            {"act": act | {"description": "List only this act's moves, and more of them."}},
-        ),
-        _tool(
-            "make_move",
-            "Makes one move: give act, and just the fields that it takes. An illegal move is "
-            "refused with the reason, and costs nothing. A legal one cannot be undone. If it ends "
-            f"your turn, this waits up to {WAIT} s for the others. Returns the new moves, and "
-            "whether it is your turn.",
-            fields | {"act": act},
-            {"required": ["act"]} | {key: move[key] for key in move.keys() & {"$defs"}},
+            "take_turn",
+            "Plays all your moves in order, ends your turn, and waits for your next. Each move is "
+            "an act and its fields; no moves is a pass. If one is illegal, none is played.",
+            {"moves": array(move), "keep_turn": keep},
+            {"required": ["moves"]},
         ),
         _tool(
             "wait_for_turn",
-            "Waits until it is your turn or the dialogue ends, and returns the moves that you have "
-            "not seen. If time runs out first it says NOT YOUR TURN: call it again.",
-            {"seconds": seconds | {"description": "The longest to wait."}},
+            f"Waits up to {WAIT} s for your turn or the end, and gives the new moves.",
+            {"seconds": {"type": "number"}},
         ),
+        _tool("list_moves", "Spells out the open moves, or those of one act.", {"act": text}),
+        _tool("make_move", "Plays one move and keeps the turn. Prefer take_turn.", fields, move),
     ]
 
 
@@ -73,7 +62,7 @@ def _tool(
     name: str, description: str, properties: Mapping[str, Any], more: Mapping[str, Any] = {}
 ) -> types.Tool:
     schema = {"type": "object", "properties": properties, **more}
-    hints = types.ToolAnnotations(read_only_hint=name != "make_move")
+    hints = types.ToolAnnotations(read_only_hint=name not in ("take_turn", "make_move"))
     return types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
 
 
@@ -84,17 +73,26 @@ async def _call(session: Session, name: str, arguments: Mapping[str, Any]) -> st
         case "list_moves":
             return await session.list_moves(arguments.get("act") or None, WAIT)
         case "make_move":
-            return await session.make_move(arguments, WAIT)
+            return await session.take_turn([arguments], True, WAIT)
+        case "take_turn":
+            moves, keeps_turn = arguments.get("moves"), arguments.get("keep_turn") or False
+            if not (isinstance(moves, list) and all(isinstance(move, dict) for move in moves)):
+                raise Refused('"moves" should be a list of objects, each with an "act"')
+            if extra := arguments.keys() - {"moves", "keep_turn"}:
+                raise Refused(unknown("key", min(extra), ["moves", "keep_turn"]))
+            if not isinstance(keeps_turn, bool):
+                raise Refused('"keep_turn" should be true or false')
+            return await session.take_turn(moves, keeps_turn, WAIT)
         case "wait_for_turn":
             seconds = WAIT if arguments.get("seconds") is None else arguments["seconds"]
             if not (isinstance(seconds, int | float) and seconds >= 0):
-                raise Refused(f'"seconds" should be a number from 0 to {MAX_WAIT}')
-            return await session.wait_for_turn(min(seconds, MAX_WAIT))
+                raise Refused(f'"seconds" should be a number from 0 to {WAIT}')
+            return await session.wait_for_turn(min(seconds, WAIT))
     raise Refused(unknown("tool", name, [t.name for t in tools_for(session.dialogue.protocol)]))
 
 
 def server_for(session: Session) -> Server[Any]:
-    """The four tools, for any transport."""
+    """The tools, for any transport."""
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools_for(session.dialogue.protocol))
