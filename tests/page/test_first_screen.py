@@ -111,9 +111,9 @@ def test_overviews_take_a_bounded_share_of_a_run(monkeypatch):
     monkeypatch.setattr(recorder, "monotonic", lambda: 0)
     verdict = long_deliberation(seed=1, length=60)
 
-    def shown_after(agent, play):
+    def shown_after(person, play):
         events = []
-        play(recorder.Recorder(events.append, Visibility(agent=agent), None))
+        play(recorder.Recorder(events.append, Visibility(), None, lambda by: by == person))
         return [step for step, event in enumerate(events) if "standing" in event]
 
     def live(observer):

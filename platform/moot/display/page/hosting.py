@@ -32,7 +32,12 @@ class OnlookerChannel(Channel):
         self._room, self._name = room, name
         self._status = -1, ""
         visibility = Visibility(private=name is not None, agent=name)
-        self.recorder = Recorder(self.publish, visibility, seating, is_hosted=True)
+        self.recorder = Recorder(
+            self.publish,
+            visibility,
+            seating,
+            lambda by: by in room.people and not room.is_absent(by),
+        )
         self._fixed_status: dict[str, Any] = {}
 
     def status(self) -> str:

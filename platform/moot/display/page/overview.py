@@ -7,6 +7,7 @@ from moot.display.page.markup import text
 from moot_protocols.view import RULED_OUT, Block, Table
 
 _TONES = {"chosen": "in", "leading": "in", RULED_OUT: "out"}
+_SHORT = 16  # a cell of no more characters stays on one line
 
 
 def overview(blocks: Iterable[Block]) -> str:
@@ -28,14 +29,17 @@ def _block(block: Block) -> str:
 
 
 def _table(table: Table) -> str:
+    """Leaves out any column that is empty."""
+    used = [at for at in range(len(table.columns)) if any(row[at] for row in table.rows)]
     caption = f"<caption>{text(table.title)}</caption>" if table.title else ""
-    head = "".join(f"<th>{text(column)}</th>" for column in table.columns)
-    body = "".join(f"<tr>{''.join(map(_cell, table.columns, row))}</tr>" for row in table.rows)
+    head = "".join(f"<th>{text(table.columns[at])}</th>" for at in used)
+    rows = ("".join(_cell(table.columns[at], row[at]) for at in used) for row in table.rows)
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
     return f'<table class="results">{caption}<thead><tr>{head}</thead><tbody>{body}</table>'
 
 
 def _cell(column: str, words: str) -> str:
     if column == "Result":
-        pill = f'<span class="status {_TONES.get(words, "plain")}">{text(words)}</span>'
-        return f"<td>{pill}</td>"
-    return f'<td data-column="{text(column)}">{text(words)}</td>'
+        return f'<td><span class="status {_TONES.get(words, "plain")}">{text(words)}</span></td>'
+    kind = "short" if len(words) <= _SHORT else "long"
+    return f'<td class="{kind}" data-column="{text(column)}">{text(words)}</td>'

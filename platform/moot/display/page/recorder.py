@@ -35,12 +35,13 @@ class Recorder(Observer):
         emit: Callable[[Event], None],
         visibility: Visibility,
         seating: Seating | None,
-        is_hosted: bool = False,
+        is_awaited: Callable[[str], bool] | None = None,
     ) -> None:
+        """`is_awaited` is for a hosted page, and says whether a person makes an agent's moves."""
         self._emit = emit
         self._visibility = visibility
         self._seating = seating
-        self._is_hosted = is_hosted  # its readers cannot make the page again with --private
+        self._is_awaited = is_awaited
         self._length = 0  # a notice may come before `begin`
         self._withholds = False
         self._is_live = True
@@ -82,10 +83,11 @@ class Recorder(Observer):
             self._send("move", by=move.by, say=say, stage=self._known.stage, **words)
 
     def _with_standing(self, worded: Callable[[Wording], Fields]) -> Fields:
-        """Adds the overview if it can be afforded, and always for a seat that is to move."""
+        """Adds the overview if it can be afforded, and always before a wait for a person."""
         fields, turn = self._in_both_forms(worded), self._known.turn
-        is_due = monotonic() >= self._overview_due or turn == self._visibility.agent
-        if not (self._is_live and turn and is_due):
+        if not (self._is_live and turn):
+            return fields
+        if monotonic() < self._overview_due and not (self._is_awaited and self._is_awaited(turn)):
             return fields
         start = thread_time()
         standing = self._in_both_forms(Wording.standing)
@@ -132,8 +134,10 @@ class Recorder(Observer):
             f"This is what {agent or 'an onlooker'} heard: it leaves out {left_out}, "
             "so more may have happened than it says."
         )
+        if self._is_awaited:  # a hosted page's readers cannot make it again
+            return caveat
         options = "--private and without --as" if agent else "--private"
-        return caveat + f" To see every move, make the page with {options}." * (not self._is_hosted)
+        return f"{caveat} To see every move, make the page with {options}."
 
     def break_off(self, reason: str) -> None:
         """Tell the page that the run ended with no verdict."""
