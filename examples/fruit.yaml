@@ -26,3 +26,7 @@ agents:
     beliefs:
       1: {fruit: true}
       3: {fruit: 0.5}
+words:  # optional: how facts and acts read
+  fruit: there is fruit
+  eggs: there are eggs
+  do(?dish): makes the ?dish

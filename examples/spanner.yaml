@@ -30,3 +30,13 @@ agents:
   lender:
     beliefs:
       2: {wants_car: 0.5}
+words:  # optional: how facts and acts read
+  wants_car: the asker wants the car spanner
+  do(ask_ambiguously): asks for "the spanner", without saying which
+  do(ask_car_spanner): asks for the car spanner
+  do(ask_bike_spanner): asks for the bike spanner
+  do(clarify): asks which one
+  do(answer_car): says that it means the car spanner
+  do(answer_bike): says that it means the bike spanner
+  do(lend_car_spanner): lends the car spanner
+  do(lend_bike_spanner): lends the bike spanner

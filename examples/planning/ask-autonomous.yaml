@@ -20,3 +20,8 @@ agents:
       1: {fruit: true}
       2: {guests: 0.1, oven: 0.1}
       3: {fruit: 0.45}
+words:
+  fruit: there is fruit
+  guests: guests are coming
+  oven: the oven works
+  do(?dish): makes the ?dish

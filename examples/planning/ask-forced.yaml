@@ -22,3 +22,8 @@ agents:
       1: {fruit: true}
       2: {guests: 0, oven: 0}
       3: {fruit: 1}
+words:
+  fruit: there is fruit
+  guests: guests are coming
+  oven: the oven works
+  do(?dish): makes the ?dish

@@ -26,3 +26,8 @@ agents:
       1: {lettuce: true}
       2: {sugar: 0.5, fruit: 0.5}
       3: {lettuce: 0.3}
+words:
+  fruit: there is fruit
+  sugar: there is sugar
+  lettuce: there is lettuce
+  do(?dish): makes the ?dish

@@ -17,3 +17,6 @@ agents:
     beliefs:
       1: {fruit: true}
       3: {fruit: 0.45}
+words:
+  fruit: there is fruit
+  do(?dish): makes the ?dish

@@ -20,3 +20,8 @@ agents:
       1: {fresh: true}
       2: {sugar: 0.5, fruit: 0.5}
       3: {fresh: 0.9}
+words:
+  fruit: there is fruit
+  sugar: there is sugar
+  fresh: the fish is fresh
+  do(?dish): makes the ?dish

@@ -22,3 +22,8 @@ agents:
       1: {crackers: false}
       2: {sugar: 0.3, fruit: 0.3, cheese: 0.8, grapes: 0.8}
       3: {crackers: 0.5}
+words:
+  fruit: there is fruit
+  sugar: there is sugar
+  crackers: there are crackers
+  do(?dish): makes the ?dish

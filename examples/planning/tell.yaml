@@ -18,3 +18,6 @@ agents:
   cook:
     beliefs:
       2: {fruit: 0.3}
+words:
+  fruit: there is fruit
+  do(?dish): makes the ?dish

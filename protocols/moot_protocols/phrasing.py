@@ -1,10 +1,13 @@
-"""Phrases that need more than the fields of their move."""
+"""Phrases that need more than the fields of their move, and pieces of overviews."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from string import Formatter
 from typing import Any
 
+from moot_protocols.dialogue import Move
 from moot_protocols.sentences import Sentence
+
+_MOST_QUOTED = 240
 
 Phrase = Callable[[Any, int], str]
 """Given a dialogue and the id of a move, some words about that move."""
@@ -27,3 +30,14 @@ def phrasing(**parts: Phrase) -> Callable[[str], Phrase]:
         return worded
 
     return phrase
+
+
+def capped(items: Sequence[str], most: int) -> list[str]:
+    """The first few items of a list that is to stand in a sentence, and a count of the rest."""
+    return [*items] if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"]
+
+
+def own_words(move: Move) -> Iterator[str]:
+    """The start of what a speaker said along with a move, if anything, as a paragraph."""
+    if said := " ".join(move.say.split()):
+        yield f'{move.by} said: "{said[:_MOST_QUOTED]}{"..." if said[_MOST_QUOTED:] else ""}"'

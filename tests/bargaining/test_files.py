@@ -56,7 +56,7 @@ def test_the_written_dialogue_uses_every_act_but_withdraw():
     verdict = moot.judge(WRITTEN)
     assert verdict.ok and verdict.finished
     assert PROTOCOL.act_named.keys() - {move.act for move in verdict.moves} == {"withdraw"}
-    assert "The deal includes plant's promise of reference_visit." in verdict.explain(formal=True)
+    assert "plant's promise of reference_visit" in verdict.explain(formal=True)
 
 
 def test_judge_names_the_line_and_the_rule(tmp_path):

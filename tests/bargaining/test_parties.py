@@ -51,7 +51,8 @@ def test_everyone_answers_a_rejected_offer_and_then_the_next_party_offers():
     assert view.sentence(3) == "cy rejects the offer, and would move price to 10."
     assert view.sentence(5) == "ann rejects the offer, and would move quality."
     assert next(view.panels()).rows == [["2", "bob", "30", "low", "rejected by cy and ann"]]
-    assert "The offer of move 2 came nearest: all but cy and ann accepted it." in view.explanation()
+    lead = next(view.overview())
+    assert "move 2 came nearest" in lead and "all but cy and ann accepted it." in lead
 
 
 def test_a_question_borrows_the_floor_and_one_that_only_talks_is_asked_again():

@@ -104,12 +104,6 @@ def test_the_fruit_question_pays_only_if_the_partner_may_not_speak_unasked():
     assert next(iter(first_moves_in_play(data | {"settings": {}}))) == "pass"
 
 
-def test_the_spanner_explanation_says_where_the_reasons_are():
-    explanation = moot.run(example("spanner")).explain()
-    assert "earns 100 and costs 19: a net utility of 81" in explanation
-    assert "--private" in explanation
-
-
 def test_dry_land_beats_pruning():
     dry, pruned = (
         moot.run(example("planning/dry-land", revision=way)) for way in ("dry-land", "pruning")

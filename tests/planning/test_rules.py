@@ -105,7 +105,7 @@ def test_the_turn_is_not_handed_to_and_fro_for_ever():
 def test_an_abandoned_plan_says_so():
     verdict = judged("spanner", "asker do ask_ambiguously; lender stop")
     assert (verdict.to_dict()["complete"], verdict.to_dict()["utility"]) == (False, -5)
-    assert "borrow was left incomplete" in verdict.explain()
+    assert '"borrow" was left incomplete' in verdict.explain()
 
 
 def test_parameters_and_inherited_conditions():
@@ -174,7 +174,7 @@ def test_conformance():
         ({"park": "the park"}, '"ben has basket" is false', "eat (lunch and the park)"),
         (
             {"eat(?meal, ?place)": "?meal at the ?place", "has(ben, basket)": "it is packed"},
-            '"it is packed" is false',
+            "it is not packed",
             "lunch at the park",
         ),
     ],
@@ -198,8 +198,7 @@ def test_in_plain_words_an_act_is_a_name_and_a_fact_is_a_clause(words, told, don
         f"ben tells ann that {told}.",
         f"ann does {done}.",
     ]
-    assert view.headline() == view.words.prose(act) == done
-    assert [row[2] for row in next(view.panels()).rows[1:3]] == [f"do {done}", f"reward for {done}"]
+    assert view.headline() == view.words.clause(act) == done
     assert dialogue.view.sentence(2) == f"ann does {act}."
 
 

@@ -84,4 +84,4 @@ def test_a_sale_that_was_not_heard_is_not_denied():
     heard = verdict.dialogue.protocol.open(verdict.dialogue.terms)
     for move in verdict.moves:
         heard.play_as_heard_by("bea", move)
-    assert "Whether bob bought anything is not known" in "".join(heard.view.explanation())
+    assert "Whether bob bought anything is not known" in str(list(heard.view.overview()))

@@ -8,8 +8,10 @@ from moot_agents.exchange.beliefs import Beliefs, by_goal
 from moot_agents.exchange.brief import Brief
 from moot_agents.exchange.search import Way, way_of
 from moot_agents.strategy import Strategy
+from moot_protocols import Sentence
 from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
 from moot_protocols.exchange.moves import CRITICISED
+from moot_protocols.exchange.phrases import worded
 from moot_protocols.exchange.resources import objects_in
 from moot_protocols.limits import MAX_MOVE_BYTES
 
@@ -57,8 +59,8 @@ class Negotiator(Strategy[Dialogue, Brief]):
         return self._worded(self.believed.has, self.believed.wants)
 
     def _worded(self, resources: Iterable[Resource], goals: Iterable[Goal]) -> list[str]:
-        has = [f"{self.other} has {resource}" for resource in resources]
-        return has + [f"{self.other} wants {goal}" for goal in goals]
+        has: list[str] = [Sentence("{} has {}", self.other, worded(each)) for each in resources]
+        return has + [Sentence("{} wants {:clause}", self.other, goal) for goal in goals]
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         """Answer (Algorithm 2), which with no proposal on the table is Init."""

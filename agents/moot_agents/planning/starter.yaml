@@ -16,6 +16,11 @@ rules:
 settings:
   lookahead: 2              # the most negotiation acts; a pass costs 4 and the others 10
 
+words:                      # optional: how facts and acts read
+  rain: it is raining
+  do(picnic): lays out a picnic
+  do(?place): leads the way to the ?place
+
 agents:                     # the first one opens; each section is private to its agent
   ann:
     beliefs:

@@ -9,7 +9,8 @@ from moot_protocols import Sentence
 from moot_protocols.planning import Dialogue, Move, Position, Step
 from moot_protocols.planning.dialogue import amount
 from moot_protocols.planning.facts import overwritten, variable_of
-from moot_protocols.planning.phrases import worded
+from moot_protocols.planning.game import ASKS
+from moot_protocols.planning.phrases import doing, worded
 
 
 class Planner(Strategy[Dialogue, Brief]):
@@ -19,6 +20,11 @@ class Planner(Strategy[Dialogue, Brief]):
         self.mind = self.brief.mind(self.name, self.terms)
         self._facts = self.mind.game.facts
         self._made = self.mind.game.start.made
+        self._first_estimates = self.mind.nest.level(2).probabilities
+        self._latest: tuple[int, dict[Step, float]] = (-1, {})
+        """What `choose` last weighed, and after how many moves. It only saves `hear` that work."""
+        self._weighed: dict[int, dict[Step, float]] = {}
+        """For each of the agent's moves, what it expected of each act that it considered."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         own, nest = self._own_beliefs(), self._nest()
@@ -26,6 +32,9 @@ class Planner(Strategy[Dialogue, Brief]):
             self.mind.assume(dialogue.position.told)
         else:
             position, step = dialogue.history[-1]
+            if move.by == self.name:
+                id, (after, utilities) = len(dialogue.history), self._latest
+                self._weighed[id] = utilities if after == id - 1 else self.weigh(position)
             plain = self.mind.nest.assuming(step.needs - position.made, self._facts)
             self.mind.hear(position, step)
             self._made = dialogue.position.made
@@ -56,6 +65,7 @@ class Planner(Strategy[Dialogue, Brief]):
         if dialogue.position.speaker is None:
             return next(self.suggest(dialogue))
         utilities = self.weigh(dialogue.position)
+        self._latest = len(dialogue.moves), utilities
         worth = [Sentence("{} = {}", worded(s), amount(round(u, 2))) for s, u in utilities.items()]
         self.think(Sentence("expects, from here on: {: ;}", worth))
         return dialogue.move_for(next(iter(utilities)))
@@ -72,6 +82,31 @@ class Planner(Strategy[Dialogue, Brief]):
     def weigh(self, position: Position) -> dict[Step, float]:
         """The acts that the agent considers, best first, each with its expected utility."""
         return self.mind.weigh(position)
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        choices = [*self._choices(dialogue)]
+        theirs = self._facts.held[self.mind.nest.subject(2)]
+        chances = zip(theirs, self._first_estimates, strict=True)
+        if choices and (odds := [Sentence("of {:quoted} at {:.0%}", *pair) for pair in chances]):
+            yield Sentence("At the start, {} put the chance {}.", self.name, odds)
+        yield from choices
+
+    def _choices(self, dialogue: Dialogue) -> Iterator[Sentence]:
+        """Each move against the best other one, the best act of the plan and the best question."""
+        for id, utilities in self._weighed.items():
+            step = dialogue.history[id - 1][1]
+            rest = [s for s in utilities if s is not step and s.act != "stop"]
+            acts, asks = ([s for s in rest if s.then], [s for s in rest if s.act in ASKS])
+            if rest and step in utilities:
+                shown = dict.fromkeys(
+                    (step, rest[0], *acts[:1], *([] if step.act in ASKS else asks[:1]))
+                )
+                made, *others = (
+                    Sentence("{:,} from {}", amount(round(utilities[s], 2)), doing(s, self._facts))
+                    for s in shown
+                )
+                template = "From move {} on, {} expected {}, against {}."
+                yield Sentence(template, id, self.name, made, others)
 
     def beliefs(self) -> Iterator[str]:
         yield from self._own_beliefs()

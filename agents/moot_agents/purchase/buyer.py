@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from moot_agents.purchase.account import account
 from moot_agents.purchase.bidding import Bidding, Bids
 from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, RivalsVisits, Topic, topic_of
 from moot_agents.purchase.offers import KnownOffers, Offer
@@ -11,6 +12,7 @@ from moot_protocols import HIDDEN, Sentence
 from moot_protocols.purchase import Deal, Dialogue, Move
 from moot_protocols.purchase.goods import Criteria
 from moot_protocols.purchase.phrases import criteria_worded, priced
+from moot_protocols.purchase.prospects import Prospects
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
@@ -194,6 +196,9 @@ class Buyer(Role):
 
     def beliefs(self) -> Iterator[str]:
         return criteria_worded(self.offers.criteria)
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        return account(Prospects(dialogue, self.name), self.brief, self.offers.criteria)
 
     # Speaking
 

@@ -27,6 +27,9 @@ class Role(ABC):
     def beliefs(self) -> Iterator[str]:
         return iter(())
 
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        return iter(())
+
     def say(self, act: str, *audience: str, **fields: Any) -> Move:
         return Move(by=self.name, act=act, audience=audience, **fields)
 

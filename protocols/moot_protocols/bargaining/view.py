@@ -8,10 +8,10 @@ from moot_protocols import Panel, Sentence, Table
 from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.domain import OPEN
 from moot_protocols.bargaining.moves import ANSWERS
-from moot_protocols.bargaining.phrases import ordered, stated, thing, values
+from moot_protocols.bargaining.overview import Overview, rebuttal
+from moot_protocols.bargaining.phrases import ordered, thing, values
 from moot_protocols.bargaining.stores import Commitment, Offer
-from moot_protocols.logic import negate
-from moot_protocols.view import counted, listing
+from moot_protocols.view import Block, counted, listing
 
 _MAX_COLUMNS = 6
 
@@ -104,54 +104,16 @@ class View(moot_protocols.View[Dialogue]):
         deal = self.dialogue.deal
         return f"a deal on {self.words.say(values(deal.proposal))}" if deal else "no deal"
 
+    def overview(self) -> Iterator[Block]:
+        return Overview(self.dialogue, self.words).blocks()
+
     def explanation(self) -> Iterator[str]:
-        dialogue, outcome = self.dialogue, self.dialogue.outcome()
-        if dialogue.deal and outcome:
-            deal = dialogue.deal
-            takers = listing(party for party in dialogue.terms.agents if party != deal.by)
-            yield f"{takers} accepted the offer that {deal.by} made in move {deal.move}."
-            for kind in ("reward", "promise"):
-                for deed in outcome[f"{kind}s"]:
-                    will = self.words.clause(deed["will"])
-                    yield f"The deal includes {deed['by']}'s {kind} of {will}."
-        else:
-            yield from self._why_no_deal()
-        for c in dialogue.commitments.ledger:
-            if c.kind == "claim" and c.lifted:
-                claimed = f"{c.by} claimed {self.words.say(stated(c.what))} in move {c.made}"
-                yield f"{claimed}, and retracted it in move {c.lifted}."
-                yield from self._what_moved(c)
-
-    def _what_moved(self, retracted: Commitment) -> Iterator[str]:
-        """The last argument against a claim, or against its maker's case for it."""
-        targets, found = {negate(retracted.what)}, 0
-        for id in range(retracted.made, retracted.lifted or 0):
-            move = self.dialogue.moves[id - 1]
-            if move.about and move.act in ("assert", "appeal"):
-                if move.by == retracted.by and negate(move.about) in targets:
-                    targets.update(move.argument.weak_points)
-                elif move.by != retracted.by and move.about in targets:
-                    found = id
-        if found:
-            yield f"  It did so after the argument in move {found}:"
-            yield f"  {found}. {self.sentence(found)}"
-
-    def _why_no_deal(self) -> Iterator[str]:
         dialogue = self.dialogue
-        if dialogue.finished:
-            yield f"{dialogue.moves[-1].by} withdrew."
+        yield from Overview(dialogue, self.words).detail()
         for agent, store in dialogue.information.items():
-            if store.offers:
-                made, last = (
-                    counted(len(store.offers), "offer"),
-                    self.words.say(values(store.offers[-1].proposal)),
-                )
-                yield f"{agent} made {made}, and got as far as {last}."
-        supported = [offer for offer in dialogue.offers if any(offer.answers.values())]
-        if supported:
-            nearest = max(reversed(supported), key=lambda offer: sum(offer.answers.values()))
-            others = dialogue.terms.others(nearest.by)
-            lacking = listing(party for party in others if not nearest.answers.get(party))
-            yield f"The offer of move {nearest.move} came nearest: all but {lacking} accepted it."
-        for threat in dialogue.threats_due():
-            yield f"{threat['by']}'s threat of {self.words.clause(threat['will'])} falls due."
+            yield f"{agent} made {counted(len(store.offers), 'offer')}."
+        for claim in dialogue.commitments.ledger:
+            if claim.kind == "claim" and (id := rebuttal(dialogue, claim)):
+                what = self.words.say(thing(claim.what))
+                yield f"{claim.by} took back {what} in move {claim.lifted}, after this argument:"
+                yield f"  {id}. {self.sentence(id)}"

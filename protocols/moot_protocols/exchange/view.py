@@ -2,20 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
+from typing import Self
 
 import moot_protocols
 from moot_protocols import Table
 from moot_protocols.exchange.dialogue import Dialogue
+from moot_protocols.exchange.overview import overview
 from moot_protocols.exchange.phrases import listed
 from moot_protocols.exchange.resources import Resource
-from moot_protocols.view import counted, listing
+from moot_protocols.logic import Rule
+from moot_protocols.view import Block, listing
+from moot_protocols.words import PlainWords
 
 _FATES = {"propose": "countered", "accept": "accepted"}
 """What became of a proposal, by the act of its reply. Any other reply declines it."""
 
 
+class ExchangeWords(PlainWords):
+    """Plain words for plans. None has an exception, so that goes without saying."""
+
+    def _rule(self, rule: Rule) -> str:
+        return super()._rule(rule.defeasible())
+
+
 class View(moot_protocols.View[Dialogue]):
     """Words each utterance, and tabulates the offers and what each agent has said of itself."""
+
+    def plain(self) -> Self:
+        view, terms = type(self)(self.dialogue), self.dialogue.terms
+        view.words = ExchangeWords(terms.words, terms.agents)
+        return view
 
     def topic(self) -> str:
         return f"{listing(self.dialogue.terms.agents)} look for a trade that serves both."
@@ -54,21 +70,5 @@ class View(moot_protocols.View[Dialogue]):
         agents = self.dialogue.terms.agents
         return "; ".join(f"{agent} gives {self._listed(deal.given_by(agent))}" for agent in agents)
 
-    def explanation(self) -> Iterator[str]:
-        dialogue = self.dialogue
-        if deal := dialogue.deal:
-            hearer = dialogue.terms.other(deal.by)
-            yield f"{hearer} accepted what {deal.by} proposed in move {len(dialogue.moves) - 1}."
-            for name, gets, gives in (
-                (deal.by, deal.get, deal.give),
-                (hearer, deal.give, deal.get),
-            ):
-                wants = dialogue.said[name].wants
-                worth, price = dialogue.terms.cost(gets), dialogue.terms.cost(gives)
-                goals = self._listed(wants) if wants else "its goals"
-                got = self._listed(gets)
-                yield f"  {name} gets {got}, and by its own word can now achieve {goals}."
-                yield f"    At the public costs it gets a value of {worth:g}, and gives {price:g}."
-        elif dialogue.finished:
-            proposals = counted(len(dialogue.moves) - 1, "proposal")
-            yield f"{dialogue.moves[-1].by} withdrew after {proposals}."
+    def overview(self) -> Iterator[Block]:
+        return overview(self.dialogue, self.words)

@@ -15,9 +15,9 @@ from moot_protocols.planning.terms import Terms
 
 
 class Reward(NamedTuple):
-    """What an act that was done earns, if the agents started with the beliefs in `when`."""
+    """What the act of a move earns, if the agents started with the beliefs in `when`."""
 
-    act: str
+    move: int
     when: Claims
     amount: float
 
@@ -158,7 +158,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         assert step
         for when, reward in step.rewards:
             if not any(~claim in made for claim in when):
-                self.rewards.append(Reward(step.about or "", when - made, reward))
+                self.rewards.append(Reward(len(self.moves), when - made, reward))
         self.history.append((self.position, step))
         self.position = self.game.after(self.position, step)
 

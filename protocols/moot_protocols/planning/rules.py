@@ -7,7 +7,7 @@ from moot_protocols.planning import kinds
 from moot_protocols.planning.dialogue import Dialogue
 from moot_protocols.planning.game import ASKS, MAX_DEFERRALS, TELLS
 from moot_protocols.planning.moves import Move
-from moot_protocols.planning.phrases import phrase, worded
+from moot_protocols.planning.phrases import does, phrase, worded
 from moot_protocols.planning.steps import Step
 from moot_protocols.planning.terms import Terms
 from moot_protocols.planning.view import View
@@ -253,7 +253,7 @@ PROTOCOL = Protocol(
             preconditions=(follows_plan, precondition_can_hold),
             informs=Dialogue.take_step,
             label="Do",
-            phrase="does {about}",
+            phrase=does,
             force="Acting",
             kinds={"about": kinds.ACT},
         ),

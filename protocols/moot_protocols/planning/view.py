@@ -1,16 +1,17 @@
-"""A planning dialogue in words: its moves, the public record, and the account."""
+"""A planning dialogue in words: what each act shows, and what the plan came to."""
 
 from collections.abc import Iterable, Iterator
 from typing import Self
 
 import moot_protocols
-from moot_protocols import Panel, Table
 from moot_protocols.logic import Literal
 from moot_protocols.logic.formulas import Formula
 from moot_protocols.logic.knowledge import pattern_of, signature_of
-from moot_protocols.planning.dialogue import Dialogue, amount
+from moot_protocols.planning.dialogue import Dialogue
+from moot_protocols.planning.overview import overview
+from moot_protocols.planning.phrases import DOES, IS_FALSE, IS_TRUE
 from moot_protocols.planning.terms import Terms
-from moot_protocols.view import listing
+from moot_protocols.view import Block, listing
 from moot_protocols.words import PlainWords
 
 
@@ -23,12 +24,22 @@ class PlanWords(PlainWords):
 
     def clause(self, formula: Formula) -> str:
         terms = self._terms
+        if formula.startswith(DOES):
+            act = formula.removeprefix(DOES)
+            has_verb = self._has_words(f"do({act})")
+            return super().clause(f"do({act})") if has_verb else DOES + self.clause(act)
+        for truth, sign in ((IS_TRUE, ""), (IS_FALSE, "~")):
+            if (fact := formula.removesuffix(truth)) != formula:
+                has_words = self._has_words(fact)
+                return super().clause(sign + fact) if has_words else self.quoted(fact) + truth
         is_act = formula in terms.rules or formula.partition("(")[0] in terms.rules
-        if not is_act or formula in terms.facts:
+        if not is_act or formula in terms.facts or self._has_words(formula):
             return super().clause(formula)
-        patterns = map(pattern_of, self._patterns.get(signature_of(formula), ()))
-        has_words = any(pattern.match(formula) is not None for pattern in patterns)
-        return super().clause(formula) if has_words else self.name(formula)
+        return self.name(formula)
+
+    def _has_words(self, literal: Literal) -> bool:
+        patterns = map(pattern_of, self._patterns.get(signature_of(literal), ()))
+        return literal in self._terms.words or any(p.match(literal) is not None for p in patterns)
 
 
 class View(moot_protocols.View[Dialogue]):
@@ -61,34 +72,8 @@ class View(moot_protocols.View[Dialogue]):
         if changed := [literal for literal in changed if literal not in facts.literals(step.needs)]:
             yield f"this brings about {self._listing(changed)}"
 
-    def panels(self) -> Iterator[Panel]:
-        dialogue, clause = self.dialogue, self.words.clause
-        rows = []
-        for id, (_, step) in enumerate(dialogue.history, 1):
-            if step.cost:
-                content = ", ".join(map(clause, [step.about] if step.about else step.facts))
-                item, cost = f"{step.act} {content}".rstrip(), str(amount(-step.cost))
-                rows.append((str(id), dialogue.terms.agents[step.by], item, cost))
-        for act, when, earned in dialogue.earnings():
-            given = f", given {self._listing(dialogue.game.facts.literals(when))}" if when else ""
-            rows.append(("", "", f"reward for {clause(act)}{given}", str(amount(earned))))
-        rows.append(("", "", "net", str(dialogue.summary()["utility"])))
-        yield Table("Account", ("Move", "Agent", "Item", "Utility"), rows)
-
     def headline(self) -> str:
         return ", ".join(map(self.words.clause, self.dialogue.outcome() or ())) or "no plan"
 
-    def explanation(self) -> Iterator[str]:
-        summary = self.dialogue.summary()
-        talk = ", and the talk costs {talk_cost}" if summary["talk_cost"] else ""
-        account = "The plan earns {reward} and costs {plan_cost}" + talk
-        yield (account + ": a net utility of {utility}.").format(**summary)
-        if self.dialogue.finished and not summary["complete"]:
-            yield f"{self.words.clause(self.dialogue.terms.plan)} was left incomplete."
-        if undisclosed := summary["undisclosed"]:
-            yield f"Not disclosed, so counted at the worst: {self._listing(undisclosed)}."
-        if any(step.cost for _, step in self.dialogue.history):
-            yield (
-                "Whether an act was worth its cost turns on private beliefs. The notes of a run, "
-                "or a report with --private, show what each agent expected of each act it weighed."
-            )
+    def overview(self) -> Iterator[Block]:
+        return overview(self.dialogue, self.words)

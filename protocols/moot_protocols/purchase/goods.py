@@ -82,6 +82,10 @@ class Option(Model):
             for name, condition in constraint.items()
         )
 
+    def worth(self, criteria: Criteria) -> float:
+        """What the features are worth. A feature with no criterion counts 0."""
+        return self.merit(criteria) + self.price
+
     def merit(self, criteria: Criteria) -> float:
         """What the features are worth, less the price. A feature with no criterion counts 0."""
         total = -self.price

@@ -20,6 +20,10 @@ def named(terms: Terms, agents: Sequence[str], conjunction: str = "and") -> str:
     return counted(len(agents), "agent" if others else role)
 
 
+def money(amount: float) -> str:
+    return f"{plain(round(amount, 9)):,}"
+
+
 def priced(option: Option) -> Sentence:
     return Sentence("{:name} at {:,}", option.item, plain(option.price))
 

@@ -7,8 +7,9 @@ from moot_protocols import Panel, Table
 from moot_protocols.purchase.dialogue import Dialogue
 from moot_protocols.purchase.goods import plain
 from moot_protocols.purchase.moves import Deal
+from moot_protocols.purchase.overview import overview
 from moot_protocols.purchase.phrases import MOST_NAMED, named, priced
-from moot_protocols.view import counted, listing
+from moot_protocols.view import Block, counted, listing
 
 
 class View(moot_protocols.View[Dialogue]):
@@ -72,25 +73,19 @@ class View(moot_protocols.View[Dialogue]):
             return f"{counted(len(sales), 'sale')}{heard}, for {plain(total):,} in all"
         return "; ".join(map(self._sale, sales)) or f"no sale{heard}"
 
+    def overview(self) -> Iterator[Block]:
+        return overview(self.dialogue, self.words)
+
     def explanation(self) -> Iterator[str]:
         dialogue = self.dialogue
-        for buyer, offers in dialogue.offers.items():
-            sales = [sale for sale in dialogue.sales if sale.buyer == buyer]
-            for sale in sales:
-                _, seller, option = sale
-                ids = sorted(dialogue.commitments[party][sale] for party in (buyer, seller))
-                goods = self.words.say(priced(option))
-                yield f"{buyer} and {seller} agreed on {goods} in moves {listing(map(str, ids))}."
-                first = dialogue.first_offer(sale)
-                if first.price != option.price:
-                    lead = (
-                        "The first offer heard was" if dialogue.has_gaps else "It was first offered"
-                    )
-                    yield f"  {lead} at {plain(first.price):,}."
-            if not sales and dialogue.has_gaps:
-                yield f"Whether {buyer} bought anything is not known: no such sale was heard."
-            elif not sales:
-                yield f"{buyer} {'agreed on no sale' if offers else 'was offered nothing'}."
+        for sale in dialogue.sales:
+            ids = sorted(dialogue.commitments[party][sale] for party in (sale.buyer, sale.seller))
+            yield f"{self._sale(sale)}, as agreed in moves {listing(map(str, ids))}."
+        buyers = {sale.buyer for sale in dialogue.sales}
+        if not dialogue.has_gaps and (
+            rest := [b for b in dialogue.terms.buyers if b not in buyers]
+        ):
+            yield f"{listing(rest)} bought nothing."
         for id, agent, deal in dialogue.retracted:
             if dialogue.standing(deal) != "met":
                 yield (
