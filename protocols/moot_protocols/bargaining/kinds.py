@@ -32,7 +32,9 @@ CHANGE = replace(PROPOSAL, label="The one issue that you want moved")
 PREFER = replace(PROPOSAL, shape="many", label="Two sets of values, the better first")
 CLAIM = FieldKind("formula", label="The claim")
 BECAUSE = FieldKind("formula", "many", "Your reasons")
-APPEAL = FieldKind("name", label="What you appeal to", items=lambda dialogue: _APPEALS, words=_APPEALS)
+APPEAL = FieldKind(
+    "name", label="What you appeal to", items=lambda dialogue: _APPEALS, words=_APPEALS
+)
 WILL = FieldKind("formula", label="What you will do")
 WANTS = FieldKind("formula", label="In return")
 TO = FieldKind(

@@ -109,6 +109,6 @@ def retracts(dialogue: Dialogue, id: int) -> Sentence:
     if move.prefer:
         return Sentence("no longer prefers {}", ordered(dialogue.preference(move)))
     if move.will:
-        return Sentence("retracts the threat of {:clause}", move.will)
+        return Sentence("takes back the threat of {:clause}", move.will)
     claim = move.about or dialogue.moves[id - 2].about
-    return Sentence("retracts {}", thing(claim) if claim else "the rejection")
+    return Sentence("takes back {}", thing(claim) if claim else "the rejection")
