@@ -68,7 +68,7 @@ async def _timed(play, launched):
     for wanted in LENGTHS:
         while length < wanted:
             length = await play("skip", "")
-        times = []
+        times, length = [], await play("ask", f"first{wanted}")  # a pass is not shown over MCP
         for _ in range(MOVES_TIMED):
             start, before = time.perf_counter(), length
             length = await play("ask", f"q{length}")

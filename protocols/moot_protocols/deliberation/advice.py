@@ -6,10 +6,11 @@ _POOLING = """\
 Each agent knows things that the others do not, and what all know may point to the wrong option. \
 So in your first turn give every fact in your notes that bears on an option, one to a move, with \
 support or oppose, even against your favourite. Do not repeat what has been said. Then {vote} on \
-all that you have heard, and again whenever news changes your mind. Until then you have no \
-vote."""
+all that you have heard, and again whenever news changes your mind."""
 
-_PROPOSING = "Propose each option that you want considered, if nobody has."
+_PROPOSING = """\
+Only an option that has been proposed can take support(about, text), oppose(about, text) or a \
+vote. Propose those that nobody has{pace}, and give their facts then."""
 
 _ARGUING = """\
 Those sentences sway only agents that read prose. Built-in agents act on formulas alone: ask about \
@@ -22,7 +23,7 @@ def advice(terms: Terms) -> str:
         return "Propose what serves the goal, challenge what does not, and say what you prefer."
     parts = [_POOLING.format(vote="score" if terms.settings.outcome == "utility" else "rank")]
     if not terms.options:
-        parts.append(_PROPOSING)
+        parts.append(_PROPOSING.format(pace=", one a turn" if terms.settings.one_proposal else ""))
     if terms.goal:
         parts.append(_ARGUING)
     return " ".join(parts)
