@@ -4,16 +4,12 @@ import hashlib
 import importlib
 import importlib.util
 import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from moot.errors import UsageError
+from moot.plugins import importing, installed, registered
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol
@@ -23,24 +19,8 @@ LLM = "llm"
 """The strategy that every protocol has. It needs an endpoint, so no study plays it unasked."""
 
 
-def _installed(group: str) -> EntryPoints:
-    return _entry_points().select(group=f"moot.{group}")
-
-
-_entry_points = cache(entry_points)  # one scan of the installed packages serves every group
-
-
-def registered(group: str, name: str) -> list[Any]:
-    """What the installed packages offer for one protocol under the group `moot.<group>`."""
-    found = []
-    for point in _installed(group).select(name=name):
-        with _importing(point.value):
-            found.append(point.load())
-    return found
-
-
 def protocol_names() -> list[str]:
-    return sorted(_installed("protocols").names)
+    return sorted(installed("protocols").names)
 
 
 @cache
@@ -112,7 +92,7 @@ def load_module(home: str) -> ModuleType:
     """Import a module by name, or a Python file by path, once."""
     if not home.endswith(".py"):
         _add_to_path(Path.cwd())
-        with _importing(home):
+        with importing(home):
             return importlib.import_module(home)
     path = Path(home).resolve()
     if not path.is_file():
@@ -125,7 +105,7 @@ def load_module(home: str) -> ModuleType:
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         _add_to_path(path.parent)
         try:
-            with _importing(home):
+            with importing(home):
                 spec.loader.exec_module(module)
         except UsageError:
             del sys.modules[name]
@@ -137,14 +117,3 @@ def _add_to_path(folder: Path) -> None:
     """A folder goes last, so that a user's files can import each other but shadow nothing."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
-
-
-@contextmanager
-def _importing(home: str) -> Iterator[None]:
-    """Turn a failure in the user's code into one line."""
-    try:
-        yield
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = "" if frame.filename.startswith("<") else f" ({frame.filename}:{frame.lineno})"
-        raise UsageError(f"cannot load {home}: {type(error).__name__}: {error}{where}") from error

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from moot import registry
+from moot import plugins
 from moot.seats import checks
 from moot.seats.screen import Screen
 from moot.seats.turn import Choice, Turn
@@ -135,5 +135,5 @@ class BargainingGuide(Guide):
 
 
 def guide_for(turn: Turn) -> Guide:
-    registered: list[type[Guide]] = registry.registered("guides", turn.dialogue.protocol.name)
+    registered: list[type[Guide]] = plugins.registered("guides", turn.dialogue.protocol.name)
     return next(iter(registered), Guide)(turn)

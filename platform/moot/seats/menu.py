@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from moot import registry
+from moot import plugins
 from moot.seats.forms.base import Forms
 from moot.seats.forms.questions import Answers, Part, Question, Unfinished
 from moot.seats.guides import guide_for
@@ -46,9 +46,7 @@ class Draft(BaseModel):
 
 def forms_for(turn: Turn) -> Forms:
     """The forms that are registered for the protocol, or else those that its acts declare."""
-    forms: type[Forms] = next(
-        iter(registry.registered("forms", turn.dialogue.protocol.name)), Forms
-    )
+    forms: type[Forms] = next(iter(plugins.registered("forms", turn.dialogue.protocol.name)), Forms)
     return forms(turn)
 
 

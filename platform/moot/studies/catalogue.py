@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from moot import registry
+from moot import plugins, registry
 from moot.errors import BadFile, UsageError
 from moot.files.document import Document, Source
 from moot.files.scenario import Scenario, read_scenario
@@ -26,7 +26,7 @@ class Given(NamedTuple):
 @cache
 def kit_of(protocol: str) -> Kit:
     registry.protocol(protocol)
-    return next(iter(registry.registered("studies", protocol)), Kit())
+    return next(iter(plugins.registered("studies", protocol)), Kit())
 
 
 def kits() -> dict[str, Kit]:
