@@ -101,7 +101,6 @@ class Menu:
             "outcome": self.turn.view.headline(),
             "owed": self.owed,
             "ending": self.ending(self.turn.dialogue.decline()),
-            "isCut": len(self.choices) == MAX_CHOICES,
         }
 
     def ending(self, move: Move) -> list[str]:

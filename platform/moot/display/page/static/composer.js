@@ -22,8 +22,8 @@ class Composer {
   result = Object.assign(el("div"), { id: "result", ariaLive: "polite" });
   make = Object.assign(el("button.primary", "Make this move"), { id: "make" });
   pass = Object.assign(el("button.secondary"), { type: "button", id: "pass" });
-  discard = Object.assign(button("secondary", "discard", () => this.#discard(), "Discard"), { type: "button" });
-  confirm = el("div.confirm", this.result, el("div.buttons", this.make, this.discard, this.pass));
+  discard = Object.assign(button("aside.discard", "discard", () => this.#discard(), "Discard"), { type: "button" });
+  confirm = el("div.confirm", this.result, el("div.buttons", this.make, this.pass, this.discard));
   element = el("form", this.suggestions, this.steps, this.questions, this.sayField, this.stayField, this.confirm);
 
   constructor(seat) {
@@ -110,8 +110,7 @@ class Composer {
     const texts = ways.map(({ key, text }) => [key, text || "Fill it in yourself"]);
     fill(this.steps, [
       ask("act", "What you do", acts, act, (name) => ({ act: name }), "chips"),
-      !draft.isUnfolded && Object.assign(button("unfold", "unfold", unfold, "Other moves"), { type: "button" }),
-      draft.isUnfolded && menu.isCut && el("small", "There are too many moves to list them all. Any other can be typed."),
+      !draft.isUnfolded && Object.assign(button("aside", "unfold", unfold, "Other moves"), { type: "button" }),
       ways.length > 1 && ask("choice", "Which", texts, draft.key, (chosen) => ({ act, key: chosen })),
       ways.length === 1 && ways[0].hasForm && ways[0].text && el("p.label", ways[0].text),
     ]);
@@ -219,8 +218,8 @@ class Composer {
     ]);
     // The result lies over the foot of the form, and must not hide what is asked or being typed.
     this.seat.element.style.scrollPaddingBottom = `${this.confirm.offsetHeight + 8}px`;
-    const isAsked = areNew && this.questions.firstChild && this.steps.contains(document.activeElement);
-    const wanted = isAsked ? this.questions : this.element.querySelector(".field > :focus");
+    const isAsked = this.#choice?.isAwaited || this.steps.contains(document.activeElement);
+    const wanted = areNew && isAsked && this.questions.firstChild ? this.questions : this.element.querySelector(".field > :focus");
     wanted?.scrollIntoView({ block: "nearest" });
   }
 

@@ -78,7 +78,8 @@ class Seat {
     if (!status || !isOpen) return;
     document.title = printable(`${isMine ? "Your move · " : ""}Moot: ${page.timeline.opening?.topic ?? ""}`);
     if (this.heading.textContent !== this.#whose()) fill(this.heading, [this.#whose()]);
-    fillOverview(this.standing, page.timeline.standing);
+    const { opening, moves } = page.timeline;
+    fillOverview(this.standing, (moves.findLast((move) => move.standing) ?? opening)?.standing);
     fill(this.recent, [this.#conditions(), this.#recentMoves()]);
     fill(this.people, [el("p.label", "People"), el("ul", status.people.map((person) => this.#person(person)))]);
   }
