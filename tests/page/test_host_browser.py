@@ -160,8 +160,7 @@ def test_two_people_and_an_agent_deliberate(screens, tmp_path):
         expect(ann.locator(".recent q")).to_have_text("<b>Again?</b>")
         pick(ben, "Propose an option")
         ben.get_by_label("in your own words").fill("Pizzeria")
-        ben.click("#make")
-        expect(ben.locator("#result .alert")).to_contain_text("pizzeria was proposed in move 1")
+        expect(ben.locator("#result")).to_contain_text("pizzeria is an option already")
         ben.get_by_label("in your own words").fill("Noodle bar")
         ben.reload()
         expect(ben.locator(".preview")).to_have_text("ben proposes Noodle bar.")
@@ -253,11 +252,13 @@ def test_a_person_with_no_table_answers_a_test(screens, tmp_path):
         "protocol": "deliberation",
         "question": "Who?",
         "agents": {"buyer": buyer, "al": {}},
+        "settings": {"turn_seconds": 600},
     }
     (file := tmp_path / "tender.json").write_text(json.dumps(scenario))
     with hosted(file, "--as", "al") as host, opened(screens["laptop"], host.links["al"]) as al:
         owed = al.locator("#composer .caveat")
         expect(owed).to_contain_text("Nobody holds delivery yet")
+        expect(al.get_by_role("timer")).to_have_text(re.compile(r"9:\d\d left in this turn"))
         pick(al, "Say that you hold a column")
         make(al)
         make(al, "#pass")

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import sys
 
 import pexpect
@@ -12,6 +13,7 @@ import moot
 from moot import registry
 from moot.cli import main
 from moot.seats.typed import fields_of, move_of
+from moot_protocols.deliberation import Move
 from tests.runtime.support import DINNER, PATIENCE, ROOT, finish, log_in, moves_of, start
 
 PROMPT = r"(?m)^(\x1b\[\?\d+h)?> "
@@ -98,3 +100,36 @@ def test_an_argument_is_typed_without_quotes():
     move = move_of("ann", fields_of(line, protocol), protocol)
     assert (move.to, move.about) == (3, "do(pub)")
     assert move.because == ("serves(pub, beer)", "pub & serves(pub, beer) => g")
+
+
+def test_everyday_words_make_questions_reasons_and_answers(monkeypatch, tmp_path, capsys):
+    class Curious(moot.Strategy):
+        def choose(self, dialogue):
+            asks = Move(by=self.name, act="question", text="Is it far?")
+            return asks if self.name == "ben" and dialogue.is_legal(asks) else None
+
+    monkeypatch.setitem(registry.strategies("deliberation"), "curious", Curious)
+    lines = ["propose pizzeria", "ask Does it have vegetarian dishes?"]
+    lines += ["support Pizzeria: near; and [cheap]", "wait", "reply yes", "wait"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+    options = "--strategy", "curious", "--out", str(tmp_path / "t.json")
+    assert main(["play", str(DINNER), "--as", "ann", *options]) == 0
+    moves = moot.judge(tmp_path / "t.json").moves
+    assert [(m.act, m.to, m.text) for m in moves if m.by == "ann" and m.text] == [
+        ("question", None, "Does it have vegetarian dishes?"),
+        ("support", None, "near; and [cheap]"),
+        ("reply", 5, "yes"),
+    ]
+    assert moves[-1].by == "ann"  # who stayed passed, and so needed no line for this
+    assert capsys.readouterr().out.count("Your move") == len(lines)
+
+
+def test_quit_leaves_although_the_parent_ignores_interrupts():
+    terminal = sit_down(
+        DINNER, "--as", "ann", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)
+    )
+    terminal.expect(PROMPT)
+    terminal.sendline("quit")
+    terminal.expect(pexpect.EOF)
+    terminal.close()
+    assert terminal.exitstatus == 130

@@ -10,9 +10,9 @@ from threading import Condition
 from time import monotonic
 from typing import Any, ClassVar
 
-from moot.files.scenario import NO_DEADLINE
 from moot.seats.advised import Advised
 from moot.seats.menu import Draft, Menu, forms_for
+from moot.seats.timed import Timed
 from moot.seats.turn import Turn
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
@@ -169,25 +169,22 @@ class Room:
                     request[1].set_result(STALE)
 
 
-class _Guest(Advised):
+class _Guest(Timed):
     """Takes its moves from a person in a room, or from its adviser while they are absent."""
 
     room: ClassVar[Room]
-    _due: float | None = None
     _ends_turn_at = -1
     """The length of the log at which the person has asked to pass."""
 
     def choose(self, dialogue: AnyDialogue) -> Move:
         name, room, position = self.name, self.room, len(dialogue.moves)
-        seconds = self.terms.settings.turn_seconds
-        if seconds < NO_DEADLINE and not (self._due and position and dialogue.moves[-1].by == name):
-            self._due = monotonic() + seconds
+        due = self.due(dialogue)
         if not room.is_absent(name):
             turn = Turn(self, dialogue)
             if position == self._ends_turn_at or room.is_passed(turn):
                 return dialogue.decline()  # type: ignore[no-any-return]
             menu = Menu(turn, self.advice(dialogue))
-            if made := room.ask(menu, self._due):
+            if made := room.ask(menu, due):
                 move, draft = made
                 if draft.ends_turn and menu.can_pass:
                     self._ends_turn_at = -1 if move.act == dialogue.decline().act else position + 1

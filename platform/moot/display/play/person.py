@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from time import monotonic
 from typing import ClassVar
 
 from moot.display.output import printable
 from moot.display.play.keyboard import Keyboard, has_typed, leave
 from moot.display.terminal import Terminal
 from moot.layout import lines_of
-from moot.seats.advised import Advised
 from moot.seats.forms.asking import TYPED, key_of
 from moot.seats.forms.questions import Answers, Question
 from moot.seats.menu import Menu, filled, forms_for
+from moot.seats.timed import Timed
 from moot.seats.turn import Choice, Turn
 from moot.verdict import Verdict
 from moot_agents.strategy import AnyDialogue, StrategyClass
@@ -25,10 +26,7 @@ Separate the items of a list with ";", and write a mapping as {key: value}.
 End either with say: and any text, to have that quoted with the move.
 wait: end your turn, and stay passed until something new is said.
 more: further legal moves.  state: how things stand.  beliefs: what you know.  quit: leave."""
-_STAYING = (
-    "You stay passed until something new is said, and as things stand the outcome is: {}. "
-    "Press Enter to be asked at your next turn."
-)
+_STAYING = "You stay passed until something new is said. Press Enter to be asked at your next turn."
 
 
 def person_advised_by(adviser: StrategyClass, terminal: Terminal) -> StrategyClass:
@@ -36,7 +34,7 @@ def person_advised_by(adviser: StrategyClass, terminal: Terminal) -> StrategyCla
     return Person.given(terminal=terminal, keyboard=Keyboard()).advised_by(adviser)
 
 
-class Person(Advised):
+class Person(Timed):
     """Takes its moves from the keyboard."""
 
     terminal: ClassVar[Terminal]
@@ -45,7 +43,7 @@ class Person(Advised):
     """While the seat stays passed, the latest news when it passed."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
-        turn = Turn(self, dialogue, self.terminal.formal)
+        due, turn = self.due(dialogue), Turn(self, dialogue, self.terminal.formal)
         if self._passed_on and self._passed_on == forms_for(turn).news(turn.view):
             if not has_typed():
                 return None
@@ -54,7 +52,8 @@ class Person(Advised):
         menu = Menu(turn, self.advice(dialogue))
         listing = _Listing(self.terminal, menu)
         self.terminal.line("")
-        self.terminal.line(f"Your move, {self.name}.", "bold")
+        left = f" You have {due - monotonic():.0f} seconds left." if due else ""
+        self.terminal.line(f"Your move, {self.name}.{left}", "bold")
         if not dialogue.moves or dialogue.moves[-1].by != self.name:
             self._say(lines_of(turn.view.overview()))
         self._say(menu.owed)
@@ -87,6 +86,7 @@ class Person(Advised):
                     fields = " ".join(f"{field}: ..." for field in (*act.fields, *act.optional))
                     self._say([f"{act.name} {fields}".rstrip() + f"  ({act.meaning})"])
             case "wait" if menu.can_pass:
+                self._say([f"As things stand, the outcome is: {turn.view.headline()}."])
                 return self._passing(menu, dialogue.decline(), is_lasting=True)
             case _:
                 move = self._move_for(line, listing, menu)
@@ -97,7 +97,7 @@ class Person(Advised):
     def _passing(self, menu: Menu, move: Move, is_lasting: bool) -> Move:
         self._passed_on = menu.passed_on(move, is_lasting)
         if self._passed_on and not menu.turn.after(move, lambda view, id: view.dialogue.finished):
-            self._say([_STAYING.format(menu.turn.view.headline())], "dim")
+            self._say([_STAYING], "dim")
         return move
 
     def _move_for(self, line: str, listing: "_Listing", menu: Menu) -> Move:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from moot.seats.forms.questions import MAX_ITEMS, Answers, Part, together
+from moot.seats.forms.questions import MAX_ITEMS, Answers, Part, Unfinished, together
 from moot.seats.forms.reasons import ArguingForms
 from moot.seats.turn import Blank, Choice, Turn
 from moot_protocols import FieldKind, Move, View
@@ -69,6 +69,9 @@ class DeliberationForms(ArguingForms):
             claim, option = fields["about"], self.dialogue.nodes[fields["to"]].option
             basis = basis_of(claim, option, self.terms.goal)
             return self.reasons(basis, option, uses_option=basis != claim)
+        if fields["act"] == "propose":
+            questions, read = super().part(blank, fields)
+            return Part(questions, lambda answers: self._if_new(read(answers)))
         return self._cells(blank.items) if blank.name == "values" else super().part(blank, fields)
 
     def own_items(self, act: str, field: str) -> Iterable[str] | None:
@@ -108,6 +111,8 @@ class DeliberationForms(ArguingForms):
                 yield "You have not voted: score the options to do so."
         elif rivals[1:] and ranked.is_empty:
             yield "You have not voted: rank the options to do so."
+        elif rivals[1:] and ranked.tiers and set(rivals).isdisjoint(chain(*ranked.tiers)):
+            yield "Your ranking has none of the options that are left."
         elif late := [o for o in rivals if dialogue.proposals[o][0].id > voted]:
             yield f"Your ranking was made before {listing(map(self.words.name, late))} came up."
         elif self._is_tied(dialogue) and not dialogue.grades[name]:
@@ -124,6 +129,13 @@ class DeliberationForms(ArguingForms):
 
     def is_news(self, move: Move) -> bool:
         return bool(move.say) or move.act not in VOTES
+
+    def _if_new(self, name: str | None) -> str | None:
+        known = name and self.terms.settings.unique_proposal and self.dialogue.option_named(name)
+        if known:
+            listed = self.words.name(known)
+            raise Unfinished(f"{listed} is an option already. Give a reason for it, or rank it.")
+        return name
 
     def _is_tied(self, dialogue: Dialogue) -> bool:
         """Whether options tie although this seat has voted, and the others have had the chance."""
