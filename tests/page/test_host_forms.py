@@ -3,10 +3,12 @@
 import pytest
 
 import moot
+from moot import registry
 from moot.files.scenario import Seating, load
 from moot.seats.brief_in_words import brief_in_words
 from moot.seats.menu import Draft, Menu
 from moot.seats.turn import Turn
+from moot_agents import Brief
 from moot_agents.runners import having_heard
 from tests.page.dialogues import EXAMPLES
 
@@ -103,3 +105,65 @@ def test_a_brief_in_words():
     brief = dict(brief_in_words(next(iter(scenario.briefs.values())), scenario.terms))
     assert "Stark & Sons" in brief["Options that you know of"]
     assert "the fit of umbrella is 10" in brief["What your tables say"]
+
+
+def test_a_sentence_typed_into_the_forms_for_formulas_is_a_question_or_its_answer():
+    asked = "Does it have vegetarian dishes?"
+    move, _ = filled("dinner.yaml", "ann", [], "ask", {"about typed": [asked]})
+    assert (move.act, move.text) == ("question", asked)
+    moves = [move.written(), {"by": "ann", "act": "skip"}]
+    move, _ = filled("dinner.yaml", "ben", moves, "tell", {"because typed": ["yes"]})
+    assert (move.act, move.to, move.text) == ("reply", 1, "yes")
+
+
+def test_a_party_with_no_beliefs_types_its_claim_and_its_reason():
+    opened = [{"by": load(EXAMPLES / "van.yaml").terms.agents[0], "act": "open"}]
+    answers = {"about typed": ["It is cheap"], "because typed": ["Others ask more"]}
+    move, _ = filled("van.yaml", "dealer", opened, "assert", answers, "claim")
+    assert move.because == ('"Others ask more"', '"Others ask more" => "It is cheap"')
+
+
+def test_an_outside_protocol_gets_its_form_from_what_it_declares():
+    protocol = registry.attribute(f"{EXAMPLES / 'auction' / 'moot_auction.py'}:PROTOCOL")
+    terms = protocol.terms(protocol="auction", agents=("ann", "ben"), lot="clock")
+    menu = Menu(Turn(moot.Strategy("ann", terms, Brief()), protocol.open(terms)))
+    listed = menu.listed()
+    assert [act["label"] for act in listed["acts"]] == ["Make a bid", "Drop out"]
+    index = next(at for at, choice in enumerate(listed["choices"]) if choice["hasForm"])
+    move, reply = menu.consider(Draft(ticket=0, choice=index, answers={"amount": ["70"]}))
+    assert [(each["label"], each["kind"]) for each in reply["questions"]] == [
+        ("Your bid", "number")
+    ]
+    assert (move.amount, reply["text"]) == (70, "ann bids 70.")
+
+
+@pytest.mark.parametrize(
+    ("lines", "wakes"),
+    [
+        (["rank inn", "skip"], False),
+        (["rank pub", "skip", "rank pub", "skip"], True),
+        (["question Why?", "skip"], True),
+    ],
+    ids=["a vote that changes nothing", "a new leader", "a question"],
+)
+def test_a_seat_that_has_voted_is_asked_again_only_for_news(lines, wakes):
+    scenario = moot.load(
+        {"question": "Where?", "agents": ["a", "b", "c"], "options": ["inn", "pub"]}
+    )
+    dialogue = scenario.protocol.open(scenario.terms)
+
+    def menu():
+        name = dialogue.speaker
+        return Menu(Turn(moot.Strategy(name, scenario.terms, scenario.briefs[name]), dialogue))
+
+    first = menu()
+    vote = first.move(first.typed("rank INN, pub"))
+    assert first.ending(dialogue.decline())[0].startswith("You have not voted")
+    assert first.ending(vote) == [
+        "This may be your last turn. As things stand, the outcome is: inn."
+    ]
+    news = first.passed_on(vote, is_wanted=False)
+    dialogue.play(vote)
+    for line in ["skip", *lines]:
+        dialogue.play(menu().move(menu().typed(line)))
+    assert (first.forms.news(first.turn.view) != news) == wakes

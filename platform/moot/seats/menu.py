@@ -56,7 +56,8 @@ class Menu:
     def __init__(self, turn: Turn, advice: Move | None = None) -> None:
         self.turn, self.forms, guide = turn, forms_for(turn), guide_for(turn)
         self.owed = list(guide.owed())
-        offered = (v for each in guide.choices(advice) for v in self.forms.variants(each))
+        choices = guide.choices(advice, self.forms.unlisted_acts())
+        offered = (v for each in choices for v in self.forms.variants(each))
         self.choices = list(islice(offered, MAX_CHOICES))
         """The first of these declines."""
         self.can_pass = self.choices[0].is_routine
@@ -99,6 +100,7 @@ class Menu:
             "canPass": self.can_pass,
             "passLabel": label(self.choices[0].fields["act"]),
             "outcome": self.turn.view.headline(),
+            "isCut": len(self.choices) == MAX_CHOICES,
             "owed": self.owed,
             "ending": self.ending(self.turn.dialogue.decline()),
         }
@@ -139,7 +141,7 @@ class Menu:
                 fields = self._typed_whole(draft.answers)
             else:
                 fields = filled(self.choices[draft.choice], parts, draft.answers)
-            move = self.turn.move(fields | {"say": draft.say} if draft.say else fields)
+            move = self.move(fields, draft.say)
         except Unfinished as lack:
             return None, reply | {"unfinished": str(lack)}
         except Exception as refusal:  # whatever a person sends, it must not cost them the turn
@@ -147,6 +149,9 @@ class Menu:
         sentence, remarks = self.turn.after(move, _preview)
         remarks = [*self.forms.remarks(move), *remarks]
         return move, reply | {"text": sentence, "remarks": remarks, "ending": self.ending(move)}
+
+    def move(self, fields: dict[str, Any], say: str = "") -> Move:
+        return self.turn.move(self.forms.as_meant(fields) | ({"say": say} if say else {}))
 
     def _parts_of(self, index: int) -> dict[str, Part]:
         if index not in self._parts:

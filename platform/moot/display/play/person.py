@@ -112,7 +112,7 @@ class Person(Timed):
         answers: dict[str, Sequence[str]] = {}
         for part in parts.values():
             answers |= self._answers(part.questions)
-        return menu.turn.move(filled(choice, parts, answers) | ({"say": say[0]} if say else {}))
+        return menu.move(filled(choice, parts, answers), *say)
 
     def _answers(self, questions: Sequence[Question]) -> Answers:
         """One prompt serves for both a list and the words that may be typed beside it."""

@@ -72,7 +72,7 @@ class Asker:
 
     def _listed(self, key: str, kind: FieldKind, label: str, start: str) -> Part:
         if not (items := self._items(kind)):
-            return self._typed(key, kind, label, start) if kind.is_open else OMITTED
+            return self._typed(TYPED.format(key), kind, label) if kind.is_open else OMITTED
         is_many = kind.shape == "many"
         picked = Question(key, label, "many" if is_many else "one", items, start, kind.hint)
         other = "And, in your own words (optional)" if is_many else "Or, in your own words"

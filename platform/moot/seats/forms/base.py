@@ -5,7 +5,7 @@ A subclass adds what only the seat's brief can give. Register one under the entr
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
@@ -36,6 +36,10 @@ class Forms:
     def leading_acts(self) -> Iterable[str]:
         """The acts that are of use to this seat, in the order to show them. The rest are folded."""
         return list(self.dialogue.protocol.act_named)
+
+    def unlisted_acts(self) -> Container[str]:
+        """The acts that are offered only when suggested, though they can be typed."""
+        return ()
 
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """A choice as a person is offered it: as it is, as several, or not at all.
@@ -96,6 +100,10 @@ class Forms:
         held = sorted(self.adviser.beliefs(), key=lambda belief: isinstance(belief, Rule))
         rows = islice(chain.from_iterable(getattr(self.brief, "tables", ())), MAX_ITEMS)
         return list(filter(self.brief.is_public, chain(held, rows)))
+
+    def as_meant(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """The move that a person means by these fields; raises `Refused` if there is none."""
+        return fields
 
     # What is typed as a line
 

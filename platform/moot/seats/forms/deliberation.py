@@ -1,7 +1,7 @@
 """What a seat's brief and its vote add to the forms of a deliberation."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -9,12 +9,14 @@ from typing import Any
 from moot.seats.forms.questions import MAX_ITEMS, Answers, Part, Unfinished, together
 from moot.seats.forms.reasons import ArguingForms
 from moot.seats.turn import Blank, Choice, Turn
+from moot.seats.typed import parses
 from moot_protocols import FieldKind, Move, View
 from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.moves import PREFERENCES, REPLIES, VOTES
 from moot_protocols.deliberation.syllogism import basis_of
-from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of
+from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, parse
 from moot_protocols.logic.formulas import is_rule_atom
+from moot_protocols.logic.values import unquoted
 from moot_protocols.view import listing
 
 
@@ -47,6 +49,9 @@ class DeliberationForms(ArguingForms):
         if self.brief.requires:
             yield "require"
 
+    def unlisted_acts(self) -> Container[str]:
+        return PREFERENCES if self.terms.settings.inquiry else ()  # a ranking says as much
+
     def variants(self, choice: Choice) -> Iterator[Choice]:
         """An argument's reasons depend on its claim, so each claim is a choice of its own."""
         if choice.fields["act"] == "answer":  # its text says what is asked
@@ -69,9 +74,6 @@ class DeliberationForms(ArguingForms):
             claim, option = fields["about"], self.dialogue.nodes[fields["to"]].option
             basis = basis_of(claim, option, self.terms.goal)
             return self.reasons(basis, option, uses_option=basis != claim)
-        if fields["act"] == "propose":
-            questions, read = super().part(blank, fields)
-            return Part(questions, lambda answers: self._if_new(read(answers)))
         return self._cells(blank.items) if blank.name == "values" else super().part(blank, fields)
 
     def own_items(self, act: str, field: str) -> Iterable[str] | None:
@@ -84,16 +86,32 @@ class DeliberationForms(ArguingForms):
     def vocabulary(self) -> Iterable[Formula]:
         return (*super().vocabulary(), *self.dialogue.inquiry.spoken, *self._candidates())
 
+    def as_meant(self, fields: dict[str, Any]) -> dict[str, Any]:
+        act, said = fields["act"], fields.get("because") or fields.get("about")
+        if isinstance(said, list) and len(said) == 1:
+            said = said[0]
+        if not isinstance(said, str):
+            return fields
+        is_unique = act == "propose" and self.terms.settings.unique_proposal
+        if is_unique and (known := self.dialogue.option_named(said)):
+            name = self.words.name(known)
+            raise Unfinished(f"{name} is an option already. Give a reason for it, or rank it.")
+        text, asked = unquoted(said), self._open_questions()
+        if act == "ask" and text.endswith("?"):
+            return {"act": "question", "text": text}
+        is_answer = len(asked) == 1 and not isinstance(said, Rule) and said not in self.beliefs
+        if act == "tell" and is_answer and not self._can_tell(said):
+            return {"act": "reply", "to": min(asked), "text": text}
+        return fields
+
     def spelled_out(self, line: str) -> str:
         act, _, rest = line.strip().partition(" ")
         act, rest, is_asked = act.lower(), rest.strip(), bool(self._open_questions())
-        if act == "ask" and (rest.rstrip('"').endswith("?") or re.fullmatch(r"\w+ [\w' ]+", rest)):
-            return f"question {rest}"
         if line.endswith("?") and (act == "why" or act not in self.dialogue.protocol.act_named):
             return f"question {line}"
         if is_asked and re.match(r"(yes|no)\b", act):
             return f"reply {line}"
-        if is_asked and act in ("answer", "tell") and re.match(r"(yes|no)\b", rest, re.I):
+        if is_asked and act == "answer" and re.match(r"(yes|no)\b", rest, re.I):
             return f"reply {rest}"
         if act in ("support", "oppose"):
             names = sorted(map(self.words.name, self._candidates()), key=len, reverse=True)
@@ -130,12 +148,8 @@ class DeliberationForms(ArguingForms):
     def is_news(self, move: Move) -> bool:
         return bool(move.say) or move.act not in VOTES
 
-    def _if_new(self, name: str | None) -> str | None:
-        known = name and self.terms.settings.unique_proposal and self.dialogue.option_named(name)
-        if known:
-            listed = self.words.name(known)
-            raise Unfinished(f"{listed} is an option already. Give a reason for it, or rank it.")
-        return name
+    def _can_tell(self, text: str) -> bool:
+        return parses(text) and not self.dialogue.inquiry.irrelevant([parse(text)])
 
     def _is_tied(self, dialogue: Dialogue) -> bool:
         """Whether options tie although this seat has voted, and the others have had the chance."""

@@ -111,6 +111,7 @@ class Composer {
     fill(this.steps, [
       ask("act", "What you do", acts, act, (name) => ({ act: name }), "chips"),
       !draft.isUnfolded && Object.assign(button("aside", "unfold", unfold, "Other moves"), { type: "button" }),
+      menu.isCut && el("small", "There are too many moves to list them all. Any other can be typed."),
       ways.length > 1 && ask("choice", "Which", texts, draft.key, (chosen) => ({ act, key: chosen })),
       ways.length === 1 && ways[0].hasForm && ways[0].text && el("p.label", ways[0].text),
     ]);
