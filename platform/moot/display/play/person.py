@@ -118,12 +118,14 @@ class Person(Timed):
         """One prompt serves for both a list and the words that may be typed beside it."""
         keys = {question.key for question in questions}
         answers: dict[str, list[str]] = {}
+        shown: object = None
         for question in questions:
             if question.key in answers:
                 continue
             self._say(filter(None, (question.heading, question.hint)), "dim")
-            numbered = _numbered(question)
-            self._say(f"  {mark}{words}" for mark, (_, words) in numbered)
+            if question.items != shown:  # the places in a ranking are listed once
+                self._say(f"  {mark}{words}" for mark, (_, words) in _numbered(question))
+            shown = question.items
             default = f" [{question.initial}]" if question.initial else ""
             typed = self.keyboard.ask(printable(f"  {question.label}{default}: "))
             picked = _picked(question, typed or question.initial)
