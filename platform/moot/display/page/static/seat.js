@@ -80,7 +80,10 @@ class Seat {
     if (this.heading.textContent !== this.#whose()) fill(this.heading, [this.#whose()]);
     const { opening, moves } = page.timeline;
     fillOverview(this.standing, (moves.findLast((move) => move.standing) ?? opening)?.standing);
-    fill(this.recent, [this.#conditions(), this.#recentMoves()]);
+    const recent = this.#recentMoves();
+    const isCrowded = isMine && recent.length > 0; // the form must start on a phone's first screen
+    fill(this.recent, [this.#conditions(), recent, isCrowded && el("small", `As things stand: ${status.menu.outcome}`)]);
+    (isCrowded ? this.brief : this.recent).before(this.standing);
     fill(this.people, [el("p.label", "People"), el("ul", status.people.map((person) => this.#person(person)))]);
   }
 
