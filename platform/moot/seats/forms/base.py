@@ -5,7 +5,7 @@ A subclass adds what only the seat's brief can give. Register one under the entr
 """
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
@@ -37,7 +37,7 @@ class Forms:
         """The acts that are of use to this seat, in the order to show them. The rest are folded."""
         return list(self.dialogue.protocol.act_named)
 
-    def unlisted_acts(self) -> Container[str]:
+    def unlisted_acts(self) -> Collection[str]:
         """The acts that are offered only when suggested, though they can be typed."""
         return ()
 

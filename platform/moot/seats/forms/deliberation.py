@@ -1,7 +1,7 @@
 """What a seat's brief and its vote add to the forms of a deliberation."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -49,7 +49,7 @@ class DeliberationForms(ArguingForms):
         if self.brief.requires:
             yield "require"
 
-    def unlisted_acts(self) -> Container[str]:
+    def unlisted_acts(self) -> Collection[str]:
         return PREFERENCES if self.terms.settings.inquiry else ()  # a ranking says as much
 
     def variants(self, choice: Choice) -> Iterator[Choice]:
