@@ -11,7 +11,7 @@ agents:
   treasurer:
     attitude: sceptical
     options: [campus]
-    goals: {good_conference: 5, deficit: -9}
+    goals: {good_conference: 5, deficit: -9, low_cost: 2}
     secret: sponsor_leaving
     beliefs: |
       sponsor_leaving
@@ -19,6 +19,7 @@ agents:
       deficit => ~good_conference
       free_lecture_halls
       campus & free_lecture_halls => good_conference
+      campus & free_lecture_halls => low_cost
   secretary:
     options: [library]
     goals: {good_conference: 5}

@@ -132,6 +132,8 @@ def literal_order(agent, moves, options):
 def literal_winners(moves, listed):
     options = [*listed, *(move.about for move in moves if move.act == "propose")]
     left = [o for o in options if not any(m.act == "object" and m.about == o for m in moves)]
+    if left[1:] and all(move.act in ("skip", "question", "reply") for move in moves):
+        return []
     return sorted(schulze(left, [literal_order(agent, moves, options) for agent in AGENTS]))
 
 

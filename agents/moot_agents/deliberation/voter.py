@@ -105,7 +105,7 @@ class Voter(Believer[Dialogue, Brief]):
         yield from self.preferences(dialogue)
 
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
-        if not (dialogue.proposed_this_turn and self.terms.settings.one_proposal):
+        if dialogue.may_propose:
             fresh = [option for option in self.brief.options if option not in dialogue.proposals]
             for option in sorted(fresh, key=self.mind.worth, reverse=True):
                 if self.is_worth_proposing(option):

@@ -23,7 +23,8 @@ def advice(terms: Terms) -> str:
         return "Propose what serves the goal, challenge what does not, and say what you prefer."
     parts = [_POOLING.format(vote="score" if terms.settings.outcome == "utility" else "rank")]
     if not terms.options:
-        parts.append(_PROPOSING.format(pace=", one a turn" if terms.settings.one_proposal else ""))
+        is_paced = terms.goal and terms.settings.one_proposal
+        parts.append(_PROPOSING.format(pace=", one a turn" if is_paced else ""))
     if terms.goal:
         parts.append(_ARGUING)
     return " ".join(parts)

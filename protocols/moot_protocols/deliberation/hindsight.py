@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
+from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.syllogism import basis_of, serves_goal
-from moot_protocols.deliberation.tree import Node
+from moot_protocols.deliberation.tree import MAX_DEPTH, Node
 from moot_protocols.logic import Formula, Literal, Status
 
 ARGUMENTS_PER_CLAIM = 8

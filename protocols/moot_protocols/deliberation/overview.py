@@ -183,6 +183,8 @@ class Overview:
             yield "Everyone had their say, and no option that was named is acceptable."
         elif reason["cause"] == "no-options":
             yield "Nobody named an option."
+        elif reason["cause"] == "no-votes":
+            yield "Nobody voted, or gave a reason for or against any option."
         elif dialogue.terms.settings.outcome == "unanimous" and reason["cause"] == "disagreement":
             yield "The choice had to be unanimous, and no option is everyone's first."
         for name, agents in state.unheld().items():

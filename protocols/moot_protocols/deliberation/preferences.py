@@ -66,6 +66,10 @@ class Leanings(Preferences):
     def __contains__(self, option: Literal) -> bool:
         return option in self.balance
 
+    @property
+    def is_empty(self) -> bool:
+        return False
+
     def at_least(self, a: Literal, b: Literal) -> bool:
         return self.balance.get(a, 0) >= self.balance.get(b, 0)
 

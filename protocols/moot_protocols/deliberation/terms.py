@@ -111,7 +111,9 @@ class Settings(moot_protocols.Settings):
     )
     vouching: bool = Field(True, description="Whether a bare claim answers `why`.")
     reply_to_self: bool = Field(False, description="Whether an agent may reply to its own move.")
-    one_proposal: bool = Field(True, description="Whether a turn holds at most one proposal.")
+    one_proposal: bool = Field(
+        True, description="With a goal, whether a turn holds at most one proposal."
+    )
     unique_proposal: bool = Field(True, description="Whether an option is proposed at most once.")
     max_turn_moves: int = Field(200, ge=1, description="After this many only `skip` is legal.")
     edition: OneOf[1, 2] = Field(

@@ -9,6 +9,8 @@ from moot_protocols.deliberation.moves import Move
 from moot_protocols.logic import Argument, Literal
 from moot_protocols.trail import Trail
 
+MAX_DEPTH = 1_000
+
 
 class Node:
     """A proposal or an attacking reply."""

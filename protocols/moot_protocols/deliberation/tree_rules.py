@@ -1,9 +1,9 @@
 """The paper's rules: for proposals, replies and preferences."""
 
 from moot_protocols import Sentence, rule
-from moot_protocols.deliberation.dialogue import MAX_DEPTH, Dialogue
+from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import ATTACKS, SURRENDERS, Move
-from moot_protocols.deliberation.tree import content_of, reply_key
+from moot_protocols.deliberation.tree import MAX_DEPTH, content_of, reply_key
 from moot_protocols.logic import BadArgument, defeats
 from moot_protocols.view import listing
 
@@ -132,10 +132,8 @@ def not_surrendered(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("one-proposal")
 def one_proposal(dialogue: Dialogue, move: Move) -> str | None:
-    """A turn holds at most one proposal, unless `one_proposal` is off."""
-    if dialogue.proposed_this_turn and dialogue.terms.settings.one_proposal:
-        return f"{move.by} has already proposed in this turn."
-    return None
+    """With a mutual goal, a turn holds at most one proposal, unless `one_proposal` is off."""
+    return None if dialogue.may_propose else f"{move.by} has already proposed in this turn."
 
 
 @rule("unique-proposal")

@@ -52,7 +52,8 @@ class View(moot_protocols.View[Dialogue]):
         return f"{listing(terms.agents)} look for a way to achieve {self.words.quoted(terms.goal)}."
 
     def sentence(self, move_id: int) -> str:
-        return f"{clause(self.dialogue, move_id, self.words, names_target=True)}."
+        text = clause(self.dialogue, move_id, self.words, names_target=True)
+        return text if text.endswith(('."', '?"', '!"')) else f"{text}."
 
     def target(self, move_id: int) -> int | None:
         return self.dialogue.moves[move_id - 1].to
