@@ -160,7 +160,7 @@ class Causes:
         # An agent objects once it knows the harm, so the last news before that comes first.
         objected = min(self._dialogue.consent.objections.get(option, {}).values(), default=inf)
         known = {effect: self._known_since(effect, option) for effect in effects}
-        harms = [effect for effect in effects if self._may_be_harm(effect, option, objectors)]
+        harms = {effect for effect in effects if self._may_be_harm(effect, option, objectors)}
         effects.sort(key=lambda e: (e not in harms, known[e] > objected, -known[e]))
         claims = [effect.claim for effect in effects]
         if not harms:
@@ -186,12 +186,13 @@ class Causes:
         if any(by in objectors for f in formulas for by in inquiry.witnesses.get(f, ())):
             return True
         asker = self._askers.get(_topic(effect.claim))
-        asked = (topic for topic, by in self._askers.items() if by == asker and topic != "do")
-        return asker in objectors and self._told_of.issuperset(asked)
+        return asker in objectors and asker not in self._left_unanswered
 
     @cached_property
-    def _told_of(self) -> set[Literal]:
-        return {_topic(conclusion_of(formula)) for formula in self._theory}
+    def _left_unanswered(self) -> set[str]:
+        """The agents that asked about something of which nothing was told."""
+        told = {"do", *(_topic(conclusion_of(formula)) for formula in self._theory)}
+        return {by for topic, by in self._askers.items() if topic not in told}
 
     def _known_since(self, effect: Argument, option: Literal) -> int:
         return max(self._inquiry.spoken.get(formula, 0) for formula in effect.listed(option))
@@ -268,7 +269,9 @@ class Causes:
                 column, arguments = split(without_line(fact))
                 figures[column][fact] = name(arguments[-1])
         parts = [f"{name(column)} {_some(values.values())}" for column, values in figures.items()]
-        if others := [claim for claim in claims if claim not in amounts]:
+        if (rest := len(parts) - MAX_FACTS) > 1:
+            parts[MAX_FACTS:] = [f"{rest:,} more figures"]
+        if others := [claim for claim in claims if not _is_amount(claim)]:
             parts.append(f"it leads to {_some(map(self._words.quoted, others))}")
         return ", ".join(parts)
 

@@ -115,7 +115,8 @@ class Evidence:
             rest = self._dialogue.terms.theory(f for f in self._theory if f not in formulas)
             for option, then in self._consequences_in(rest).items():
                 now = self.consequences[option]
-                lost, gained = [c for c in now if c not in then], [c for c in then if c not in now]
+                kept = set(now).intersection(then)
+                lost, gained = [c for c in now if c not in kept], [c for c in then if c not in kept]
                 found: set[Formula] = set()
                 for claim in lost:
                     found.update(_part(formulas, claim, option, self._theory, rest))

@@ -1,6 +1,6 @@
 """Builds arguments lazily, backwards from a claim."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -25,47 +25,55 @@ class Materials(NamedTuple):
     """Whether a literal may be a premise, or one of those rules a step."""
 
 
+class Chains:
+    """A breadth-first search from one premise. It goes only as far as it is asked to, and goes on
+    from there, so that many claims cost one search. It holds while the materials stay the same."""
+
+    def __init__(self, start: Literal, avoiding: Literal | None = None) -> None:
+        self.start, self._avoiding = start, avoiding
+        self.last_links: dict[Literal, tuple[Formula, Literal | None]] = {start: (start, None)}
+        """Each literal reached so far, with the last link of a shortest chain of rules to it."""
+        self._queue = deque([start])
+
+    def extend(self, materials: Materials, until: Literal | None = None) -> None:
+        links, queue = self.last_links, self._queue
+        while queue and until not in links:
+            literal = queue.popleft()
+            for rule in materials.rules_from.get(literal, ()):
+                end = rule.conclusion
+                if end not in links and end != self._avoiding and materials.usable(rule):
+                    links[end] = rule, literal
+                    queue.append(end)
+
+    def to(self, claim: Literal, materials: Materials) -> Steps:
+        """A shortest chain to a claim that does not pass its negation; empty if there is none."""
+        self.extend(materials, claim)
+        steps: Steps = {}
+        end = claim if claim in self.last_links else None
+        while end:
+            steps[end], end = self.last_links[end]
+        if negate(claim) in steps and negate(claim) != self.start:
+            return Chains(self.start, negate(claim)).to(claim, materials)
+        return steps
+
+
 def derivations(
-    claim: Literal, materials: Materials, using: Literal | None = None
+    claim: Literal, materials: Materials, chains: Chains | None = None
 ) -> Iterator[Steps]:
     """The consistent, non-circular derivations of a claim, short ones first.
 
-    With `using`, only those that rest on that premise. Most callers want just one, so the first
-    is sought directly, and everything below the claim is ranked only for those who ask for more.
+    With `chains`, only those that rest on its start. Most callers want just one, so the first is
+    sought directly, and everything below the claim is ranked only for those who ask for more.
     """
-    chain = chains_from(using, materials, claim) if using else {}
-    if using and claim not in chain:
+    using, links = (chains.start, chains.to(claim, materials)) if chains else (None, {})
+    if using and not links:
         return
-    first = _shallowest(claim, materials, _links(claim, chain))
+    first = _shallowest(claim, materials, links)
     if first is None and not using:
         return
     if first and not any(negate(literal) in first for literal in first):
         yield first
     yield from (steps for steps in _every(claim, materials, using) if steps != first)
-
-
-def chains_from(
-    start: Literal, materials: Materials, until: Literal | None = None
-) -> dict[Literal, tuple[Formula, Literal | None]]:
-    """Each literal that `start` leads to, with the last link of a shortest chain of rules."""
-    chain: dict[Literal, tuple[Formula, Literal | None]] = {start: (start, None)}
-    queue, denied = [start], until and negate(until)
-    for literal in queue:
-        for rule in materials.rules_from.get(literal, ()):
-            conclusion = rule.conclusion
-            if conclusion not in chain and conclusion != denied and materials.usable(rule):
-                chain[conclusion] = rule, literal
-                if conclusion == until:
-                    return chain
-                queue.append(conclusion)
-    return chain
-
-
-def _links(end: Literal | None, chain: Mapping[Literal, tuple[Formula, Literal | None]]) -> Steps:
-    links: Steps = {}
-    while end and chain:
-        links[end], end = chain[end]
-    return links
 
 
 def _shallowest(claim: Literal, materials: Materials, fixed: Steps) -> Steps | None:

@@ -19,7 +19,7 @@ from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.parser import FormulaError
 from moot_protocols.logic.ranked import Defeater, RankedGraph
 from moot_protocols.logic.scopes import Scopes
-from moot_protocols.logic.search import MAX_DEAD_ENDS, Materials, chains_from, derivations
+from moot_protocols.logic.search import MAX_DEAD_ENDS, Chains, Materials, derivations
 from moot_protocols.logic.specificity import Override, overrides
 from moot_protocols.logic.tables import Table
 
@@ -78,6 +78,7 @@ class Theory:
         self._grounded: Grounded | None = None
         self._ranked: RankedGraph | None = None
         self._claims: dict[Status, ByWorld] = {}
+        self._chains: dict[tuple[Literal, Status], Chains] = {}
         self._specificity, self._on_error, self._on_query = specificity, on_error, on_query
         self._inputs = inputs
         self._overrides: dict[Rule, list[Override]] = {}
@@ -302,7 +303,10 @@ class Theory:
         axioms = self.axioms | {assuming} if assuming else self.axioms
         materials = self._materials(assuming, at_least, allowed)
         rejected = 0
-        for steps in derivations(claim, materials, assuming if using_assumption else None):
+        chains = None
+        if assuming and using_assumption:
+            chains = Chains(assuming) if allowed else self._chains_from(assuming, at_least)
+        for steps in derivations(claim, materials, chains):
             argument = Argument(claim, steps, axioms)
             if not (self.ordering and at_least) or self.status_of(argument, assuming) >= at_least:
                 yield argument
@@ -340,7 +344,9 @@ class Theory:
         held = [claim for claim in among if self._may_hold(claim) and worlds[claim] & world]
         if not held:
             return []
-        chain = chains_from(assumption, self._materials(assumption, at_least))
+        chains = self._chains_from(assumption, at_least)
+        chains.extend(self._materials(assumption, at_least))
+        chain = chains.last_links
         found = [literal for literal in held if literal in chain]
         # A chain of one-condition rules is itself the argument. Side conditions might be
         # derivable only in a circle, and doubtful steps may conflict, so then one has to be found.
@@ -349,6 +355,11 @@ class Theory:
             find = partial(self.arguments, at_least=at_least, using_assumption=True)
             return [claim for claim in found if any(find(claim, assumption))]
         return found
+
+    def _chains_from(self, assumption: Literal, at_least: Status) -> Chains:
+        if (assumption, at_least) not in self._chains:
+            self._chains[assumption, at_least] = Chains(assumption)
+        return self._chains[assumption, at_least]
 
     def _may_hold(self, claim: Literal) -> bool:
         return bool(self._sources.get(claim)) or claim in self._certain
@@ -443,6 +454,7 @@ class Theory:
     def _changed(self) -> None:
         self.grounded_version += 1
         self._claims.clear()
+        self._chains.clear()
 
     def _labels(self) -> Grounded:
         if self._grounded is None:
