@@ -81,10 +81,12 @@ def test_an_objector_that_is_down_has_not_consented(xmpp):
         judged = moot.judge(verdict.to_dict())
         assert (judged.refused, judged.outcome) == (None, None)
         assert judged.to_dict()["missing"] == ["security"]
-        assert "There is no quorum: security had no real turn" in judged.explain(formal=True)
+        assert "There is no quorum: security had no real turn" in judged.explain(
+            detail=True, formal=True
+        )
         assert "nobody objected" not in judged.explain(
-            formal=True
-        ) and "wins" not in judged.explain(formal=True)
+            detail=True, formal=True
+        ) and "wins" not in judged.explain(detail=True, formal=True)
 
 
 def test_a_witness_that_fails_before_it_has_answered_has_not_consented():
@@ -187,13 +189,15 @@ def test_nobody_wins_or_blocks_by_using_up_the_moves(strategy, limit):
 
 def test_the_verdict_says_whose_word_it_rests_on_and_sources_close_the_door():
     for case in in_every_order("invented-fact.yaml"):
-        explanation = moot.run(case).explain(formal=True)
+        explanation = moot.run(case).explain(detail=True, formal=True)
         assert "What rests on the word of one agent" in explanation
         assert re.search("Only liar said: .*moon_is_cheese.* good would be shown", explanation)
     for case in in_every_order("invented-fact.yaml", sources={"*": ["x", "y"]}):
         verdict = moot.run(case)
         assert (verdict.outcome, verdict.ok) == ("good", True)
-        assert "one agent" not in verdict.explain(formal=True)  # both x and y know the whole case
+        assert "one agent" not in verdict.explain(
+            detail=True, formal=True
+        )  # both x and y know the whole case
 
 
 def test_a_second_reason_stays_unsaid_until_the_first_falls():
@@ -219,16 +223,21 @@ def test_no_question_names_what_only_a_secret_gives():
 
 
 def explained(script, **terms):
-    return moot.Verdict(played(script, **terms)).explain(formal=True)
+    return moot.Verdict(played(script, **terms)).explain(detail=True, formal=True)
 
 
 def test_the_explanation_says_who_told_what_and_who_objected():
-    text = moot.run(FOLDER / "harm-known-to-one.yaml").explain(formal=True)
+    text = moot.run(FOLDER / "harm-known-to-one.yaml").explain(detail=True, formal=True)
     assert "It leads to data_leak: hotfix => data_leak (from security)." in text
     assert "hotfix is justifiable, but ruled out: sre, security and product object" in text
-    text = moot.run(next(in_every_order("harm-to-one.yaml", veto="nobody"))).explain(formal=True)
-    assert "rollback has the fewest objections" in text and "security objects to it" in text
-    text = moot.run(FOLDER / "four-witnesses-to-one.yaml").explain(formal=True)
+    text = moot.run(next(in_every_order("harm-to-one.yaml", veto="nobody"))).explain(
+        detail=True, formal=True
+    )
+    assert (
+        "rollback has the fewest objections" in " ".join(text.split())
+        and "security objects to it" in text
+    )
+    text = moot.run(FOLDER / "four-witnesses-to-one.yaml").explain(detail=True, formal=True)
     assert "site_up (from p and q) against ~site_up (from stale)" in text
 
 
@@ -253,5 +262,5 @@ def test_an_unfinished_dialogue_has_no_winner():
 
 @pytest.mark.parametrize("strategy", ["default", "advocate"])
 def test_no_votes_are_not_given_as_a_reason(strategy):
-    text = moot.run(EXAMPLES / "venue.yaml", strategies=strategy).explain(formal=True)
-    assert "0 to 0" not in text and "library is justifiable, and loses only the tie" in text
+    text = moot.run(EXAMPLES / "venue.yaml", strategies=strategy).explain(detail=True, formal=True)
+    assert "against 0" not in text and "ties, but campus" in text

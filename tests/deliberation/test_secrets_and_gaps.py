@@ -113,7 +113,7 @@ def test_an_empty_cell_in_one_of_several_rows_is_a_gap():
     buyer = believer("?v & price(?v, ?p) => cost(?p)", **{"cost(?p)": "-?p"})
     for verdict in verdicts(buyer, {"tables": [lines]}):
         assert verdict.outcome == "birch"
-        assert "no price is given for acme in its row 2" in verdict.explain()
+        assert "no price is given for acme in its row 2" in str(verdict.overview())
 
 
 def test_a_gap_is_told_for_a_rule_that_is_not():

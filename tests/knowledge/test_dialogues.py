@@ -73,7 +73,9 @@ def test_the_vendors_written_with_rules():
     assert verdict.outcome == "globex" and len(VENDORS.read_text().splitlines()) < 40
     for unsaid in ("budget", "125", "price", "soylent", "seats", "account_manager", "encrypts"):
         assert unsaid not in text_of(verdict)
-    assert "Against acme: delivery(acme, 2027-05-15) (from finance)" in verdict.explain(formal=True)
+    assert "Against acme: delivery(acme, 2027-05-15) (from finance)" in verdict.explain(
+        detail=True, formal=True
+    )
     signed = moot.run(VENDORS, xmpp=True)
     assert signed.moves == verdict.moves and moot.judge(signed.to_dict()).record
 

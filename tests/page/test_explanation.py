@@ -14,7 +14,7 @@ DEFENDED = [*QUESTIONED, ("ann", "argue", 2, "do(zoo)", "sunny", "zoo & sunny =>
 
 
 def test_dinner():
-    lines = [line.strip() for line in moot.judge(DINNER).explain(formal=True).splitlines()]
+    lines = [line.strip() for line in moot.judge(DINNER).detail(formal=True)]
     numbered = [int(line.split(".")[0]) for line in lines if line[0].isdigit()]
     assert numbered == [4, 8, 13, 3, 10, 21, 28]  # the winning part, then the standing objections
     assert lines[lines.index("What rests on the word of one agent:") - 1] == (
@@ -33,15 +33,15 @@ def test_an_objection_spoken_in_another_tree_was_left_unplayed():
         ("ben", "argue", 6, "~sunny", "clouds", "clouds => ~sunny"),
     )
     assert verdict.outcome == "zoo"
-    assert "do not justify zoo" in verdict.explain(formal=True)
+    assert "do not justify zoo" in verdict.explain(detail=True, formal=True)
     assert (
         "Left unplayed: in reply to move 5, argue that ~sunny, because clouds; clouds => ~sunny "
         "(from move 12)."
-    ) in verdict.explain(formal=True)
+    ) in verdict.explain(detail=True, formal=True)
 
 
 def test_an_answer_was_left_unplayed():
-    text = deliberation(*DEFENDED, ("ben", "why", 3, "sunny")).explain(formal=True)
+    text = deliberation(*DEFENDED, ("ben", "why", 3, "sunny")).explain(detail=True, formal=True)
     assert "To overturn it, vouch for sunny or argue that sunny. That would make zoo" in text
     assert "taken together, justify zoo" in text
     assert "Left unplayed: in reply to move 3, argue for zoo" not in text  # that was played
@@ -49,17 +49,19 @@ def test_an_answer_was_left_unplayed():
 
 
 def test_an_option_that_nobody_questioned():
-    assert "Nobody gave an argument for it" in deliberation(QUESTIONED[0]).explain(formal=True)
+    assert "Nobody gave an argument for it" in deliberation(QUESTIONED[0]).explain(
+        detail=True, formal=True
+    )
 
 
 def test_one_of_two_objections_does_not_promise_a_win():
-    text = deliberation(*QUESTIONED, ("ben", "reject", 1)).explain(formal=True)
+    text = deliberation(*QUESTIONED, ("ben", "reject", 1)).explain(detail=True, formal=True)
     assert text.count("To overturn it") == 2
     assert "That would make" not in text
 
 
 def test_a_surrendered_objection_is_final():
-    text = deliberation(*QUESTIONED, ("ann", "drop-propose", 2)).explain(formal=True)
+    text = deliberation(*QUESTIONED, ("ann", "drop-propose", 2)).explain(detail=True, formal=True)
     assert "zoo is invalid" in text
     assert "No reply can overturn it" in text
 
@@ -67,12 +69,12 @@ def test_a_surrendered_objection_is_final():
 def test_a_dialogue_that_never_opened():
     verdict = moot.Verdict(deliberation().dialogue, forfeits=[Forfeit(agent="ben", cause="absent")])
     assert verdict.headline() == "No outcome: the dialogue never opened, as ben did not join"
-    assert "outcome rule" not in verdict.explain(formal=True)
+    assert "outcome rule" not in verdict.explain(detail=True, formal=True)
 
 
 def test_a_long_dialogue_has_a_short_explanation(monkeypatch):
     monkeypatch.setattr(explanation, "MAX_WINNING_MOVES", 3)
-    text = long_deliberation(seed=1, length=600, options=8).explain(formal=True)
+    text = long_deliberation(seed=1, length=600, options=8).explain(detail=True, formal=True)
     assert len(text.splitlines()) < 8 * 10
     assert "more standing objection" in text
     assert "The defence goes on for" in text
@@ -164,4 +166,4 @@ def test_the_verdict_names_the_questions_that_nobody_answered():
     assert verdict.finished and 'Asked, but left unanswered: "rain".' in verdict.detail()
     (questions,) = verdict.view(formal=True).panels()
     assert ("cheap(pub)", "ann", "ben") in questions.rows
-    assert "unanswered:" not in moot.judge(terms | {"moves": moves[:2]}).explain()
+    assert "unanswered:" not in moot.judge(terms | {"moves": moves[:2]}).explain(detail=True)

@@ -10,7 +10,7 @@ from tests.page.dialogues import deliberation, long_deliberation
 
 def shown(verdict, encoding="utf-8", tty=False):
     file = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
-    Terminal(Console(file=file, force_terminal=tty, width=120)).verdict(verdict)
+    Terminal(Console(file=file, force_terminal=tty, width=120), detail=True).verdict(verdict)
     file.seek(0)
     return file.read()
 
@@ -26,7 +26,7 @@ def test_names_stay_text_in_trees_tables_and_explanation(tty, encoding, letter):
         (name, "prefer", None, ["park", "zoo"]),
         agents=("ann", name),
     )
-    assert shown(verdict, encoding, tty).count(f"[red]{letter}\\u202e") == 5
+    assert shown(verdict, encoding, tty).count(f"[red]{letter}\\u202e") == 7
 
 
 def test_the_outcome_does_not_scroll_away():
@@ -42,6 +42,6 @@ def test_a_list_that_several_hearers_gain_is_printed_once():
         "agents": {"ann": ann, "ben": {}, "cy": {}},
     }
     console = Console(file=io.StringIO())
-    moot.run(scenario, observer=Terminal(console, formal=True))
+    moot.run(scenario, observer=Terminal(console, formal=True, detail=True))
     gains = [line.strip() for line in console.file.getvalue().splitlines() if " now bel" in line]
     assert gains == ["+ ben now believes sunny; a & sunny => g", "+ cy now believes the same"]

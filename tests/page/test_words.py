@@ -29,7 +29,7 @@ def test_the_dinner_reads_as_people_talk():
     sentences = [view.sentence(id) for id in range(1, len(verdict.moves) + 1)]
     denial = "ann answers move 12: steak is not on the menu, so they do not have the best steaks."
     assert denial in sentences
-    text = verdict.explain()
+    text = verdict.explain(detail=True)
     for term in ("justifiable", "defensible"):
         first = next(line for line in text.splitlines() if term in line)
         assert f"({term}: " in first and text.count(f"({term}: ") == 1

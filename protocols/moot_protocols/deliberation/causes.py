@@ -53,10 +53,11 @@ class Causes:
     def case_for(self, option: Literal) -> Reason | None:
         """The facts by which an option serves the mutual goal, if it takes any."""
         nodes = self._standing(option, "justifiable")
-        argued = (node.argument for node in nodes if node.move.about == do(option))
-        case = next(argued, None) or (self._goal and self.evidence.case(self._goal, option))
+        node = next((node for node in nodes if node.move.about == do(option)), None)
+        case = node.argument if node else self._goal and self.evidence.case(self._goal, option)
         if case and (facts := self._facts(case, option)):
-            return Reason(self._reasoning(case, option), self._witnesses(facts))
+            says = self._witnesses(facts) or (node.move.by if node else "")
+            return Reason(self._reasoning(case, option), says)
         return None
 
     def case_against(self, option: Literal) -> Reason | None:
@@ -75,17 +76,20 @@ class Causes:
         """The question or rejection that holds back an option against which no argument stands."""
         nodes = self._standing(option, "defensible", "invalid")
         node = next((node for node in nodes if not node.attackers), nodes[0])
-        if node.move.act == "why":
-            text = f"{self._words.quoted(node.move.literal)} was questioned"
-        elif said := self.said_against(option, [node.move.by]):
+        by, act = node.move.by, node.move.act
+        if act == "why":
+            ending = ", and taken back" if node.surrendered else self._reception(node)
+            return Reason(f"{self._words.quoted(node.move.literal)} was questioned{ending}", by)
+        if said := self.said_against(option, [by]):
             return said
-        elif node.move.act == "reject":
-            return Reason("rejected, with no reason given", node.move.by)
-        elif lack := self.shortfall(option):
-            return Reason(lack.text, lack.says or node.move.by)
-        else:
-            text = "a reason for it was asked for"
-        return Reason(text + self._reception(node), node.move.by)
+        if act == "reject":
+            return Reason(f"{by} rejects it, without saying why", by)
+        if lack := self.shortfall(option):
+            return Reason(lack.text, lack.says or by)
+        ending = (
+            ", and got none" if node.surrendered and not node.attackers else self._reception(node)
+        )
+        return Reason(f"{by} asked for a reason to choose it{ending}", by)
 
     def shortfall(self, option: Literal) -> Reason | None:
         """What an option lacks, under the first rule by which it could serve the mutual goal."""
@@ -127,7 +131,7 @@ class Causes:
         return []
 
     def _reception(self, node: Node) -> str:
-        if node.surrendered:
+        if node.surrendered and node.argument:
             return ", and all accept that"
         remarks = self._dialogue.discussion.about(node.option)
         if node.attackers or any(r.id > node.id and r.by != node.move.by for r in remarks):
@@ -149,7 +153,7 @@ class Causes:
         """What the record has behind an objection, to follow "objects". The objection gives no
         reason itself, so all the option's effects are listed, the likeliest cause first."""
         found = self.said_against(option, objectors) or self.case_against(option)
-        if found := found or self._unknown(option) or self._secret_sought(objectors):
+        if found := found or self._unknown(option):
             return Reason(f": {found.text}", found.says)
         least = Status.DEFENSIBLE
         effects = [
@@ -163,6 +167,8 @@ class Causes:
         harms = {effect for effect in effects if self._may_be_harm(effect, option, objectors)}
         effects.sort(key=lambda e: (e not in harms, known[e] > objected, -known[e]))
         claims = [effect.claim for effect in effects]
+        if not harms and (secret := self.secret_sought(objectors)):
+            return Reason(f": {secret.text}", secret.says)
         if not harms:
             text = self._effects_in_words(claims, option, least)
             return Reason("; ".join(filter(None, [", without saying why", text])), names(objectors))
@@ -197,14 +203,17 @@ class Causes:
     def _known_since(self, effect: Argument, option: Literal) -> int:
         return max(self._inquiry.spoken.get(formula, 0) for formula in effect.listed(option))
 
-    def _secret_sought(self, objectors: Collection[str]) -> Reason | None:
-        """A column that an objector looked for, and whose holder tells none of its values."""
+    def secret_sought(self, objectors: Collection[str]) -> Reason | None:
+        """A column that an objector asked for, and whose holder tells none of its values. A rule
+        that the objector keeps secret too cannot then be applied, and no option escapes it."""
         state = self._dialogue.requirements
         for column in state.secret:
-            if not state.sought.get(column, {}).keys().isdisjoint(objectors):
-                holders = names(state.columns.get(column, ()))
-                text = f"the {self._words.name(column)} was asked for, but is kept secret"
-                return Reason(text, holders)
+            holders = state.columns.get(column, [])
+            seekers = [by for by in state.sought.get(column, ()) if by not in holders]
+            if seekers := [by for by in seekers if by in objectors]:
+                what = f"{names(seekers)} asked for the {self._words.name(column)}"
+                keeps = "keep" if holders[1:] else "keeps"
+                return Reason(f"{what}, which {names(holders)} {keeps} secret", names(holders))
         return None
 
     def difference(self, option: Literal, rivals: Collection[Literal]) -> str:

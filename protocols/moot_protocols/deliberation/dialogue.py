@@ -76,7 +76,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self._spelt: dict[str, Literal] = {}
         self._margins: dict[tuple[Literal, Literal], int] = {}
         self._targets: dict[Node, list[Node]] = {}
-        self._winners: tuple[int, list[Literal]] = 0, []
+        self._winners: tuple[int, list[Literal]] = -1, []
         self._argued: tuple[Move, Argument] | None = None
         for option in self.terms.options:
             self._add_proposal(Node(0, Move.model_construct(by="", act="propose", about=option)))

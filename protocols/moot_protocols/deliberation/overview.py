@@ -145,9 +145,14 @@ class Overview:
         reason = causes.case_against(option)
         if option not in dialogue.proposals:
             return reason or causes.shortfall(option) or Reason("the case for it does not hold")
-        text, says = reason or causes.challenge(option)
-        is_dropped = dialogue.status(option) == "invalid"
-        return Reason(f"{text}; its proposer withdrew it" if is_dropped else text, says)
+        if not reason and (objectors := dialogue.poll.objectors(option)):
+            text, says = causes.objection(option, objectors)
+            reason = Reason(self._objection(option, objectors) + text, says)
+        if dialogue.status(option) != "invalid":
+            return reason or causes.challenge(option)
+        proposer = dialogue.proposals[option][0].move.by
+        text, says = reason or causes.secret_sought([proposer]) or causes.challenge(option)
+        return Reason(f"{text}; {proposer} withdrew it", says)
 
     def _objection(self, option: Literal, objectors: Iterable[str]) -> str:
         moves = self._dialogue.consent.objections.get(option, {})
@@ -180,7 +185,7 @@ class Overview:
         if reason["cause"] == "failure":
             yield f"{names(reason['agents'])} failed to have a full say, so nothing is decided."
         elif reason["cause"] == "all-ruled-out":
-            yield "Everyone had their say, and no option that was named is acceptable."
+            yield self._all_ruled_out()
         elif reason["cause"] == "no-options":
             yield "Nobody named an option."
         elif reason["cause"] == "no-votes":
@@ -192,6 +197,16 @@ class Overview:
         for check, answer in state.uncheckable():
             cause = self._cause(check.move.by, answer.move.cause, answer.move.column)
             yield f'Nobody can check {check.move.by}\'s "{check.move.text}": {cause}.'
+
+    def _all_ruled_out(self) -> str:
+        dialogue = self._dialogue
+        objectors = {by for found in dialogue.consent.objections.values() for by in found}
+        objectors.update(
+            by for by, found in dialogue.poll.objections.items() if any(found.values())
+        )
+        if secret := self._causes.secret_sought(objectors):
+            return f"No option is left, perhaps only because {secret.text}."
+        return "Everyone had their say, and no option that was named is acceptable."
 
     def _caveats(self, leader: Literal) -> Iterator[str]:
         dialogue, tally, name = self._dialogue, self._tally, self._name(leader)

@@ -38,21 +38,23 @@ class Tally:
             return f'the rule "{self._rule}" picks it'
         if not self.voters and self.contenders[1:]:
             return f"{self._no_votes}, but more was said in its favour"
+        only = "proposal left" if len(dialogue.proposals) > 1 else "one proposed"
+        alone = f"it is the only {'option left' if is_last_left else only}"
         if not self.voters:
-            only = "proposal left" if len(dialogue.proposals) > 1 else "one proposed"
-            return f"{self._no_votes}: it is the only {'option left' if is_last_left else only}"
+            return f"{self._no_votes}: {alone}"
         if self._rule == "utility":
             return f"has the highest sum of scores{among}{self._sum(leader)}"
+        # With no rival left, even a voter who put it last would rank it first of those left.
+        rivals = self.contenders if self.contenders[1:] else dialogue.proposals
         keen = [
             agent
             for agent in self.voters
-            if leader in orders[agent]
-            and all(orders[agent].at_least(leader, rival) for rival in self.contenders)
+            if leader in orders[agent] and all(orders[agent].at_least(leader, r) for r in rivals)
         ]
         if (authority := dialogue.terms.settings.authority) in keen:
             return f"{authority}, who decides, ranks it first{among}"
         if len(self.contenders) == 1 and not keen:
-            return "nobody ranks it, but no other is left in the vote"
+            return f"nobody ranks it first, but {alone}"
         if not keen:
             return "does best in the vote, though nobody ranks it first"
         first = f"{self._voters(keen, 'ranks', 'rank')} it first{among}"
