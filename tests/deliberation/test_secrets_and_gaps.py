@@ -143,7 +143,9 @@ def test_a_cost_is_found_through_the_rules_of_several_agents():
 def test_a_belief_that_contradicts_a_cell_makes_it_unknown():
     holder = {"tables": [PRICES], "beliefs": "price(acme, 300)"}
     for verdict in verdicts(requirer("price < 200"), holder):
-        assert verdict.outcome == "birch" and "the price is disputed" in verdict.explain()
+        assert verdict.outcome == "birch" and 'different values for "price"' in str(
+            verdict.overview()
+        )
 
 
 def test_nobody_says_yes_before_an_optional_column_is_answered():
@@ -161,7 +163,7 @@ def test_a_requirement_that_nobody_can_check_is_the_cause():
 def test_the_verdict_says_that_its_winner_could_not_be_valued():
     prices = [{"vendor": "acme", "price": None}, PRICES[1]]
     for verdict in verdicts(requirer("fit > 8", worth="-price"), {"tables": [prices]}):
-        assert "acme cannot be valued by ann: no price is given." in verdict.explain()
+        assert 'acme cannot be valued by ann: there is no value for "price".' in verdict.explain()
 
 
 def test_a_belief_is_not_taken_for_a_threshold():

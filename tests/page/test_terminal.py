@@ -26,7 +26,7 @@ def test_names_stay_text_in_trees_tables_and_explanation(tty, encoding, letter):
         (name, "prefer", None, ["park", "zoo"]),
         agents=("ann", name),
     )
-    assert shown(verdict, encoding, tty).count(f"[red]{letter}\\u202e") == 7
+    assert shown(verdict, encoding, tty).count(f"[red]{letter}\\u202e") == 8
 
 
 def test_the_outcome_does_not_scroll_away():
