@@ -1,11 +1,14 @@
 """Phrases that need more than the fields of their move, and pieces of overviews."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from string import Formatter
 from typing import Any
 
 from moot_protocols.dialogue import Move
+from moot_protocols.prose import counted
 from moot_protocols.sentences import Sentence
+from moot_protocols.view import speaker_of
 
 _MOST_QUOTED = 240
 
@@ -40,4 +43,10 @@ def capped(items: Sequence[str], most: int) -> list[str]:
 def own_words(move: Move) -> Iterator[str]:
     """The start of what a speaker said along with a move, if anything, as a paragraph."""
     if said := " ".join(move.say.split()):
-        yield f'{move.by} said: "{said[:_MOST_QUOTED]}{"..." if said[_MOST_QUOTED:] else ""}"'
+        yield f'{speaker_of(move)} said: "{said[:_MOST_QUOTED]}{"..." if said[_MOST_QUOTED:] else ""}"'
+
+
+def stand_ins(moves: Sequence[Move]) -> Iterator[str]:
+    """A paragraph for each person in whose name a strategy moved."""
+    for name, count in Counter(move.by for move in moves if move.stand_in).items():
+        yield f"A stand-in made {counted(count, 'move')} for {name}."

@@ -7,7 +7,7 @@ import moot
 from moot.layout import lines_of
 from moot_protocols import Chart, Table
 from moot_protocols.bargaining.moves import OFFERS
-from tests.bargaining.haggling import EXAMPLES, NAMES, move, offer, played, random_move
+from tests.bargaining.haggling import CHEAP, EXAMPLES, NAMES, move, offer, played, random_move
 
 
 def random_play(seed):
@@ -83,6 +83,11 @@ def test_a_gap_in_a_range_is_between_the_furthest_that_each_side_came():
     assert said == 'bob said: "Too little."'
     assert table.rows[0] == ["fee", "10, then as far as 40", "90, then as far as 70.5", "30.5"]
     assert table.rows[1][-1] == "12 days"
+
+
+def test_a_deal_that_a_stand_in_accepted_says_so():
+    dialogue = played(offer(CHEAP), ("accept", {"stand_in": True}))
+    assert "A stand-in made 1 move for ann." in dialogue.view.overview()
 
 
 def test_issues_that_the_table_has_no_room_for_are_in_the_detail():

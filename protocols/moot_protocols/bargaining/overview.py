@@ -10,7 +10,7 @@ from moot_protocols.bargaining.phrases import ordered, thing, values
 from moot_protocols.bargaining.ranges import Range
 from moot_protocols.bargaining.stores import Commitment, Offer
 from moot_protocols.logic import Rule, negate
-from moot_protocols.phrasing import capped, own_words
+from moot_protocols.phrasing import capped, own_words, stand_ins
 from moot_protocols.prose import counted, listing
 from moot_protocols.view import Block
 from moot_protocols.words import Words
@@ -40,6 +40,7 @@ class Overview:
         yield " ".join(self._deal(dialogue.deal) if dialogue.deal else self._no_deal())
         if dialogue.deal or dialogue.finished:
             yield from own_words(next(m for m in reversed(dialogue.moves) if m.act != "close"))
+        yield from stand_ins(dialogue.moves)
         if len(dialogue.offers) > 1:
             issues = self._issues()
             yield self._table(issues[:_MOST_ISSUES])

@@ -7,7 +7,7 @@ from moot_protocols.exchange.dialogue import Dialogue
 from moot_protocols.exchange.moves import Move
 from moot_protocols.exchange.phrases import listed, worded
 from moot_protocols.exchange.resources import Plan, Resource, objects_in
-from moot_protocols.phrasing import capped, own_words
+from moot_protocols.phrasing import capped, own_words, stand_ins
 from moot_protocols.prose import counted
 from moot_protocols.view import Block
 from moot_protocols.words import Words
@@ -23,6 +23,7 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
     yield words.say(_answer(dialogue))
     if dialogue.finished:
         yield from own_words(moves[-1])
+    yield from stand_ins(moves)
     if deal := dialogue.deal:
         columns = ["Who", "Gives", "Can then achieve, by its own word"]
         rows: list[list[str]] = [

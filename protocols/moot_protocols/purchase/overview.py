@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from moot_protocols import HIDDEN, Sentence, Table
-from moot_protocols.phrasing import capped, own_words
+from moot_protocols.phrasing import capped, own_words, stand_ins
 from moot_protocols.prose import counted
 from moot_protocols.purchase.dialogue import Dialogue
 from moot_protocols.purchase.goods import Criteria, Option, plain
@@ -36,9 +36,7 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
             yield f"The detail has {counted(len(rest), 'more buyer')}."
     if unknown := [buyer for buyer in terms.buyers if buyer not in known]:
         yield f"Whether {named(terms, unknown)} bought anything is not known: no sale was heard."
-    if dialogue.has_gaps:
-        hidden = sum(move.act == HIDDEN for move in dialogue.moves)
-        yield f"This leaves out {counted(hidden, 'move')} made in private."
+    yield from stand_ins(dialogue.moves)
 
 
 class _Story:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from moot_protocols import Sentence
+from moot_protocols import HIDDEN, Sentence
 from moot_protocols.purchase.dialogue import Dialogue
 from moot_protocols.purchase.goods import Constraint, Criteria, Option
 from moot_protocols.purchase.moves import Deal, Move
@@ -37,6 +37,8 @@ class Prospects:
         sales = [sale for sale in dialogue.sales if sale.buyer == buyer]
         ids = (dialogue.commitments[party][s] for s in sales for party in (buyer, s.seller))
         for move in dialogue.moves[: max(ids, default=None)]:
+            if move.act == HIDDEN:
+                continue
             if move.by == buyer:
                 if move.act == "withdraw":
                     break
