@@ -32,6 +32,15 @@ agents:
       2: {wants_car: 0.5}
 words:  # optional: how facts and acts read
   wants_car: the asker wants the car spanner
+  borrow: the loan of a spanner
+  ask_ambiguously: asking vaguely
+  ask_car_spanner: asking for the car spanner
+  ask_bike_spanner: asking for the bike spanner
+  clarify: asking which
+  answer_car: naming the car spanner
+  answer_bike: naming the bike spanner
+  lend_car_spanner: lending the car spanner
+  lend_bike_spanner: lending the bike spanner
   do(ask_ambiguously): asks for "the spanner", without saying which
   do(ask_car_spanner): asks for the car spanner
   do(ask_bike_spanner): asks for the bike spanner

@@ -43,7 +43,8 @@ def capped(items: Sequence[str], most: int) -> list[str]:
 def own_words(move: Move) -> Iterator[str]:
     """The start of what a speaker said along with a move, if anything, as a paragraph."""
     if said := " ".join(move.say.split()):
-        yield f'{speaker_of(move)} said: "{said[:_MOST_QUOTED]}{"..." if said[_MOST_QUOTED:] else ""}"'
+        cut = f"{said[:_MOST_QUOTED]}..." if said[_MOST_QUOTED:] else said
+        yield f'{speaker_of(move)} said: "{cut}"'
 
 
 def stand_ins(moves: Sequence[Move]) -> Iterator[str]:

@@ -56,13 +56,18 @@ def test_the_table_and_the_charts_are_true_of_the_moves():
                 assert (issue in blocks[0].partition(" met on ")[2]) == is_apart
                 seen["apart" if is_apart else "met"] += 1
         for chart in (block for block in blocks if isinstance(block, Chart)):
-            issue = chart.title.split()[-1]
             for by, points in chart.lines.items():
                 for id, height in points:
                     said = dialogue.moves[id - 1]
-                    assert (said.by, said.proposal[issue]) == (by, chart.labels[height])
-            chosen = chart.chosen and chart.labels[chart.chosen[1]]
-            assert chosen == (outcome and outcome["proposal"][issue])
+                    assert said.by == by
+                    if chart.labels:
+                        assert said.proposal["price"] == chart.labels[height]
+                    else:
+                        last = dialogue.offers[-1].proposal
+                        assert height == sum(said.proposal[i] == last[i] for i in last)
+            assert bool(chart.chosen) == bool(outcome)
+            if outcome and chart.labels:
+                assert chart.labels[chart.chosen[1]] == outcome["proposal"]["price"]
             seen["chart"] += 1
     assert len(seen) == 4 and min(seen.values()) >= 10, seen
 

@@ -38,7 +38,7 @@ def test_the_gains_add_up_and_another_act_would_have_brought_what_is_said():
         truth = verdict.dialogue.position.told
         for id, (_, _, stakes) in rows.items():
             pattern = r"(\w+)(?: or \w+)? would bring ([-+\d]+)(?: to ([-+\d]+))?([^;]*)"
-            for act, least, most, rest in re.findall(pattern, stakes):
+            for act, least, most, rest in re.findall(pattern, stakes.replace("cost ", "bring -")):
                 other = verdict.dialogue.copy()
                 other.restore(other.moves, id - 1)
                 if "without the request" in stakes:
@@ -64,7 +64,10 @@ def test_the_spanner_reads_as_what_was_said_and_only_the_lender_has_its_figures(
     assert "+70 to +90, depending on whether the asker wants the car spanner" in table.rows[1][2]
     assert "86" not in verdict.explain()
     (account,) = verdict.accounts(seen_by="lender").values()
-    assert 'lender expected 86 from "clarify", against 80 from "lend car spanner"' in account[1]
+    assert (
+        'lender expected 86 from "asking which", against 80 from "lending the car spanner"'
+        in account[1]
+    )
 
 
 def test_what_asking_was_expected_to_gain_is_the_mean_of_what_happens():

@@ -105,7 +105,7 @@ def test_the_turn_is_not_handed_to_and_fro_for_ever():
 def test_an_abandoned_plan_says_so():
     verdict = judged("spanner", "asker do ask_ambiguously; lender stop")
     assert (verdict.to_dict()["complete"], verdict.to_dict()["utility"]) == (False, -5)
-    assert '"borrow" was left incomplete' in verdict.explain()
+    assert '"the loan of a spanner" was left incomplete' in verdict.explain()
 
 
 def test_parameters_and_inherited_conditions():

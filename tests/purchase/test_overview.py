@@ -68,7 +68,7 @@ def test_each_reader_is_told_only_what_it_heard():
         for name in verdict.dialogue.terms.agents
     }
     assert "most for the money, by ada's advice" in told["bea"] and "Sprint" in told["bea"]
-    assert "bea bought Tourer" in told["spokes"] and not re.search("Sprint|ada", told["spokes"])
+    assert "bea chose Tourer" in told["spokes"] and not re.search("Sprint|ada", told["spokes"])
     assert "is not known" in told["volt"] and "Tourer" not in told["volt"]
     assert "1,900" not in verdict.explain()
     (account,) = verdict.accounts(seen_by="bea").values()
@@ -82,7 +82,7 @@ def test_a_cheaper_offer_that_was_not_honoured_is_no_rival():
     data = {"protocol": "purchase", "product": "a kettle", "buyers": "bea", "sellers": [*stock]}
     verdict = moot.run(data | {"agents": agents}, strategies={"sam": rogues.Bluffer})
     lead, table, _ = verdict.overview()
-    assert lead.startswith("bea bought small at 30 from sue: it was the only offer")
+    assert lead.startswith("bea chose small: it was the only offer")
     assert {row[2] for row in table.rows[1:]} == {
         "bea agreed to it, but sam did not sell",
         "sam had not kept to its offer of phantom0",

@@ -64,7 +64,7 @@ class Overview:
         if count == 1:
             yield f"{takers} accepted the first offer, which {deal.by} made in move {deal.move}."
         else:
-            failed = counted(count - 1, "other")
+            failed = counted(count - 1, "other offer")
             yield f"{takers} accepted {deal.by}'s offer of move {deal.move}, after {failed} failed."
         deeds = [
             Sentence("{}'s {} of {:clause}", agent, kind, deed)
@@ -185,7 +185,7 @@ class Overview:
             if move.act == "accept" and move.about and is_held:
                 yield say("{} granted {} (move {}).", move.by, thing(move.about), id)
             elif move.act == "threaten":
-                text = say("{} threatened {:clause} if there was no deal", move.by, move.will)
+                text = say("{} threatened {:quoted} if there was no deal", move.by, move.will)
                 standing.setdefault(text, id)
             elif move.act == "reward" and not dialogue.deal:
                 standing.setdefault(say("{} offered {:clause} as a reward", move.by, move.will), id)
@@ -196,7 +196,10 @@ class Overview:
         yield from (f"{text} (move {id})." for text, id in standing.items())
 
     def _wish(self, move: Move) -> str:
-        wish, ground = ordered(self._dialogue.preference(move)), thing(move.about or "")
+        (better, worse), ground = self._dialogue.preference(move), thing(move.about or "")
+        wish = ordered((better, worse))
+        if len(better) == len(worse) == 1 and better[0][0] == worse[0][0]:
+            wish = Sentence("{}, not {:name}", values(dict(better)), worse[0][1])
         return self._say("{} wanted {}, and gave as its reason {}", move.by, wish, ground)
 
     def _retraction(self, claim: Commitment) -> str:
@@ -214,10 +217,18 @@ class Overview:
     # The charts
 
     def _charts(self) -> Iterator[Chart]:
-        """Amounts come first, since the values of another issue may have no order."""
-        issues = self._terms.issues
-        amounts = [issue for issue in self._contested if _is_amount(issues[issue])]
-        return map(self._chart, amounts[:_MOST_CHARTS] or self._contested[:1])
+        """One for each amount. Other values have no order, so they can only be counted."""
+        issues, deal = self._terms.issues, self._dialogue.deal
+        if amounts := [issue for issue in self._contested if _is_amount(issues[issue])]:
+            yield from map(self._chart, amounts[:_MOST_CHARTS])
+        elif self._contested:
+            last = (deal or self._dialogue.offers[-1]).proposal.items()
+            lines = {
+                agent: [(offer.move, len(offer.proposal.items() & last)) for offer in offers]
+                for agent, offers in self._offers.items()
+            }
+            title = f"On how many issues each offer matched the {'deal' if deal else 'last'}"
+            yield Chart(title, lines, chosen=(deal.move, len(last)) if deal else None)
 
     def _chart(self, issue: str) -> Chart:
         domain, deal = self._terms.issues[issue], self._dialogue.deal

@@ -30,7 +30,7 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
             [a, listed(deal.given_by(a)), _achieved(dialogue, deal, a)] for a in agents
         ]
         if dialogue.terms.costs:
-            columns.insert(2, "Which costs")
+            columns.insert(2, "Its public cost")
             for agent, row in zip(agents, rows, strict=True):
                 row.insert(2, f"{dialogue.terms.cost(deal.given_by(agent)):,.15g}")
     else:

@@ -7,13 +7,14 @@ from math import fsum
 from moot_protocols import Sentence, Table
 from moot_protocols.phrasing import capped
 from moot_protocols.planning.dialogue import Dialogue, amount
-from moot_protocols.planning.facts import overwritten, variable_of
+from moot_protocols.planning.facts import Facts, overwritten, variable_of
 from moot_protocols.planning.game import ASKS, Position
+from moot_protocols.planning.phrases import truth
 from moot_protocols.planning.steps import Step
 from moot_protocols.view import Block, clause_of
 from moot_protocols.words import Words
 
-_MOST_NAMED = 2
+_MOST_NAMED, _MOST_TRIED = 2, 20
 
 
 def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
@@ -25,8 +26,16 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
         earned = [reward for reward in earnings if reward.move == id]
         gain = fsum(reward.amount for reward in earned) - step.cost
         given = dialogue.game.facts.literals(claim for reward in earned for claim in reward.when)
-        reasons: list[str] = [Sentence("earned given {:clause}", given)] if given else []
-        reasons += _rivals(dialogue, id, earning) if step.then else _bearing(position, step)
+        reasons: list[str] = []
+        if given:
+            reasons.append(Sentence("it brings this because {}", [*map(truth, given)]))
+        later = [dialogue.history[each - 1][1].about for each in earning if each > id]
+        if step.then:
+            reasons += _rivals(dialogue, id, later)
+        elif step.act in ("propose", "request"):
+            reasons += _kept_open(position, step, later)
+        else:
+            reasons += _bearing(dialogue.game.facts, position, step)
         if step.act != "defer":
             cells = clause_of(dialogue, id), _signed(gain), Sentence("{: ;}", reasons)
             rows.append([*map(words.say, cells)])
@@ -67,30 +76,29 @@ def _signed(gain: float) -> str:
     return f"{amount(gain):+,}" if amount(gain) else "0"
 
 
-def _rivals(dialogue: Dialogue, id: int, earning: list[int]) -> list[str]:
+def _rivals(dialogue: Dialogue, id: int, later: list[str | None]) -> list[str]:
     """The best of the other acts that were open, each with what it would have brought by itself.
-    `earning` has the ids of the moves that earned something."""
+    `later` has the acts after it that earned something."""
     (position, step), facts = dialogue.history[id - 1], dialogue.game.facts
     # An actor knew its own beliefs, also those that reached the record only later.
     own = {claim for claim in dialogue.position.told if facts.holder(claim) == step.by}
     known = position._replace(told=position.told | own)
     open_ = [s for s in position.plan.steps if s.by == step.by and known.allows(s)]
     gains = {rival: _gains(known, rival) for rival in open_ if rival is not step}
-    later = [dialogue.history[each - 1][1].about for each in earning if each > id]
-    later = [act for act in later if all(act != rival.about for rival in open_)]
     alike: dict[str, list[str | None]] = {}
     for rival in sorted(gains, key=lambda rival: -gains[rival][1])[:_MOST_NAMED]:
         least, most, unknown = gains[rival]
-        text = _signed(least)
+        text = f"bring {_signed(least)}"
+        if least == most < 0:
+            text = f"cost {amount(-least):,}"
         if most > least:
             template = "{} to {}, depending on whether {:clause}"
             text = Sentence(template, text, _signed(most), facts.literals(unknown))
-        left = {act.about for act in _acts_after(known, rival)} if later else set()
-        if lost := [act for act in later if act not in left]:
+        if lost := _ruled_out(known, rival, later):
             text = Sentence("{}, but rule out {:quoted}", text, lost[:_MOST_NAMED])
         alike.setdefault(text, []).append(rival.about)
     lead = "without the request, " if position.duty else ""
-    template = "{}{:quoted or} would bring {}"
+    template = "{}{:quoted or} would {}"
     return [Sentence(template, lead, acts, text) for text, acts in alike.items()]
 
 
@@ -118,14 +126,37 @@ def _acts_after(position: Position, step: Step) -> Iterator[Step]:
                     queue.append(state)
 
 
-def _bearing(position: Position, step: Step) -> list[str]:
-    """The acts that depend on what is asked or told."""
+def _ruled_out(position: Position, rival: Step, later: list[str | None]) -> list[str | None]:
+    """Those of some later acts that could not follow an act, and were no alternative to it."""
+    steps = (*position.plan.steps, *_acts_after(position, rival)) if later else ()
+    left = {step.about for step in steps}
+    return [act for act in later if act not in left]
+
+
+def _kept_open(position: Position, step: Step, later: list[str | None]) -> list[str]:
+    """A later act that what is proposed or requested allows, and another opening would not."""
+    openings = list(filter(position.allows, position.plan.steps))
+    spoilt = _ruled_out(position, step.content[0], later)
+    later = [act for act in later if act not in spoilt]
+    for rival in openings[:_MOST_TRIED]:
+        if rival.about != step.about and (lost := _ruled_out(position, rival, later)):
+            return [
+                Sentence("unlike {:quoted}, that leaves room for {:quoted}", rival.about, lost[0])
+            ]
+    return []
+
+
+def _bearing(facts: Facts, position: Position, step: Step) -> list[str]:
+    """How the acts of the plan depend on what is asked or told."""
     if step.act == "pass" and position.talk > 1:
         return ["leaves it to the other to speak up"]
     about = {step.topic} if step.act in ASKS else set(map(variable_of, step.needs))
-    acts: dict[str, None] = {}
+    uses: dict[str, None] = {}
     for act in _acts_after(position, step) if about else ():
-        claims = act.needs.union(act.hearsay, *(when for when, _ in act.rewards))
-        if not about.isdisjoint(map(variable_of, claims)):
-            acts[Sentence("{:quoted}", act.about)] = None
-    return [Sentence("this matters for {}", capped([*acts], _MOST_NAMED))] if acts else []
+        if needs := facts.literals(c for c in act.needs | act.hearsay if variable_of(c) in about):
+            uses[Sentence("{:quoted} is possible only if {}", act.about, [*map(truth, needs)])] = (
+                None
+            )
+        elif any(variable_of(claim) in about for when, _ in act.rewards for claim in when):
+            uses[Sentence("what {:quoted} earns depends on this", act.about)] = None
+    return capped([*uses], _MOST_NAMED)

@@ -217,7 +217,7 @@ PROTOCOL = Protocol(
             "request",
             "Open the plan with this act.",
             "Request",
-            "requests that {partner} do {about:clause}",
+            "requests {about:quoted} of {partner}",
             "do or refuse",
         ),
         _talk(

@@ -53,7 +53,8 @@ class _Story:
     def blocks(self, words: Words) -> Iterator[Block]:
         dialogue, buyer = self._dialogue, self.buyer
         if self._bought:
-            yield words.say(Sentence("{} bought {}: {}.", buyer, self.purchases(), self.reason()))
+            item = self._bought[0].option.item
+            yield words.say(Sentence("{} chose {:name}: {}.", buyer, item, self.reason()))
             last = next(sale for sale in reversed(dialogue.sales) if sale.buyer == buyer)
             yield from own_words(dialogue.moves[dialogue.commitments[buyer][last] - 1])
         elif self._is_unknown():
@@ -64,8 +65,7 @@ class _Story:
         if self._others:
             shown = [*self._bought, *self._others]
             rows = [[*map(words.say, self._row(prospect))] for prospect in shown[:_MOST_ROWS]]
-            by = f" (worth is by {self._source()})" if self._criteria and self._bought else ""
-            yield Table("", ("Item", "Price", f"Result{by}"), rows)
+            yield Table("", ("Item", "Price", "Result"), rows)
             if rest := shown[_MOST_ROWS:]:
                 yield f"{buyer} heard of {counted(len(rest), 'more item')}."
 
@@ -151,7 +151,9 @@ def _compared(option: Option, bought: Option, criteria: Criteria) -> str:
     )
     if better := round(option.worth(criteria) - bought.worth(criteria), 2):
         joint = "but" if better * dearer > 0 else "and"
-        text += f", {joint} worth {money(abs(better))} {'more' if better > 0 else 'less'}"
+        worth = f"{money(abs(better))} {'more' if better > 0 else 'less'}"
+        weighed = [f for f in criteria if option.features.get(f) != bought.features.get(f)]
+        text = Sentence("{}, {} worth {} for its {:name}", text, joint, worth, weighed)
     return _with(text, _features(option, bought))
 
 
