@@ -72,6 +72,14 @@ def test_a_chart_is_drawn_and_described_and_all_text_stays_text(show):
 
 
 @needs_browser
+def test_a_bargain_opens_on_its_offers_and_leads_to_the_accepted_one(show):
+    tab = show(moot.judge(EXAMPLES / "supplier.dialogue.yaml"), part=None)
+    expect(tab.locator(".chart").first).to_be_in_viewport(ratio=0.99)
+    tab.locator("#overview .link").first.click()
+    expect(tab.locator(".move.focus")).to_contain_text("supplier offers")
+
+
+@needs_browser
 def test_a_vetoed_option_reads_as_ruled_out(show):
     moves = ("ann", "propose", None, "zoo"), ("ben", "object", None, "zoo")
     verdict = deliberation(*moves, settings={"inquiry": True, "veto": ["ben"]})

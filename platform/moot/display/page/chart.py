@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from moot.display.page.markup import text
 from moot_protocols.view import Chart
 
-_HEIGHT = 140
+_HEIGHT = 110
 _LINE = 16  # the least distance between two labels
 _CHARACTER = 7.5
 _LONGEST_LABEL = 18

@@ -8,6 +8,7 @@ from moot_protocols.view import RULED_OUT, Block, Table
 
 _TONES = {"chosen": "in", "leading": "in", RULED_OUT: "out"}
 _SHORT = 16  # a cell of no more characters stays on one line
+_PHONE = 44  # a table of no more characters across keeps its columns on a phone
 
 
 def overview(blocks: Iterable[Block]) -> str:
@@ -35,7 +36,9 @@ def _table(table: Table) -> str:
     head = "".join(f"<th>{text(table.columns[at])}</th>" for at in used)
     rows = ("".join(_cell(table.columns[at], row[at]) for at in used) for row in table.rows)
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<table class="results">{caption}<thead><tr>{head}</thead><tbody>{body}</table>'
+    width = sum(max(len(row[at]) for row in table.rows) for at in used)
+    kind = "results" if width <= _PHONE and len(used) <= 5 else "results stacked"
+    return f'<table class="{kind}">{caption}<thead><tr>{head}</thead><tbody>{body}</table>'
 
 
 def _cell(column: str, words: str) -> str:

@@ -13,6 +13,9 @@ function drawVerdict(page) {
   if (!ending) fill(byId("overview"), [el("p.empty", "The verdict comes after the last move.")]);
   else if (!ending.brokenOff) fillOverview(byId("overview"), ending.overview);
   else fill(byId("overview"), [el("h2.headline", stoppedAfter(moves.length)), el("p.alert", ending.brokenOff)]);
+  for (const paragraph of byId("overview").querySelectorAll("p:not([class])")) {
+    fill(paragraph, linked(page, paragraph.textContent, moves.length));
+  }
   const lines = ending?.explanation ?? [];
   byId("detail").hidden = !lines.length;
   if (ending?.hasNoOverview) byId("detail").open = true;
