@@ -142,15 +142,10 @@ def test_three_lines_seat_everyone_and_the_page_follows_the_leader(tab, tmp_path
     with hosted(file) as host:
         assert list(host.links) == ["Al", "Al B", "(onlookers)", "(you, the host)"]
         tab.goto(host.onlookers)
-        for line in ("oppose about: Luigi's text: Too far", "skip"):
-            ticket = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]["ticket"]
-            act(
-                host.links["Al"],
-                ticket=ticket,
-                choice=None,
-                answers={"line": [line]},
-                is_final=True,
-            )
+        menu = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]
+        move = {"choice": None, "answers": {"line": ["oppose about: Luigi's text: Too far"]}}
+        reply = act(host.links["Al"], ticket=menu["ticket"], is_final=True, ends_turn=True, **move)
+        assert reply["isMade"]
         leader = tab.locator(".overview:visible tr", has=tab.locator(".status.in"))
         expect(leader).to_contain_text("Thai")
         host.order("away Al B", "strategy")
