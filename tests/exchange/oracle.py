@@ -1,6 +1,6 @@
 """Random scenarios, and the paper's definitions read literally, on plain text."""
 
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 
 
 def subsets(items):
@@ -44,6 +44,25 @@ def has_deal(scenario):
         for hers in subsets(objects(ann - ben))
         for his in subsets(objects(ben - ann))
     )
+
+
+def cost_of(scenario, resources):
+    return sum(scenario["costs"][resource] for resource in resources)
+
+
+def costs_of_deals(scenario):
+    """What each agent's gift costs, in every deal. One plan for each goal is all that is needed."""
+    ann, ben = (set(brief["has"]) for brief in scenario["agents"].values())
+    most_plans = max(len(brief["goals"]) for brief in scenario["agents"].values())
+
+    def gifts(spare):
+        return [gift for gift in subsets(spare) if len(gift - objects(gift)) <= most_plans]
+
+    return {
+        (cost_of(scenario, hers), cost_of(scenario, his))
+        for hers, his in product(gifts(ann - ben), gifts(ben - ann))
+        if is_deal(scenario, {"ann": hers, "ben": his})
+    }
 
 
 def tangle(random, things=7, goals=3, plans=3):

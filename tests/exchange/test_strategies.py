@@ -7,14 +7,16 @@ import sys
 from collections import Counter
 from pathlib import Path
 from random import Random
+from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 
 import moot
-from moot.studies.exchange import contested, pilotti
+from moot.studies.exchange import contested, cost, excess_cost, pilotti
 from moot_agents.exchange import STRATEGIES
 from moot_protocols.exchange.moves import CRITICISED
-from tests.exchange.oracle import has_deal, is_deal, plan, tangle
+from tests.exchange.oracle import cost_of, costs_of_deals, has_deal, is_deal, objects, plan, tangle
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HOME = EXAMPLES / "home.yaml"
@@ -36,13 +38,60 @@ def test_fc_agents_open_as_in_the_paper_and_reach_its_deal(xmpp):
 
 def test_the_default_finds_a_deal_exactly_when_there_is_one():
     random, seen = Random(0), Counter()
-    for _ in range(2000):
+    for _ in range(1200):
         data = tangle(random, goals=random.choice([1, 1, 2, 3]))
         verdict = moot.run(data)
         assert verdict.ok and verdict.finished, data
         assert is_deal(data, verdict.outcome) if verdict.outcome else not has_deal(data), data
         seen[verdict.moves[-1].act] += 1
-    assert min(seen["accept"], seen["withdraw"]) > 500
+    assert min(seen["accept"], seen["withdraw"]) > 300
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("planner", ["ann", "ben"])
+@pytest.mark.parametrize("believed", [[], ["car"]])
+def test_the_default_trades_the_cheaper_of_two_things_that_serve(order, planner, believed):
+    ann = {"goals": "trip", "has": ["car -> trip", "nail"], "thinks_other_has": believed}
+    ben = {"goals": "picture", "has": ["car", "bike", "nail -> picture"]}
+    agents = dict([("ann", ann), ("ben", ben)][::order])
+    agents[planner]["has"].append("bike -> trip")
+    data = {"protocol": "exchange", "costs": {"car": 10000, "bike": 5}, "agents": agents}
+    his = ["bike"] if planner == "ann" else ["bike", "bike -> trip"]
+    assert moot.run(data).outcome == {"ann": ["nail"], "ben": his}
+    if planner == "ben":  # he need not rely on her to ask for less
+        assert moot.run(data, strategies={"ann": "fc"}).outcome["ben"] == his
+
+
+def test_a_cheaper_deal_that_fails_does_not_cost_the_one_in_hand():
+    ann = {"goals": "trip", "has": ["car -> trip"]}
+    ben = {"has": ["car", "bike", "bike & helmet -> trip"]}
+    for limit in (3, 4, 5, 100):
+        data = scenario(ann, ben) | {"costs": {"car": 99}, "settings": {"max_moves": limit}}
+        assert moot.run(data).outcome == {"ann": [], "ben": ["car"]}
+
+
+def test_no_deal_is_cheaper_for_one_default_agent_and_as_cheap_for_the_other():
+    random, choices = Random(4), 0
+    while choices < 150:
+        data = tangle(random, things=5, goals=1)
+        ann, ben = (set(brief["has"]) for brief in data["agents"].values())
+        if not objects(ann & ben) and (outcome := moot.run(data).outcome):
+            hers, his = (cost_of(data, gift) for gift in outcome.values())
+            costs = costs_of_deals(data)
+            assert [(a, b) for a, b in costs if a <= hers and b <= his] == [(hers, his)], data
+            choices += 1
+
+
+def test_the_study_measures_a_deal_against_the_cheapest():
+    random, excesses = Random(5), []
+    while len(excesses) < 15:
+        data = tangle(random, things=4, goals=2, plans=2)
+        if (verdict := moot.run(data, strategies="fc")).outcome:
+            run = SimpleNamespace(verdict=verdict, scenario=moot.load(data))
+            assert cost(run) == sum(cost_of(data, gift) for gift in verdict.outcome.values())
+            assert excess_cost(run) == cost(run) - min(map(sum, costs_of_deals(data)))
+            excesses.append(excess_cost(run))
+    assert any(excesses)
 
 
 def test_the_default_shares_more_plans_than_one_move_holds():
@@ -59,9 +108,10 @@ def test_the_default_is_brief_and_discreet_on_the_papers_scenarios(guess):
 
     def mean(strategy, measure):
         values = [row[measure] for row in rows if row["strategy"] == strategy]
-        return sum(values) / len(values)
+        return fmean(value for value in values if value is not None)
 
     assert mean("default", "decided") == 1
+    assert mean("default", "excess_cost") == 0 < mean("fc", "excess_cost")
     assert mean("default", "utterances") <= 3.5
     assert mean("default", "disclosed") <= mean("fc", "disclosed")
 

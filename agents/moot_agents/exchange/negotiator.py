@@ -62,13 +62,14 @@ class Negotiator(Strategy[Dialogue, Brief]):
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         """Answer (Algorithm 2), which with no proposal on the table is Init."""
+        moves: Iterable[Move] = self.proposals(dialogue)
         if (last := dialogue.proposal) and self.is_solution(last.get, last.give):
-            accept = Move(by=self.name, act="accept")
-            if self.can_play(accept, dialogue):
-                yield accept
-        for move in self.proposals(dialogue):
-            if self.can_play(move, dialogue):
-                yield move
+            moves = chain(self.counters(last, dialogue), [Move(by=self.name, act="accept")], moves)
+        return (move for move in moves if self.can_play(move, dialogue))
+
+    def counters(self, last: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """The proposals to try before accepting a solution, best first."""
+        return iter(())
 
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
         """The proposals worth making, best first. With none, the agent withdraws."""

@@ -1,33 +1,40 @@
 """The default strategy, which finds a deal whenever there is one.
 
-It proposes likely deals while the replies bring new facts. When they do not, or no deal is untried,
-it makes a plea: it asks for its goals themselves, which cannot be accepted, and offers what it
-holds towards either agent's goals. Once both have shown all of that, each can work out any deal.
+It proposes the cheapest deals while the replies bring new facts. When they do not, or no deal is
+untried, it makes a plea: it asks for its goals themselves, which cannot be accepted, and offers
+what it holds towards either's goals. Once both have shown all of that, each can work out any deal.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from operator import add, le
 
-from moot_agents.exchange.negotiator import Negotiator, fitting, in_order
+from moot_agents.exchange.negotiator import Exchange, Negotiator, fitting, in_order
 from moot_agents.exchange.search import Way, Ways, pairings
 from moot_protocols.exchange import Dialogue, Goal, Move, Plan, Resource, Statements
 
 PATIENCE = 20
 """The agent withdraws after this many replies in a row with no new fact in them."""
 
-MAX_SKIPPED = 500
-"""Many choices of plans can give the same exchange. A search stops after this many choices."""
+MAX_COMPARED = 500
+"""Choices of plans multiply with each goal. A search compares this many, of the cheapest plans."""
 
 MAX_GUESSED_PLANS = 6
 """The most plans to offer before the other has stated a goal. A right guess saves a move."""
+
+_MOVES_TO_COME_BACK = 4
+"""A cheaper proposal, the reply, the earlier proposal made in return, and its acceptance."""
 
 # The doubt that the other holds a resource: roughly -10 ln of the chance, so that doubts add up.
 # An object that a plan needs usually exists, but a plan that is only believed in may not.
 _BELIEVED, _UNKNOWN, _BELIEVED_PLAN, _PER_FUTILE_REQUEST = 1, 2, 8, 3
 
+_Choice = tuple[Way, Way, Sequence[Goal], Sequence[Goal]]
+"""What the agent would need and what the other would, and the goals to name for each."""
+
 
 class Trader(Negotiator):
-    """Proposes the likeliest deal, remembers what the other has shown, and shares its plans."""
+    """Proposes the cheapest deal, remembers what the other has shown, and shares its plans."""
 
     def setup(self) -> None:
         super().setup()
@@ -35,12 +42,17 @@ class Trader(Negotiator):
         self.idle = 0
         """How many of the other's latest moves said nothing new about it."""
         self._facts_heard = 0
+        self._in_hand: list[Exchange] = []
+        """The other's proposals that the agent could have accepted."""
+        self._ranks: dict[tuple[Way, bool], tuple[float, ...]] = {}
+        """Kept until the next move is heard."""
         self.guesses = any(len(self.plans.get(goal, ())) < 2 for goal in self.brief.goals)
         """Whether to guess the other's goal. An agent with several plans for each of its own goals
         assumes that the other has a plan too, so a guess would only disclose more."""
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         super().hear(move, dialogue)
+        self._ranks.clear()
         if move.by == self.name:
             for resource in move.get:
                 self.requests[resource] = self.requests.get(resource, 0) + 1
@@ -48,10 +60,20 @@ class Trader(Negotiator):
             facts = len(dialogue.said[self.other])
             self.idle = self.idle + 1 if facts == self._facts_heard and self.tried else 0
             self._facts_heard = facts
+            if move.act == "propose" and self.is_solution(move.get, move.give):
+                self._in_hand.append((Way(move.get), Way(move.give)))
 
     def wrong_guesses(self, move: Move, dialogue: Dialogue) -> Iterable[Goal]:
         stated = dialogue.said[self.other].wants
         return [goal for goal in self.believed.wants if goal not in stated] if stated else ()
+
+    def counters(self, last: Move, dialogue: Dialogue) -> Iterator[Move]:
+        """Those in which one agent gives less, and neither more."""
+        moves_left = self.terms.settings.max_moves - len(dialogue.moves)
+        if self.idle >= PATIENCE or moves_left < _MOVES_TO_COME_BACK:
+            return iter(())
+        most = self.terms.cost(last.get), self.terms.cost(last.give)
+        return self._deals(dialogue, dialogue.said[self.other], below=most)
 
     def proposals(self, dialogue: Dialogue) -> Iterator[Move]:
         they = dialogue.said[self.other]
@@ -70,29 +92,52 @@ class Trader(Negotiator):
 
     # Deals
 
-    def _deals(self, dialogue: Dialogue, they: Statements, sure: bool = False) -> Iterator[Move]:
-        """The untried exchanges that may be deals; if `sure`, only those that must be."""
-        goals = self.brief.goals
-        mine = [self._likeliest(self.own_ways(goal), they, sure, is_own=True) for goal in goals]
-        if not all(mine):
-            return
-        both_have = self.has.intersection(they.has)
-        for theirs, your_goals in self._aims(dialogue, they, sure):
-            for needs, your_needs in islice(pairings(mine, theirs, both_have), MAX_SKIPPED):
-                give, get = (your_needs & self.has) - both_have, needs - self.has
-                if (give, get) not in self.tried:
-                    using, you_use = needs & self.has, your_needs - give
-                    yield self.proposal(dialogue, give, get, using, goals, you_use, your_goals)
+    def _deals(
+        self,
+        dialogue: Dialogue,
+        they: Statements,
+        sure: bool = False,
+        below: tuple[float, float] | None = None,
+    ) -> Iterator[Move]:
+        """The untried exchanges that may be deals, best first; if `sure`, only those that must be.
+        `below` has the costs to beat, of what the agent gives and of what it gets."""
+        has, cost = self.has, self.terms.cost
+        both_have = has.intersection(they.has)
+        for needs, your_needs, goals, your_goals in self._choices(dialogue, they, sure, both_have):
+            give, get = (your_needs & has) - both_have, needs - has
+            if below:
+                costs = cost(give), cost(get)
+                is_cheaper = costs != below and all(map(le, costs, below))
+                if not is_cheaper or self._is_rumoured(needs | your_needs, they):
+                    continue
+            if (give, get) not in self.tried:
+                using, you_use = needs & has, your_needs - give
+                yield self.proposal(dialogue, give, get, using, goals, you_use, your_goals)
+
+    def _choices(
+        self, dialogue: Dialogue, they: Statements, sure: bool, both_have: Way
+    ) -> list[_Choice]:
+        goals, rank = self.brief.goals, self._rank
+        mine = [self._best(self.own_ways(goal), they, sure, is_own=True) for goal in goals]
+        choices: list[_Choice] = [
+            (*pair, goals, your_goals)
+            for theirs, your_goals in self._aims(dialogue, they, sure)
+            for pair in islice(pairings(mine, theirs, both_have), MAX_COMPARED)
+        ]
+        choices += ((get, give, (), ()) for give, get in self._in_hand)
+        choices.sort(key=lambda c: [*map(add, rank(c[0], they, True), rank(c[1], they, False))])
+        return choices
 
     def _aims(
         self, dialogue: Dialogue, they: Statements, sure: bool
     ) -> Iterator[tuple[Ways, Sequence[Goal]]]:
         """Each guess at what the other wants: the ways to meet it, and the goals to name."""
         last = dialogue.proposal
-        if last and last.get and not last.goals and self.has.issuperset(last.get):
-            yield [[Way(last.get)]], ()
         if goals := self._your_goals(they):
             yield [self._your_ways(goal, they, sure) for goal in goals], goals
+        asks = last and not last.goals and self.has.issuperset(last.get)
+        if last and asks and (last.get or self.is_solution((), last.give)):
+            yield [[Way(last.get)]], ()
         if not they.wants:
             yield [[Way(self._your_plans(they))]], ()
 
@@ -124,34 +169,35 @@ class Trader(Negotiator):
             ways.append(Way((goal,)))
         if self.secrets:
             ways = [way for way in ways if self.may_name((way & self.has).difference(they.has))]
-        return self._likeliest(ways, they, sure, is_own=False)
+        return self._best(ways, they, sure, is_own=False)
 
-    def _likeliest(
-        self, ways: Iterable[Way], they: Statements, sure: bool, is_own: bool
-    ) -> list[Way]:
-        """The ways whose missing parts the other may hold: least doubt first, then most utility."""
-        doubts, believed = {}, self.believed.has.sentences
-        for way in ways:
-            doubt = 0
-            for resource in way - self.has:
-                if resource in they.lacks:
-                    break
-                if resource not in they.has:
-                    if isinstance(resource, Plan):
-                        doubt += _BELIEVED_PLAN
-                    else:
-                        doubt += _BELIEVED if resource in believed else _UNKNOWN
-                    doubt += _PER_FUTILE_REQUEST * self.requests.get(resource, 0)
+    def _best(self, ways: Iterable[Way], they: Statements, sure: bool, is_own: bool) -> list[Way]:
+        """The ways whose missing parts the other may hold, or if `sure` has shown, best first."""
+        is_open = they.has.keys().__ge__ if sure else they.lacks.keys().isdisjoint
+        possible = [way for way in ways if is_open(way - self.has)]
+        return sorted(possible, key=lambda way: self._rank(way, they, is_own))
+
+    def _rank(self, needs: Way, they: Statements, is_own: bool) -> tuple[float, ...]:
+        """The cheapest comes first. But the likeliest does if the other has not said what was wrong
+        with the last proposal, since it may pass over many more."""
+        if rank := self._ranks.get((needs, is_own)):
+            return rank
+        doubt, believed, missing = 0, self.believed.has.sentences, needs - self.has
+        for resource in missing.difference(they.has):
+            if isinstance(resource, Plan):
+                doubt += _BELIEVED_PLAN
             else:
-                if not (sure and doubt):
-                    doubts[way] = doubt
-        ranked = [*doubts]
-        if len(ranked) < 2:
-            return ranked
-        if len({*doubts.values()}) < len(ranked):  # utility only settles ties
-            cost, has = self.terms.cost, self.has
-            ranked.sort(key=lambda way: -cost(way - has) if is_own else cost(way & has))
-        return sorted(ranked, key=doubts.__getitem__)
+                doubt += _BELIEVED if resource in believed else _UNKNOWN
+            doubt += _PER_FUTILE_REQUEST * self.requests.get(resource, 0)
+        cost = self.terms.cost(missing if is_own else (needs & self.has).difference(they.has))
+        rank = (doubt, cost) if self.idle else (self._is_rumoured(needs, they), cost, doubt)
+        self._ranks[needs, is_own] = rank
+        return rank
+
+    def _is_rumoured(self, resources: Way, they: Statements) -> bool:
+        """Whether these include a plan that the other has not shown. If it has one that makes a
+        deal cheaper, it can say so itself."""
+        return any(isinstance(r, Plan) and r not in they.has for r in resources - self.has)
 
     # Pleas
 

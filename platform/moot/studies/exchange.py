@@ -1,15 +1,19 @@
 """Scenarios and measures for exchanges, and section 6 of Pilotti, Casali and Chesñevar."""
 
 from collections.abc import Iterable
+from math import prod
 from random import Random
 from typing import Literal, cast
 
 from moot.files.scenario import Scenario
 from moot.studies.kit import Design, Kit, Run, decided
 from moot_agents.exchange import Brief
+from moot_agents.exchange.beliefs import by_goal
+from moot_agents.exchange.search import pairings, way_of
 from moot_protocols.exchange import Dialogue, Goal, Plan, Resource, Terms
 
 _AGENTS = ("ann", "ben")
+_MAX_CHOICES = 100_000
 
 
 def pilotti(
@@ -102,6 +106,27 @@ def disclosed(run: Run) -> float | None:
     return shown / held if held else None
 
 
+def cost(run: Run) -> float | None:
+    """The cost of all that changes hands in the deal."""
+    deal = _dialogue(run).deal
+    return _dialogue(run).terms.cost(deal.give + deal.get) if deal else None
+
+
+def excess_cost(run: Run) -> float | None:
+    """How much more the deal costs than the cheapest that would serve both agents."""
+    terms, paid = _dialogue(run).terms, cost(run)
+    one, other = (_brief_of(run, name) for name in terms.agents)
+    plans = by_goal(one.has + other.has)
+    ways = [[[*map(way_of, plans.get(g, ()))] for g in brief.goals] for brief in (one, other)]
+    if paid is None or prod(len(choice) for side in ways for choice in side) > _MAX_CHOICES:
+        return None
+    first, second = set(one.has), set(other.has)
+    held = first | second
+    mine, theirs = ([[*filter(held.issuperset, choice)] for choice in side] for side in ways)
+    deals = pairings(mine, theirs, first & second)
+    return paid - min((terms.cost([*(a - first), *(b - second)]) for a, b in deals), default=paid)
+
+
 def wrong_beliefs(run: Run) -> float | None:
     """The opener's missing and wrong beliefs about resources, at the end over at the start."""
     start, end, true = _beliefs(run)
@@ -141,7 +166,10 @@ _PUBLISHED = {
     "pc2": (1.0, 13.40, 0.5955, 1.7305),
     "fc": (1.0, 8.57, 0.5956, 1.8571),
 }
-_MEASURES = {m.__name__: m for m in (decided, utterances, wrong_beliefs, right_beliefs, disclosed)}
+_MEASURES = {
+    measure.__name__: measure
+    for measure in (decided, utterances, wrong_beliefs, right_beliefs, disclosed, cost, excess_cost)
+}
 _NOTE = """\
 Published figures: Pilotti, Casali and Chesñevar, section 6. The paper gives no scenario sizes.
 Its order of lengths holds here, but its main effect does not. At 500 scenarios reasons (nj to pj)
