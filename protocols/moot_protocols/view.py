@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from moot_protocols.dialogue import Dialogue
+from moot_protocols.dialogue import Dialogue, Move
 from moot_protocols.field_kinds import worded_by_kind
 from moot_protocols.prose import TERMS_OF_ART, Glossary
 from moot_protocols.prose import counted as counted
 from moot_protocols.prose import listing as listing
 from moot_protocols.sentences import Sentence
 from moot_protocols.words import PlainWords, Words
+
+RULED_OUT = "ruled out"
+"""The status of a tree whose option cannot win, whether its root is in or out."""
 
 
 @dataclass(slots=True)
@@ -40,6 +43,10 @@ class Tree:
             branch, parent = stack.pop()
             yield branch, parent
             stack.extend((child, branch) for child in reversed(branch.children))
+
+    def status_of(self, branch: Branch) -> str | None:
+        """What to show on a branch: a proposal that is ruled out must not look accepted."""
+        return RULED_OUT if branch is self.root and self.status == RULED_OUT else branch.status
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +144,10 @@ class View(Generic[D]):
         """The panels that `graft` does not keep up to date."""
         return self.panels()
 
+    def statuses(self) -> Mapping[str, str]:
+        """Each tree's status by its title, if moves outside the trees can change it."""
+        return {}
+
     def headline(self) -> str:
         """The outcome in a few words."""
         outcome = self.dialogue.outcome()
@@ -155,11 +166,15 @@ class View(Generic[D]):
         return None
 
 
+def speaker_of(move: Move) -> str:
+    return f"{move.by}'s stand-in" if move.stand_in else move.by
+
+
 def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:
     """A move as its act declares it, starting with the speaker's name."""
     move = dialogue.moves[move_id - 1]
     act = dialogue.protocol.act_named[move.act]
-    speaker = f"{move.by}'s stand-in" if move.stand_in else move.by
+    speaker = speaker_of(move)
     if callable(act.phrase):
         return Sentence("{} {}", speaker, act.phrase(dialogue, move_id))
     written, names = move.written(), (*act.fields, *act.optional)
