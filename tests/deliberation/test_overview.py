@@ -61,11 +61,11 @@ def test_a_party_s_figures_are_in_its_own_view_only(file, figure, capsys):
         (WITH_RULES, "acme", "delivery date of acme is 2027-05-15, after 2027-03-31", "finance"),
         (WITH_RULES, "umbrella", "finance objects, without saying why", "finance"),
         (EXAMPLES / "dinner.yaml", "pizzeria", "the toppings are dull, and nobody answered", "ben"),
-        (EXAMPLES / "dinner.yaml", "bistro", "the seafood is great; nobody voted", "cleo"),
-        (EXAMPLES / "venue.yaml", "campus", "library, but comes first by name", "treasurer"),
-        (EXAMPLES / "depot.yaml", "north", 'everyone prefers south; it leads to "flooding"', ""),
+        (EXAMPLES / "dinner.yaml", "bistro", "the seafood is great; it is the only", "cleo"),
+        (EXAMPLES / "venue.yaml", "castle", "nobody answered; chair withdrew it", "secretary"),
+        (EXAMPLES / "release.yaml", "ship today", 'first; it leads to "bug fixed', "developer"),
         ("cases/averts-a-harm.yaml", "birch", 'it averts "flood"', ""),
-        ("cases/equal-lines/scenario.yaml", "acme", "price 400, 120 and 120", ""),
+        ("cases/equal-lines/scenario.yaml", "acme", "price 400, 120 and 120", "finance and buyer"),
         ("cases/empty-price/scenario.yaml", "acme", "buyer objects: no price is given", "finance"),
         ("decisions/harm-to-one.yaml", "hotfix", 'objects; it leads to "data leak"', "security"),
         ("decisions/secret-objection.yaml", "acme", "objects, without saying why", "security"),
@@ -129,7 +129,7 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
         ("cy", "rank", {"order": ["zoo", "park"], "stand_in": True}),
     )
     answer, _, silent, *said = dialogue.view.plain().overview()
-    assert (answer, silent) == ("Where?  So far: zoo", "ben has not voted yet.")
+    assert (answer, silent) == ("So far zoo leads.", "ben has not voted yet.")
     assert rows_of(dialogue.view) == {
         "zoo": ("leading", "ann and cy's stand-in rank it first of those left", ""),
         "park": ("behind", "2 prefer zoo, against 1", ""),
@@ -147,12 +147,13 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
     }
 
 
-def test_a_win_that_nobody_voted_for_is_said_plainly():
-    dialogue = among_people()
-    assert next(iter(dialogue.view.overview())) == "Where?  So far a tie between park, pub and zoo."
+def test_a_tie_and_a_win_that_nobody_voted_for_are_said_plainly():
+    assert set(rows_of(among_people().view).values()) == {("open", "nobody has voted yet", "")}
+    dialogue = among_people(("ann", "oppose", {"about": "zoo", "text": "Too far"}))
+    assert next(iter(dialogue.view.overview())) == "So far a tie between park and pub."
     while dialogue.turn:
         dialogue.play(dialogue.decline())
-    why = "nobody voted, and it ties with pub and zoo, but comes first by name"
+    why = "nobody voted, and it ties with pub, but comes first by name"
     assert rows_of(dialogue.view)["park"] == ("chosen", why, "")
 
 
@@ -203,7 +204,7 @@ def check_against_the_moves(dialogue, seen):
             replied = {move.to for move in moves if move.act.startswith(("argue", "why"))}
             assert any(not dialogue.nodes[id].supports_option for id in set(attacks) - replied)
         spoken = [formula for move in moves for formula in move.because]
-        for text in says("effect", r"(?:leads|also) to (~?\w+)", why):
+        for text in says("effect", r"(?<!showed that it )(?:leads|also) to (~?\w+)", why):
             assert Theory([*spoken, *dialogue.terms.agreed]).has_argument(text, option)
         for fact in says("fact", r"^(~?\w+)(?:, so|, and no|; |$)", why):
             tellers = {move.by for move in moves if fact in move.because}

@@ -216,7 +216,7 @@ class Causes:
                 return Reason(f"{what}, which {names(holders)} {keeps} secret", names(holders))
         return None
 
-    def difference(self, option: Literal, rivals: Collection[Literal]) -> str:
+    def difference(self, option: Literal, rivals: Collection[Literal]) -> Reason | None:
         """An option's amounts; and what else it leads to or averts, unless all its rivals do."""
         effects, averted = (
             partial(self.evidence.effects, at_least=Status.JUSTIFIED),
@@ -227,7 +227,11 @@ class Causes:
         parts = [self._effects_in_words(claims, option, Status.JUSTIFIED)] if claims else []
         if spared := [a for a in averted(option) if a not in shared and negate(a) not in claims]:
             parts.append(f"it averts {_some(map(self._words.quoted, spared))}")
-        return "; ".join(parts)
+        cases = filter(
+            None, (self.evidence.case(claim, option) for claim in claims[: MAX_FACTS + 1])
+        )
+        says = self._witnesses(formula for case in cases for formula in case.listed(option))
+        return Reason("; ".join(parts), says) if parts else None
 
     def _unknown(self, option: Literal) -> Reason | None:
         """A value of the option's that is missing, or that two agents give differently."""

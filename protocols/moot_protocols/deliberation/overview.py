@@ -59,16 +59,15 @@ class Overview:
         yield from sayings(self._dialogue, options, self._words)
 
     def _answer(self) -> str:
+        """A seat shows this on every turn, under the question, so it does not repeat that."""
         terms, outcome = self._dialogue.terms, self._dialogue.outcome()
-        question = " ".join(terms.question.split())
-        question = question or f"Which option leads to {self._words.quoted(terms.goal)}?"
         if not self._is_running:
+            question = " ".join(terms.question.split())
+            question = question or f"Which option leads to {self._words.quoted(terms.goal)}?"
             return f"{question}  {self._name(outcome) if outcome else 'No decision.'}"
-        if len(tied := self._dialogue.tied()) > 1:
-            return f"{question}  So far a tie between {names(map(self._name, tied))}."
-        return (
-            f"{question}  {f'So far: {self._name(outcome)}' if outcome else 'Nothing leads yet.'}"
-        )
+        if tied := self._dialogue.tied():
+            return f"So far a tie between {names(map(self._name, tied))}."
+        return f"So far {self._name(outcome)} leads." if outcome else "Nothing leads yet."
 
     # Rows
 
@@ -86,7 +85,9 @@ class Overview:
             theory, goal = dialogue.inquiry.theory, dialogue.terms.goal
             if option in dialogue.proposals or doubts_goal(theory, option, goal):
                 return "blocked" if is_running else "ruled out"
-        return "behind" if is_running else "passed over"
+        if is_running:
+            return "behind" if self._leader else "open"
+        return "passed over"
 
     def _row(self, option: Literal) -> Row:
         dialogue, result = self._dialogue, self._results[option]
@@ -113,12 +114,16 @@ class Overview:
             opening = "meets the requirement" if count == 1 else f"meets {each} requirements"
             among = " of those that do"
         vote = self._tally.win(leader, among, is_last_left=bool(others) and not rivals)
-        case = self._causes.case_for(leader) or Reason("")
-        effects = self._causes.difference(leader, rivals[:MAX_ROWS]) if rivals else ""
-        parts = [case.text, f"{opening}, and {vote}" if opening else vote, effects]
+        vote = f"{opening}, and {vote}" if opening else vote
+        if reason := self._causes.difference(leader, rivals[:MAX_ROWS]) if rivals else None:
+            parts = [vote, reason.text]
+        elif reason := self._causes.case_for(leader):
+            parts = [reason.text, vote]
+        else:
+            parts = [vote]
         if objectors := dialogue.consent.objections.get(leader):
             parts.append(f"{self._objection(leader, objectors)}, with no right to block it")
-        return Reason("; ".join(filter(None, parts)), case.says)
+        return Reason("; ".join(parts), reason.says if reason else "")
 
     def _passed_over(self, option: Literal) -> Reason:
         dialogue, tally, leader = self._dialogue, self._tally, self._leader
@@ -126,12 +131,12 @@ class Overview:
             text = tally.loss(option)
         elif serves_goal(dialogue.inquiry.theory, option, dialogue.terms.goal):
             text = tally.unvalued(option) or tally.unproposed(option)
-        elif lack := self._causes.shortfall(option):
-            return lack
         else:
-            text = f"nobody {'has ' if self._is_running else ''}proposed it or made a case for it"
+            goal = self._words.quoted(dialogue.terms.goal)
+            text = f"nobody proposed it, or showed that it leads to {goal}"
+            return self._causes.shortfall(option) or Reason(text)
         effects = self._causes.difference(option, [leader] if leader else [])
-        return Reason("; ".join(filter(None, [text, effects])))
+        return Reason(f"{text}; {effects.text}", effects.says) if effects else Reason(text)
 
     def _fault(self, option: Literal) -> Reason:
         """Of all that stands against an option, what says most."""
@@ -139,20 +144,22 @@ class Overview:
         rulings = dialogue.rulings(option)
         if unmet := [ruling for ruling in rulings if ruling.requirement]:
             return self._unmet(min(unmet, key=lambda ruling: ruling.result != "no"))
-        if objectors := [ruling.of for ruling in rulings]:
-            text, says = causes.objection(option, objectors)
-            return Reason(self._objection(option, objectors) + text, says)
+        if rulings:
+            return self._objected(option, [ruling.of for ruling in rulings])
         reason = causes.case_against(option)
         if option not in dialogue.proposals:
             return reason or causes.shortfall(option) or Reason("the case for it does not hold")
         if not reason and (objectors := dialogue.poll.objectors(option)):
-            text, says = causes.objection(option, objectors)
-            reason = Reason(self._objection(option, objectors) + text, says)
+            reason = self._objected(option, objectors)
         if dialogue.status(option) != "invalid":
             return reason or causes.challenge(option)
         proposer = dialogue.proposals[option][0].move.by
         text, says = reason or causes.secret_sought([proposer]) or causes.challenge(option)
         return Reason(f"{text}; {proposer} withdrew it", says)
+
+    def _objected(self, option: Literal, objectors: list[str]) -> Reason:
+        text, says = self._causes.objection(option, objectors)
+        return Reason(self._objection(option, objectors) + text, says)
 
     def _objection(self, option: Literal, objectors: Iterable[str]) -> str:
         moves = self._dialogue.consent.objections.get(option, {})

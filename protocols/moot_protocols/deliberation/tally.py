@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from moot_protocols.deliberation.dialogue import Dialogue
-from moot_protocols.deliberation.moves import UNVALUED
+from moot_protocols.deliberation.moves import UNVALUED, do
 from moot_protocols.deliberation.outcome import BY_PREFERENCE
 from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.sayings import speaker
@@ -41,7 +41,7 @@ class Tally:
         only = "proposal left" if len(dialogue.proposals) > 1 else "one proposed"
         alone = f"it is the only {'option left' if is_last_left else only}"
         if not self.voters:
-            return f"{self._no_votes}: {alone}"
+            return f"{alone}, and {self._no_votes}"
         if self._rule == "utility":
             return f"has the highest sum of scores{among}{self._sum(leader)}"
         # With no rival left, even a voter who put it last would rank it first of those left.
@@ -85,19 +85,25 @@ class Tally:
                 return f"{self._voters(above, 'prefers', 'prefer')} {name}"
             if len(above) > len(below) and not authority:
                 return f"{len(above)} prefer {name}, against {len(below)}"
-        return "not everyone has ranked it first"
+        if self.voters:
+            return "not everyone has ranked it first"
+        return "nobody has voted yet" if dialogue.turn else "nobody voted for it"
 
     def unproposed(self, option: Literal) -> str:
-        """Why nobody put an option to the vote, as far as the polls show."""
-        leader, polls = next(iter(self._winners), ""), self._dialogue.poll.places.items()
+        """Why nobody put an option to the vote, as far as the proposals and polls show."""
+        dialogue, leader = self._dialogue, next(iter(self._winners), "")
+        text = f"nobody {'has ' if dialogue.turn else ''}proposed it"
+        named = dialogue.inquiry.questions.get(do(option))
+        namer = dialogue.moves[named - 1].by if named else None
+        if leader and not dialogue.turn and namer == dialogue.proposals[leader][0].move.by:
+            text = f"{namer} named it, but proposed {self._name(leader)}"
+        polls = dialogue.poll.places.items()
         gaps = {by: at[leader] - at[option] for by, at in polls if leader in at and option in at}
-        above = [agent for agent, gap in gaps.items() if gap > 0]
-        text = f"nobody {'has ' if self._dialogue.turn else ''}proposed it"
-        if above and min(gaps.values()) >= 0:
-            return f"{text}, and {self.who(above, 'prefers', 'prefer')} {self._name(leader)}"
-        return (
-            f"meets the requirements, but {text}" if self._dialogue.requirements.declared else text
-        )
+        if (above := [by for by, gap in gaps.items() if gap > 0]) and min(gaps.values()) >= 0:
+            return (
+                f"{text}; in a poll, {self.who(above, 'puts', 'put')} {self._name(leader)} higher"
+            )
+        return f"meets the requirements; {text}" if dialogue.requirements.declared else text
 
     def unvalued(self, option: Literal) -> str:
         """Says so if the record shows that some agent could not work out an option's worth."""
