@@ -30,10 +30,10 @@ from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.grounding import Grounding
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query, signature_of
 from moot_protocols.logic.parser import compared
-from moot_protocols.logic.tables import predicate_for
-from moot_protocols.logic.values import BadValue, folded
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import counted
+from moot_protocols.tables.table import predicate_for
+from moot_protocols.values import BadValue, folded
 
 
 class BelieverBrief(Brief):

@@ -9,13 +9,13 @@ from weakref import WeakSet
 
 from moot_agents.inputs import InputLog
 from moot_protocols.logic import Formula, FormulaError, Literal, atom_of, parse
-from moot_protocols.logic.cells import cell_for
 from moot_protocols.logic.formulas import Rule, is_general
 from moot_protocols.logic.knowledge import Query
 from moot_protocols.logic.quantities import GAP, in_line, quantity_of
-from moot_protocols.logic.trees import split, written
-from moot_protocols.logic.values import BadValue, plain, term_of
+from moot_protocols.logic.trees import written
 from moot_protocols.model import did_you_mean
+from moot_protocols.tables.cells import cell_for
+from moot_protocols.values import BadValue, plain, split, term_of
 
 NO_VALUE, FALSE = "?", "?false"
 """What a lookup's result has in place of a fact. To a rule they are alike, but not to a test."""

@@ -9,12 +9,11 @@ from moot_agents.believer import BelieverBrief, places_of
 from moot_agents.hints import Hint, Vocabulary, scope
 from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, mentions
 from moot_protocols.logic.formulas import is_rule_atom, variables_in
-from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import KnowledgeBase, signature_of
 from moot_protocols.logic.parser import rule_in
-from moot_protocols.logic.times import ISO_DATE
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import folded
+from moot_protocols.tables.indexes import all_folded
+from moot_protocols.times import ISO_DATE
+from moot_protocols.values import folded, split
 from moot_protocols.view import counted
 
 _CAPITAL = re.compile(r"[A-Z]\w*")

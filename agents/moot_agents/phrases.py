@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pydantic import BaseModel
 
-from moot_protocols.logic.values import NAME, QUOTED, shortest
+from moot_protocols.values import NAME, QUOTED, shortest
 
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """Scripts in which a word runs into its neighbours, so each character counts as one."""

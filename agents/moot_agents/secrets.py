@@ -8,7 +8,7 @@ from moot_agents.phrases import Phrases, strings_in
 from moot_agents.strategy import Brief
 from moot_protocols import Terms
 from moot_protocols.logic.fields import without_comment
-from moot_protocols.logic.tables import predicate_for
+from moot_protocols.tables.table import predicate_for
 
 
 def by_line(value: object) -> object:

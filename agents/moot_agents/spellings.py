@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import islice, product
 
 from moot_protocols.logic import Formula, Literal, parse
-from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import is_text
-from moot_protocols.logic.values import NAME, QUOTED, folded
+from moot_protocols.tables.indexes import all_folded
+from moot_protocols.values import NAME, QUOTED, folded
 
 MAX_FORMS = 256
 """In how many spellings one belief is held."""

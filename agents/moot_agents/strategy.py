@@ -17,8 +17,7 @@ from moot_protocols import Dialogue, Many, Model, Move, Sentence, Terms
 from moot_protocols.logic import Formula, atom_of, mentions
 from moot_protocols.logic.fields import PatternsField
 from moot_protocols.logic.formulas import variables_in
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import shortest, unquoted, value_of
+from moot_protocols.values import shortest, split, unquoted, value_of
 
 
 def _paragraphs(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -11,13 +11,13 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, ValidationInfo
 
 from moot_protocols.logic import Table, TableError, read_csv
-from moot_protocols.logic.cells import cell_of
 from moot_protocols.logic.fields import Reading
-from moot_protocols.logic.spreadsheet import read_sheet
-from moot_protocols.logic.tables import UNNAMED, predicate_for, title_for
-from moot_protocols.logic.values import BadValue
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
+from moot_protocols.tables.cells import cell_of
+from moot_protocols.tables.spreadsheet import read_sheet
+from moot_protocols.tables.table import UNNAMED, predicate_for, title_for
+from moot_protocols.values import BadValue
 
 MAX_FILE_BYTES = 200_000_000
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 K = TypeVar("K")
 V = TypeVar("V")
 
-Step = tuple[Callable[..., object], tuple[Any, ...]]
+Undo = tuple[Callable[..., object], tuple[Any, ...]]
 
 
 class Trail:
@@ -21,7 +21,7 @@ class Trail:
     CACHES = frozenset({"steps"})  # they are no part of a dialogue's state
 
     def __init__(self) -> None:
-        self.steps: list[Step] | None = None
+        self.steps: list[Undo] | None = None
         """None outside `tentatively`."""
 
     # To call before changing something in the ordinary way

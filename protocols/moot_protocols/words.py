@@ -40,21 +40,20 @@ from moot_protocols.logic.parser import (
     rule_in,
 )
 from moot_protocols.logic.quantities import is_gap, line_of, without_line
-from moot_protocols.logic.times import Moment
 from moot_protocols.logic.trees import (
     PRECEDENCE,
     Comparison,
     Tree,
     comparison_written,
     is_arithmetic,
-    split,
     variables_of,
     written,
 )
-from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
 from moot_protocols.sentences import Sentence, pieces
+from moot_protocols.times import Moment
+from moot_protocols.values import NAME, QUOTED, split, unquoted, value_of
 
 _COMPARATORS = {"<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
 _OF_DATES = {"<": "before ", "<=": "no later than ", ">": "after ", ">=": "no earlier than "}

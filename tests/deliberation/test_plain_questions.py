@@ -10,7 +10,7 @@ from moot.files.scenario import load
 from moot.seats.advised import Advised
 from moot_agents.deliberation import Inquirer
 from moot_protocols.deliberation import PROTOCOL, Move, Terms
-from moot_protocols.logic.values import unquoted
+from moot_protocols.values import unquoted
 from tests.deliberation.literal_judge import schulze
 from tests.deliberation.playing import move_of, played
 

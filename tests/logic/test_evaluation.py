@@ -10,7 +10,7 @@ import pytest
 from moot_protocols.logic import Table, read_csv
 from moot_protocols.logic.evaluation import Unknown, as_truth, evaluate, ordinal
 from moot_protocols.logic.expressions import Name, read_expression
-from moot_protocols.logic.values import term_of
+from moot_protocols.values import term_of
 
 TABLES = [
     read_csv(

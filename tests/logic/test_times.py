@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time, timedelta, timezone
 import pytest
 
 from moot_protocols.logic import GroundingError, Table, Theory, parse, read_csv
-from moot_protocols.logic.values import plain, term_of
+from moot_protocols.values import plain, term_of
 
 
 def holds(test):

@@ -20,7 +20,7 @@ from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.fields import FormulaField
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.knowledge import signature_of
-from moot_protocols.logic.values import time_term
+from moot_protocols.values import time_term
 from moot_protocols.view import listing
 
 

@@ -9,7 +9,7 @@ from moot_protocols.deliberation import Move
 from moot_protocols.deliberation.requirements import ANY_OPTION, Check
 from moot_protocols.logic import Literal
 from moot_protocols.logic.evaluation import Result, Unknown
-from moot_protocols.logic.values import term_of
+from moot_protocols.values import term_of
 
 Grounds = tuple[int | str, ...]
 """The ids of the tests, and the names of the claims, on which a result rests."""

@@ -41,9 +41,8 @@ from moot_protocols.logic.expressions import (
 )
 from moot_protocols.logic.parser import mentioned_in
 from moot_protocols.logic.quantities import quantity_of
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import text_term
 from moot_protocols.model import Misplaced
+from moot_protocols.values import split, text_term
 
 Attitude = Literal["credulous", "cautious", "sceptical"]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 
 from moot_protocols.logic import Formula, Literal, Rule
-from moot_protocols.logic.grounded import EVERYWHERE
+from moot_protocols.logic.labelling import EVERYWHERE
 
 
 class Closure:

@@ -11,7 +11,7 @@ from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.grounding import Probe
 from moot_protocols.logic.knowledge import Signature, signature_of
 from moot_protocols.logic.parser import predicate_of
-from moot_protocols.logic.trees import split
+from moot_protocols.values import split
 
 
 class Discretion:

@@ -10,7 +10,7 @@ from moot_protocols.logic import Argument, Literal, Rule, Status, Theory, negate
 from moot_protocols.logic.formulas import is_general
 from moot_protocols.logic.knowledge import Signature, pattern_of, signature_of
 from moot_protocols.logic.quantities import GAP, line_of, quantity_of
-from moot_protocols.logic.trees import split
+from moot_protocols.values import split
 
 MAX_LINES = 2_000
 """How many derivations of one amount are added up."""

@@ -13,8 +13,8 @@ from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.knowledge import pattern_of
 from moot_protocols.logic.parser import parse_expression
 from moot_protocols.logic.trees import PRECEDENCE, evaluate, variables_of, written
-from moot_protocols.logic.values import BadValue, Number, described, term_of
 from moot_protocols.model import Misplaced
+from moot_protocols.values import BadValue, Number, described, term_of
 
 Utility = float | str
 

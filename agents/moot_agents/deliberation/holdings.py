@@ -11,13 +11,13 @@ from moot_agents.deliberation.wishes import predicates_in
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.logic import Formula, Literal, Rule, Table
-from moot_protocols.logic.cells import cell_for
 from moot_protocols.logic.evaluation import Result, Unknown, evaluate
 from moot_protocols.logic.expressions import Aggregate, Expression, Name, nodes_in, with_optional
 from moot_protocols.logic.knowledge import Inputs
 from moot_protocols.logic.quantities import is_gap
 from moot_protocols.logic.sources import counted_whole
-from moot_protocols.logic.trees import split
+from moot_protocols.tables.cells import cell_for
+from moot_protocols.values import split
 
 Source = Callable[[Sequence[Literal]], Sequence[Result]]
 """Gives the result of some part of an expression, for each of some options."""

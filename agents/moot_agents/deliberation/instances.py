@@ -12,9 +12,9 @@ from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.patterns import OPTION, question_for
 from moot_protocols.logic import Formula, Instance, Literal, Rule, Status, atom_of, mentions, negate
+from moot_protocols.logic.by_option import GroundingByOption
 from moot_protocols.logic.formulas import as_stated, is_general
 from moot_protocols.logic.grounding import Grounding, Probe, Subgoal, ignore
-from moot_protocols.logic.groundings import Groundings
 from moot_protocols.logic.joins import join_of
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query, Signature, signature_of
 from moot_protocols.logic.quantities import is_gap, line_of
@@ -53,7 +53,7 @@ class Instances:
         self._known, self._withheld, self._on_query = set(known), list(withheld), on_query
         self._probes = list(discretion.probes())
         self._unindexed = known
-        self._groundings: list[Groundings] = []
+        self._groundings: list[GroundingByOption] = []
         self._general = {signature_of(f) for f in (*known, *self._probes) if _has_instances(f)}
         self._general |= {(column, 2) for table in discretion.tables for column in table.columns}
         self._found: dict[Literal | None, tuple[Hashable, Bearing]] = {}
@@ -86,7 +86,7 @@ class Instances:
         """All that the agent has heard or may say."""
         return self._indexed()[0].base
 
-    def _indexed(self) -> list[Groundings]:
+    def _indexed(self) -> list[GroundingByOption]:
         """Groundings of that, and of the same with its secret facts and with probes for its untold
         rules. They are made on first use, since a dialogue without variables never needs them."""
         if not self._groundings:
@@ -96,7 +96,9 @@ class Instances:
                 told.remove(row)
             known = [*known, *self._probes, *discretion.secret_premises()]
             untold = KnowledgeBase(known, discretion.whole_tables, self._inputs)
-            self._groundings = [Groundings(base, ignore, self._on_query) for base in (told, untold)]
+            self._groundings = [
+                GroundingByOption(base, ignore, self._on_query) for base in (told, untold)
+            ]
         return self._groundings
 
     def bearing(

@@ -22,7 +22,7 @@ from moot_protocols.logic.expressions import (
 from moot_protocols.logic.parser import mentioned_in
 from moot_protocols.logic.results import truths
 from moot_protocols.logic.sources import counted_whole
-from moot_protocols.logic.values import value_of
+from moot_protocols.values import value_of
 
 AWAITED = Unknown("?", "secret")
 """The result of a part that has yet to be answered. `optional` does not excuse this cause."""

@@ -20,7 +20,7 @@ from moot_protocols.logic.expressions import (
     read_expression,
 )
 from moot_protocols.logic.results import truths
-from moot_protocols.logic.values import term_of, text_term
+from moot_protocols.values import term_of, text_term
 
 
 @dataclass

@@ -13,7 +13,7 @@ from moot_protocols.deliberation import Dialogue, Move
 from moot_protocols.deliberation.rulings import owing
 from moot_protocols.logic import Literal, Rule, negate
 from moot_protocols.logic.formulas import is_general
-from moot_protocols.logic.trees import split
+from moot_protocols.values import split
 
 MAX_TESTS_OF_A_SECRET = 3
 """How many different tests or rules each other agent may put to one secret column. Each halves the

@@ -20,14 +20,13 @@ from moot_protocols.logic.expressions import (
     read_expression,
 )
 from moot_protocols.logic.formulas import atom_of, conclusion_of, is_rule_atom
-from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.logic.quantities import GAP
 from moot_protocols.logic.sources import counted_whole
-from moot_protocols.logic.tables import predicate_for
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import folded, text_term
 from moot_protocols.model import Misplaced, as_text
+from moot_protocols.tables.indexes import all_folded
+from moot_protocols.tables.table import predicate_for
+from moot_protocols.values import folded, split, text_term
 
 _MOST_STRAY_CLAIMS = 5
 _MOST_GUESSED = 5_000

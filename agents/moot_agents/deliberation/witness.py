@@ -18,12 +18,11 @@ from moot_protocols.deliberation.inquiry import Inquiry, question_of, raised_by
 from moot_protocols.deliberation.moves import option_in
 from moot_protocols.logic import Formula, Instance, Literal, Rule, atom_of, mentions, negate
 from moot_protocols.logic.formulas import is_general
-from moot_protocols.logic.grounded import EVERYWHERE
-from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import Inputs, Query, Signature, signature_of
+from moot_protocols.logic.labelling import EVERYWHERE
 from moot_protocols.logic.quantities import GAP, is_gap, without_line
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import text_term, unquoted
+from moot_protocols.tables.indexes import all_folded
+from moot_protocols.values import split, text_term, unquoted
 
 
 @dataclass

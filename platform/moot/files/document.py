@@ -18,8 +18,8 @@ from moot.files.plain_text import with_quotes
 from moot_protocols import Protocol
 from moot_protocols.logic import FormulaError, atom_of, parse
 from moot_protocols.logic.fields import Reading, without_comment
-from moot_protocols.logic.values import NAME
 from moot_protocols.model import Misplaced, as_text, cause_of, did_you_mean
+from moot_protocols.values import NAME
 
 if TYPE_CHECKING:
     from ruamel.yaml.nodes import Node

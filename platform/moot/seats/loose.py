@@ -7,7 +7,7 @@ from typing import Any
 
 from moot.seats.typed import items_in, move_of, parses, value_of
 from moot_protocols import FieldKind, Protocol
-from moot_protocols.logic.values import QUOTED, text_term
+from moot_protocols.values import QUOTED, text_term
 
 _LITERAL = re.compile(rf"(?:{QUOTED}|(?!=>)[^&\"])+|=>")
 _SENTENCE = re.compile(r"(\s*~?\s*)([^\W_][^\"()?<>=~;\n]*?)(\s*)")

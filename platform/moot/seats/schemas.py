@@ -6,7 +6,7 @@ from typing import Any
 from moot.seats.turn import Blank
 from moot_agents.strategy import AnyDialogue
 from moot_protocols.field_kinds import FieldKind
-from moot_protocols.logic.values import unquoted
+from moot_protocols.values import unquoted
 
 Schema = dict[str, Any]
 

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from moot.files import yaml_reader
 from moot_protocols import Act, FieldKind, Move, Protocol
 from moot_protocols.logic import FormulaError, parse
-from moot_protocols.logic.values import QUOTED
 from moot_protocols.model import first_cause, unknown
+from moot_protocols.values import QUOTED
 
 _ITEM = re.compile(rf"(?:{QUOTED}|[^;])+")
 

@@ -22,8 +22,9 @@ from moot_protocols.logic.formulas import as_stated, conclusion_of, is_rule_atom
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.logic.parser import parse_comparison
 from moot_protocols.logic.quantities import is_gap, line_of, quantity_of, without_line
-from moot_protocols.logic.trees import split, written
+from moot_protocols.logic.trees import written
 from moot_protocols.prose import listing
+from moot_protocols.values import split
 from moot_protocols.words import Words
 
 MAX_FACTS = 4

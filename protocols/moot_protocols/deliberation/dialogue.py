@@ -34,7 +34,7 @@ from moot_protocols.deliberation.tree import Node, reply_key
 from moot_protocols.logic import Argument, Literal, mentions
 from moot_protocols.logic.expressions import read_expression
 from moot_protocols.logic.parser import mentioned_in
-from moot_protocols.logic.values import folded
+from moot_protocols.values import folded
 
 OptionStatus = OneOf["justifiable", "defensible", "invalid"]
 

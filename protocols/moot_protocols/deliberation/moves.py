@@ -12,8 +12,8 @@ from moot_protocols.logic import FormulaError, Formulas, Literal
 from moot_protocols.logic.fields import is_recorded, read_atom, read_literal, read_question
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.parser import parse_expression
-from moot_protocols.logic.values import text_term
 from moot_protocols.model import Many, Name, as_text
+from moot_protocols.values import text_term
 
 ATTACKS = {
     "propose": ("why-propose", "reject"),

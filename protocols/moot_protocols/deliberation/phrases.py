@@ -8,8 +8,8 @@ from moot_protocols.deliberation.moves import UNVALUED, Move, do, option_in
 from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.logic import Literal
 from moot_protocols.logic.parser import rule_in
-from moot_protocols.logic.trees import split
 from moot_protocols.prose import counted
+from moot_protocols.values import split
 
 Phrase = Callable[[Dialogue, int], str]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from moot_protocols.deliberation.moves import Move
 from moot_protocols.logic import Literal
 from moot_protocols.logic.expressions import read_expression
-from moot_protocols.logic.trees import split
 from moot_protocols.trail import Trail
+from moot_protocols.values import split
 
 ANY_OPTION = ""
 """The key of an answer that holds for whichever option has no answer of its own."""

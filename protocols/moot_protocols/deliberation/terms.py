@@ -36,8 +36,8 @@ from moot_protocols.logic.fields import read_question
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.ordering import Comparison, Link
 from moot_protocols.logic.parser import predicate_of
-from moot_protocols.logic.values import folded
 from moot_protocols.model import Many, Misplaced, Name, unknown
+from moot_protocols.values import folded
 
 ALL_ELSE = "*"
 EVERYONE: Any = "everyone"

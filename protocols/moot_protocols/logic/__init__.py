@@ -12,9 +12,9 @@ from moot_protocols.logic.formulas import Formula, Instance, Literal, Rule, atom
 from moot_protocols.logic.grounding import GroundingError
 from moot_protocols.logic.ordering import Ordering, defeats
 from moot_protocols.logic.parser import FormulaError, mentions, parse
-from moot_protocols.logic.spreadsheet import read_csv
-from moot_protocols.logic.tables import Table, TableError
 from moot_protocols.logic.theory import Status, Theory
+from moot_protocols.tables.spreadsheet import read_csv
+from moot_protocols.tables.table import Table, TableError
 
 __all__ = [
     "Argument",

@@ -8,8 +8,8 @@ from moot_protocols.logic.evaluation import Unknown, evaluate
 from moot_protocols.logic.expressions import FUNCTIONS, Aggregate, ExpressionError, read_expression
 from moot_protocols.logic.formulas import Literal
 from moot_protocols.logic.sources import counted_whole, summed_over
-from moot_protocols.logic.tables import Table
-from moot_protocols.logic.values import BadValue, term_of, text_term, unquoted
+from moot_protocols.tables.table import Table
+from moot_protocols.values import BadValue, term_of, text_term, unquoted
 
 SIGNATURES = frozenset((function, 3) for function in FUNCTIONS)
 

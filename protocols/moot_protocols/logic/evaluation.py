@@ -33,9 +33,9 @@ from moot_protocols.logic.results import (
     values_of,
 )
 from moot_protocols.logic.sources import counted_whole, summed_over
-from moot_protocols.logic.tables import Table
-from moot_protocols.logic.times import Duration, Moment, in_days
-from moot_protocols.logic.values import Value
+from moot_protocols.tables.table import Table
+from moot_protocols.times import Duration, Moment, in_days
+from moot_protocols.values import Value
 
 __all__ = ["Given", "Result", "Unknown", "as_truth", "check", "evaluate", "ordinal"]
 

@@ -18,9 +18,10 @@ from moot_protocols.logic.signs import (
     in_ascii_signs,
     quoted_term,
 )
-from moot_protocols.logic.tables import predicate_for
-from moot_protocols.logic.times import TIME, ZONE_ADVICE, Duration
-from moot_protocols.logic.values import (
+from moot_protocols.model import did_you_mean
+from moot_protocols.tables.table import predicate_for
+from moot_protocols.times import TIME, ZONE_ADVICE, Duration
+from moot_protocols.values import (
     COMPARATORS,
     LETTERS,
     QUOTED,
@@ -33,7 +34,6 @@ from moot_protocols.logic.values import (
     unquoted,
     value_of,
 )
-from moot_protocols.model import did_you_mean
 
 FUNCTIONS = ("sum", "min", "max", "mean", "count")
 CONNECTIVES = ("and", "or", "not")

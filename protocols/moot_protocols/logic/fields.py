@@ -17,11 +17,11 @@ from moot_protocols.logic.parser import (
     parse,
     parse_with_names,
 )
-from moot_protocols.logic.tables import Table
-from moot_protocols.logic.times import TIME
 from moot_protocols.logic.trees import is_arithmetic
-from moot_protocols.logic.values import QUOTED, is_name
 from moot_protocols.model import Misplaced, as_text
+from moot_protocols.tables.table import Table
+from moot_protocols.times import TIME
+from moot_protocols.values import QUOTED, is_name
 
 _NAMED = re.compile(rf"\s*+(?!{TIME})([^\s:]+)\s*:(.*)", re.DOTALL)
 _BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|“[^”]*”|[^#])*")

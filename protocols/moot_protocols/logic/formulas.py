@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Self, TypeAlias
 
-from moot_protocols.logic.values import QUOTED
+from moot_protocols.values import QUOTED
 
 Literal: TypeAlias = str
 """An atom such as `serves(bistro, steak)` or `(a => c)`, or one with `~` in front."""
@@ -91,6 +91,9 @@ class Instance(Rule):
         if isinstance(other, Rule) and getattr(other, "general", None) != self.general:
             return False
         return str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     __hash__ = str.__hash__
 

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, cast
 
 from moot_protocols.logic.formulas import Formula, Instance, Literal, Rule, as_stated, atom_of
-from moot_protocols.logic.joins import Join, Step, is_option, join_of
+from moot_protocols.logic.joins import Join, Lookup, is_option, join_of
 from moot_protocols.logic.knowledge import Arguments, KnowledgeBase, Query, pattern_of, signature_of
 from moot_protocols.logic.parser import MAX_LENGTH, MAX_NESTING
 from moot_protocols.logic.quantities import GAP, is_gap, line_of
-from moot_protocols.logic.trees import Bindings, holds, match, split, variables_of
-from moot_protocols.logic.values import BadValue
+from moot_protocols.logic.trees import Bindings, holds, match, variables_of
 from moot_protocols.sentences import Sentence, SentenceError
+from moot_protocols.values import BadValue, split
 
 MAX_MATCHES = 200_000
 MATCHES_PER_FACT = 10
@@ -68,7 +68,7 @@ class _Attempt(NamedTuple):
     """A rule whose first conditions are met."""
 
     join: Join
-    steps: list[Step]
+    steps: list[Lookup]
     subgoal: Subgoal
     bindings: Bindings
     met: tuple[Literal, ...] = ()

@@ -17,10 +17,10 @@ from moot_protocols.logic.trees import (
     variables_of,
     written,
 )
-from moot_protocols.logic.values import BadValue, text_term
+from moot_protocols.values import BadValue, text_term
 
 
-class Step(NamedTuple):
+class Lookup(NamedTuple):
     """A condition, and the comparisons that can be made once it is met."""
 
     pattern: Pattern
@@ -37,9 +37,9 @@ class Join:
         self.exceptions = tuple(map(pattern_of, rule.exceptions))
         self.builds_values = any(isinstance(tree, tuple) for tree in self.conclusion.arguments)
         self._comparisons = tuple(map(parse_comparison, rule.comparisons))
-        self._steps: dict[tuple[frozenset[str], Inputs], list[Step]] = {}
+        self._steps: dict[tuple[frozenset[str], Inputs], list[Lookup]] = {}
 
-    def steps(self, bound: Iterable[str], inputs: Inputs = ()) -> list[Step]:
+    def steps(self, bound: Iterable[str], inputs: Inputs = ()) -> list[Lookup]:
         """The option comes first, and then always the condition with the most bound arguments."""
         key = frozenset(bound), inputs
         if key not in self._steps:
@@ -50,7 +50,7 @@ class Join:
                 known |= {pattern.predicate} if is_option(pattern) else pattern.variables
                 ready = tuple(c for c in waiting if known.issuperset(variables_of(c)))
                 waiting = tuple(c for c in waiting if c not in ready)
-                steps.append(Step(pattern, ready))
+                steps.append(Lookup(pattern, ready))
             self._steps[key] = steps
         return self._steps[key]
 

@@ -23,9 +23,10 @@ from moot_protocols.logic.expressions import (
 )
 from moot_protocols.logic.results import constant_value, values_of
 from moot_protocols.logic.sources import counted_whole, summed_over
-from moot_protocols.logic.tables import Table
-from moot_protocols.logic.times import CLOCK, ZONE_ADVICE, Moment
-from moot_protocols.logic.values import (
+from moot_protocols.prose import listing
+from moot_protocols.tables.table import Table
+from moot_protocols.times import CLOCK, ZONE_ADVICE, Moment
+from moot_protocols.values import (
     COMPARATORS,
     BadValue,
     Unlike,
@@ -36,7 +37,6 @@ from moot_protocols.logic.values import (
     kind_of,
     negative,
 )
-from moot_protocols.prose import listing
 
 _NAMED_ZONE = re.compile(rf'{CLOCK} [A-Z]{{2,5}}"')
 

@@ -17,9 +17,9 @@ from moot_protocols.logic.formulas import (
 )
 from moot_protocols.logic.parser import parse_comparison, parse_expression, rule_in
 from moot_protocols.logic.quantities import GAP, in_line, is_gap, line_of, without_line
-from moot_protocols.logic.tables import FEW, Table
-from moot_protocols.logic.trees import Bindings, Tree, match, split, variables_of, written
-from moot_protocols.logic.values import folded, value_of
+from moot_protocols.logic.trees import Bindings, Tree, match, variables_of, written
+from moot_protocols.tables.table import FEW, Table
+from moot_protocols.values import folded, split, value_of
 
 Arguments = tuple[str, ...]
 Signature = tuple[str, int]

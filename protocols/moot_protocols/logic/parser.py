@@ -38,7 +38,6 @@ from moot_protocols.logic.formulas import (
 from moot_protocols.logic.signs import MAX_LENGTH as MAX_LENGTH
 from moot_protocols.logic.signs import MAX_NESTING as MAX_NESTING
 from moot_protocols.logic.signs import MAX_OPERATORS, in_ascii_signs, quoted_term
-from moot_protocols.logic.times import TIME, ZONE_ADVICE, Duration
 from moot_protocols.logic.trees import (
     NEGATIVE,
     PRECEDENCE,
@@ -48,11 +47,11 @@ from moot_protocols.logic.trees import (
     ground,
     holds,
     is_arithmetic,
-    split,
     variables_of,
     written,
 )
-from moot_protocols.logic.values import (
+from moot_protocols.times import TIME, ZONE_ADVICE, Duration
+from moot_protocols.values import (
     COMPARATORS,
     NAME,
     QUOTED,
@@ -60,6 +59,7 @@ from moot_protocols.logic.values import (
     described,
     is_name,
     shortest,
+    split,
     term_of,
     time_term,
     unquoted,

@@ -4,8 +4,8 @@ import re
 from hashlib import sha256
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule
-from moot_protocols.logic.trees import LINE, split, written
-from moot_protocols.logic.values import value_of
+from moot_protocols.logic.trees import written
+from moot_protocols.values import LINE, split, value_of
 
 GAP = '"(no value)"'
 """The value of an empty cell or a missing row. It meets any condition, but only in doubt."""

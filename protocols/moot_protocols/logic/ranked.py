@@ -1,4 +1,4 @@
-"""The graph that `Grounded` labels when an ordering decides which attacks succeed.
+"""The graph that `Labelling` labels when an ordering decides which attacks succeed.
 
 Arguments with one conclusion and one strength defeat, and are defeated on that conclusion by,
 the same arguments, so one node stands for them all.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
 from moot_protocols.logic.graphs import components
-from moot_protocols.logic.grounded import Grounded, Support
+from moot_protocols.logic.labelling import Labelling, Support
 from moot_protocols.logic.ordering import Ordering, Strength
 
 MAX_INFERENCES = 200_000
@@ -47,7 +47,7 @@ class RankedGraph:
         self, formulas: Iterable[Formula], certain: Mapping[Literal, int], ordering: Ordering
     ) -> None:
         """`certain` gives the worlds in which each axiom or assumption holds."""
-        self.labels = Grounded(self._supports_of)
+        self.labels = Labelling(self._supports_of)
         self._ordering = ordering
         self._formulas = list(formulas)
         self._certain = certain

@@ -29,7 +29,7 @@ from moot_protocols.logic.expressions import (
     Operation,
     nodes_in,
 )
-from moot_protocols.logic.values import (
+from moot_protocols.values import (
     COMPARATORS,
     BadValue,
     Value,

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Generic, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
+from moot_protocols.logic.by_option import GroundingByOption
 from moot_protocols.logic.formulas import Formula, Literal, variables_in
 from moot_protocols.logic.grounding import Grounding
-from moot_protocols.logic.groundings import Groundings
 from moot_protocols.logic.knowledge import Query, pattern_of
 
 
@@ -23,7 +23,7 @@ class Scopes(Generic[T]):
 
     def __init__(
         self,
-        groundings: Groundings,
+        groundings: GroundingByOption,
         axioms: Collection[Literal],
         new_theory: Callable[[Iterable[Formula], Iterable[Literal]], T],
     ) -> None:

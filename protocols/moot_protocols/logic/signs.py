@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 
-from moot_protocols.logic.values import QUOTED, text_term
+from moot_protocols.values import QUOTED, text_term
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 32

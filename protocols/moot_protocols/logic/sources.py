@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from moot_protocols.logic.expressions import Aggregate, Name
-from moot_protocols.logic.tables import Table
+from moot_protocols.tables.table import Table
 
 
 def counted_whole(e: Aggregate, tables: Sequence[Table]) -> list[Table]:

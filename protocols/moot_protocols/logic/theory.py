@@ -10,18 +10,18 @@ from typing import cast
 from moot_protocols.logic.alternation import justified_and_tenable
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.bulk import collector_slowed
+from moot_protocols.logic.by_option import GroundingByOption
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_general, negate
-from moot_protocols.logic.grounded import EVERYWHERE, ByWorld, Grounded, Support, reached
 from moot_protocols.logic.grounding import GroundingError, refuse
-from moot_protocols.logic.groundings import Groundings
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query
+from moot_protocols.logic.labelling import EVERYWHERE, ByWorld, Labelling, Support, reached
 from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.parser import FormulaError
 from moot_protocols.logic.ranked import Defeater, RankedGraph
 from moot_protocols.logic.scopes import Scopes
 from moot_protocols.logic.search import MAX_DEAD_ENDS, Chains, Materials, derivations
 from moot_protocols.logic.specificity import Override, overrides
-from moot_protocols.logic.tables import Table
+from moot_protocols.tables.table import Table
 
 _NOTHING_ASSUMED = 1
 _MANY_CHANGES = 20
@@ -75,7 +75,7 @@ class Theory:
         """Each assumption's bit. Empty until the formulas are indexed, which is done on demand."""
         self._is_unasked = not (ordering or specificity)
         self._certain = dict.fromkeys(sorted(self.axioms), EVERYWHERE)
-        self._grounded: Grounded | None = None
+        self._grounded: Labelling | None = None
         self._ranked: RankedGraph | None = None
         self._claims: dict[Status, ByWorld] = {}
         self._chains: dict[tuple[Literal, Status], Chains] = {}
@@ -153,7 +153,7 @@ class Theory:
             )
             base.folds = self._specificity
             ground = partial(Theory, ordering=self.ordering, specificity=self._specificity)
-            groundings = Groundings(base, self._on_error, self._on_query)
+            groundings = GroundingByOption(base, self._on_error, self._on_query)
             self._scopes = Scopes(groundings, self.axioms, ground)
             self._grounded = self._ranked = None
             self._index()
@@ -456,11 +456,11 @@ class Theory:
         self._claims.clear()
         self._chains.clear()
 
-    def _labels(self) -> Grounded:
+    def _labels(self) -> Labelling:
         if self._grounded is None:
             if self.ordering:
                 self._ranked = RankedGraph(self._steps, self._certain, self.ordering)
-            self._grounded = self._ranked.labels if self._ranked else Grounded(self._supports)
+            self._grounded = self._ranked.labels if self._ranked else Labelling(self._supports)
         return self._grounded
 
     def _supports(self, node: Hashable) -> Collection[Support]:

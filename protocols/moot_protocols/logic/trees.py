@@ -1,17 +1,16 @@
 """Terms and expressions as trees: how they are written, matched, filled in and worked out."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
-from moot_protocols.logic.times import Moment
-from moot_protocols.logic.values import (
-    QUOTED,
+from moot_protocols.times import Moment
+from moot_protocols.values import (
     Value,
     calculate,
     compare,
     folded,
     negative,
+    split,
     term_of,
     value_of,
 )
@@ -26,11 +25,6 @@ NEGATIVE = "-()"
 
 PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, NEGATIVE: 3}
 
-LINE = re.compile(r', "line ([0-9]+) of ([a-f]*)"\)$')
-"""Ends a fact from one of a key's several rows. It is a mark, and no argument."""
-
-_PIECE = re.compile(rf'{QUOTED}|[^"(),]+|.')
-
 
 def written(tree: Tree, least: int = 0) -> str:
     """The canonical text, in brackets if its operator binds less tightly than `least`."""
@@ -43,24 +37,6 @@ def written(tree: Tree, least: int = 0) -> str:
         return "-" + written(parts[0], level)
     text = f"{written(parts[0], level)} {head} {written(parts[1], level + 1)}"
     return f"({text})" if level < least else text
-
-
-def split(term: str) -> tuple[str, tuple[str, ...]]:
-    """A term's name and its arguments. Quoted text and a rule's atom have no arguments."""
-    name, bracket, rest = term.partition("(")
-    if not (bracket and name) or name[0] == '"':
-        return term, ()
-    if '"' not in rest and "(" not in rest:
-        return name, tuple(rest[:-1].split(", "))
-    rest = LINE.sub(")", rest)
-    arguments, depth = [""], 0
-    for piece in _PIECE.findall(rest[:-1]):
-        depth += (piece == "(") - (piece == ")")
-        if piece == "," and not depth:
-            arguments.append("")
-        else:
-            arguments[-1] += piece
-    return name, tuple(argument.lstrip() for argument in arguments)
 
 
 def variables_of(tree: Tree) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from moot_protocols.logic import Literal, atom_of, negate
-from moot_protocols.logic.trees import split
+from moot_protocols.values import split
 
 Claims = frozenset[int]
 """Values of variables: `v` says that variable number v is true, and `~v` that it is false."""

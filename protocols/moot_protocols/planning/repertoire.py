@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from moot_protocols.logic import Literal
-from moot_protocols.logic.trees import split
 from moot_protocols.planning.plan_rules import Decomposer, PlanRule
+from moot_protocols.values import split
 
 
 def _about_p(**fields: object) -> PlanRule:

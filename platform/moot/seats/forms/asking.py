@@ -19,7 +19,7 @@ from moot.seats.forms.questions import (
 )
 from moot_protocols import HIDDEN, FieldKind, View
 from moot_protocols.logic import Formula, FormulaError, Rule, negate, parse
-from moot_protocols.logic.values import text_term
+from moot_protocols.values import text_term
 from moot_protocols.words import Words
 
 TYPED = "{} typed"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from moot.studies.deliberation.oracle.pool import Pool
-from moot.studies.deliberation.oracle.steps import Step, Steps
+from moot.studies.deliberation.oracle.steps import Inference, Steps
 from moot_protocols.logic import Literal, negate
 
 MAX_ARGUMENTS = 200_000
@@ -16,7 +16,7 @@ class Argument:
     """A premise, an axiom, or a step from an argument for each of its conditions."""
 
     claim: Literal
-    step: Step | None = None
+    step: Inference | None = None
     parts: tuple["Argument", ...] = ()
     is_axiom: bool = False
     uses_option: bool = False

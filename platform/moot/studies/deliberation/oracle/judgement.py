@@ -15,8 +15,7 @@ from moot_protocols.deliberation.terms import EVERYONE
 from moot_protocols.logic import Literal
 from moot_protocols.logic.evaluation import Given, Result, Unknown, as_truth, evaluate, ordinal
 from moot_protocols.logic.expressions import Expression, Name, nodes_in
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import value_of
+from moot_protocols.values import split, value_of
 
 
 class Judgement:

@@ -11,7 +11,7 @@ from moot_agents.deliberation import Brief
 from moot_protocols.deliberation import Terms
 from moot_protocols.logic import Formula, Literal, Rule, mentions, negate
 from moot_protocols.logic.parser import predicate_of
-from moot_protocols.logic.values import unquoted
+from moot_protocols.values import unquoted
 
 UNKNOWN = "<unknown>"
 """Stands for a value that a table lacks. No term can be spelled like this."""

@@ -17,16 +17,15 @@ from moot_protocols.logic.trees import (
     comparison_written,
     ground,
     holds,
-    split,
     variables_of,
 )
-from moot_protocols.logic.values import BadValue, term_of
+from moot_protocols.values import BadValue, split, term_of
 
 MAX_ROUNDS = 1_000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Step:
+class Inference:
     """One use of a rule."""
 
     rule: Rule
@@ -65,7 +64,7 @@ class Program:
         self.facts = Facts(sorted(pool.premises | pool.axioms))
         self.general = [rule for rule in pool.rules if rule.is_general]
         self.ground = [
-            Step(rule, rule.conditions, rule.conclusion, rule.undercutters, rows=rows)
+            Inference(rule, rule.conditions, rule.conclusion, rule.undercutters, rows=rows)
             for rule in pool.rules
             if not rule.is_general
             for rows in _choices_of_rows(pool, rule.conditions)
@@ -77,7 +76,7 @@ class Steps:
 
     def __init__(self, program: Program, option: Literal | None) -> None:
         self._pool, self._program, self.option = program.pool, program, option
-        self.concluding: dict[Literal, list[Step]] = {}
+        self.concluding: dict[Literal, list[Inference]] = {}
         self.axioms = program.pool.axioms | ({option} if option else set())
         self.premises = program.pool.premises - self.axioms
         """A sum or a gap is added to these when a rule reads it."""
@@ -110,7 +109,7 @@ class Steps:
     def _add_overrides(self) -> None:
         """Where a more specific rule applies, it undercuts the opposite one. That it applies is a
         conclusion of its own, which the opposite rule does not rebut."""
-        overrides: list[Step] = []
+        overrides: list[Inference] = []
         for claim, steps in self.concluding.items():
             for rival in self.concluding.get(negate(claim), ()):
                 for place, step in enumerate(steps):
@@ -120,12 +119,12 @@ class Steps:
                         steps[place] = replace(step, undercutters=(*step.undercutters, applies))
         self.concluding.update((step.conclusion, [step]) for step in overrides)
 
-    def _overrides(self, rival: Step, step: Step) -> bool:
+    def _overrides(self, rival: Inference, step: Inference) -> bool:
         if step.rule.exceptions or (step.rule.atom, rival.rule.atom) in self._pool.above:
             return False
         return {*rival.conditions, *rival.comparisons} > {*step.conditions, *step.comparisons}
 
-    def _instances(self, rule: Rule) -> Iterator[Step]:
+    def _instances(self, rule: Rule) -> Iterator[Inference]:
         variables = [condition for condition in rule.conditions if condition[0] == "?"]
         if variables and not self.option:
             return
@@ -173,7 +172,7 @@ class Steps:
         is_lacking = has_empty_line or not self._program.facts.of(column, key)
         return is_lacking and self._pool.needs_value(rule, column)
 
-    def _step(self, rule: Rule, bindings: Bindings, conditions: list[Literal]) -> Step | None:
+    def _step(self, rule: Rule, bindings: Bindings, conditions: list[Literal]) -> Inference | None:
         comparisons = list(map(parse_comparison, rule.comparisons))
         is_doubtful = any(UNKNOWN in condition for condition in conditions)
         for comparison in comparisons:
@@ -191,7 +190,7 @@ class Steps:
         tests = [comparison_written(comparison, bindings) for comparison in comparisons]
         instance = Rule(conditions, conclusion, rule.strict, tests, exceptions)
         undercutters = "~" + rule.atom, *instance.undercutters
-        return Step(rule, conditions, conclusion, undercutters, tests, bindings, is_doubtful)
+        return Inference(rule, conditions, conclusion, undercutters, tests, bindings, is_doubtful)
 
 
 def _choices_of_rows(pool: Pool, conditions: Sequence[Literal]) -> Iterator[frozenset[Row]]:

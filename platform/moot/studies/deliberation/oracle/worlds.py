@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from moot.studies.deliberation.oracle.arguments import Argument, Arguments, is_weaker
 from moot.studies.deliberation.oracle.pool import Pool
-from moot.studies.deliberation.oracle.steps import Program, Step, Steps
+from moot.studies.deliberation.oracle.steps import Inference, Program, Steps
 from moot_protocols.logic import Literal, negate
 
 
@@ -106,7 +106,7 @@ class _Unattacked:
         )
 
     def _derived(self, without: set[Literal]) -> set[Literal]:
-        def can_take(step: Step, found: set[Literal]) -> bool:
+        def can_take(step: Inference, found: set[Literal]) -> bool:
             return found.issuperset(step.conditions) and step.conclusion not in without
 
         return self._closure(self._given - without, can_take)
@@ -114,14 +114,14 @@ class _Unattacked:
     def _touched(self, available: set[Literal]) -> set[Literal]:
         """The claims that the option leads to. Only these can rest on it."""
 
-        def can_take(step: Step, found: set[Literal]) -> bool:
+        def can_take(step: Inference, found: set[Literal]) -> bool:
             is_possible = available.issuperset((step.conclusion, *step.conditions))
             return is_possible and not found.isdisjoint(step.conditions)
 
         return self._closure(available & {self._all.option}, can_take)
 
     def _closure(
-        self, found: set[Literal], can_take: Callable[[Step, set[Literal]], bool]
+        self, found: set[Literal], can_take: Callable[[Inference, set[Literal]], bool]
     ) -> set[Literal]:
         while True:
             count = len(found)

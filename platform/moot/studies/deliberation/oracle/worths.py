@@ -13,8 +13,8 @@ from moot.studies.deliberation.oracle.worlds import World
 from moot_protocols.logic import Literal, negate
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.parser import parse_expression
-from moot_protocols.logic.trees import Bindings, evaluate, split
-from moot_protocols.logic.values import BadValue, Number
+from moot_protocols.logic.trees import Bindings, evaluate
+from moot_protocols.values import BadValue, Number, split
 
 UNVALUED = -inf
 """The worth of an option whose cost is unknown."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, count, islice, repeat
 from operator import ne, sub
 
-from moot_protocols.logic.values import folded
+from moot_protocols.values import folded
 
 
 def all_folded(terms: Sequence[str]) -> Sequence[str]:

@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from moot_protocols.logic.times import (
+from moot_protocols.times import (
     DAY,
     ISO_DATE,
     ZONE_ADVICE,
@@ -56,6 +56,11 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "*": operator.mul,
     "/": Fraction,
 }
+
+LINE = re.compile(r', "line ([0-9]+) of ([a-f]*)"\)$')
+"""Ends a fact from one of a key's several rows. It is a mark, and no argument."""
+
+_PIECE = re.compile(rf'{QUOTED}|[^"(),]+|.')
 
 
 class BadValue(ValueError):
@@ -285,3 +290,21 @@ def _shown(value: Value) -> str:
 
 def kind_of(value: Value) -> str:
     return next((name for kind, name in _KINDS.items() if isinstance(value, kind)), "number")
+
+
+def split(term: str) -> tuple[str, tuple[str, ...]]:
+    """A term's name and its arguments. Quoted text and a rule's atom have no arguments."""
+    name, bracket, rest = term.partition("(")
+    if not (bracket and name) or name[0] == '"':
+        return term, ()
+    if '"' not in rest and "(" not in rest:
+        return name, tuple(rest[:-1].split(", "))
+    rest = LINE.sub(")", rest)
+    arguments, depth = [""], 0
+    for piece in _PIECE.findall(rest[:-1]):
+        depth += (piece == "(") - (piece == ")")
+        if piece == "," and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += piece
+    return name, tuple(argument.lstrip() for argument in arguments)

@@ -7,12 +7,10 @@ from copy import copy
 from itertools import filterfalse
 from typing import Self
 
-from moot_protocols.logic.cells import BadCell, cell_for, cell_of, read_columns
-from moot_protocols.logic.formulas import Literal
-from moot_protocols.logic.indexes import Index, all_folded
-from moot_protocols.logic.totals import summaries
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import LETTERS, BadValue, Number, folded, is_name, value_of
+from moot_protocols.tables.cells import BadCell, cell_for, cell_of, read_columns
+from moot_protocols.tables.indexes import Index, all_folded
+from moot_protocols.tables.totals import summaries
+from moot_protocols.values import LETTERS, BadValue, Number, folded, is_name, split, value_of
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
@@ -191,14 +189,14 @@ class Table:
         """How many cells there are, beside the keys."""
         return len(self.keys) * len(self.columns)
 
-    def __iter__(self) -> Iterator[Literal]:
+    def __iter__(self) -> Iterator[str]:
         for predicate in self.columns:
             yield from (f"{predicate}({k}, {v})" for k, v in self.matching(predicate, None, None))
 
-    def __contains__(self, literal: Literal) -> bool:
+    def __contains__(self, literal: str) -> bool:
         return self.row_of(literal) is not None
 
-    def row_of(self, literal: Literal) -> int | None:
+    def row_of(self, literal: str) -> int | None:
         """The number of the row that gives a fact."""
         predicate, arguments = split(literal)
         if len(arguments) != 2 or predicate not in self.columns:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from math import fsum, isclose
 
-from moot_protocols.logic.cells import BadCell
-from moot_protocols.logic.indexes import Index
+from moot_protocols.tables.cells import BadCell
+from moot_protocols.tables.indexes import Index
 
 _SUMS, _MEANS, _OTHERS = (
     frozenset(words.casefold().split())

@@ -53,7 +53,7 @@ class ByWorld(dict[int, frozenset[str]]):
         return self[world]
 
 
-class Grounded:
+class Labelling:
     """The labels of the nodes of a graph that `supports` unfolds as far as is asked."""
 
     def __init__(self, supports: Callable[[Hashable], Collection[Support]]) -> None:

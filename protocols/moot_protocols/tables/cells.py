@@ -7,8 +7,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from itertools import filterfalse
 
-from moot_protocols.logic.times import CLOCK
-from moot_protocols.logic.values import (
+from moot_protocols.times import CLOCK
+from moot_protocols.values import (
     BadValue,
     shortest,
     term_of,

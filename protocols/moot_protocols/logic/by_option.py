@@ -15,7 +15,7 @@ A pass over a long list reuses none, and each that is kept slows garbage collect
 """
 
 
-class Groundings:
+class GroundingByOption:
     """The groundings of one knowledge base. Change the base through this, or they go stale."""
 
     def __init__(

@@ -8,9 +8,8 @@ from contextlib import suppress
 from io import StringIO
 from itertools import compress, count, islice, pairwise, takewhile, zip_longest
 
-from moot_protocols.logic.bulk import collector_paused
-from moot_protocols.logic.tables import MAX_COLUMNS, SECOND_TABLE, UNNAMED, Table, TableError, at
-from moot_protocols.logic.values import folded
+from moot_protocols.tables.table import MAX_COLUMNS, SECOND_TABLE, UNNAMED, Table, TableError, at
+from moot_protocols.values import folded
 
 _ROWS_SAMPLED = 50
 _DECLARED = re.compile(r'"?sep=(.)"?(?=[\r\n])')
@@ -31,8 +30,7 @@ def read_csv(text: str, name: str = UNNAMED) -> Table:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max("\t;,|", key=lambda s: _fit(text, s) or (s == ",") / 2)
-    with collector_paused():
-        return read_sheet(_columns(text, separator, name), name, "." if separator == "," else None)
+    return read_sheet(_columns(text, separator, name), name, "." if separator == "," else None)
 
 
 def _fit(text: str, separator: str) -> int:
