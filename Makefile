@@ -9,10 +9,11 @@ COMPILE := $(BIN)/python -m compileall -q platform agents protocols
 demo: $(VENV)/.installed
 	$(BIN)/moot demo
 
-# One worker more than there are cores, since many tests wait on a server or a deadline.
+# Two workers more than there are cores, since many tests wait on a server or a deadline. With
+# worksteal each takes neighbouring tests, which share their servers, browsers and played dialogues.
 test: $(VENV)/.installed-test
 	$(COMPILE)
-	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 2)) --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 2)) --dist worksteal $(ARGS)
 
 lint: $(VENV)/.installed-test
 	$(BIN)/ruff check .

@@ -3,12 +3,15 @@
 With MOOT_TEST_EVERYTHING=1 a missing program or a skipped test fails the run.
 """
 
+import gc
 import os
 import shutil
 import sys
 from importlib.util import find_spec
 
 import pytest
+
+from tests.warm import launchers
 
 EVERYTHING = os.environ.get("MOOT_TEST_EVERYTHING") == "1"
 PROGRAMS = ("chromium", "firefox-esr", "prosody", "ejabberdctl", "ip", "nft", "nginx")
@@ -31,6 +34,33 @@ def missing():
 def pytest_configure(config):
     if EVERYTHING and (lacking := set(missing()) - UNSUPPORTED):
         raise pytest.UsageError(f"MOOT_TEST_EVERYTHING is set, but {sorted(lacking)} is missing")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Each full collection of garbage would otherwise walk all the tests and their imports."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)
+        gc.enable()
+
+
+@pytest.fixture(scope="session")
+def warm_launchers():
+    with launchers() as folder:
+        yield folder
+
+
+@pytest.fixture
+def warm(request, monkeypatch):
+    """Moot's processes start at once, unless the test is marked `cold`. See warm.py."""
+    if not request.node.get_closest_marker("cold"):
+        monkeypatch.setattr(
+            sys, "executable", str(request.getfixturevalue("warm_launchers") / "python")
+        )
 
 
 def pytest_collection_modifyitems(config, items):

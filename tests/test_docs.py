@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -28,7 +29,8 @@ def name_of(page):
 
 
 def shell(command, folder):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    folders = str(Path(sys.executable).parent), sysconfig.get_path("scripts"), os.environ["PATH"]
+    path = os.pathsep.join(folders)
     return subprocess.run(
         ["bash", "-c", command],
         cwd=folder,
@@ -53,6 +55,7 @@ def run_session(session, folder):
                 assert " ".join(piece.split()) in output, f"{command}\n{result.stdout}"
 
 
+@pytest.mark.usefixtures("warm")
 @pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
 def test_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

@@ -11,6 +11,8 @@ from moot import registry
 from moot.testing import Nonconformance, check_protocol
 from moot_protocols import ProtocolRule
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 auction = registry.load_module(str(Path(__file__).parents[2] / "examples/auction/moot_auction.py"))
 Auction, Move, SOUND = auction.Auction, auction.Move, auction.PROTOCOL
 BID, DROP_OUT = SOUND.acts

@@ -9,6 +9,8 @@ from moot.studies.purchase import market
 from moot.testing import Nonconformance, check_protocol
 from moot_agents.purchase import ListPrice
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCENARIOS = {
     "bargaining": ["supplier.yaml"],

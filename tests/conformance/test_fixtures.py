@@ -14,6 +14,8 @@ from moot_agents.xmpp.agent import Agent
 from moot_agents.xmpp.channel import Channel
 from tests.purchase.market import EXAMPLE
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 async def test_the_broker_carries_a_message_between_its_accounts(moot_broker):
     accounts, inbox = moot_broker("ann", "ben").accounts, asyncio.Queue()

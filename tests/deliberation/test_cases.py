@@ -22,6 +22,8 @@ from tests.deliberation.variants import (
     words_said,
 )
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 HERE = Path(__file__).parent
 CASES = {
     file.parent.name if file.stem == "scenario" else file.stem: file

@@ -13,6 +13,8 @@ from moot_agents.deliberation import Inquirer
 from moot_protocols.deliberation import Move
 from tests.deliberation.playing import EXAMPLES, played, scenario
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 FOLDER = Path(__file__).with_name("decisions")
 EACH_CASE = pytest.mark.parametrize("file", sorted(FOLDER.glob("*.yaml")), ids=lambda f: f.stem)
 

@@ -24,6 +24,8 @@ from tests.embedding.support import (
 )
 from tests.xmpp.support import soon
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 async def test_arun_gives_the_same_moves_in_one_process_and_over_xmpp():
     local, signed = await soon(moot.arun(SCENARIO)), await soon(moot.arun(SCENARIO, xmpp=True), 60)

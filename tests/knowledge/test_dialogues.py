@@ -16,6 +16,8 @@ from tests.deliberation.playing import opened
 from tests.knowledge.programs import program
 from tests.knowledge.tenders import BUDGET, IDLE, tender
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 VENDORS = Path(__file__).parents[1] / "stored" / "format-2" / "vendors" / "vendors.scenario.yaml"
 CHEAP = "?v & price(?v, ?p) & ?p < 100 => g unless banned(?v)"
 

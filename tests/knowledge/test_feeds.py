@@ -10,6 +10,8 @@ from moot_agents.feed import Lookup
 from moot_protocols.logic import FormulaError
 from moot_protocols.logic.knowledge import Query
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 PRICES = {"acme": 140, "globex": 95.5, "Ig & Co": 80}
 SCENARIO = {
     "protocol": "deliberation",

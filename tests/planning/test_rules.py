@@ -9,6 +9,8 @@ from moot.testing import check_protocol
 from moot_protocols.planning import NEGOTIATION, PROTOCOL, Move
 from tests.planning.domains import case, example, random_domain
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 def judged(name, lines, **settings):
     data = example(name, **settings)

@@ -11,6 +11,8 @@ from tests.requirements.record import moves_in, named
 from tests.requirements.support import MEETING, VENDORS, buyer, scenario
 from tests.runtime.support import embedded, finish, log_in, start
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 LINES = {"acme": [(2, 300), (2, 300)], "birch": [(3, 100), (1, 650)], "cedar": [(1, 10)]}
 BUDGET = {"within budget": "sum(qty * unit_price) <= 1000"}
 

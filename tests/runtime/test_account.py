@@ -7,6 +7,8 @@ import pytest
 import moot
 from moot import registry
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 

@@ -14,6 +14,8 @@ from moot_agents.inputs import InputLog
 from tests.runtime.support import DINNER, STRATEGIES, moves_of
 from tests.servers import prosody
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 MEDDLER = str(Path(__file__).with_name("meddler.py"))
 CASES = int(os.environ.get("MOOT_CRASH_CASES", "4"))
 AGENTS = ["ann", "ben", "cleo"]

@@ -18,6 +18,8 @@ from moot_agents.journal import Journal, JournalError
 from moot_agents.xmpp.agent import Agent
 from tests.runtime.support import DINNER, command, finish, log_in, moves_of, start
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 AGENTS = ("ann", "ben", "cleo")
 
 
@@ -99,6 +101,7 @@ def test_a_referee_serves_a_folder_and_resumes_after_a_kill(broker, folder, part
     assert [moot.judge(f"out/{id}.json").ok for id in ("one", "two")] == [True, True]
 
 
+@pytest.mark.cold
 async def test_a_full_disk_stops_the_referee_before_it_announces(broker, folder, party):
     main(["split", str(DINNER), "--conversation", "full"])
 

@@ -25,6 +25,8 @@ from tests.runtime.support import (
     start,
 )
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 both_ways = pytest.mark.parametrize("xmpp", [False, True], ids=["in-process", "xmpp"])
 
 
@@ -32,6 +34,7 @@ def own(name):
     return f"{STRATEGIES}:{name}"
 
 
+@pytest.mark.cold
 def test_the_demo_chooses_the_bistro_and_leaves_nothing_behind(tmp_path):
     result = command("demo", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert (result.returncode, result.stderr) == (0, "")
@@ -131,6 +134,7 @@ def test_no_strategy_gets_a_secret_or_a_print_into_the_json(where, tmp_path):
     assert "great_seafood" not in result.stdout
 
 
+@pytest.mark.cold
 def test_no_process_is_told_and_no_message_holds_what_is_private(tmp_path, monkeypatch):
     scenario = dinner().written()
     for name, brief in scenario["agents"].items():
@@ -175,6 +179,7 @@ def sockets_of(pid):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.cold
 def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     run = start(
@@ -219,6 +224,7 @@ def test_a_run_that_cannot_finish_keeps_its_journal(tmp_path):
     assert moves_of(kept) == moves_of(moot.run(DINNER))[: len(kept.moves)] != []
 
 
+@pytest.mark.cold
 def test_children_never_import_the_callers_script(tmp_path):
     (script := tmp_path / "script.py").write_text(
         f"import moot\nprint('top')\nprint(moot.run({str(DINNER)!r}, xmpp=True).outcome)\n"

@@ -11,6 +11,8 @@ import moot
 from moot.cli import main
 from tests.runtime.support import DINNER, STRATEGIES, command, finish, log_in, start
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):

@@ -12,6 +12,8 @@ from moot_protocols.dialogue import RefusalError
 from moot_protocols.record import Signer
 from tests.runtime.support import DINNER, ROOT
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 
 @pytest.fixture(scope="module")
 def signed():
