@@ -2,6 +2,7 @@
 
 Run as `python` or `moot`, this file hands its arguments, environment and open files to a forked
 process, passes signals on, and ends as that process does. Anything but Moot gets the real Python.
+A terminal, a limit or a network namespace is not handed on: a test that needs one starts cold.
 """
 
 import json

@@ -45,9 +45,10 @@ def test_the_decision_is_right_in_every_speaking_order(file):
 @EACH_CASE
 def test_a_move_limit_never_lets_through_what_a_full_dialogue_rules_out(file):
     acceptable = moot.run(file).dialogue.eligible("justifiable")
+    case = next(in_every_order(file.name, quorum="everyone"))
     for limit in Random(file.name).sample(range(1, 90), 25):
-        case = next(in_every_order(file.name, max_moves=limit, quorum="everyone"))
-        assert moot.run(case).outcome in (None, *acceptable), limit
+        limited = case | {"settings": case["settings"] | {"max_moves": limit}}
+        assert moot.run(limited).outcome in (None, *acceptable), limit
 
 
 @pytest.mark.parametrize("name", ["hidden-profile", "secret-objection", "four-witnesses-to-one"])
@@ -104,7 +105,7 @@ def test_a_witness_that_fails_before_it_has_answered_has_not_consented():
 
 @EACH_CASE
 def test_a_crash_at_any_move_never_changes_the_winner(file):
-    whole = moot.run(case := next(in_every_order(file.name, quorum="everyone")))
+    whole = moot.run(case := moot.load(next(in_every_order(file.name, quorum="everyone"))))
     for start, move in enumerate(whole.moves):
 
         class Crashes(Inquirer):
