@@ -102,10 +102,6 @@ class Words:
             return "".join([getattr(self, way)(p) if way else p for way, p in pieces(text)])
         return text
 
-    def prose(self, text: str) -> str:
-        """A sentence that has formulas in it."""
-        return text
-
     def with_options(self, options: Container[Literal]) -> Self:
         """The same wording, in which a condition that is one of these reads "if we choose ..."."""
         return self
@@ -174,12 +170,6 @@ class PlainWords(Words):
             if comparison_written(test := parse_comparison(formula), {}) == formula:
                 return self._comparison(test, _Scope(_lettered(variables_of(test))))
         return formula  # a strategy may hold its beliefs as any text
-
-    def prose(self, text: str) -> str:
-        return self.say(text) if isinstance(text, Sentence) else self.clause(text)
-
-    def comparison(self, text: str, values: Mapping[str, str]) -> str:
-        return self.clause(text)
 
     def _noun(self, term: str) -> str:
         """The clause that a scenario gives for the atom `late` does not suit `status(a, late)`."""

@@ -39,7 +39,6 @@ def test_the_demo_chooses_the_bistro_and_leaves_nothing_behind(tmp_path):
     result = command("demo", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert (result.returncode, result.stderr) == (0, "")
     assert "Outcome: bistro" in result.stdout
-    assert "ben no longer believes they have the best steaks" in result.stdout
     pids = dict(re.findall(r"(\w+) \(pid (\d+)\)", result.stdout))
     assert list(pids) == ["broker", "referee", "ann", "ben", "cleo"]
     assert len(set(pids.values())) == 5
@@ -55,6 +54,8 @@ def test_xmpp_gives_the_moves_and_notes_of_one_process():
     here, there = moot.run(DINNER), moot.run(DINNER, xmpp=True)
     assert moves_of(there) == moves_of(here)
     assert there.notes == here.notes != []
+    said = [there.view().words.say(note.text) for note in there.notes]
+    assert "no longer believes they have the best steaks" in said
 
 
 def test_an_async_strategy_draws_the_same_chances_everywhere():
@@ -188,7 +189,7 @@ def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_pat
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     shown = ""
-    while "ann ends the turn" not in shown:
+    while "ann proposes" not in shown:
         line = run.stdout.readline()
         assert line
         shown += line
