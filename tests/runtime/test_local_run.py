@@ -55,7 +55,7 @@ def test_xmpp_gives_the_moves_and_notes_of_one_process():
     assert moves_of(there) == moves_of(here)
     assert there.notes == here.notes != []
     said = [there.view().words.say(note.text) for note in there.notes]
-    assert "no longer believes they have the best steaks" in said
+    assert said[0].startswith("now believes the pizza is tasty; if we choose pizzeria and the")
 
 
 def test_an_async_strategy_draws_the_same_chances_everywhere():
@@ -254,7 +254,7 @@ def test_in_one_process_a_late_strategy_harms_only_itself(name, strategy, others
         "--strategy",
         f"{name}={own(strategy)}",
     )
-    result = command("run", file, "--in-process", *cast)
+    result = command("run", file, "--in-process", "--detail", *cast)
     numbers = re.findall(r"(?m)^ +(\d+)  ", result.stdout)
     assert numbers == [str(number + 1) for number in range(len(numbers))] != []
     assert result.returncode == 1
