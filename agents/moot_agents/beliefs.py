@@ -1,10 +1,14 @@
 """A belief base, and the revision that every protocol which argues has in common."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
+from itertools import chain
 
-from moot_protocols.logic import Formula, Literal, Rule, Theory, negate
+from moot_agents.hearsay.ledger import Hearsay, Word, claim_of
+from moot_protocols.logic import Formula, Literal, Rule, Table, Theory, negate
+from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.knowledge import KnowledgeBase, Query
+from moot_protocols.logic.quantities import is_gap, quantity_of, without_line
 
 
 @dataclass
@@ -17,24 +21,71 @@ class Revision:
     """Premises that are kept, but are no longer justified."""
 
 
-def claim_of(formula: Formula) -> Literal:
-    """What a speaker commits to by giving a formula: a premise itself, or a rule's atom."""
-    return formula.atom if isinstance(formula, Rule) else formula
-
-
 class BeliefBase:
     """A theory that remembers which of its formulas it holds only on others' word."""
 
-    RULES_ARE_RETRACTABLE: ClassVar[bool] = False
-
-    def __init__(self, theory: Theory) -> None:
-        self.theory = theory
-        self._hearsay: dict[Literal, tuple[Formula, set[str]]] = {}
+    def __init__(self, theory: Theory, hearsay: Hearsay, tables: Collection[Table]) -> None:
+        self.theory, self.hearsay, self._tables = theory, hearsay, tables
+        self._witnesses: dict[Literal, tuple[Formula, set[str]]] = {}
         """By its claim, each formula held only on others' word, and who gave it."""
+        self.unsaid: set[Formula] = set()
+        """Those that it remembers, and nobody has said in this dialogue. It never says them."""
+        self._own_premises: KnowledgeBase | None = None
+        self.spelt: Callable[[Formula], Formula] = lambda formula: formula
+        """A formula from elsewhere, in the spelling that the theory has for it."""
 
     def denies(self, formula: Formula, assuming: Literal | None = None) -> bool:
         """Whether a premise's negation is justified, or a rule's undercutter."""
         return self.theory.justifies(negate(claim_of(formula)), assuming)
+
+    def is_hearsay(self, formula: Formula) -> bool:
+        return claim_of(formula) in self._witnesses
+
+    def words(self) -> Iterator[Word]:
+        """What it holds on others' word, less what it has reason to deny."""
+        for formula, witnesses in self._witnesses.values():
+            if formula in self.theory and not self.denies(formula):
+                yield from (Word(by, formula) for by in sorted(witnesses))
+
+    def contradicted_by(self, formula: Formula) -> Iterator[Literal]:
+        """The agent's own premises that a premise, or a rule's conclusion, would deny or give
+        another value for. A quantity has one value, and so has a cell of the agent's tables."""
+        if self._own_premises is None:
+            held = (f for f in self.theory if not (isinstance(f, Rule) or self.is_hearsay(f)))
+            self._own_premises = KnowledgeBase(chain(self.theory.axioms, held), self._tables)
+        base, claim = self._own_premises, conclusion_of(formula)
+        predicate, arguments = query = Query.of(claim)
+        found = [own for own, _ in base.ground_sources(query)]
+        rivals = [own for own in found if (own[0] == "~") != (claim[0] == "~")]
+        if arguments and claim[0] != "~" and claim not in found:
+            values = base.ground_sources(Query(predicate, (*arguments[:-1], None)))
+            is_figure = arguments[-1] is None or bool(quantity_of(claim))
+            rivals += (
+                own
+                for own, _ in values
+                if own[0] != "~" and ((is_figure and quantity_of(own)) or base.has_row(own))
+            )
+        return (own for own in map(without_line, rivals) if own in self.theory and not is_gap(own))
+
+    def recall(self, may_vouch: Callable[[str, Formula], bool]) -> None:
+        """Take in what it remembers, where its own premises do not say otherwise."""
+        theory = self.theory
+        words = [(by, self.spelt(formula)) for by, formula, _ in self.hearsay.recalled()]
+        new = [(by, f) for by, f in words if f not in theory and may_vouch(by, f)]
+        kept = [(by, formula) for by, formula in new if not any(self.contradicted_by(formula))]
+        theory.expect_changes(len(kept))
+        for by, formula in kept:
+            theory.add(formula)
+            self.unsaid.add(formula)
+            self._witnesses.setdefault(claim_of(formula), (formula, set()))[1].add(by)
+
+    def hear_word(self, claim: Formula, by: str, occasion: int, revision: Revision) -> None:
+        """A party stands by a claim, and so no longer by what it once said against that."""
+        for old in self.hearsay.supersede(Word(by, claim)):
+            if not quantity_of(claim_of(claim)) or old.formula[0] == "~":  # a figure may change
+                self.hearsay.lapse(by, occasion)
+            if (formula := self.spelt(old.formula)) in self.unsaid:
+                self.drop_witness(formula, by, revision)
 
     def take_in(
         self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision
@@ -42,12 +93,12 @@ class BeliefBase:
         """Add the fresh formulas as hearsay, and count a speaker as witness to those given."""
         for formula in fresh:
             self.theory.add(formula)
-            if self.RULES_ARE_RETRACTABLE or not isinstance(formula, Rule):
-                self._hearsay[claim_of(formula)] = formula, set()
+            self._witnesses[claim_of(formula)] = formula, set()
         revision.gained += fresh
         for formula in given:
-            if (heard := self._hearsay.get(claim_of(formula))) and heard[0] == formula:
+            if (heard := self._witnesses.get(claim_of(formula))) and heard[0] == formula:
                 heard[1].add(by)
+                self.unsaid.discard(formula)
 
     def replace_own(self, formulas: Iterable[Formula], withdrawn: Iterable[Formula]) -> Revision:
         """Take in what the agent has learnt for itself, in place of what no longer holds."""
@@ -56,23 +107,32 @@ class BeliefBase:
             if formula in self.theory and formula not in self.theory.axioms:
                 self.give_up(formula, revision)
         for formula in formulas:
-            self._hearsay.pop(claim_of(formula), None)
+            self._unmark(formula)
             if self.theory.hold(formula, True):
                 revision.gained.append(formula)
+        self.drop_contradicted(self.unsaid, revision)
         return revision
+
+    def _unmark(self, formula: Formula) -> None:
+        """Count a formula as hearsay no longer."""
+        self._witnesses.pop(claim_of(formula), None)
+        self.unsaid.discard(formula)
+
+    def drop_contradicted(self, hearsay: Iterable[Formula], revision: Revision) -> None:
+        """Call this when the agent's own premises have changed."""
+        self._own_premises = None
+        for formula in sorted(f for f in hearsay if any(self.contradicted_by(f))):
+            self.give_up(formula, revision)
 
     def give_up(self, formula: Formula, revision: Revision) -> None:
-        self.theory.remove(formula)
-        self._hearsay.pop(claim_of(formula), None)
-        revision.lost.append(formula)
+        self._unmark(formula)
+        if self.theory.hold(formula, False):
+            revision.lost.append(formula)
 
-    def hear_retraction(self, claims: Iterable[Literal], by: str) -> Revision:
+    def drop_witness(self, claim: Formula, by: str, revision: Revision) -> None:
         """Give up hearsay once the last who gave it has taken it back."""
-        revision = Revision()
-        for claim in claims:
-            formula, witnesses = self._hearsay.get(claim, (claim, set()))
-            if by in witnesses:
-                witnesses.remove(by)
-                if not witnesses:
-                    self.give_up(formula, revision)
-        return revision
+        formula, witnesses = self._witnesses.get(claim_of(claim), (claim, set()))
+        if by in witnesses:
+            witnesses.remove(by)
+            if not witnesses:
+                self.give_up(formula, revision)

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice, product
 
-from moot_protocols.logic import Formula, Literal, parse
+from moot_protocols.logic import Formula, Literal, atom_of, parse
 from moot_protocols.logic.indexes import all_folded
 from moot_protocols.logic.knowledge import is_text
+from moot_protocols.logic.quantities import quantity_of
 from moot_protocols.logic.values import NAME, QUOTED, folded
 
 MAX_FORMS = 256
@@ -137,7 +138,7 @@ class Spellings:
     def _alike(self, formula: Formula) -> list[Formula]:
         """The beliefs that are this formula, but for the spelling of its terms."""
         texts = map(folded, _words([formula], _TERMS)[0][:1])
-        others = (f for f in self._having(texts) if f != formula and _shape(f) == _shape(formula))
+        others = (f for f in self._having(texts) if f != formula and shape_of(f) == shape_of(formula))
         return [*others, formula] if formula in self._stated else list(others)
 
     def _revise(self, texts: list[str]) -> Changes:
@@ -169,6 +170,23 @@ class Spellings:
         return used if role == "argument" else [word if word in used else used[0]]
 
 
+class FirstSpellings:
+    """Spells each term as it was first met."""
+
+    def __init__(self, formulas: Iterable[Formula] = (), terms: Iterable[str] = ()) -> None:
+        met = (*terms, *_words(formulas, _TERMS)[0])
+        self._terms = {folded(term): term for term in reversed(met) if is_text(term)}
+
+    def __call__(self, formula: Formula) -> Formula:
+        def spelt(found: re.Match[str]) -> str:
+            before, word, after = found.groups("")
+            if _ROLES[before, after] in _TERMS and is_text(word):
+                word = self._terms.setdefault(folded(word), word)
+            return before + word
+
+        return formula if (text := _WORD.sub(spelt, formula)) == formula else parse(text)
+
+
 def _with(formula: Formula, spellings: dict[tuple[str, str], str]) -> Formula:
     def spelt(found: re.Match[str]) -> str:
         before, word, after = found.groups("")
@@ -177,9 +195,15 @@ def _with(formula: Formula, spellings: dict[tuple[str, str], str]) -> Formula:
     return formula if (text := _WORD.sub(spelt, formula)) == formula else parse(text)
 
 
-def _shape(formula: Formula) -> str:
+def shape_of(formula: Formula) -> str:
     """A formula with its terms folded."""
     return _WORD.sub(
         lambda word: folded(word[0]) if _ROLES[word[1] or "", word[3]] in _TERMS else word[0],
         formula,
     )
+
+
+def subject_of(claim: Literal) -> Hashable:
+    """The same for two claims that cannot both hold, however their terms are spelt."""
+    quantity = quantity_of(atom_of(claim))
+    return tuple(map(folded, quantity)) if quantity else shape_of(atom_of(claim))

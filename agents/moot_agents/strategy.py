@@ -11,6 +11,8 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field
 
+from moot_agents.hearsay.ledger import Hearsay
+from moot_agents.hearsay.memory import Memory
 from moot_agents.inputs import InputLog
 from moot_agents.phrases import Phrases, sentences_in, strings_in, terms_in
 from moot_protocols import Dialogue, Many, Model, Move, Sentence, Terms
@@ -144,6 +146,14 @@ class Brief(Model):
         """Each predicate and term in the tables, in a subclass that has tables."""
         return iter(())
 
+    @property
+    def memory_file(self) -> str | None:
+        """The file of the agent's memory, in a subclass that can have one."""
+        return None
+
+    def trust_in(self, party: str) -> float:
+        return 1.0
+
     def check(self, name: str, terms: Any) -> None:
         """Raise `Misplaced` or `ValueError` if this brief cannot be played on these terms."""
 
@@ -186,6 +196,7 @@ class Strategy(Generic[D, B]):
     """Whether each move goes to the referee, and is shown, before the next is chosen."""
     _given: ClassVar[Mapping[str, Any]] = {}
     _inputs: InputLog
+    _memory: Memory | None = None
 
     @classmethod
     def given(cls, **attributes: Any) -> type[Self]:
@@ -203,10 +214,18 @@ class Strategy(Generic[D, B]):
         return type(cls.__name__, (cls,), members | {"__qualname__": f"{cls.__qualname__}.given"})
 
     @classmethod
-    def seated(cls, inputs: InputLog, name: str, terms: Terms, brief: B, seed: int) -> Self:
+    def seated(
+        cls,
+        inputs: InputLog,
+        name: str,
+        terms: Terms,
+        brief: B,
+        seed: int,
+        memory: Memory | None = None,
+    ) -> Self:
         """A new strategy that has its input log from the start, since `setup` may consult it."""
         strategy = cls.__new__(cls)
-        strategy._inputs = inputs
+        strategy._inputs, strategy._memory = inputs, memory
         cls.__init__(strategy, name, terms, brief, seed)
         return strategy
 
@@ -216,6 +235,7 @@ class Strategy(Generic[D, B]):
         self.brief = brief
         self.seed = seed
         self.notes: list[Note] = []
+        self.hearsay = Hearsay(name, terms.agents, brief.trust_in, self._memory)
         self._faults: set[str] = set()
         self._position = 0
         self._random: Random | None = None
@@ -247,6 +267,10 @@ class Strategy(Generic[D, B]):
     def beliefs(self) -> Iterable[str]:
         """What the agent believes now, for a report that the user has asked to include it."""
         return ()
+
+    def take_stock(self, dialogue: D) -> None:
+        """Put in `self.hearsay.taken` what the agent now holds on others' word. It is called once
+        the dialogue is over, before `account` and before a memory is written."""
 
     def account(self, dialogue: D) -> Iterable[str]:
         """Whole sentences that this agent's own view of the verdict adds, such as its figures.

@@ -1,13 +1,9 @@
 """Errors that a user can put right. The command line prints them without a traceback."""
 
+from moot_agents.errors import BadFile as BadFile
 from moot_agents.errors import MootError as MootError
 from moot_agents.errors import RunFailed as RunFailed
-
-
-class UsageError(MootError):
-    """A request that makes no sense, such as an unknown strategy."""
-
-    exit_status = 2
+from moot_agents.errors import UsageError as UsageError
 
 
 class MissingExtra(UsageError):
@@ -20,14 +16,3 @@ class MissingExtra(UsageError):
     def __str__(self) -> str:
         command = f"pip install '.[{self.extra}]'"
         return f'{self.feature} needs the extra "{self.extra}": in Moot\'s folder, run {command}'
-
-
-class BadFile(UsageError):
-    """A file that cannot be used, with where and why."""
-
-    def __init__(self, source: str, line: int | None, cause: str) -> None:
-        super().__init__(source, line, cause)
-        self.source, self.line, self.cause = source, line, cause
-
-    def __str__(self) -> str:
-        return f"{self.source}{f':{self.line}' if self.line else ''}: {self.cause}"

@@ -6,9 +6,12 @@ It holds back secrets and illegal moves, and catches exceptions. A runner makes 
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from inspect import iscoroutinefunction
 from typing import Any, Literal, NamedTuple
 
+from moot_agents.errors import BadFile
+from moot_agents.hearsay.memory import Memory, update
 from moot_agents.inputs import InputLog
 from moot_agents.strategy import Brief, Note, Strategy, StrategyClass, held_back
 from moot_protocols import HIDDEN, Dialogue, Move, Protocol, Terms
@@ -26,6 +29,8 @@ class Seat(NamedTuple):
     brief: Brief
     strategy: StrategyClass
     seed: int = 0
+    memory: Memory | None = None
+    """As it was at the start. With none, the agent recalls nothing and keeps nothing."""
 
 
 @dataclass(slots=True)
@@ -76,7 +81,7 @@ class Player:
         """The moves that a new strategy is not given, since one was stuck on them."""
         self._notes: list[Note] = []
         self._noted = -1
-        self._listens, self._owes_account = False, True
+        self._listens, self._owes_account, self._has_stock = False, True, False
         self._start_over(shared)
 
     def _start_over(self, shared: Dialogue[Any, Any] | None = None) -> None:
@@ -150,6 +155,20 @@ class Player:
             return notes
         return [note for note in notes if note.after <= length]
 
+    def remember(self, dialogue: str = "") -> list[Note]:
+        """Write what the agent has learnt to its memory, and return any fault. A strategy that
+        failed to hear a move writes nothing, as that move may have withdrawn something."""
+        if not (self.seat.memory and (file := self.seat.brief.memory_file)):
+            return []
+        cause = "it did not follow the whole dialogue"
+        if self.strategy and self._has_stock:
+            try:
+                update(file, self._name, partial(self.strategy.hearsay.added_to, dialogue=dialogue))
+                return []
+            except BadFile as error:
+                cause = str(error)
+        return [Note(self._name, self._length, "fault", f"left its memory as it was: {cause}")]
+
     def next_call(self) -> Call | None:
         """What to ask the strategy now, if anything. Report how it went before asking again."""
         self._call = None
@@ -170,8 +189,8 @@ class Player:
         return self._call
 
     def _new_strategy(self) -> Strategy[Any, Any]:
-        name, _, terms, brief, kind, seed = self.seat
-        return kind.seated(self._inputs, name, terms, brief, seed)
+        name, _, terms, brief, kind, seed, memory = self.seat
+        return kind.seated(self._inputs, name, terms, brief, seed, memory)
 
     def _hearing(self) -> Call | None:
         strategy, move = self.strategy, self.dialogue.moves[-1]
@@ -209,11 +228,12 @@ class Player:
         if call.kind == "setup":
             self.strategy = result
             self._listens = getattr(result.hear, "__func__", None) is not Strategy.hear
-            if getattr(result.account, "__func__", None) is Strategy.account:
+            if getattr(result.account, "__func__", None) is Strategy.account and not self.seat.memory:
                 self._owes_account = False
             return self._finish(call)
         if call.kind == "account":
             self._notes += (Note(self._name, self._length, "account", text) for text in result)
+            self._has_stock = self._failure[0] < 0
             return self._finish(call)
         try:
             move = self._vetted(result)
@@ -325,6 +345,7 @@ class Player:
 
 def _account(strategy: Strategy[Any, Any], dialogue: Dialogue[Any, Any]) -> list[str]:
     """Runs a generator to its end inside the call, so that the deadline covers it."""
+    strategy.take_stock(dialogue)
     sentences = strategy.account(dialogue)
     if isinstance(sentences, str):
         return [sentences]

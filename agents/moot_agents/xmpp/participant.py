@@ -18,6 +18,7 @@ from moot_agents.core.participant_state import ParticipantState
 from moot_agents.core.player import Player, Seat
 from moot_agents.core.referee_state import RefereeState
 from moot_agents.errors import RunFailed
+from moot_agents.hearsay.memory import Memory
 from moot_agents.inputs import InputLog
 from moot_agents.observer import Observer
 from moot_agents.runners import LoopRunner
@@ -159,6 +160,9 @@ class Closed(Step["ParticipantBehaviour"]):
             async with asyncio.timeout(participant.state.terms.settings.turn_seconds):
                 await participant.runner.work()
         closed = await asyncio.to_thread(participant.state.verified)
+        player, head = participant.runner.player, participant.state.head
+        if player.seat.memory:
+            participant.narration.add_notes(await asyncio.to_thread(player.remember, head))
         participant.narrate(everything=True)
         participant.inputs.discard()
         participant.succeed(Conclusion(closed, participant.narration.notes))
@@ -333,6 +337,10 @@ class ParticipantBehaviour(Conversation[Conclusion]):
             self.notice(f"an earlier Moot opened this dialogue, with {json.dumps(older)}")
         name = f"{self.id}.{digest(charter, seat.name)[:12]}.inputs"
         self.inputs = InputLog(self._folder and self._folder / name)
+        if seat.memory:  # the file may change before a restart, and the replay must not
+            key = self.inputs.key(0, "(memory)")
+            start = self.inputs.answer(key) or self.inputs.keep_answer(key, seat.memory.written())
+            seat = seat._replace(memory=Memory.of(json.loads(start)))
         self.narration = Narration(seat.protocol, seat.terms, self.observer)
         self.runner = LoopRunner(Player(seat, self.inputs), lambda: self.post(Signal.PLAYER))
         self._has_player = True

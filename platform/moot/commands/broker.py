@@ -7,7 +7,7 @@ from pathlib import Path
 
 from moot.display.output import printable
 from moot.errors import RunFailed
-from moot.files.private import write_private
+from moot_agents.disk import write_private
 from moot.running.addresses import REFEREE, XMPP_PORT, user_names
 from moot.running.broker import DOMAIN, HOST, certificates
 from moot.running.login import read_password, run_to_end

@@ -12,11 +12,12 @@ from moot.display.output import printable
 from moot.errors import UsageError
 from moot.files.document import Document
 from moot.files.parties import as_yaml
-from moot.files.private import write_private
 from moot.files.scenario import Scenario
 from moot.judging.audit import read_keys
 from moot.running.addresses import REFEREE, user_names
 from moot.running.broker import DOMAIN
+from moot_agents.disk import write_private
+from moot_agents.hearsay.brief import memory_of
 from moot_protocols.admission import Admission, Keys
 from moot_protocols.model import Misplaced, first_cause
 
@@ -46,6 +47,10 @@ def main(args: Namespace) -> int:
     for name, user in user_names(scenario.briefs).items():
         jid, brief = admission.jids[name], scenario.briefs[name].written()
         tables = _move_tables(brief, user)
+        if memory_of(name, scenario.briefs[name]):  # reading it refuses a file that is no memory
+            memory, brief["memory"] = Path(brief["memory"]), f"{user}.memory.json"
+            if memory.exists() and memory != (folder / brief["memory"]).resolve():
+                tables[memory] = brief["memory"]
         private = public | {"agent": name, "brief": brief}
         files[folder / f"{user}.yaml"] = (
             jid,

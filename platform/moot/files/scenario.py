@@ -1,7 +1,7 @@
 """A scenario: the public terms, and each agent's private brief."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -12,6 +12,8 @@ from moot_agents import Brief
 from moot_agents.believer import Believer, check_feed
 from moot_agents.core.player import Seat
 from moot_agents.feed import Feed
+from moot_agents.hearsay.brief import memory_of
+from moot_agents.hearsay.memory import Memory
 from moot_agents.hints import Hint
 from moot_agents.secrets import exposures
 from moot_agents.strategy import StrategyClass
@@ -97,6 +99,8 @@ class Seating:
     cast: Mapping[str, StrategyClass]
     seed: int
     is_fed: bool = False
+    memories: Mapping[str, Memory | None] = field(default_factory=dict)
+    """As they were before the run. A study has none, so it neither reads nor writes any."""
 
     @classmethod
     def of(cls, scenario: Scenario, strategies: Strategies, seed: int, feeds: Feeds = None) -> Self:
@@ -108,7 +112,12 @@ class Seating:
             cast[name] = fed(cast[name], feed)
         for feed in (feeds or {}).values():
             check_keywords(feed, scenario.briefs, scenario.terms, (feeds or {}).values())
-        return cls(scenario, cast, seed, bool(feeds))
+        owners: dict[str, str] = {}
+        for name, brief in scenario.briefs.items():
+            if (file := brief.memory_file) and (first := owners.setdefault(file, name)) != name:
+                raise UsageError(f"{first} and {name} have the same memory, {file}; each needs one")
+        memories = {name: memory_of(name, brief) for name, brief in scenario.briefs.items()}
+        return cls(scenario, cast, seed, bool(feeds), memories)
 
     def unattended(self) -> Self:
         """The seating, if it can decide with nobody at a keyboard. Raises `UsageError`."""
@@ -124,7 +133,8 @@ class Seating:
     def seat(self, name: str) -> Seat:
         scenario = self.scenario
         brief, strategy = scenario.briefs[name], self.cast[name]
-        return Seat(name, scenario.protocol, scenario.terms, brief, strategy, self.seed)
+        memory = self.memories.get(name)
+        return Seat(name, scenario.protocol, scenario.terms, brief, strategy, self.seed, memory)
 
     def seats(self) -> list[Seat]:
         return [self.seat(name) for name in self.scenario.briefs]

@@ -20,6 +20,7 @@ from moot_agents import Brief
 from moot_agents.core.player import Seat
 from moot_agents.core.referee_state import RefereeState
 from moot_agents.feed import Feed
+from moot_agents.hearsay.brief import memory_of
 from moot_agents.journal import Journal
 from moot_agents.observer import Observer
 from moot_agents.xmpp import invitations, participant, referee
@@ -56,7 +57,8 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         if key is None and isinstance(source, str | PathLike):
             key = Path(source).with_suffix(".key")
         chosen = registry.strategy(terms.protocol, strategy or brief.strategy or "default")
-        seat = Seat(name, registry.protocol(terms.protocol), terms, brief, fed(chosen, feed), seed)
+        protocol, memory = registry.protocol(terms.protocol), memory_of(name, brief)
+        seat = Seat(name, protocol, terms, brief, fed(chosen, feed), seed, memory)
         check_keywords(feed, {name: brief}, terms)
         folder = Path(key).parent if isinstance(key, str | PathLike) else None
         engagement = participant.Engagement(seat, admission, observer or Observer())

@@ -48,6 +48,9 @@ class InProcessRun:
 
     def _verdict(self) -> Verdict:
         referee = self._referee
+        if faults := [note for player in self.players.values() for note in player.remember()]:
+            self._narration.add_notes(faults)
+            self._narration.show()
         return Verdict(referee.dialogue, forfeits=referee.forfeits, notes=self._narration.notes)
 
     def _schedule(self, runners: Sequence[R]) -> Iterator[R]:

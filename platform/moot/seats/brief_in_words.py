@@ -39,6 +39,7 @@ _HEADINGS = {
 }
 _UNSHOWN = {
     *("beliefs", "thinks_other_has", "thinks_other_wants"),  # the page follows these as they change
+    "memory",
     *("strategy", "attitude", "concession", "trust", "weights", "shortlist", "patience", "steps"),
 }
 _AS_WRITTEN = ("notes", "requires", "worth", "optional")

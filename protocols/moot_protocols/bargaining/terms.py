@@ -1,12 +1,14 @@
 """The public terms of a negotiation."""
 
 from functools import cached_property
+from typing import Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 import moot_protocols
 from moot_protocols.bargaining.domain import Issues
 from moot_protocols.bargaining.ranges import Range
+from moot_protocols.vouching import Sources, check_sources
 
 MAX_PARTIES = 20
 
@@ -15,6 +17,7 @@ class Settings(moot_protocols.Settings):
     """How long a negotiation may go on."""
 
     rounds: int = Field(20, ge=1, le=1_000, description="How many offers each agent may make.")
+    sources: Sources = Field(default_factory=dict, exclude_if=lambda sources: not sources)
 
 
 class Terms(moot_protocols.Terms):
@@ -29,6 +32,11 @@ class Terms(moot_protocols.Terms):
         if len(agents) > MAX_PARTIES:
             raise ValueError(f"a negotiation has 2 to {MAX_PARTIES} parties, not {len(agents)}")
         return agents
+
+    @model_validator(mode="after")
+    def _known_sources(self) -> Self:
+        check_sources(self.settings.sources, self.agents)
+        return self
 
     @cached_property
     def ranges(self) -> dict[str, Range]:

@@ -38,8 +38,8 @@ from moot_protocols.logic.ordering import Comparison, Link
 from moot_protocols.logic.parser import predicate_of
 from moot_protocols.logic.values import folded
 from moot_protocols.model import Many, Misplaced, Name, unknown
+from moot_protocols.vouching import Sources, check_sources, named_for
 
-ALL_ELSE = "*"
 EVERYONE: Any = "everyone"
 MAX_SHARED_OPTIONS = 300
 LEAST_SHARE = 10
@@ -50,14 +50,6 @@ def _read_quorum(value: object) -> object:
     if value != "everyone" and not (type(value) is int and value >= 0):
         raise ValueError(f'"quorum" is a whole number of agents, or "everyone", not {value!r:.40}')
     return value
-
-
-def _read_predicate(value: object, info: ValidationInfo) -> str:
-    if value == ALL_ELSE:
-        return ALL_ELSE
-    if predicate_of(name := read_question(value, info)) != name:
-        raise ValueError(f'a source is named for a whole predicate: write "{predicate_of(name)}"')
-    return name
 
 
 def _read_veto(value: object, names: ValidatorFunctionWrapHandler) -> object:
@@ -73,7 +65,6 @@ Option = Annotated[
     Literal, PlainValidator(read_option, json_schema_input_type=str | float), PlainSerializer(str)
 ]
 Quorum = Annotated[int | OneOf["everyone"], BeforeValidator(_read_quorum)]
-Predicate = Annotated[str, BeforeValidator(_read_predicate)]
 
 
 class Settings(moot_protocols.Settings):
@@ -100,10 +91,7 @@ class Settings(moot_protocols.Settings):
     quorum: Quorum = Field(
         "everyone", description="How many agents must have had a real turn to oppose the winner."
     )
-    sources: dict[Predicate, Many[Name]] = Field(
-        default_factory=dict,
-        description='Who may vouch for a predicate or deny it. "*" covers all that is not listed.',
-    )
+    sources: Sources = Field(default_factory=dict)
     strength: Link | None = Field(None, description="How arguments are compared, if at all.")
     comparison: Comparison = Field("elitist", description="How sets of formulas are compared.")
     order: tuple[Formulas, ...] = Field(
@@ -234,10 +222,8 @@ class Terms(moot_protocols.Terms):
 
     def sources_of(self, formula: Formula) -> Sequence[str]:
         """Who may vouch for a premise or rule."""
-        sources = self.settings.sources
-        if not sources or formula in self.agreed_formulas:
-            return self.agents
-        return sources.get(predicate_of(formula), sources.get(ALL_ELSE, self.agents))
+        named = named_for(formula, self.settings.sources)
+        return self.agents if named is None or formula in self.agreed_formulas else named
 
     def may_vouch(self, agent: str, formula: Formula) -> bool:
         return not self.settings.sources or agent in self.sources_of(formula)
@@ -247,8 +233,6 @@ class Terms(moot_protocols.Terms):
         if settings.authority is not None:
             yield settings.authority, ("authority",)
         yield from ((name, ("veto", index)) for index, name in enumerate(settings.named_vetoers))
-        for predicate, names in settings.sources.items():
-            yield from ((name, ("sources", predicate, i)) for i, name in enumerate(names))
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -266,6 +250,7 @@ class Terms(moot_protocols.Terms):
         for name, place in self._named_agents():
             if name not in self.agents:
                 raise Misplaced(unknown("agent", name, self.agents), "settings", *place)
+        check_sources(self.settings.sources, self.agents)
         if (quorum := self.settings.quorum) != "everyone" and quorum > len(self.agents):
             cause = f"a quorum of {quorum} cannot be met by {len(self.agents)} agents"
             raise Misplaced(cause, "settings", "quorum")

@@ -7,7 +7,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from moot.files.private import pem_of, write_private
+from moot.files.private import pem_of
+from moot_agents.disk import write_private
 
 CA, CERTIFICATE, KEY = "ca.pem", "server.pem", "server.key"
 

@@ -23,6 +23,7 @@ from moot.files.private import signer_from
 from moot.running.broker.server import serve
 from moot_agents import Note
 from moot_agents.core.player import Seat
+from moot_agents.hearsay.brief import memory_of
 from moot_agents.journal import Journal
 from moot_agents.observer import Observer
 from moot_agents.xmpp.account import Account
@@ -158,7 +159,7 @@ async def _take_part(
         referee = RefereeBehaviour(archive, partial(archive.open, terms, admission), reporter)
         referee.invites, referee.linger = False, 1e7  # the launcher starts and ends everyone
         referee.journal_is_current = True
-        if orders["watched"]:
+        if not orders["study"]:
             referee.on_batch = lambda batch: reporter.report("batch", batch.written())
         agent.add_behaviour(referee)
         cleanup.callback(referee.kill)
@@ -167,8 +168,9 @@ async def _take_part(
         return
     brief = registry.brief_type(protocol.name).model_validate(orders["brief"])
     strategy = registry.strategy(protocol.name, orders["strategy"])
-    seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"])
-    reporter = AgentReporter(channel, orders["watched"])
+    memory = None if orders["study"] else memory_of(orders["name"], brief)
+    seat = Seat(orders["name"], protocol, terms, brief, strategy, orders["seed"], memory)
+    reporter = AgentReporter(channel, not orders["study"])
     engagement = Engagement(seat, admission, reporter)
     player = ParticipantBehaviour(engagement, signer, Path(orders["folder"]), float("inf"))
     agent.add_behaviour(player)

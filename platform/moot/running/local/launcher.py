@@ -57,9 +57,8 @@ class Launcher:
             from moot.running.local.supervisor import Supervisor
 
             journal = self._folder / f"moot-{secrets.token_hex(6)}.journal"
-            is_watched = not self._for_study
             referee, *agents = parties(
-                scenario, cast, seed, self._venue, journal, self._load, users, is_watched
+                scenario, cast, seed, self._venue, journal, self._load, users, self._for_study
             )
             everyone = [*filter(None, [self._venue.broker]), referee, *agents]
             verdict = Supervisor(

@@ -63,11 +63,11 @@ def parties(
     journal: Path,
     load: Sequence[str],
     users: Mapping[str, str] | None = None,
-    is_watched: bool = True,
+    for_study: bool = False,
 ) -> list[Process]:
     """The referee, and then each agent, whose user name is its own unless `users` gives one.
 
-    They report each move as it is made only if the run `is_watched`.
+    In a study they do not report each move as it is made, and no agent uses its memory.
     """
     users = users or user_names(scenario.briefs)
     signers = {user: Signer() for user in (REFEREE, *users.values())}
@@ -83,7 +83,7 @@ def parties(
         "admission": admission.written(),
         "path": list(map(str, sys.path)),
         "load": list(load),
-        "watched": is_watched,
+        "study": for_study,
     }
 
     def orders(user: str, **own: object) -> dict[str, Any]:

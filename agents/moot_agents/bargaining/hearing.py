@@ -1,0 +1,214 @@
+"""What a bargainer makes of the others' claims, given that each has a stake in the deal."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from itertools import islice
+from typing import Any, Self
+
+from moot_agents.bargaining.brief import Brief
+from moot_agents.beliefs import BeliefBase, Revision
+from moot_agents.hearsay.ledger import Hearsay, Word
+from moot_agents.spellings import FirstSpellings
+from moot_protocols.bargaining import Dialogue, Move, Terms
+from moot_protocols.bargaining.domain import Proposal, open_issues
+from moot_protocols.logic import Formula, Literal, Rule, Status, Theory, negate
+from moot_protocols.logic.formulas import as_stated
+from moot_protocols.vouching import named_for
+
+ARGUMENTS_WEIGHED = 8
+
+
+class Hearing(BeliefBase):
+    """Beliefs in which the agent's own premises give way only to a source that the terms name, or
+    to a party that speaks against its own interest. A subclass says what deals are worth."""
+
+    conditions: list[Literal]
+
+    def __init__(
+        self, name: str, terms: Terms, brief: Brief, hearsay: Hearsay, **options: Any
+    ) -> None:
+        """The options are those of `Theory`."""
+        self.name, self.terms, self.brief = name, terms, brief
+        spelt = FirstSpellings((*brief.when, *brief.appeals, *brief.questions, *brief.beliefs))
+        options.setdefault("tables", brief.tables)
+        theory = Theory(map(spelt, brief.beliefs), specificity=True, **options)
+        super().__init__(theory, hearsay, options["tables"])
+        self.spelt = spelt
+        self._prevailing: dict[Formula, str] = {}
+        """The claims and rules that count above the agent's own premises, with who gave each."""
+        self.overruled: dict[Literal, Literal] = {}
+        """Each premise of its own that the agent has given up, with the claim that did that."""
+        self.upheld: dict[Literal, str] = {}
+        """Each premise of its own that it has kept against a party's word, with that party."""
+        self._reasons: dict[tuple[str, Literal], Formula] = {}
+        """For a party and a claim, the rule by which it concluded that."""
+        self.recall(self._may_vouch)
+
+    def reappraise(self) -> list[Literal]:
+        raise NotImplementedError
+
+    def gain(self, proposal: Proposal) -> float:
+        raise NotImplementedError
+
+    def _may_vouch(self, party: str, formula: Formula) -> bool:
+        named = named_for(formula, self.terms.settings.sources)
+        return self.hearsay.trusts(party) and (named is None or party in named)
+
+    def _is_source(self, party: str, formula: Formula) -> bool:
+        return party in (named_for(formula, self.terms.settings.sources) or ())
+
+    def hear(self, move: Move, dialogue: Dialogue) -> Revision:
+        """Revise on another party's move."""
+        revision, id = Revision(), len(dialogue.moves)
+        changes = [c for c in dialogue.commitments.changes.get(id, ()) if c.kind == "claim"]
+        for change in changes:
+            if change.lifted:
+                self.hearsay.lapse(move.by, change.made)
+                self._withdraw(self.spelt(change.what), move.by, revision)
+            else:
+                self.hear_word(self.spelt(change.what), move.by, id, revision)
+        # A ground given for a preference with no support is not offered as a fact to adopt.
+        if move.act in ("assert", "appeal") and move.about and (move.because or not move.prefer):
+            self._hear_argument(move, dialogue, revision)
+            self._note_refuted((c for c in move.claims for c in (c, negate(c))), dialogue)
+        for party in self.terms.agents if changes else ():
+            if not self.hearsay.trusts(party):
+                for claim in [*self._witnesses, *self._prevailing]:
+                    self._drop(claim, party, revision)
+        return revision
+
+    def _hear_argument(self, move: Move, dialogue: Dialogue, revision: Revision) -> None:
+        """Adopt each premise and rule that no justified belief denies, and drop any hearsay that
+        the argument then refutes."""
+        theory, by, spelt, argument = self.theory, move.by, self.spelt, move.argument
+        steps = {spelt(claim): spelt(as_stated(step)) for claim, step in argument.steps.items()}
+        self._reasons |= {(by, c): rule for c, rule in steps.items() if isinstance(rule, Rule)}
+        given = [f for f in dict.fromkeys(steps.values()) if self._may_vouch(by, f)]
+        claims = [claim for claim in steps if self._may_vouch(by, claim)]
+        denied = {own: claim for claim in claims for own in self.contradicted_by(claim)}
+        is_admission = bool(denied) and self._is_admission(by, given, denied, dialogue)
+        for formula in (*claims, *given):
+            if is_admission or self._is_source(by, formula):
+                self._prevailing[formula] = by
+        self._give_way(claims, revision)
+        self.upheld |= {own: by for own in denied if own in theory}
+        fresh = [f for f in given if f not in theory and not (self.denies(f) or self._clashes(f))]
+        if doubted := self._put_in_doubt(fresh):
+            self.upheld |= dict.fromkeys(doubted, by)
+            fresh = []
+        self.take_in(fresh, given, by, revision)
+        contrary = negate(claim := spelt(argument.claim))
+        is_believed = not argument.is_bare and all(step in theory for step in steps.values())
+        if is_believed and contrary in theory and self.is_hearsay(contrary):
+            with self._holding({contrary: False}):
+                is_refuted = theory.justifies(claim)
+            if is_refuted:
+                for witness in self._witnesses[contrary][1]:
+                    self.hearsay.withdraw(Word(witness, contrary))
+                self.give_up(contrary, revision)
+
+    def _clashes(self, formula: Formula) -> bool:
+        return formula not in self._prevailing and any(self.contradicted_by(formula))
+
+    def _put_in_doubt(self, fresh: list[Formula]) -> list[Literal]:
+        """Its own premises, behind what it goes by, that these would turn its own rules against."""
+        theory = self.theory
+        if all(formula in self._prevailing for formula in fresh):
+            return []
+        found = (theory.arguments(claim, at_least=Status.JUSTIFIED) for claim in self.conditions)
+        premises = [p for each in found for a in islice(each, ARGUMENTS_WEIGHED) for p in a.premises]
+        if not (own := [premise for premise in premises if not self.is_hearsay(premise)]):
+            return []
+        with self._holding(dict.fromkeys(fresh, True)):
+            return [premise for premise in own if not theory.justifies(premise)]
+
+    def _is_admission(
+        self, by: str, given: list[Formula], denied: Iterable[Literal], dialogue: Dialogue
+    ) -> bool:
+        """Whether to believe a party would make one of its offers worse for the agent, and no offer
+        better. Utilities are private, so a party is otherwise taken to gain by what it says."""
+        offers = [o for o in dialogue.offers if not open_issues(self.terms.issues, o.proposal)]
+        before = [self.gain(offer.proposal) for offer in offers]
+        with self.supposing(dict.fromkeys(denied, False) | dict.fromkeys(given, True)) as other:
+            gains = [(o.by, was, other.gain(o.proposal)) for o, was in zip(offers, before, strict=True)]
+        is_no_better = all(now <= was for _, was, now in gains)
+        return is_no_better and any(maker == by and now < was for maker, was, now in gains)
+
+    def _give_way(self, claims: Iterable[Formula], revision: Revision) -> None:
+        for claim in claims:
+            if claim in self._prevailing and not isinstance(claim, Rule):
+                for own in list(self.contradicted_by(claim)):
+                    self.overruled[own] = claim
+                    self.upheld.pop(own, None)
+                    self.give_up(own, revision)
+
+    def _note_refuted(self, claims: Iterable[Literal], dialogue: Dialogue) -> None:
+        """A claim is refuted by the agent's own premises, or by an argument that it believes."""
+        for spoken in claims:
+            contrary = negate(claim := self.spelt(spoken))
+            stores = (dialogue.commitments.of(party, "claim") for party in self.terms.agents)
+            standing = [store[spoken] for store in stores if spoken in store and spoken[0] != "("]
+            if standing and (
+                any(self.contradicted_by(claim))
+                or (self.theory.justifies(contrary) and self.theory.is_derived(contrary))
+            ):
+                for commitment in standing:
+                    self.hearsay.lapse(commitment.by, commitment.made)
+
+    def _withdraw(self, claim: Literal, by: str, revision: Revision) -> None:
+        """With a claim goes the party's rule for it, or the agent would conclude it again."""
+        for formula in filter(None, (claim, self._reasons.pop((by, claim), None))):
+            self.hearsay.withdraw(Word(by, formula))
+            self._drop(formula, by, revision)
+
+    def _drop(self, formula: Formula, by: str, revision: Revision) -> None:
+        self.drop_witness(formula, by, revision)
+        if self._prevailing.get(formula) == by:
+            del self._prevailing[formula]
+            for own in [own for own, claim in self.overruled.items() if claim == formula]:
+                del self.overruled[own]
+                self.theory.add(own)
+                revision.gained.append(own)
+                self._drop_clashes(revision)
+
+    def _drop_clashes(self, revision: Revision) -> None:
+        heard = (formula for formula, _ in self._witnesses.values())
+        self.drop_contradicted([f for f in heard if f not in self._prevailing], revision)
+
+    def learn(
+        self, formulas: Iterable[Formula], withdrawn: Iterable[Formula], dialogue: Dialogue
+    ) -> Revision:
+        """Take in lookups and late facts. What it heard before them fares as if it came after."""
+        withdrawn = list(map(self.spelt, withdrawn))
+        for formula in withdrawn:
+            self.overruled.pop(formula, None)
+        revision = self.replace_own(map(self.spelt, formulas), withdrawn)
+        self._give_way(self._prevailing, revision)
+        self._drop_clashes(revision)
+        others = self.terms.others(self.name)
+        self._note_refuted((c for o in others for c in dialogue.commitments.of(o, "claim")), dialogue)
+        return revision
+
+    @contextmanager
+    def _holding(self, changes: Mapping[Formula, bool]) -> Iterator[None]:
+        made = [formula for formula, held in changes.items() if self.theory.hold(formula, held)]
+        try:
+            yield
+        finally:
+            for formula in made:
+                self.theory.hold(formula, not changes[formula])
+
+    @contextmanager
+    def supposing(self, changes: Mapping[Formula, bool]) -> Iterator[Self]:
+        """These beliefs as they would be, if some formulas were held and others were not."""
+        with self._holding(changes):
+            other = copy(self)
+            other.reappraise()
+            yield other
+
+    def without(self, party: str) -> dict[Formula, bool]:
+        """The changes that would undo all that rests on one party's word alone."""
+        heard = (f for f, witnesses in self._witnesses.values() if witnesses == {party})
+        own = (own for own, claim in self.overruled.items() if self._prevailing[claim] == party)
+        return dict.fromkeys(heard, False) | dict.fromkeys(own, True)
