@@ -1,6 +1,7 @@
 """A belief base, and the revision that every protocol which argues has in common."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -66,6 +67,16 @@ class BeliefBase:
                 if own[0] != "~" and ((is_figure and quantity_of(own)) or base.has_row(own))
             )
         return (own for own in map(without_line, rivals) if own in self.theory and not is_gap(own))
+
+    @contextmanager
+    def holding(self, changes: Mapping[Formula, bool]) -> Iterator[None]:
+        """For a while, hold some formulas and not others."""
+        made = [formula for formula, held in changes.items() if self.theory.hold(formula, held)]
+        try:
+            yield
+        finally:
+            for formula in made:
+                self.theory.hold(formula, not changes[formula])
 
     def recall(self, may_vouch: Callable[[str, Formula], bool]) -> None:
         """Take in what it remembers, where its own premises do not say otherwise."""

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from pydantic import Field
 
 from moot_agents.feed import WITHDRAWN, Feed, cell_in, formulas_in, topic_of
+from moot_agents.hearsay.brief import TrustingBrief
 from moot_agents.inputs import OFFERED, Learnt
 from moot_agents.spellings import Changes
 from moot_agents.strategy import Brief, D, Strategy
@@ -36,7 +37,7 @@ from moot_protocols.model import Misplaced
 from moot_protocols.prose import counted
 
 
-class BelieverBrief(Brief):
+class BelieverBrief(TrustingBrief):
     """A brief that has premises, rules and tables."""
 
     beliefs: Formulas = Field((), description="Premises and rules.")

@@ -138,7 +138,9 @@ class Spellings:
     def _alike(self, formula: Formula) -> list[Formula]:
         """The beliefs that are this formula, but for the spelling of its terms."""
         texts = map(folded, _words([formula], _TERMS)[0][:1])
-        others = (f for f in self._having(texts) if f != formula and shape_of(f) == shape_of(formula))
+        others = (
+            f for f in self._having(texts) if f != formula and shape_of(f) == shape_of(formula)
+        )
         return [*others, formula] if formula in self._stated else list(others)
 
     def _revise(self, texts: list[str]) -> Changes:

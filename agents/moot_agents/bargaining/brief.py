@@ -61,7 +61,6 @@ class Brief(BelieverBrief):
     when: dict[LiteralField, Shift] = Field(
         default_factory=dict, description="For a claim, what changes while the agent believes it."
     )
-    trust: float = Field(0.8, ge=0, le=1, description="How far it trusts the others, at first.")
     deeds: dict[AtomField, Worth] = Field(
         default_factory=dict, description="What a deed, of any party's, is worth to this one."
     )
@@ -76,6 +75,7 @@ class Brief(BelieverBrief):
     questions: Many[LiteralField] = Field((), description="Claims that it asks about.")
 
     def check(self, name: str, terms: Terms) -> None:
+        super().check(name, terms)
         check_worths(terms.issues, self.utility, "utility")
         for claim, shift in self.when.items():
             check_worths(terms.issues, shift.utility, "when", claim, "utility")

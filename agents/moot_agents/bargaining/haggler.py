@@ -10,6 +10,7 @@ from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
+from moot_agents.beliefs import Revision
 from moot_agents.believer import Believer
 from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Offer
@@ -39,7 +40,8 @@ class Haggler(Believer[Dialogue, Brief]):
     def setup(self) -> None:
         super().setup()
         self.others: tuple[str, ...] = self.terms.others(self.name)
-        self.mind = Beliefs(self.name, self.terms, self.brief, **self.grounding_options())
+        options = self.grounding_options()
+        self.mind = Beliefs(self.name, self.terms, self.brief, self.hearsay, **options)
         tables = [self.brief.utility, *(shift.utility for shift in self.brief.when.values())]
         self._options = Options(self.terms.issues, tables)
         self.observed = Observations(
@@ -80,22 +82,17 @@ class Haggler(Believer[Dialogue, Brief]):
         return f"{result}; its reservation value is {reservation}, and its ideal is worth {best}"
 
     def _revise(self, move: Move, dialogue: Dialogue) -> None:
-        if move.act == "retract":
-            lifted = dialogue.commitments.changes.get(len(dialogue.moves), ())
-            claims = (c.what for c in lifted if c.kind == "claim")
-            self.lost(self.mind.hear_retraction(claims, move.by).lost)
-        elif move.act in ("assert", "appeal") and move.about and (move.because or not move.prefer):
-            # A ground given for a preference with no support is not offered as a fact to adopt.
-            revision = self.mind.hear_claim(move)
-            self.gained(revision.gained)
-            self.lost(revision.lost)
-        else:
-            return
-        self._reappraise()
+        if move.about or move.act == "retract":
+            self._note(self.mind.hear(move, dialogue))
 
     def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
-        revision = self.mind.replace_own(formulas, withdrawn)
         self.mind.brief = self.brief
+        self._note(self.mind.learn(formulas, withdrawn, dialogue))
+
+    def take_stock(self, dialogue: Dialogue) -> None:
+        self.hearsay.taken = dict.fromkeys(self.mind.words())
+
+    def _note(self, revision: Revision) -> None:
         self.gained(revision.gained)
         self.lost(revision.lost)
         self._reappraise()

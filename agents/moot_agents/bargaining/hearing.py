@@ -101,7 +101,7 @@ class Hearing(BeliefBase):
         contrary = negate(claim := spelt(argument.claim))
         is_believed = not argument.is_bare and all(step in theory for step in steps.values())
         if is_believed and contrary in theory and self.is_hearsay(contrary):
-            with self._holding({contrary: False}):
+            with self.holding({contrary: False}):
                 is_refuted = theory.justifies(claim)
             if is_refuted:
                 for witness in self._witnesses[contrary][1]:
@@ -117,10 +117,12 @@ class Hearing(BeliefBase):
         if all(formula in self._prevailing for formula in fresh):
             return []
         found = (theory.arguments(claim, at_least=Status.JUSTIFIED) for claim in self.conditions)
-        premises = [p for each in found for a in islice(each, ARGUMENTS_WEIGHED) for p in a.premises]
+        premises = [
+            p for each in found for a in islice(each, ARGUMENTS_WEIGHED) for p in a.premises
+        ]
         if not (own := [premise for premise in premises if not self.is_hearsay(premise)]):
             return []
-        with self._holding(dict.fromkeys(fresh, True)):
+        with self.holding(dict.fromkeys(fresh, True)):
             return [premise for premise in own if not theory.justifies(premise)]
 
     def _is_admission(
@@ -131,7 +133,9 @@ class Hearing(BeliefBase):
         offers = [o for o in dialogue.offers if not open_issues(self.terms.issues, o.proposal)]
         before = [self.gain(offer.proposal) for offer in offers]
         with self.supposing(dict.fromkeys(denied, False) | dict.fromkeys(given, True)) as other:
-            gains = [(o.by, was, other.gain(o.proposal)) for o, was in zip(offers, before, strict=True)]
+            gains = [
+                (o.by, was, other.gain(o.proposal)) for o, was in zip(offers, before, strict=True)
+            ]
         is_no_better = all(now <= was for _, was, now in gains)
         return is_no_better and any(maker == by and now < was for maker, was, now in gains)
 
@@ -187,22 +191,15 @@ class Hearing(BeliefBase):
         self._give_way(self._prevailing, revision)
         self._drop_clashes(revision)
         others = self.terms.others(self.name)
-        self._note_refuted((c for o in others for c in dialogue.commitments.of(o, "claim")), dialogue)
+        self._note_refuted(
+            (c for o in others for c in dialogue.commitments.of(o, "claim")), dialogue
+        )
         return revision
-
-    @contextmanager
-    def _holding(self, changes: Mapping[Formula, bool]) -> Iterator[None]:
-        made = [formula for formula, held in changes.items() if self.theory.hold(formula, held)]
-        try:
-            yield
-        finally:
-            for formula in made:
-                self.theory.hold(formula, not changes[formula])
 
     @contextmanager
     def supposing(self, changes: Mapping[Formula, bool]) -> Iterator[Self]:
         """These beliefs as they would be, if some formulas were held and others were not."""
-        with self._holding(changes):
+        with self.holding(changes):
             other = copy(self)
             other.reappraise()
             yield other

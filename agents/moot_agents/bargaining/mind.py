@@ -1,15 +1,18 @@
 """An agent's beliefs and trust, and what they make a deal worth."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, get_args
 
 from moot_agents.bargaining.brief import Brief
+from moot_agents.bargaining.hearing import ARGUMENTS_WEIGHED, Hearing
 from moot_agents.bargaining.utility import Utility
-from moot_agents.beliefs import BeliefBase, Revision, claim_of
+from moot_agents.hearsay.ledger import Hearsay
+from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Terms
+from moot_protocols.bargaining.domain import Proposal
 from moot_protocols.bargaining.moves import Appeal
-from moot_protocols.logic import Argument, Formula, Literal, Status, Theory, negate
+from moot_protocols.logic import Argument, Formula, Literal, Status
 from moot_protocols.logic.formulas import as_stated
 
 CLASSES = (*get_args(Appeal), "reward", "threaten")
@@ -18,21 +21,16 @@ CLASSES = (*get_args(Appeal), "reward", "threaten")
 TRUST_COSTS = dict(zip(CLASSES, (0.01, 0.02, 0.04, 0.06, 0.10, 0.30), strict=True))
 """The share of the hearer's trust that a new argument of each class uses up."""
 
-_ARGUMENTS_WEIGHED = 8
 
-
-class Beliefs(BeliefBase):
+class Beliefs(Hearing):
     """A bargainer's theory and trust, and the utilities that follow from them."""
 
-    RULES_ARE_RETRACTABLE = True
-
-    def __init__(self, name: str, terms: Terms, brief: Brief, **options: Any) -> None:
-        """The options are those of `Theory`."""
-        self.name, self.terms, self.brief = name, terms, brief
-        options.setdefault("tables", brief.tables)
-        super().__init__(Theory(brief.beliefs, specificity=True, **options))
-        self.trust = dict.fromkeys(terms.agents, brief.trust)
-        """The trust in each agent. The others are assumed to start with this agent's `trust`."""
+    def __init__(
+        self, name: str, terms: Terms, brief: Brief, hearsay: Hearsay, **options: Any
+    ) -> None:
+        super().__init__(name, terms, brief, hearsay, **options)
+        self.trust = hearsay.trust
+        """The trust in each agent. Its own entry is what it takes the others' trust in it to be."""
         self.argued: set[tuple[str, str | None]] = set()
         """Each claim appealed to and each deed held out so far, with its speaker."""
         self.conditions = self._conditions()
@@ -45,21 +43,8 @@ class Beliefs(BeliefBase):
             self.argued.add((move.by, move.about or move.will))
             self.trust[move.by] *= 1 - TRUST_COSTS[move.kind or move.act]
 
-    def hear_claim(self, move: Move) -> Revision:
-        """Adopt each premise and rule that no justified belief denies, and drop a bare belief
-        that the argument then refutes."""
-        theory, argument, revision = self.theory, move.argument, Revision()
-        heard = {claim_of(formula): formula for formula in argument.listed()}
-        fresh = [f for f in heard.values() if f not in theory and not self.denies(f)]
-        self.take_in(fresh, fresh, move.by, revision)
-        denied = negate(argument.claim)
-        if denied in theory and all(formula in theory for formula in argument.listed()):
-            theory.remove(denied)
-            is_refuted = not argument.is_bare and theory.justifies(argument.claim)
-            theory.add(denied)
-            if is_refuted:
-                self.give_up(denied, revision)
-        return revision
+    def gain(self, proposal: Proposal) -> float:
+        return self.utility(proposal) - self.reservation
 
     def reappraise(self) -> list[Literal]:
         """Bring the utilities into line with the beliefs, and return the conditions that moved."""
@@ -70,7 +55,7 @@ class Beliefs(BeliefBase):
         return [c for c in self.brief.when if (c in before) != (c in self.conditions)]
 
     def _conditions(self) -> list[Literal]:
-        return [claim for claim in self.brief.when if self.theory.justifies(claim)]
+        return [claim for claim in self.brief.when if self.theory.justifies(self.spelt(claim))]
 
     def _appraise(self) -> None:
         brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
@@ -78,12 +63,20 @@ class Beliefs(BeliefBase):
         self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
-        """The shortest few arguments for a claim that keep the secrets."""
-        found = self.theory.arguments(claim, at_least=at_least, allowed=self._is_public)
-        return list(islice(found, _ARGUMENTS_WEIGHED))
+        """The shortest few arguments for a claim that keep the secrets, and that rest on nothing
+        which the agent merely remembers being told."""
+        found = self.theory.arguments(self.spelt(claim), at_least=at_least, allowed=self._may_say)
+        return list(islice(found, ARGUMENTS_WEIGHED))
 
-    def _is_public(self, step: Formula) -> bool:
-        return self.brief.is_public(as_stated(step))
+    def _may_say(self, step: Formula) -> bool:
+        return self.brief.is_public(stated := as_stated(step)) and stated not in self.unsaid
+
+    def may_assert(self, claim: Literal) -> bool:
+        """Whether it would believe a claim without what it merely remembers being told."""
+        if not self.unsaid:
+            return True
+        with self.holding(dict.fromkeys(sorted(self.unsaid), False)):
+            return self.theory.justifies(self.spelt(claim))
 
     def expected(self, by: str, deeds: Iterable[Literal | None]) -> float:
         """What an agent's rewards or promises are worth. A harm counts in full, since the deal
@@ -112,6 +105,27 @@ class Beliefs(BeliefBase):
             for by in self.trust
             for deed in dialogue.commitments.of(by, "threat")
         )
+
+    def account(self, dialogue: Dialogue, figure: Callable[[float], str]) -> Iterator[str]:
+        """What the agent took on whose word, and what that changed."""
+        name = self.name
+        for party, formulas in self.hearsay.by_party().items():
+            yield self.hearsay.took(party, formulas)
+            with self.supposing(self.without(party)) as other:
+                without = other.result(dialogue) - other.reservation
+            if other.conditions == self.conditions:
+                yield f"That changes nothing in what deals are worth to {name}."
+            elif dialogue.deal:
+                gap = f"{figure(abs(without))} {'less' if without < 0 else 'more'}"
+                yield f"Without that word, the deal would be worth {gap} than no deal to {name}."
+            else:
+                yield f"That changed what deals are worth to {name}, but there is none."
+        for own, party in self.upheld.items():
+            yield Sentence("{} kept to {:quoted}, against the word of {}.", name, own, party)
+        for own, claim in self.overruled.items():
+            party = self._prevailing[claim]
+            yield Sentence("{} gave up its own {:quoted}, on the word of {}.", name, own, party)
+        yield from self.hearsay.distrust()
 
     def result(self, dialogue: Dialogue) -> float:
         """What the dialogue leaves it with, once every deed is done and the discount is taken."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from moot_agents.bargaining.haggler import Haggler
 from moot_agents.bargaining.mind import CLASSES
 from moot_agents.bargaining.utility import Utility
+from moot_agents.spellings import FirstSpellings
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.checks import is_consistent
 from moot_protocols.bargaining.domain import Proposal
@@ -98,25 +99,25 @@ class Persuader(Haggler):
     def _backed(self, proposal: Proposal, case: Case) -> Move:
         if case.argument is None:
             return self.say(case.kind, proposal=proposal, will=case.subject)
-        because = () if case.argument.is_bare else _support(case.argument)
+        because = () if case.argument.is_bare else _support(case.argument, case.subject)
         return self.say(
             "appeal", proposal=proposal, kind=case.kind, about=case.subject, because=because
         )
 
     def talk(self, dialogue: Dialogue) -> Iterator[Move]:
-        theory = self.mind.theory
+        status = self._status
         for heard in self._claims_heard.values():
             yield from self._disputes(heard, dialogue)
         grounds = dialogue.information[self.name].preferences.values()
         for claim in list(dialogue.commitments.of(self.name, "claim")):
             needed = Status.JUSTIFIED if claim in grounds else Status.DEFENSIBLE
-            if claim[0] != "(" and theory.status(claim) < needed:  # an undercut rule may still hold
+            if claim[0] != "(" and status(claim) < needed:  # an undercut rule may still hold
                 yield self.say("retract", about=claim)
         for other in list(dialogue.rejections):
             if other != self.name and other not in self._explained:
                 yield self.ask(other, dialogue, "challenge")
         for claim in self.brief.questions:
-            if not (theory.justifies(claim) or theory.justifies(negate(claim))):
+            if Status.JUSTIFIED not in (status(claim), status(negate(claim))):
                 yield from (self.ask(o, dialogue, "question", about=claim) for o in self.others)
         theirs = dialogue.offer_to(self.name)
         if theirs and not self.is_acceptable(theirs, dialogue):
@@ -127,20 +128,23 @@ class Persuader(Haggler):
             yield from self._promises(theirs.by, dialogue)
         elif dialogue.offer_of(self.name):
             for heard in self._claims_heard.values():
-                if heard.about and theory.justifies(heard.about):
+                if heard.about and status(heard.about) is Status.JUSTIFIED:
                     yield self.say("accept", about=heard.about)
+
+    def _status(self, claim: Literal) -> Status:
+        return self.mind.theory.status(self.mind.spelt(claim))
 
     def _disputes(self, heard: Move, dialogue: Dialogue) -> Iterator[Move]:
         """Counterarguments, then challenges to the premises that the agent does not believe."""
-        argument, theory = heard.argument, self.mind.theory
+        argument = heard.argument
         for claim in argument.weak_points:
             for counter in self.mind.arguments(claim, Status.DEFENSIBLE):
                 if not counter.is_bare:
-                    yield self.say("assert", about=claim, because=_support(counter))
+                    yield self.say("assert", about=claim, because=_support(counter, claim))
                 elif negate(claim) not in argument.premises:
                     yield self.say("assert", about=claim)
         for premise in argument.premises:
-            if not theory.justifies(premise):
+            if self._status(premise) < Status.JUSTIFIED:
                 yield self.ask(heard.by, dialogue, "challenge", about=premise)
 
     def _promises(self, to: str, dialogue: Dialogue) -> Iterator[Move]:
@@ -159,7 +163,7 @@ class Persuader(Haggler):
             least = Status.JUSTIFIED if demand.act == "question" else Status.DEFENSIBLE
             for claim in claims:
                 for argument in sorted(self.mind.arguments(claim, least), key=lambda a: a.is_bare):
-                    yield self.say("assert", about=claim, because=_support(argument))
+                    yield self.say("assert", about=claim, because=_support(argument, claim))
         elif demand.act == "challenge":
             rejected = dialogue.rejections[self.name]
             yield from self._reasons(rejected, dialogue)
@@ -179,6 +183,8 @@ class Persuader(Haggler):
         for claim in self.mind.conditions:
             if claim in given or claim in self._retracted or claim in held:
                 continue
+            if not self.mind.may_assert(claim):
+                continue
             shift = Utility(self.terms.issues, self.brief.when[claim].utility)
             for issue in self.costly_issues(proposal):
                 if shift.of(issue, ideal[issue]) > shift.of(issue, proposal[issue]):
@@ -190,6 +196,8 @@ class Persuader(Haggler):
         return {issue: self.mind.utility.ideal[issue]}, {issue: proposal[issue]}
 
 
-def _support(argument: Argument) -> tuple[Formula, ...]:
-    """An argument as it is spoken: another party may dispute even a strict rule."""
-    return tuple(f.defeasible() if isinstance(f, Rule) else f for f in argument.listed())
+def _support(argument: Argument, claim: Literal) -> tuple[Formula, ...]:
+    """An argument as it is spoken: another party may dispute even a strict rule, and the referee
+    needs its terms spelt as in the claim."""
+    spoken = (f.defeasible() if isinstance(f, Rule) else f for f in argument.listed())
+    return tuple(map(FirstSpellings([claim]), spoken))

@@ -228,7 +228,10 @@ class Player:
         if call.kind == "setup":
             self.strategy = result
             self._listens = getattr(result.hear, "__func__", None) is not Strategy.hear
-            if getattr(result.account, "__func__", None) is Strategy.account and not self.seat.memory:
+            if (
+                getattr(result.account, "__func__", None) is Strategy.account
+                and not self.seat.memory
+            ):
                 self._owes_account = False
             return self._finish(call)
         if call.kind == "account":

@@ -31,7 +31,7 @@ class Arguer(Voter):
 
     def may_use(self, formula: Formula) -> bool:
         """Whether a premise or rule may go into the agent's arguments."""
-        return self.brief.is_public(formula)
+        return self.brief.is_public(formula) and formula not in self.mind.unsaid
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         if move.to in dialogue.nodes:

@@ -1,25 +1,31 @@
 """An agent's beliefs, how it revises them on what it hears, and what they make options worth."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Set
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.effects import Effects
 from moot_agents.deliberation.goals import Utility
+from moot_agents.hearsay.ledger import Hearsay, Word
+from moot_agents.spellings import FirstSpellings
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
+from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
 from moot_protocols.logic.formulas import is_general
+from moot_protocols.logic.quantities import is_gap
 
 
 class Beliefs(BeliefBase):
     """One agent's theory and goals. It judges what it hears by what it believed before."""
 
-    def __init__(self, brief: Brief, terms: Terms, **options: Any) -> None:
+    def __init__(self, brief: Brief, terms: Terms, hearsay: Hearsay, **options: Any) -> None:
         """The options are those of `Theory`."""
         self.attitude = brief.attitude
         self.goals, self._goal = brief.goals, terms.goal
-        super().__init__(terms.theory(brief.beliefs, **{"tables": brief.tables} | options))
+        options.setdefault("tables", brief.tables)
+        super().__init__(terms.theory(brief.beliefs, **options), hearsay, options["tables"])
+        self._brief, self._terms = brief, terms
         if any(map(is_general, self.goals)):
             self.theory.generalise()
         for option in brief.singled_out:
@@ -33,6 +39,18 @@ class Beliefs(BeliefBase):
         """Why an instance of a goal could not be given a worth, for each such case."""
         self._ranking: dict[Literal, float] = {}
         self._ranked: Hashable = None
+
+    def begin(self) -> None:
+        """Start from what the agent remembers."""
+        if any(self.hearsay.recalled()):
+            brief, terms = self._brief, self._terms
+            stated = (*brief.goals, *terms.agreed, *brief.beliefs)
+            self.spelt = FirstSpellings(stated, (*terms.options, *brief.options))
+            self.recall(self._admits)
+            self._denied.update(negate(f) for f in self.unsaid if not isinstance(f, Rule))
+
+    def _admits(self, party: str, formula: Formula) -> bool:
+        return not self._terms.settings.sources or party in self._terms.sources_of(formula)
 
     def worth(self, option: Literal) -> float:
         """What the option does for the agent's goals, against doing nothing."""
@@ -72,13 +90,45 @@ class Beliefs(BeliefBase):
             return not self.theory.justifies(premise, option)
         return self.attitude == "cautious" and self.theory.has_argument(negate(premise), option)
 
+    def hear_party(self, move: Move, dialogue: Dialogue) -> Revision:
+        """Note what a party takes back, of this dialogue or an earlier one."""
+        revision, by, id = Revision(), move.by, len(dialogue.moves)
+        for formula in _taken_back(move, dialogue):
+            self.hearsay.lapse(by, dialogue.inquiry.spoken.get(formula, id))
+            self.hearsay.withdraw(Word(by, formula))
+            self.drop_witness(formula, by, revision)
+        if self.hearsay.has_memory and move.act in ("argue", "tell", "concede"):
+            for formula in (*move.literals, *move.because):
+                self.hear_word(formula, by, id, revision)
+            if said := self.unsaid.intersection(move.because):
+                self.unsaid -= said
+                self.theory.version += 1  # arguments that use these can now be made
+        return revision
+
+    def take_stock(self, inquiry: Inquiry) -> Iterator[Word]:
+        """What it holds on others' word. A premise that it has reason to deny counts as refuted."""
+        hearsay, theory = self.hearsay, self.theory
+        for formula, witnesses in inquiry.witnesses.items():
+            contrary = None if isinstance(formula, Rule) else negate(formula)
+            if (
+                contrary
+                and (theory.sources(contrary) or contrary in theory)
+                and self.denies(formula)
+            ):
+                for by, id in witnesses.items():
+                    hearsay.lapse(by, id)
+                    hearsay.withdraw(Word(by, formula))
+            elif self.is_hearsay(formula) and formula in theory and not is_gap(formula):
+                yield from (Word(by, formula) for by in witnesses if hearsay.trusts(by))
+        yield from (word for word in self.words() if word.formula in self.unsaid)
+
+    def worth_without(self, formulas: Iterable[Formula], option: Literal) -> float:
+        with self.holding(dict.fromkeys(formulas, False)):
+            return self.value(option, self.goals)
+
     def hear(self, move: Move, dialogue: Dialogue, is_own: bool) -> Revision:
-        """Revise on an `argue`, `tell`, `retract` or `recant`."""
-        if move.act == "recant":
-            return self.hear_retraction(move.because, move.by)
-        if move.act == "retract":
-            return self.hear_retraction([dialogue.target(move).move.literal], move.by)
-        if is_own:
+        """Revise on an `argue`, `tell`, `retract` or `recant`, after `hear_party`."""
+        if is_own or move.act in ("recant", "retract") or not self.hearsay.trusts(move.by):
             return Revision()
         if move.act == "tell":
             return self.hear_testimony(move)
@@ -164,3 +214,9 @@ class Beliefs(BeliefBase):
     def give_up(self, formula: Formula, revision: Revision) -> None:
         super().give_up(formula, revision)
         self._denied.discard(negate(formula))
+
+
+def _taken_back(move: Move, dialogue: Dialogue) -> Iterable[Formula]:
+    if move.act == "retract":
+        return [dialogue.target(move).move.literal]
+    return move.because if move.act == "recant" else ()

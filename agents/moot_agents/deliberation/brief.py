@@ -177,6 +177,7 @@ class Brief(BelieverBrief):
         return list(filter(conditions.__contains__, self.options))
 
     def check(self, name: str, terms: Terms) -> None:
+        super().check(name, terms)
         self._check_wishes(name, terms)
         for formula in filter(is_practical, self.beliefs):
             raise Misplaced(

@@ -81,7 +81,8 @@ class Inquirer(Arguer):
 
     def starting_beliefs(self) -> Beliefs:
         if self._inquires:
-            return PooledBeliefs(self.name, self.brief, self.terms, **self.grounding_options())
+            options = self.grounding_options()
+            return PooledBeliefs(self.name, self.brief, self.terms, self.hearsay, **options)
         return super().starting_beliefs()
 
     @property
@@ -94,7 +95,7 @@ class Inquirer(Arguer):
         return self.mind
 
     def may_use(self, formula: Formula) -> bool:
-        return self.brief.is_public(formula) and not (
+        return super().may_use(formula) and not (
             self._inquires and self._discretion.keeps_back(formula)
         )
 

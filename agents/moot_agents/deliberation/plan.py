@@ -148,7 +148,11 @@ class Plan:
         if (check := self.check_for(part)) is None:
             return [AWAITED] * len(options)
         holders = self._state.respondents(check)
-        return [_agreed(check, holders, option) for option in options]
+        if not (trusted := [holder for holder in holders if holder not in self._mind.distrusted]):
+            unknown = Unknown(min(check.names), "missing")
+            results = (_agreed(check, holders, option) for option in options)
+            return [result if result is AWAITED else unknown for result in results]
+        return [_agreed(check, trusted, option) for option in options]
 
     def grounds(self, options: Sequence[Literal]) -> list[Grounds]:
         """For each option, the tests that decide the result, and the claims that tip it."""

@@ -9,6 +9,7 @@ from typing import Any
 from moot_agents.beliefs import Revision
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
+from moot_agents.hearsay.ledger import Hearsay, claim_of
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import UNVALUED
@@ -32,9 +33,13 @@ class _Appraisal:
 class PooledBeliefs(Beliefs):
     """Beliefs that do not depend on the order in which the agent heard things."""
 
-    def __init__(self, name: str, brief: Brief, terms: Terms, **options: Any) -> None:
-        super().__init__(brief, terms, **options)
-        self._name, self._terms = name, terms
+    def __init__(
+        self, name: str, brief: Brief, terms: Terms, hearsay: Hearsay, **options: Any
+    ) -> None:
+        super().__init__(brief, terms, hearsay, **options)
+        self._name = name
+        self.distrusted = {by for by in terms.agents if by != name and not hearsay.trusts(by)}
+        """Fixed at the start, or the beliefs would depend on the order of the moves."""
         self._own = dict.fromkeys(brief.beliefs, True)
         """Whether a formula is the agent's own. For one that is not listed, its tables decide."""
         self._is_row = brief.is_row
@@ -57,6 +62,16 @@ class PooledBeliefs(Beliefs):
         self._disputed: set[Literal] = set()
         self._challenged: dict[Literal, None] = {}
         self._known: dict[Literal, _Appraisal] = {}
+
+    def begin(self) -> None:
+        super().begin()
+        counts = {claim: len(parties) for claim, (_, parties) in self._witnesses.items()}
+        for claim, count in counts.items():
+            if count < counts.get(negate(claim), 0) and claim in self.theory:
+                self.theory.remove(claim)
+
+    def _admits(self, party: str, formula: Formula) -> bool:
+        return super()._admits(party, formula) and not self._is_guarded(formula)
 
     def _appraisal(self, option: Literal) -> _Appraisal:
         """The cached results for an option. A ground theory has no version for each option, so
@@ -118,8 +133,19 @@ class PooledBeliefs(Beliefs):
         changes = dict.fromkeys(withdrawn, False) | dict.fromkeys(formulas, True)
         self._own |= changes
         for formula in changes:
+            self._unmark(formula)
+        for formula in changes:
             self._weigh(formula, dialogue.inquiry, revision)
+        self.drop_contradicted(self.unsaid, revision)
         self._forget(None)
+        return revision
+
+    def hear_party(self, move: Move, dialogue: Dialogue) -> Revision:
+        revision = Revision()
+        for formula in super().hear_party(move, dialogue).lost:
+            self.theory.add(formula)  # it may have other witnesses in this dialogue
+            self._weigh(formula, dialogue.inquiry, revision)
+            self._forget(None)
         return revision
 
     def concerned(self, move: Move, inquiry: Inquiry) -> list[Literal] | None:
@@ -153,7 +179,7 @@ class PooledBeliefs(Beliefs):
                 self._weigh(formula, inquiry, revision)
             elif move.act == "recant":
                 self._weigh(formula, inquiry, revision)
-            elif self._adopts(formula, is_own) and theory.hold(formula, True):
+            elif self._adopts(formula, move.by) and theory.hold(formula, True):
                 revision.gained.append(formula)
         self._challenged |= dict.fromkeys(filterfalse(self._disputed.__contains__, denied))
         if not is_long:  # several long moves may come in a row, and a note can wait for the last
@@ -166,12 +192,12 @@ class PooledBeliefs(Beliefs):
             self._forget(None if revision.lost else self.concerned(move, inquiry))
         return revision
 
-    def _adopts(self, rule: Rule, is_own: bool) -> bool:
+    def _adopts(self, rule: Rule, by: str) -> bool:
         """A rule of its own that it lacks is its finding on a secret, or the spoken form of a
         strict rule."""
-        if is_own:
+        if by == self._name:
             return rule not in self._spoken_forms
-        return not self._is_guarded(rule)
+        return by not in self.distrusted and not self._is_guarded(rule)
 
     def _is_guarded(self, formula: Formula) -> bool:
         return bool(self._guarded) and predicate_of(formula) in self._guarded
@@ -193,12 +219,22 @@ class PooledBeliefs(Beliefs):
         contrary, name = negate(premise), self._name
         if self._is_guarded(premise):
             return not self.is_hearsay(premise)
+        given, denied = self._behind(premise, inquiry), self._behind(contrary, inquiry)
         if isinstance(premise, Rule):
-            return not self.is_hearsay(premise) or inquiry.stands(premise)
+            return not self.is_hearsay(premise) or bool(given)
         if not self.is_hearsay(premise):
-            if not inquiry.witnesses.get(contrary):
+            if not denied:
                 return True
-        elif not (self._takes_hearsay and inquiry.witnesses.get(premise)):
+        elif not (self._takes_hearsay and given):
             return False
-        known = filterfalse(self.is_hearsay, (premise, contrary))
-        return inquiry.stands(premise, [(name, p) for p in known if self._terms.may_vouch(name, p)])
+        for side, witnesses in ((premise, given), (contrary, denied)):
+            if not self.is_hearsay(side) and self._terms.may_vouch(name, side):
+                witnesses.add(name)
+        return inquiry.prevails(premise, len(given), len(denied))
+
+    def _behind(self, formula: Formula, inquiry: Inquiry) -> set[str]:
+        """The witnesses that the agent trusts, of this dialogue and of earlier ones."""
+        witnesses = set(inquiry.witnesses.get(formula, ())) - self.distrusted
+        if remembered := self._witnesses.get(claim_of(formula)):
+            witnesses |= remembered[1]
+        return witnesses

@@ -1,5 +1,6 @@
 """An agent that proposes and states preferences, and the base of the one that also argues."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -39,13 +40,14 @@ class Voter(Believer[Dialogue, Brief]):
         if (self.brief.requires or self.brief.worth) and not self.checks_requirements:
             raise ValueError("only the default strategy plays a brief with `requires` or `worth`")
         self.mind = self.starting_beliefs()
+        self.mind.begin()
 
     @property
     def checks_requirements(self) -> bool:
         return False
 
     def starting_beliefs(self) -> Beliefs:
-        return Beliefs(self.brief, self.terms, **self.grounding_options())
+        return Beliefs(self.brief, self.terms, self.hearsay, **self.grounding_options())
 
     def beliefs(self) -> Iterator[str]:
         return iter(self.mind.theory)
@@ -53,6 +55,8 @@ class Voter(Believer[Dialogue, Brief]):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self.recall(dialogue, len(dialogue.moves))
         options: list[Literal] = []
+        if move.because or move.act in ("retract", "concede"):
+            self._note(self.mind.hear_party(move, dialogue))
         if move.because or move.act == "retract":
             self._note(self.mind.hear(move, dialogue, move.by == self.name))
         elif move.act == "propose":
@@ -64,6 +68,24 @@ class Voter(Believer[Dialogue, Brief]):
         said = (*move.literals, *move.because) if self._spellings.has_terms or self.feed else ()
         if (options or said) and (changes := self._spellings.hear(options, said)) and any(changes):
             self.revise(*changes, dialogue)
+
+    def take_stock(self, dialogue: Dialogue) -> None:
+        words = self.mind.take_stock(dialogue.inquiry)
+        self.hearsay.taken = dict.fromkeys(word for word in words if word.by != self.name)
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        mind, taken = self.mind, self.hearsay.by_party()
+        winner = dialogue.outcome() if mind.goals and taken else None
+        worth = mind.value(winner, mind.goals) if winner else 0
+        witnesses = Counter(word.formula for word in self.hearsay.taken)
+        for party, formulas in taken.items():
+            yield self.hearsay.took(party, formulas)
+            alone = [formula for formula in formulas if witnesses[formula] == 1]
+            if winner and alone and (without := mind.worth_without(alone, winner)) != worth:
+                change = "less" if without < worth else "more"
+                template = "Without that word, {:name} would be worth {} to {}."
+                yield Sentence(template, winner, change, self.name)
+        yield from self.hearsay.distrust()
 
     def spelt(self, formulas: list[Formula], withdrawn: list[Formula]) -> Changes:
         return self._spellings.learn(formulas, withdrawn)

@@ -1,17 +1,21 @@
 """What all trading strategies share: the mental state, Gen, Answer, and how to word a proposal."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, filterfalse
 from typing import Any, ClassVar
 
 from moot_agents.exchange.beliefs import Beliefs, by_goal
 from moot_agents.exchange.brief import Brief
 from moot_agents.exchange.search import Way, way_of
+from moot_agents.hearsay.ledger import Word
 from moot_agents.strategy import Strategy
+from moot_protocols import Sentence
 from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
 from moot_protocols.exchange.moves import CRITICISED
-from moot_protocols.exchange.resources import objects_in
+from moot_protocols.exchange.resources import as_name, as_resource, objects_in
 from moot_protocols.limits import MAX_MOVE_BYTES
+from moot_protocols.logic import FormulaError
 
 Exchange = tuple[frozenset[Resource], frozenset[Resource]]
 """What to give, and what to get."""
@@ -34,6 +38,11 @@ class Negotiator(Strategy[Dialogue, Brief]):
         self.has = frozenset(self.brief.has)
         self.plans = by_goal(self.brief.has)
         self.believed = Beliefs(self.brief)
+        if self.hearsay.has_memory:
+            self.believed.has.add(self._recalled("has"))
+            self.believed.wants.add(
+                () if self.brief.thinks_other_wants else self._recalled("wants")
+            )
         self.secrets = self.brief.secret_atoms
         self.tried: set[Exchange] = set()
 
@@ -49,6 +58,22 @@ class Negotiator(Strategy[Dialogue, Brief]):
             if any(gained):
                 self.gained(self._worded(*gained))
 
+    def _recalled(self, kind: str) -> Iterator[Resource]:
+        for word in self.hearsay.recalled(kind):
+            with suppress(FormulaError):  # a person may have written anything in the file
+                if word.by == self.other:
+                    yield (as_resource if kind == "has" else as_name)(word.formula)
+
+    def take_stock(self, dialogue: Dialogue) -> None:
+        """An object that the other has handed over is no longer its own."""
+        other, said, deal = self.other, dialogue.said[self.other], dialogue.deal
+        gone = objects_in(deal.given_by(other) if deal else ()).union(said.lacks)
+        past = self._recalled("wants") if said.wants else said.does_not_want
+        for kind, held, dropped in (("has", said.has, gone), ("wants", said.wants, past)):
+            for formula in dropped:
+                self.hearsay.withdraw(Word(other, formula, kind))
+            self.hearsay.taken |= {Word(other, f, kind): None for f in held if f not in gone}
+
     def wrong_guesses(self, move: Move, dialogue: Dialogue) -> Iterable[Goal]:
         """Goals to stop believing in on hearing the other's move, beyond those that it disowns."""
         return ()
@@ -57,8 +82,13 @@ class Negotiator(Strategy[Dialogue, Brief]):
         return self._worded(self.believed.has, self.believed.wants)
 
     def _worded(self, resources: Iterable[Resource], goals: Iterable[Goal]) -> list[str]:
-        has = [f"{self.other} has {resource}" for resource in resources]
-        return has + [f"{self.other} wants {goal}" for goal in goals]
+        other, worded = self.other, list[str]()
+        for resource in resources:
+            template = (
+                "{} has the plan ({:clause})" if isinstance(resource, Plan) else "{} has {:name}"
+            )
+            worded.append(Sentence(template, other, resource))
+        return worded + [Sentence("{} wants {:name}", other, goal) for goal in goals]
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         """Answer (Algorithm 2), which with no proposal on the table is Init."""

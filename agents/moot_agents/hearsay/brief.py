@@ -1,6 +1,7 @@
 """The keys `memory` and `trust`, for the brief of any protocol that has a use for them."""
 
 import os
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationInfo, field_validator
@@ -20,7 +21,7 @@ Level = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
 def _located(file: str, info: ValidationInfo) -> str:
     """The ending keeps a scenario from making a file that a shell or Python would run."""
     folder = info.context.folder if isinstance(info.context, Reading) else ""
-    if not (path := os.path.realpath(os.path.join(folder, file))).endswith(".json"):
+    if not (path := os.path.realpath(Path(folder, file))).endswith(".json"):
         raise ValueError(f"the name of a memory ends in .json, unlike {path}")
     return path
 

@@ -11,8 +11,9 @@ from moot_protocols import Sentence
 from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.prose import counted
 
-LAPSE = 0.25
-"""The share of the brief's trust that a party loses each time that its word fails."""
+LAPSE = 0.4
+"""The share of the brief's trust that a party loses each time that its word fails, so that
+three times leave none."""
 RECOVERY = 0.1
 """The share that it regains by a dialogue in which its word does not."""
 MAX_DIALOGUES = 1_000
@@ -68,6 +69,10 @@ class Hearsay:
         """What the agent holds on others' word at the end. `Strategy.take_stock` fills this."""
         self._withdrawn: set[Hashable] = set()
         self._lapses: dict[str, set[Hashable]] = {}
+
+    @property
+    def has_memory(self) -> bool:
+        return self._memory is not None
 
     def trusts(self, party: str) -> bool:
         """Whether anything is taken on the word of a party, which may be absent."""

@@ -1,22 +1,24 @@
 """What one planning agent believes, and believes that its partner believes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-import moot_agents
+from moot_agents.hearsay.brief import RememberingBrief
 from moot_agents.planning.beliefs import Beliefs
 from moot_agents.planning.level import Level
 from moot_agents.planning.nest import Nest
 from moot_agents.secrets import idle_secrets
-from moot_protocols.logic import AtomField, mentions
+from moot_protocols.logic import AtomField, atom_of, mentions
 from moot_protocols.model import Misplaced, unknown
 from moot_protocols.planning import Dialogue, Position, Step, Terms
 from moot_protocols.planning.terms import as_truth
 
 MAX_LEVELS = 9
 UNINFORMED = 0.5
+REMEMBERED = 0.9
+"""The chance that the partner still believes what it showed in an earlier dialogue."""
 
 
 def _probability(value: float) -> float:
@@ -32,7 +34,7 @@ Probability = Annotated[
 ]
 
 
-class Brief(moot_agents.Brief):
+class Brief(RememberingBrief):
     """A planning agent's own beliefs, and its nested estimates of its partner's."""
 
     beliefs: dict[int, dict[AtomField, Probability]] = Field(
@@ -93,6 +95,12 @@ class Brief(moot_agents.Brief):
         # A rule with parameters stands for its act with any arguments.
         known |= {atom for atom in self.secret_atoms if atom.partition("(")[0] in known}
         yield from idle_secrets(name, self, known)
+
+    def recalling(self, literals: Iterable[str]) -> Self:
+        """The brief with what the partner once showed, where level 2 gives no probability."""
+        chances = {atom_of(f): 1 - REMEMBERED if f[0] == "~" else REMEMBERED for f in literals}
+        beliefs = self.beliefs | {2: chances | self.beliefs.get(2, {})}
+        return self.model_copy(update={"beliefs": beliefs}) if chances else self
 
     def mind(self, name: str, terms: Terms) -> Beliefs:
         """The agent's beliefs before the first move."""

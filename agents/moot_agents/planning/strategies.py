@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from moot_agents.hearsay.ledger import Word
 from moot_agents.planning.brief import Brief
 from moot_agents.planning.nest import Nest
 from moot_agents.strategy import Strategy
@@ -16,7 +17,9 @@ class Planner(Strategy[Dialogue, Brief]):
     """Makes the act with the best expected utility, and explains to itself each act it hears."""
 
     def setup(self) -> None:
-        self.mind = self.brief.mind(self.name, self.terms)
+        partner = self.terms.other(self.name)
+        shown = (word.formula for word in self.hearsay.recalled() if word.by == partner)
+        self.mind = self.brief.recalling(shown).mind(self.name, self.terms)
         self._facts = self.mind.game.facts
         self._made = self.mind.game.start.made
 
@@ -34,6 +37,13 @@ class Planner(Strategy[Dialogue, Brief]):
                     Sentence("moves to beliefs under which {} would {}", move.by, worded(step))
                 )
         self._note_changes(own, nest)
+
+    def take_stock(self, dialogue: Dialogue) -> None:
+        """What the partner has told, or shown by its acts, as the effects have left it."""
+        position, facts, partner = dialogue.position, self._facts, self.terms.other(self.name)
+        claims = overwritten(position.told, position.made)
+        theirs = sorted(claim for claim in claims if facts.holder(claim) == 1 - self.mind.nest.seat)
+        self.hearsay.taken = {Word(partner, literal): None for literal in facts.literals(theirs)}
 
     def _note_changes(self, own_before: list[str], before: Nest) -> None:
         own, after = self._own_beliefs(), self._nest()

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-import moot_agents
+from moot_agents.hearsay.brief import TrustingBrief
 from moot_agents.hints import Hint, Vocabulary
 from moot_agents.secrets import by_line, idle_secrets
 from moot_protocols import Many, Name
@@ -20,6 +20,8 @@ from moot_protocols.view import listing
 _ROLES_OF_KEY = {
     "budget": ["buyer"],
     "needs": ["buyer"],
+    "trust": ["buyer"],
+    "memory": ["buyer"],
     "values": ["buyer", "adviser"],
     "stock": ["seller"],
     "knows": ["adviser"],
@@ -45,7 +47,7 @@ class Stock(Option):
         return self.price if self.floor is None else self.floor
 
 
-class Brief(moot_agents.Brief):
+class Brief(TrustingBrief):
     """A buyer's needs and budget, a seller's stock, or an adviser's knowledge."""
 
     secret: Annotated[Many[Name], BeforeValidator(by_line)] = Field(
@@ -78,6 +80,7 @@ class Brief(moot_agents.Brief):
         return option.price <= (self.budget or 0)
 
     def check(self, name: str, terms: Terms) -> None:
+        super().check(name, terms)
         role = terms.roles[name]
         for key, roles in _ROLES_OF_KEY.items():
             if key in self.written() and role not in roles:

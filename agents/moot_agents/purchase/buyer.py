@@ -1,8 +1,13 @@
 """A buyer asks what is for sale, visits those who may help, and buys the best for the money."""
 
 from collections.abc import Iterator
+from functools import reduce
+from itertools import chain
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
+from moot_agents.hearsay.ledger import Word
+from moot_agents.purchase.advice import advice_in, as_words
 from moot_agents.purchase.bidding import Bidding, Bids
 from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, RivalsVisits, Topic, topic_of
 from moot_agents.purchase.offers import KnownOffers, Offer
@@ -41,9 +46,11 @@ class Buyer(Role):
 
     def __init__(self, agent: "Trader") -> None:
         super().__init__(agent)
-        self.adopted: Criteria = {}
-        """The advisers' criteria for the features that the brief gives no value."""
-        self.offers = KnownOffers(self.brief.values)
+        self.adopted: dict[str, Criteria] = {}
+        """Each adviser's criteria, for the features that the brief gives no value."""
+        self.offers = KnownOffers(self.brief.values, agent.hearsay)
+        self._recalled = advice_in(agent.hearsay.recalled(), agent.terms) if agent.consults else {}
+        self._reweigh()
         self.dealings = Dealings(len(agent.terms.buyers))
         self.has_asked = False
         self.question: Move | None = None
@@ -182,15 +189,45 @@ class Buyer(Role):
 
     def _assess(self, move: Move) -> None:
         """Adopt an adviser's criteria, for the features that have no value yet."""
-        known = self.offers.criteria
-        if fresh := {name: worth for name, worth in move.criteria.items() if name not in known}:
+        hearsay, old = self.agent.hearsay, self._recalled.get(move.by, {})
+        outdated = {name: old.pop(name) for name in move.criteria if name in old}
+        for word in as_words(move.by, outdated):
+            hearsay.withdraw(word)
+        known = {*self.brief.values, *chain(*self.adopted.values())}
+        fresh = {name: worth for name, worth in move.criteria.items() if name not in known}
+        if fresh and hearsay.trusts(move.by):
             before = self.offers.ranked()[:1]
-            self.adopted |= fresh
-            self.offers.reweigh(known | fresh)
+            self.adopted[move.by] = self.adopted.get(move.by, {}) | fresh
+            self._reweigh()
             self.agent.gained(criteria_worded(fresh))
             if (after := self.offers.ranked()[:1]) != before:
                 better, worse = priced(after[0].option), priced(before[0].option)
                 self.agent.think(Sentence("now ranks {} above {}", better, worse))
+
+    def _advice(self) -> dict[str, Criteria]:
+        """The criteria in use, by adviser. Today's come before those that it remembers."""
+        known, advice = {*self.brief.values}, dict[str, Criteria]()
+        for adviser, criteria in chain(self.adopted.items(), self._recalled.items()):
+            if used := {name: worth for name, worth in criteria.items() if name not in known}:
+                advice[adviser] = advice.get(adviser, {}) | used
+                known.update(used)
+        return advice
+
+    def _reweigh(self) -> None:
+        self.offers.reweigh(reduce(or_, self._advice().values(), self.brief.values))
+
+    def words(self) -> Iterator[Word]:
+        return (word for by, criteria in self.adopted.items() for word in as_words(by, criteria))
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        met = (d for d in dialogue.commitments[self.name] if dialogue.standing(d) == "met")
+        bought = next(met, None)
+        for adviser, criteria in self._advice().items():
+            yield self.agent.hearsay.took(adviser, criteria_worded(criteria))
+            if bought and (added := bought.option.merit(criteria) + bought.option.price):
+                template = "That word adds {:,.12g} to what {:name} is worth to {}."
+                yield Sentence(template, added, bought.option.item, self.name)
+        yield from self.agent.hearsay.distrust()
 
     def beliefs(self) -> Iterator[str]:
         return criteria_worded(self.offers.criteria)
@@ -302,7 +339,9 @@ class Buyer(Role):
             for adviser in terms.advisers:
                 yield from self._put(dialogue, "seek-info", adviser, about="criteria")
         if self.adopted and len(terms.buyers) == 1 and dialogue.host in terms.advisers:
-            yield from self._put(dialogue, "prefer", dialogue.host, criteria=self.adopted)
+            yield from self._put(
+                dialogue, "prefer", dialogue.host, criteria=reduce(or_, self.adopted.values())
+            )
 
     def _narrow(self, bidding: Bidding, dialogue: Dialogue) -> Iterator[Move]:
         """Tell each shortlisted seller which of its options are out, and which one leads."""

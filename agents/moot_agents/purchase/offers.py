@@ -1,14 +1,11 @@
 """The offers that a buyer has heard, as far as it believes them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from moot_agents.hearsay.ledger import Hearsay
 from moot_protocols.purchase import Option
 from moot_protocols.purchase.goods import Criteria
-
-FALSE_TIPS = 3
-"""After this many tips that their sellers did not confirm, an adviser's others are ignored."""
 
 
 @dataclass(slots=True, eq=False)
@@ -39,16 +36,15 @@ class Offer:
 class KnownOffers:
     """A buyer's offers. An adviser's tip never replaces what a seller has said itself."""
 
-    def __init__(self, criteria: Criteria) -> None:
-        self.criteria = criteria
+    def __init__(self, criteria: Criteria, hearsay: Hearsay) -> None:
+        self.criteria, self._hearsay = criteria, hearsay
         self._offers: dict[str, dict[str, Offer]] = {}
         self._dropped: set[tuple[str, str]] = set()
-        self._false_tips: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Offer]:
         for offers in self._offers.values():
             for offer in offers.values():
-                if not offer.is_tip or self._false_tips[offer.source] < FALSE_TIPS:
+                if not offer.is_tip or self._hearsay.trust[offer.source]:
                     yield offer
 
     def ranked(self) -> list[Offer]:
@@ -75,7 +71,7 @@ class KnownOffers:
 
     def drop_false_tip(self, tip: Offer) -> None:
         self.drop(tip.seller, tip.option.item)
-        self._false_tips[tip.source] += 1
+        self._hearsay.lapse(tip.source, (tip.seller, tip.option.item))
 
     def reweigh(self, criteria: Criteria) -> None:
         self.criteria = criteria

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from moot_agents.hearsay.ledger import Word
 from moot_protocols.purchase import Dialogue, Move, Option
 
 if TYPE_CHECKING:
@@ -25,6 +26,13 @@ class Role(ABC):
         """As `Strategy.suggest`, except that the `Trader` passes over illegal moves."""
 
     def beliefs(self) -> Iterator[str]:
+        return iter(())
+
+    def words(self) -> Iterator[Word]:
+        """What it has taken on others' word, and may remember."""
+        return iter(())
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
         return iter(())
 
     def say(self, act: str, *audience: str, **fields: Any) -> Move:

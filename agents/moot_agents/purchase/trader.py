@@ -39,6 +39,12 @@ class Trader(Strategy[Dialogue, Brief]):
     def beliefs(self) -> Iterator[str]:
         return self.role.beliefs()
 
+    def take_stock(self, dialogue: Dialogue) -> None:
+        self.hearsay.taken = dict.fromkeys(self.role.words())
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        return self.role.account(dialogue)
+
 
 class OffersOnly(Trader):
     """As a buyer it only bids: it neither seeks criteria nor states preferences."""

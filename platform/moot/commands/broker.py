@@ -7,10 +7,10 @@ from pathlib import Path
 
 from moot.display.output import printable
 from moot.errors import RunFailed
-from moot_agents.disk import write_private
 from moot.running.addresses import REFEREE, XMPP_PORT, user_names
 from moot.running.broker import DOMAIN, HOST, certificates
 from moot.running.login import read_password, run_to_end
+from moot_agents.disk import write_private
 
 
 def arguments(parser: ArgumentParser) -> None:

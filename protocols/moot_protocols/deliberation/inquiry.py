@@ -62,20 +62,18 @@ class Inquiry:
         self._trail.on_undo(setattr, self, "latest", self.latest)
         self.patterns.checkpoint()
 
-    def stands(self, formula: Formula, also: Collection[tuple[str, Formula]] = ()) -> bool:
-        """Whether a formula has a witness and, if it is a premise, no fewer than its negation.
-
-        `also` is testimony that has not been given. Where the order ranks both, it decides.
-        """
-        count = self._count(formula, also)
+    def stands(self, formula: Formula) -> bool:
+        """Whether a formula has a witness and, if it is a premise, no fewer than its negation."""
+        count = len(self.witnesses.get(formula, ()))
         if isinstance(formula, Rule) or not count:
             return count > 0
-        contrary, ordering = negate(formula), self._ordering
-        ranked = ordering and ordering.ranks(formula) and ordering.ranks(contrary)
-        return bool(ranked) or count >= self._count(contrary, also)
+        return self.prevails(formula, count, len(self.witnesses.get(negate(formula), ())))
 
-    def _count(self, formula: Formula, also: Collection[tuple[str, Formula]]) -> int:
-        return len({*self.witnesses.get(formula, ()), *(by for by, f in also if f == formula)})
+    def prevails(self, premise: Literal, witnesses: int, against: int) -> bool:
+        """Whether a premise stands on these counts. Where the order ranks both, it decides."""
+        ordering = self._ordering
+        ranked = ordering and ordering.ranks(premise) and ordering.ranks(negate(premise))
+        return witnesses > 0 and (bool(ranked) or witnesses >= against)
 
     @property
     def theory(self) -> Theory:

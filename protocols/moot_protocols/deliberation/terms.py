@@ -11,7 +11,6 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     StringConstraints,
-    ValidationInfo,
     ValidatorFunctionWrapHandler,
     WrapValidator,
     field_validator,
@@ -32,10 +31,8 @@ from moot_protocols.logic import (
     negate,
 )
 from moot_protocols.logic.arguments import forward
-from moot_protocols.logic.fields import read_question
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.ordering import Comparison, Link
-from moot_protocols.logic.parser import predicate_of
 from moot_protocols.logic.values import folded
 from moot_protocols.model import Many, Misplaced, Name, unknown
 from moot_protocols.vouching import Sources, check_sources, named_for
