@@ -193,7 +193,7 @@ class Buyer(Role):
         outdated = {name: old.pop(name) for name in move.criteria if name in old}
         for word in as_words(move.by, outdated):
             hearsay.withdraw(word)
-        known = {*self.brief.values, *chain(*self.adopted.values())}
+        known = self._weighed()
         fresh = {name: worth for name, worth in move.criteria.items() if name not in known}
         if fresh and hearsay.trusts(move.by):
             before = self.offers.ranked()[:1]
@@ -203,6 +203,10 @@ class Buyer(Role):
             if (after := self.offers.ranked()[:1]) != before:
                 better, worse = priced(after[0].option), priced(before[0].option)
                 self.agent.think(Sentence("now ranks {} above {}", better, worse))
+
+    def _weighed(self) -> set[str]:
+        """The features that have a value, apart from one that it remembers and may be stale."""
+        return {*self.brief.values, *chain(*self.adopted.values())}
 
     def _advice(self) -> dict[str, Criteria]:
         """The criteria in use, by adviser. Today's come before those that it remembers."""
@@ -334,7 +338,7 @@ class Buyer(Role):
     def _consult(self, ranked: list[Offer], dialogue: Dialogue) -> Iterator[Move]:
         """Seek criteria if the offers differ in a way that it cannot weigh; then assess them."""
         terms = dialogue.terms
-        unweighed = (name for name in terms.features if name not in self.offers.criteria)
+        unweighed = terms.features.keys() - self._weighed()
         if any(len({offer.option.features[name] for offer in ranked}) > 1 for name in unweighed):
             for adviser in terms.advisers:
                 yield from self._put(dialogue, "seek-info", adviser, about="criteria")
