@@ -89,6 +89,9 @@ class Haggler(Believer[Dialogue, Brief]):
         self.mind.brief = self.brief
         self._note(self.mind.learn(formulas, withdrawn, dialogue))
 
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        return self.mind.account(dialogue, _figure)
+
     def take_stock(self, dialogue: Dialogue) -> None:
         self.hearsay.taken = dict.fromkeys(self.mind.words())
 

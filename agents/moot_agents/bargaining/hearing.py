@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from moot_agents.bargaining.brief import Brief
 from moot_agents.beliefs import BeliefBase, Revision
-from moot_agents.hearsay.ledger import Hearsay, Word
+from moot_agents.hearsay.ledger import LAPSE, SLIP, Hearsay, Word
 from moot_agents.spellings import FirstSpellings
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.domain import Proposal, open_issues
@@ -64,8 +64,10 @@ class Hearing(BeliefBase):
         changes = [c for c in dialogue.commitments.changes.get(id, ()) if c.kind == "claim"]
         for change in changes:
             if change.lifted:
-                self.hearsay.lapse(move.by, change.made)
-                self._withdraw(self.spelt(change.what), move.by, revision)
+                claim = self.spelt(change.what)
+                is_inference = claim[0] == "(" or (move.by, claim) in self._reasons
+                self.hearsay.lapse(move.by, change.made, SLIP if is_inference else LAPSE)
+                self._withdraw(claim, move.by, revision)
             else:
                 self.hear_word(self.spelt(change.what), move.by, id, revision)
         # A ground given for a preference with no support is not offered as a fact to adopt.

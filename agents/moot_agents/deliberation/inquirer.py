@@ -153,6 +153,7 @@ class Inquirer(Arguer):
             yield from account.figures(self._holdings)
             yield from account.worths(self._valuation)
             yield from account.reasons(self.mind)
+        yield from super().account(dialogue)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
         """A turn has one task, unless the move limit is near. An agent that has spoken gets

@@ -13,6 +13,7 @@ from moot_agents.strategy import Strategy
 from moot_protocols import Sentence
 from moot_protocols.exchange import Critique, Dialogue, Goal, Move, Plan, Resource, Terms, reaches
 from moot_protocols.exchange.moves import CRITICISED
+from moot_protocols.exchange.phrases import worded
 from moot_protocols.exchange.resources import as_name, as_resource, objects_in
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.logic import FormulaError
@@ -82,13 +83,8 @@ class Negotiator(Strategy[Dialogue, Brief]):
         return self._worded(self.believed.has, self.believed.wants)
 
     def _worded(self, resources: Iterable[Resource], goals: Iterable[Goal]) -> list[str]:
-        other, worded = self.other, list[str]()
-        for resource in resources:
-            template = (
-                "{} has the plan ({:clause})" if isinstance(resource, Plan) else "{} has {:name}"
-            )
-            worded.append(Sentence(template, other, resource))
-        return worded + [Sentence("{} wants {:name}", other, goal) for goal in goals]
+        has: list[str] = [Sentence("{} has {}", self.other, worded(each)) for each in resources]
+        return has + [Sentence("{} wants {:clause}", self.other, goal) for goal in goals]
 
     def suggest(self, dialogue: Dialogue) -> Iterator[Move]:
         """Answer (Algorithm 2), which with no proposal on the table is Init."""

@@ -14,6 +14,8 @@ from moot_protocols.prose import counted
 LAPSE = 0.4
 """The share of the brief's trust that a party loses each time that its word fails, so that
 three times leave none."""
+SLIP = 0.1
+"""The share that it loses by retracting only a conclusion, which honest premises may not bear."""
 RECOVERY = 0.1
 """The share that it regains by a dialogue in which its word does not."""
 MAX_DIALOGUES = 1_000
@@ -68,7 +70,7 @@ class Hearsay:
         self.taken: dict[Word, None] = {}
         """What the agent holds on others' word at the end. `Strategy.take_stock` fills this."""
         self._withdrawn: set[Hashable] = set()
-        self._lapses: dict[str, set[Hashable]] = {}
+        self._lapses: dict[str, dict[Hashable, float]] = {}
 
     @property
     def has_memory(self) -> bool:
@@ -78,12 +80,12 @@ class Hearsay:
         """Whether anything is taken on the word of a party, which may be absent."""
         return self._trust_in(party) * self._shares.get(party, 1) > 0
 
-    def lapse(self, party: str, occasion: Hashable) -> None:
+    def lapse(self, party: str, occasion: Hashable, share: float = LAPSE) -> None:
         """A party's word has been retracted or refuted. Each occasion counts once."""
-        if party != self._name and occasion not in self._lapses.setdefault(party, set()):
-            self._lapses[party].add(occasion)
+        if party != self._name and occasion not in self._lapses.setdefault(party, {}):
+            self._lapses[party][occasion] = share
             if before := self._shares.get(party, 1):
-                self._shares[party] = max(0, round(before - LAPSE, 9))
+                self._shares[party] = max(0, round(before - share, 9))
                 self.trust[party] *= self._shares[party] / before
 
     def recalled(self, kind: str = SAYS) -> Iterator[Word]:
@@ -126,7 +128,7 @@ class Hearsay:
             beliefs[by][kind].append(formula)
         shares = dict(memory.trust)
         for party in self.trust:
-            change = -LAPSE * len(self._lapses[party]) if party in self._lapses else RECOVERY
+            change = -sum(self._lapses[party].values()) if party in self._lapses else RECOVERY
             shares[party] = max(0.0, round(shares.get(party, 1) + change, 9))
         return memory.model_copy(
             update={

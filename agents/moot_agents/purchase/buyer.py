@@ -7,6 +7,7 @@ from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from moot_agents.hearsay.ledger import Word
+from moot_agents.purchase.account import account
 from moot_agents.purchase.advice import advice_in, as_words
 from moot_agents.purchase.bidding import Bidding, Bids
 from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, RivalsVisits, Topic, topic_of
@@ -16,6 +17,7 @@ from moot_protocols import HIDDEN, Sentence
 from moot_protocols.purchase import Deal, Dialogue, Move
 from moot_protocols.purchase.goods import Criteria
 from moot_protocols.purchase.phrases import criteria_worded, priced
+from moot_protocols.purchase.prospects import Prospects
 
 if TYPE_CHECKING:
     from moot_agents.purchase.trader import Trader
@@ -223,7 +225,7 @@ class Buyer(Role):
     def words(self) -> Iterator[Word]:
         return (word for by, criteria in self.adopted.items() for word in as_words(by, criteria))
 
-    def account(self, dialogue: Dialogue) -> Iterator[str]:
+    def _account_of_advice(self, dialogue: Dialogue) -> Iterator[str]:
         met = (d for d in dialogue.commitments[self.name] if dialogue.standing(d) == "met")
         bought = next(met, None)
         for adviser, criteria in self._advice().items():
@@ -235,6 +237,10 @@ class Buyer(Role):
 
     def beliefs(self) -> Iterator[str]:
         return criteria_worded(self.offers.criteria)
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        yield from account(Prospects(dialogue, self.name), self.brief, self.offers.criteria)
+        yield from self._account_of_advice(dialogue)
 
     # Speaking
 
