@@ -9,6 +9,7 @@ from moot_agents.deliberation import Inquirer
 from moot_agents.journal import Journal
 from moot_agents.xmpp.archive import JOURNALS_SERVED
 from tests.embedding.support import (
+    BRIEFS,
     TERMS,
     Guest,
     Pause,
@@ -19,6 +20,7 @@ from tests.embedding.support import (
     terms,
     trio,
 )
+from tests.hearsay.support import kept, remembering
 from tests.xmpp.support import soon
 
 
@@ -125,3 +127,34 @@ async def test_a_restart_neither_looks_up_again_nor_forgets_a_late_fact(broker, 
     scenario = {"protocol": "deliberation", "goal": "fed", "agents": {"ann": brief, "ben": {}}}
     unaware = await asyncio.to_thread(moot.run, scenario, feeds={"ann": moot.Feed(price=price)})
     assert unaware.outcome == "bar"
+
+
+async def test_a_restart_replays_from_the_first_memory_and_counts_it_once(broker, tmp_path):
+    class Recalling(Pause().strategy):
+        def setup(self):
+            super().setup()
+            recalled.append("old" in self.beliefs())
+
+    def join(agent):
+        own = seat("ben", public) | {"brief": BRIEFS["ben"] | {"memory": file}}
+        strategy = Recalling.given(pause=pause)
+        return asyncio.create_task(moot.join(agent, own, key=tmp_path / "key", strategy=strategy))
+
+    recalled, pause, public = [], Pause(), terms("remembered")
+    file = remembering(tmp_path / "ben.json", "ben", {"ann": 0.5}, cy=["old"])
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        Guest(ann)
+        referee.add_behaviour(refereeing := moot.RefereeBehaviour(public))
+        refereeing.linger, first = 60, join(ben)
+        await soon(pause.reached.wait())
+        await ben.stop()
+        await asyncio.gather(first, return_exceptions=True)
+        remembering(file, "ben", {"ann": 0.5}, cy=["new"])
+        pause.over.set()
+        async with running(again := make(broker, "ben", moot.Agent)):
+            assert_verified(await soon(join(again)))
+            after = kept(file)
+            assert_verified(await soon(join(again)))
+    assert recalled[:2] == [True, True] and kept(file) == after
+    assert after["beliefs"] == {"cy": {"says": ["new"]}, "ann": {"says": ["bistro => fed"]}}
+    assert after["trust"] == {"ann": 0.6}

@@ -69,8 +69,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON would keep the last of two entries, and the next write would lose the other."""
     entries: dict[str, Any] = {}
     for key, value in pairs:
-        if entries.setdefault(key, value) is not value:
+        if key in entries:
             raise ValueError(f'"{key:.100}" is given twice')
+        entries[key] = value
     return entries
 
 
