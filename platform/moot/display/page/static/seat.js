@@ -78,8 +78,12 @@ class Seat {
     if (!status || !isOpen) return;
     document.title = printable(`${isMine ? "Your move · " : ""}Moot: ${page.timeline.opening?.topic ?? ""}`);
     if (this.heading.textContent !== this.#whose()) fill(this.heading, [this.#whose()]);
-    fillOverview(this.standing, page.timeline.standing);
-    fill(this.recent, [this.#conditions(), this.#recentMoves()]);
+    const { opening, moves } = page.timeline;
+    fillOverview(this.standing, (moves.findLast((move) => move.standing) ?? opening)?.standing);
+    const recent = this.#recentMoves();
+    const isCrowded = isMine && recent.length > 0; // the form must start on a phone's first screen
+    fill(this.recent, [this.#conditions(), recent, isCrowded && el("small", `As things stand: ${status.menu.outcome}`)]);
+    (isCrowded ? this.brief : this.recent).before(this.standing);
     fill(this.people, [el("p.label", "People"), el("ul", status.people.map((person) => this.#person(person)))]);
   }
 
