@@ -140,12 +140,14 @@ async def test_a_restart_replays_from_the_first_memory_and_counts_it_once(broker
         strategy = Recalling.given(pause=pause)
         return asyncio.create_task(moot.join(agent, own, key=tmp_path / "key", strategy=strategy))
 
+    def convene(referee):
+        return asyncio.create_task(moot.convene(referee, public, journal=tmp_path / "journal"))
+
     recalled, pause, public = [], Pause(), terms("remembered")
     file = remembering(tmp_path / "ben.json", "ben", {"ann": 0.5}, cy=["old"])
     async with trio(broker, moot.Agent) as (referee, ann, ben):
         Guest(ann)
-        referee.add_behaviour(refereeing := moot.RefereeBehaviour(public))
-        refereeing.linger, first = 60, join(ben)
+        convening, first = convene(referee), join(ben)
         await soon(pause.reached.wait())
         await ben.stop()
         await asyncio.gather(first, return_exceptions=True)
@@ -153,8 +155,10 @@ async def test_a_restart_replays_from_the_first_memory_and_counts_it_once(broker
         pause.over.set()
         async with running(again := make(broker, "ben", moot.Agent)):
             assert_verified(await soon(join(again)))
-            after = kept(file)
+            assert_verified(await soon(convening))
+            after, convening = kept(file), convene(referee)
             assert_verified(await soon(join(again)))
+            assert_verified(await soon(convening))
     assert recalled[:2] == [True, True] and kept(file) == after
     assert after["beliefs"] == {"cy": {"says": ["new"]}, "ann": {"says": ["bistro => fed"]}}
     assert after["trust"] == {"ann": 0.6}

@@ -131,11 +131,12 @@ def test_a_remembered_premise_can_be_used_once_somebody_says_it(file):
 def test_a_trader_remembers_what_the_other_still_has(file):
     first = run(example("home.yaml", "ann", file))
     ben = kept(file)["beliefs"]["ben"]
-    assert (ben["has"], ben["wants"]) == (["screwdriver"], ["hang_mirror"])
+    assert "screwdriver" in ben["has"] and "nail" not in ben["has"]
+    assert ben["wants"] == ["hang_mirror"]
     data = example("home.yaml", "ann", file)
     del data["agents"]["ann"]["thinks_other_wants"]
     second = run(data)
-    assert second.outcome == first.outcome and second.moves[0].you_use == ("screwdriver",)
+    assert second.outcome == first.outcome and len(second.moves) < len(first.moves)
     data["agents"]["ben"]["has"].remove("screwdriver")
     run(data)
     assert "screwdriver" not in kept(file)["beliefs"]["ben"].get("has", ())

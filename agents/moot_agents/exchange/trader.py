@@ -126,6 +126,8 @@ class Trader(Negotiator):
         ]
         choices += ((get, give, (), ()) for give, get in self._in_hand)
         choices.sort(key=lambda c: [*map(add, rank(c[0], they, True), rank(c[1], they, False))])
+        if not dialogue.proposal:  # a mere guess at the other's needs must not raise its demand
+            choices.sort(key=lambda choice: (rank(choice[0], they, True), not choice[3]))
         return choices
 
     def _aims(

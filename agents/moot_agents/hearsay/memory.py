@@ -15,7 +15,7 @@ from moot_protocols.logic.fields import Reading
 from moot_protocols.model import first_cause
 
 FORMAT = 1
-MAX_BYTES = 50_000_000
+MAX_BYTES = 10_000_000
 _MARK = "moot_memory"
 
 
