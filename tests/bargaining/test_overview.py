@@ -7,7 +7,7 @@ import moot
 from moot.layout import lines_of
 from moot_protocols import Chart, Table
 from moot_protocols.bargaining.moves import OFFERS
-from tests.bargaining.haggling import EXAMPLES, NAMES, move, offer, played, random_move
+from tests.bargaining.haggling import CHEAP, EXAMPLES, NAMES, move, offer, played, random_move
 
 
 def random_play(seed):
@@ -56,13 +56,18 @@ def test_the_table_and_the_charts_are_true_of_the_moves():
                 assert (issue in blocks[0].partition(" met on ")[2]) == is_apart
                 seen["apart" if is_apart else "met"] += 1
         for chart in (block for block in blocks if isinstance(block, Chart)):
-            issue = chart.title.split()[-1]
             for by, points in chart.lines.items():
                 for id, height in points:
                     said = dialogue.moves[id - 1]
-                    assert (said.by, said.proposal[issue]) == (by, chart.labels[height])
-            chosen = chart.chosen and chart.labels[chart.chosen[1]]
-            assert chosen == (outcome and outcome["proposal"][issue])
+                    assert said.by == by
+                    if chart.labels:
+                        assert said.proposal["price"] == chart.labels[height]
+                    else:
+                        last = dialogue.offers[-1].proposal
+                        assert height == sum(said.proposal[i] == last[i] for i in last)
+            assert bool(chart.chosen) == bool(outcome)
+            if outcome and chart.labels:
+                assert chart.labels[chart.chosen[1]] == outcome["proposal"]["price"]
             seen["chart"] += 1
     assert len(seen) == 4 and min(seen.values()) >= 10, seen
 
@@ -83,6 +88,11 @@ def test_a_gap_in_a_range_is_between_the_furthest_that_each_side_came():
     assert said == 'bob said: "Too little."'
     assert table.rows[0] == ["fee", "10, then as far as 40", "90, then as far as 70.5", "30.5"]
     assert table.rows[1][-1] == "12 days"
+
+
+def test_a_deal_that_a_stand_in_accepted_says_so():
+    dialogue = played(offer(CHEAP), ("accept", {"stand_in": True}))
+    assert "A stand-in made 1 move for ann." in dialogue.view.overview()
 
 
 def test_issues_that_the_table_has_no_room_for_are_in_the_detail():

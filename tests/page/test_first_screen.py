@@ -72,6 +72,14 @@ def test_a_chart_is_drawn_and_described_and_all_text_stays_text(show):
 
 
 @needs_browser
+def test_a_bargain_opens_on_its_offers_and_leads_to_the_accepted_one(show):
+    tab = show(moot.judge(EXAMPLES / "supplier.dialogue.yaml"), part=None)
+    expect(tab.locator(".chart").first).to_be_in_viewport(ratio=0.99)
+    tab.locator("#overview .link").first.click()
+    expect(tab.locator(".move.focus")).to_contain_text("supplier offers")
+
+
+@needs_browser
 def test_a_vetoed_option_reads_as_ruled_out(show):
     moves = ("ann", "propose", None, "zoo"), ("ben", "object", None, "zoo")
     verdict = deliberation(*moves, settings={"inquiry": True, "veto": ["ben"]})
@@ -134,15 +142,10 @@ def test_three_lines_seat_everyone_and_the_page_follows_the_leader(tab, tmp_path
     with hosted(file) as host:
         assert list(host.links) == ["Al", "Al B", "(onlookers)", "(you, the host)"]
         tab.goto(host.onlookers)
-        for line in ("oppose about: Luigi's text: Too far", "skip"):
-            ticket = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]["ticket"]
-            act(
-                host.links["Al"],
-                ticket=ticket,
-                choice=None,
-                answers={"line": [line]},
-                is_final=True,
-            )
+        menu = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]
+        move = {"choice": None, "answers": {"line": ["oppose about: Luigi's text: Too far"]}}
+        reply = act(host.links["Al"], ticket=menu["ticket"], is_final=True, ends_turn=True, **move)
+        assert reply["isMade"]
         leader = tab.locator(".overview:visible tr", has=tab.locator(".status.in"))
         expect(leader).to_contain_text("Thai")
         host.order("away Al B", "strategy")

@@ -7,7 +7,7 @@ from moot_protocols.exchange.dialogue import Dialogue
 from moot_protocols.exchange.moves import Move
 from moot_protocols.exchange.phrases import listed, worded
 from moot_protocols.exchange.resources import Plan, Resource, objects_in
-from moot_protocols.phrasing import capped, own_words
+from moot_protocols.phrasing import capped, own_words, stand_ins
 from moot_protocols.prose import counted
 from moot_protocols.view import Block
 from moot_protocols.words import Words
@@ -23,13 +23,14 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
     yield words.say(_answer(dialogue))
     if dialogue.finished:
         yield from own_words(moves[-1])
+    yield from stand_ins(moves)
     if deal := dialogue.deal:
         columns = ["Who", "Gives", "Can then achieve, by its own word"]
         rows: list[list[str]] = [
             [a, listed(deal.given_by(a)), _achieved(dialogue, deal, a)] for a in agents
         ]
         if dialogue.terms.costs:
-            columns.insert(2, "Which costs")
+            columns.insert(2, "Its public cost")
             for agent, row in zip(agents, rows, strict=True):
                 row.insert(2, f"{dialogue.terms.cost(deal.given_by(agent)):,.15g}")
     else:
