@@ -45,6 +45,7 @@ def measure(options):
         *((long_deliberation, length) for length in (500, 5000)),
         *((long_negotiation, length) for length in (200, 2000)),
     ]
+    yield _explaining_rules()
     with TemporaryDirectory() as folder:
         pages = {}
         for make, length in cases:
@@ -58,9 +59,32 @@ def measure(options):
                     yield from _reading(browser.new_page(), size, page)
 
 
+def _explaining_rules():
+    """Each rule gives the option a consequence that was asked about."""
+    seconds = []
+    for count in (400, 4000):
+        moves = [{"act": "propose", "about": "x"}]
+        for numbers in (range(start, start + 200) for start in range(0, count, 200)):
+            rules = [f"?v & fit(?v, ?q) => effect{n}(?q)" for n in numbers]
+            moves.append({"act": "ask", "about": [f"effect{n}(?q)" for n in numbers]})
+            moves.append({"act": "tell", "because": rules})
+        moves.append({"act": "tell", "because": ["fit(x, 7)"]})
+        terms = {"protocol": "deliberation", "goal": "ok", "agents": ["ann", "ben"]}
+        verdict = moot.judge(terms | {"moves": [{"by": "ann", **move} for move in moves]})
+        assert verdict.ok, verdict.refused
+        start = time.process_time()
+        verdict.explain(detail=True)
+        seconds.append(time.process_time() - start)
+    ratio = seconds[1] / seconds[0]
+    result = f"{duration(seconds[1])}, {ratio:.0f} times as long as over 400"
+    target = {"target": "about 10 times", "met": ratio < 15}
+    return Row("Explain a verdict", "Python", "4,000 general rules", result, **target)
+
+
 def _making(verdict, size, page):
     if verdict.dialogue.protocol.name == "deliberation":
-        yield Row("Explain a verdict", "Python", size, duration(best_of(2, verdict.explain)))
+        explain = partial(verdict.explain, detail=True)
+        yield Row("Explain a verdict", "Python", size, duration(best_of(2, explain)))
     yield Row("Make a report", "Python", size, duration(best_of(2, partial(verdict.report, page))))
     transcript = page.with_suffix(".json")
     verdict.save(transcript)

@@ -233,13 +233,9 @@ def test_the_explanation_says_who_told_what_and_who_objected():
     text = moot.run(FOLDER / "harm-known-to-one.yaml").explain(detail=True, formal=True)
     assert "It leads to data_leak: hotfix => data_leak (from security)." in text
     assert "hotfix is justifiable, but ruled out: sre, security and product object" in text
-    text = moot.run(next(in_every_order("harm-to-one.yaml", veto="nobody"))).explain(
-        detail=True, formal=True
-    )
-    assert (
-        "rollback has the fewest objections" in " ".join(text.split())
-        and "security objects to it" in text
-    )
+    verdict = moot.run(next(in_every_order("harm-to-one.yaml", veto="nobody")))
+    assert "rollback has the fewest objections" in str(verdict.overview())
+    assert "security objects to it" in verdict.explain(detail=True)
     text = moot.run(FOLDER / "four-witnesses-to-one.yaml").explain(detail=True, formal=True)
     assert "site_up (from p and q) against ~site_up (from stale)" in text
 
@@ -264,6 +260,6 @@ def test_an_unfinished_dialogue_has_no_winner():
 
 
 @pytest.mark.parametrize("strategy", ["default", "advocate"])
-def test_no_votes_are_not_given_as_a_reason(strategy):
-    text = moot.run(EXAMPLES / "venue.yaml", strategies=strategy).explain(detail=True, formal=True)
-    assert "against 0" not in text and "ties, but campus" in text
+def test_indifference_is_not_given_as_a_vote(strategy):
+    text = str(moot.run(EXAMPLES / "venue.yaml", strategies=strategy).overview())
+    assert "treasurer ranks it first" in text and "treasurer prefers campus" in text

@@ -72,8 +72,9 @@ class Account:
                     steps = argument.steps.values()
                     facts = [s for s in steps if not isinstance(s, Rule) and s != option]
                     since = Sentence(", since {:clause}", facts) if facts else ""
-                    text = "{} objects to {:name}, which leads to {:quoted}{}."
-                    yield Sentence(text, self._name, option, harm, since)
+                    facts_suffice = facts and goal and harm == negate(goal)
+                    leads = "" if facts_suffice else Sentence(", which leads to {:quoted}", harm)
+                    yield Sentence("{} objects to {:name}{}{}.", self._name, option, leads, since)
 
 
 def _each(what: str, values: Sequence[str], options: Sequence[Literal]) -> str:

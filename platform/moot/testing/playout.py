@@ -213,7 +213,7 @@ class Playout:
             self._fail("listed", "moves are still listed after the end")
         for dialogue in (self.dialogue, *self.copies.values()):
             verdict, view = Verdict(dialogue), dialogue.view
-            _shown(view.topic(), *view.panels(), verdict.explain(), verdict.to_json())
+            _shown(view.topic(), *view.panels(), verdict.explain(detail=True), verdict.to_json())
 
 
 def _progress(dialogue: AnyDialogue) -> dict[str, Any]:

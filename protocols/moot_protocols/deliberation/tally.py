@@ -45,18 +45,19 @@ class Tally:
         if self._rule == "utility":
             return f"has the highest sum of scores{among}{self._sum(leader)}"
         # With no rival left, even a voter who put it last would rank it first of those left.
-        rivals = self.contenders if self.contenders[1:] else dialogue.proposals
+        field = self.contenders if self.contenders[1:] else dialogue.proposals
+        rivals = [option for option in field if option != leader]
         keen = [
-            agent
-            for agent in self.voters
-            if leader in orders[agent] and all(orders[agent].at_least(leader, r) for r in rivals)
+            by
+            for by in self.voters
+            if leader in orders[by] and all(orders[by].compare(leader, r) > 0 for r in rivals)
         ]
         if (authority := dialogue.terms.settings.authority) in keen:
             return f"{authority}, who decides, ranks it first{among}"
         if len(self.contenders) == 1 and not keen:
-            return f"nobody ranks it first, but {alone}"
+            return f"{alone}, though nobody puts it above all others"
         if not keen:
-            return "does best in the vote, though nobody ranks it first"
+            return "does best in the vote, though nobody puts it above all others"
         first = f"{self._voters(keen, 'ranks', 'rank')} it first{among}"
         if keen == self.voters or not self.contenders[1:]:
             return first
