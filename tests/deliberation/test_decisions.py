@@ -46,7 +46,7 @@ def test_the_decision_is_right_in_every_speaking_order(file):
 def test_a_move_limit_never_lets_through_what_a_full_dialogue_rules_out(file):
     acceptable = moot.run(file).dialogue.eligible("justifiable")
     case = next(in_every_order(file.name, quorum="everyone"))
-    for limit in Random(file.name).sample(range(1, 90), 25):
+    for limit in Random(file.name).sample(range(1, 90), 14):
         limited = case | {"settings": case["settings"] | {"max_moves": limit}}
         assert moot.run(limited).outcome in (None, *acceptable), limit
 

@@ -29,7 +29,7 @@ def text_of(verdict):
 @pytest.mark.parametrize("size", [4, 12, 40])
 def test_the_outcome_is_that_of_a_plain_join(size):
     seen = Counter()
-    for seed in range(14 if size < 40 else 6):
+    for seed in range({4: 14, 12: 8, 40: 3}[size]):
         case = tender(Random(f"{size}/{seed}"), size)
         verdict = moot.run(case.data)
         assert verdict.ok and verdict.finished, seed

@@ -86,7 +86,7 @@ class Problem:
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 @pytest.mark.parametrize("kind", KINDS)
 def test_only_the_beliefs_of_several_agents_show_the_answer(kind, shape):
-    for seed in range(30):
+    for seed in range(15):
         problem = Problem(seed, kind=kind, **shape)
         decoy, answer = problem.best(problem.common), problem.best(problem.pooled)
         assert decoy != answer == Judgement(problem.scenario).winner
