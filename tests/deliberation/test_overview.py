@@ -13,6 +13,7 @@ from moot_protocols import Table
 from moot_protocols.deliberation import PROTOCOL, Move
 from moot_protocols.deliberation.view import View
 from moot_protocols.logic import Theory
+from moot_protocols.logic.framework import Framework
 from tests.deliberation.playing import EXAMPLES, played
 from tests.page.dialogues import tangled
 from tests.requirements.support import VENDORS, buyer, scenario, table
@@ -224,13 +225,13 @@ def test_each_row_is_true_of_the_record_at_any_move():
 
 
 def test_many_consequences_cost_one_search(monkeypatch):
-    materials, steps = Theory._materials, Counter()
+    materials, steps = Framework.materials, Counter()
 
     def counting(self, *arguments):
         real = materials(self, *arguments)
         return real._replace(usable=lambda f: steps.update([size]) or real.usable(f))
 
-    monkeypatch.setattr(Theory, "_materials", counting)
+    monkeypatch.setattr(Framework, "materials", counting)
     for size in (20, 200):
         rules = [f"?v & fit(?v, ?q) => e{n}(?q)" for n in range(size)]
         dialogue = played(f"ann propose x; ann ask {' '.join(f'e{n}(?q)' for n in range(size))}")

@@ -9,10 +9,11 @@ from moot_protocols.logic.fields import (
     RuleNames,
 )
 from moot_protocols.logic.formulas import Formula, Instance, Literal, Rule, atom_of, negate
+from moot_protocols.logic.framework import Status
 from moot_protocols.logic.grounding import GroundingError
 from moot_protocols.logic.ordering import Ordering, defeats
 from moot_protocols.logic.parser import FormulaError, mentions, parse
-from moot_protocols.logic.theory import Status, Theory
+from moot_protocols.logic.theory import Theory
 from moot_protocols.tables.spreadsheet import read_csv
 from moot_protocols.tables.table import Table, TableError
 

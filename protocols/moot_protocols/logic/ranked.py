@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
 from moot_protocols.logic.graphs import components
-from moot_protocols.logic.labelling import Labelling, Support
+from moot_protocols.logic.labelling import Labelling, Support, Supports
 from moot_protocols.logic.ordering import Ordering, Strength
 
 MAX_INFERENCES = 200_000
@@ -47,19 +47,20 @@ class RankedGraph:
         self, formulas: Iterable[Formula], certain: Mapping[Literal, int], ordering: Ordering
     ) -> None:
         """`certain` gives the worlds in which each axiom or assumption holds."""
-        self.labels = Labelling(self._supports_of)
+        kinds: dict[Kind, int] = {}
+        self.labels = Labelling(self._supports_of, kinds)
         self._ordering = ordering
         self._formulas = list(formulas)
         self._certain = certain
         self._circles = _circles(self._formulas, certain, ordering)
         self._kinds: dict[Literal, list[Kind]] = defaultdict(list)
-        self._supports: dict[Kind, list[Support]] = {}
+        self._supports: dict[Kind, dict[int, Support]] = {}
         self._defeaters: dict[Literal, set[Defeater]] = defaultdict(set)
         self._uses: dict[Literal, list[Rule]] = defaultdict(list)
         self._queue: deque[Kind] = deque()
         self._inferences = 0
         for literal, worlds in certain.items():
-            self._support(literal, Strength(), (), Support(worlds=worlds))
+            kinds[self._kind(literal, Strength(), ())] = worlds
         for formula in self._formulas:
             self._enter(formula)
         self._infer()
@@ -69,20 +70,21 @@ class RankedGraph:
         self._formulas.append(formula)
         if _circles(self._formulas, self._certain, self._ordering) != self._circles:
             return False
+        self.labels.link()
         self._enter(formula)
         self._infer()
         return True
 
-    def _supports_of(self, node: Hashable) -> Sequence[Support]:
+    def _supports_of(self, node: Hashable) -> Supports:
         if isinstance(node, Kind):
             return self._supports[node]
         if isinstance(node, Defeater):
             self._defeaters[node.claim].add(node)
             kinds = self._kinds.get(node.claim, ())
             weaker = self._ordering.is_weaker
-            return [Support((k,)) for k in kinds if not weaker(k.strength, node.strength)]
+            return {k: ((k,), ()) for k in kinds if not weaker(k.strength, node.strength)}
         assert isinstance(node, str)
-        return [Support((kind,)) for kind in self._kinds.get(node, ())]
+        return {kind: ((kind,), ()) for kind in self._kinds.get(node, ())}
 
     def _enter(self, formula: Formula) -> None:
         if isinstance(formula, Rule):
@@ -91,22 +93,24 @@ class RankedGraph:
             self._apply(formula, [self._kinds[c] for c in formula.conditions])
         else:
             strength = self._ordering.of_premise(formula)
-            self._support(
-                formula, strength, (), Support((), (Defeater(negate(formula), strength),))
-            )
+            self._support(formula, strength, (), [Defeater(negate(formula), strength)])
 
     def _support(
-        self, claim: Literal, strength: Strength, parts: Iterable[Kind], support: Support
+        self, claim: Literal, strength: Strength, parts: Sequence[Kind], against: Sequence[Hashable]
     ) -> None:
+        supports = self._supports[kind := self._kind(claim, strength, parts)]
+        supports[len(supports)] = parts, against
+        self.labels.forget(kind)
+
+    def _kind(self, claim: Literal, strength: Strength, parts: Iterable[Kind]) -> Kind:
         through = self._circles.get(claim, frozenset())
         if through:
             through &= {claim}.union(*(part.through for part in parts))
         kind = Kind(claim, strength, through)
         if kind not in self._supports:
-            self._supports[kind] = []
+            self._supports[kind] = {}
             self._queue.append(kind)
-        self._supports[kind].append(support)
-        self.labels.forget(kind)
+        return kind
 
     def _infer(self) -> None:
         while self._queue:  # each combination of parts is met when its last part arrives
@@ -130,8 +134,7 @@ class RankedGraph:
             if not any(rule.conclusion in part.through for part in parts):
                 strength = self._ordering.of_inference(rule, [part.strength for part in parts])
                 defeaters = (Defeater(negate(rule.conclusion), strength), *rule.undercutters)
-                support = Support(parts, () if rule.strict else defeaters)
-                self._support(rule.conclusion, strength, parts, support)
+                self._support(rule.conclusion, strength, parts, () if rule.strict else defeaters)
 
 
 def _circles(

@@ -1,9 +1,12 @@
 """A rule whose conditions strictly include those of an opposite rule is the exception to it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 
-from moot_protocols.logic.formulas import Literal, Rule, negate
+from moot_protocols.logic.formulas import Formula, Literal, Rule, negate
 from moot_protocols.logic.ordering import Ordering
+
+_FEW = 8
+"""Up to this many opposite rules, a scan is quicker than an index."""
 
 
 class Override(Rule):
@@ -14,8 +17,8 @@ class Override(Rule):
 
 def overrides(
     rule: Rule,
-    opposite: Collection[Rule],
-    rules_from: Mapping[Literal, Collection[Rule]],
+    opposite: Collection[Formula],
+    rules_from: Callable[[Literal], Collection[Rule]],
     ordering: Ordering | None,
 ) -> Iterator[tuple[Rule, Override]]:
     """Each opposite rule that is an exception to this one, or the reverse, with the override.
@@ -23,12 +26,15 @@ def overrides(
     A rule that lists its exceptions has no others. An ordering that ranks the usual rule above
     its exception has the last word.
     """
-    sharing = [rules_from[condition] for condition in rule.conditions]
-    if sum(map(len, sharing)) < len(opposite):
-        contrary = negate(rule.conclusion)
-        opposite = {r: None for rules in sharing for r in rules if r.conclusion == contrary}
+    if len(opposite) > _FEW:
+        sharing = list(map(rules_from, rule.conditions))
+        if sum(map(len, sharing)) < len(opposite):
+            contrary = negate(rule.conclusion)
+            opposite = {r: None for rules in sharing for r in rules if r.conclusion == contrary}
     own = {*rule.conditions, *rule.comparisons}
     for other in opposite:
+        if not isinstance(other, Rule) or isinstance(other, Override):
+            continue
         if other.conditions[0] not in own and rule.conditions[0] not in other.conditions:
             continue
         theirs = {*other.conditions, *other.comparisons}

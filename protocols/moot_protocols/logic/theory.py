@@ -1,40 +1,21 @@
 """A changing set of premises and rules, and what it justifies under grounded semantics."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Hashable, Iterable, Iterator
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import partial
-from typing import cast
 
-from moot_protocols.logic.alternation import justified_and_tenable
 from moot_protocols.logic.arguments import Argument
-from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.logic.by_option import GroundingByOption
-from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, is_general, negate
+from moot_protocols.logic.formulas import Formula, Literal, Rule, is_general
+from moot_protocols.logic.framework import Framework, Status
 from moot_protocols.logic.grounding import GroundingError, refuse
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query
-from moot_protocols.logic.labelling import EVERYWHERE, ByWorld, Labelling, Support, reached
 from moot_protocols.logic.ordering import Ordering
 from moot_protocols.logic.parser import FormulaError
-from moot_protocols.logic.ranked import Defeater, RankedGraph
-from moot_protocols.logic.scopes import Scopes
-from moot_protocols.logic.search import MAX_DEAD_ENDS, Chains, Materials, derivations
-from moot_protocols.logic.specificity import Override, overrides
+from moot_protocols.logic.scopes import GeneralScope, Scope
+from moot_protocols.logic.search import MAX_DEAD_ENDS, Chains, derivations
 from moot_protocols.tables.table import Table
 
-_NOTHING_ASSUMED = 1
 _MANY_CHANGES = 20
-_MOST_EXPECTED = 1_000
-"""Each assumption widens every label by a bit, so the rest of a long list waits until asked."""
-
-
-class Status(IntEnum):
-    """How an argument or a claim fares, from worst to best."""
-
-    OVERRULED = 0
-    DEFENSIBLE = 1
-    JUSTIFIED = 2
 
 
 class Theory:
@@ -63,139 +44,48 @@ class Theory:
         self.axioms = frozenset(axioms)
         self.version = 0
         """Goes up with every change, for those who cache what follows from the theory."""
-        self.grounded_version = 0
-        """Goes up only when the status of a claim or the justified arguments may have changed."""
-        with collector_slowed():
-            self._unindexed = {f: None for f in formulas if f not in self.axioms}
-        self._steps: dict[Formula, Support] = {}
-        self._sources: dict[Literal, dict[Formula, Support]] = {}
-        self._rules_for: dict[Literal, dict[Rule, None]] = defaultdict(dict)
-        self._rules_from: dict[Literal, dict[Rule, None]] = defaultdict(dict)
-        self._worlds: dict[Literal | None, int] = {}
-        """Each assumption's bit. Empty until the formulas are indexed, which is done on demand."""
-        self._is_unasked = not (ordering or specificity)
-        self._certain = dict.fromkeys(sorted(self.axioms), EVERYWHERE)
-        self._grounded: Labelling | None = None
-        self._ranked: RankedGraph | None = None
-        self._claims: dict[Status, ByWorld] = {}
-        self._chains: dict[tuple[Literal, Status], Chains] = {}
+        self._new_framework = partial(Framework, ordering=ordering, specificity=specificity)
         self._specificity, self._on_error, self._on_query = specificity, on_error, on_query
         self._inputs = inputs
-        self._overrides: dict[Rule, list[Override]] = {}
-        """For each rule, the overrides that are removed with it."""
-        self._scopes: Scopes[Theory] | None = None
-        """Answers all questions, once there is a general rule or a table."""
-        if tables or on_query or any(map(is_general, self._unindexed)):
+        formulas = list(formulas)
+        self._stated = self._new_framework(formulas, self.axioms)
+        self._scope = Scope(self._stated)
+        if _any_general(formulas) or tables or on_query:
             self.generalise(tables)
 
     def __contains__(self, formula: Formula) -> bool:
-        if formula in self._steps or formula in self.axioms or formula in self._unindexed:
-            return True
-        return self._scopes is not None and self._scopes.groundings.base.has_row(formula)
+        return formula in self._stated or formula in self.axioms or self._scope.has_row(formula)
 
     def __iter__(self) -> Iterator[Formula]:
         """The premises and rules, without the rows of tables."""
-        return (f for f in self._unindexed or self._steps if not isinstance(f, Override))
-
-    def _index(self) -> None:
-        if not self._worlds:
-            self._worlds[None] = _NOTHING_ASSUMED
-            formulas, self._unindexed = self._unindexed, {}
-            versions = self.version, self.grounded_version
-            with collector_slowed():
-                for formula in formulas:
-                    self._enter(formula)
-            self.version, self.grounded_version = versions
+        return iter(self._stated)
 
     @property
     def knowledge(self) -> KnowledgeBase | None:
         """All that the theory holds, by predicate; None as long as it is ground."""
-        return self._scopes.groundings.base if self._scopes else None
+        return self._scope.base
+
+    @property
+    def grounded_version(self) -> int:
+        """Goes up only when the status of a claim or the justified arguments may have changed."""
+        return self._stated.version
 
     def version_under(self, assumption: Literal) -> int:
         """As `grounded_version`, for what has been asked under one assumption."""
-        if self._scopes:
-            return -1 - self._scopes.groundings.version(assumption)
-        return self.grounded_version
+        return self._scope.version(assumption)
 
     def add(self, formula: Formula) -> None:
         if formula not in self:
-            self._index()
-            if is_general(formula):
+            if _any_general([formula]):
                 self.generalise()
-            self._enter(formula)
-
-    def _enter(self, formula: Formula) -> None:
-        if self._scopes:
-            if is_general(formula) and not isinstance(formula, Rule):
-                raise FormulaError(f"{formula} has a variable, which only a rule can bind")
-            self._scopes.groundings.add(formula)
-        if isinstance(formula, Rule):
-            self._rules_for[formula.conclusion][formula] = None
-            for condition in formula.conditions:
-                self._rules_from[condition][formula] = None
-            if self._specificity and not self._scopes:
-                self._find_exceptions(formula)
-        self._add_step(formula)
-
-    def _find_exceptions(self, rule: Rule) -> None:
-        if opposite := self._rules_for.get(negate(rule.conclusion)):
-            for other, override in overrides(rule, opposite, self._rules_from, self.ordering):
-                self._add_step(override)
-                for reason in (rule, other):
-                    self._overrides.setdefault(reason, []).append(override)
-
-    def generalise(self, tables: Collection[Table] = ()) -> None:
-        """Ground on demand from now on, as the first general rule makes a theory do."""
-        if not self._scopes:
-            base = KnowledgeBase(
-                (*sorted(self.axioms), *(self if self._worlds else ())), tables, self._inputs
-            )
-            base.folds = self._specificity
-            ground = partial(Theory, ordering=self.ordering, specificity=self._specificity)
-            groundings = GroundingByOption(base, self._on_error, self._on_query)
-            self._scopes = Scopes(groundings, self.axioms, ground)
-            self._grounded = self._ranked = None
-            self._index()
-
-    def _add_step(self, formula: Formula) -> None:
-        literal, support = conclusion_of(formula), _support(formula)
-        self._steps[formula] = self._sources.setdefault(literal, {})[formula] = support
-        self.version += 1
-        if ranked := self._ranked:
-            self._grounded = self._ranked = None  # so that nothing stale is left if this raises
-            if ranked.extend(formula):
-                self._grounded, self._ranked = ranked.labels, ranked
-        elif self._grounded:
-            possible = EVERYWHERE
-            for condition in formula.conditions if isinstance(formula, Rule) else ():
-                if not self._sources.get(condition):
-                    possible &= self._certain.get(condition, 0)
-            if not self._grounded.add(literal, support, possible):
-                return
-        self._changed()
+            self.version += 1
+            self._scope.add(formula)
 
     def remove(self, formula: Formula) -> None:
         if formula in self.axioms or formula not in self:
             raise KeyError(formula)
-        self._index()
-        if self._scopes:
-            self._scopes.groundings.remove(formula)
-        if isinstance(formula, Rule):
-            del self._rules_for[formula.conclusion][formula]
-            for condition in formula.conditions:
-                del self._rules_from[condition][formula]
-            for override in self._overrides.pop(formula, ()):
-                self._remove_step(override)
-        self._remove_step(formula)
-
-    def _remove_step(self, formula: Formula) -> None:
-        literal = conclusion_of(formula)
-        if self._steps.pop(formula, None):
-            del self._sources[literal][formula]
         self.version += 1
-        self._relabel(literal)
-        self._changed()
+        self._scope.remove(formula)
 
     def hold(self, formula: Formula, held: bool) -> bool:
         """Add or remove a formula as needed; whether that was a change."""
@@ -204,80 +94,70 @@ class Theory:
         (self.add if held else self.remove)(formula)
         return True
 
+    def generalise(self, tables: Collection[Table] = ()) -> GeneralScope:
+        """Ground on demand from now on, as the first general rule makes a theory do."""
+        if not isinstance(self._scope, GeneralScope):
+            base = KnowledgeBase((*sorted(self.axioms), *self), tables, self._inputs)
+            base.folds = self._specificity
+            groundings = GroundingByOption(base, self._on_error, self._on_query)
+            self._scope = GeneralScope(self._stated, groundings, self._new_framework)
+        return self._scope
+
     def expect_values(self, column: str) -> None:
         """Take a missing value in a column as a gap, though no table here has the column."""
-        self.generalise()
-        assert self._scopes
-        self._scopes.groundings.expect(column)
+        self.generalise().groundings.expect(column)
 
     def expect_changes(self, count: int) -> bool:
         """Prepare for so many changes. If they are many, it is quicker to label the theory afresh
         when it is next asked than to follow each one. Returns whether they are."""
         if is_many := count >= _MANY_CHANGES:
-            self._grounded = self._ranked = None
+            self._stated.drop_labels()
         return is_many
 
     def expect(self, assumption: Literal) -> None:
         """Prepare for questions `assuming` this. It saves time to name several before asking."""
-        if not self._scopes and len(self._worlds) < _MOST_EXPECTED:
-            self._world(assumption)
+        self._stated.expect(assumption)
 
     def sources(self, claim: Literal) -> Collection[Formula]:
         """The rules that conclude a claim, and the claim itself if it is an ordinary premise."""
-        self._index()
-        return self._sources.get(claim, ())
+        return self._stated.sources(claim)
 
     def rules_from(self, condition: Literal) -> Collection[Rule]:
-        self._index()
-        return self._rules_from.get(condition, ())
+        return self._stated.rules_from(condition)
 
     def status(self, claim: Literal, assuming: Literal | None = None) -> Status:
         """The status of the best argument for a claim; overruled if it has none."""
-        if self._scopes:
-            claims = self._scopes.instances(claim, assuming)
-            theory = self._scopes.about(claims, assuming)
-            return max((theory.status(c, assuming) for c in claims), default=Status.OVERRULED)
-        world = self._world(assuming)
-        if not self._may_hold(claim):
-            return Status.OVERRULED
-        labels = self._labels()
-        if labels.justified[claim] & world:
-            return Status.JUSTIFIED
-        return Status.DEFENSIBLE if labels.tenable[claim] & world else Status.OVERRULED
+        return self._scope.status(claim, assuming)
 
     def justifies(self, claim: Literal, assuming: Literal | None = None) -> bool:
-        return self.status(claim, assuming) is Status.JUSTIFIED
+        return self._scope.status(claim, assuming) is Status.JUSTIFIED
 
     def conclusions(self, assuming: Literal | None = None) -> frozenset[Literal]:
         """The conclusions of the grounded extension."""
-        return self._claims_that_are(Status.JUSTIFIED, assuming)
+        return self._scope.whole(assuming).claims(Status.JUSTIFIED, assuming)
 
     def tenable_claims(self, assuming: Literal | None = None) -> frozenset[Literal]:
         """The claims that have an argument which is not overruled."""
-        return self._claims_that_are(Status.DEFENSIBLE, assuming)
+        return self._scope.whole(assuming).claims(Status.DEFENSIBLE, assuming)
 
     def claims(self, at_least: Status, assuming: Literal | None = None) -> Container[Literal]:
         """The claims of at least that status, for `in` tests only, so that not all are grounded."""
-        if self._scopes:
-            return _Claims(self, at_least, assuming)
-        return self._claims_that_are(at_least, assuming)
+        return self._scope.claims(at_least, assuming)
 
     def instances(self, claim: Literal, assuming: Literal | None = None) -> list[Literal]:
         """The justified instances of a claim that has variables."""
-        self.generalise()
-        assert self._scopes
-        claims = self._scopes.instances(claim, assuming)
-        theory = self._scopes.about(claims, assuming)
-        return [instance for instance in claims if theory.justifies(instance, assuming)]
+        claims = self.generalise().instances([claim], assuming)
+        framework = self._scope.about(claims, assuming)
+        return [c for c in claims if framework.status(c, assuming) is Status.JUSTIFIED]
 
     def status_of(self, argument: Argument, assuming: Literal | None = None) -> Status:
         """How an argument, this theory's or another's, fares against this theory's arguments."""
-        attackers = self._attackers(argument, assuming)
-        return Status(Status.JUSTIFIED - max((status for _, status in attackers), default=0))
+        return self._scope.about(argument.weak_points, assuming).status_of(argument, assuming)
 
     def objections(self, argument: Argument, assuming: Literal | None = None) -> Iterator[Literal]:
         """The claims of the arguments that defeat this one and are not overruled."""
-        return (claim for claim, _ in self._attackers(argument, assuming))
+        framework = self._scope.about(argument.weak_points, assuming)
+        return (claim for claim, _ in framework.attackers(argument, assuming))
 
     def arguments(
         self,
@@ -289,63 +169,44 @@ class Theory:
         allowed: Callable[[Formula], bool] | None = None,
     ) -> Iterator[Argument]:
         """The consistent arguments for a claim, short ones first, built as they are asked for."""
-        if self._scopes:
-            yield from self._scopes.about([claim], assuming).arguments(
-                claim,
-                assuming,
-                at_least=at_least,
-                using_assumption=using_assumption,
-                allowed=allowed,
-            )
+        framework = self._scope.about([claim], assuming)
+        if not framework.may_hold(claim, assuming):
             return
-        if at_least and self.status(claim, assuming) < at_least:
+        if at_least and framework.status(claim, assuming) < at_least:
             return
-        axioms = self.axioms | {assuming} if assuming else self.axioms
-        materials = self._materials(assuming, at_least, allowed)
-        rejected = 0
+        axioms = framework.axioms | {assuming} if assuming else framework.axioms
+        materials = framework.materials(assuming, at_least, allowed)
+        may_be_too_weak, rejected = self.ordering and at_least, 0
         chains = None
         if assuming and using_assumption:
-            chains = Chains(assuming) if allowed else self._chains_from(assuming, at_least)
+            chains = Chains(assuming) if allowed else framework.chains_from(assuming, at_least)
         for steps in derivations(claim, materials, chains):
             argument = Argument(claim, steps, axioms)
-            if not (self.ordering and at_least) or self.status_of(argument, assuming) >= at_least:
+            if not may_be_too_weak or framework.status_of(argument, assuming) >= at_least:
                 yield argument
             elif (rejected := rejected + 1) > MAX_DEAD_ENDS:
                 return
 
     def is_derived(self, claim: Literal) -> bool:
         """Whether some rule concludes a claim from tenable conditions, and is not undercut."""
-        if self._scopes:
-            return self._scopes.about([claim], None).is_derived(claim)
-        self._index()
-        labels = self._labels()
-        for rule in self._rules_for.get(claim, ()):
-            step = Support(rule.conditions, self._steps[rule].defeaters[1:])
-            if reached((step,), labels.tenable, labels.justified) & _NOTHING_ASSUMED:
-                return True
-        return False
+        return self._scope.about([claim], None).is_derived(claim)
 
     def has_argument(self, claim: Literal, assuming: Literal | None = None) -> bool:
         """Whether there is a consistent argument for a claim, even an overruled one."""
-        if not self._scopes:
-            self._world(assuming)
-        return bool(self._scopes or self._may_hold(claim)) and any(self.arguments(claim, assuming))
+        return any(self.arguments(claim, assuming))
 
     def consequences(
         self, assumption: Literal, among: Collection[Literal], at_least: Status = Status.JUSTIFIED
     ) -> list[Literal]:
         """Those of `among` that have an argument of that status which uses the assumption. For a
         claim with variables, each such instance."""
-        if scopes := self._scopes:
-            among = [found for claim in among for found in scopes.instances(claim, assumption)]
-            return scopes.about(among, assumption).consequences(assumption, among, at_least)
-        world, labels = self._world(assumption), self._labels()
-        worlds = labels.justified if at_least is Status.JUSTIFIED else labels.tenable
-        held = [claim for claim in among if self._may_hold(claim) and worlds[claim] & world]
+        among = self._scope.instances(among, assumption)
+        framework, least = self._scope.about(among, assumption), max(at_least, Status.DEFENSIBLE)
+        held = [claim for claim in among if framework.status(claim, assumption) >= least]
         if not held:
             return []
-        chains = self._chains_from(assumption, at_least)
-        chains.extend(self._materials(assumption, at_least))
+        chains = framework.chains_from(assumption, at_least)
+        chains.extend(framework.materials(assumption, at_least))
         chain = chains.last_links
         found = [literal for literal in held if literal in chain]
         # A chain of one-condition rules is itself the argument. Side conditions might be
@@ -356,136 +217,14 @@ class Theory:
             return [claim for claim in found if any(find(claim, assumption))]
         return found
 
-    def _chains_from(self, assumption: Literal, at_least: Status) -> Chains:
-        if (assumption, at_least) not in self._chains:
-            self._chains[assumption, at_least] = Chains(assumption)
-        return self._chains[assumption, at_least]
 
-    def _may_hold(self, claim: Literal) -> bool:
-        return bool(self._sources.get(claim)) or claim in self._certain
-
-    def _materials(
-        self,
-        assuming: Literal | None,
-        at_least: Status,
-        allowed: Callable[[Formula], bool] | None = None,
-    ) -> Materials:
-        """The steps that can be part of an argument of that status. Exact with no ordering."""
-        world, steps, certain = self._world(assuming), self._steps, self._certain
-        labels = self._labels()
-        held, opposed = labels.tenable, labels.justified
-        if at_least is Status.JUSTIFIED:
-            held, opposed = opposed, held
-        # The first defeater is the contrary, which under an ordering may be too weak to count.
-        ranked = self.ordering is not None
-        settled: Collection[Formula] = ()
-        if assuming and (assuming in self._sources or negate(assuming) in self._sources):
-            settled = {*self.sources(assuming), *self.sources(negate(assuming))}
-
-        def usable(formula: Formula) -> bool:
-            if (support := steps.get(formula)) is None or formula in settled:
-                if not certain.get(formula, 0) & world:
-                    return False
-            elif at_least:
-                conditions, defeaters, _ = support
-                for defeater in defeaters[1:] if ranked else defeaters:
-                    if opposed[defeater] & world:
-                        return False
-                for condition in conditions:
-                    if not held[condition] & world:
-                        return False
-            return not allowed or formula == assuming or allowed(formula)
-
-        return Materials(self._rules_for, self._rules_from, usable)
-
-    def _attackers(
-        self, argument: Argument, assuming: Literal | None
-    ) -> Iterator[tuple[Literal, Status]]:
-        if self._scopes:
-            theory = self._scopes.about(argument.weak_points, assuming)
-            yield from theory._attackers(argument, assuming)
-            return
-        world, labels = self._world(assuming), self._labels()
-        strengths = self.ordering.strengths(argument) if self.ordering else None
-        for claim, attacks in argument.weak_points.items():
-            for attack in attacks if self._may_hold(claim) else ():
-                node: Hashable = claim
-                if strengths and attack.kind != "undercuts":
-                    node = Defeater(claim, strengths[attack.on])
-                if labels.tenable[node] & world:
-                    justified = labels.justified[node] & world
-                    yield claim, Status.JUSTIFIED if justified else Status.DEFENSIBLE
-
-    def _claims_that_are(self, status: Status, assuming: Literal | None) -> frozenset[Literal]:
-        if self._scopes:
-            with collector_slowed():
-                return self._scopes.whole(assuming)._claims_that_are(status, assuming)
-        if self._is_unasked and not self._worlds:
-            self._is_unasked = False  # for repeated questions, labels are quicker
-            with collector_slowed():
-                axioms = (*self.axioms, assuming) if assuming else self.axioms
-                if found := justified_and_tenable(self._unindexed, axioms):
-                    return frozenset(found[status is not Status.JUSTIFIED])
-        world = self._world(assuming)
-        if status not in self._claims:
-            labels = self._labels()
-            worlds = labels.justified if status is Status.JUSTIFIED else labels.tenable
-            with collector_slowed():
-                self._claims[status] = ByWorld((*self._sources, *self._certain), worlds)
-        return self._claims[status][world]
-
-    def _world(self, assumption: Literal | None) -> int:
-        if assumption not in self._worlds:
-            self._index()
-            if assumption is None:
-                return _NOTHING_ASSUMED
-            world = self._worlds[assumption] = 1 << len(self._worlds)
-            self._certain[assumption] = self._certain.get(assumption, 0) | world
-            self._relabel(assumption)
-            self._claims.clear()
-        return self._worlds[assumption]
-
-    def _relabel(self, literal: Literal) -> None:
-        if self._ranked:
-            self._grounded = self._ranked = None
-        elif self._grounded:
-            self._grounded.forget(literal)
-
-    def _changed(self) -> None:
-        self.grounded_version += 1
-        self._claims.clear()
-        self._chains.clear()
-
-    def _labels(self) -> Labelling:
-        if self._grounded is None:
-            if self.ordering:
-                self._ranked = RankedGraph(self._steps, self._certain, self.ordering)
-            self._grounded = self._ranked.labels if self._ranked else Labelling(self._supports)
-        return self._grounded
-
-    def _supports(self, node: Hashable) -> Collection[Support]:
-        literal = cast(Literal, node)
-        supports = self._sources[literal].values() if literal in self._sources else ()
-        if literal in self._certain:
-            return [Support(worlds=self._certain[literal]), *supports]
-        return supports
-
-
-@dataclass
-class _Claims:
-    theory: Theory
-    at_least: Status
-    assuming: Literal | None
-
-    def __contains__(self, claim: object) -> bool:
-        return self.theory.status(str(claim), self.assuming) >= self.at_least
-
-
-def _support(formula: Formula) -> Support:
-    if not isinstance(formula, Rule):
-        return Support((), (negate(formula),))
-    defeaters = () if formula.strict else (negate(formula.conclusion), *formula.undercutters)
-    return Support(formula.conditions, defeaters)
+def _any_general(formulas: Iterable[Formula]) -> bool:
+    """Raises `FormulaError` at a premise that has a variable."""
+    general = list(filter(is_general, formulas))
+    for formula in general:
+        if not isinstance(formula, Rule):
+            raise FormulaError(f"{formula} has a variable, which only a rule can bind")
+    return bool(general)
 
 
 def _is_compound(source: Formula) -> bool:
