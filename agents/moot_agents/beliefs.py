@@ -1,7 +1,6 @@
 """A belief base, and the revision that every protocol which argues has in common."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -29,8 +28,7 @@ class BeliefBase:
         self.theory, self.hearsay, self._tables = theory, hearsay, tables
         self._witnesses: dict[Literal, tuple[Formula, set[str]]] = {}
         """By its claim, each formula held only on others' word, and who gave it."""
-        self.unsaid: set[Formula] = set()
-        """Those that it remembers, and nobody has said in this dialogue. It never says them."""
+        self.unsaid = hearsay.unsaid
         self._own_premises: KnowledgeBase | None = None
         self.spelt: Callable[[Formula], Formula] = lambda formula: formula
         """A formula from elsewhere, in the spelling that the theory has for it."""
@@ -67,16 +65,6 @@ class BeliefBase:
                 if own[0] != "~" and ((is_figure and quantity_of(own)) or base.has_row(own))
             )
         return (own for own in map(without_line, rivals) if own in self.theory and not is_gap(own))
-
-    @contextmanager
-    def holding(self, changes: Mapping[Formula, bool]) -> Iterator[None]:
-        """For a while, hold some formulas and not others."""
-        made = [formula for formula, held in changes.items() if self.theory.hold(formula, held)]
-        try:
-            yield
-        finally:
-            for formula in made:
-                self.theory.hold(formula, not changes[formula])
 
     def recall(self, may_vouch: Callable[[str, Formula], bool]) -> None:
         """Take in what it remembers, where its own premises do not say otherwise."""

@@ -198,7 +198,8 @@ def test_dialogues_at_once_each_add_their_own_changes(file):
 def test_split_gives_the_memory_to_its_owner_alone(file, tmp_path):
     remembering(file, "buyer", seller=["scarce"])
     (scenario := tmp_path / "eager.json").write_text(json.dumps(eager(file.name)))
-    assert main(["split", str(scenario), "--into", str(parts := tmp_path / "parts")]) == 0
+    parts = tmp_path / "parts"
+    assert main(["split", str(scenario), "--into", str(parts)]) == 0
     copy = parts / "buyer.memory.json"
     assert read_agent_file(parts / "buyer.yaml").brief.memory == str(copy)
     assert copy.read_bytes() == file.read_bytes() and copy.stat().st_mode & 0o777 == 0o600
@@ -236,7 +237,7 @@ def test_a_damaged_memory_names_the_cause_and_is_left_alone(file, content, cause
 def test_a_scenario_can_write_no_other_kind_of_file(file, tmp_path):
     file.symlink_to(tmp_path / "profile")
     for name in (file, tmp_path / "site.pth"):
-        with pytest.raises(moot.BadFile, match="the name of a memory ends in .json"):
+        with pytest.raises(moot.BadFile, match=r"the name of a memory ends in \.json"):
             moot.run(eager(name))
     with pytest.raises(moot.BadFile, match="there is no folder"):
         moot.run(eager(tmp_path / "nowhere" / "a.json"))

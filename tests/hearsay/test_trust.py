@@ -139,7 +139,9 @@ def choice(ann, **settings):
 def test_a_deliberating_agent_takes_nothing_at_trust_0():
     verdict = run(choice({}))
     assert verdict.outcome == "bistro"
-    assert "On the word of ben, ann holds: open.\nWithout that word" in account(verdict, "ann")
+    assert "On the word of ben, ann holds: open.\nann relies on that word" in account(
+        verdict, "ann"
+    )
     assert run(choice({"trust": {"cy": 0}})).outcome == "bistro"
     assert run(choice({"trust": {"ben": 0}})).outcome is None
 

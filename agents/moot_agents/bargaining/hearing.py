@@ -199,6 +199,16 @@ class Hearing(BeliefBase):
         return revision
 
     @contextmanager
+    def holding(self, changes: Mapping[Formula, bool]) -> Iterator[None]:
+        """For a while, hold some formulas and not others."""
+        made = [formula for formula, held in changes.items() if self.theory.hold(formula, held)]
+        try:
+            yield
+        finally:
+            for formula in made:
+                self.theory.hold(formula, not changes[formula])
+
+    @contextmanager
     def supposing(self, changes: Mapping[Formula, bool]) -> Iterator[Self]:
         """These beliefs as they would be, if some formulas were held and others were not."""
         with self.holding(changes):

@@ -1,6 +1,8 @@
 """An agent's beliefs, how it revises them on what it hears, and what they make options worth."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Set
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from moot_agents.beliefs import BeliefBase, Revision
@@ -11,7 +13,7 @@ from moot_agents.hearsay.ledger import Hearsay, Word
 from moot_agents.spellings import FirstSpellings
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
-from moot_protocols.logic import Argument, Formula, Literal, Rule, defeats, negate
+from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, defeats, negate
 from moot_protocols.logic.formulas import is_general
 from moot_protocols.logic.quantities import is_gap
 
@@ -122,9 +124,11 @@ class Beliefs(BeliefBase):
                 yield from (Word(by, formula) for by in witnesses if hearsay.trusts(by))
         yield from (word for word in self.words() if word.formula in self.unsaid)
 
-    def worth_without(self, formulas: Iterable[Formula], option: Literal) -> float:
-        with self.holding(dict.fromkeys(formulas, False)):
-            return self.value(option, self.goals)
+    def cases_for(self, option: Literal) -> Iterator[Argument]:
+        """The shortest justified argument for each goal, or harm, that an option leads to."""
+        find = partial(self.theory.arguments, at_least=Status.JUSTIFIED, using_assumption=True)
+        for effect in self.theory.consequences(option, self.goals):
+            yield from islice(find(effect, option), 1)
 
     def hear(self, move: Move, dialogue: Dialogue, is_own: bool) -> Revision:
         """Revise on an `argue`, `tell`, `retract` or `recant`, after `hear_party`."""

@@ -1,6 +1,5 @@
 """An agent that proposes and states preferences, and the base of the one that also argues."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -74,17 +73,15 @@ class Voter(Believer[Dialogue, Brief]):
         self.hearsay.taken = dict.fromkeys(word for word in words if word.by != self.name)
 
     def account(self, dialogue: Dialogue) -> Iterator[str]:
-        mind, taken = self.mind, self.hearsay.by_party()
-        winner = dialogue.outcome() if mind.goals and taken else None
-        worth = mind.value(winner, mind.goals) if winner else 0
-        witnesses = Counter(word.formula for word in self.hearsay.taken)
+        taken = self.hearsay.by_party()
+        winner = dialogue.outcome() if self.mind.goals and taken else None
+        cases = list(self.mind.cases_for(winner)) if winner else []
         for party, formulas in taken.items():
             yield self.hearsay.took(party, formulas)
-            alone = [formula for formula in formulas if witnesses[formula] == 1]
-            if winner and alone and (without := mind.worth_without(alone, winner)) != worth:
-                change = "less" if without < worth else "more"
-                template = "Without that word, {:name} would be worth {} to {}."
-                yield Sentence(template, winner, change, self.name)
+            given = set(formulas)
+            if effects := [case.claim for case in cases if not given.isdisjoint(case.listed())]:
+                template = "{} relies on that word to expect that {:name} leads to {:quoted}."
+                yield Sentence(template, self.name, winner, effects)
         yield from self.hearsay.distrust()
 
     def spelt(self, formulas: list[Formula], withdrawn: list[Formula]) -> Changes:

@@ -69,6 +69,8 @@ class Hearsay:
         """The trust in each party now."""
         self.taken: dict[Word, None] = {}
         """What the agent holds on others' word at the end. `Strategy.take_stock` fills this."""
+        self.unsaid: set[Formula] = set()
+        """What it goes by from memory, and nobody has said in this dialogue. It never says it."""
         self._withdrawn: set[Hashable] = set()
         self._lapses: dict[str, dict[Hashable, float]] = {}
 

@@ -118,7 +118,8 @@ class Briefing:
 
     def brief(self) -> str:
         brief = self.turn.brief
-        unsaid = {"strategy", "notes", "tables", *(() if self._shows_secrets else ["secret"])}
+        unsaid = {"strategy", "notes", "tables", "memory"}
+        unsaid.update(() if self._shows_secrets else ["secret"])
         written = brief.model_dump(
             mode="json", by_alias=True, exclude_defaults=True, exclude=unsaid
         )
@@ -152,10 +153,14 @@ class Briefing:
         """How the adviser's beliefs differ from the brief's, after what it has heard."""
         given = formulas_in(self.turn.brief)
         agreed, held = getattr(self.turn.dialogue.terms, "agreed", ()), self.turn.beliefs()
-        new = (belief for belief in held if belief not in given and belief not in agreed)
+        new = [belief for belief in held if belief not in given and belief not in agreed]
+        unsaid = self.turn.adviser.hearsay.unsaid
+        heard = filter(self.screen.passes, filter(unsaid.__contains__, new))
+        new = [belief for belief in new if belief not in unsaid]
         lost = (belief for belief in given if held and belief not in held)
         return joined(
             as_data("You have come to believe:", _capped(filter(self.screen.passes, new))),
+            as_data("Others told you earlier; go by it, but do not say it:", _capped(heard)),
             as_data("You no longer believe:", _capped(filter(self.screen.passes, lost))),
         )
 

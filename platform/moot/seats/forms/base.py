@@ -97,7 +97,8 @@ class Forms:
     @cached_property
     def beliefs(self) -> list[Formula]:
         """The beliefs that the seat may say: the facts, the rules, and what its tables say."""
-        held = sorted(self.adviser.beliefs(), key=lambda belief: isinstance(belief, Rule))
+        own = (b for b in self.adviser.beliefs() if b not in self.adviser.hearsay.unsaid)
+        held = sorted(own, key=lambda belief: isinstance(belief, Rule))
         rows = islice(chain.from_iterable(getattr(self.brief, "tables", ())), MAX_ITEMS)
         return list(filter(self.brief.is_public, chain(held, rows)))
 
