@@ -199,6 +199,7 @@ def test_split_gives_the_memory_to_its_owner_alone(file, tmp_path):
     remembering(file, "buyer", seller=["scarce"])
     (scenario := tmp_path / "eager.json").write_text(json.dumps(eager(file.name)))
     parts = tmp_path / "parts"
+    assert main(["run", str(scenario), "--in-process", "--out", str(file)]) == 2
     assert main(["split", str(scenario), "--into", str(parts)]) == 0
     copy = parts / "buyer.memory.json"
     assert read_agent_file(parts / "buyer.yaml").brief.memory == str(copy)

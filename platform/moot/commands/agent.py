@@ -46,6 +46,9 @@ def main(args: Namespace) -> int:
     common.check_writable(args.out, args.files)
     common.load_plugins(args)
     agent_files = {file: reading.agent_file_in(Document(file)) for file in args.files}
+    common.check_writable(
+        args.out, filter(None, (f.brief.memory_file for f in agent_files.values()))
+    )
     conversations = {agent_file.admission.conversation for agent_file in agent_files.values()}
     if len(conversations) < len(args.files):
         raise UsageError("two of these files are for one dialogue; run an agent for each")

@@ -92,6 +92,9 @@ def _check(args: Namespace) -> None:
 
 def _run(file: str, args: Namespace) -> int:
     scenario = reading.scenario_in(Document(file))
+    memories = [brief.memory_file for brief in scenario.briefs.values() if brief.memory_file]
+    for out in (args.out, args.report):
+        common.check_writable(out, memories)
     terminal = common.terminal_for(args, args.private, args.agent)
     observer: Observer = terminal or Observer()
     if args.agent:
