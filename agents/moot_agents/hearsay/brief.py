@@ -1,6 +1,7 @@
 """The keys `memory` and `trust`, for the brief of any protocol that has a use for them."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from moot_protocols.vouching import ALL_ELSE
 DEFAULT_TRUST = 0.8
 
 Level = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False)]
+_adapter = cache(TypeAdapter)
 
 
 def _located(file: str, info: ValidationInfo) -> str:
@@ -62,7 +64,7 @@ class TrustingBrief(RememberingBrief):
     def _one_form(cls, trust: object) -> object:
         """An error then speaks only of the form that was meant."""
         form: Any = dict[Name, Level] if isinstance(trust, dict) else Level
-        return TypeAdapter(form).validate_python(trust)
+        return _adapter(form).validate_python(trust)
 
     def trust_in(self, party: str) -> float:
         if not isinstance(self.trust, dict):
