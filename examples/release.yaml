@@ -30,3 +30,15 @@ agents:
     beliefs: |
       cover_arranged
       cover_arranged => ~nobody_watching
+words:
+  ship_today: shipping today
+  ship_monday: shipping on Monday
+  stable_service: the service is stable
+  backups_verified: the backups are verified
+  can_roll_back: we can roll back
+  staging_passed: the fix passed staging
+  bug_fixed_this_week: the bug is fixed this week
+  on_call_away: the engineer on call is away
+  unattended_weekend: nobody watches it over the weekend
+  friday: it is Friday
+  cover_arranged: cover is arranged

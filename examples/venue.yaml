@@ -28,3 +28,12 @@ agents:
       lift_out_of_order => ~step_free_access
       near_station
       library & near_station => good_conference
+words:
+  good_conference: we will have a good conference
+  step_free_access: there is step-free access
+  deficit: we will make a loss
+  low_cost: the cost is low
+  free_lecture_halls: the lecture halls are free
+  lift_out_of_order: the lift is out of order
+  near_station: it is near the station
+  ~step_free_access: there is no step-free access

@@ -63,7 +63,7 @@ def test_a_party_s_figures_are_in_its_own_view_only(file, figure, capsys):
         (EXAMPLES / "dinner.yaml", "pizzeria", "the toppings are dull, and nobody answered", "ben"),
         (EXAMPLES / "dinner.yaml", "bistro", "the seafood is great; it is the only", "cleo"),
         (EXAMPLES / "venue.yaml", "castle", "nobody answered; chair withdrew it", "secretary"),
-        (EXAMPLES / "release.yaml", "ship today", 'first; it leads to "bug fixed', "developer"),
+        (EXAMPLES / "release.yaml", "shipping today", 'it leads to "the bug is', "developer"),
         ("cases/averts-a-harm.yaml", "birch", 'it averts "flood"', ""),
         ("cases/equal-lines/scenario.yaml", "acme", "price 400, 120 and 120", "finance and buyer"),
         ("cases/empty-price/scenario.yaml", "acme", "buyer objects: no price is given", "finance"),
