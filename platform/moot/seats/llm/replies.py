@@ -23,7 +23,9 @@ _LASTING = {
     "the key was refused": r"^401|api.key.(invalid|not valid)",
     "access was denied": r"^403",
     "no such model or path": r"^404",
-    "the model's context is full": r"^413|^4(00|22).*(context.(length|size|window)|prompt is too long)",
+    "the model's context is full": (
+        r"^413|^4(00|22).*(context.(length|size|window)|prompt is too long)"
+    ),
     "the provider's filter refused": r"^400.*content_(filter|policy)",
 }
 """What no retry can mend, found in the status followed by the body. Providers differ in both."""
