@@ -1,14 +1,17 @@
 """An agent with Moot's behaviours added is still its owner's."""
 
 import asyncio
+import os
 import re
+import signal
 
 import aiohttp
 import pytest
-from spade.presence import PresenceShow
+from spade.presence import PresenceShow, PresenceType
 from spade.template import Template
 
 import moot
+from moot_agents.xmpp import channel, gauge
 from tests.embedding.support import (
     KINDS,
     TERMS,
@@ -20,9 +23,10 @@ from tests.embedding.support import (
     seat,
     terms,
     trio,
+    until,
 )
 from tests.servers import LOOPBACK
-from tests.xmpp.support import Inbox, say, soon
+from tests.xmpp.support import Inbox, say, settled, soon
 
 
 @pytest.fixture(params=KINDS)
@@ -124,3 +128,68 @@ async def test_behaviours_are_added_before_or_after_the_start(server, kind, when
         guest = guest or add()
         for verdict in (refereeing.verdict, playing.verdict, guest.next):
             assert_verified(await soon(verdict()))
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """A silent server is given up after about half a second."""
+    for name, value in {"PING_AFTER": 0.05, "DEAD_AFTER": 0.5, "SLOWEST_RATE": 10**6}.items():
+        monkeypatch.setattr(gauge, name, value)
+    monkeypatch.setattr(channel, "TICK_SECONDS", 0.02)
+
+
+@pytest.mark.needs("prosody")
+async def test_a_stock_agents_link_is_left_alone_after_its_dialogue(prosody, tmp_path, hasty):
+    def settings(client):
+        return client.plugin["xep_0199"].timeout, list(client._XMLStream__filters["out_sync"])
+
+    async with trio(prosody) as agents:
+        (referee, ann, ben), events = agents, []
+        before = [settings(agent.client) for agent in agents]
+        guest, joining = Guest(ben), moot.join(ann, seat("ann", terms("over")))
+        convening = moot.convene(referee, terms("over"), journal=tmp_path / "journal")
+        await soon(asyncio.gather(convening, joining, guest.next()))
+        await until(lambda: not referee.behaviours)
+        for agent in agents:
+            agent.client.add_event_handler("disconnected", events.append)
+        os.kill(prosody.pid, signal.SIGSTOP)
+        await asyncio.sleep(2 * gauge.DEAD_AFTER)
+        os.kill(prosody.pid, signal.SIGCONT)
+        assert not events
+        await until(lambda: [settings(agent.client) for agent in agents] == before)
+        await asyncio.gather(*map(settled, agents))
+
+
+@pytest.mark.needs("prosody")
+async def test_a_link_that_moot_cut_is_renewed_though_the_dialogue_is_over(prosody, hasty):
+    async with running(make(prosody, "ann")) as (ann,):
+        back = asyncio.Event()
+        ann.add_behaviour(playing := moot.ParticipantBehaviour(seat("ann", terms("cut"))))
+        await until(lambda: playing.id)
+        ann.client.add_event_handler("disconnected", lambda _: playing.kill())
+        ann.client.add_event_handler("session_start", lambda _: back.set())
+        os.kill(prosody.pid, signal.SIGSTOP)
+        try:
+            await until(playing.is_killed)
+        finally:
+            os.kill(prosody.pid, signal.SIGCONT)
+        await soon(back.wait())
+
+
+@pytest.mark.needs("prosody")
+@pytest.mark.parametrize(
+    ("presence", "cause"),
+    [({"priority": -1}, "priority -1"), ({"presence_type": PresenceType.UNAVAILABLE}, "unavail")],
+)
+async def test_an_agent_that_its_server_would_pass_over_is_told(
+    prosody, kind, presence, cause, caplog
+):
+    async with running(make(prosody, "referee", kind), make(prosody, "ann", kind)) as agents:
+        referee, ann = agents
+        for agent in agents:
+            agent.presence.set_presence(**presence)
+        for call in moot.join(ann, seat("ann", terms("deaf"))), moot.convene(referee, TERMS):
+            with pytest.raises(moot.RunFailed, match=cause):
+                await soon(call, 2)
+        Guest(ann)  # no call is there to fail
+        await until(lambda: re.search(f"ann@localhost.*{cause}", caplog.text))

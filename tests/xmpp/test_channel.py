@@ -42,12 +42,32 @@ async def test_moot_and_spade_each_get_their_own_messages(server, make, caplog):
         channel.send(ANN, "inform", "lunch", ENVELOPE)
         channel.send(ANN, "inform", "tea", ENVELOPE)
         channel.send(ANN, "inform", "other", '{"version": 1}')
+        assert (await inbox.next()).body == "<&>"
         assert (await inbox.next()).body == '{"version": 1}'
         assert routed.get_nowait() == Stanza(BEN, "inform", "dinner", "<&>", is_chat=False)
         assert routed.get_nowait() == Stanza(BEN, "request", "dinner", ENVELOPE, is_chat=True)
         assert asked == [("first", "lunch"), ("first", "tea"), ("second", "tea")]
-        assert ann.traces.len() == 1
+        assert ann.traces.len() == 2
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+@either
+async def test_a_programs_own_json_is_not_taken_for_an_envelope(broker, make):
+    bodies = [
+        '{"version":2,"kind":"alert","protocol":"https","content":"disk full"}',
+        '{"version":1,"protocol":"https","content":{"kind":"alert"}}',
+        '{"words":["version","protocol","content","kind"]}',
+        '{"quoted":{"ontology":"moot"}}',
+        f'{{"forwarded":{ENVELOPE}}}',
+        '{"ontology":"moot"',
+        "[" * 5000,
+    ]
+    async with make(broker, "ann") as ann:
+        inbox, channel = Inbox(ann), Channel.of(ann)
+        channel.send(ANN, "inform", "alerts", '{"version": 2, "ontology": "moot"}')
+        for body in bodies:
+            channel.send(ANN, "inform", "alerts", body)
+        assert [(await inbox.next()).body for _ in bodies] == bodies
 
 
 async def test_a_stock_template_matches_a_headline(server):

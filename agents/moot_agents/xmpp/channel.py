@@ -7,12 +7,14 @@ from collections.abc import Callable
 from typing import Any, Protocol
 from xml.etree.ElementTree import Element
 
+from spade.presence import PresenceType
+
 from moot_agents.xmpp.account import LinkError, Stanza
 from moot_agents.xmpp.client import Client
 from moot_agents.xmpp.gauge import TICK_SECONDS, Gauge
 from moot_agents.xmpp.hooks import OwnHooks, StockHooks
 from moot_agents.xmpp.spade_base import before_connecting
-from moot_agents.xmpp.stanzas import looks_like_envelope, read_stanza, write_stanza
+from moot_agents.xmpp.stanzas import is_envelope, read_stanza, write_stanza
 
 PING_DELAY = 0.3
 """Seconds from a send to the ping that confirms it, so that one ping serves many sends."""
@@ -45,7 +47,11 @@ class _Receipt:
 
 
 class Channel:
-    """Sends and routes Moot's messages for one agent, and leaves all others to SPADE."""
+    """Sends and routes Moot's messages for one agent, and leaves all others to SPADE.
+
+    It watches a stock agent's link only while that agent is in a dialogue. At other times it only
+    takes Moot's messages, so that a late one does not reach the agent's own behaviours.
+    """
 
     def __init__(self, agent: Any) -> None:
         self.jid: str = agent.jid.bare
@@ -55,8 +61,7 @@ class Channel:
         """Tried in order for an envelope with no route, until one returns True."""
         self.watchers: set[Watcher] = set()
         self.is_up = False
-        self.failure: LinkError | None = None
-        """Why the link has failed permanently, kept for watchers that are added afterwards."""
+        self._failure: LinkError | None = None
         self._agent = agent
         self._domain: str = agent.jid.domain
         self._outbox: list[str] = []
@@ -66,6 +71,7 @@ class Channel:
         self._ticker: asyncio.TimerHandle | None = None
         self._ping_timer: asyncio.TimerHandle | None = None
         self._is_ping_due = self._has_been_up = self._has_told_rate = False
+        self._was_deaf = False
         self._attach()
         before_connecting(agent, self._attach)  # each start() makes a new client
 
@@ -77,7 +83,28 @@ class Channel:
             if agent.client is None:
                 raise RuntimeError(f"{agent.jid} has no channel until it is started")
             channel = agent._moot_channel = cls(agent)
+        channel._watch()  # the caller is about to use it
         return channel
+
+    @property
+    def failure(self) -> LinkError | None:
+        """Why no dialogue can start: the link has failed permanently, or would bring no message."""
+        return self._failure or self._deafness()
+
+    def _deafness(self) -> LinkError | None:
+        """A server passes on a message to an account only to its available clients whose priority
+        is not negative (RFC 6121, section 8.5.2)."""
+        presence = self._agent.presence.current_presence
+        if presence and presence.type is PresenceType.UNAVAILABLE:
+            cause = "is unavailable"
+        elif presence and presence.priority < 0:
+            cause = f"has the presence priority {presence.priority}"
+        else:
+            return None
+        return LinkError(
+            f"{self.jid} {cause}, so its server passes it no message for a dialogue; "
+            "make it available, at a priority of 0 or more"
+        )
 
     def send(self, to: str, performative: str, thread: str, body: str, chat: bool = False) -> None:
         """Send a message, or drop it if the link is down: peers ask again for what they miss."""
@@ -122,7 +149,7 @@ class Channel:
             self._call(watcher.notice, text)
 
     def fail(self, error: LinkError) -> None:
-        self.failure = error
+        self._failure = error
         if not self.watchers:
             logging.getLogger(__name__).error("%s", error)
         for watcher in tuple(self.watchers):
@@ -130,7 +157,7 @@ class Channel:
 
     def _attach(self) -> None:
         self._lose_session()
-        self.failure = None
+        self._failure = None
         client = self._agent.client
         self._loop: asyncio.AbstractEventLoop = client.loop
         kind = OwnHooks if isinstance(client, Client) else StockHooks
@@ -142,7 +169,6 @@ class Channel:
 
         client.add_event_handler("session_start", if_current(self._begin_session))
         client.add_event_handler("disconnected", if_current(self._note_disconnection))
-        client.add_filter("out_sync", self._count)
         if client.sessionstarted and client.is_connected():
             self._begin_session()
 
@@ -150,9 +176,9 @@ class Channel:
         if self.is_up:
             return
         self.is_up, self._gauge = True, Gauge()
-        self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
         overdue, self._unpinged = self._unpinged, _Receipt()
-        self._ping_soon()  # with nothing queued ahead of it, this ping times the round trip
+        if self._is_needed():
+            self._watch()
         for callback in overdue.callbacks:
             self._call(callback)
         if self._has_been_up:
@@ -164,18 +190,33 @@ class Channel:
         if self.is_up:
             self._lose_session()
             hooks = self._hooks
-            hooks.renew(lambda: hooks is self._hooks and self._is_in_use())
+            if hooks.has_dropped or self.listeners or self._is_needed():
+                hooks.renew(lambda: hooks is self._hooks and self._agent.is_alive())
 
-    def _is_in_use(self) -> bool:
-        return self._agent.is_alive() and bool(self.routes or self.listeners or self.watchers)
+    def _is_needed(self) -> bool:
+        """Whether it is Moot's job to notice a dead link."""
+        return isinstance(self._hooks, OwnHooks) or bool(self.routes or self.watchers)
+
+    def _watch(self) -> None:
+        if self.is_up and not self._ticker:
+            self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
+            self._hooks.client.add_filter("out_sync", self._count)
+            self._ping_soon()  # with nothing queued ahead of it, this ping times the round trip
+
+    def _stop_watching(self) -> None:
+        if self._ticker:
+            self._ticker.cancel()
+            self._ticker = None
+            self._hooks.client.del_filter("out_sync", self._count)
+            self._hooks.allow_for(0)
 
     def _lose_session(self) -> None:
         self.is_up = self._is_ping_due = False
         self._outbox.clear()
-        for timer in (self._ticker, self._ping_timer):
-            if timer:
-                timer.cancel()
-        self._ticker = self._ping_timer = None
+        self._stop_watching()
+        if self._ping_timer:
+            self._ping_timer.cancel()
+        self._ping_timer = None
         receipts, self._unpinged = (*self._pinged, self._unpinged), _Receipt()
         self._pinged.clear()
         for receipt in receipts:
@@ -187,16 +228,14 @@ class Channel:
         if xml.tag != "{jabber:client}message":
             return self._take_answer(xml)
         stanza = read_stanza(xml)
-        route = self.routes.get(stanza.thread)
-        if route is None and not looks_like_envelope(stanza.body):
-            return False
+        is_moots = is_envelope(stanza.body)
         if xml.get("type") == "error":  # a bounce looks like a message from the recipient
-            return True
-        if route is not None:
-            self._call(route, stanza)
-        else:
+            return is_moots
+        if route := self.routes.get(stanza.thread):
+            self._call(route, stanza)  # whatever its body, so that a referee can say what is wrong
+        elif is_moots:
             any(self._call(listener, stanza) for listener in tuple(self.listeners))
-        return True
+        return is_moots
 
     def _take_answer(self, xml: Element) -> bool:
         """Handle the server's answer to the oldest ping. False for any other stanza."""
@@ -233,7 +272,7 @@ class Channel:
 
     def _count(self, stanza: Any) -> Any:
         """Count the bytes of the agent's other stanzas, since Moot's wait behind them."""
-        if self.is_up:
+        if self._is_needed():
             self._gauge.wrote(len(str(stanza)))
             self._ping_soon()
         return stanza
@@ -242,6 +281,7 @@ class Channel:
         if self._outbox:
             data = "".join(self._outbox).encode()
             self._outbox.clear()
+            self._watch()
             self._gauge.wrote(len(data))
             self._ping_soon()
             self._write(data)
@@ -282,7 +322,13 @@ class Channel:
         self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
         self._gauge.tick()
         self._hooks.allow_for(self._gauge.backlog_seconds)
-        if self._gauge.is_dead:
+        if (deafness := self._deafness()) and not self._was_deaf:
+            logging.getLogger(__name__).warning("%s", deafness)
+        self._was_deaf = bool(deafness)
+        if not self._is_needed():
+            if not (self._pinged or self._ping_timer):  # the server has read all of Moot's data
+                self._stop_watching()
+        elif self._gauge.is_dead:
             self._hooks.drop()
         elif self._gauge.is_quiet and not self._pinged:
             self._ping()

@@ -1,6 +1,7 @@
 """Adapters from a channel to an agent's XMPP client, which is Moot's own or SPADE's."""
 
 from collections.abc import Callable
+from math import ceil
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -11,6 +12,8 @@ RECONNECT_SECONDS = 0.5
 
 class OwnHooks:
     """The adapter for Moot's own client."""
+
+    has_dropped = False
 
     def __init__(
         self, client: Client, take: Callable[[Element], bool], heard: Callable[[], None]
@@ -37,23 +40,25 @@ class StockHooks:
         self.client = client
         self._take, self._heard = take, heard
         self._keepalive = client.plugin["xep_0199"]
-        self._keepalive_seconds = self._keepalive.timeout
-        self._was_displaced = False
+        self._added_seconds = 0
+        self.has_dropped = self._was_displaced = False
         client.add_filter("in", self._filter)
         client.add_event_handler("stream_error", self._note_stream_error)
 
     def drop(self) -> None:
+        self.has_dropped = True
         self.client.abort()
 
     def allow_for(self, backlog_seconds: float) -> None:
         """Keep SPADE's keepalive from ending a session whose ping waits behind our data."""
-        self._keepalive.timeout = self._keepalive_seconds + backlog_seconds
+        self._keepalive.timeout += ceil(backlog_seconds) - self._added_seconds
+        self._added_seconds = ceil(backlog_seconds)
 
     def renew(self, is_wanted: Callable[[], bool]) -> None:
         """Reconnect after a lost session, unless another login to the account displaced it."""
         if not self._was_displaced:
             self.client.loop.call_later(RECONNECT_SECONDS, self._connect, is_wanted)
-        self._was_displaced = False
+        self.has_dropped = self._was_displaced = False
 
     def _connect(self, is_wanted: Callable[[], bool]) -> None:
         client = self.client

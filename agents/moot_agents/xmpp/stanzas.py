@@ -6,7 +6,10 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
+from pydantic_core import from_json
+
 from moot_agents.xmpp.account import Stanza
+from moot_protocols.acl import Envelope
 
 _CLIENT, _FORM = "{jabber:client}", "{jabber:x:data}"
 _FIELD = "<field var='{}' type='text-single'><value>{}</value></field>"
@@ -15,7 +18,6 @@ _STANZA = (
     f"{_FIELD.format('performative', '{}')}{_FIELD.format('_thread_node', '{}')}"
     "<title>spade:x:metadata</title></x></message>"
 )
-_ENVELOPE_KEYS = ('"version"', '"protocol"', '"content"', '"kind"')
 _SEPARATOR = "\x01"
 
 
@@ -26,11 +28,16 @@ def write_stanza(to: str, performative: str, thread: str, body: str, chat: bool 
     return _STANZA.format(to, kind, escape(body), performative, escape(thread))
 
 
-def looks_like_envelope(body: str) -> bool:
-    """Whether a body has the keys that every envelope needs, or names Moot's ontology."""
-    if not body.lstrip().startswith("{"):
+def is_envelope(body: str) -> bool:
+    """Whether a body is Moot's: it names Moot's ontology as its own, or is a valid envelope."""
+    try:
+        match from_json(body):
+            case {"ontology": "moot"}:
+                return True
+        Envelope.model_validate_json(body)
+    except ValueError:
         return False
-    return '"ontology":"moot"' in body or all(key in body for key in _ENVELOPE_KEYS)
+    return True
 
 
 def read_stanza(xml: Element) -> Stanza:
