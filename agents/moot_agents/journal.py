@@ -35,6 +35,8 @@ from moot_protocols.record import Acceptance, Batch, Closing, DialogueLog
 
 FORMAT = 2
 _HEADER = b"moot journal %d\n" % FORMAT
+_TAIL_BYTES = 1024
+_CHANGED = "another program has cut it short, replaced it or written to it"
 
 _Addition = tuple[str, str, str, str]
 """An entry's conversation, kind, key and content."""
@@ -111,7 +113,9 @@ class Journal:
         self._end = len(_HEADER)  # of the last whole commit
         self._torn = False  # whether part of a commit may lie beyond `_end`
         with self._reporting("cannot be opened"):
-            self._open(self.path.resolve())
+            self._resolved = self.path.resolve()
+            self._open(self._resolved)
+            self._tail = self._read_tail()
 
     def add_charter(self, conversation: str, charter: str) -> None:
         self._pending.append((conversation, "charter", "", json.dumps(charter)))
@@ -134,8 +138,7 @@ class Journal:
         with self._reporting("cannot be written"):
             if not self._writable:
                 raise ValueError("it was opened only to be read")
-            if not os.fstat(self._file.fileno()).st_nlink:
-                raise ValueError("it has been deleted, replaced or moved to another disk")
+            self._check_unchanged()
             self._append(self._pending)
         self._pending.clear()
 
@@ -213,7 +216,7 @@ class Journal:
         if not self._start():
             path.chmod(0o600)
             try:
-                _write(self._file, _HEADER, 0)
+                _write(self._file, _HEADER)
             except OSError:
                 self._file.truncate(0)
                 raise
@@ -236,13 +239,31 @@ class Journal:
             finally:
                 draft.unlink(missing_ok=True)
 
+    def _check_unchanged(self) -> None:
+        """Raise `ValueError` unless the file ends as it was left. It may have been renamed."""
+        status = os.fstat(self._file.fileno())
+        if not status.st_nlink:
+            raise ValueError("it has been deleted, replaced or moved to another disk")
+        with suppress(FileNotFoundError):
+            if not os.path.samestat(status, self._resolved.stat()):
+                raise ValueError(_CHANGED)
+        if self._read_tail() != self._tail or (status.st_size > self._end and not self._torn):
+            raise ValueError(_CHANGED)
+
+    def _read_tail(self) -> bytes:
+        start = self._file.seek(max(0, self._end - _TAIL_BYTES))
+        return self._file.read(self._end - start)
+
     def _append(self, additions: list[_Addition]) -> None:
         data, places = _encoded(additions, self._end, self._places)
         try:
             if self._torn:
                 self._file.truncate(self._end)
             self._torn = True
-            _write(self._file, data, self._end)
+            _write(self._file, data)
+            if (start := self._file.tell() - len(data)) != self._end:  # changed since the check
+                self._file.truncate(start)
+                raise ValueError(_CHANGED)
             if self._durable:
                 disk.sync(self._file.fileno())
         except OSError:
@@ -251,6 +272,7 @@ class Journal:
             raise
         self._torn = False
         self._end += len(data)
+        self._tail = (self._tail + data)[-_TAIL_BYTES:]
         self._places.update(places)
 
     def _current(self) -> dict[str, _Place]:
@@ -313,7 +335,7 @@ def _private_file(path: Path, writable: bool) -> FileIO:
     def opener(name: str, flags: int) -> int:
         # Without O_NONBLOCK, opening a pipe would hang. The mode is 0600 because a journal holds
         # moves that not every participant may see.
-        flags |= getattr(os, "O_NONBLOCK", 0) | (os.O_CREAT if writable else 0)
+        flags |= getattr(os, "O_NONBLOCK", 0) | (os.O_CREAT | os.O_APPEND if writable else 0)
         return os.open(name, flags, 0o600)
 
     return FileIO(path, "r+" if writable else "r", opener=opener)
@@ -345,15 +367,14 @@ def _encoded(
 def _convert(additions: Iterator[_Addition], file: FileIO) -> None:
     """Write a new journal that holds these additions."""
     places: dict[str, _Place] = {}
-    _write(file, _HEADER, 0)
+    _write(file, _HEADER)
     while group := list(islice(additions, 64)):
         data, changed = _encoded(group, file.tell(), places)
-        _write(file, data, file.tell())
+        _write(file, data)
         places.update(changed)
 
 
-def _write(file: FileIO, data: bytes | bytearray, offset: int) -> None:
-    file.seek(offset)
+def _write(file: FileIO, data: bytes | bytearray) -> None:
     while data:
         data = data[file.write(data) :]
 

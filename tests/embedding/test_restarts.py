@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import inspect
+from contextlib import closing
 
 import pytest
 
@@ -21,7 +22,7 @@ from tests.embedding.support import (
     trio,
 )
 from tests.hearsay.support import kept, remembering
-from tests.xmpp.support import soon
+from tests.xmpp.support import settled, soon
 
 
 async def test_a_restarted_agent_is_invited_again_and_does_not_consult_again(broker, tmp_path):
@@ -74,6 +75,26 @@ async def test_a_killed_seat_does_not_leave_and_is_offered_again(broker, tmp_pat
         next(b for b in ann.behaviours if isinstance(b, moot.ParticipantBehaviour)).kill()
         pause.over.set()
         assert_verified(await soon(convening))
+
+
+async def test_a_referee_whose_journal_is_cut_stops_and_announces_nothing(broker, tmp_path):
+    pause, path = Pause(), tmp_path / "referee.journal"
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        Guest(ben)
+        first = moot.join(ann, seat("ann", terms("whole")))
+        await soon(asyncio.gather(moot.convene(referee, terms("whole"), journal=path), first))
+        Guest(ann, strategy=pause.strategy)
+        convening = asyncio.create_task(moot.convene(referee, terms("cut"), journal=path))
+        await soon(pause.reached.wait())
+        path.write_bytes(path.read_bytes()[:-10])
+        pause.over.set()
+        with pytest.raises(moot.RunFailed, match="another program"):
+            await soon(convening)
+        await settled(referee), await settled(ann)
+        (playing,) = (b for b in ann.behaviours if getattr(b, "id", "") == "cut")
+        assert not playing.state.log.batches
+    with closing(Journal(path, create=False)) as journal:
+        assert journal.log("whole").closing and not journal.is_closed("cut")
 
 
 async def test_the_latest_journals_are_served_and_the_rest_are_closed(broker, tmp_path):

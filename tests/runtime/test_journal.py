@@ -289,6 +289,41 @@ def test_a_journal_may_be_renamed_under_its_referee_but_not_deleted(path):
             journal.commit()
 
 
+def test_a_journal_that_is_changed_under_its_referee_is_left_as_it_was_found(tmp_path):
+    def replace(path, whole):
+        path.rename(path.with_suffix(".old"))
+        path.write_bytes(whole)
+
+    changes = [
+        lambda path, whole: path.write_bytes(whole[:-1]),
+        lambda path, whole: path.write_bytes(whole[: whole.rindex(b"\n", 0, -1) + 1]),
+        lambda path, whole: path.write_bytes(b""),
+        lambda path, whole: path.write_bytes(whole + b"more\n"),
+        lambda path, whole: path.write_bytes(whole.replace(b"ann", b"ben")),
+        replace,
+    ]
+    for number, change in enumerate(changes):
+        write(path := tmp_path / f"{number}.journal", [0], [1])
+        with closing(Journal(path)) as journal:
+            change(path, path.read_bytes())
+            found = path.read_bytes()
+            journal.add_batch("a", batch(2))
+            for _ in range(2):
+                with pytest.raises(JournalError, match="another program"):
+                    journal.commit()
+        assert path.read_bytes() == found
+
+
+def test_a_journal_that_is_cut_just_before_a_write_stays_readable(path, monkeypatch):
+    kept, _ = write(path, [0], [1])
+    with closing(Journal(path)) as journal:
+        monkeypatch.setattr(journal, "_check_unchanged", lambda: os.truncate(path, kept + 9))
+        journal.add_batch("a", batch(2))
+        with pytest.raises(JournalError, match="another program"):
+            journal.commit()
+    assert positions(path) == [0]
+
+
 def test_a_reader_makes_and_writes_nothing(path):
     with pytest.raises(JournalError, match="No such file"):
         Journal(path, create=False)
