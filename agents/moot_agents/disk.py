@@ -41,6 +41,23 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
+def make_folder(folder: Path, mode: int = 0o777) -> None:
+    """Make a folder and any that it lacks above it, so that they outlast a loss of power."""
+    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(mode, parents=True, exist_ok=True)
+    for path in missing:
+        sync_folder(path.parent)
+
+
+def write_in_place(path: Path, content: bytes) -> None:
+    """Write a file that keeps its mode or takes the umask's, and wait until it is on the disk."""
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        sync(file.fileno())
+    sync_folder(path.parent)
+
+
 def write_private(path: Path, content: bytes) -> None:
     """Write a file whole or not at all, so that it outlasts a loss of power."""
     descriptor, name = tempfile.mkstemp(dir=path.parent)

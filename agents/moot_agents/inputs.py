@@ -45,6 +45,7 @@ class InputLog:
         self.offered: list[str] = []
         """The late facts that a program has handed over, whether or not they were taken in."""
         self._taken = 0
+        self._is_name_synced = False
         self._answers: dict[_Key, str] = {}
         self._choices: dict[_Key, str] = {}
         if path and path.exists():
@@ -133,5 +134,8 @@ class InputLog:
                 if durably:
                     file.flush()
                     disk.sync(file.fileno())
+            if not self._is_name_synced:
+                disk.sync_folder(path.parent)
+                self._is_name_synced = True
         except OSError as error:
             raise RunFailed(f"the input log {path} cannot be written: {error.strerror}") from None

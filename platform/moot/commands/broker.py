@@ -10,7 +10,7 @@ from moot.errors import RunFailed
 from moot.running.addresses import REFEREE, XMPP_PORT, user_names
 from moot.running.broker import DOMAIN, HOST, certificates
 from moot.running.login import read_password, run_to_end
-from moot_agents.disk import write_private
+from moot_agents.disk import make_folder, write_private
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -52,7 +52,7 @@ def main(args: Namespace) -> int:
 
 def _prepare(folder: Path, users: list[str]) -> dict[str, str]:
     """Make whatever the folder lacks, and read every account's password."""
-    folder.mkdir(0o700, parents=True, exist_ok=True)
+    make_folder(folder, 0o700)
     if not (folder / certificates.CA).exists():
         certificates.issue(folder, DOMAIN)
     for user in users:

@@ -13,6 +13,7 @@ from moot.files.private import is_stream, signer_at
 from moot.running import login
 from moot.verdict import Verdict
 from moot_agents.core.referee_state import RefereeState
+from moot_agents.disk import make_folder
 from moot_agents.journal import Journal
 
 
@@ -75,7 +76,7 @@ class _RefereeCommand:
             if any(self._out.resolve() == folder.resolve() for folder in self._folders):
                 raise UsageError("--out must not be a folder of terms")
             try:
-                self._out.mkdir(parents=True, exist_ok=True)
+                make_folder(self._out)
             except OSError as error:
                 raise UsageError(f"{self._out}: {error.strerror}") from None
 

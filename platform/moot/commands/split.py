@@ -16,7 +16,7 @@ from moot.files.scenario import Scenario
 from moot.judging.audit import read_keys
 from moot.running.addresses import REFEREE, user_names
 from moot.running.broker import DOMAIN
-from moot_agents.disk import write_private
+from moot_agents.disk import make_folder, write_in_place, write_private
 from moot_agents.hearsay.brief import memory_of
 from moot_protocols.admission import Admission, Keys
 from moot_protocols.model import Misplaced, first_cause
@@ -60,10 +60,10 @@ def main(args: Namespace) -> int:
     for path in filter(Path.exists, files):
         raise UsageError(f"{path} exists already; remove it, or give another folder with --into")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
         for path, (jid, content) in files.items():
             if path == terms:
-                path.write_bytes(content)
+                write_in_place(path, content)
             else:
                 write_private(path, content)
             print(printable(f"{path}  for {jid}"))

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from moot.errors import BadFile
-from moot_agents.disk import write_private
+from moot_agents.disk import write_in_place, write_private
 from moot_protocols.record import Signer
 
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
@@ -35,7 +35,7 @@ def write_private_output(path: Path, content: bytes) -> None:
             raise
         # The file cannot be replaced: its folder is read-only, or it is mounted on its own.
         path.chmod(0o600)
-        path.write_bytes(content)
+        write_in_place(path, content)
 
 
 def signer_at(path: Path) -> Signer:

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from moot.files.private import pem_of
-from moot_agents.disk import write_private
+from moot_agents.disk import write_in_place, write_private
 
 CA, CERTIFICATE, KEY = "ca.pem", "server.pem", "server.key"
 
@@ -34,8 +34,8 @@ def issue(folder: Path, domain: str, days: int = 825) -> None:
     signs_certificates = x509.KeyUsage(False, False, False, False, False, True, False, False, False)
     names_domain = x509.SubjectAlternativeName([x509.DNSName(domain)])
     write_private(folder / KEY, pem_of(server))
-    (folder / CERTIFICATE).write_bytes(certify(_name(domain), server, names_domain))
-    (folder / CA).write_bytes(certify(issuer, authority, signs_certificates))
+    write_in_place(folder / CERTIFICATE, certify(_name(domain), server, names_domain))
+    write_in_place(folder / CA, certify(issuer, authority, signs_certificates))
 
 
 def _name(common_name: str) -> x509.Name:
