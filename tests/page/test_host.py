@@ -9,7 +9,7 @@ import pytest
 import moot
 from moot.cli import main
 from moot.display.page.listening import listen
-from moot.display.page.server import Channel, PageServer
+from moot.display.page.server import Broadcast, PageServer
 from tests.page.dialogues import EXAMPLES
 from tests.page.hosted import act, fetch, follow, hosted
 
@@ -130,13 +130,13 @@ def test_any_spelling_of_a_url_admits_the_origin_that_browsers_send(url, origin,
     async def accept(body):
         return {}
 
-    channel = Channel()
-    channel.action = accept
+    broadcast = Broadcast()
+    broadcast.action = accept
     listener, roots, _ = listen("127.0.0.1", url)
-    with PageServer([channel], listener, roots) as server:
-        assert server.link(channel) == f"{origin}{path}?token={channel.token}"
+    with PageServer([broadcast], listener, roots) as server:
+        assert server.link(broadcast) == f"{origin}{path}?token={broadcast.token}"
         for kept in (path, "/"):  # a proxy may pass on the path and the name, or its own
-            door = f"{roots[-1]}{kept}act?token={channel.token}"
+            door = f"{roots[-1]}{kept}act?token={broadcast.token}"
             for host in (origin.partition("//")[2], "192.0.2.1:8000"):
                 assert fetch(door, {}, Origin=origin, Host=host)[0] == 200
                 for other in ("https://moot.test:444", "https://elsewhere.test", "null"):

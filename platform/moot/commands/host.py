@@ -8,7 +8,7 @@ from moot.commands import common, reading
 from moot.commands.run import add_strategy, chosen_strategies
 from moot.display.output import complain
 from moot.display.page.host_terminal import HELP, HostTerminal, take_orders
-from moot.display.page.hosting import HostChannel, OnlookerChannel, SeatChannel
+from moot.display.page.hosting import HostBroadcast, OnlookerBroadcast, SeatBroadcast
 from moot.display.page.listening import listen
 from moot.display.page.server import LOOPBACK, PageServer
 from moot.display.page.watching import recorded, stay_up
@@ -67,18 +67,18 @@ def main(args: Namespace) -> int:
         common.show(verdict, terminal)
         return verdict
 
-    channels = [
-        *((name, SeatChannel(room, seating, name)) for name in room.people),
-        ("(onlookers)", OnlookerChannel(room, seating)),
-        ("(you, the host)", HostChannel(room, seating)),
+    broadcasts = [
+        *((name, SeatBroadcast(room, seating, name)) for name in room.people),
+        ("(onlookers)", OnlookerBroadcast(room, seating)),
+        ("(you, the host)", HostBroadcast(room, seating)),
     ]
     listener, roots, exposure = listen(args.listen, args.url)
-    with PageServer([channel for _, channel in channels], listener, roots) as server:
-        width = max(len(name) for name, _ in channels)
-        links = "\n".join(f"  {name:{width}}  {server.link(each)}" for name, each in channels)
+    with PageServer([broadcast for _, broadcast in broadcasts], listener, roots) as server:
+        width = max(len(name) for name, _ in broadcasts)
+        links = "\n".join(f"  {name:{width}}  {server.link(each)}" for name, each in broadcasts)
         complain(f"Give each person their own link, and no other:\n{links}\n{exposure}\n{HELP}\n")
         take_orders(room, links)
-        verdict = recorded(play, terminal, [channel.recorder for _, channel in channels])
+        verdict = recorded(play, terminal, [broadcast.recorder for _, broadcast in broadcasts])
         stay_up("The pages stay up until you press Ctrl-C.")
     return 0 if verdict.ok else 1
 

@@ -1,4 +1,4 @@
-"""The channels of `moot host`: one for each person, one for the host and one for onlookers."""
+"""The broadcasts of `moot host`: one for each person, one for the host and one for onlookers."""
 
 import asyncio
 import json
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from moot.display.page.recorder import Recorder
-from moot.display.page.server import Channel
+from moot.display.page.server import Broadcast
 from moot.display.page.visibility import Visibility
 from moot.files.scenario import Seating
 from moot.seats.brief_in_words import brief_in_words
@@ -22,7 +22,7 @@ _WAKE = b'{"wakes":true}'
 """A seat's request to be asked again, though it was to stay passed."""
 
 
-class OnlookerChannel(Channel):
+class OnlookerBroadcast(Broadcast):
     """Shows what every seat heard, and who is being waited for."""
 
     is_hosted = True
@@ -46,7 +46,7 @@ class OnlookerChannel(Channel):
         return self._status[1]
 
 
-class HostChannel(OnlookerChannel):
+class HostBroadcast(OnlookerBroadcast):
     """Shows no more than an onlooker's, but can hand a seat to its strategy and back."""
 
     def __init__(self, room: Room, seating: Seating) -> None:
@@ -62,7 +62,7 @@ class HostChannel(OnlookerChannel):
         return {}
 
 
-class SeatChannel(OnlookerChannel):
+class SeatBroadcast(OnlookerBroadcast):
     """Shows what one seat heard, believes and wants, and takes its moves."""
 
     def __init__(self, room: Room, seating: Seating, name: str) -> None:

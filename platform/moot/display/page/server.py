@@ -1,4 +1,4 @@
-"""Serves the live page. Each link has a token of its own, which opens one channel and no other."""
+"""Serves the live page. Each link has a token of its own, which opens one broadcast only."""
 
 import asyncio
 import json
@@ -39,7 +39,7 @@ Action = Callable[[bytes], Awaitable[dict[str, Any]]]
 """Answers the body of a request; raises `ValueError` if that is malformed."""
 
 
-class Channel:
+class Broadcast:
     """What one link shows: every event given to `publish`, to viewers early or late."""
 
     is_hosted = False
@@ -65,11 +65,11 @@ class Channel:
 
 
 class PageServer:
-    """A context in which the channels are served, from a thread of its own."""
+    """A context in which the broadcasts are served, from a thread of its own."""
 
     def __init__(
         self,
-        channels: Collection[Channel],
+        broadcasts: Collection[Broadcast],
         listener: socket.socket | None = None,
         roots: Sequence[URL] = (),
     ) -> None:
@@ -79,13 +79,13 @@ class PageServer:
         self._root = roots[0]
         self._names = {"localhost", *(root.raw_host for root in roots)}
         # By digest, so that the time which a lookup takes says nothing about a token.
-        self._channels = {_digest(channel.token): channel for channel in channels}
+        self._broadcasts = {_digest(broadcast.token): broadcast for broadcast in broadcasts}
         self._is_closing = False
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_forever, name="moot-page", daemon=True)
 
-    def link(self, channel: Channel) -> str:
-        return f"{str(self._root).rstrip('/')}/?token={channel.token}"
+    def link(self, broadcast: Broadcast) -> str:
+        return f"{str(self._root).rstrip('/')}/?token={broadcast.token}"
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -117,7 +117,7 @@ class PageServer:
             raise web.HTTPForbidden(
                 text="This page is not served under that name, or to that site."
             )
-        self._channel(request)
+        self._broadcast(request)
         return await handler(request)
 
     def _is_ours(self, request: web.Request) -> bool:
@@ -131,17 +131,17 @@ class PageServer:
         except ValueError:
             return False
 
-    def _channel(self, request: web.Request) -> Channel:
-        if channel := self._channels.get(_digest(request.query.get("token", ""))):
-            return channel
+    def _broadcast(self, request: web.Request) -> Broadcast:
+        if broadcast := self._broadcasts.get(_digest(request.query.get("token", ""))):
+            return broadcast
         raise web.HTTPForbidden(text="Open the whole link that Moot printed for this run.")
 
     async def _page(self, request: web.Request) -> web.Response:
-        page = document(None, self._channel(request).is_hosted)
+        page = document(None, self._broadcast(request).is_hosted)
         return web.Response(text=page, content_type="text/html")
 
     async def _act(self, request: web.Request) -> web.Response:
-        if not (action := self._channel(request).action):
+        if not (action := self._broadcast(request).action):
             raise web.HTTPForbidden(text="This link can only watch.")
         if request.content_type != "application/json":
             raise web.HTTPUnsupportedMediaType(text="Send JSON.")
@@ -152,17 +152,17 @@ class PageServer:
 
     async def _stream(self, request: web.Request) -> web.StreamResponse:
         """Server-sent events, in batches so that a quick run is not held up by its viewers."""
-        channel, after = self._channel(request), request.query.get("after", "0")
+        broadcast, after = self._broadcast(request), request.query.get("after", "0")
         if not (after.isdecimal() and len(after) < 10):
             raise web.HTTPBadRequest(text="`after` is a count of events.")
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         sent, told, beat, ended = int(after), "", monotonic(), False
-        with suppress(ConnectionError), channel.viewing():
+        with suppress(ConnectionError), broadcast.viewing():
             await response.prepare(request)
             while not ended:
                 # The status is read first, so that it is never ahead of the events.
-                ended, status = channel.has_ended or self._is_closing, channel.status()
-                batch = channel.events[sent:]
+                ended, status = broadcast.has_ended or self._is_closing, broadcast.status()
+                batch = broadcast.events[sent:]
                 text = f"data: [{','.join(batch)}]\n\n" if batch else ""
                 if status != told:
                     text += f"event: status\ndata: {status}\n\n"
