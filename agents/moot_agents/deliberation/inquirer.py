@@ -82,7 +82,8 @@ class Inquirer(Arguer):
 
     def starting_beliefs(self) -> Beliefs:
         if self._inquires:
-            return PooledBeliefs(self.name, self.brief, self.terms, **self.grounding_options())
+            options = self.grounding_options()
+            return PooledBeliefs(self.name, self.brief, self.terms, self.hearsay, **options)
         return super().starting_beliefs()
 
     @property
@@ -95,7 +96,7 @@ class Inquirer(Arguer):
         return self.mind
 
     def may_use(self, formula: Formula) -> bool:
-        return self.brief.is_public(formula) and not (
+        return super().may_use(formula) and not (
             self._inquires and self._discretion.keeps_back(formula)
         )
 
@@ -152,6 +153,7 @@ class Inquirer(Arguer):
             yield from account.figures(self._holdings)
             yield from account.worths(self._valuation)
             yield from account.reasons(self.mind)
+        yield from super().account(dialogue)
 
     def intentions(self, dialogue: Dialogue) -> Iterator[Move]:
         """A turn has one task, unless the move limit is near. An agent that has spoken gets
