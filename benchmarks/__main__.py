@@ -18,9 +18,10 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--testbed", type=Path, help="a folder of BAIDD's scenarios")
+    parser.add_argument("--released", type=Path, help="the Python of an earlier release")
     parser.add_argument("--write", action="store_true", help="put the rows in the manual")
     args = parser.parse_args()
-    options = Options(args.seed, args.testbed)
+    options = Options(args.seed, args.testbed, args.released)
     machine = f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}"
     print(f"Seed {options.seed}, {machine}\n\n{HEADER}", flush=True)
     for name in args.names or known:

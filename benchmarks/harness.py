@@ -12,6 +12,8 @@ class Options:
     """Fresh for each run unless given, so that no input is one that the code was tuned to."""
     testbed: Path | None = None
     """A folder of deliberation scenarios from BAIDD's generator."""
+    released: Path | None = None
+    """The Python of an environment that holds an earlier release of Moot."""
 
 
 @dataclass(frozen=True)

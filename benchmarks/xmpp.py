@@ -3,18 +3,28 @@ and a process for each party. Moot's referee checks, verifies and journals every
 a stock SPADE agent that only relays each move to the others, who never wait for it to confirm one.
 The clock runs at the referee from the first move to the last, and the best of three waves counts.
 Memory is the process's private pages.
+
+"From convening to a verified verdict" is not a replay: default agents that stay logged in are
+invited, with key files and a journal, and the clock stops when the last has verified the record.
+The peer is an earlier release on the same server. The two take turns, and the median counts.
 """
 
 import gc
+import json
 import multiprocessing
 import random
+import subprocess
+import sys
 import tempfile
+from collections import Counter
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import moot
 from benchmarks import replaying
-from benchmarks.harness import Row
+from benchmarks.harness import Row, duration
 from moot.studies.exchange import pilotti
 from tests.servers import prosody
 
@@ -72,6 +82,56 @@ def beside_the_relay(server, size, verdict, at_once, target):
     )
 
 
+@contextmanager
+def long_lived(server, python, prefix, scenario):
+    """Starts a party for each account, and yields a function that has them hold one dialogue."""
+    jids = {name: f"{prefix}{name}@localhost" for name in moot.load(scenario).briefs}
+    script = Path(__file__).with_name("long_lived.py")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        parties = []
+        for name in ("referee", *jids):
+            account = server.account(prefix + name)
+            login = {key: getattr(account, key) for key in ("jid", "password", "server", "ca_file")}
+            orders = {"name": name, "scenario": str(scenario), "folder": folder, "jids": jids}
+            command = python, "-P", script, json.dumps(orders | {"login": login})
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            parties.append(stack.enter_context(subprocess.Popen(command, **pipes)))
+            stack.callback(parties[-1].kill)
+        assert all(party.stdout.readline() == "ready\n" for party in parties)
+
+        def hold():
+            print(file=parties[0].stdin, flush=True)
+            reports = [json.loads(party.stdout.readline()) for party in parties]
+            seconds = max(report["ended"] for report in reports) - reports[0]["began"]
+            return seconds, sum((Counter(r["work"]) for r in reports), Counter()), reports[0]
+
+        yield hold
+
+
+def beside_the_release(size, scenario, released, runs):
+    def figure(dialogues):
+        first, (_, work, last) = dialogues[0][1], dialogues[-1]
+        each = {key: (work[key] - first[key]) / runs for key in work}
+        counts = (f"{each[key]:.0f} {key}" for key in ("messages", "signatures", "checks", "syncs"))
+        seconds = median(seconds for seconds, *_ in dialogues[1:])
+        return seconds, (
+            f"{duration(seconds)} ({last['moves']} moves in {last['turns']} turns, "
+            f"{', '.join(counts)}, {duration(each['cpu'])} of CPU)"
+        )
+
+    names = "referee", *moot.load(scenario).briefs
+    users = [prefix + name for prefix in ("new-", "old-") for name in names]
+    with (
+        prosody(users, referees=users) as server,
+        long_lived(server, sys.executable, "new-", scenario) as new,
+        long_lived(server, released, "old-", scenario) as old,
+    ):
+        pairs = [(new(), old()) for _ in range(1 + runs)]  # the first pair only warms up
+    (ours, our_text), (theirs, their_text) = map(figure, zip(*pairs, strict=True))
+    feature, peer = "From convening to a verified verdict", f"the earlier release {their_text}"
+    return Row(feature, "XMPP", size, our_text, peer, "1.5×", 1.5 * ours <= theirs, theirs / ours)
+
+
 class Scales(moot.Observer):
     """Weighs each agent's process at every move, for as long as it lives."""
 
@@ -95,6 +155,10 @@ def measure(options):
     files = sorted(options.testbed.glob("*.yaml")) if options.testbed else []
     large = chance.choice(files) if files else None
     testbed = large and moot.run(large)
+    if options.released:
+        yield beside_the_release("a dinner, 3 long-lived agents", DINNER, options.released, 100)
+        if large:
+            yield beside_the_release("a testbed dialogue, 7 agents", large, options.released, 10)
     users = {"referee", *(n for v in (dinner, pair, testbed) if v for n in v.dialogue.terms.agents)}
     with prosody(users, referees=users) as server:
         if testbed:
