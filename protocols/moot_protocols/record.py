@@ -9,7 +9,7 @@ import hashlib
 import secrets
 from base64 import b64decode, b64encode
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
@@ -168,6 +168,10 @@ class Batch(Model):
         parse = protocol.move.model_validate_json
         return [parse(m.text) if m.text else protocol.hidden_move(self.by) for m in self.moves]
 
+    def key(self, signers: Keys) -> str | None:
+        """The key that must have signed this."""
+        return signers.referee if self.forfeit in BY_REFEREE else signers.agents.get(self.by)
+
     def forfeited(self) -> Forfeit | None:
         return Forfeit(agent=self.by, cause=self.forfeit, move=self.end) if self.forfeit else None
 
@@ -242,8 +246,13 @@ class Record(Model):
         absent = [Forfeit(agent=name, cause="absent") for name in self.closing.absent]
         return [*absent, *forfeits_in(self.batches)]
 
-    def first_fault(self, agents: tuple[str, ...]) -> Refusal | None:
-        """Where the chain or a signature first fails, if anywhere."""
+    def first_fault(
+        self, agents: tuple[str, ...], verifies: Callable[[str, str, str], bool] = verifies
+    ) -> Refusal | None:
+        """Where the chain or a signature first fails, if anywhere.
+
+        A caller that has made or checked some signatures passes a `verifies` that knows them.
+        """
         signers, charter = self.signers(), self.charter
         if sorted((*self.acceptances, *self.closing.absent)) != sorted(agents):
             return Refusal(1, "record", "those who accepted the terms are not the listed agents.")
@@ -252,15 +261,14 @@ class Record(Model):
         if stranger := self.read_charter().admission.keys.mismatch(signers):
             return Refusal(1, "signature", f"the key of {stranger} is not the one pinned.")
         for name, acceptance in self.acceptances.items():
-            if not acceptance.accepts(charter, name):
+            if not verifies(acceptance.key, acceptance.signature, acceptance.hash(charter, name)):
                 return Refusal(1, "signature", f"{name} did not sign these terms.")
         head, length = opening_hash(charter, agents, self.acceptances), 0
         for batch in self.batches:
             if (batch.position, batch.after) != (length, head):
                 reason = "the chain breaks here: a move was dropped, added or reordered."
                 return Refusal(length + 1, "record", reason)
-            by_referee, head = batch.forfeit in BY_REFEREE, batch.head()
-            key = signers.referee if by_referee else signers.agents.get(batch.by)
+            by_referee, head, key = batch.forfeit in BY_REFEREE, batch.head(), batch.key(signers)
             if by_referee and len(batch.moves) > 1:
                 return Refusal(length + 1, "record", "a forfeit is one move.")
             if key is None or not verifies(key, batch.signature, head):

@@ -54,10 +54,11 @@ async def test_a_restored_referee_signs_nothing_if_the_log_does_not_come_back(
         for name in table.scenario.briefs:
             channel = Channel.of(table.agents[name])
 
-            def all_but_turns(*message, send=channel.send):
-                '"kind":"turn"' in message[3] or send(*message)
+            def all_but_old_turns(*message, send=channel.send):
+                if '"kind":"turn"' not in message[3] or "reply-with" in message[3]:
+                    send(*message)
 
-            monkeypatch.setattr(channel, "send", all_but_turns)
+            monkeypatch.setattr(channel, "send", all_but_old_turns)
         closed = table.convene(**options)
         results = await soon(asyncio.gather(closed, *seats, return_exceptions=True))
         resume.set()

@@ -13,6 +13,7 @@ from spade.message import Message
 from spade.template import Template
 
 import moot
+from moot_agents.core.machines import REFEREE
 from moot_agents.deliberation import Inquirer
 from moot_agents.errors import RunFailed
 from moot_agents.journal import Journal
@@ -229,9 +230,10 @@ async def test_the_state_machine_follows_the_dialogue(referee, participants, con
     behaviour = referee.convene(scenario.terms, admission, Listener())
     seats = [attend(agent, engagement(scenario, admission, n)) for n, agent in participants.items()]
     verdict, *_ = await asyncio.gather(*seats)
-    assert set(behaviour.get_states()) == {"Admitting", "Resuming", "Refereeing", "Closed"}
+    assert set(behaviour.get_states()) == set(REFEREE)
     assert states == ["Admitting", *["Refereeing"] * len(verdict.moves)]
-    assert behaviour.current_state == "Closed"
+    await asyncio.wait_for(behaviour.ended.wait(), PATIENCE)
+    assert behaviour.current_state == "Dismissed"
 
 
 async def test_a_closed_dialogue_is_served_from_the_journal(

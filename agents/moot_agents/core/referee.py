@@ -16,7 +16,8 @@ class Referee:
     def __init__(self, protocol: Protocol, terms: Terms) -> None:
         self.dialogue: Dialogue[Any, Any] = protocol.open(terms)
         self.forfeits: list[Forfeit] = []
-        self._offences: set[Hashable] = set()
+        self.offences: set[Hashable] = set()
+        """The speaker's attempts that have been refused in this turn."""
 
     def accept(self, name: str, moves: Sequence[Move], cause: Cause | None = None) -> None:
         """Play an agent's moves, all or none; raises `RefusalError`.
@@ -39,7 +40,7 @@ class Referee:
         if cause:
             self.forfeits.append(Forfeit(agent=name, cause=cause, move=last))
         if cause or dialogue.turn != name:
-            self._offences.clear()
+            self.offences.clear()
 
     def forfeit(self, cause: Literal["timeout", "refusals"]) -> Move:
         """Move in the place of the agent whose turn it is."""
@@ -47,10 +48,10 @@ class Referee:
         self.accept(move.by, [move], cause)
         return move
 
-    def count_offence(self, attempt: Hashable) -> bool:
-        """Count a refusal against the speaker, once for each attempt; whether it costs the turn."""
-        self._offences.add(attempt)
-        return len(self._offences) >= REFUSALS_PER_TURN
+    @property
+    def has_offended(self) -> bool:
+        """Whether refusals have cost the speaker its turn."""
+        return len(self.offences) >= REFUSALS_PER_TURN
 
     def hearing(self, moves: Sequence[Move]) -> Callable[[str], Sequence[Move]]:
         """For any agent, these moves with those hidden whose audience it is not in."""

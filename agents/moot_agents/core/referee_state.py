@@ -4,7 +4,7 @@ import json
 import re
 import secrets
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from pydantic import ValidationError
@@ -56,9 +56,12 @@ class RefereeState:
         self.dialogue = self.referee.dialogue
         self.agent_at = {jid: name for name, jid in self.admission.jids.items()}
         for batch in log.batches:
-            for sealed, move in zip(batch.moves, batch.read(self.protocol), strict=True):
-                (self.dialogue.add if sealed.hash else self.dialogue.play)(move)
-        self._head = log.batches[-1].head() if log.batches else None
+            self.replay(batch, batch.read(self.protocol))
+
+    def replay(self, batch: Batch, moves: Sequence[Move]) -> None:
+        """Play the moves of a batch that is in the log already; raises `IllegalMove`."""
+        for sealed, move in zip(batch.moves, moves, strict=True):
+            (self.dialogue.add if sealed.hash else self.dialogue.play)(move)
 
     @property
     def absent(self) -> tuple[str, ...]:
@@ -74,13 +77,19 @@ class RefereeState:
         return self.dialogue.turn if self.is_open else None
 
     @property
+    def is_over(self) -> bool:
+        return bool(self.log.closing) or (self.is_open and not self.dialogue.turn)
+
+    @property
     def length(self) -> int:
         return len(self.dialogue.moves)
 
     @property
     def head(self) -> str:
         log = self.log
-        return self._head or opening_hash(log.charter, self.terms.agents, log.acceptances)
+        if log.batches:
+            return log.batches[-1].head()
+        return opening_hash(log.charter, self.terms.agents, log.acceptances)
 
     def admit(self, name: str, acceptance: Acceptance) -> bool:
         """Note that an agent accepts the terms; whether that is news."""
@@ -128,7 +137,7 @@ class RefereeState:
             raise RefusalError("signature", f"{name} did not sign this batch, or may not.")
         moves = [self._read(sealed, id) for id, sealed in enumerate(batch.moves, self.length + 1)]
         self.referee.accept(name, moves, batch.forfeit)
-        self._append(batch, head)
+        self.log.batches.append(batch)
 
     def _is_signed(self, batch: Batch, head: str) -> bool:
         if batch.forfeit in BY_REFEREE:
@@ -151,7 +160,7 @@ class RefereeState:
         place = {"position": self.length, "after": self.head}
         move = self.referee.forfeit(cause)
         batch = Batch.signed(signer, by=move.by, moves=(Sealed.of(move),), forfeit=cause, **place)
-        self._append(batch, batch.head())
+        self.log.batches.append(batch)
         return batch
 
     def close(self, signer: Signer) -> Closing:
@@ -195,7 +204,3 @@ class RefereeState:
         moves = zip(batch.moves, self.dialogue.moves[batch.position : batch.end], strict=True)
         seen = [s if self.dialogue.is_heard_by(name, move) else s.hidden() for s, move in moves]
         return batch.model_copy(update={"moves": tuple(seen)})
-
-    def _append(self, batch: Batch, head: str) -> None:
-        self.log.batches.append(batch)
-        self._head = head

@@ -12,18 +12,23 @@ LAG_SECONDS = 0.45
 SIGN_OF_LIFE_SECONDS = 30
 
 
-class TurnClock:
-    """A turn's time runs from when its speaker has been told the log, and has heard it."""
+class Clock:
+    """Times a wait. A turn's time runs from when its speaker has been told and heard the log."""
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self) -> None:
+        self.seconds = self._latest_start = 0.0
         self.due: float | None = None
+        self.missed: float | None = None
+        """A deadline that is known to have passed with nothing left to read."""
         self._heard: float = -1
-        self._latest_start = 0.0
 
-    def start(self, now: float) -> None:
-        self.due, self._heard = now + self.seconds, -1
-        self._latest_start = now + CATCH_UP_TURNS * self.seconds
+    @property
+    def has_run_out(self) -> bool:
+        return self.due is not None and self.due == self.missed
+
+    def start(self, seconds: float, now: float) -> None:
+        self.seconds, self.due, self._heard = seconds, now + seconds, -1
+        self._latest_start = now + CATCH_UP_TURNS * seconds
 
     def note_told(self, now: float) -> None:
         """Restart when the server passes on more of the log: a slow link costs no turn."""

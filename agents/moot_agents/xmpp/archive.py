@@ -115,22 +115,22 @@ class Archive:
             self.journal.add_charter(id, state.log.charter)
             await self._committed()
 
-    async def store_acceptance(self, state: RefereeState, name: str) -> None:
-        if self.journal:
-            id = state.admission.conversation
-            self.journal.add_acceptance(id, name, state.log.acceptances[name])
-            await self._committed()
+    async def store(self, state: RefereeState, batch: Batch | None = None) -> None:
+        """Store in one commit a batch or the acceptances, and the verdict if there is one.
 
-    async def store_batch(self, state: RefereeState, batch: Batch) -> None:
-        if self.journal:
-            self.journal.add_batch(state.admission.conversation, batch)
-            await self._committed()
-
-    async def store_closing(self, state: RefereeState) -> None:
-        closing = state.close(self.signer)
-        if self.journal:
-            self.journal.add_closing(state.admission.conversation, closing)
-            await self._committed()
+        Acceptances are not announced until admission is over, so they wait until then.
+        """
+        id, log = state.admission.conversation, state.log
+        if not self.journal:
+            return
+        if batch:
+            self.journal.add_batch(id, batch)
+        elif not log.batches:
+            for name, acceptance in log.acceptances.items():
+                self.journal.add_acceptance(id, name, acceptance)
+        if log.closing:
+            self.journal.add_closing(id, log.closing)
+        await self._committed()
 
     def _committed(self) -> "asyncio.Future[None]":
         """Resolves at the next commit. Additions in one pass of the loop share one disk sync."""

@@ -1,16 +1,15 @@
-"""What the referee's and the participant's behaviours share: an inbox, timers and a result."""
+"""What the referee's and the participant's behaviours share: running a table, and a result."""
 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from enum import Enum, auto
-from functools import wraps
+from collections.abc import Iterable
 from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from spade.behaviour import FSMBehaviour, State
 
+from moot_agents.core.machines import Event, Table
 from moot_agents.errors import RunFailed
 from moot_agents.observer import Observer
 from moot_agents.xmpp.account import Stanza
@@ -18,70 +17,55 @@ from moot_agents.xmpp.channel import Channel
 from moot_protocols.acl import Content, Envelope
 
 R = TypeVar("R")
-C = TypeVar("C", bound="Conversation[Any]")
-S = TypeVar("S", bound="Step[Any]")
+
+Arrival = tuple[Event, *tuple[Any, ...]]
+"""An event, and the arguments for its action."""
 
 
 class Stopped(RunFailed):
     """The behaviour was ended without leaving its dialogue, which can be resumed."""
 
 
-class Signal(Enum):
-    """An event that is not a message."""
+class Step(State):  # type: ignore[misc]
+    """A row of the table, as SPADE runs it. An error or a cancellation ends the behaviour, where
+    SPADE would repeat the last transition, log the error, and run on."""
 
-    RECONNECTED = auto()
-    DEADLINE = auto()
-    REMINDER = auto()
-    PLAYER = auto()
-
-
-class Step(State, Generic[C]):  # type: ignore[misc]
-    """A state of a conversation. Its `run` is marked `@step`, and returns the next state."""
-
-    def __init__(self, conversation: C) -> None:
+    def __init__(self, conversation: "Conversation[Any]") -> None:
         super().__init__()
-        self.conversation = conversation
+        self._conversation = conversation
 
-
-def step(
-    run: Callable[[S], Awaitable[type[Step[Any]] | None]],
-) -> Callable[[S], Coroutine[Any, Any, None]]:
-    """Wrap a state's `run`, so that it returns the next state, and an error or a cancellation ends
-    the behaviour. SPADE would repeat the last transition, log the error, and run on."""
-
-    @wraps(run)
-    async def guarded(self: S) -> None:
+    async def run(self) -> None:
         self.set_next_state(None)
         try:
-            if following := await run(self):
-                self.set_next_state(following.__name__)
+            self.set_next_state(await self._conversation.follow_row())
         except Exception as error:
-            self.conversation.fail(error)
+            self._conversation.fail(error)
         except asyncio.CancelledError:
-            self.conversation.kill()
+            self._conversation.kill()
             raise
-
-    return guarded
 
 
 class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
-    """One dialogue as a behaviour of any SPADE agent. No other behaviour gets its messages."""
+    """One dialogue as a behaviour of any SPADE agent. No other behaviour gets its messages.
 
-    def __init__(
-        self, transitions: Mapping[type[Step[Any]], tuple[type[Step[Any]], ...]], observer: Observer
-    ) -> None:
+    A subclass has the action `enter`, which comes first, and each action that its table names.
+    """
+
+    def __init__(self, table: Table, observer: Observer) -> None:
         super().__init__()
-        for index, (state, successors) in enumerate(transitions.items()):
-            self.add_state(state.__name__, state(self), initial=not index)
-            for successor in successors:
-                self.add_transition(state.__name__, successor.__name__)
+        for index, (state, row) in enumerate(table.items()):
+            self.add_state(state.value, Step(self), initial=not index)
+            for following in dict.fromkeys(t.state for t in row.values() if t.state):
+                self.add_transition(state.value, following.value)
+        self._table = table
+        self._action: tuple[str | None, list[Any]] = "enter", []
         self.observer = observer
         self.id = self.protocol_name = ""
         self.channel: Channel
         self.ended = asyncio.Event()
-        self._inbox: deque[Stanza | Signal] = deque()
+        self._inbox: deque[Stanza | Arrival] = deque()
         self._arrival: asyncio.Future[None] | None = None
-        self._timers: dict[Signal, tuple[float, asyncio.TimerHandle]] = {}
+        self._timers: dict[Event, tuple[float, asyncio.TimerHandle]] = {}
         self._settled = asyncio.Event()
         self._result: R | None = None
         self._error: BaseException | None = None
@@ -118,36 +102,59 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
 
     # Events
 
+    async def follow_row(self) -> str | None:
+        """Act on events until one leads to another state, and return that. None if it is final."""
+        row, following = self._table[self.current_state], None
+        while not following:
+            (action, arguments), self._action = self._action, (None, [])
+            if action and (pending := getattr(self, action)(*arguments)):
+                await pending
+            if not row:
+                return None
+            condition = next(filter(row.__contains__, self.conditions()), None)
+            event, *arguments = (condition,) if condition else await self._next_arrival()
+            if event in row:
+                action, following = row[event]
+                self._action = action, arguments
+        return following.value
+
+    def conditions(self) -> Iterable[Event]:
+        raise NotImplementedError
+
+    def read(self, arrival: Stanza | Arrival) -> Arrival | None:
+        """The event that a message or a timer amounts to, if any."""
+        raise NotImplementedError
+
     def deliver(self, stanza: Stanza) -> None:
-        self.post(stanza)
+        raise NotImplementedError
 
     def reconnected(self) -> None:
-        self.post(Signal.RECONNECTED)
+        self.post((Event.RECONNECTED,))
 
     def notice(self, text: str) -> None:
         self.observer.notice(text)
 
-    def post(self, event: Stanza | Signal) -> None:
-        self._inbox.append(event)
+    def post(self, arrival: Stanza | Arrival) -> None:
+        self._inbox.append(arrival)
         if self._arrival and not self._arrival.done():
             self._arrival.set_result(None)
 
-    def set_timer(self, signal: Signal, seconds: float) -> None:
-        """Post a signal in at most so long. Keeping an earlier timer is cheaper than moving it, so
-        whoever gets the signal checks the time."""
-        due, (earlier, handle) = monotonic() + seconds, self._timers.get(signal, (None, None))
+    def set_timer(self, event: Event, seconds: float) -> None:
+        """Post an event in at most so long. Keeping an earlier timer is cheaper than moving it, so
+        whoever gets the event checks the time."""
+        due, (earlier, handle) = monotonic() + seconds, self._timers.get(event, (None, None))
         if earlier is None or due < earlier:
             if handle:
                 handle.cancel()
             loop = asyncio.get_running_loop()
-            self._timers[signal] = due, loop.call_later(seconds, self._fire_timer, signal)
+            self._timers[event] = due, loop.call_later(seconds, self._fire_timer, event)
 
-    def _fire_timer(self, signal: Signal) -> None:
-        del self._timers[signal]
-        self.post(signal)
+    def _fire_timer(self, event: Event) -> None:
+        del self._timers[event]
+        self.post((event,))
 
-    async def next_event(self) -> Stanza | Signal:
-        """Wait for a message or a signal; raises `RunFailed` once the behaviour has ended."""
+    async def _next_arrival(self) -> Arrival | tuple[None]:
+        """Wait for a message or a timer; raises `RunFailed` once the behaviour has ended."""
         if len(self._inbox) > 1:
             await asyncio.sleep(0)  # a backlog in one dialogue must not hold up the others
         if not (self._inbox or self.ended.is_set()):
@@ -155,12 +162,7 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
             await self._arrival
         if self.ended.is_set():
             raise RunFailed("the behaviour has ended")
-        return self._inbox.popleft()
-
-    def take_stanzas(self) -> list[Stanza]:
-        """Remove and return the waiting messages, and leave the signals."""
-        events, self._inbox = self._inbox, deque(e for e in self._inbox if isinstance(e, Signal))
-        return [event for event in events if isinstance(event, Stanza)]
+        return self.read(self._inbox.popleft()) or (None,)
 
     # The end
 
@@ -205,7 +207,7 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
         if self.id:
             del self.channel.routes[self.id]
             self.channel.watchers.discard(self)
-        self.post(Signal.DEADLINE)  # wakes `next_event`, which then raises
+        self.post((Event.DEADLINE,))  # wakes `_next_arrival`, which then raises
         self.release()
 
     def release(self) -> None:

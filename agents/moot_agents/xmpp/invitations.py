@@ -3,7 +3,9 @@
 import asyncio
 import logging
 from collections import OrderedDict
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,6 +15,7 @@ from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.channel import Channel
 from moot_agents.xmpp.conversation import Stopped, transmit
+from moot_agents.xmpp.participant import SeatFiles
 from moot_protocols.acl import Envelope, Leave, Offer
 from moot_protocols.dialogue import RefusalError
 from moot_protocols.record import Charter
@@ -23,19 +26,23 @@ _REMEMBERED = 4096
 
 
 class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
-    """Runs `consider` on each invitation, in a task of its own, and declines unless it joins."""
+    """Runs `consider` on each invitation, in a task of its own, and declines unless it joins.
 
-    def __init__(self) -> None:
+    It begins with the invitations in `folder`: those that the agent accepted and did not finish.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
         super().__init__()
-        self._charters: asyncio.Queue[Charter | None] = asyncio.Queue()
+        self._folder = folder
+        self._charters: asyncio.Queue[tuple[Charter, str] | None] = asyncio.Queue()
         self._tasks: set[asyncio.Task[None]] = set()
         self._considering: set[str] = set()
         self._seen: OrderedDict[tuple[str, str, str], None] = OrderedDict()
         self._allowance_of = lru_cache(maxsize=_REMEMBERED)(lambda jid: Allowance())
         self._channel: Channel | None = None
 
-    async def consider(self, charter: Charter, name: str) -> None:
-        """Join the dialogue as the agent of that name, or return to decline."""
+    async def consider(self, charter: Charter, text: str, name: str) -> None:
+        """Join as the agent of that name, or return to decline. `text` is the charter as sent."""
 
     def forget(self, charter: Charter) -> None:
         """Do not decline this invitation, and consider it anew if it comes again."""
@@ -47,15 +54,21 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
     async def on_start(self) -> None:
         self._channel = Channel.of(self.agent)
         self._channel.listeners.insert(0, self._take)
+        for path in sorted(self._folder.glob("*.invitation")) if self._folder else ():
+            with suppress(OSError, ValueError):  # a crash may have cut it short
+                charter = Charter.model_validate_json(text := path.read_bytes().decode())
+                # Several agents may share a folder.
+                if (files := self._files(charter, text)) and files.invitation == path:
+                    self._queue(charter, text)
 
     async def run(self) -> None:
         try:
-            charter = await self._charters.get()
+            offer = await self._charters.get()
         except asyncio.CancelledError:
             self.kill()  # SPADE would call `run` again
             raise
-        if charter:
-            self._tasks.add(task := asyncio.create_task(self._answer(charter)))
+        if offer:
+            self._tasks.add(task := asyncio.create_task(self._answer(*offer)))
             task.add_done_callback(self._tasks.discard)
 
     def kill(self, exit_code: Any = None) -> None:
@@ -79,22 +92,37 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
             return False
         admission, routes = charter.admission, self._channel.routes
         is_genuine = (admission.referee, admission.conversation) == (stanza.sender, stanza.thread)
-        if is_genuine and self._channel.jid in admission.jids.values():
+        if is_genuine and self._name_in(charter):
             if _key(charter) in self._seen:
                 self._decline(charter)  # it was declined before, and that message was lost
             elif len(self._considering - routes.keys()) < MAX_UNDECIDED:
-                self._seen[_key(charter)] = None
-                if len(self._seen) > _REMEMBERED:
-                    self._seen.popitem(last=False)
-                self._considering.add(stanza.thread)
-                self._charters.put_nowait(charter)
+                self._queue(charter, offer.charter)
         return True
 
-    async def _answer(self, charter: Charter) -> None:
+    def _queue(self, charter: Charter, text: str) -> None:
+        if charter.admission.conversation not in self._considering:
+            self._seen[_key(charter)] = None
+            if len(self._seen) > _REMEMBERED:
+                self._seen.popitem(last=False)
+            self._considering.add(charter.admission.conversation)
+            self._charters.put_nowait((charter, text))
+
+    def _name_in(self, charter: Charter) -> str:
+        """This agent's seat; empty if it has none."""
         assert self._channel
-        id, jids = charter.admission.conversation, charter.admission.jids
+        return next(
+            (n for n, jid in charter.admission.jids.items() if jid == self._channel.jid), ""
+        )
+
+    def _files(self, charter: Charter, text: str) -> SeatFiles | None:
+        id = charter.admission.conversation
+        return self._folder and SeatFiles.of(self._folder, id, text, self._name_in(charter))
+
+    async def _answer(self, charter: Charter, text: str) -> None:
+        assert self._channel
+        id = charter.admission.conversation
         try:
-            await self.consider(charter, next(n for n in jids if jids[n] == self._channel.jid))
+            await self.consider(charter, text, self._name_in(charter))
         except Stopped:
             pass
         except Exception:
@@ -104,6 +132,9 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
             self._considering.remove(id)
         if not self.is_killed() and id not in self._channel.routes and _key(charter) in self._seen:
             self._decline(charter)
+            if self._channel.is_up:  # or else the referee is not told, and the seat can be resumed
+                for path in self._files(charter, text) or ():
+                    path.unlink(missing_ok=True)
 
     def _decline(self, charter: Charter) -> None:
         assert self._channel

@@ -1,21 +1,22 @@
 """The referee's behaviour for one dialogue: it stores what it accepts, and then announces it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from time import monotonic
-from typing import Any, Literal
+from typing import NamedTuple
 
+from moot_agents.core.attendance import Attendance
+from moot_agents.core.machines import REFEREE, Event
 from moot_agents.core.narration import Narration
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.core.roll_call import RollCall
-from moot_agents.core.schedule import Announcements, TurnClock
+from moot_agents.core.schedule import Announcements
 from moot_agents.errors import RunFailed
 from moot_agents.observer import Observer
 from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.archive import Archive, answer_to, read_request, refuse
-from moot_agents.xmpp.conversation import Conversation, Signal, Step, step
+from moot_agents.xmpp.conversation import Arrival, Conversation
 from moot_protocols.acl import (
     PROGRESS,
     Accept,
@@ -44,101 +45,13 @@ UPLOAD_SECONDS = 15
 LINGER_SECONDS = 30.0
 """How long a closed dialogue waits for every agent to confirm that it has the verdict."""
 
-_Next = type[Step[Any]] | None
 
+class Request(NamedTuple):
+    """A participant's message, and its `reply-with`."""
 
-class Admitting(Step["RefereeBehaviour"]):
-    """Invites the agents, until all have accepted the terms, declined them, or run out of time."""
-
-    @step
-    async def run(self) -> _Next:
-        referee = self.conversation
-        state = await referee.load()
-        due = None
-        while state.absent and not state.log.closing:
-            now, missing = monotonic(), [name for name in state.absent if name not in referee.gone]
-            if due is None and (state.log.acceptances or not referee.waits_for_first):
-                due = now + state.admission.seconds
-            if referee.roll_call and (
-                silent := referee.roll_call.silent_among(state.log.acceptances)
-            ):
-                missing = list(dict.fromkeys(missing + silent))
-                due = None  # or the agent that ends this wait would have no time left to accept
-            elif not missing or (due is not None and now >= due and await referee.read_backlog()):
-                break
-            elif due is not None:
-                referee.set_timer(Signal.DEADLINE, max(due - now, 0.05))
-            if await referee.invite_and_read(missing) is Signal.RECONNECTED:
-                due = None
-        if referee.roll_call and not state.log.closing:
-            if state.turn:
-                return Resuming
-            referee.check_nothing_is_lost()
-        return Refereeing if state.turn and not state.log.closing else Closed
-
-
-class Resuming(Step["RefereeBehaviour"]):
-    """After a restart, recovers from the agents any moves that the journal lacks.
-
-    Play resumes without an absent agent only if some agent that kept its log has answered.
-    """
-
-    @step
-    async def run(self) -> _Next:
-        referee = self.conversation
-        state, roll_call = referee.state, referee.roll_call
-        assert roll_call
-        referee.request_lost_moves()
-        while state.turn and (roll_call.missing or roll_call.ahead_of(state.length)):
-            event = await referee.invite_and_read(roll_call.missing)
-            if event is Signal.DEADLINE and await referee.is_overdue():
-                referee.check_nothing_is_lost()
-                break
-        return Refereeing if state.turn else Closed
-
-
-class Refereeing(Step["RefereeBehaviour"]):
-    """Judges each batch, and forfeits each turn that runs out."""
-
-    @step
-    async def run(self) -> _Next:
-        referee, state = self.conversation, self.conversation.state
-        referee.begin_play()
-        while state.turn:
-            if state.turn in referee.gone:
-                await referee.forfeit("timeout")
-            elif isinstance(event := await referee.next_event(), Stanza):
-                await referee.read(event)
-            elif event is Signal.REMINDER:
-                referee.tell_the_rest()
-            elif event is Signal.RECONNECTED:
-                referee.begin_play()
-            elif await referee.is_overdue():
-                await referee.forfeit("timeout")
-        return Closed
-
-
-class Closed(Step["RefereeBehaviour"]):
-    """Signs the verdict, and stays a while for any agent that has yet to get it."""
-
-    @step
-    async def run(self) -> _Next:
-        referee, state = self.conversation, self.conversation.state
-        referee.roll_call = None
-        if not state.log.closing:
-            await referee.archive.store_closing(state)
-        referee.tell_everyone()
-        await (
-            referee.channel.confirm()
-        )  # the caller may stop the agent as soon as it has the verdict
-        referee.succeed(state)
-        due = monotonic() + referee.linger
-        while state.log.acceptances.keys() - referee.gone and monotonic() < due:
-            referee.set_timer(Signal.DEADLINE, due - monotonic() + 0.01)
-            if isinstance(event := await referee.next_event(), Stanza):
-                await referee.read(event)
-                due = max(due, monotonic() + referee.linger * referee.channel.is_throttled)
-        return None
+    name: str
+    stanza: Stanza
+    reference: str | None
 
 
 class RefereeBehaviour(Conversation[RefereeState]):
@@ -155,23 +68,11 @@ class RefereeBehaviour(Conversation[RefereeState]):
     def __init__(
         self, archive: Archive, dialogue: Callable[[str], RefereeState], observer: Observer
     ) -> None:
-        super().__init__(
-            {
-                Admitting: (Resuming, Refereeing, Closed),
-                Resuming: (Refereeing, Closed),
-                Refereeing: (Closed,),
-                Closed: (),
-            },
-            observer,
-        )
+        super().__init__(REFEREE, observer)
         self.archive, self._dialogue = archive, dialogue
         self.state: RefereeState
         self.on_batch: Callable[[Batch], None] = lambda batch: None
         """Called for each batch once it is stored and announced."""
-        self.gone: set[str] = set()
-        """The agents whose latest message was `leave`."""
-        self.roll_call: RollCall | None = None
-        """Which agents have answered since a restart. None once play has resumed."""
         self._invite_at, self._pause = 0.0, FIRST_INVITATION
         self._awaited: list[str] = []
         self._uses_chat: dict[str, bool] = {}
@@ -179,80 +80,14 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self._last_heard: dict[str, float] = {}
         self._is_reinvited = False
 
-    async def load(self) -> RefereeState:
-        """Open the dialogue or read it from the journal, and start receiving its messages."""
-        state = self.state = self._dialogue(self.agent.jid.bare)
-        agents = state.terms.agents
-        self._allowances = {name: Allowance() for name in agents}
-        self._announcements = Announcements(agents, state.length)
-        self._clock = TurnClock(state.terms.settings.turn_seconds)
-        if self.archive.holds(state.admission.conversation) and not self.journal_is_current:
-            self.roll_call = RollCall(agents)
-        self.connect(state.admission.conversation, state.protocol.name)
-        self.archive.serve(self.channel)
-        self._narration = Narration(state.protocol, state.terms, self.observer)
-        self._narration.begin({})
-        for batch in state.log.batches:
-            self._narrate(batch)
-        await self.archive.store_charter(state)
-        return state
-
     def leave(self) -> None:
-        self._abandon("it was cancelled")
+        self._call_off("it was cancelled")
         super().leave()
 
-    def request_lost_moves(self) -> None:
-        """Tell each agent whose log is longer how long the journal's is, so it sends the rest."""
-        if self.roll_call and self.roll_call.held:
-            self._start_clock()
-            for name in self.roll_call.ahead_of(self.state.length):
-                self._tell(name)
+    # Events
 
-    def check_nothing_is_lost(self) -> None:
-        """Abandon the dialogue and raise `RunFailed` if an agent holds moves not recovered."""
-        if self.roll_call and (ahead := self.roll_call.ahead_of(self.state.length)):
-            reason = (
-                f"the journal is older than the log of {listing(ahead)}, and the moves that it "
-                "lacks did not all come back; the referee needs its newer journal"
-            )
-            self._abandon(reason)
-            raise RunFailed(reason)
-
-    def _abandon(self, reason: str) -> None:
-        if self.id and not (self.ended.is_set() or self.state.log.closing):
-            for name in self.state.terms.agents:
-                self._send(name, Refused(rule="abandoned", reason=f"{reason}."))
-
-    # Receiving
-
-    async def invite_and_read(self, missing: list[str]) -> Stanza | Signal:
-        """Invite these agents if it is time to, and handle one event."""
-        now = monotonic()
-        if now >= self._invite_at and self.invites and missing:
-            if self._pause > 2 * FIRST_INVITATION and missing != self._awaited:
-                self._awaited = missing.copy()
-                task = " to resume; see --journal-is-current" if self.roll_call else ""
-                self.notice(f'"{self.id}" is waiting for {listing(missing)}{task}')
-            for name in missing:
-                self.invite(name)
-            self._invite_at = now + self._pause * self.crowding
-            self._pause = min(2 * self._pause, LAST_INVITATION)
-            self.set_timer(Signal.REMINDER, self._invite_at - now + 0.01)
-        if isinstance(event := await self.next_event(), Stanza):
-            await self.read(event)
-        elif event is Signal.REMINDER and missing and self.invites:
-            self.set_timer(Signal.REMINDER, self._invite_at - monotonic() + 0.01)
-        elif event is Signal.RECONNECTED:
-            self._invite_at, self._pause = 0.0, FIRST_INVITATION
-            self.request_lost_moves()
-        return event
-
-    async def read_backlog(self) -> bool:
-        """Handle the messages that the server already has for us. False if the link is down."""
-        if is_up := await self.channel.confirm():
-            for stanza in self.take_stanzas():
-                await self.read(stanza)
-        return is_up
+    def conditions(self) -> Iterable[Event]:
+        return self._attendance.conditions()
 
     def deliver(self, stanza: Stanza) -> None:
         name = self.state.agent_at.get(stanza.sender)
@@ -261,72 +96,167 @@ class RefereeBehaviour(Conversation[RefereeState]):
         elif self._allowances[name].spend():
             self.post(stanza)
 
-    async def read(self, stanza: Stanza) -> None:
-        """Handle one participant's request. Three refusals in its own turn forfeit that turn."""
-        state, name, reference = self.state, self.state.agent_at[stanza.sender], None
-        self._last_heard[name] = monotonic()
-        self._uses_chat[name] = stanza.is_chat
+    def read(self, arrival: Stanza | Arrival) -> Arrival | None:
+        if not isinstance(arrival, Stanza):
+            return arrival
+        state, name, reference = self.state, self.state.agent_at[arrival.sender], None
+        self._last_heard[name], self._uses_chat[name] = monotonic(), arrival.is_chat
         try:
-            envelope = read_request(stanza, state)
-            request, reference = envelope.content, envelope.reply_with
-            self.gone.discard(name)
-            if self.roll_call and stanza.performative != PROGRESS:
-                self.roll_call.note(name, request)
-                if self.roll_call.held and self._clock.due is None:
-                    self._start_clock()
-            match request:
+            envelope = read_request(arrival, state)
+            content, reference = envelope.content, envelope.reply_with
+            self._attendance.gone.discard(name)
+            if isinstance(content, Sync) and arrival.performative == PROGRESS:
+                return Event.PROGRESS, name, content.position
+            self._attendance.note(name, content)
+            match content:
                 case Leave():
-                    self.gone.add(name)
-                case Turn() if not state.holds(request.batch):
-                    # The speaker repeats a new batch once the roll call is over.
-                    if not self.roll_call or name in self.roll_call.ahead_of(state.length):
-                        await self._judge_batch(name, request.batch)
-                case Accept() if state.admit(name, request.acceptance):
-                    await self.archive.store_acceptance(state, name)
-                case Sync() if stanza.performative == PROGRESS:
-                    if name == state.turn and request.position <= state.length:
-                        self._clock.note_heard(request.position, monotonic())
+                    self._attendance.gone.add(name)
+                case Turn() if not state.holds(content.batch):
+                    return Event.BATCH, Request(name, arrival, reference), content.batch
+                case Accept() if state.admit(name, content.acceptance):
+                    return (Event.ACCEPTANCE,)
+                case Join() | Accept() | Sync() | Turn():
+                    return Event.REQUEST, name, content
                 case _:
-                    self._answer(name, request)
+                    raise RefusalError("malformed", f"only a referee sends a {content.kind}.")
         except RefusalError as refusal:
-            refuse(self.channel, stanza, refusal, self.observer, self.protocol_name, reference)
-            # A stale position is not counted, and a repeated message is counted once.
-            if name == state.turn and refusal.rule != "position" and not self.roll_call:
-                attempt = (reference, hash(stanza.body)) if reference else object()
-                if state.referee.count_offence(attempt):
-                    await self.forfeit("refusals")
+            self._refuse(Request(name, arrival, reference), refusal)
+        return None
 
-    async def _judge_batch(self, sender: str, batch: Batch) -> None:
-        """Accept or refuse a batch. Refusals are cached, so a repeat is not judged again."""
-        if (key := f"{sender} {batch.signature}") in self._refusals:
-            raise self._refusals[key].with_traceback(None)
-        try:
-            self.state.accept(sender, batch)
-        except RefusalError as refusal:
-            if sender == self.state.turn and refusal.rule not in ("position", "signature"):
-                self._refusals[key] = refusal
-            raise
-        self._allowances[sender].refund()
-        await self._store_and_announce(batch)
+    def _refuse(self, request: Request, refusal: RefusalError) -> None:
+        name, stanza, reference = request
+        refuse(self.channel, stanza, refusal, self.observer, self.protocol_name, reference)
+        # A stale position is not counted, and a repeated message is counted once.
+        if name == self.state.turn and refusal.rule != "position":
+            attempt = (reference, hash(stanza.body)) if reference else object()
+            self.state.referee.offences.add(attempt)
+
+    # Admission
+
+    async def enter(self) -> None:
+        """Open the dialogue or read it from the journal, and start receiving its messages."""
+        state = self.state = self._dialogue(self.agent.jid.bare)
+        agents, id = state.terms.agents, state.admission.conversation
+        self._allowances = {name: Allowance() for name in agents}
+        self._announcements = Announcements(agents, state.length)
+        may_be_old = self.archive.holds(id) and not self.journal_is_current
+        self._attendance = Attendance(state, may_be_old, self.waits_for_first)
+        self._clock = self._attendance.clock
+        self.connect(id, state.protocol.name)
+        self.archive.serve(self.channel)
+        self._narration = Narration(state.protocol, state.terms, self.observer)
+        self._narration.begin({})
+        for batch in state.log.batches:
+            self._narrate(batch)
+        await self.archive.store_charter(state)
+        self.invite()
+
+    def invite(self) -> None:
+        """Send the charter to the agents that are awaited, if it is time to."""
+        now, awaited = monotonic(), self._attendance.awaited
+        if not (self.invites and awaited):
+            return
+        if now >= self._invite_at:
+            if self._pause > 2 * FIRST_INVITATION and awaited != self._awaited:
+                self._awaited = awaited
+                task = " to resume; see --journal-is-current" if self._attendance.silent else ""
+                self.notice(f'"{self.id}" is waiting for {listing(awaited)}{task}')
+            for name in awaited:
+                self._offer(name)
+            self._invite_at = now + self._pause * self.crowding
+            self._pause = min(2 * self._pause, LAST_INVITATION)
+        self.set_timer(Event.REMINDER, self._invite_at - now + 0.01)
+
+    async def admit(self) -> None:
+        if self.state.is_open:
+            await self.archive.store(self.state)
+
+    def wait_afresh(self) -> None:
+        self._invite_at, self._pause = 0.0, FIRST_INVITATION
+        self.invite()
         self.request_lost_moves()
 
-    async def forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
-        await self._store_and_announce(self.state.forfeit(cause, self.archive.signer))
+    # After a restart
+
+    def request_lost_moves(self) -> None:
+        """Tell each agent whose log is longer how long the journal's is, so it sends the rest."""
+        self._clock.due = None
+        for name in self._attendance.ahead:
+            self._tell(name)
+
+    def answer_roll_call(self, name: str, request: Content) -> None:
+        """An agent with no log gets the offer. If it were given this journal's log it would seem,
+        after another restart, to confirm that independently."""
+        self.answer(name, request if name in self._attendance.held else Join())
+
+    async def recover(self, request: Request, batch: Batch) -> None:
+        """Take back a lost batch. The speaker repeats a new one once play has resumed."""
+        if request.name in self._attendance.ahead and await self.judge(request, batch):
+            self.request_lost_moves()
+
+    def abandon(self) -> None:
+        reason = (
+            f"the journal is older than the log of {listing(self._attendance.ahead)}, and the "
+            "moves that it lacks did not all come back; the referee needs its newer journal"
+        )
+        self._call_off(reason)
+        raise RunFailed(reason)
+
+    def _call_off(self, reason: str) -> None:
+        if self.id and not (self.ended.is_set() or self.state.log.closing):
+            for name in self.state.terms.agents:
+                self._send(name, Refused(rule="abandoned", reason=f"{reason}."))
+
+    # Play
+
+    def begin_play(self) -> None:
+        """Start the speaker's turn afresh, and send everyone the log."""
+        self.state.referee.offences.clear()
+        self.start_clock()
+        self._tell_everyone()
+
+    async def judge(self, request: Request, batch: Batch) -> bool:
+        """Whether a batch is accepted. Refusals are cached, so a repeat is not judged again."""
+        name, key = request.name, f"{request.name} {batch.signature}"
+        try:
+            if key in self._refusals:
+                raise self._refusals[key].with_traceback(None)
+            self.state.accept(name, batch)
+        except RefusalError as refusal:
+            if name == self.state.turn and refusal.rule not in ("position", "signature"):
+                self._refusals[key] = refusal
+            self._refuse(request, refusal)
+            return False
+        self._allowances[name].refund()
+        await self._store_and_announce(batch)
+        return True
+
+    async def forfeit_for_time(self) -> None:
+        await self._store_and_announce(self.state.forfeit("timeout", self.archive.signer))
+
+    async def forfeit_for_refusals(self) -> None:
+        await self._store_and_announce(self.state.forfeit("refusals", self.archive.signer))
 
     async def _store_and_announce(self, batch: Batch) -> None:
+        state, announcements = self.state, self._announcements
         self._refusals.clear()
-        await self.archive.store_batch(self.state, batch)
-        if speaker := self.state.turn:
+        if state.is_over:
+            state.close(self.archive.signer)
+        await self.archive.store(state, batch)
+        if speaker := state.turn:
             if speaker != batch.by or batch.forfeit:
-                self._start_clock()
+                self.start_clock()
             else:
                 self._clock.note_spoken()
             self._tell(speaker)
             # The likely next speaker can hear the log now, while it would otherwise sit idle.
-            likely, crowding = self._announcements.likely_next(batch.by, speaker), self.crowding
-            if likely and crowding == 1 and not self._is_slow(likely):
+            # That repays a message only if it lacks more than this batch and its own.
+            likely, crowding = announcements.likely_next(batch.by, speaker), self.crowding
+            earlier = state.log.batches[-2:][0].position
+            is_far_behind = likely and announcements.told[likely] < earlier
+            if likely and is_far_behind and crowding == 1 and not self._is_slow(likely):
                 self._tell(likely)
-            self.set_timer(Signal.REMINDER, min(ANNOUNCE_SECONDS * crowding, MOST_ANNOUNCE_SECONDS))
+            self.set_timer(Event.REMINDER, min(ANNOUNCE_SECONDS * crowding, MOST_ANNOUNCE_SECONDS))
         self._narrate(batch)
         self.on_batch(batch)
 
@@ -335,56 +265,76 @@ class RefereeBehaviour(Conversation[RefereeState]):
         self._narration.add_moves(moves, batch.forfeited())
         self._narration.show()
 
+    # The close
+
+    async def close(self) -> None:
+        """Announce the verdict, and start the wait for every agent to confirm that it has it."""
+        if not self.state.log.closing:
+            self.state.close(self.archive.signer)
+            await self.archive.store(self.state)
+        self._tell_everyone()
+        await self.channel.confirm()  # the caller may stop the agent as soon as it has the verdict
+        self.succeed(self.state)
+        self._clock.start(self.linger, monotonic())
+        self.check_linger()
+
+    def answer_latecomer(self, name: str, request: Content) -> None:
+        if self.channel.is_throttled:
+            self._clock.note_told(monotonic())
+        self.answer(name, request)
+
+    def check_linger(self) -> None:
+        if (due := self._clock.due) and due > monotonic():
+            self.set_timer(Event.DEADLINE, due - monotonic() + 0.01)
+        else:
+            self.expire(due)
+
     # The clock
 
-    def begin_play(self) -> None:
-        """Start the speaker's clock afresh, and send everyone the log."""
-        self.roll_call = None
-        self._start_clock()
-        self.tell_everyone()
-
-    def _start_clock(self) -> None:
-        self._clock.start(monotonic())
+    def start_clock(self) -> None:
+        state = self.state
+        seconds = state.terms.settings.turn_seconds if state.is_open else state.admission.seconds
+        self._clock.start(seconds, monotonic())
         self._is_reinvited = False
-        self.set_timer(Signal.DEADLINE, self._clock.seconds / 2)
+        self.set_timer(Event.DEADLINE, seconds / 2)
 
-    async def is_overdue(self) -> bool:
-        """Whether the speaker has missed its deadline. If not, the timer is set again.
+    def note_progress(self, name: str, position: int) -> None:
+        if name == self.state.turn and position <= self.state.length:
+            self._clock.note_heard(position, monotonic())
 
-        Time lost to a slow server, or to the referee's own dead link or backlog, does not count.
-        """
-        speaker, quarter = self.state.turn, self._clock.seconds / 4
-        if self._clock.due is None or speaker is None:
-            return False
-        left = self._clock.due + UPLOAD_SECONDS * self.channel.is_throttled - monotonic()
-        if left > 0 or (self._announcements.is_on_its_way(speaker) and self._is_slow(speaker)):
-            if monotonic() - self._last_heard.get(speaker, 0) > quarter and not self._is_reinvited:
+    async def check_deadline(self) -> None:
+        """Time lost to a slow server, or to the referee's dead link or backlog, does not count."""
+        speaker, due, quarter = self.state.turn, self._clock.due, self._clock.seconds / 4
+        if due is None:
+            return
+        left = due + UPLOAD_SECONDS * self.channel.is_throttled - monotonic()
+        is_untold = speaker and self._announcements.is_on_its_way(speaker)
+        if left > 0 or (speaker and is_untold and self._is_slow(speaker)):
+            is_silent = speaker and monotonic() - self._last_heard.get(speaker, 0) > quarter
+            if speaker and is_silent and not self._is_reinvited:
                 self._is_reinvited = True
-                self.invite(speaker)  # it may have restarted, and forgotten the dialogue
-            self.set_timer(Signal.DEADLINE, max(min(left, quarter / 2), 0.05))
-            return False
-        due = self._clock.due
+                self._offer(speaker)  # it may have restarted, and forgotten the dialogue
+            self.set_timer(Event.DEADLINE, max(min(left, quarter / 2), 0.05))
+            return
         # If the link is down, the clock starts afresh with the new one.
-        if await self.read_backlog() and self.state.turn and self._clock.due == due:
-            return True
-        self.set_timer(Signal.DEADLINE, quarter)
-        return False
+        if await self.channel.confirm():
+            self.post((Event.BACKLOG_READ, due))
+        self.set_timer(Event.DEADLINE, quarter)
+
+    def expire(self, due: float | None) -> None:
+        self._clock.missed = due
 
     # Sending
 
     def _is_slow(self, name: str) -> bool:
         return self.channel.is_throttled or self._announcements.is_lagging(name, monotonic())
 
-    def invite(self, name: str) -> None:
+    def _offer(self, name: str) -> None:
         if self.invites and not self._announcements.is_on_its_way(name):
             self._send(name, Offer(charter=self.state.log.charter))
 
-    def _answer(self, name: str, request: Content) -> None:
+    def answer(self, name: str, request: Content) -> None:
         state, announcements = self.state, self._announcements
-        if self.roll_call and state.is_open and name not in self.roll_call.held:
-            # Send the offer, not the log. An agent that was given this journal's log would seem,
-            # after another restart, to confirm it independently.
-            request = Join()
         if self._is_slow(name):
             if isinstance(request, Sync | Turn):
                 position = request.position
@@ -399,7 +349,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
     def _tell(self, name: str) -> None:
         self._send(name, self.state.log_for(name, self._announcements.told[name]))
 
-    def tell_everyone(self) -> None:
+    def _tell_everyone(self) -> None:
         for name in self.state.terms.agents:
             self._tell(name)
 

@@ -38,6 +38,7 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
 
     The input log is kept beside the key's file, which by default is beside the agent's file. With
     data and no `key`, both are in memory, and a restarted program cannot rejoin the dialogue.
+    The transcript is written to `keep` before the referee is told that the verdict has arrived.
     """
 
     def __init__(
@@ -50,7 +51,9 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         observer: Observer | None = None,
         patience: float = participant.PATIENCE,
         feed: Feed | None = None,
+        keep: Path | None = None,
     ) -> None:
+        self._transcript = keep
         terms, admission, name, brief = (
             source if isinstance(source, AgentFile) else read_agent_file(source)
         )
@@ -60,9 +63,17 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         protocol, memory = registry.protocol(terms.protocol), memory_of(name, brief)
         seat = Seat(name, protocol, terms, brief, fed(chosen, feed), seed, memory)
         check_keywords(feed, {name: brief}, terms)
-        folder = Path(key).parent if isinstance(key, str | PathLike) else None
         engagement = participant.Engagement(seat, admission, observer or Observer())
-        super().__init__(engagement, _signer(key), folder, patience)
+        super().__init__(engagement, _signer(key), _folder_of(key), patience)
+
+    def keep(self, conclusion: participant.Conclusion) -> bool:
+        try:
+            if self._transcript:
+                Verdict.of(*conclusion).save(self._transcript)
+        except OSError as error:
+            self.notice(f"{self._transcript}: {error.strerror}")
+            return False
+        return True
 
     async def verdict(self) -> Verdict:
         """Wait for the verified verdict; raises `RunFailed`. Cancel this to leave."""
@@ -111,13 +122,15 @@ class RefereeBehaviour(referee.RefereeBehaviour):
 class Invitation:
     """A referee's offer of a seat. The server authenticates `referee`, and nothing else here."""
 
-    def __init__(self, charter: Charter, name: str, behaviour: "InvitationBehaviour") -> None:
+    def __init__(
+        self, charter: Charter, text: str, name: str, behaviour: "InvitationBehaviour"
+    ) -> None:
         self.name = name
         """The seat that is offered."""
         self.admission = charter.admission
         self.referee, self.conversation = self.admission.referee, self.admission.conversation
         self.terms: Terms = charter.read_terms(registry.protocol(charter.terms["protocol"]).terms)
-        self._charter, self._behaviour = charter, behaviour
+        self._charter, self._text, self._behaviour = charter, text, behaviour
 
     async def accept(
         self,
@@ -131,11 +144,14 @@ class Invitation:
         """Take the seat with this private brief, and return the verified verdict."""
         own = {"agent": self.name, "brief": brief.written() if isinstance(brief, Brief) else brief}
         data = self.terms.in_full() | {"admission": self.admission.written()} | own
-        agent, key = self._behaviour.agent, self._behaviour.key
+        key = self._behaviour.key
+        seat = ParticipantBehaviour(
+            data, strategy=strategy, seed=seed, key=key, observer=observer, feed=feed
+        )
+        seat.invitation = self._text
+        self._behaviour.agent.add_behaviour(seat)
         try:
-            return await join(
-                agent, data, strategy=strategy, seed=seed, key=key, observer=observer, feed=feed
-            )
+            return await seat.verdict()
         except Stopped:
             self._behaviour.forget(self._charter)
             raise
@@ -150,16 +166,16 @@ class InvitationBehaviour(invitations.InvitationBehaviour):
         *,
         key: Key = None,
     ) -> None:
-        super().__init__()
+        super().__init__(_folder_of(key))
         self.key, self._handler = key, on_invitation
 
     async def on_invitation(self, invitation: Invitation) -> None:
         """Override this, or pass a function to the constructor. By default it declines."""
 
-    async def consider(self, charter: Charter, name: str) -> None:
+    async def consider(self, charter: Charter, text: str, name: str) -> None:
         invitation = None
         with suppress(UsageError, ValueError, KeyError, TypeError):  # anyone can send bad terms
-            invitation = Invitation(charter, name, self)
+            invitation = Invitation(charter, text, name, self)
         if invitation and name in invitation.terms.agents:
             await (self._handler or self.on_invitation)(invitation)
 
@@ -178,6 +194,10 @@ async def convene(agent: Any, terms: Source, **options: Any) -> Verdict:
 
 def _signer(key: Key) -> Signer:
     return key if isinstance(key, Signer) else signer_at(Path(key)) if key else Signer()
+
+
+def _folder_of(key: Key) -> Path | None:
+    return Path(key).parent if isinstance(key, str | PathLike) else None
 
 
 _ARCHIVES: WeakValueDictionary[Path, Archive] = WeakValueDictionary()

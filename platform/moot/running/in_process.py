@@ -81,7 +81,8 @@ class InProcessRun:
         except RefusalError as refusal:  # the player could not check against moves hidden from it
             self._observer.refusal(name, f'breaks the rule "{refusal.rule}": {refusal.reason}')
             player.refuse()
-            return self._forfeit("refusals") if self._referee.count_offence(object()) else None
+            self._referee.offences.add(object())
+            return self._forfeit("refusals") if self._referee.has_offended else None
         return self._announce(moves, is_forfeit=bool(cause))
 
     def _forfeit(self, cause: Literal["timeout", "refusals"]) -> None:
