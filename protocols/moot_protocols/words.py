@@ -40,21 +40,20 @@ from moot_protocols.logic.parser import (
     rule_in,
 )
 from moot_protocols.logic.quantities import is_gap, line_of, without_line
-from moot_protocols.logic.times import Moment
 from moot_protocols.logic.trees import (
     PRECEDENCE,
     Comparison,
     Tree,
     comparison_written,
     is_arithmetic,
-    split,
     variables_of,
     written,
 )
-from moot_protocols.logic.values import NAME, QUOTED, unquoted, value_of
 from moot_protocols.model import Misplaced
 from moot_protocols.prose import listing
 from moot_protocols.sentences import Sentence, pieces
+from moot_protocols.times import Moment
+from moot_protocols.values import NAME, QUOTED, split, unquoted, value_of
 
 _COMPARATORS = {"<": "less than ", "<=": "at most ", ">": "more than ", ">=": "at least "}
 _OF_DATES = {"<": "before ", "<=": "no later than ", ">": "after ", ">=": "no earlier than "}
@@ -100,10 +99,6 @@ class Words:
         """A `Sentence` in this wording. Other text stays as it is."""
         if self.is_plain and isinstance(text, Sentence):
             return "".join([getattr(self, way)(p) if way else p for way, p in pieces(text)])
-        return text
-
-    def prose(self, text: str) -> str:
-        """A sentence that has formulas in it."""
         return text
 
     def with_options(self, options: Container[Literal]) -> Self:
@@ -174,12 +169,6 @@ class PlainWords(Words):
             if comparison_written(test := parse_comparison(formula), {}) == formula:
                 return self._comparison(test, _Scope(_lettered(variables_of(test))))
         return formula  # a strategy may hold its beliefs as any text
-
-    def prose(self, text: str) -> str:
-        return self.say(text) if isinstance(text, Sentence) else self.clause(text)
-
-    def comparison(self, text: str, values: Mapping[str, str]) -> str:
-        return self.clause(text)
 
     def _noun(self, term: str) -> str:
         """The clause that a scenario gives for the atom `late` does not suit `status(a, late)`."""

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from moot_agents.hearsay.ledger import Word
-from moot_protocols.logic.trees import split
-from moot_protocols.logic.values import term_of, unquoted
 from moot_protocols.purchase import Terms
 from moot_protocols.purchase.goods import Criteria, adapter, plain
+from moot_protocols.values import split, term_of, unquoted
 
 
 def as_words(adviser: str, criteria: Criteria) -> Iterator[Word]:

@@ -33,8 +33,8 @@ from moot_protocols.logic import (
 from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.ordering import Comparison, Link
-from moot_protocols.logic.values import folded
 from moot_protocols.model import Many, Misplaced, Name, unknown
+from moot_protocols.values import folded
 from moot_protocols.vouching import Sources, check_sources, named_for
 
 EVERYONE: Any = "everyone"
