@@ -36,7 +36,7 @@ def test_an_exception_to_a_general_rule_makes_the_deal(source):
     assert verdict.ok and verdict.outcome["proposal"] == {"warranty": "short"}
     said = [formula for move in verdict.moves for formula in move.because]
     assert {RULE, "failures(seal, 5)"} <= set(said) and "shaft" not in verdict.to_json()
-    assert "supplier asserts redesigned(seal)" in verdict.explain(formal=True)
+    assert "supplier asserts redesigned(seal)" in verdict.explain(formal=True, detail=True)
 
 
 def test_a_bad_row_is_named_when_the_file_is_read():
