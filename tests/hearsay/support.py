@@ -14,6 +14,7 @@ def haggle(buyer=None, seller=None, sources=None):
     """There is a deal exactly if the buyer does not believe that the quality is poor."""
     cautious = {
         "utility": {"price": {60: 50, 130: -20}},
+        "concession": 1,  # so that it takes any offer in the end which beats no deal
         "beliefs": [FIGURE, RULE],
         "when": {"poor_quality": {"utility": {"price": {60: -20, 130: -20}}}},
     }
@@ -37,7 +38,7 @@ def retracts(about):
 
 
 def scripted(*moves):
-    """A seller that makes these moves, offers a price of 100, and leaves unless that is taken."""
+    """A seller that makes these moves, and then holds out for a price of 100."""
 
     offer = {"act": "offer", "proposal": {"price": 100}}
 
@@ -48,8 +49,12 @@ def scripted(*moves):
                 fields = vouch if demand.act == "challenge" and demand.about else None
             elif dialogue.deal:
                 fields = {"act": "close"}
-            else:
-                fields = next(self.script, offer if dialogue.rounds_left(self.name) else None)
+            elif not (fields := next(self.script, None)):
+                bid = dialogue.offer_to(self.name)
+                if bid and int(bid.proposal["price"]) >= 100:
+                    fields = {"act": "accept"}
+                elif dialogue.rounds_left(self.name):
+                    fields = offer
             return fields and dialogue.protocol.move(by=self.name, **fields)
 
         def setup(self):

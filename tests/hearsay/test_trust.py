@@ -22,6 +22,7 @@ HOLDERS = {
 @pytest.mark.parametrize("holder", HOLDERS)
 def test_only_a_named_source_talks_a_buyer_out_of_its_own_figure(holder):
     buyer, feeds = HOLDERS[holder]
+    buyer = buyer | {"concession": None}
     verdict = run(haggle(buyer, TRUST_ME), feeds=feeds)
     assert verdict.outcome is None
     assert f"buyer kept to {FIGURE}, against the word of seller" in account(verdict).replace(
