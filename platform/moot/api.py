@@ -15,7 +15,6 @@ from moot.judging.replay import judge_document
 from moot.running.in_process import InProcessRun
 from moot.verdict import Verdict
 from moot_agents.observer import Observer
-from moot_protocols.logic.bulk import collector_slowed
 
 
 def run(
@@ -39,8 +38,7 @@ def run(
     """
     seating, observer = _seating(scenario, strategies, seed, load, feeds), observer or Observer()
     if not xmpp and server is None:
-        with collector_slowed():
-            verdict = InProcessRun(seating.seats(), observer).play()
+        verdict = InProcessRun(seating.seats(), observer).play()
     else:
         verdict = _launch(seating, strategies, server, ca_file, load, observer, Event())
     verdict.seating = seating
@@ -117,6 +115,5 @@ def judge(
         from moot.judging.audit import read_keys
 
         signers = read_keys(keys)
-    with collector_slowed():  # a replay frees next to nothing
-        document = dialogue if isinstance(dialogue, Document) else Document(dialogue)
-        return judge_document(document, signers, observer or Observer())
+    document = dialogue if isinstance(dialogue, Document) else Document(dialogue)
+    return judge_document(document, signers, observer or Observer())

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from moot.collector import collect_seldom
 from moot.display.output import complain
 
 COMMANDS = {
@@ -34,6 +35,7 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     argv = (sys.argv[1:] if argv is None else argv) or ["--help"]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    collect_seldom()
     try:
         return _run(_parser(argv).parse_args(argv))
     except KeyboardInterrupt:

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import EntryPoints, entry_points
+from importlib.metadata import EntryPoints, distribution, entry_points
 from typing import Any
 
 from moot.errors import UsageError
@@ -24,6 +24,13 @@ def registered(group: str, name: str) -> list[Any]:
         with importing(point.value):
             found.append(point.load())
     return found
+
+
+@cache
+def own_strategies(protocol: str) -> frozenset[type]:
+    """The very classes that Moot's own package registers: no subclass, and none of another's."""
+    points = distribution("moot").entry_points.select(group="moot.strategies", name=protocol)
+    return frozenset(strategy for point in points for strategy in point.load().values())
 
 
 @contextmanager

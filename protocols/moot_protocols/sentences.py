@@ -65,7 +65,7 @@ def of_pieces(parts: Sequence[Sequence[str]]) -> str:
 
 
 @lru_cache(maxsize=1 << 10)
-def _read(template: str) -> tuple[str, list[tuple[str, int | None, str, str]]]:
+def _read(template: str) -> tuple[str, tuple[tuple[str, int | None, str, str], ...]]:
     """The template for `str.format`; and each field's preceding text, place, format and joint."""
     formal, fields, count = "", list[tuple[str, int | None, str, str]](), 0
     for before, name, spec, conversion in Formatter().parse(template):
@@ -79,7 +79,7 @@ def _read(template: str) -> tuple[str, list[tuple[str, int | None, str, str]]]:
         place, count = int(name or count), count + 1
         formal += f"{{{place}:{'' if way in WAYS else way}}}"
         fields.append((before, place, way, joint))
-    return formal, fields
+    return formal, tuple(fields)
 
 
 def _pieces(template: str, values: Sequence[Any]) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """A theory that changes, and theories too large or too tangled to list the arguments of."""
 
-import gc
 from itertools import islice
 from random import Random
 
@@ -8,7 +7,6 @@ import pytest
 
 from benchmarks.logic import SHAPES
 from moot_protocols.logic import BadArgument, Ordering, Status, Theory, assemble, negate, parse
-from moot_protocols.logic.bulk import ALLOCATIONS_PER_COLLECTION, collector_slowed
 from moot_protocols.logic.ranked import TooManyArguments
 from tests.logic.theories import STRENGTHS, name_of, random_theory
 
@@ -108,17 +106,3 @@ def test_an_order_may_not_run_in_a_circle():
 def test_what_is_not_an_argument(claim, because, reason):
     with pytest.raises(BadArgument, match=reason):
         assemble(claim, formulas_in(because))
-
-
-@pytest.mark.parametrize("threshold", [0, 700, 10**6])
-def test_bulk_work_leaves_the_callers_garbage_collector_as_it_was(threshold):
-    before = gc.get_threshold()
-    gc.set_threshold(threshold, 7, 9)
-    try:
-        with collector_slowed():
-            Theory(map(parse, ["a", "a => b"])).conclusions()
-            inside = gc.get_threshold()[0]
-        assert inside == (threshold and max(threshold, ALLOCATIONS_PER_COLLECTION))
-        assert gc.get_threshold() == (threshold, 7, 9)
-    finally:
-        gc.set_threshold(*before)

@@ -1,5 +1,6 @@
 """The planner against the exhaustive evaluator, and what it makes of the acts that it hears."""
 
+import gc
 import weakref
 from random import Random
 
@@ -8,7 +9,6 @@ import pytest
 import moot
 from moot.studies.planning import kitchen, learn
 from moot_agents.planning import Planner
-from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.planning import Move
 from tests.planning import exhaustive
 from tests.planning.domains import case, example, first_utilities, random_domain, said
@@ -58,14 +58,15 @@ def test_agrees_on_a_kitchen():
     assert_agrees_along_a_random_line(kitchen(Random(0), facts=2), 0)
 
 
-def test_a_search_is_freed_with_its_agent_though_the_collector_never_runs():
+def test_a_search_is_freed_with_its_agent_though_the_collector_never_runs(request):
     scenario = moot.load(example("fruit"))
-    with collector_slowed():
-        mind = scenario.briefs["cook"].mind("cook", scenario.terms)
-        cached = weakref.ref(mind._tree.value(scenario.terms.game.start, mind.nest))
-        assert cached() is not None
-        del mind
-        assert cached() is None
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    mind = scenario.briefs["cook"].mind("cook", scenario.terms)
+    cached = weakref.ref(mind._tree.value(scenario.terms.game.start, mind.nest))
+    assert cached() is not None
+    del mind
+    assert cached() is None
 
 
 def beliefs_after(data, name, *moves):

@@ -8,7 +8,6 @@ from moot_agents.planning.nest import Nest
 from moot_agents.planning.options import Sayable
 from moot_agents.planning.tree import GameTree
 from moot_agents.planning.worlds import TIE, expected
-from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.planning import Game, Position, Step
 from moot_protocols.planning.facts import Claims, overwritten
 
@@ -33,10 +32,6 @@ class Beliefs:
 
         The act that it chooses comes first, and then the rest from best to worst.
         """
-        with collector_slowed():
-            return self._ranked(position)
-
-    def _ranked(self, position: Position) -> dict[Step, float]:
         tree, nest, kind = self._tree, self.nest, self._type(position)
         chosen = next(step for step, types in tree.policy(position, nest).items() if types[kind])
         steps = [
@@ -72,5 +67,4 @@ class Beliefs:
 
     def hear(self, position: Position, step: Step) -> None:
         """Revise on a step by either agent. Its effects are public, and stay in the position."""
-        with collector_slowed():
-            self.nest = self._tree.revised(position, step, self.nest)
+        self.nest = self._tree.revised(position, step, self.nest)

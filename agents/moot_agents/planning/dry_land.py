@@ -203,7 +203,7 @@ def _key(policy: Policy, live: Mask) -> frozenset[tuple[Step, bytes]]:
     return frozenset(part for part in parts if 1 in part[1])
 
 
-def _with_estimates(speaker: Nest, points: list[Level]) -> Iterator[Nest]:
+def _with_estimates(speaker: Nest, points: tuple[Level, ...]) -> Iterator[Nest]:
     """The speaker's beliefs, and then the same with each point as a commonly known level 2."""
     yield speaker
     for point in points:
@@ -211,7 +211,7 @@ def _with_estimates(speaker: Nest, points: list[Level]) -> Iterator[Nest]:
 
 
 @lru_cache(maxsize=1 << 8)
-def _grid(level: Level, free: tuple[bool, ...], step: float) -> tuple[list[Level], Values]:
+def _grid(level: Level, free: tuple[bool, ...], step: float) -> tuple[tuple[Level, ...], Values]:
     """The levels that differ in one free estimate, nearest first; and their chances, as rows.
 
     Of two that are as near, the earlier fact comes first, and then the lower probability.
@@ -223,5 +223,7 @@ def _grid(level: Level, free: tuple[bool, ...], step: float) -> tuple[list[Level
         if free[fact]
         for mark in marks - {now}
     )
-    points = [level.moved(fact, mark) for _, fact, mark in moves]
-    return points, np.array([point.chances for point in points])
+    points = tuple(level.moved(fact, mark) for _, fact, mark in moves)
+    chances = np.array([point.chances for point in points])
+    chances.flags.writeable = False
+    return points, chances

@@ -22,6 +22,7 @@ def some(mask: Mask) -> bool:
 def truth_table(facts: int) -> Mask:
     """A row for each type, and a column for each fact. The first fact is the highest digit."""
     table: Mask = (np.arange(1 << facts)[:, None] >> np.arange(facts)[::-1] & 1).astype(bool)
+    table.flags.writeable = False
     return table
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeVar
 
+from moot.plugins import own_strategies
 from moot.verdict import Verdict
 from moot_agents.core.narration import Narration
 from moot_agents.core.player import Player, Seat
@@ -25,7 +26,8 @@ class InProcessRun:
         self._referee, self._observer = Referee(protocol, self._terms), observer
         self._narration = Narration(protocol, self._terms, observer)
         # Moot's own strategies never change a dialogue, so they can all read the referee's.
-        can_share = not protocol.has_audiences and all(map(_is_built_in, seats))
+        are_own = own_strategies(protocol.name).issuperset(seat.strategy for seat in seats)
+        can_share = are_own and not protocol.has_audiences
         shared = self._referee.dialogue if can_share else None
         self.players = {seat.name: Player(seat, shared=shared) for seat in seats}
 
@@ -93,8 +95,3 @@ class InProcessRun:
         self._narration.add_moves(moves, referee.forfeits[-1] if is_forfeit else None)
         for name, player in self.players.items():
             player.accept(heard_by(name), is_forfeit)
-
-
-def _is_built_in(seat: Seat) -> bool:
-    kind = seat.strategy
-    return kind.__module__.startswith("moot_agents.") and kind.__qualname__ == kind.__name__

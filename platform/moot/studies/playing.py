@@ -22,7 +22,6 @@ from moot.studies.plan import Job, Plan
 from moot.studies.variation import opened_by
 from moot_agents.observer import Observer
 from moot_agents.runners import having_heard
-from moot_protocols.logic.bulk import collector_slowed
 
 SECONDS_A_BATCH = 0.2
 """A worker hands back its results this often, which bounds what an interruption loses."""
@@ -113,8 +112,7 @@ def play(plan: Plan, job: Job, role: str, scenario: Scenario, launcher: Launcher
     seats = seating.seats()
     if not spec.xmpp:
         table = InProcessRun(seats, Observer())
-        with collector_slowed():
-            return Run(scenario, table.play(), focus, lambda: table.players)
+        return Run(scenario, table.play(), focus, lambda: table.players)
     verdict = launcher.play(scenario, choices, seed, Observer(), Event())
     verdict.seating = seating
     return Run(
@@ -158,11 +156,11 @@ def loaded_code() -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def _files_of_modules(how_many: int) -> list[str]:
+def _files_of_modules(how_many: int) -> tuple[str, ...]:
     """The file of each loaded module. `how_many` is only the key of the cache.
 
     The caller's `__main__` is left out: what a study uses of it is part of the fingerprint.
     """
     ignored = sys.stdlib_module_names | {"__main__", "__mp_main__"}
     modules = [m for name, m in sys.modules.copy().items() if name.split(".")[0] not in ignored]
-    return [file for m in modules if (file := getattr(m, "__dict__", {}).get("__file__"))]
+    return tuple(file for m in modules if (file := getattr(m, "__dict__", {}).get("__file__")))

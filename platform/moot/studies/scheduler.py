@@ -13,6 +13,7 @@ from uuid import uuid4
 
 import cloudpickle
 
+from moot.collector import collect_seldom
 from moot.errors import MootError, RunFailed, UsageError
 from moot.studies.catalogue import Given
 from moot.studies.plan import Plan
@@ -79,7 +80,7 @@ class Scheduler:
             while self._waiting:
                 size = min(workers or loky.cpu_count(), len(self._waiting))
                 pool = loky.ProcessPoolExecutor(
-                    size, initializer=_end_with, initargs=(os.getpid(),), env={"TMPDIR": scratch}
+                    size, initializer=_prepare, initargs=(os.getpid(),), env={"TMPDIR": scratch}
                 )
                 try:
                     with _interrupts_ignored():
@@ -148,8 +149,9 @@ class Scheduler:
             ) from error
 
 
-def _end_with(parent: int) -> None:
-    """A worker would otherwise wait for ever once the study's process has been killed."""
+def _prepare(parent: int) -> None:
+    """A worker ends with its parent, or it would wait for ever once that has been killed."""
+    collect_seldom()
 
     def watch() -> None:
         while os.getppid() == parent:

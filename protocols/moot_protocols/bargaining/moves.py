@@ -1,6 +1,5 @@
 """A move in a negotiation, and which acts answer which."""
 
-from functools import lru_cache
 from typing import Literal as OneOf
 
 from pydantic import Field, field_validator
@@ -35,9 +34,6 @@ ANSWERS = {
 
 Values = tuple[tuple[str, str], ...]
 Preference = tuple[Values, Values]
-
-
-_assembled = lru_cache(maxsize=64)(assemble)  # rules, updates and every copy ask about one move
 
 
 class Move(moot_protocols.Move):
@@ -75,7 +71,7 @@ class Move(moot_protocols.Move):
     def argument(self) -> Argument:
         """The case for `about`, which may be the bare claim; raises `BadArgument`."""
         assert self.about
-        return _assembled(self.about, self.because or (self.about,))
+        return assemble(self.about, self.because or (self.about,))
 
     @property
     def claims(self) -> list[Literal]:

@@ -1,7 +1,6 @@
 """What counts as an argument inside an option's tree, the practical syllogism included."""
 
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
 
 from moot_protocols import Sentence
 from moot_protocols.deliberation.moves import do
@@ -63,7 +62,6 @@ def doubts_goal(theory: Theory, option: Literal, goal: Literal) -> bool:
     return bool(is_at_issue) and not serves_goal(theory, option, goal)
 
 
-@lru_cache(maxsize=1 << 10)
 def bases(option: Literal, goal: Literal) -> Mapping[Literal, Literal]:
     """The two claims that the practical syllogism concludes, each with what it needs."""
     return {do(option): goal, "~" + do(option): negate(goal)} if goal else {}
@@ -71,15 +69,32 @@ def bases(option: Literal, goal: Literal) -> Mapping[Literal, Literal]:
 
 def basis_of(claim: Literal, option: Literal, goal: Literal) -> Literal:
     """What must be derived to make a claim: the goal for `do(option)`, its negation against."""
-    return bases(option, goal).get(claim, claim)
+    return bases(option, goal).get(claim, claim) if "do(" in claim else claim
 
 
 def argument_in_tree(
     claim: Literal, because: Collection[Formula], option: Literal, terms: Terms
 ) -> Argument:
     """The argument that a move makes; raises `BadArgument`."""
-    agreed = terms.agreed_facts, terms.agreed_rules
-    return _assembled(claim, tuple(because), option, terms.goal, *agreed)
+    if not because:
+        raise BadArgument("an argument lists at least one premise or rule.")
+    if general := [rule for rule in sorted(terms.agreed_rules) if "?" in rule]:
+        because = tuple(dict.fromkeys(_agreed_form(formula, general) for formula in because))
+    for formula in because:
+        if formula == option:
+            raise BadArgument(
+                Sentence("{:name} is assumed in its own tree, and is never listed.", option)
+            )
+        if reason := _unspeakable(formula, terms.agreed_rules):
+            raise BadArgument(reason)
+    basis = basis_of(claim, option, terms.goal)
+    argument = assemble(basis, because, option, terms.agreed_facts | {option})
+    if basis == claim:
+        return argument
+    if option not in argument.steps:
+        template = "{:quoted} follows without {:name}, so it is no reason for {:quoted}."
+        raise BadArgument(Sentence(template, basis, option, claim))
+    return argument.extended(Rule((basis,), claim))
 
 
 def _agreed_form(formula: Formula, general: Iterable[Rule]) -> Formula:
@@ -88,33 +103,3 @@ def _agreed_form(formula: Formula, general: Iterable[Rule]) -> Formula:
         return formula
     alike = (rule for rule in general if rule.strict == formula.strict)
     return next((rule for rule in alike if is_instance(formula, rule)), formula)
-
-
-@lru_cache(maxsize=1 << 10)  # each agent's copy of a dialogue asks for the same argument
-def _assembled(
-    claim: Literal,
-    because: tuple[Formula, ...],
-    option: Literal,
-    goal: Literal,
-    agreed_facts: frozenset[Literal],
-    agreed_rules: frozenset[Rule],
-) -> Argument:
-    if not because:
-        raise BadArgument("an argument lists at least one premise or rule.")
-    if general := [rule for rule in sorted(agreed_rules) if "?" in rule]:
-        because = tuple(dict.fromkeys(_agreed_form(formula, general) for formula in because))
-    for formula in because:
-        if formula == option:
-            raise BadArgument(
-                Sentence("{:name} is assumed in its own tree, and is never listed.", option)
-            )
-        if reason := _unspeakable(formula, agreed_rules):
-            raise BadArgument(reason)
-    basis = basis_of(claim, option, goal)
-    argument = assemble(basis, because, option, agreed_facts | {option})
-    if basis == claim:
-        return argument
-    if option not in argument.steps:
-        template = "{:quoted} follows without {:name}, so it is no reason for {:quoted}."
-        raise BadArgument(Sentence(template, basis, option, claim))
-    return argument.extended(Rule((basis,), claim))

@@ -8,7 +8,6 @@ from math import inf
 from types import MappingProxyType
 from typing import TypeAlias
 
-from moot_protocols.logic.bulk import collector_slowed
 from moot_protocols.logic.expressions import (
     Aggregate,
     Constant,
@@ -53,8 +52,7 @@ def evaluate(
     given: Given = MappingProxyType({}),
 ) -> list[Result]:
     """A result for each option. A name alone gives its cell; `as_truth` reads that as yes or no."""
-    with collector_slowed():
-        return [0 if r is NOTHING else r for r in _Evaluation(options, tables, given).of(e)]
+    return [0 if r is NOTHING else r for r in _Evaluation(options, tables, given).of(e)]
 
 
 def ordinal(value: Value) -> float:

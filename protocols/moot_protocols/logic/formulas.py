@@ -5,7 +5,7 @@ A formula is its canonical text, so it hashes, sorts and travels as a string doe
 
 import re
 from collections.abc import Iterable
-from typing import Self, TypeAlias
+from typing import Any, NoReturn, Self, TypeAlias, cast
 
 from moot_protocols.values import QUOTED
 
@@ -23,8 +23,8 @@ class Rule(str):
     """`a & b => c`, or `a & b -> c` when strict; with all its parts, `a & 1 < 2 => c unless d`."""
 
     __slots__ = (
-        "atom", "comparisons", "conclusion", "conditions", "exceptions", "is_general", "strict",
-        "undercutters",
+        "atom", "comparisons", "conclusion", "conditions", "exceptions", "general", "is_general",
+        "strict", "undercutters",
     )  # fmt: skip
 
     conditions: tuple[Literal, ...]
@@ -56,13 +56,19 @@ class Rule(str):
         unless = tuple(sorted(set(exceptions))) if exceptions else ()
         if tests or unless:
             body, head = " & ".join((body, *tests)), " unless ".join((head, *unless))
-        rule = str.__new__(cls, f"{body} {'->' if strict else '=>'} {head}")
+        rule: Any = str.__new__(_Draft, f"{body} {'->' if strict else '=>'} {head}")
         rule.conditions, rule.conclusion, rule.strict = ordered, conclusion, strict
         rule.comparisons, rule.exceptions = tests, unless
         rule.atom = f"({body} => {head})"
         rule.undercutters = ("~" + rule.atom, *unless)
         rule.is_general = bool(tests) or ("?" in body and any(map(variables_in, ordered)))
-        return rule
+        rule.__class__ = cls
+        return cast(Self, rule)
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("a rule cannot be changed, since all who parse its text share it")
+
+    __delattr__ = __setattr__
 
     def __reduce__(self) -> tuple[object, ...]:
         parts = self.conditions, self.conclusion, self.strict, self.comparisons, self.exceptions
@@ -74,16 +80,27 @@ class Rule(str):
         return Rule(self.conditions, self.conclusion, False, self.comparisons)
 
 
+class _Draft(Rule):
+    """A rule while its parts are set. This is quicker than a call to `object.__setattr__` each."""
+
+    __slots__ = ()
+    __setattr__ = object.__setattr__  # type: ignore[assignment]
+    __delattr__ = object.__delattr__  # type: ignore[assignment]
+
+
 class Instance(Rule):
     """A general rule with a value for each variable. What undercuts that rule undercuts this."""
 
-    __slots__ = ("general",)
+    __slots__ = ()
     general: Rule
 
-    def of(self, general: Rule) -> Self:
-        """Say which rule this is an instance of. For a ground rule, that is the rule itself."""
-        self.general, self.is_general = general, False
-        self.undercutters += ("~" + general.atom,)
+    def of(self, general: Rule, undercutters: Iterable[Literal] = ()) -> Self:
+        """Finish a new instance: say of which rule it is one, and what else undercuts it. A ground
+        rule is an instance of itself."""
+        every = dict.fromkeys((*self.undercutters, "~" + general.atom, *undercutters))
+        object.__setattr__(self, "general", general)
+        object.__setattr__(self, "is_general", False)
+        object.__setattr__(self, "undercutters", tuple(every))
         return self
 
     def __eq__(self, other: object) -> bool:

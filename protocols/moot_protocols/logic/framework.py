@@ -29,8 +29,13 @@ class _ByWorld(dict[int, frozenset[Literal]]):
     """For each world, those of the claims that have a label there. Most worlds differ little."""
 
     def __init__(self, claims: Collection[Literal], labels: Labels) -> None:
-        self._common = frozenset([claim for claim in claims if labels[claim] == EVERYWHERE])
-        self._others = {c: labels[c] for c in claims if labels[c] not in (0, EVERYWHERE)}
+        common, self._others = [], dict[Literal, int]()
+        for claim in claims:
+            if (worlds := labels[claim]) == EVERYWHERE:
+                common.append(claim)
+            elif worlds:
+                self._others[claim] = worlds
+        self._common = frozenset(common)
 
     def __missing__(self, world: int) -> frozenset[Literal]:
         others = [claim for claim, worlds in self._others.items() if worlds & world]
@@ -115,7 +120,7 @@ class Framework:
             for condition in formula.conditions if isinstance(formula, Rule) else ():
                 if not self._sources.get(condition):
                     possible &= self._certain.get(condition, 0)
-            if not self.labels.add(claim, support, possible):
+            if not self._labels().add(claim, support, possible):
                 return
         self._changed()
 
@@ -156,21 +161,38 @@ class Framework:
         return bool(self._sources.get(claim) or self._certain.get(claim, 0) & world)
 
     def status(self, claim: Literal, assuming: Literal | None) -> Status:
-        world = self._world(assuming)
+        world = self._worlds.get(assuming) or self._world(assuming)
         return self._status(claim, world) if claim in self._sources else Status.OVERRULED
 
     def _status(self, node: Hashable, world: int) -> Status:
-        labels = self.labels
-        if labels.justified(node) & world:
+        labels = self._labelling or self._labels()
+        if node not in labels.justified:
+            labels.solve((node,))
+        if labels.justified[node] & world:
             return Status.JUSTIFIED
-        return Status.DEFENSIBLE if labels.tenable(node) & world else Status.OVERRULED
+        return Status.DEFENSIBLE if labels.tenable[node] & world else Status.OVERRULED
+
+    def among(
+        self, claims: Iterable[Literal], at_least: Status, assuming: Literal | None
+    ) -> list[Literal]:
+        """Those of the claims that have at least that status, and in any case are tenable."""
+        world, labels, sources = self._world(assuming), self._labels(), self._sources
+        worlds = labels.justified if at_least is Status.JUSTIFIED else labels.tenable
+        found = []
+        for claim in claims:
+            if claim in sources:
+                if claim not in worlds:
+                    labels.solve((claim,))
+                if worlds[claim] & world:
+                    found.append(claim)
+        return found
 
     def claims(self, at_least: Status, assuming: Literal | None) -> frozenset[Literal]:
         world = self._world(assuming)
         if at_least not in self._claims:
-            justified, tenable = self.labels.solve(self._sources)
-            labels = justified if at_least is Status.JUSTIFIED else tenable
-            self._claims[at_least] = _ByWorld(self._sources, labels)
+            (labels := self._labels()).solve(self._sources)
+            worlds = labels.justified if at_least is Status.JUSTIFIED else labels.tenable
+            self._claims[at_least] = _ByWorld(self._sources, worlds)
         return self._claims[at_least][world]
 
     def attackers(
@@ -208,13 +230,14 @@ class Framework:
         """The steps that can be part of an argument of that status. Exact with no ordering."""
         self._index()
         world, steps, certain = self._world(assuming), self._steps, self._certain
-        held, opposed = self.labels.tenable, self.labels.justified
+        labels, sources = self._labels(), self._sources
+        held, opposed = labels.tenable, labels.justified
         if at_least is Status.JUSTIFIED:
             held, opposed = opposed, held
         # The first defeater is the contrary, which under an ordering may be too weak to count.
         ranked = self.ordering is not None
         settled: Collection[Formula] = ()
-        if assuming:
+        if assuming and (sources.get(assuming) or sources.get(negate(assuming))):
             settled = {*self.sources(assuming), *self.sources(negate(assuming))}
 
         def usable(formula: Formula) -> bool:
@@ -224,10 +247,15 @@ class Framework:
             elif at_least:
                 conditions, defeaters = support
                 for defeater in defeaters[1:] if ranked else defeaters:
-                    if opposed(defeater) & world:
-                        return False
+                    if defeater in sources:
+                        if defeater not in opposed:
+                            labels.solve((defeater,))
+                        if opposed[defeater] & world:
+                            return False
                 for condition in conditions:
-                    if not held(condition) & world:
+                    if condition not in held:
+                        labels.solve((condition,))
+                    if not held[condition] & world:
                         return False
             return not allowed or formula == assuming or allowed(formula)
 
@@ -238,8 +266,7 @@ class Framework:
             self._chains[assumption, at_least] = Chains(assumption)
         return self._chains[assumption, at_least]
 
-    @property
-    def labels(self) -> Labelling:
+    def _labels(self) -> Labelling:
         if self._labelling is None:
             if self.ordering:
                 self._ranked = RankedGraph(self._steps, self._certain, self.ordering)

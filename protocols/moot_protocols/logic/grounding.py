@@ -290,6 +290,4 @@ def _undercut_with(rule: Rule, named: Rule) -> Rule:
     if "~" + named.atom in rule.undercutters:
         return rule
     parts = rule.conditions, rule.conclusion, rule.strict, rule.comparisons, rule.exceptions
-    twin = Instance(*parts).of(cast(Rule, as_stated(rule)))
-    twin.undercutters = (*rule.undercutters, "~" + named.atom)
-    return twin
+    return Instance(*parts).of(cast(Rule, as_stated(rule)), (*rule.undercutters, "~" + named.atom))

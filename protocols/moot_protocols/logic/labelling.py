@@ -22,6 +22,7 @@ Support: TypeAlias = tuple[Sequence[Hashable], Sequence[Hashable]]
 
 Supports: TypeAlias = Mapping[Any, Support]
 Labels: TypeAlias = dict[Hashable, int]
+_Dependents: TypeAlias = dict[Hashable, set[Hashable]]
 _Region: TypeAlias = dict[Hashable, Collection[Support]]
 
 
@@ -36,31 +37,23 @@ class Labelling:
         self, supports: Callable[[Any], Supports | None], certain: Mapping[Any, int]
     ) -> None:
         self._supports, self._certain = supports, certain
-        self._justified: Labels = {}
-        self._tenable: Labels = {}
-        self._dependents: dict[Hashable, set[Hashable]] = defaultdict(set)
+        self.justified: Labels = {}
+        """For each node that is solved, the worlds in which an argument for it is in the grounded
+        extension."""
+        self.tenable: Labels = {}
+        """And those in which an argument for it is not defeated by that extension."""
+        self._dependents: dict[Hashable, dict[Hashable, None]] = defaultdict(dict)
+        """The values are not sets, since the collector skips a dict that holds only text."""
         self._unlinked: list[Hashable] = []
-        """Labelled, but not yet among the `_dependents`, which only a change or a cycle needs."""
+        """Labelled, but not yet among the `_dependents`, which only a change needs."""
 
-    def justified(self, node: Hashable) -> int:
-        """The worlds in which an argument for a node is in the grounded extension."""
-        if node not in self._justified:
-            self.solve((node,))
-        return self._justified[node]
-
-    def tenable(self, node: Hashable) -> int:
-        """The worlds in which an argument for a node is not defeated by that extension."""
-        if node not in self._tenable:
-            self.solve((node,))
-        return self._tenable[node]
-
-    def solve(self, nodes: Iterable[Hashable]) -> tuple[Labels, Labels]:
-        """Label these nodes, and first what they rest on. Gives all labels: justified, tenable.
+    def solve(self, nodes: Iterable[Hashable]) -> None:
+        """Label these nodes, and first what they rest on.
 
         A node that is met again on its own path counts as undecided. That gives bounds which hold,
         and only the nodes that they leave open need the fixpoint.
         """
-        justified, tenable, unlinked = self._justified, self._tenable, self._unlinked
+        justified, tenable, unlinked = self.justified, self.tenable, self._unlinked
         supports_of, certain = self._supports, self._certain
         entered: set[Hashable] = set()
         for start in nodes:
@@ -101,29 +94,18 @@ class Labelling:
                 if supports:
                     unlinked.append(node)
             if is_cyclic:
-                self._settle(self._linked(first))
-        return justified, tenable
+                self._settle([n for n in unlinked[first:] if justified[n] != tenable[n]])
 
     def link(self) -> None:
         """Note what each label rests on, so that a change can spread."""
-        if self._unlinked:
-            self._linked(0)
-
-    def _linked(self, first: int) -> _Region:
-        """Link the nodes that were labelled last, and give those of them that are undecided."""
-        justified, tenable, dependents = self._justified, self._tenable, self._dependents
-        undecided: _Region = {}
-        for node in self._unlinked[first:]:
-            supports = (self._supports(node) or {}).values()
-            for conditions, defeaters in supports:
+        justified, tenable, dependents = self.justified, self.tenable, self._dependents
+        for node in self._unlinked:
+            for conditions, defeaters in (self._supports(node) or {}).values():
                 for other in (*conditions, *defeaters):
-                    dependents[other].add(node)
+                    dependents[other][node] = None
                     if other not in justified:  # a change spreads only from a node with a label
                         justified[other] = tenable[other] = 0
-            if justified[node] != tenable[node]:
-                undecided[node] = supports
-        del self._unlinked[first:]
-        return undecided
+        self._unlinked.clear()
 
     def add(self, node: Hashable, support: Support, possible: int = EVERYWHERE) -> bool:
         """Take in a new support, whose conditions can be derived in at most `possible`.
@@ -131,24 +113,27 @@ class Labelling:
         Returns whether the grounded extension may have changed. The labels stay if the node was
         tenable already and is justified nowhere new, since no step of the fixpoint then differs.
         """
-        if node not in self._justified:
+        if node not in self.justified:
             return True
-        parts = (*support[0], *support[1])
-        if not possible & ~self._tenable[node]:
-            worlds = _reached((support,), *self.solve(parts))
-            if not worlds & ~self._justified[node]:
-                for other in parts:
-                    self._dependents[other].add(node)
+        if not possible & ~self.tenable[node]:
+            worlds = self._justifies(support)
+            if not worlds & ~self.justified[node]:
+                for other in (*support[0], *support[1]):
+                    self._dependents[other][node] = None
                 return bool(worlds)
-        return self._revise(node) or bool(_reached((support,), *self.solve(parts)))
+        return self._revise(node) or bool(self._justifies(support))
+
+    def _justifies(self, support: Support) -> int:
+        self.solve((*support[0], *support[1]))
+        return _reached((support,), self.justified, self.tenable)
 
     def forget(self, node: Hashable) -> None:
         """Drop the labels that rest on a node whose supports have changed."""
         self.link()
         stale = [node]
         for node in stale:
-            if node in self._justified:
-                del self._justified[node], self._tenable[node]
+            if node in self.justified:
+                del self.justified[node], self.tenable[node]
                 stale.extend(self._dependents[node])
 
     def _revise(self, start: Hashable) -> bool:
@@ -158,7 +143,7 @@ class Labelling:
         comes out more decided than it was. Returns whether any label changed.
         """
         self.link()
-        justified, tenable = self._justified, self._tenable
+        justified, tenable = self.justified, self.tenable
         before = {start: (justified.pop(start), tenable.pop(start))}
         stale = [start]
         for node in stale:
@@ -173,29 +158,38 @@ class Labelling:
                 self.forget(node)
         return after != before
 
-    def _settle(self, region: _Region) -> None:
+    def _settle(self, nodes: list[Hashable]) -> None:
         """Close the bounds of these nodes as far as the fixpoint does."""
-        justified, tenable = self._justified, self._tenable
+        justified, tenable = self.justified, self.tenable
+        region: _Region = {node: (self._supports(node) or {}).values() for node in nodes}
+        dependents: _Dependents = {node: set() for node in nodes}
+        for node, supports in region.items():
+            for conditions, defeaters in supports:
+                for other in (*conditions, *defeaters):
+                    if other in dependents:
+                        dependents[other].add(node)
         regions = [region]
         while regions:
             region = regions.pop()
             for round in range(_ROUNDS_BEFORE_SPLITTING):
-                if (not self._find_tenable(region) and round) or not self._narrow(region):
+                if not self._find_tenable(region, dependents) and round:
+                    break
+                if not self._narrow(region, dependents):
                     break
                 region = {n: s for n, s in region.items() if justified[n] != tenable[n]}
             else:
                 # A round may settle just one cycle of a long chain, so take them one at a time.
-                graph = {node: region.keys() & self._dependents[node] for node in region}
+                graph = {node: region.keys() & dependents[node] for node in region}
                 parts = [{node: region[node] for node in part} for part in components(graph)]
                 regions += reversed(parts)
 
-    def _find_tenable(self, region: _Region) -> bool:
+    def _find_tenable(self, region: _Region, dependents: _Dependents) -> bool:
         """Recompute the tenable labels. They start from the justified ones, since otherwise a
         cycle of rules would keep itself tenable.
 
         Returns whether any label differs from before.
         """
-        justified, tenable, dependents = self._justified, self._tenable, self._dependents
+        justified, tenable = self.justified, self.tenable
         before = {}
         for node in region:
             before[node], tenable[node] = tenable[node], justified[node]
@@ -210,12 +204,12 @@ class Labelling:
                 queue += woken
         return not before.items() <= tenable.items()
 
-    def _narrow(self, region: _Region) -> bool:
+    def _narrow(self, region: _Region, dependents: _Dependents) -> bool:
         """Raise `justified` and lower `tenable` together, so a chain of defeats takes one pass.
 
         Returns whether any label changed.
         """
-        justified, tenable, dependents = self._justified, self._tenable, self._dependents
+        justified, tenable = self.justified, self.tenable
         queue, idle, has_changed = list(region), set(), False
         for node in queue:
             old_low, old_high = justified[node], tenable[node]
@@ -233,15 +227,17 @@ class Labelling:
 
 
 def _reached(supports: Iterable[Support], held: Labels, opposed: Labels) -> int:
-    """The worlds in which some support has its conditions held and no defeater opposing."""
+    """The worlds in which some support has its conditions held and no defeater opposing.
+    A node that has no label has no support either."""
     total = 0
     for conditions, defeaters in supports:
         worlds = EVERYWHERE
         for condition in conditions:
-            worlds &= held[condition]
+            worlds &= held.get(condition, 0)
         if worlds:
             for defeater in defeaters:
-                worlds &= ~opposed[defeater]
+                if defeater in opposed:
+                    worlds &= ~opposed[defeater]
             total |= worlds
             if total == EVERYWHERE:
                 break

@@ -147,8 +147,7 @@ class Theory:
     def instances(self, claim: Literal, assuming: Literal | None = None) -> list[Literal]:
         """The justified instances of a claim that has variables."""
         claims = self.generalise().instances([claim], assuming)
-        framework = self._scope.about(claims, assuming)
-        return [c for c in claims if framework.status(c, assuming) is Status.JUSTIFIED]
+        return self._scope.about(claims, assuming).among(claims, Status.JUSTIFIED, assuming)
 
     def status_of(self, argument: Argument, assuming: Literal | None = None) -> Status:
         """How an argument, this theory's or another's, fares against this theory's arguments."""
@@ -201,13 +200,13 @@ class Theory:
         """Those of `among` that have an argument of that status which uses the assumption. For a
         claim with variables, each such instance."""
         among = self._scope.instances(among, assumption)
-        framework, least = self._scope.about(among, assumption), max(at_least, Status.DEFENSIBLE)
-        held = [claim for claim in among if framework.status(claim, assumption) >= least]
-        if not held:
+        framework = self._scope.about(among, assumption)
+        if not (held := framework.among(among, at_least, assumption)):
             return []
         chains = framework.chains_from(assumption, at_least)
-        chains.extend(framework.materials(assumption, at_least))
-        chain = chains.last_links
+        materials, chain = framework.materials(assumption, at_least), chains.last_links
+        for claim in held:
+            chains.extend(materials, until=claim)
         found = [literal for literal in held if literal in chain]
         # A chain of one-condition rules is itself the argument. Side conditions might be
         # derivable only in a circle, and doubtful steps may conflict, so then one has to be found.

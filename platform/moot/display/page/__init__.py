@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 from moot.display.page.markup import text
 from moot.display.page.recorder import Event, Recorder
 from moot.display.page.visibility import Visibility
-from moot_protocols.logic.bulk import collector_slowed
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -29,9 +28,8 @@ _STYLES = ("theme", "layout", "parts", "overview", "touch", "print")
 
 def report(verdict: Verdict, visibility: Visibility) -> str:
     events: list[Event] = []
-    with collector_slowed():  # every event is kept until the end
-        Recorder(events.append, visibility, verdict.seating).replay(verdict)
-        return document(events)
+    Recorder(events.append, visibility, verdict.seating).replay(verdict)
+    return document(events)
 
 
 def document(events: Sequence[Event] | None, is_hosted: bool = False) -> str:

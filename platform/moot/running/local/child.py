@@ -4,7 +4,6 @@ It reads a line of JSON for each dialogue, stays logged in between them, and rep
 """
 
 import asyncio
-import gc
 import json
 import os
 import socket
@@ -18,6 +17,7 @@ from typing import Any
 import uvloop
 
 from moot import registry
+from moot.collector import collect_seldom
 from moot.errors import MootError
 from moot.files.private import signer_from
 from moot.running.broker.server import serve
@@ -92,7 +92,7 @@ class AgentReporter(Reporter):
 
 
 def main(channel: socket.socket, *inherited: socket.socket) -> None:
-    gc.enable()
+    collect_seldom()
     try:
         with suppress(asyncio.CancelledError):
             uvloop.run(_work(channel, *inherited))
