@@ -1,7 +1,11 @@
-"""A referee that restarts, with its latest journal or with an old copy."""
+"""A referee that restarts, with its latest journal or an old copy; and an invited agent."""
 
 import asyncio
+import json
 import shutil
+import sys
+from asyncio.subprocess import PIPE
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -12,7 +16,7 @@ from moot_agents.journal import Journal
 from moot_agents.xmpp.channel import Channel
 from moot_protocols.record import Signer
 from tests.drivers.table import Log, pausing, seated, soon
-from tests.runtime.support import DINNER, dinner
+from tests.runtime.support import DINNER, ROOT, dinner
 
 
 async def restored(broker, tmp_path, restart):
@@ -134,3 +138,41 @@ async def test_a_copy_from_before_admission_gives_no_verdict_of_absence(
         ann = table.join("ann")  # it has seen no dialogue, so the others are truly absent
         verdict, _ = await soon(asyncio.gather(closed, ann))
     assert [forfeit.agent for forfeit in verdict.forfeits] == ["ben", "cleo"]
+
+
+async def test_an_invited_agent_that_is_killed_after_its_last_move_gets_the_verdict(
+    broker, tmp_path
+):
+    @asynccontextmanager
+    async def process():
+        account = broker.account(victim)
+        login = {key: getattr(account, key) for key in ("jid", "password", "server", "ca_file")}
+        orders = {"name": victim, "scenario": str(DINNER), "folder": str(tmp_path), "login": login}
+        script, text = ROOT / "benchmarks/long_lived.py", json.dumps(orders | {"jids": [victim]})
+        words = sys.executable, "-P", script, text
+        child = await asyncio.create_subprocess_exec(*words, stdin=PIPE, stdout=PIPE)
+        try:
+            assert await soon(child.stdout.readline()) == b"ready\n"
+            yield child
+        finally:
+            child.kill()
+            await child.communicate()
+
+    moves = moot.run(DINNER).moves
+    victim, last = (move.by for move in moves[-2:])
+    strategy, paused, resume = pausing(at=len(moves) - 1)
+    async with seated(broker, dinner()) as table:
+        await table.agents[victim].stop()
+        async with process():
+            others = [name for name in table.scenario.briefs if name != victim]
+            seats = [
+                table.join(name, strategy=strategy if name == last else None) for name in others
+            ]
+            closed = table.convene()
+            await paused()
+        assert victim != last and list(tmp_path.glob("*.inputs"))
+        async with process() as child:
+            resume.set()
+            assert json.loads(await soon(child.stdout.readline()))["moves"] == len(moves)
+        await soon(asyncio.gather(closed, *seats))
+    assert [path.name for path in tmp_path.iterdir()] == [f"{victim}.key"]

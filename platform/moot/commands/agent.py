@@ -5,11 +5,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from moot.api import judge
 from moot.commands import common, reading
+from moot.commands.kept import SeatOutput
 from moot.errors import UsageError
 from moot.files.document import Document
 from moot.files.parties import AgentFile
 from moot.running import login
+from moot.verdict import Verdict
 from moot_agents.xmpp.account import Account
 
 
@@ -70,7 +73,7 @@ def account_for(agent_files: dict[str, AgentFile], args: Namespace) -> Account:
 
 
 def seat_options(args: Namespace, first_file: str) -> dict[str, Any]:
-    key = args.key or Path(first_file).with_suffix(".key")
+    key = Path(args.key or Path(first_file).with_suffix(".key"))
     return {"seed": args.seed, "key": key, "patience": args.wait}
 
 
@@ -82,25 +85,30 @@ async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int
     terminal = common.terminal_for(args, private=True)  # its verdicts have only its own notes
     live = terminal if len(agent_files) == 1 else None  # several dialogues would interleave
     options = seat_options(args, args.files[0]) | {"strategy": args.strategy}
-    behaviours = {
-        file: ParticipantBehaviour(agent_file, observer=live or login.Notices(), **options)
-        for file, agent_file in agent_files.items()
-    }
-    async with Agent.for_account(account) as agent:
-        if terminal and not args.quiet:
-            terminal.line(f"{account.jid} is logged in, and waits for the others.", "dim")
-        for behaviour in behaviours.values():
-            agent.add_behaviour(behaviour)
-        # Cancelling would leave the dialogue for good, but an interrupted agent may come back.
-        waiting = (behaviour.verdict() for behaviour in behaviours.values())
-        results = await asyncio.shield(asyncio.gather(*waiting, return_exceptions=True))
-    verdicts = dict(zip(behaviours, results, strict=True))
+    outputs = {file: SeatOutput(own, options["key"], args) for file, own in agent_files.items()}
+    verdicts: dict[str, Verdict | BaseException] = {}
+    behaviours, observer = {}, live or login.Notices()
+    for file, output in outputs.items():
+        if output.earlier:
+            verdicts[file] = judge(output.earlier, observer=observer)
+        else:
+            own = options | {"observer": observer, "keep": output.spare}
+            behaviours[file] = ParticipantBehaviour(agent_files[file], **own)
+    if behaviours:
+        async with Agent.for_account(account) as agent:
+            if terminal and not args.quiet:
+                terminal.line(f"{account.jid} is logged in, and waits for the others.", "dim")
+            for behaviour in behaviours.values():
+                agent.add_behaviour(behaviour)
+            # Cancelling would leave the dialogue for good, but an interrupted agent may come back.
+            waiting = (behaviour.verdict() for behaviour in behaviours.values())
+            results = await asyncio.shield(asyncio.gather(*waiting, return_exceptions=True))
+        verdicts.update(zip(behaviours, results, strict=True))
 
     def report(file: str) -> int:
         if isinstance(verdict := verdicts[file], BaseException):
             raise verdict
-        common.save(verdict, args.out)
-        common.show(verdict, terminal)
+        outputs[file].save(verdict, lambda: common.show(verdict, terminal))
         return 0 if verdict.ok else 1
 
     return common.for_each_file(args, report)

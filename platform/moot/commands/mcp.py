@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 
-from moot.commands import common, seat
+from moot.commands import seat
 from moot.display.output import complain
 from moot.errors import MissingExtra
 from moot.running import login
@@ -32,7 +32,7 @@ def main(args: Namespace) -> int:
 
     def keep(verdict: Verdict) -> None:
         complain("\n".join([verdict.headline(), *verdict.faults]))
-        common.save(verdict, args.out)
+        first.save(verdict)
 
     sessions = [Session(first, keep, args.show_secrets)]
     sessions += (Session(other, shows_secrets=args.show_secrets) for other in others)

@@ -24,6 +24,6 @@ def main(args: Namespace) -> int:
         seconds = own.terms.settings.turn_seconds
         terminal.line(f"Waiting for the others. Each of your turns may take {seconds:g} seconds.")
         verdict = login.run_to_end(own.aplay(person, terminal))
-    common.save(verdict, args.out)
+    own.save(verdict)
     common.show(verdict, terminal)
     return 0 if verdict.ok else 1

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from moot import registry
 from moot.commands import common
+from moot.commands.kept import DECIDE_AGAIN, record_in
 from moot.display.output import complain, printable
 from moot.errors import MootError, UsageError
 from moot.files.parties import read_terms
@@ -103,6 +104,7 @@ class _RefereeCommand:
                     agent, archive, notices, args.linger, self._report, self._complain
                 )
                 dialogues.journal_is_current = args.journal_is_current
+                dialogues.objection = self._objection
                 for path, (terms, admission) in self._listed.items():
                     dialogues.add(path, terms, admission)
                 dialogues.resume()
@@ -120,6 +122,14 @@ class _RefereeCommand:
 
     def _is_settled(self, journal: Journal, id: str) -> bool:
         return journal.is_closed(id) and (not (path := self._transcript(id)) or path.exists())
+
+    def _objection(self, state: RefereeState) -> str | None:
+        id = state.admission.conversation
+        record = record_in(path := self._transcript(id), state.admission)
+        if record and record.closing != state.log.closing:
+            holds = f'{path} holds the signed verdict of "{id}"'
+            return f"{holds}, which the journal lacks; {DECIDE_AGAIN}"
+        return None
 
     def _report(self, state: RefereeState) -> None:
         id, verdict = state.admission.conversation, Verdict.of(state)

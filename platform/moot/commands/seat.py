@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from functools import cached_property
 
 from moot import registry
-from moot.api import arun, run
+from moot.api import arun, judge, run
 from moot.commands import agent, common, reading
+from moot.commands.kept import SeatOutput
 from moot.commands.run import add_strategy, chosen_strategies
 from moot.errors import UsageError
 from moot.files.document import Document
@@ -68,6 +69,7 @@ class _LocalGame:
             self.advisers[name] = registry.adviser(scenario.terms.protocol, choice)
         choices = chosen_strategies(args.strategy, scenario) | self.advisers
         self.cast, self.seed = dict(Seating.of(scenario, choices, args.seed).cast), args.seed
+        self.out = args.out
         self.views: list[Observer] = []
         self._is_full = asyncio.Event()
 
@@ -95,6 +97,9 @@ class LocalSeat:
     def __init__(self, game: _LocalGame, name: str) -> None:
         self.name, self.terms, self.brief = name, game.scenario.terms, game.scenario.briefs[name]
         self.adviser, self._game = game.advisers[name], game
+
+    def save(self, verdict: Verdict) -> None:
+        common.save(verdict, self._game.out)
 
     def play(self, strategy: StrategyClass, observer: Observer) -> Verdict:
         game = self._game
@@ -124,12 +129,17 @@ class RemoteSeat:
         self.adviser = registry.adviser(self.terms.protocol, choice)
         self._account = agent.account_for({args.file: self._file}, args)
         self._options = agent.seat_options(args, args.file)
+        self._output = SeatOutput(self._file, self._options["key"], args)
+        self.save = self._output.save
 
     async def aplay(self, strategy: StrategyClass, observer: Observer) -> Verdict:
         from moot.running.behaviours import join
         from moot_agents.xmpp.agent import Agent
 
+        if self._output.earlier:
+            return judge(self._output.earlier, observer=observer)
         options = self._options | {"strategy": strategy, "observer": observer}
+        options["keep"] = self._output.spare
         async with Agent.for_account(self._account) as own:
             # Cancelling would leave the dialogue for good, but an interrupted player may come back.
             return await asyncio.shield(join(own, self._file, **options))

@@ -39,6 +39,8 @@ class OpenDialogues:
     ) -> None:
         self._agent, self._archive, self._observer, self._linger = agent, archive, observer, linger
         self._on_closed, self._on_error = on_closed, on_error
+        self.objection: Callable[[RefereeState], str | None] = lambda state: None
+        """Why a dialogue must not be held, if there is a reason."""
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._held: dict[str, RefereeBehaviour] = {}
         self._fatal: Exception | None = None
@@ -92,6 +94,8 @@ class OpenDialogues:
             raise self._fatal
 
     def _hold(self, state: RefereeState) -> None:
+        if objection := self.objection(state):
+            raise CannotConvene(objection)
         id = state.admission.conversation
         behaviour = RefereeBehaviour(self._archive, lambda jid: state, self._observer)
         behaviour.state, behaviour.linger = state, self._linger
