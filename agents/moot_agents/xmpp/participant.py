@@ -6,7 +6,7 @@ is safe to repeat, so that alone recovers from lost messages, lost links and res
 
 import asyncio
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -93,6 +93,8 @@ class ParticipantBehaviour(Conversation[Conclusion]):
 
     invitation = ""
     """The charter, if the referee has sent it unasked."""
+    keep: Callable[[Conclusion], bool] | None = None
+    """Stores the verdict, while the referee still waits. False if that has failed."""
 
     def __init__(
         self,
@@ -118,11 +120,11 @@ class ParticipantBehaviour(Conversation[Conclusion]):
 
     def leave(self) -> None:
         if self.id and not self.ended.is_set():
-            self._take_leave()
+            self.transmit(self.admission.referee, Leave())
+            self._discard_files()
         super().leave()
 
-    def _take_leave(self) -> None:
-        self.transmit(self.admission.referee, Leave())
+    def _discard_files(self) -> None:
         if self._files:
             self._files.invitation.unlink(missing_ok=True)
             self.inputs.discard()
@@ -130,10 +132,6 @@ class ParticipantBehaviour(Conversation[Conclusion]):
     def release(self) -> None:
         if hasattr(self, "runner"):
             self.runner.close()
-
-    def keep(self, conclusion: Conclusion) -> bool:
-        """Store the verdict, while it can still be had again. False if that has failed."""
-        return True
 
     # Events
 
@@ -300,7 +298,9 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         self.begin_turn()
 
     async def conclude(self) -> None:
-        """Verify the record, let the strategy hear the last moves, and only then leave."""
+        """Verify the record, and let the strategy hear the last moves."""
+        if not self.keep:
+            self.transmit(self.admission.referee, Leave())
         while self.state.check_next():
             await asyncio.sleep(0)
         closed, player = self.state.verified(), self.runner.player
@@ -310,8 +310,12 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         if player.seat.memory:
             self.narration.add_notes(await asyncio.to_thread(player.remember, self.state.head))
         self._narrate(everything=True)
-        if self.keep(conclusion := Conclusion(closed, self.narration.notes)):
-            self._take_leave()
+        conclusion = Conclusion(closed, self.narration.notes)
+        if not self.keep:
+            self._discard_files()
+        elif self.keep(conclusion):
+            self.transmit(self.admission.referee, Leave())
+            self._discard_files()
         self.succeed(conclusion)
 
     # Requests

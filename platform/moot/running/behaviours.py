@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,6 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         feed: Feed | None = None,
         keep: Path | None = None,
     ) -> None:
-        self._transcript = keep
         terms, admission, name, brief = (
             source if isinstance(source, AgentFile) else read_agent_file(source)
         )
@@ -65,13 +65,13 @@ class ParticipantBehaviour(participant.ParticipantBehaviour):
         check_keywords(feed, {name: brief}, terms)
         engagement = participant.Engagement(seat, admission, observer or Observer())
         super().__init__(engagement, _signer(key), _folder_of(key), patience)
+        self.keep = partial(self._write, keep) if keep else None
 
-    def keep(self, conclusion: participant.Conclusion) -> bool:
+    def _write(self, path: Path, conclusion: participant.Conclusion) -> bool:
         try:
-            if self._transcript:
-                Verdict.of(*conclusion).save(self._transcript)
+            Verdict.of(*conclusion).save(path)
         except OSError as error:
-            self.notice(f"{self._transcript}: {error.strerror}")
+            self.notice(f"{path}: {error.strerror}")
             return False
         return True
 
