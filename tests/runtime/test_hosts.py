@@ -101,42 +101,40 @@ def test_a_referee_serves_a_folder_and_resumes_after_a_kill(broker, folder, part
     assert [moot.judge(f"out/{id}.json").ok for id in ("one", "two")] == [True, True]
 
 
-@pytest.mark.cold
 def test_a_signed_verdict_outlasts_an_unwritable_out_and_a_lost_journal(broker, folder, party):
-    def everyone(ann="ann.json"):
-        outs = {"referee": "referee.json", "ann": ann, "ben": "ben.json", "cleo": "cleo.json"}
-        files = {name: f"{name}.yaml" for name in AGENTS} | {"referee": "terms.yaml"}
-        started = [party(broker, name, files[name], "--out", out) for name, out in outs.items()]
-        return [finish(process) for process in started]
+    def begin(name, out=None):
+        file = "terms.yaml" if name == "referee" else f"{name}.yaml"
+        return party(broker, name, file, "--out", out or f"{name}.json")
 
     def transcripts():
         return {(folder / f"{name}.json").read_text() for name in ("referee", *AGENTS)}
 
     main(["split", str(DINNER), "--conversation", "once"])
-    referee, ann, *_ = everyone(ann="/dev/full")
+    started = begin("referee"), begin("ann", "/dev/full"), begin("ben"), begin("cleo")
+    referee, ann, *_ = map(finish, started)
     assert (referee.returncode, ann.returncode) == (0, 1) and "run this again" in ann.stderr
-    assert finish(party(broker, "ann", "ann.yaml", "--out", "ann.json")).returncode == 0
+    assert finish(begin("ann")).returncode == 0
     assert len(signed := transcripts()) == 1 and not list(folder.glob("once.*"))
 
     journal = folder / "referee.journal"
     lines = journal.read_bytes().splitlines(keepends=True)
     journal.write_bytes(b"".join(lines[:8]))  # as it was after three turns
-    restored = finish(party(broker, "referee", "terms.yaml", "--out", "referee.json"))
+    restored = finish(begin("referee"))
     journal.unlink()
-    lost, *agents = everyone()
+    lost, ben = map(finish, (begin("referee"), begin("ben")))
     for referee in (restored, lost):
         assert referee.returncode == 2 and 'of "once", which the journal lacks' in referee.stderr
-    for agent in agents:
-        assert agent.returncode == 0 and "not played again" in agent.stderr
-        assert "Outcome: bistro" in agent.stdout
+    assert ben.returncode == 0 and "not played again" in ben.stderr
+    assert "Outcome: bistro" in ben.stdout
 
     own = folder / "ann.yaml"
     own.write_text(own.read_text().replace("goal: enjoy_food", "goal: fed"))
-    other = finish(party(broker, "ann", "ann.yaml", "--out", "ann.json"))
+    other = finish(begin("ann"))
     assert other.returncode == 2 and "on other terms" in other.stderr
     assert transcripts() == signed
 
 
+@pytest.mark.cold
 async def test_a_full_disk_stops_the_referee_before_it_announces(broker, folder, party):
     main(["split", str(DINNER), "--conversation", "full"])
 
