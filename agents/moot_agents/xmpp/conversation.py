@@ -113,7 +113,7 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
                 return None
             condition = next(filter(row.__contains__, self.conditions()), None)
             event, *arguments = (condition,) if condition else await self._next_arrival()
-            if event in row:
+            if event and event in row:
                 action, following = row[event]
                 self._action = action, arguments
         return following.value

@@ -115,8 +115,8 @@ class InvitationBehaviour(CyclicBehaviour):  # type: ignore[misc]
         )
 
     def _files(self, charter: Charter, text: str) -> SeatFiles | None:
-        id = charter.admission.conversation
-        return self._folder and SeatFiles.of(self._folder, id, text, self._name_in(charter))
+        id, name = charter.admission.conversation, self._name_in(charter)
+        return SeatFiles.of(self._folder, id, text, name) if self._folder else None
 
     async def _answer(self, charter: Charter, text: str) -> None:
         assert self._channel

@@ -92,8 +92,9 @@ async def _attend_all(agent_files: dict[str, AgentFile], args: Namespace) -> int
         if output.earlier:
             verdicts[file] = judge(output.earlier, observer=observer)
         else:
-            own = options | {"observer": observer, "keep": output.spare}
-            behaviours[file] = ParticipantBehaviour(agent_files[file], **own)
+            behaviours[file] = ParticipantBehaviour(
+                agent_files[file], observer=observer, keep=output.spare, **options
+            )
     if behaviours:
         async with Agent.for_account(account) as agent:
             if terminal and not args.quiet:
