@@ -9,6 +9,7 @@ import pytest
 import moot
 from benchmarks.deliberation import tangled
 from moot_agents.core.referee_state import RefereeState
+from moot_agents.core.schedule import Clock
 from moot_agents.xmpp.channel import Channel
 from moot_protocols.acl import Envelope, Sync, Turn
 from moot_protocols.deliberation import Move
@@ -77,6 +78,47 @@ async def test_a_participant_verifies_every_signature(broker, monkeypatch):
         with pytest.raises(moot.RunFailed, match=r"does not verify.*ben did not sign"):
             await soon(ann)
         await asyncio.gather(closed, *others, return_exceptions=True)
+
+
+@pytest.mark.needs("prosody")
+async def test_the_time_to_send_a_large_turn_does_not_count(monkeypatch):
+    """Only the agents are throttled, so the referee's own link shows nothing."""
+    exemption = 'unlimited_jids = { "referee@localhost" }'
+    limits = servers.STOCK_PROSODY.replace('"10kb/s"', '"10kb/s", burst = "0.1s"')
+    monkeypatch.setattr(servers, "STOCK_PROSODY", exemption + limits)
+
+    class Wordy(moot.Strategy):
+        def choose(self, dialogue):
+            if (count := len(dialogue.moves)) < 6:
+                return Move(by="ann", act="propose", about=f"o{count}", say="x" * 4000)
+            return None
+
+    agents = {"ann": {}, "ben": {}}
+    settings = {"turn_seconds": 1, "one_proposal": False}
+    scenario = moot.load(
+        {"protocol": "deliberation", "goal": "fed", "agents": agents, "settings": settings}
+    )
+    with servers.prosody(["referee", *agents], stock=True) as server:
+        async with seated(server, scenario) as table:
+            verdict, *_ = await table.play({"ann": Wordy})
+    assert not verdict.forfeits and sum(bool(move.say) for move in verdict.moves) == 6
+
+
+def test_only_bulk_puts_a_deadline_off():
+    clock = Clock()
+    clock.start(10, 0, "ann")
+    clock.note_spoken("ann", 500, 1)
+    assert clock.due == 10
+    clock.note_sending(), clock.note_sending()
+    assert clock.due == 70
+    clock.note_spoken("ann", 30_000, 15)
+    assert clock.due == 90
+    clock.note_told(15, delay=5)  # she must see her batch in the log before she sends the next
+    assert clock.due == 95
+    clock.start(10, 15, "ben")
+    assert clock.due == 25
+    clock.start(10, 16, "ann")  # the server may still be pausing for her batch
+    assert clock.due == 45
 
 
 async def referees_bytes(server, scenario):

@@ -11,6 +11,16 @@ LAG_SECONDS = 0.45
 
 SIGN_OF_LIFE_SECONDS = 30
 
+SLOWEST_RATE = 1500
+"""Bytes a second that any server is taken to read: half of ejabberd's default limit."""
+
+BULKY_BYTES = 2000
+"""A batch above this weight may take a server a second or more to read."""
+
+SENDING_SECONDS = 60
+"""Added once to a turn whose speaker says that a bulky batch is on its way. Only the speaker can
+know that, since a server limits each account apart."""
+
 
 class Clock:
     """Times a wait. A turn's time runs from when its speaker has been told and heard the log."""
@@ -20,29 +30,45 @@ class Clock:
         self.due: float | None = None
         self.missed: float | None = None
         """A deadline that is known to have passed with nothing left to read."""
+        self.is_sending = False
         self._heard: float = -1
+        self._read_by: dict[str | None, float] = {}
+        """When the server will have got over each agent's last bulky batch."""
 
     @property
     def has_run_out(self) -> bool:
         return self.due is not None and self.due == self.missed
 
-    def start(self, seconds: float, now: float) -> None:
-        self.seconds, self.due, self._heard = seconds, now + seconds, -1
+    def start(self, seconds: float, now: float, speaker: str | None = None) -> None:
+        now = max(now, self._read_by.get(speaker, now))
+        self.seconds, self.due, self._heard, self.is_sending = seconds, now + seconds, -1, False
         self._latest_start = now + CATCH_UP_TURNS * seconds
 
-    def note_told(self, now: float) -> None:
-        """Restart when the server passes on more of the log: a slow link costs no turn."""
-        if self.due is not None and self._heard < float("inf"):
+    def note_told(self, now: float, delay: float = 0) -> None:
+        """The server has passed on more of the log, so late: a slow link costs no turn. A turn
+        that has not begun restarts, and one that has gets the delay back."""
+        if self.due is None:
+            return
+        if self._heard < float("inf"):
             self.due = max(self.due, now + self.seconds)
+        else:
+            self.due += delay
 
     def note_heard(self, position: int, now: float) -> None:
         if position > self._heard and now <= self._latest_start:
             self._heard = position
             self.note_told(now)
 
-    def note_spoken(self) -> None:
-        """The rest of a turn that has begun is under the same deadline."""
+    def note_sending(self) -> None:
+        if self.due is not None and not self.is_sending:
+            self.due, self.is_sending = self.due + SENDING_SECONDS, True
+
+    def note_spoken(self, speaker: str, weight: int, now: float) -> None:
+        """The rest of the turn is under the same deadline, but the time to send does not count."""
         self._heard = float("inf")
+        if self.due is not None and weight > BULKY_BYTES:
+            self.due += weight / SLOWEST_RATE
+            self._read_by[speaker] = now + weight / SLOWEST_RATE
 
 
 class Announcements:
@@ -65,8 +91,9 @@ class Announcements:
         self._unread[name].append(now)
         self._last_sent[name] = now
 
-    def note_delivered(self, name: str) -> None:
-        self._unread[name].popleft()
+    def note_delivered(self, name: str, now: float) -> float:
+        """Returns how long the message waited for the server."""
+        return now - self._unread[name].popleft()
 
     def is_on_its_way(self, name: str) -> bool:
         return bool(self._unread[name])

@@ -8,11 +8,11 @@ import time
 from collections import deque
 from typing import NamedTuple
 
+from moot_agents.core.schedule import SLOWEST_RATE
+
 TICK_SECONDS = 0.25
 PING_AFTER, DEAD_AFTER = 2, 7
 """Seconds of silence from the server."""
-SLOWEST_RATE = 1500
-"""Bytes a second that any server is taken to read: half of ejabberd's default limit."""
 READ_AHEAD_BYTES = 16_384
 """ejabberd reads up to this much at once, ping included, and pauses for it afterwards."""
 THROTTLED_RATES = 1000, 50_000

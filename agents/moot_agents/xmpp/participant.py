@@ -17,6 +17,7 @@ from moot_agents.core.narration import Narration
 from moot_agents.core.participant_state import ParticipantState
 from moot_agents.core.player import Player, Seat
 from moot_agents.core.referee_state import RefereeState
+from moot_agents.core.schedule import BULKY_BYTES
 from moot_agents.errors import RunFailed
 from moot_agents.hearsay.memory import Memory
 from moot_agents.inputs import InputLog
@@ -41,7 +42,7 @@ from moot_protocols.acl import (
 )
 from moot_protocols.admission import Admission
 from moot_protocols.dialogue import RefusalError
-from moot_protocols.record import Record, Signer, digest
+from moot_protocols.record import Record, Signer, digest, weight
 
 FIRST_RETRY, LAST_RETRY = 0.5, 10.0
 """The shortest and longest seconds before an unanswered request is repeated."""
@@ -330,6 +331,8 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         assert self.state.pending
         act = self.seat.protocol.act_named[self.runner.player.said[0].act]
         turn = Turn(batch=self.state.pending)
+        if weight(turn.batch.moves) > BULKY_BYTES:  # this gets ahead of it through a slow server
+            self._send(Sync(position=turn.batch.end), performative=PROGRESS)
         self._send(turn, performative=act.performative, reply_with=self._reference())
         await asyncio.sleep(0)  # the message goes out first
         while not self._inbox and self.state.check_next():

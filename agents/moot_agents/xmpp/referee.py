@@ -30,7 +30,7 @@ from moot_protocols.acl import (
     Turn,
 )
 from moot_protocols.dialogue import RefusalError
-from moot_protocols.record import Batch
+from moot_protocols.record import Batch, weight
 from moot_protocols.view import listing
 
 ANNOUNCE_SECONDS, MOST_ANNOUNCE_SECONDS = 0.25, 10
@@ -228,6 +228,8 @@ class RefereeBehaviour(Conversation[RefereeState]):
             self._refuse(request, refusal)
             return False
         self._allowances[name].refund()
+        if self._clock.is_sending:
+            self._allowances[name].refund()  # the report that went ahead of it
         await self._store_and_announce(batch)
         return True
 
@@ -244,10 +246,9 @@ class RefereeBehaviour(Conversation[RefereeState]):
             state.close(self.archive.signer)
         await self.archive.store(state, batch)
         if speaker := state.turn:
+            self._clock.note_spoken(batch.by, weight(batch.moves), monotonic())
             if speaker != batch.by or batch.forfeit:
                 self.start_clock()
-            else:
-                self._clock.note_spoken()
             self._tell(speaker)
             # The likely next speaker can hear the log now, while it would otherwise sit idle.
             # That repays a message only if it lacks more than this batch and its own.
@@ -294,12 +295,16 @@ class RefereeBehaviour(Conversation[RefereeState]):
     def start_clock(self) -> None:
         state = self.state
         seconds = state.terms.settings.turn_seconds if state.is_open else state.admission.seconds
-        self._clock.start(seconds, monotonic())
+        self._clock.start(seconds, monotonic(), state.turn)
         self._is_reinvited = False
         self.set_timer(Event.DEADLINE, seconds / 2)
 
     def note_progress(self, name: str, position: int) -> None:
-        if name == self.state.turn and position <= self.state.length:
+        if name != self.state.turn:
+            return
+        if position > self.state.length:
+            self._clock.note_sending()
+        else:
             self._clock.note_heard(position, monotonic())
 
     async def check_deadline(self) -> None:
@@ -375,6 +380,6 @@ class RefereeBehaviour(Conversation[RefereeState]):
 
     def _note_delivered(self, name: str, is_turn_news: bool) -> None:
         was_slow = self._is_slow(name)
-        self._announcements.note_delivered(name)
+        delay = self._announcements.note_delivered(name, monotonic())
         if is_turn_news and was_slow and name == self.state.turn:
-            self._clock.note_told(monotonic())
+            self._clock.note_told(monotonic(), delay)
