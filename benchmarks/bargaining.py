@@ -26,7 +26,7 @@ from typing import NamedTuple
 
 import moot
 from benchmarks.harness import Options, Row, duration
-from benchmarks.negmas_peer import HELD_OUT, POOL, Guest, seconds_at_home
+from benchmarks.negmas_peer import Guest
 from moot.studies.bargaining import contract, scorable
 from moot.studies.outcome_space import OutcomeSpace
 from moot_agents.bargaining.utility import Utility

@@ -1,7 +1,6 @@
-"""NegMAS's negotiators: seated in a Moot dialogue, and playing in NegMAS's own mechanism."""
+"""NegMAS's negotiators, seated in a Moot dialogue."""
 
 import random
-import time
 import warnings
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 import moot
 from moot_protocols.bargaining import Move
 
-POOL = {
+CLASSICS = {
     "hardliner": "ToughNegotiator",
     "Boulware": "BoulwareTBNegotiator",
     "linear": "LinearTBNegotiator",
@@ -18,31 +17,39 @@ POOL = {
     "MiCRO": "MiCRONegotiator",
     "hybrid": "HybridNegotiator",
 }
-HELD_OUT = {
-    "nice tit-for-tat": "NiceTitForTatNegotiator",
-    "aspiration": "AspirationNegotiator",
-    "Pareto-following": "AdditiveParetoFollowingTBNegotiator",
-    "offer-oriented": "BestOfferOrientedTBNegotiator",
-    "top-fraction": "TopFractionNegotiator",
-    "CAB": "CABNegotiator",
-}
-"""Opponents that played no part in tuning the default."""
+WINNERS = (
+    "HardHeaded",
+    "CUHKAgent",
+    "Atlas3Agent",
+    "Caduceus",
+    "PonPokoAgent",
+    "AgentGG",
+    "AhBuNeAgent",
+)
+"""The winners of ANAC from 2011 to 2020 that `negmas-negolog` has."""
 
 
-def _session(issues: dict, rounds: int, seats: list[tuple[str, dict, float]]):
-    """A mechanism with a negotiator for each kind, utility and reservation value."""
+def _negotiator(issues: dict, rounds: int, kind: str, utility: dict, reservation: float):
+    """A negotiator that has joined a mechanism of its own."""
+    import negmas_negolog
     from negmas import LinearAdditiveUtilityFunction, SAOMechanism, make_issue
     from negmas.sao import negotiators
 
     space = [make_issue(list(values), name) for name, values in issues.items()]
     session = SAOMechanism(issues=space, n_steps=rounds)
-    for kind, utility, reservation in seats:
-        worths, weights = [dict(utility[name]) for name in issues], [1.0] * len(issues)
-        ufun = LinearAdditiveUtilityFunction(
-            worths, weights=weights, issues=space, reserved_value=reservation
-        )
-        session.add(getattr(negotiators, kind)(), ufun=ufun)
-    return session
+    # NegoLog reads an issue's weight apart from its values, which it expects to reach 1.
+    weights = [max(utility[name].values()) for name in issues]
+    worths = [
+        {value: worth / weight for value, worth in utility[name].items()}
+        for name, weight in zip(issues, weights, strict=True)
+    ]
+    ufun = LinearAdditiveUtilityFunction(
+        worths, weights=weights, issues=space, reserved_value=reservation
+    )
+    negotiator = getattr(negotiators if kind in CLASSICS.values() else negmas_negolog, kind)()
+    session.add(negotiator, ufun=ufun)
+    negotiator._on_negotiation_start(session.state)
+    return negotiator
 
 
 class Guest(moot.Strategy):
@@ -54,9 +61,7 @@ class Guest(moot.Strategy):
         random.seed(self.seed)
         np.random.seed(self.seed)
         seat = self.kind, self.brief.utility, self.brief.reservation
-        session = _session(self.terms.issues, self.terms.settings.rounds, [seat])
-        [self.negotiator] = session.negotiators
-        self.negotiator._on_negotiation_start(session.state)
+        self.negotiator = _negotiator(self.terms.issues, self.terms.settings.rounds, *seat)
 
     def choose(self, dialogue):
         from negmas import ResponseType, SAOState
@@ -84,14 +89,3 @@ class Guest(moot.Strategy):
             proposal = dict(zip(self.terms.issues, reply.outcome, strict=True))
             return Move(by=self.name, act="offer", proposal=proposal)
         return Move(by=self.name, act="reject") if theirs else None
-
-
-def seconds_at_home(data: dict, rounds: int, kinds: tuple[str, str]) -> float:
-    """The CPU time of one negotiation in NegMAS alone, setting up included."""
-    start = time.process_time()
-    briefs = data["agents"].values()
-    seats = [(k, b["utility"], b["reservation"]) for k, b in zip(kinds, briefs, strict=True)]
-    with warnings.catch_warnings(action="ignore"):
-        state = _session(data["issues"], rounds, seats).run()
-    assert not state.has_error, state.error_details
-    return time.process_time() - start

@@ -1,26 +1,29 @@
 """What one bargaining agent wants, believes, and can say or do."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, filterfalse
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator
 
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
+from moot_agents.bargaining.wishes import Wishes, check_expression
 from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.hints import Hint, Vocabulary, scope
 from moot_agents.knowledge_hints import KnowledgeHints
 from moot_agents.secrets import by_line, idle_secrets
-from moot_protocols import Many, Model
+from moot_protocols import Many, Model, Name
 from moot_protocols.bargaining import Range, Terms
 from moot_protocols.bargaining.moves import Appeal
 from moot_protocols.bargaining.ranges import Value
 from moot_protocols.logic import AtomField, LiteralField, Rule, Theory, atom_of, mentions
 from moot_protocols.logic.arguments import forward
-from moot_protocols.logic.fields import FormulaField
+from moot_protocols.logic.expressions import ExpressionError, read_expression
+from moot_protocols.logic.fields import ExpressionText, FormulaField
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.logic.values import time_term
+from moot_protocols.model import Misplaced
 from moot_protocols.view import listing
 
 
@@ -38,6 +41,7 @@ class Shift(Model):
     """What is added to an agent's figures while it believes something."""
 
     utility: Worths = Field(default_factory=dict)
+    worth: ExpressionText | None = None
     reservation: Worth = 0
 
 
@@ -47,7 +51,18 @@ class Brief(BelieverBrief):
     secret: Annotated[Many[Secret], BeforeValidator(by_line)] = Field(
         (), description="Atoms, deeds and values that no move of this agent may mention."
     )
-    utility: Worths = Field(description="For each issue, what each value or point is worth.")
+    utility: Worths = Field(
+        default_factory=dict, description="For each issue, what each value or point is worth."
+    )
+    worth: ExpressionText | None = Field(
+        None, description="An amount over the issues and `constants`, which is added to `utility`."
+    )
+    requires: dict[Name, ExpressionText] = Field(
+        default_factory=dict, description="Named conditions, each of which a deal must meet."
+    )
+    constants: dict[Name, Value] = Field(
+        default_factory=dict, description="Its own figures, by the names that its expressions use."
+    )
     reservation: Worth = Field(0, description="What it is worth to leave with no deal.")
     discount: float = Field(
         1, gt=0, le=1, description="The share of a deal's gain that is left after each round."
@@ -75,10 +90,55 @@ class Brief(BelieverBrief):
     )
     questions: Many[LiteralField] = Field((), description="Claims that it asks about.")
 
+    def valuation(self, terms: Terms, believed: Iterable[str] = ()) -> Utility:
+        """What proposals are worth to the agent while it believes these claims under `when`."""
+        parts: list[Brief | Shift] = [self, *map(self.when.__getitem__, believed)]
+        amounts = [read_expression(part.worth) for part in parts if part.worth]
+        requires = {name: read_expression(text) for name, text in self.requires.items()}
+        wishes = Wishes(terms.issues, amounts, requires, self.constants)
+        tables = (part.utility for part in parts)
+        return Utility(terms.issues, *tables, wishes=wishes if amounts or requires else None)
+
     def check(self, name: str, terms: Terms) -> None:
-        check_worths(terms.issues, self.utility, "utility")
-        for claim, shift in self.when.items():
-            check_worths(terms.issues, shift.utility, "when", claim, "utility")
+        if not self.model_fields_set & {"utility", "worth"}:
+            raise ValueError('"utility" is missing; give that, or "worth", or both')
+        for constant in self.constants.keys() & terms.issues:
+            raise Misplaced(f"{constant} is an issue, so it is no constant", "constants", constant)
+        parts: dict[tuple[str, ...], Brief | Shift] = {(): self}
+        parts |= {("when", claim): shift for claim, shift in self.when.items()}
+        for path, part in parts.items():
+            check_worths(terms.issues, part.utility, *path, "utility")
+            self._check_expression(terms, part.worth, False, *path, "worth")
+        for label, text in self.requires.items():
+            self._check_expression(terms, text, True, "requires", label)
+        if self.worth or self.requires:
+            self._check_possible(terms)
+
+    def _check_expression(self, terms: Terms, text: str | None, is_test: bool, *path: str) -> None:
+        try:
+            if text:
+                check_expression(read_expression(text), terms.issues, self.constants, is_test)
+        except ExpressionError as error:
+            raise Misplaced(str(error), *path) from None
+
+    def _check_possible(self, terms: Terms) -> None:
+        def is_met(labels: Iterable[str]) -> bool:
+            requires = {label: self.requires[label] for label in labels}
+            utility = self.model_copy(update={"requires": requires}).valuation(terms)
+            return not utility.unmet(utility.ideal)
+
+        if is_met(labels := list(self.requires)):
+            return
+        for label in self.requires:  # leaves only those that are needed for the clash
+            if not is_met(rest := [other for other in labels if other != label]):
+                labels = rest
+        if not labels:
+            raise Misplaced(f'"{self.worth}" gives no amount for any proposal', "worth")
+        named = listing(f'"{label}"' for label in labels)
+        cause = (
+            f"no proposal meets {named} together" if labels[1:] else f"no proposal meets {named}"
+        )
+        raise Misplaced(cause, "requires", labels[0])
 
     @classmethod
     def check_together(cls, terms: Terms, briefs: Mapping[str, "Brief"]) -> None:
@@ -98,7 +158,7 @@ class Brief(BelieverBrief):
             kept, meant = f"{self.discount * 100:g}%", f"{1 - self.discount:g}"
             text = f"{name} keeps {kept} of its gain each round; to lose that much, write {meant}"
             yield Hint(text, "agents", name, "discount")
-        best = Utility(terms.issues, self.utility).best
+        best = self.valuation(terms).best
         if best < self.reservation and not (self.when or self.deeds):
             yield f"no deal reaches {name}'s reservation value: the best is worth {best:g}"
         yield from self._typos(name, terms, briefs)

@@ -1,49 +1,38 @@
 """How far a negotiation has gone for one agent, and how much of it is left."""
 
-from math import ceil, log
-from typing import NamedTuple, Self
+from math import log
 
 from moot_protocols.bargaining import Dialogue
 
-_KEPT_GAIN = 0.8
+_KEPT_GAIN = 0.75
 """An agent with a discount means to settle while this share of its gain is left."""
+_OFFERS_AMONG_MANY = 48
+"""Three or more parties mean to settle within this many offers, since all must answer each."""
 
 
-class Clock(NamedTuple):
-    """The rounds that one agent has used and has left."""
+def timetable(agent: str, dialogue: Dialogue, discount: float = 1) -> tuple[float, float]:
+    """The rounds that have gone, and those that an agent means to spend on conceding."""
+    parties, left = len(dialogue.terms.agents), offers_left(agent, dialogue)
+    made = len(dialogue.information[agent].offers)
+    # Whoever offers later in a round has seen more concessions, and goes that much further.
+    gone = made + min(max(len(dialogue.offers) / parties - made, 0), 1 - 1 / parties)
+    spent: float = max(made + left - 1 - (parties == 2 and made + left > 3), 0.5)
+    if parties > 2:
+        gone, spent = len(dialogue.offers) / parties, min(spent, _OFFERS_AMONG_MANY / parties)
+    if discount < 1:
+        spent = min(spent, max(log(_KEPT_GAIN) / log(discount), 1))
+    return gone, spent
 
-    gone: float
-    left: int
-    """How many of the agent's offers may follow its next one."""
-    parties: int
 
-    @classmethod
-    def of(cls, agent: str, dialogue: Dialogue) -> Self:
-        parties = len(dialogue.terms.agents)
-        made = len(dialogue.information[agent].offers)
-        gone = made if parties == 2 else len(dialogue.offers) / parties
-        return cls(gone, max(offers_left(agent, dialogue) - 1, 0), parties)
+def kept(dialogue: Dialogue) -> int:
+    """How many offers one of two parties keeps until the other has made its last."""
+    return min(2, max(dialogue.terms.settings.rounds - 2, 1))
 
-    def horizon(self, discount: float) -> float:
-        """The rounds that an agent with this discount is still willing to spend."""
-        return self.left if discount == 1 else ceil(log(_KEPT_GAIN) / log(discount) - self.gone)
 
-    def overdue(self, discount: float) -> float:
-        """By how many rounds a deal is late, for an agent with this discount."""
-        return 0 if discount == 1 else max(1 - self.horizon(discount), 0)
-
-    def hurried(self, discount: float) -> Self:
-        """The clock by which an agent with this discount concedes. It keeps its last offer back."""
-        if discount == 1:
-            return self
-        return self._replace(left=min(self.left, max(int(self.horizon(discount)), 1)))
-
-    def through(self, rounds: float, end: float) -> float:
-        """The progress, from 0 to 1, through a phase of `rounds` that ends with `end` left."""
-        gone, left, _ = self
-        if left <= end:
-            return 1.0
-        return 0.0 if left - end >= rounds else 1 - (left - end) / min(rounds, gone + left - end)
+def progress(agent: str, dialogue: Dialogue) -> float:
+    """From 0 at the start to 1 at the end of a patient agent's timetable, and slowly on."""
+    gone, spent = timetable(agent, dialogue)
+    return min(gone / spent, 1 + (1 - spent / max(gone, spent)) / 10)
 
 
 def offers_left(agent: str, dialogue: Dialogue, after: int = 0) -> int:

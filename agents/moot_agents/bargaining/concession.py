@@ -1,70 +1,61 @@
-"""How much an agent gives up, as its offers run out and the others give way.
+"""What an agent asks for: the offer that it expects most from, and a timetable that leads there.
 
-An amount is a share of the way from the agent's best proposal to its worst. In those terms:
-
-- the floor is the least that the agent would settle for, and its room is the amount down to there;
-- the deal in hand is the best proposal above the floor that all the others have agreed to;
-- the fair amount is what the agent gives up at its estimate of the Nash point;
-- goodwill is what it gives without getting anything in return;
-- of two parties, the one that makes the last offer has the last word.
+A gain is a worth less the agent's limit, which is the worth that is as good as no deal. The room is
+the gain from the agent's best proposal.
 """
 
 from functools import cached_property
-from math import inf
+from math import exp
 from statistics import fmean
 
-from moot_agents.bargaining import pace
-from moot_agents.bargaining.clock import Clock, offers_left
+import numpy as np
+
+from moot_agents.bargaining.clock import kept, offers_left, timetable
 from moot_agents.bargaining.observations import Observations
-from moot_agents.bargaining.opponent import Opponent
-from moot_agents.bargaining.search import Search
+from moot_agents.bargaining.options import Figures
+from moot_agents.bargaining.search import Found, Search
 from moot_protocols.bargaining import Dialogue
+from moot_protocols.bargaining.domain import Proposal
 
-_RETURN = 2.0
-"""The most that one of two parties gives for each unit that it gets, on top of its goodwill."""
-_AHEAD, _FAR_AHEAD = 0.5, 1.25
-"""The agent slows down for a party that is ahead of the usual pace by the first share of that
-pace, and stops conceding at the second."""
-_GENEROSITY = 1.15
-"""The multiple of the fair amount to give among listed outcomes, lest a deal be just missed."""
-_UNFAIR = 0.15
-"""A deal in hand that costs this much more than the fair amount gets no compromise."""
-_COMPROMISE = 0.3
-"""How far the last offer goes from the fair amount towards the deal in hand."""
-_BELOW_FAIR = 0.35
-"""With no deal in hand, the share of the remaining room that is given in the last two rounds."""
-_HELD_OVERDUE = 0.5
-"""Once a discount has made a deal overdue, the share of what is left that is kept each round."""
-_UNANSWERED_ROUNDS = 10
-"""Against a party that only rejects, the agent goes down to its floor over so many last rounds."""
-_SAVING = range(4, 7)
-"""With so many offers left, the party with the last word may save one for the end."""
-_HELD_BACK = 0.5
-"""The share of the remaining room that is kept for the saved offer."""
+# What is supposed of another party's limit, which is the greatest loss that it will bear.
+_USUAL_LIMIT = 0.6
+_LIKE_MINE = 0.5
+"""How far it is taken to be like the agent's own, and not the usual one."""
+_LIMIT_SD = 0.2
+_FIRM = 0.35
+_SPURNED = 0.85
+_FALLBACK = 0.65
+"""The chance that a party will give no more than it has."""
 
-_MOST_GOODWILL = 0.4
-"""Among three or more, goodwill grows to this share of the room, since the agent may misjudge who
-has given way."""
+_DESCENT, _LATENESS = 4.0, 2.0
+_RETURN = 5.0
+_HALVING = 1.9
+_ENOUGH = 0.1
+_CLOSE = 0.95
+_WARY = 0.3
+_VARIETY = 0.5
+_HELD_OVERDUE = 0.6
+"""The share of what is left to give that is kept for each round past the timetable."""
+_LEAST_GAIN = 0.02
+"""The share of its room that the agent asks for at the least, times its margin."""
 
-_SEARCHING, _SEARCHED = 7, 3
-"""With no deal in hand, the agent nears its floor over the first number of rounds, and then has
-the second number left to try proposals there."""
-_SEARCH_COST = 0.33
-"""The most that is given for that search. The party with less room then finds a narrow zone."""
-_SAFE_GAIN = 0.1
-"""A deal in hand that gains less than this may be the only deal, so it is not put at risk."""
-_CERTAINTY_EQUIVALENT = 0.95
-"""An offer on the table is accepted if it gains this share of what a lapsed one would."""
+_OPTIMISM = 0.5
+"""How many deviations come off a loss, so that what is little known gets tried."""
+_SOFTNESS = 0.06
+_OWN_WORTH = 0.1
+"""How much the agent's own worth counts, so that it gives up nothing that helps nobody."""
+_FAILURE = 0.04
 
-
-def by_the_clock(clock: Clock, concession: float) -> float:
-    """The share of its room that an agent gives up, by the clock alone."""
-    held: float = (clock.left / (clock.gone + clock.left)) ** concession if clock.left else 0.0
-    return 1 - held
+_IMPROVEMENTS = np.geomspace(0.0005, 0.03, 6)
+"""The shares of its span that the agent tries to add to a deal."""
+_OWN_PART = 0.3
+"""The weight of the agent's gain from an improvement, beside 1 for that of the others."""
+_WORTH_TRYING = 0.0005
+_LEAST_CHANCE = 0.15
 
 
 class Concession:
-    """How much the default gives up on one turn, in return for what the others have given."""
+    """The default's reasoning on one turn."""
 
     def __init__(
         self,
@@ -72,155 +63,155 @@ class Concession:
         dialogue: Dialogue,
         observed: Observations,
         search: Search,
-        floor: float,
-        in_hand: float | None,
+        *,
+        limit: float,
+        best: float,
+        span: float,
+        discount: float,
+        margin: float,
     ) -> None:
-        """`in_hand` is the worth of a deal that the agent can have, if that is a gain."""
-        self._name, self._dialogue, self._floor = name, dialogue, floor
-        self._observed, self._search = observed, search
-        self._room = self._cost(floor)
-        self._in_hand = None if in_hand is None else min(self._cost(in_hand), self._room)
-        # Among several listed issues, the few outcomes that suit everyone may be hard to find.
-        self._must_search = len(dialogue.terms.issues) > 1 and not dialogue.terms.ranges
-
-    def _cost(self, worth: float) -> float:
-        return (self._search.best - worth) / self._search.span
-
-    def amount(self, clock: Clock, discount: float) -> float:
-        """The most that an offer made or accepted on this turn may cost."""
-        if self._has_spare(clock):
-            clock = clock._replace(gone=clock.gone + 1, left=clock.left - 1)
-        room, in_hand, hurried = self._room, self._in_hand, clock.hurried(discount)
-        overdue = clock.overdue(discount)
-        given = self._of_two(hurried, overdue) if clock.parties == 2 else self._of_many(hurried)
-        given = max(given, self._cost(self._observed.least_agreed))  # it takes nothing back
-        if in_hand is not None and clock.horizon(discount) < 0:
-            # The deal in hand may be worth more now than the one hoped for would be at the end.
-            hoped = (room - given) * discount**clock.left
-            given = max(given, self._taking(in_hand)) if room - in_hand >= hoped else given
-        return min(given, room)
-
-    def saves_an_offer(self, clock: Clock, discount: float) -> bool:
-        """Whether to reject without a counter, so as to have two offers after the other's last.
-
-        The agent can then try one above its floor, and still close any deal that there is.
-        """
-        if self._must_search or clock.parties > 2 or self._in_hand is not None:
-            return False
-        is_due = clock.left + 1 in _SAVING and clock.hurried(discount) == clock
-        is_conceding = self._observed.received > pace.GOODWILL * self._search.span
-        return is_due and is_conceding and self._offers_ahead() == 1
-
-    def _has_spare(self, clock: Clock) -> bool:
-        return clock.parties == 2 and not self._must_search and self._offers_ahead() == 2
-
-    def _offers_ahead(self) -> int:
-        """How many more offers the agent has left than the other party; 1 is the last word."""
-        [other] = self._observed.opponents
-        return offers_left(self._name, self._dialogue) - self._dialogue.rounds_left(other)
-
-    def is_probing(self, clock: Clock) -> bool:
-        """Whether an offer is mainly meant to show which concessions cost the agent little."""
-        is_searching = self._in_hand is None and clock.left <= _SEARCHING
-        is_early = clock.parties == 2 and clock.left > pace.CLOSING
-        return self._must_search and is_early and not is_searching
-
-    def _of_two(self, clock: Clock, overdue: float) -> float:
-        """The amount between two parties: the timetable's, as far as the other has earned it."""
-        room, in_hand, observed = self._room, self._in_hand, self._observed
-        [(other, opponent)] = observed.opponents.items()
-        own, theirs = offers_left(self._name, self._dialogue), offers_left(other, self._dialogue, 1)
-        received = observed.received / self._search.span
-        # Another offer is expected only of a party that has just made one.
-        has_reply = bool(theirs and self._dialogue.table)
-        if not own and received >= _UNFAIR:
-            has_reply = False  # the other has conceded much, so its offer is not put at risk
-        last = None if clock.left else self._in_last_round(clock, other, has_reply, received)
-        if last is not None:
-            return last
-        matching = self._matching(clock) if self._must_search else 0.0
-        paced = min(max(pace.probe(clock, observed.proposals), matching), room / 2)
-        # The party that offers first in each round is half a round further from the end.
-        if closed := clock.through(pace.CLOSING, 0.5 if theirs >= own else 1):
-            fair = self._fair * (_GENEROSITY if self._must_search else 1)
-            paced += closed * (min(fair, room) - paced)
-        if in_hand is None:
-            paced += clock.through(2, 0) * _BELOW_FAIR * (room - paced)
-        elif clock.left > 1 or (clock.left and in_hand < self._fair + _UNFAIR):
-            # With one offer to follow, the agent waits only if the deal in hand is nearly fair.
-            paced *= 1 - self._waiting(opponent, clock)
-        if overdue:
-            enough = room if in_hand is None else self._taking(in_hand)
-            paced += max(enough - paced, 0.0) * (1 - _HELD_OVERDUE**overdue)
-        earned = self._goodwill(clock.through(pace.CLOSING, 0) / 2) + _RETURN * received
-        given = min(paced, max(earned, matching))
-        if opponent.refusals > 1 and not (observed.proposals or self._has_offered(other)):
-            given = max(given, clock.through(_UNANSWERED_ROUNDS, 0) * room)
-        if in_hand is None and self._must_search:
-            return max(given, clock.through(_SEARCHING, _SEARCHED) * min(room, _SEARCH_COST))
-        return given
-
-    def _has_offered(self, other: str) -> bool:
-        return bool(self._dialogue.information[other].offers)
-
-    def _matching(self, clock: Clock) -> float:
-        """What it costs to answer each new proposal with one, as MiCRO does.
-
-        Where values are far apart, a probe of the usual size would buy none.
-        """
-        span, proposals = self._search.span, min(self._observed.proposals, int(clock.gone))
-        return self._search.cost_of_matching(proposals, pace.most_for_a_match(clock) * span) / span
-
-    def _waiting(self, opponent: Opponent, clock: Clock) -> float:
-        """How surely, from 0 to 1, the other concedes by the clock and needs nothing in return.
-
-        The sign is that the other has run ahead, above all after rounds of repeating itself.
-        """
-        if opponent.lead <= 0:
-            return 0.0
-        proposals = self._observed.proposals
-        ahead = opponent.lead / max(pace.usual(clock, proposals), pace.GOODWILL)
-        ahead += _FAR_AHEAD * (1 - pace.novelty_rate(clock, proposals))
-        return min(max((ahead - _AHEAD) / (_FAR_AHEAD - _AHEAD), 0.0), 1.0)
-
-    def _in_last_round(
-        self, clock: Clock, other: str, has_reply: bool, received: float
-    ) -> float | None:
-        """The amount with one offer or none left; None to keep to the timetable."""
-        in_hand, theirs = self._in_hand, self._dialogue.information[other].offers
-        if in_hand is None and self._has_spare(clock):
-            given = max(self._cost(self._observed.least_agreed), 0.0)
-            return self._room - (self._room - given) * _HELD_BACK
-        if in_hand is None:
-            return None if has_reply else self._room
-        # To counter is to let the deal lapse, in the hope that the other's last offer is as good.
-        standing = [offer.proposal == self._observed.in_hand for offer in reversed(theirs[-2:])]
-        is_rare = self._must_search and self._room - in_hand < _SAFE_GAIN
-        if not (has_reply and all(standing[: 2 if is_rare else 1])):
-            return self._taking(in_hand)
-        gap = max(in_hand - self._fair, 0.0)
-        return in_hand - gap * (1 - _COMPROMISE) if gap < max(_UNFAIR, 0.75 * received) else None
-
-    def _taking(self, in_hand: float) -> float:
-        """The amount at which the agent takes the deal in hand, or one that is nearly as good."""
-        return self._room - (self._room - in_hand) * _CERTAINTY_EQUIVALENT
+        """`span` is from the agent's worst proposal to its best. `margin` is private, and near 1."""
+        self._name, self._dialogue, self._observed, self._search = name, dialogue, observed, search
+        self._limit, self._room, self._span = limit, best - limit, span
+        self._discount, self._margin = discount, margin
+        self._gone, self._spent = timetable(name, dialogue, discount)
+        self._left = offers_left(name, dialogue)
+        time = min(self._gone / self._spent, 1.0) if self._left > 1 else 1.0
+        self._time = time
+        self._theirs = sum(offers_left(other, dialogue, 1) for other in observed.opponents)
+        self._is_ending = self._left <= 1 or (self._left <= kept(dialogue) and not self._theirs)
+        self._is_spurned = (
+            not self._theirs and bool(dialogue.offers) and dialogue.offers[-1].by == name
+        )
+        self._in_hand = max(observed.worth_in_hand - limit, 0.0)
+        self._need = exp(-self._in_hand / (_ENOUGH * self._room))
+        self._least = self._room * _LEAST_GAIN * margin
 
     @cached_property
-    def _fair(self) -> float:
-        return self._search.fair(self._floor) / self._search.span
+    def last_word(self) -> Found | None:
+        """The offer with the greatest expected gain, if no other were to follow. That is its
+        score."""
+        most = min(self._room, self._observed.least_agreed - self._limit)
+        if self._is_spurned:
+            most = (most + self._in_hand) / 2
+        fallback = self._in_hand * _FALLBACK if self._left > 1 or self._theirs else 0.0
+        gains = np.geomspace(self._least, max(most, self._least), 24)
 
-    def _of_many(self, clock: Clock) -> float:
-        """The amount among three or more: goodwill, plus what those who reject have given."""
-        if not clock.left:
-            return self._room
-        blockers = [o.conceded for o in self._observed.opponents.values() if o.refusals]
-        if self._must_search:
-            unearned = max(clock.through(pace.CLOSING, 1), clock.through(inf, 1) * _MOST_GOODWILL)
+        def expected(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
+            gains = np.minimum(worths - self._limit, most) - fallback
+            # The margin, by bending the chances, keeps anyone from working out the limit.
+            return fallback + gains * self._chances(losses, doubts) ** self._margin
+
+        slack = min(self._span / 500, self._least)
+        return self._search.best((self._limit + gains).tolist(), expected, slack=slack)
+
+    def _chances(self, losses: Figures, doubts: Figures) -> Figures:
+        """The chance that all the others would bear these losses, sooner than have no deal."""
+        shown = np.array([[other.fit.conceded()] for other in self._observed.opponents.values()])
+        usual = _USUAL_LIMIT + _LIKE_MINE * (min(self._room / self._span, 1) - _USUAL_LIMIT)
+        beyond = usual - shown
+        yielding = _normal((beyond - losses) / np.hypot(_LIMIT_SD, doubts))
+        yielding = np.minimum(yielding / _normal(beyond / _LIMIT_SD), 1)
+        firm = _normal(-losses / doubts)
+        firmness = (
+            _SPURNED if self._is_spurned else _FIRM + _WARY * self._need if self._is_ending else 0
+        )
+        chances: Figures = (yielding + firmness * (firm - yielding)).prod(axis=0)
+        return chances
+
+    def demand(self) -> float:
+        """The least worth that the agent offers on this turn."""
+        last, gain = self.last_word, self._in_hand
+        if last and (last.score > gain or not self._is_ending):
+            gain = max(gain, last.worth - self._limit)
+        if self._is_ending:
+            self._time = 10
+        enough = max(self._in_hand, self._least)
+        gain += _held(self._time) * (self._room - gain)
+        gone, spent = timetable(self._name, self._dialogue)
+        closing = self._least * _HALVING ** min(max(spent - gone, 0), 20)
+        gain = min(gain, max(closing, enough, gain - self._earned()))
+        if (overdue := self._gone - self._spent) > 0 and self._left > 1:
+            enough = max(self._in_hand, self._from_waiting(), self._least)
+            gain -= max(gain - enough, 0) * (1 - _HELD_OVERDUE**overdue)
+        return min(self._limit + gain, self._observed.least_agreed)  # it takes nothing back
+
+    def _earned(self) -> float:
+        shown = fmean(other.fit.conceded() for other in self._observed.opponents.values())
+        return self._need * _RETURN * shown * self._span
+
+    def _from_waiting(self) -> float:
+        """The gain that the last word is expected to bring, discounted to now."""
+        expected = self.last_word.score if self.last_word else 0.0
+        return expected * self._discount ** max(self._left - 1, 0)
+
+    def acceptable(self) -> float:
+        """The least worth that the agent accepts on this turn."""
+        theirs = self._theirs
+        demand = self.demand() - self._limit
+        if not self._left:
+            gain = min(demand, self._from_waiting() * theirs / (theirs + 1))
+        elif self._is_ending and not theirs:
+            gain = min(demand, max(self._from_waiting(), self._in_hand * _CLOSE))
         else:
-            unearned = clock.through(pace.CLOSING, 0) / 2
-        earned = self._goodwill(unearned) + (fmean(blockers) if blockers else 0.0)
-        return min(self._room * pace.among_many(clock), earned)
+            gain = demand * min(self._discount, _CLOSE)
+        return self._limit + gain
 
-    def _goodwill(self, share: float) -> float:
-        """A small fixed amount, or this share of the room if that is more."""
-        return max(pace.GOODWILL, share * self._room)
+
+def likeliest(
+    search: Search, observed: Observations, least: float, span: float, slack: float, time: float
+) -> Found | None:
+    """Of the proposals worth at least so much, the one that the others are nearest to accepting."""
+
+    def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
+        excess = losses - _OPTIMISM * doubts
+        reluctance: Figures = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
+        return _OWN_WORTH * (worths - least) / span - reluctance
+
+    # On a lone scale a failed proposal is repeated, since any other would be a step back.
+    is_lone_scale = observed.layout.is_scale.tolist() == [True]
+    return search.best(
+        [least],
+        nearness,
+        slack=slack,
+        failure=0 if is_lone_scale else _FAILURE,
+        variety=0 if is_lone_scale else _VARIETY * max(1 - time**4 * 2, 0),
+    )
+
+
+def improvement(
+    search: Search, deal: Proposal, worth: float, span: float, cost: float
+) -> Found | None:
+    """A proposal that is worth more than the deal and may well be so to all, if trying one is
+    worth the `cost` of a round."""
+
+    def promise(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
+        chances, own = _normal(-losses / doubts), (worths - worth) / span
+        theirs = (doubts * np.logaddexp(0, -1.7 * losses / doubts) / 1.7 / (chances + 1e-9)).mean(
+            axis=0
+        )
+        chance = chances.prod(axis=0)
+        is_worth_it = (chance > _LEAST_CHANCE) & (
+            chance * (own + theirs) > _WORTH_TRYING + cost / span
+        )
+        return np.where(is_worth_it, chance * own**_OWN_PART * theirs, chance - 2)
+
+    levels = (worth + span * _IMPROVEMENTS).tolist()
+    found = search.best(levels, promise, slack=span * _IMPROVEMENTS[0], failure=1, base=deal)
+    return found if found and found.score > 0 else None
+
+
+def by_the_clock(name: str, dialogue: Dialogue, concession: float) -> float:
+    """The share of its room that an agent asks for, by the clock alone."""
+    left, made = offers_left(name, dialogue) - 1, len(dialogue.information[name].offers)
+    held: float = (left / (made + left)) ** concession if left > 0 else 0.0
+    return held
+
+
+def _held(time: float) -> float:
+    return exp(-_DESCENT * time**_LATENESS)
+
+
+def _normal(z: Figures) -> Figures:
+    """Within 0.01 of the normal distribution function."""
+    return 1 / (1 + np.exp(np.minimum(-1.702 * z, 50)))

@@ -1,14 +1,14 @@
 """An agent that bargains by offers alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from random import Random
+from typing import Any
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.bargaining.clock import Clock, offers_left
-from moot_agents.bargaining.concession import Concession, by_the_clock
+from moot_agents.bargaining.clock import kept, offers_left, progress
+from moot_agents.bargaining.concession import Concession, by_the_clock, improvement, likeliest
 from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.observations import Observations
-from moot_agents.bargaining.options import Options
 from moot_agents.bargaining.search import Search
 from moot_agents.believer import Believer
 from moot_protocols import Sentence
@@ -18,20 +18,8 @@ from moot_protocols.bargaining.moves import OFFERS
 from moot_protocols.logic import Formula, Literal
 
 
-class _Plan(NamedTuple):
-    """What the agent asks for on one turn."""
-
-    aspiration: float
-    """The least worth that it would settle for."""
-    limit: float
-    """What a proposal must be worth, to be as good as no deal."""
-    is_probe: bool
-    is_final: bool
-    saves_an_offer: bool = False
-
-
 class Haggler(Believer[Dialogue, Brief]):
-    """Concedes in return for concessions, where that costs it least and helps the others most.
+    """Concedes towards the offer that it expects most from, and then tries to improve any deal.
 
     It makes no argument, but weighs those that it hears.
     """
@@ -40,20 +28,25 @@ class Haggler(Believer[Dialogue, Brief]):
         super().setup()
         self.others: tuple[str, ...] = self.terms.others(self.name)
         self.mind = Beliefs(self.name, self.terms, self.brief, **self.grounding_options())
-        tables = [self.brief.utility, *(shift.utility for shift in self.brief.when.values())]
-        self._options = Options(self.terms.issues, tables)
-        self.observed = Observations(
-            self.name, self.others, self._options, self.mind.utility, self.brief.may_mention
-        )
+        self.observed = Observations(self.others, self.mind.utility, self.brief.may_mention)
+        # The seed may be known to the others, and the reservation value is not.
+        self._margin = Random(f"{self.random.random()}/{self.brief.reservation}").uniform(0.8, 1.25)
         self._appraise()
 
     def _appraise(self) -> None:
         utility = self.mind.utility
         self.observed.reappraise(utility)
-        self.search = Search(self._options, utility, self.observed, self.brief.may_mention)
+        self._span = utility.best - utility.worst or 1.0
         self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
-        self._plans: dict[int, _Plan] = {}
+        self.search = self._search({})
+        top = self.search.best([utility.worst - self._rounding], lambda worths, *_: worths, slack=0)
+        self.best = top.worth if top else utility.worst
+        """The worth of the best proposal that mentions no secret."""
+        self._plans: dict[int, Concession] = {}
         """Kept until the next move is heard, since one choice asks for it several times."""
+
+    def _search(self, asked: Proposal, near: Sequence[Proposal] = ()) -> Search:
+        return Search(self.mind.utility, self.observed, self.brief.may_mention, asked, near)
 
     def beliefs(self) -> Iterable[str]:
         return self.mind.theory
@@ -68,16 +61,21 @@ class Haggler(Believer[Dialogue, Brief]):
         self._plans.clear()
         if move.by != self.name:
             self._revise(move, dialogue)
-        if dialogue.turn is None:
-            self.think(self._final_note(dialogue))
 
-    def _final_note(self, dialogue: Dialogue) -> str:
-        mind = self.mind
-        result = f"ends with a utility of {_figure(mind.result(dialogue))}"
-        if dialogue.deal and self.brief.discount < 1:
-            result += f", discounted to round {dialogue.round}"
-        reservation, best = _figure(mind.reservation), _figure(mind.utility.best)
-        return f"{result}; its reservation value is {reservation}, and its ideal is worth {best}"
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        mind, name = self.mind, self.name
+        result, reservation = mind.result(dialogue), mind.reservation
+        if not dialogue.deal:
+            yield f"With no deal, {name} is left with {_figure(result)}."
+            return
+        when = f", discounted to round {dialogue.round}" if self.brief.discount < 1 else ""
+        gap = f"{_figure(abs(result - reservation))} {'less' if result < reservation else 'more'}"
+        yield (
+            f"The deal is worth {_figure(result)} to {name}{when}. "
+            f"That is {gap} than no deal, which is worth {_figure(reservation)}."
+        )
+        for label in mind.utility.unmet(dialogue.deal.proposal):
+            yield f'It does not meet "{label}".'
 
     def _revise(self, move: Move, dialogue: Dialogue) -> None:
         if move.act == "retract":
@@ -119,10 +117,10 @@ class Haggler(Believer[Dialogue, Brief]):
         """Moves that the agent would like to make, best first. Illegal ones are passed over."""
         if not dialogue.moves:
             yield self.say("open")
+        elif dialogue.deal:
+            yield from self._after(dialogue.deal, dialogue)
         elif dialogue.demand:
             yield from self.answers(dialogue.demand, dialogue)
-        elif dialogue.deal:
-            yield self.say("close")
         else:
             theirs = dialogue.offer_to(self.name)
             if theirs and self.is_acceptable(theirs, dialogue):
@@ -135,13 +133,47 @@ class Haggler(Believer[Dialogue, Brief]):
             if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
                 yield from self.rejections(theirs)
             yield from self._reminders(dialogue)
-            if theirs and self._planned(dialogue).saves_an_offer:
+            if theirs and able and self._keeps_last_word(dialogue):
                 yield from self.rejections(theirs)
             yield from self.offers(dialogue)
             if theirs and able:
                 yield from self.rejections(theirs)
             for other in able:
                 yield self.ask(other, dialogue, "request", proposal={})
+
+    def _keeps_last_word(self, dialogue: Dialogue) -> bool:
+        """Whether to reject and not counter, so that the agent's last offer follows the other's."""
+        is_last = (
+            dialogue.rounds_left(self.name) == offers_left(self.name, dialogue, 2) <= kept(dialogue)
+        )
+        return is_last and not self.brief.concession
+
+    def _after(self, deal: Offer, dialogue: Dialogue) -> Iterator[Move]:
+        """Moves that may make the deal better, and cannot make it worse."""
+        utility, theirs = self.mind.utility, dialogue.offer_to(self.name)
+        worth, asked = utility.judged(deal.proposal), dialogue.demand and dialogue.demand.proposal
+        cost = max(worth - self._limit(dialogue), 0) * (1 - self.brief.discount)
+        spare = self.terms.settings.max_moves - len(dialogue.moves) - len(self.others)
+        if theirs and spare > 0 and utility.judged(theirs.proposal) >= worth - self._rounding:
+            yield self.say("accept", proposal=theirs.proposal)
+        if theirs and spare > 0 and self.others[1:]:
+            yield self.say("reject")
+        if spare > 2 and dialogue.rounds_left(self.name) and len(self.terms.issues) > 1:
+            near = [deal.proposal, *(offer.proposal for offer in dialogue.offers[-4:])]
+            search = self._search(dialogue.settled(asked), near)
+            if found := improvement(
+                search, deal.proposal, utility(deal.proposal), self._span, cost
+            ):
+                yield self.say("offer", proposal=found.proposal)
+        if spare > 0 and dialogue.demand:
+            yield self.say("refuse")
+        if spare > 2 and not cost and len(self.terms.issues) > 1:
+            yield self.say("reject")
+            heard = {offer.by for offer in dialogue.offers if offer.move > deal.move}
+            for other in self.others:
+                if other not in heard and dialogue.rounds_left(other):
+                    yield self.ask(other, dialogue, "request", proposal={})
+        yield self.say("close")
 
     def answers(self, demand: Move, dialogue: Dialogue) -> Iterator[Move]:
         """Answers to a request, promise, question or challenge."""
@@ -179,7 +211,7 @@ class Haggler(Believer[Dialogue, Brief]):
         left. The agent can offer a proposal back at the end, but not another party's reward."""
         if offer.by == self.name or dialogue.rounds_left(offer.by) != rounds_left:
             return False
-        bare = max(self.mind.utility(offer.proposal), self._planned(dialogue).limit)
+        bare = max(self.mind.utility(offer.proposal), self._limit(dialogue))
         return offer.proposal == self.observed.in_hand and self.worth(offer) > bare
 
     def rejections(self, offer: Offer) -> Iterator[Move]:
@@ -190,9 +222,11 @@ class Haggler(Believer[Dialogue, Brief]):
 
     def costly_issues(self, proposal: Proposal) -> list[str]:
         """The issues on which a proposal falls short of the ideal, the costliest first."""
-        worth, ideal = self.mind.utility.of, self.mind.utility.ideal
-        short = {i: worth(i, value) - worth(i, ideal[i]) for i, value in proposal.items()}
-        return sorted((issue for issue in short if short[issue] < 0), key=short.__getitem__)
+        utility = self.mind.utility
+        worth, unmet = utility(proposal), len(utility.unmet(proposal))
+        moved = {issue: {**proposal, issue: utility.ideal[issue]} for issue in proposal}
+        short = {i: (len(utility.unmet(p)) - unmet, worth - utility(p)) for i, p in moved.items()}
+        return sorted((issue for issue in short if short[issue] < (0, 0)), key=short.__getitem__)
 
     def say(self, act: str, **fields: Any) -> Move:
         return Move(by=self.name, act=act, **fields)
@@ -204,42 +238,49 @@ class Haggler(Believer[Dialogue, Brief]):
     # Concession
 
     def aspiration(self, dialogue: Dialogue) -> float:
-        """The least that the agent would settle for in this round, promises apart."""
-        return self._planned(dialogue).aspiration
+        """The least that the agent would offer in this round, promises apart."""
+        floor = max(self._limit(dialogue), self.mind.utility.worst)
+        if floor >= self.best:
+            return floor
+        if exponent := self.brief.concession:
+            return floor + by_the_clock(self.name, dialogue, exponent) * (self.best - floor)
+        return max(self._planned(dialogue).demand(), floor)
 
-    def _planned(self, dialogue: Dialogue) -> _Plan:
+    def _limit(self, dialogue: Dialogue) -> float:
+        """What a proposal must be worth, to be as good as no deal."""
+        return self.mind.fallback(dialogue) - self.mind.promised(dialogue)
+
+    def _reasons_it_out(self, dialogue: Dialogue) -> bool:
+        return not self.brief.concession and self._limit(dialogue) < self.best
+
+    def _planned(self, dialogue: Dialogue) -> Concession:
         if (length := len(dialogue.moves)) not in self._plans:
-            self._plans[length] = self._new_plan(dialogue)
+            self._plans[length] = Concession(
+                self.name,
+                dialogue,
+                self.observed,
+                self.search,
+                limit=self._limit(dialogue),
+                best=self.best,
+                span=self._span,
+                discount=self.brief.discount,
+                margin=self._margin,
+            )
         return self._plans[length]
-
-    def _new_plan(self, dialogue: Dialogue) -> _Plan:
-        brief, search, clock = self.brief, self.search, Clock.of(self.name, dialogue)
-        limit = self.mind.fallback(dialogue) - self.mind.promised(dialogue)
-        floor = max(limit, self.mind.utility.worst)
-        if floor >= search.best:
-            return _Plan(floor, limit, False, not clock.left)
-        if brief.concession:
-            given = by_the_clock(clock, brief.concession) * (search.best - floor)
-            return _Plan(search.best - given, limit, False, not clock.left)
-        sure = self.observed.worth_in_hand
-        if not (clock.left or offers_left(self.name, dialogue)):  # it cannot offer a proposal back
-            theirs = dialogue.offer_to(self.name)
-            sure = self.worth(theirs) if theirs else limit
-        in_hand = sure if sure > limit else None
-        concession = Concession(self.name, dialogue, self.observed, search, floor, in_hand)
-        given = concession.amount(clock, brief.discount) * search.span
-        is_probe = concession.is_probing(clock.hurried(brief.discount))
-        saves = concession.saves_an_offer(clock, brief.discount)
-        return _Plan(search.best - given, limit, is_probe, not clock.left, saves)
 
     def worth(self, offer: Offer) -> float:
         """The utility of an offer's proposal, plus what its rewards are expected to bring."""
-        return self.mind.utility(offer.proposal) + self.mind.expected(offer.by, offer.rewards)
+        worth = self.mind.utility.judged(offer.proposal)
+        return worth + self.mind.expected(offer.by, offer.rewards)
 
     def is_acceptable(self, offer: Offer, dialogue: Dialogue) -> bool:
         if offer.rewards and self._must_be_taken(offer, dialogue, rounds_left=0):
             return True
-        return self.worth(offer) >= self.aspiration(dialogue) - self._rounding
+        if (worth := self.worth(offer) + self._rounding) < self._limit(dialogue):
+            return False
+        if self._reasons_it_out(dialogue):
+            return worth >= self._planned(dialogue).acceptable()
+        return worth >= self.aspiration(dialogue)
 
     def propose(
         self, dialogue: Dialogue, asked: Proposal | None = None, rewards: Sequence[str] = ()
@@ -247,17 +288,23 @@ class Haggler(Believer[Dialogue, Brief]):
         """The next proposal, if any with the values asked for is good enough after rewards."""
         if own := dialogue.offer_of(self.name):
             return None if rewards else own.proposal
-        plan, observed, asked = self._planned(dialogue), self.observed, dialogue.settled(asked)
+        observed, asked, limit = self.observed, dialogue.settled(asked), self._limit(dialogue)
         least = self.aspiration(dialogue) - self.mind.expected(self.name, rewards) - self._rounding
         heard = observed.in_hand
         if heard and observed.worth_in_hand >= least and fits(heard, asked):
             return heard
-        if not (plan.is_final or rewards):
-            # A proposal that gains nothing, such as the status quo, is kept for the last offer.
-            gainful = plan.limit + 1e-6 * self.search.span
-            least = max(least, min(gainful, self.search.best - self._rounding))
-        is_exact = plan.is_final and plan.aspiration <= plan.limit + self._rounding
-        return self.search.proposal(least, asked, is_probe=plan.is_probe, is_exact=is_exact)
+        if not (asked or rewards) and self._reasons_it_out(dialogue):
+            last = self._planned(dialogue).last_word
+            if (
+                self._planned(dialogue)._is_ending
+                and last
+                and last.worth <= least + self._span / 200
+            ):
+                return last.proposal
+        slack = min(self._span / 200, max(least - limit, 0) / 10)
+        search = self._search(asked) if asked else self.search
+        found = likeliest(search, observed, least, self._span, slack, progress(self.name, dialogue))
+        return found.proposal if found else None
 
 
 def _figure(worth: float) -> str:

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any, get_args
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.bargaining.utility import Utility
 from moot_agents.beliefs import BeliefBase, Revision, claim_of
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.moves import Appeal
@@ -74,7 +73,7 @@ class Beliefs(BeliefBase):
 
     def _appraise(self) -> None:
         brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
-        self.utility = Utility(self.terms.issues, brief.utility, *(s.utility for s in shifts))
+        self.utility = brief.valuation(self.terms, self.conditions)
         self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:

@@ -1,105 +1,87 @@
 """What an agent has learnt from the moves so far, about each other party and about the offers."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from math import inf
 
-import numpy as np
-
-from moot_agents.bargaining.clock import Clock
+from moot_agents.bargaining.clock import progress
+from moot_agents.bargaining.layout import Layout
 from moot_agents.bargaining.opponent import Opponent
-from moot_agents.bargaining.options import Options
-from moot_agents.bargaining.pace import usual
+from moot_agents.bargaining.options import Figures
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Dialogue, Move, Offer
-from moot_protocols.bargaining.domain import Proposal
 from moot_protocols.bargaining.moves import ANSWERS
+
+_RECENT = 3
 
 
 class Observations:
     """One agent's model of each other party, and its record of which proposals failed or held."""
 
     def __init__(
-        self,
-        name: str,
-        others: Iterable[str],
-        options: Options,
-        utility: Utility,
-        may_mention: Callable[[Iterable[str]], bool],
+        self, others: Sequence[str], utility: Utility, may_mention: Callable[[Iterable[str]], bool]
     ) -> None:
-        self._name, self._options, self._may_mention = name, options, may_mention
-        self.scales = {
-            issue: options.positions(issue)
-            for issue, worths in utility.worths.items()
-            if issue in options.marks or _is_ranked(list(worths.values()))
-        }
-        """For each issue whose values seem to be ordered, their positions."""
-        self.opponents = {other: Opponent(options, self.scales) for other in others}
+        self._may_mention = may_mention
+        self.layout = Layout(utility, len(others))
+        self.opponents = {other: Opponent(self.layout) for other in others}
         self.failures: Counter[tuple[str, ...]] = Counter()
-        """How often another party has turned down an offer of these values."""
-        self.unshown = np.ones(len(options.named))
-        """1 for each listed value that this agent has yet to offer."""
-        for issue in options.marks:
-            self.unshown[options.of[issue]] = 0.0
+        """How often another party has turned down an offer of these values, since any deal."""
         self.in_hand: dict[str, str] | None = None
         """The best proposal that every other party has made or accepted, and none since refused."""
+        self.shown: deque[Figures] = deque(maxlen=_RECENT)
+        """The places of the agent's own latest offers."""
         self._agreed: dict[tuple[str, ...], dict[str, str]] = {}
-        self._first: dict[str, str] | None = None
         self._offer: Offer | None = None
-        self._numbers: list[int] = []
-        self._has_failed = False
+        self._deal: dict[str, str] | None = None
+        self._has_failed, self._time = False, 0.0
         self.reappraise(utility)
 
     def reappraise(self, utility: Utility) -> None:
         """Value the offers so far by this utility."""
         self._utility = utility
-        self.least_agreed = np.inf
+        self.least_agreed = inf
         """The worth of the worst offer that the agent has made or accepted since then."""
         self._find_in_hand()
 
     def _find_in_hand(self) -> None:
-        utility = self._utility
-        self._worth_of_first = utility(self._first) if self._first else np.inf
-        self.in_hand = max(self._agreed.values(), key=utility, default=None)
-        self.worth_in_hand = utility(self.in_hand) if self.in_hand else -np.inf
-
-    @property
-    def proposals(self) -> int:
-        """How many different proposals the others have agreed to."""
-        return len(self._agreed)
-
-    @property
-    def received(self) -> float:
-        """How much better the deal in hand is than the first one that was in hand."""
-        return max(self.worth_in_hand - self._worth_of_first, 0.0)
+        self.in_hand = max(self._agreed.values(), key=self._utility.judged, default=None)
+        self.worth_in_hand = self._utility.judged(self.in_hand) if self.in_hand else -inf
 
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         answered, table = self._offer, dialogue.table
         is_new, self._offer = table is not answered, table
         if opponent := self.opponents.get(move.by):
-            pace = usual(Clock.of(self._name, dialogue), self.proposals)
             if answered and (answered.fate == "countered" or _is_answer(move, dialogue)):
-                self._hear_answer(move, answered, dialogue, pace)
-            if move.act == "request" or move.prefer:
-                self._hear_request_or_preference(move, dialogue, pace)
+                self._hear_answer(move, answered, dialogue)
+            if move.prefer:
+                better, worse = map(dialogue.settled, move.prefer)
+                opponent.favours(better)
+                opponent.shows(worse, 1, better, 0)
+            elif move.act == "request":
+                self._hear_offer(move.by, dialogue.settled(move.proposal), dialogue)
         elif answered and answered.answers.get(move.by) and not answered.rewards:
             self.least_agreed = min(self.least_agreed, self._utility(answered.proposal))
         if table and is_new:
-            self._numbers, self._has_failed = self._options.numbers(table.proposal), False
+            self._has_failed = False
             if opponent:
-                opponent.offered(self._numbers, pace)
-                self._note_support(table.proposal, table.by, {})
+                self._hear_offer(move.by, table.proposal, dialogue)
             else:
-                self.unshown[self._numbers] = 0.0
+                self.shown.append(self.layout.point(table.proposal, self.layout.opposite))
                 self.least_agreed = min(self.least_agreed, self._utility(table.proposal))
+        if dialogue.deal and dialogue.deal.proposal != self._deal:
+            self._deal = dialogue.deal.proposal
+            self.failures.clear()
+        self._time = progress(dialogue.speaker, dialogue)
 
-    def _hear_answer(self, move: Move, offer: Offer, dialogue: Dialogue, pace: float) -> None:
-        opponent, accepted = self.opponents[move.by], move.act == "accept"
-        for issue in move.change or ():
-            self._hear_preference(opponent, issue, dialogue.settled(move.change), offer.proposal)
-        opponent.answered(self._numbers, accepted, pace)
-        if move.act == "reject" and opponent.refusals >= len(self.opponents):
-            self._suppose_opposed(opponent)
-        if accepted:
+    def _hear_offer(self, by: str, proposal: dict[str, str], dialogue: Dialogue) -> None:
+        self.opponents[by].favours(proposal)
+        self._weigh(by, proposal, 0, dialogue)
+        self._note_support(proposal, by, {})
+
+    def _hear_answer(self, move: Move, offer: Offer, dialogue: Dialogue) -> None:
+        self.opponents[move.by].favours(dialogue.settled(move.change))
+        self._weigh(move.by, offer.proposal, -1 if move.act == "accept" else 1, dialogue)
+        if move.act == "accept":
             self._note_support(offer.proposal, offer.by, offer.answers)
         elif not self._has_failed:
             self._has_failed = True
@@ -107,39 +89,18 @@ class Observations:
             if self._agreed.pop(tuple(offer.proposal.values()), None):
                 self._find_in_hand()
 
-    def _suppose_opposed(self, opponent: Opponent) -> None:
-        """A party that only rejects shows no favourite, so take it to want this agent's worst."""
-        options, worth = self._options, self._utility.of
-        for issue in self.scales:
-            opponent.suppose(min(options.of[issue], key=lambda n: worth(*options.named[n])))
-
-    def _hear_request_or_preference(self, move: Move, dialogue: Dialogue, pace: float) -> None:
-        opponent = self.opponents[move.by]
-        if move.prefer:
-            better, worse = map(dialogue.settled, move.prefer)
-            for issue in better:
-                self._hear_preference(opponent, issue, better, worse)
-        else:
-            asked = dialogue.settled(move.proposal)
-            opponent.offered(self._options.numbers(asked), pace)
-            self._note_support(asked, move.by, {})
-
-    def _hear_preference(self, by: Opponent, issue: str, better: Proposal, worse: Proposal) -> None:
-        if issue in worse and better.get(issue) != worse[issue]:
-            numbers = (self._options.number(issue, p[issue]) for p in (worse, better) if issue in p)
-            by.would_move(*numbers)
+    def _weigh(self, by: str, proposal: dict[str, str], sign: int, dialogue: Dialogue) -> None:
+        if len(proposal) == len(dialogue.terms.issues):
+            self.opponents[by].shows(proposal, sign, self._deal, self._time)
 
     def _note_support(self, proposal: dict[str, str], by: str, answers: dict[str, bool]) -> None:
         if (
-            len(proposal) == len(self._options.of)
+            len(proposal) == len(self._utility.domain)
             and all(other == by or answers.get(other) for other in self.opponents)
             and self._may_mention(proposal.values())
         ):
             self._agreed[tuple(proposal.values())] = proposal
-            worth = self._utility(proposal)
-            if self._first is None:
-                self._first, self._worth_of_first = proposal, worth
-            if worth > self.worth_in_hand:
+            if (worth := self._utility.judged(proposal)) > self.worth_in_hand:
                 self.in_hand, self.worth_in_hand = proposal, worth
 
 
@@ -147,8 +108,3 @@ def _is_answer(move: Move, dialogue: Dialogue) -> bool:
     """Whether the latest move accepts or rejects an offer, and not a claim or a promise."""
     is_due = dialogue.moves[-2].act in ANSWERS
     return move.act in ("accept", "reject") and not (move.about or is_due)
-
-
-def _is_ranked(worths: list[float]) -> bool:
-    """Values that this agent ranks in listed order, like prices, are likely a scale to all."""
-    return len(set(worths)) > 2 and sorted(worths) in (worths, worths[::-1])

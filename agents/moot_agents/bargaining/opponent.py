@@ -1,192 +1,192 @@
-"""Estimates what each value costs another party, from what it offers, accepts and rejects."""
+"""Estimates what each outcome costs another party, from what it offers, accepts and rejects.
 
-from collections.abc import Mapping, Sequence
-from math import erfc, exp, pi, sqrt
+A loss is a share of the way from that party's best proposal to its worst. The estimate is a
+Gaussian process: a loss for each issue, which grows with the distance from the party's favourite
+value, and a concession that grows with time. Each move says how one outcome compares with another.
+"""
+
+from collections.abc import Hashable
+from math import erfc, exp, inf, pi, sqrt
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from moot_agents.bargaining.options import Figures, Options
+from moot_agents.bargaining.layout import Layout
+from moot_agents.bargaining.options import Figures, Outcomes
+from moot_protocols.bargaining.domain import Proposal
 
-# The priors, as shares of an average issue's weight. SD is a standard deviation.
 _UNRELATED = 0.6
-"""The loss supposed of a value that is not the favourite, on an issue that is no scale."""
-_WEIGHT_SD = 0.38
-_VALUE_SD = 0.55
-_SCALE_SD = 0.23
-_RANGE_SD = 0.45
-_FAVOURITE_SD = 0.05
-_LEAST_WEIGHT = 0.05
+"""The loss supposed of a value that is not the favourite, where the values have no order."""
 
-# Shares of the way from the party's best proposal to its worst.
-_NOISE = 0.023
-_DRIFT = 0.02
-"""The SD, for each move, of the change in how far a party is from the usual pace."""
-_USED = 0.8
-"""The share of its tolerance that a party's own offer uses up."""
+# Standard deviations, as shares of an issue's weight.
+_WEIGHT_SD = 0.45
+_VALUE_SD = 0.5
+_SCALE_SD = 0.25
+
+# Standard deviations of a loss.
+_OFFER_SD = 0.03
+_ANSWER_SD = 0.03
+_WANDER_SD = 0.05
+_PACE_SD = 0.2
+_USUAL_PACE = 0.25
+_TURNING = 0.4
+_AMONG_RANGES = 0.2
+"""On a range a party can give just what it means to, so its moves are so much more exact."""
+
+_MOST_OFFERS, _MOST_ANSWERS = 40, 24
+"""No more are weighed, so that the time for a move does not grow with the rounds."""
+
+
+class Evidence(NamedTuple):
+    """That an outcome's loss is as much as another's (0), or more (1), or less (-1)."""
+
+    point: Figures
+    sign: int
+    other: Figures | None
+    """None stands for as much as the party had conceded at the time."""
+    time: float
 
 
 class Opponent:
-    """Estimates a party's loss from each option, and how much loss it will bear by now.
+    """What one other party has shown."""
 
-    An option's loss is its issue's weight times its distance from the party's favourite, plus a
-    part of its own; in a range, plus the parts of all the options on the way from the favourite.
-    Each of these has a mean and a variance. A move says something of their sum over a proposal,
-    and the surprise is shared out by variance, as in a Kalman filter.
-    """
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._favourite = layout.opposite.copy()
+        self._named: set[str] = set()
+        self._evidence: dict[Hashable, Evidence] = {}
+        self._fit: Fit | None = None
 
-    def __init__(self, options: Options, scales: Mapping[str, Sequence[float]]) -> None:
-        """`scales` has the positions of the options, for each issue whose values are ordered."""
-        self._options, self._scales = options, scales
-        self._issue_of: list[int] = options.issue_of.tolist()
-        count, self._share = len(options.named), 1 / len(options.of)
-        self._weights = [self._share] * len(options.of)
-        self._weight_variances = [(_WEIGHT_SD * self._share) ** 2] * len(options.of)
-        self._distances = [0.5] * count
-        self._parts = [0.0] * count
-        self._part_variances = [(_VALUE_SD * self._share) ** 2] * count
-        self._favourites: dict[int, int] = {}
-        self._peaks: dict[str, tuple[range, int]] = {}
-        """For each range on which the party has a favourite, its options and that favourite."""
-        self._ways: dict[int, range] = {}
-        """For each option of such a range, the options from the favourite to it."""
-        self._usual = self._lead_variance = 0.0
-        self.lead = 0.0
-        """How much more loss the party will bear than is usual at this point."""
-        self.conceded = 0.0
-        """The furthest from its favourites that the party has offered or accepted, from 0 to 1."""
-        self.refusals = 0
-        """How many offers in a row the party has turned down."""
+    def favours(self, values: Proposal) -> None:
+        """Take the first value that the party names on an issue to be the one it likes best."""
+        if fresh := {issue: value for issue, value in values.items() if issue not in self._named}:
+            self._named.update(fresh)
+            self._favourite, self._fit = self._layout.point(fresh, self._favourite), None
 
-    def losses(self) -> Figures:
-        """The loss from each option."""
-        losses: Figures = np.array(self._weights)[self._options.issue_of] * self._distances
-        parts = np.array(self._parts)
-        for row, peak in self._peaks.values():
-            parts[peak : row.stop] = parts[peak : row.stop].cumsum()
-            parts[row.start : peak + 1] = parts[row.start : peak + 1][::-1].cumsum()[::-1]
-        losses += parts
-        return np.maximum(losses, 0.0)
+    def shows(self, proposal: Proposal, sign: int, other: Proposal | None, time: float) -> None:
+        """Add evidence. Of repeated offers the first counts, and of answers the last."""
+        key = tuple(proposal.items()), sign, other and tuple(other.items())
+        if not sign and key in self._evidence:
+            return
+        self._evidence.pop(key, None)
+        point, base = self._layout.point, self._layout.opposite
+        compared = point(other, base) if other else None
+        self._evidence[key] = Evidence(point(proposal, base), sign, compared, 0 if other else time)
+        self._fit = None
 
     @property
-    def span(self) -> float:
-        """The loss from the party's worst proposal."""
-        span = sum(self._weights)
-        for row, _ in self._peaks.values():
-            worst = max(row, key=self._distances.__getitem__)
-            span += sum(self._parts[part] for part in self._ways[worst])
-        return max(span, _LEAST_WEIGHT)
+    def fit(self) -> "Fit":
+        if self._fit is None:
+            offers = [e for e in self._evidence.values() if not e.sign]
+            answers = [e for e in self._evidence.values() if e.sign]
+            kept = offers[:: -(len(offers) // _MOST_OFFERS + 1)] + answers[-_MOST_ANSWERS:]
+            self._fit = Fit(self._layout, self._favourite, kept)
+        return self._fit
 
-    @property
-    def tolerance(self) -> float:
-        """The loss that the party will bear by now."""
-        return max(self._usual + self.lead, 0.0)
 
-    def offered(self, numbers: Sequence[int], usual: float) -> None:
-        """Learn from the party's offer of these options. `usual` is the usual tolerance by now."""
-        if len(self._favourites) < len(self._weights):
-            for number in numbers:
-                if self._issue_of[number] not in self._favourites:
-                    self._favours(number)
-        self._endorsed(numbers)
-        if len(numbers) == len(self._weights):
-            excess, variance = self._excess(numbers, usual * _USED)
-            self._learn(numbers, -excess / variance, 1 / variance)
-        self._usual = usual
+class Fit:
+    """The estimate that some evidence gives."""
 
-    def answered(self, numbers: Sequence[int], accepted: bool, usual: float) -> None:
-        """Learn from the party's answer to an offer of these options."""
-        self._usual, self.refusals = usual, 0 if accepted else self.refusals + 1
-        if accepted:
-            self._endorsed(numbers)
-        if len(numbers) < len(self._weights):
-            return
-        excess, variance = self._excess(numbers, usual)
-        # The excess was below 0, or above: take the moments of a normal distribution cut off there.
-        sign = -1 if accepted else 1
-        z = max(sign * excess / sqrt(variance), -5.0)
-        if z < 2.5:  # else the answer was so sure that it tells nothing
-            shift = sqrt(2 / pi) * exp(-z * z / 2) / erfc(-z / sqrt(2))
-            self._learn(numbers, sign * shift / sqrt(variance), shift * (shift + z) / variance)
+    def __init__(self, layout: Layout, favourite: Figures, evidence: list[Evidence]) -> None:
+        self._layout, self.favourite = layout, favourite
+        reach = np.maximum(favourite, 1 - favourite)
+        self._slopes = layout.weights * np.where(layout.is_scale, 1 / reach, _UNRELATED)
+        self._roughness = (layout.weights * np.where(layout.is_scale, _SCALE_SD, _VALUE_SD)) ** 2
+        furthest = np.where(layout.is_scale, favourite < 0.5, -2)
+        evidence = [Evidence(furthest, 0, favourite, 0), *evidence]
+        others = {id(e.other): e.other for e in evidence if e.other is not None}
+        self._points = np.array([favourite, *others.values(), *(e.point for e in evidence)])
+        # Each piece of evidence is about the difference between two of those points.
+        self._differences = np.eye(len(self._points))[:, 1 + len(others) :]
+        rows = {key: row for row, key in enumerate(others, 1)}
+        self._differences[[rows.get(id(e.other), 0) for e in evidence], range(len(evidence))] = -1
+        issues = np.arange(len(favourite))
+        prior = self._prior(issues, self._points).sum(axis=1)
+        between = self._covariance(issues, self._points[:, None], self._points).sum(axis=2)
+        related = between @ self._differences
+        self._pulls, self._narrowing = self._learn(evidence, prior, self._differences.T @ related)
+        losses = prior + related @ self._pulls
+        self._endorsed = [
+            (float(loss - losses[0]), e.time, e.point)
+            for e, loss in zip(evidence, losses[1 + len(others) :], strict=True)
+            if e.sign <= 0 and e.other is None
+        ]
 
-    def would_move(self, held: int, wanted: int | None = None) -> None:
-        """Learn from a complaint about one option, which may name the option wanted instead."""
-        if wanted is not None and wanted != held:
-            self._favours(wanted)
-        # A party complains of what costs it most.
-        parts = self._parts_of([held])
-        loss = self._weights[self._issue_of[held]] * self._distances[held]
-        loss += sum(self._parts[part] for part in parts)
-        for part in parts[1:] or parts:  # a way starts at the favourite, which costs nothing
-            self._parts[part] += max(self._share - loss, 0.0) / 2 / max(len(parts) - 1, 1)
+        self.furthest = max(self._endorsed, key=itemgetter(0))[2] if self._endorsed else favourite
+        """Of the outcomes that the party has offered or accepted, the one that costs it most."""
 
-    def suppose(self, number: int) -> None:
-        """Assume that the party wants this option, until it shows a favourite on that scale."""
-        if self._issue_of[number] in self._favourites:
-            return
-        issue = self._options.named[number][0]
-        row, positions = self._options.of[issue], self._scales[issue]
-        peak = positions[number - row.start]
-        self._distances[row.start : row.stop] = [abs(p - peak) for p in positions]
+    def conceded(self, by: float = inf) -> float:
+        """The greatest loss that the party had offered or accepted by that time."""
+        return max([0.0, *(loss for loss, time, _ in self._endorsed if time <= by)])
 
-    def _favours(self, number: int) -> None:
-        if self._favourites.get(self._issue_of[number]) == number:
-            return
-        self._favourites[self._issue_of[number]] = number
-        issue = self._options.named[number][0]
-        row, deviation = self._options.of[issue], _VALUE_SD
-        distances = [_UNRELATED] * len(row)
-        if positions := self._scales.get(issue):
-            peak, deviation = positions[number - row.start], _SCALE_SD
-            distances = [abs(position - peak) / max(peak, 1 - peak) for position in positions]
-        self._distances[row.start : row.stop] = distances
-        self._part_variances[row.start : row.stop] = [(deviation * self._share) ** 2] * len(row)
-        if positions and issue in self._options.marks:
-            self._peaks[issue] = row, number
-            for option in row:
-                place, way = option - row.start, 1 if option > number else -1
-                stretch = abs(positions[place] - positions[place - way]) if option != number else 0
-                self._parts[option] = 0.0
-                self._part_variances[option] = (_RANGE_SD * self._share) ** 2 * stretch
-                self._ways[option] = range(number, option + way, way)
-        self._distances[number] = self._parts[number] = 0.0
-        self._part_variances[number] = (_FAVOURITE_SD * self._share) ** 2
+    def _prior(self, issues: Outcomes, places: Figures) -> Figures:
+        """The loss first supposed of some places, each on its issue."""
+        return self._slopes[issues] * np.minimum(np.abs(places - self.favourite[issues]), 1)
 
-    def _endorsed(self, numbers: Sequence[int]) -> None:
-        distance = sum(map(self._distances.__getitem__, numbers)) * self._share
-        self.conceded = max(self.conceded, distance)
+    def _covariance(self, issues: Outcomes, first: Figures, second: Figures) -> Figures:
+        """Up to a constant, which drops out of every difference."""
+        gap = np.minimum(np.abs(first - second), 1)
+        by_weight = _WEIGHT_SD**2 * self._prior(issues, first) * self._prior(issues, second)
+        return by_weight - self._roughness[issues] * (gap * gap * (1.5 - gap))
 
-    def _parts_of(self, numbers: Sequence[int]) -> Sequence[int]:
-        if not self._ways:
-            return numbers
-        return [part for number in numbers for part in self._ways.get(number, (number,))]
+    def _learn(
+        self, evidence: list[Evidence], prior: Figures, covariance: Figures
+    ) -> tuple[Figures, Figures]:
+        """How each piece of evidence moves the means, and how each pair narrows the variances."""
+        times = np.array([e.time for e in evidence])
+        fading = np.exp(-((np.subtract.outer(times, times) / _TURNING) ** 2))
+        pace = _PACE_SD**2 * np.outer(times, times) * (1 + fading)
+        covariance = covariance + pace + _WANDER_SD**2 * np.minimum.outer(times, times)
+        means = prior @ self._differences - _USUAL_PACE * times
+        means[0] = 0  # the loss from the furthest outcome sets the unit
+        pulls, narrowing = np.zeros(len(evidence)), np.zeros_like(covariance)
+        exactness = _AMONG_RANGES if self._layout.has_ranges else 1
+        for number, (_, sign, other, time) in enumerate(evidence):
+            noise = exactness * (_ANSWER_SD if sign else _OFFER_SD) * (0.4 + time)
+            row = covariance[number]
+            news = -(narrowing @ row)
+            news[number] += 1
+            mean, variance = means[number] + row @ pulls, row @ news + noise**2
+            if sign:  # the moments of a normal distribution that is cut off at 0
+                z = max(sign * mean / sqrt(variance), -4.0)
+                shift = sqrt(2 / pi) * exp(-z * z / 2) / erfc(-z / sqrt(2))
+                pull, gain = sign * shift / sqrt(variance), shift * (shift + z) / variance
+            else:  # a party gains a little by its own offer to improve a deal
+                pull, gain = -(mean if other is None else mean + noise) / variance, 1 / variance
+            pulls += pull * news
+            narrowing += (gain * news)[:, None] * news
+        return pulls, narrowing
 
-    def _excess(self, numbers: Sequence[int], usual: float) -> tuple[float, float]:
-        """By how much the loss from some options seems to pass its tolerance, and the variance."""
-        self._lead_variance += _DRIFT**2
-        excess, variance = -usual - self.lead, _NOISE**2 + self._lead_variance
-        for number in numbers:
-            issue, distance = self._issue_of[number], self._distances[number]
-            excess += self._weights[issue] * distance
-            variance += self._weight_variances[issue] * distance * distance
-        for part in self._parts_of(numbers):
-            excess += self._parts[part]
-            variance += self._part_variances[part]
-        return excess, variance
+    def losses(self, issues: Outcomes, places: Figures, base: Figures) -> "Losses":
+        """The estimates for some options, against those of the outcome `base`."""
+        points, bases, covariance = self._points[:, issues], base[issues], self._covariance
+        related = covariance(issues, places, points) - covariance(issues, bases, points)
+        related = related.T @ self._differences
+        prior = self._prior(issues, places) - self._prior(issues, bases)
+        variances = covariance(issues, places, places) + covariance(issues, bases, bases)
+        variances -= 2 * covariance(issues, places, bases)
+        return Losses(prior + related @ self._pulls, variances, related, self._narrowing)
 
-    def _learn(self, numbers: Sequence[int], pull: float, gain: float) -> None:
-        """Move each term of the excess by `pull` times its variance, and narrow that variance."""
-        self.lead -= pull * self._lead_variance
-        self._lead_variance -= gain * self._lead_variance**2
-        if len(self._weights) == len(self._scales) == 1:
-            return  # on a lone scale, a cheap step cannot be told from a generous one
-        weights, least = self._weights, _LEAST_WEIGHT * self._share
-        for number in numbers:
-            if distance := self._distances[number]:
-                issue = self._issue_of[number]
-                spread = self._weight_variances[issue] * distance
-                weights[issue] = max(weights[issue] + pull * spread, least)
-                self._weight_variances[issue] -= gain * spread * spread
-        for part in self._parts_of(numbers):
-            spread = self._part_variances[part]
-            self._parts[part] += pull * spread
-            self._part_variances[part] -= gain * spread * spread
+
+class Losses(NamedTuple):
+    """For each option, its loss and what is needed to say how sure that is."""
+
+    means: Figures
+    prior_variances: Figures
+    related: Figures
+    narrowing: Figures
+
+    def deviations(self, starts: Outcomes, ends: Outcomes, shares: Figures) -> Figures:
+        """The standard deviation of the loss, some way from each start to its end."""
+        related = self.related[starts].sum(axis=0)
+        variances = self.prior_variances[starts].sum(axis=0)
+        for issue in (starts != ends).any(axis=1).nonzero()[0]:
+            start, end = starts[issue], ends[issue]
+            related += shares[:, None] * (self.related[end] - self.related[start])
+            # A deviation is about linear along a range, and a variance is not.
+            first, last = (np.sqrt(np.abs(self.prior_variances[n])) for n in (start, end))
+            variances += (first + shares * (last - first)) ** 2 - first**2
+        explained = ((related @ self.narrowing) * related).sum(axis=1)
+        deviations: Figures = np.sqrt(np.maximum(variances - explained, 1e-8))
+        return deviations

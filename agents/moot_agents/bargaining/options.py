@@ -1,73 +1,85 @@
 """The values that an agent chooses among, numbered so that arrays can hold a figure for each."""
 
-from bisect import bisect
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, Decimal
 from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from moot_agents.bargaining.utility import Table, corners
 from moot_protocols.bargaining import Range
-from moot_protocols.bargaining.domain import Domain, Proposal
 
 Figures = NDArray[np.float64]
-"""Worths, costs or losses."""
-Numbers = NDArray[np.intp]
-"""The numbers of options."""
+"""Worths, losses or chances."""
+Outcomes = NDArray[np.intp]
+"""The numbers of options, with a row for each issue and a column for each outcome."""
 
+MAX_LISTED = 20_000
+"""Up to this many outcomes are searched in full."""
 _MARKS = 10
 """A range is cut into at least this many parts, and fewer than 2.5 times as many."""
 
 
 class Options:
-    """Every listed value, and some marks along each range: round values and the agent's points."""
+    """Some values of each issue."""
 
-    def __init__(self, domain: Domain, tables: Sequence[Table]) -> None:
-        self.domain = domain
-        self.marks: dict[str, list[Decimal]] = {}
-        rows: dict[str, Sequence[str]] = {}
-        for issue, values in domain.items():
-            if isinstance(values, Range):
-                points = (point for table in tables for point in table.get(issue, ()))
-                self.marks[issue] = sorted({*corners(values, points), *_round_places(values)})
-                rows[issue] = [values.text(place) for place in self.marks[issue]]
-            else:
-                rows[issue] = values
+    def __init__(self, rows: Mapping[str, Sequence[str]]) -> None:
         self.named = [(issue, value) for issue, row in rows.items() for value in row]
         """The issue and value of each option, by its number."""
+        self.numbers = {option: number for number, option in enumerate(self.named)}
         bounds = pairwise(accumulate(map(len, rows.values()), initial=0))
-        self.of = {issue: range(*bound) for issue, bound in zip(rows, bounds, strict=True)}
+        self.rows = [np.arange(*bound) for bound in bounds]
         """The numbers of each issue's options."""
         self.issue_of = np.repeat(np.arange(len(rows)), [len(row) for row in rows.values()])
-        self._numbers = {option: number for number, option in enumerate(self.named)}
-
-    def number(self, issue: str, value: str) -> int:
-        """The option that has a settled value, or in a range the nearest one."""
-        if (number := self._numbers.get((issue, value))) is not None:
-            return number
-        span, marks = self.domain[issue], self.marks[issue]
-        assert isinstance(span, Range)
-        after = min(bisect(marks, place := span.place(value)), len(marks) - 1)
-        return self.of[issue][after - (place - marks[after - 1] < marks[after] - place)]
-
-    def numbers(self, proposal: Proposal) -> list[int]:
-        return list(map(self.number, proposal, proposal.values()))
 
     def proposal(self, numbers: Iterable[int]) -> dict[str, str]:
         return dict(map(self.named.__getitem__, numbers))
 
-    def positions(self, issue: str) -> list[float]:
-        """Where each of an issue's options lies between the first, 0, and the last, 1."""
-        places = self.marks.get(issue) or range(len(self.of[issue]))
-        length = float(places[-1]) - float(places[0]) or 1.0
-        return [(float(place) - float(places[0])) / length for place in places]
+    def neighbours(self, outcome: Outcomes) -> Outcomes:
+        """For each option, the outcome with that option in the place of its issue's."""
+        found = np.repeat(outcome[:, None], count := len(self.named), axis=1)
+        found[self.issue_of, np.arange(count)] = np.arange(count)
+        return found
 
 
-def _round_places(span: Range) -> Iterable[Decimal]:
+def every_outcome(rows: Sequence[Outcomes]) -> Outcomes:
+    """The product of some rows of options, in which the last row changes fastest."""
+    found = np.zeros((0, 1), np.intp)
+    for row in rows:
+        found = np.vstack([np.repeat(found, len(row), axis=1), np.tile(row, found.shape[1])])
+    return found
+
+
+def corners(span: Range, points: Iterable[str]) -> set[Decimal]:
+    """The ends, and the values at or on either side of each point. Worth is linear between them."""
+    places = {span.low, span.at_or_below(span.high)}
+    for place in map(span.place, points):
+        below = span.at_or_below(place)
+        places |= {below, span.at_or_below(below + span.grain) if below < place else below}
+    return places
+
+
+def marks(span: Range, points: Iterable[str]) -> list[str]:
+    """The corners of some points, and round values all along the range."""
     longest = (span.high - span.low) / _MARKS
     power = Decimal(1).scaleb(longest.adjusted())
     gap = next(power * factor for factor in (5, 2, 1) if power * factor <= longest)
     multiples = range(int(span.low / gap), int(span.high / gap) + 1)
-    return (span.at_or_below(gap * multiple) for multiple in multiples)
+    places = {span.at_or_below(gap * multiple) for multiple in multiples}
+    return list(map(span.text, sorted(places | corners(span, points))))
+
+
+def between(span: Range, first: str, second: str, share: float, slack: float) -> str:
+    """The roundest value that is at most `share` of the way from one value to another, and short
+    of that by at most the share `slack`."""
+    start = span.place(first)
+    way = span.place(second) - start
+    steps = (way * Decimal(share) / span.grain).to_integral_value(ROUND_DOWN)
+    furthest, spare = start + steps * span.grain, abs(way) * Decimal(min(slack, share))
+    if not span.is_dates:
+        for power in range(way.adjusted() + 1, span.grain.adjusted(), -1):
+            unit = Decimal(1).scaleb(power)
+            place = furthest.quantize(unit, ROUND_FLOOR if way > 0 else ROUND_CEILING)
+            if abs(furthest - place) <= spare and span.at_or_below(place) == place:
+                return span.text(place)
+    return span.text(furthest)

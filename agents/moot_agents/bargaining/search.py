@@ -1,168 +1,232 @@
-"""Finds the proposal that the others are likeliest to accept, among those that are good enough."""
+"""Finds the proposal that scores best, by its worth to the agent and its losses to the others."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import starmap
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from moot_agents.bargaining.observations import Observations
-from moot_agents.bargaining.options import Figures, Numbers, Options
-from moot_agents.bargaining.shortlist import Shortlist, totals_of
-from moot_agents.bargaining.sliding import slides
-from moot_agents.bargaining.tradeoff import Rows, narrowed
+from moot_agents.bargaining.opponent import Losses
+from moot_agents.bargaining.options import (
+    MAX_LISTED,
+    Figures,
+    Options,
+    Outcomes,
+    between,
+    every_outcome,
+)
 from moot_agents.bargaining.utility import Utility
+from moot_protocols.bargaining import Range
 from moot_protocols.bargaining.domain import Proposal
 
-MAX_LISTED = 20_000
-"""A domain of up to this many outcomes is searched in full."""
-_NARROWED = 1_000
+Score = Callable[[Figures, Figures, Figures], Figures]
+"""Scores outcomes by their worths, and each other party's losses and the deviations of those."""
 
-# A proposal's score is the loss that the others seem to have from it, and the lowest is chosen.
-_FAILURE, _PROBE_FAILURE = 0.12, 0.5
-"""What each earlier failure of a proposal adds. A probe that is repeated shows nothing."""
-_OWN_COST, _PROBE_OWN_COST = 0.07, 1.8
-"""How much the agent's own cost counts, so that it gives up nothing that helps nobody."""
-_NOVELTY = 0.85
-"""What a probe takes off for showing a value that the agent has not offered before."""
-_SOFTNESS = 0.06
-"""How gradually a party's loss starts to count, as it nears what that party will bear."""
+_SLIDERS = 2
+"""The agent keeps to a worth by moving along one of so many ranges that matter most to it."""
+_DRAWN, _DRAWN_OPTIONS = 500, 200_000
+"""In a domain too large to list: the most outcomes that are drawn, and options weighed for them."""
+_SHORTLIST = 200
+_MOST_FAILURES = 3
+"""After so many, a proposal is no worse for failing again, or the agent would go round all."""
+
+
+class Found(NamedTuple):
+    proposal: dict[str, str]
+    worth: float
+    score: float
+
+
+class _Pool(NamedTuple):
+    outcomes: Outcomes
+    worths: Figures
+    is_allowed: np.ndarray
+    highs: Outcomes
+    lows: Outcomes
+    """The columns of each pair that are one mark apart on a range: an allowed outcome, and one that
+    is worth less or is not allowed."""
 
 
 class Search:
-    """Chooses proposals under one utility. An option's cost is what it gives up of the best."""
+    """Chooses among the proposals that have the values asked for, and mention no secret."""
 
     def __init__(
         self,
-        options: Options,
         utility: Utility,
         observed: Observations,
         may_mention: Callable[[Iterable[str]], bool],
+        asked: Proposal,
+        near: Sequence[Proposal] = (),
     ) -> None:
-        self._options, self._utility, self._may_mention = options, utility, may_mention
-        self._observed, self._others = observed, list(observed.opponents.values())
-        worths = list(starmap(utility.of, options.named))
-        self._rows = {
-            issue: [number for number in row if may_mention(options.named[number][1:])]
-            for issue, row in options.of.items()
-        }
-        self._tops = {
-            issue: max(map(worths.__getitem__, row), default=0.0)
-            for issue, row in self._rows.items()
-        }
-        self.best = sum(self._tops.values())
-        """The worth of the best proposal that mentions no secret."""
-        self.span = self.best - utility.worst if self.best > utility.worst else 1.0
-        self._costs: Figures = np.array(list(self._tops.values()))[options.issue_of] - worths
-        self._is_listable = prod(map(len, self._rows.values())) <= MAX_LISTED
-        self._is_one_scale = len(self._rows) == len(observed.scales) == 1
-        """On a lone scale, a failed proposal is repeated: any other would be a step back."""
-        self._listed: Shortlist | None = None
+        """The values of the proposals `near` are among those tried, and so are the neighbours of
+        the first."""
+        self._utility, self._observed, self._may_mention = utility, observed, may_mention
+        rows = {}
+        for issue in utility.domain:
+            more = (proposal[issue] for proposal in near if issue in proposal)
+            values = [asked[issue]] if issue in asked else utility.values(issue, more)
+            rows[issue] = [value for value in values if may_mention([value])]
+        self._options = options = Options(rows)
+        self._places = np.array([observed.layout.place(*option) for option in options.named])
+        self._anchor = near[0] if near else utility.ideal
+        ranges = [isinstance(values, Range) for values in utility.domain.values()]
+        swings = observed.layout.swings * ranges
+        self._sliders = [int(n) for n in np.argsort(-swings)[:_SLIDERS] if swings[n]]
+        self._is_listable = prod(map(len, options.rows)) <= MAX_LISTED
+        self._pool: _Pool | None = None
+        self._seen: tuple[object, list[Losses], Figures] | None = None
 
-    def proposal(
-        self, least: float, asked: Proposal, *, is_probe: bool = False, is_exact: bool = False
-    ) -> dict[str, str] | None:
-        """A proposal worth at least `least` that has the values asked for, if there is one."""
-        rows = [row for issue, row in self._rows.items() if issue not in asked]
-        budget = self.best - least
-        for issue, value in asked.items():
-            budget -= self._tops[issue] - self._utility.of(issue, value)
-        if budget < 0 or not all(rows) or not self._may_mention(asked.values()):
-            return None
-        if not rows:
-            return dict(asked)
-        losses = [other.losses() for other in self._others]
-        blend = self._blend(losses)
-        outcomes, costs = self._affordable(rows, blend, budget)
-        own_cost, failure = (_PROBE_OWN_COST, _PROBE_FAILURE) if is_probe else (_OWN_COST, _FAILURE)
-        scores = self._reluctance(outcomes, losses, asked) + costs * (own_cost / self.span)
-        if is_probe:
-            scores -= np.maximum.reduce(self._observed.unshown.take(outcomes)) * _NOVELTY
-        charged: dict[int, dict[str, str]] = {}
-        most_failures = 0
-        while (place := int(scores.argmin())) not in charged:
-            chosen = outcomes[:, place].tolist()
-            found = self._options.proposal(chosen)
-            if self._options.marks:
-                found |= self._slide(chosen, blend, budget - float(costs[place]), is_exact)
-            charged[place] = {i: asked.get(i) or found[i] for i in self._rows} if asked else found
-            failures = self._observed.failures.get(tuple(charged[place].values()))
-            if not failures or self._is_one_scale:
-                break
-            # A single opponent can offer back any failed proposal that it comes to like, so only
-            # the best is worth repeating. Among more parties, each has to be offered again.
-            most_failures = failures if self._others[1:] else max(most_failures, failures)
-            scores[place] += failure * most_failures
-        return charged[place]
+    def best(
+        self,
+        levels: Sequence[float],
+        score: Score,
+        *,
+        slack: float,
+        failure: float = 0,
+        variety: float = 0,
+        base: Proposal | None = None,
+    ) -> Found | None:
+        """The best of the outcomes worth at least `levels[0]`, and of the points between two marks
+        that are worth one of the `levels`.
 
-    def fair(self, floor: float) -> float:
-        """What the agent gives up at the Nash point between itself and the first other party.
-
-        That party's floor is unknown, and is taken to be as high as the agent's own, if that leaves
-        it room.
+        Up to `slack` more is asked, for the sake of a round number. Each earlier `failure` of a
+        proposal comes off its score. Losses count from `base`, or else from the
+        furthest that each party has gone.
         """
-        room, other, rows = self.best - floor, self._others[0], list(self._rows.values())
-        if not all(rows):
-            return 0.0
-        losses = other.losses() / other.span
-        if self._is_listable:
-            is_affordable = (costs := totals_of(rows, self._costs)) <= room
-            costs, lost = costs[is_affordable], totals_of(rows, losses)[is_affordable]
-        else:
-            found = [self._affordable(rows, losses, room * n / 8) for n in range(1, 7)]
-            costs = np.concatenate([costs for _, costs in found])
-            lost = np.concatenate([losses.take(outcomes).sum(axis=0) for outcomes, _ in found])
-        theirs = 1 - lost
-        theirs -= min(1 - room / self.span, theirs.max() / 2)
-        products = (room - costs) * theirs
-        return float(costs[products == products.max()].min())
+        if not all(map(len, self._options.rows)):
+            return None
+        pool, losses, totals = self._estimates(base)
+        starts, ends, shares, goals = _candidates(pool, np.array(levels))
+        if not len(starts):
+            return None
+        worths = _along(pool.worths, starts, ends, shares)
+        means, doubts = _along(totals, starts, ends, shares)
+        if variety and self._observed.shown:
+            means -= variety * _along(
+                self._novelty().take(pool.outcomes).sum(axis=0), starts, ends, shares
+            )
+        # The exact deviations cost more, and so are worked out only for the best.
+        kept = np.arange(len(starts))
+        if len(kept) > _SHORTLIST:
+            kept = np.sort(np.argpartition(-score(worths, means, doubts), _SHORTLIST)[:_SHORTLIST])
+        firsts, lasts = pool.outcomes[:, starts[kept]], pool.outcomes[:, ends[kept]]
+        doubts = np.array([loss.deviations(firsts, lasts, shares[kept]) for loss in losses])
+        scores = score(worths[kept], means[:, kept], doubts)
+        found: dict[int, dict[str, str]] = {}
+        while (place := int(scores.argmax())) not in found:
+            proposal = self._options.proposal(firsts[:, place])
+            if shares[kept[place]]:
+                last = self._options.proposal(lasts[:, place])
+                proposal = self._slide(proposal, last, float(goals[kept[place]]), slack)
+            found[place] = proposal
+            failures = self._observed.failures[tuple(proposal.values())]
+            scores[place] -= failure * min(failures, _MOST_FAILURES)
+        return Found(found[place], self._utility(found[place]), float(scores[place]))
 
-    def cost_of_matching(self, proposals: int, most: float) -> float:
-        """The least budget, up to `most`, that affords more than this many proposals."""
-        if not (self._is_listable and all(rows := list(self._rows.values()))):
-            return 0.0
-        costs = self._affordable(rows, self._costs, most)[1]
-        return float(costs[min(proposals, len(costs) - 1)])
+    def _novelty(self) -> Figures:
+        """How far each option is from the agent's latest offers, by its issue's weight."""
+        issues = self._options.issue_of
+        gaps = np.abs(np.array(self._observed.shown)[:, issues] - self._places).min(axis=0)
+        novelty: Figures = np.minimum(gaps, 1) * self._observed.layout.weights[issues]
+        return novelty
 
-    def _blend(self, losses: Sequence[Figures]) -> Figures:
-        """The others' losses as one, in which those that have lately said no count most."""
-        if len(losses) == 1:
-            return losses[0]
-        weights = [other.refusals + 0.2 for other in self._others]
-        blend: Figures = np.average(losses, axis=0, weights=weights)
-        return blend
+    def _estimates(self, base: Proposal | None) -> tuple[_Pool, list[Losses], Figures]:
+        """The pool, each party's losses by option, and by outcome with a rough deviation."""
+        fits = [other.fit for other in self._observed.opponents.values()]
+        if not (self._pool and self._seen and self._seen[0] == (fits, base)):
+            point, issues = self._observed.layout.point, self._options.issue_of
+            losses = [f.losses(issues, self._places, point(base or {}, f.furthest)) for f in fits]
+            if not (self._pool and self._is_listable):
+                self._pool = self._pooled(losses)
+            outcomes = self._pool.outcomes
+            means = [loss.means.take(outcomes).sum(axis=0) for loss in losses]
+            variances = [loss.prior_variances.take(outcomes).sum(axis=0) for loss in losses]
+            totals = np.array([means, np.sqrt(np.abs(variances)) / 3 + 1e-4])
+            self._seen = (fits, base), losses, totals
+        return self._pool, *self._seen[1:]
 
-    def _affordable(self, rows: Rows, losses: Figures, budget: float) -> tuple[Numbers, Figures]:
-        """Outcomes within a budget, and their costs: all, or those that do best by `losses`."""
-        if not self._is_listable:
-            rows = narrowed(rows, self._costs.tolist(), losses.tolist(), budget, _NARROWED)
-        elif len(rows) == len(self._rows):
-            if self._listed is None or self._listed.bound < budget:
-                self._listed = Shortlist(rows, self._costs, budget + self.span / 6)
-            return self._listed.within(budget)
-        # The same costs, summed in another order, may come out a little higher.
-        bound = budget * (1 + 1e-13)
-        return Shortlist(rows, self._costs, bound).within(bound)
+    def _pooled(self, losses: Sequence[Losses]) -> _Pool:
+        """Some outcomes, and for each of them every mark along each slider."""
+        rows = self._options.rows
+        bases = every_outcome(rows) if self._is_listable else self._drawn(losses)
+        blocks, steps = [], [np.zeros(0, np.intp)]
+        for slider in self._sliders:
+            row = rows[slider]
+            heads = bases[:, bases[slider] == row[0]] if self._is_listable else bases
+            lines = np.repeat(heads, len(row), axis=1)
+            lines[slider] = np.tile(row, heads.shape[1])
+            before = sum(block.shape[1] for block in blocks)
+            steps.append(before + (lines[slider] != row[-1]).nonzero()[0])
+            blocks.append(lines)
+        outcomes = np.hstack(blocks or [bases])
+        worths, failures = self._utility.rate(self._options, outcomes)
+        is_allowed, lefts = ~failures.any(axis=0), np.concatenate(steps)
+        highs, lows = np.concatenate([lefts, lefts + 1]), np.concatenate([lefts + 1, lefts])
+        is_step = is_allowed[highs] & ((worths[lows] < worths[highs]) | ~is_allowed[lows])
+        return _Pool(outcomes, worths, is_allowed, highs[is_step], lows[is_step])
 
-    def _reluctance(self, outcomes: Numbers, losses: Sequence[Figures], asked: Proposal) -> Figures:
-        """For each outcome, a smooth sum of how far it seems to lie past what each party bears."""
-        if len(losses) == 1:  # the order is then that of the losses
-            total: Figures = np.add.reduce(losses[0].take(outcomes))
-            return total
-        total, fixed = np.zeros(outcomes.shape[1]), self._options.numbers(asked)
-        for other, loss in zip(self._others, losses, strict=True):
-            excess = loss.take(outcomes).sum(axis=0) + loss[fixed].sum() - other.tolerance
-            total += np.logaddexp(0, excess / _SOFTNESS)
-        return total * _SOFTNESS
+    def _drawn(self, losses: Sequence[Losses]) -> Outcomes:
+        """Outcomes along the estimated Pareto front, and neighbours of the anchor.
 
-    def _slide(
-        self, chosen: Sequence[int], losses: Figures, spare: float, is_exact: bool
-    ) -> dict[str, str]:
-        """The change to one range that spares the others most, for at most this cost."""
-        best, change = 0.0, {}
-        slack = 1e-4 if is_exact else 0.5
-        for held, given, share, value in slides(self._options, chosen, self._costs, spare, slack):
-            spared = share * float(losses[held] - losses[given])
-            if spared > best and self._may_mention([value]):
-                best, change = spared, {self._options.named[held][0]: value}
-        return change
+        Each has, on every issue, the best value by some blend of the parties' figures plus noise.
+        """
+        options, failed = self._options, self._observed.failures.total()
+        random = np.random.default_rng(failed)
+        count = _DRAWN // 4 if self._sliders else _DRAWN
+        count = min(count, max(_DRAWN_OPTIONS // len(options.named), 20))
+        anchor = [options.numbers.get(option) for option in self._anchor.items()]
+        anchor = [row[0] if n is None else n for n, row in zip(anchor, options.rows, strict=True)]
+        near = options.neighbours(np.array(anchor))
+        own = self._utility.rate(options, near)[0] / (self._observed.layout.swings.sum() or 1)
+        theirs = random.dirichlet([2] * len(losses), count) @ [loss.means for loss in losses]
+        blend = np.linspace(0, 0.8, count)[:, None]
+        noise = random.random((count, 1)) * blend * (0.5 / len(options.rows))
+        scores = (1 - blend) * own - blend * theirs + noise * random.random(theirs.shape)
+        drawn = [row[scores[:, row[0] : row[-1] + 1].argmax(axis=1)] for row in options.rows]
+        some = random.permutation(near.shape[1])[:count]
+        return np.hstack([np.array(anchor)[:, None], drawn, near[:, some]])
+
+    def _slide(self, start: Proposal, end: Proposal, goal: float, slack: float) -> dict[str, str]:
+        """The point furthest towards the next mark that is allowed, and worth at least `goal`."""
+        [issue] = (issue for issue in start if start[issue] != end[issue])
+        span, utility = self._utility.domain[issue], self._utility
+        assert isinstance(span, Range)
+        drop = max((worth := utility(start)) - utility(end), 1e-300)
+
+        def at(share: float, slack: float = 0) -> dict[str, str] | None:
+            value = between(span, start[issue], end[issue], share, slack)
+            is_good = utility.judged(moved := {**start, issue: value}) >= goal - drop * 1e-9
+            return moved if is_good and self._may_mention([value]) else None
+
+        good, bad = 0.0, min(max(worth - goal, 0) / drop, 1.0)
+        if found := at(bad, slack / drop):
+            return found
+        for _ in range(12):  # a requirement is in the way, or the worth is not linear
+            middle = (good + bad) / 2
+            good, bad = (middle, bad) if at(middle) else (good, middle)
+        return at(good, min(slack / drop, 0.02)) or at(good) or dict(start)
+
+
+def _candidates(pool: _Pool, levels: Figures) -> tuple[Outcomes, Outcomes, Figures, Figures]:
+    """For each candidate: two columns, the share of the way between them, and the worth meant."""
+    [whole] = (pool.is_allowed & (pool.worths >= levels[0])).nonzero()
+    highs, lows = pool.worths[pool.highs], pool.worths[pool.lows]
+    is_blocked = ~pool.is_allowed[pool.lows]
+    is_crossed = (highs > levels[:, None]) & (lows < levels[:, None])
+    is_crossed[0] |= is_blocked & (highs >= levels[0])
+    level, step = is_crossed.nonzero()
+    goals, drops = levels[level], np.maximum(highs[step] - lows[step], 1e-300)
+    # Where a requirement starts to fail is found only for the winner, and is guessed at half way.
+    shares = np.minimum(highs[step] - goals, drops * np.where(is_blocked[step], 0.5, 1)) / drops
+    return (
+        np.concatenate([whole, pool.highs[step]]),
+        np.concatenate([whole, pool.lows[step]]),
+        np.concatenate([np.zeros(len(whole)), shares]),
+        np.concatenate([pool.worths[whole], goals]),
+    )
+
+
+def _along(figures: Figures, starts: Outcomes, ends: Outcomes, shares: Figures) -> Figures:
+    first = figures.take(starts, axis=-1)
+    return first + shares * (figures.take(ends, axis=-1) - first)

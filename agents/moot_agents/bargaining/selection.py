@@ -37,10 +37,10 @@ class Trusting(Persuader):
     def stake(self, dialogue: Dialogue) -> float:
         """How far the others' latest offer falls short of the ideal; 1 if no deal is better."""
         latest = next((offer for offer in reversed(dialogue.offers) if offer.by != self.name), None)
-        room = self.search.best - self.mind.fallback(dialogue)
+        room = self.best - self.mind.fallback(dialogue)
         if not latest or room <= 0:
             return 1.0
-        return min(1.0, max(0.0, (self.search.best - self.worth(latest)) / room))
+        return min(1.0, max(0.0, (self.best - self.worth(latest)) / room))
 
 
 class LeastAttackable(Persuader):

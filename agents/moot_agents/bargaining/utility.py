@@ -1,12 +1,24 @@
-"""Additive utility: a proposal is worth the sum of what its values are worth."""
+"""What a proposal is worth to a party: the sum of its tables and of its `worth`."""
 
 from bisect import bisect
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from math import inf, prod
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
+from moot_agents.bargaining.options import (
+    MAX_LISTED,
+    Figures,
+    Options,
+    Outcomes,
+    corners,
+    every_outcome,
+    marks,
+)
+from moot_agents.bargaining.wishes import Failures, Wishes
 from moot_protocols import Name
 from moot_protocols.bargaining import Range
 from moot_protocols.bargaining.domain import MAX_VALUES, OPEN, Domain, Proposal, ends, misfit
@@ -71,48 +83,95 @@ class Curve:
         return self._worths[after - 1] * (1 - share) + self._worths[after] * share
 
 
-def corners(span: Range, points: Iterable[str]) -> set[Decimal]:
-    """The ends, and the values at or on either side of each point. Worth is linear between them."""
-    places = {span.low, span.at_or_below(span.high)}
-    for place in map(span.place, points):
-        below = span.at_or_below(place)
-        places |= {below, span.at_or_below(below + span.grain) if below < place else below}
-    return places
-
-
 class Utility:
-    """The sum of some tables of worths. Nothing here lists the outcomes."""
+    """The sum of some tables of worths, and of any amounts among the wishes."""
 
-    def __init__(self, domain: Domain, *tables: Table) -> None:
+    def __init__(self, domain: Domain, *tables: Table, wishes: Wishes | None = None) -> None:
+        self.domain, self._wishes = domain, wishes
         self._ranges: dict[str, tuple[Range, list[Curve]]] = {}
-        self.worths: dict[str, dict[str, float]] = {}
-        """For each issue, the worth of each value; for a range, of each of its `corners`."""
+        self._worths: dict[str, dict[str, float]] = {}
+        """For each issue, what the tables give each value; for a range, each of its `corners`."""
         for issue, values in domain.items():
             rows = [table[issue] for table in tables if issue in table]
             if isinstance(values, Range):
                 self._ranges[issue] = values, [Curve(values, row) for row in rows]
-                places = sorted(corners(values, (point for row in rows for point in row)))
-                self.worths[issue] = {values.text(p): self.at(issue, p) for p in places}
+                points = [point for row in rows for point in row]
+                points += wishes.points(issue, values) if wishes else ()
+                places = sorted(corners(values, points))
+                self._worths[issue] = {values.text(p): self._at(issue, p) for p in places}
                 continue
-            worths = self.worths[issue] = dict.fromkeys(values, 0.0)
+            worths = self._worths[issue] = dict.fromkeys(values, 0.0)
             for row in rows:
                 for value, worth in row.items():
                     worths[value] += worth
-        self.ideal = {issue: max(row, key=row.__getitem__) for issue, row in self.worths.items()}
-        """The best proposal; among equal values, the first listed."""
-        self.best = self(self.ideal)
-        self.worst = sum(min(row.values()) for row in self.worths.values())
+        self.ideal = self._extreme(1)
+        """The best proposal that meets the requirements; among equal values, the first listed."""
+        self.best, self.worst = self(self.ideal), self(self._extreme(-1))
 
     def __call__(self, proposal: Proposal) -> float:
         """What a proposal is worth. An open value adds nothing."""
-        return sum(map(self.of, proposal, proposal.values()), 0.0)
+        return self._rated(proposal)[0]
+
+    def unmet(self, proposal: Proposal) -> list[str]:
+        """The names of the requirements that a proposal does not meet."""
+        return self._rated(proposal)[1]
+
+    def judged(self, proposal: Proposal) -> float:
+        """What a proposal is worth, or less than anything if it does not meet a requirement."""
+        worth, unmet = self._rated(proposal)
+        return -inf if unmet else worth
+
+    def _rated(self, proposal: Proposal) -> tuple[float, list[str]]:
+        worth = sum(map(self.of, proposal, proposal.values()), 0.0)
+        if not self._wishes:
+            return worth, []
+        options = Options({issue: [value] for issue, value in proposal.items() if value != OPEN})
+        [amount], failures = self._wishes.rate(options, every_outcome(options.rows))
+        unmet = dict.fromkeys(self._wishes.labels[row] for row in failures.nonzero()[0])
+        return worth + float(amount), list(unmet)
 
     def of(self, issue: str, value: str) -> float:
-        """What one value is worth."""
-        if (worth := self.worths[issue].get(value)) is not None:
+        """What the tables give one value."""
+        if (worth := self._worths[issue].get(value)) is not None:
             return worth
-        return 0.0 if value == OPEN else self.at(issue, self._ranges[issue][0].place(value))
+        return 0.0 if value == OPEN else self._at(issue, self._ranges[issue][0].place(value))
 
-    def at(self, issue: str, place: Decimal) -> float:
-        """What a place in a range is worth."""
+    def _at(self, issue: str, place: Decimal) -> float:
         return sum((curve(place) for curve in self._ranges[issue][1]), 0.0)
+
+    def values(self, issue: str, more: Iterable[str] = ()) -> Sequence[str]:
+        """An issue's listed values, or marks along its range that take in `more`."""
+        values = self.domain[issue]
+        return marks(values, [*self._worths[issue], *more]) if isinstance(values, Range) else values
+
+    def rate(self, options: Options, outcomes: Outcomes) -> tuple[Figures, Failures]:
+        """What each outcome is worth, and the conditions that it fails."""
+        worths = np.array([self.of(*option) for option in options.named])[outcomes].sum(axis=0)
+        if not self._wishes:
+            return worths, np.zeros((0, len(worths)), bool)
+        amounts, failures = self._wishes.rate(options, outcomes)
+        return worths + amounts, failures
+
+    def _extreme(self, sign: int) -> dict[str, str]:
+        """The best proposal, or with -1 the worst, of those that fail the fewest conditions."""
+        pick = max if sign > 0 else min
+        found = {issue: pick(row, key=row.__getitem__) for issue, row in self._worths.items()}
+        if not (self._wishes and self._wishes.issues):
+            return found
+        options = Options({issue: self.values(issue) for issue in self._wishes.issues})
+        is_listable = prod(map(len, options.rows)) <= MAX_LISTED
+        outcomes, reached = every_outcome(options.rows) if is_listable else _spread(options), None
+        while True:  # a climb, one issue at a time
+            worths, failures = self.rate(options, outcomes)
+            failed = failures.sum(axis=0)
+            best = np.lexsort((-sign * worths, failed))[0]
+            if is_listable or reached == (failed[best], worths[best]):
+                return found | options.proposal(outcomes[:, best])
+            outcomes, reached = options.neighbours(outcomes[:, best]), (failed[best], worths[best])
+
+
+def _spread(options: Options, count: int = 1_000) -> Outcomes:
+    """Outcomes from the first value of every issue to the last of each, and scattered between."""
+    scatter = np.random.default_rng(0).uniform(-0.5, 0.5, (len(options.rows), count))
+    places = np.clip(np.linspace(-0.5, 1.5, count) + scatter, 0, 1 - 1e-9)
+    return np.array([row[(places[n] * len(row)).astype(int)] for n, row in enumerate(options.rows)])

@@ -20,7 +20,6 @@ from moot_agents.deliberation.goals import Goals, worth_of
 from moot_agents.deliberation.hints import ScenarioHints
 from moot_agents.deliberation.wishes import (
     ColumnName,
-    ExpressionText,
     check_wishes,
     excusing_gaps,
     secret_requirements,
@@ -39,6 +38,7 @@ from moot_protocols.logic.expressions import (
     read_expression,
     with_optional,
 )
+from moot_protocols.logic.fields import ExpressionText
 from moot_protocols.logic.parser import mentioned_in
 from moot_protocols.logic.quantities import quantity_of
 from moot_protocols.logic.trees import split

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Annotated, Any, Protocol
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator
 
 from moot_agents.hints import Hint, Vocabulary
 from moot_agents.secrets import by_line
@@ -17,7 +17,6 @@ from moot_protocols.logic.expressions import (
     Expression,
     ExpressionError,
     nodes_in,
-    read_expression,
 )
 from moot_protocols.logic.formulas import atom_of, conclusion_of, is_rule_atom
 from moot_protocols.logic.indexes import all_folded
@@ -27,21 +26,13 @@ from moot_protocols.logic.sources import counted_whole
 from moot_protocols.logic.tables import predicate_for
 from moot_protocols.logic.trees import split
 from moot_protocols.logic.values import folded, text_term
-from moot_protocols.model import Misplaced, as_text
+from moot_protocols.model import Misplaced
 
 _MOST_STRAY_CLAIMS = 5
 _MOST_GUESSED = 5_000
 """Among so many options, the one that a stray claim was meant for is looked for."""
 
 
-def _readable(text: str) -> str:
-    read_expression(text)
-    return text
-
-
-ExpressionText = Annotated[
-    str, AfterValidator(_readable), BeforeValidator(as_text, json_schema_input_type=str | float)
-]
 ColumnName = Annotated[str, AfterValidator(predicate_for)]
 
 

@@ -1,5 +1,7 @@
 """Studies of bargaining: which argument should an agent make first?"""
 
+from collections.abc import Callable
+from datetime import date, timedelta
 from functools import lru_cache
 from itertools import pairwise
 from random import Random
@@ -100,6 +102,65 @@ def scorable(
         for number, (table, firm) in enumerate(zip(tables, firmness, strict=True), 1)
     }
     return {"protocol": "bargaining", "issues": domain, "agents": agents}
+
+
+def zone(random: Random, *, narrowest: Share = 0.0, widest: Share = 1.0) -> dict[str, Any]:
+    """A price from 0 to 1,000, with two limits drawn evenly and the buyer's the higher.
+
+    They are drawn again until the zone between them is that narrow or wide a share of the range.
+    """
+    if widest - narrowest < 0.01:
+        raise ValueError("widest is at least 0.01 above narrowest")
+    least = most = 0
+    while not max(narrowest * 1_000, 1) <= most - least <= widest * 1_000:
+        least, most = sorted(random.randint(0, 1_000) for _ in range(2))
+    agents = {
+        "buyer": {"utility": {"price": {0: 0, 1_000: -1_000}}, "reservation": -most},
+        "seller": {"utility": {"price": {0: 0, 1_000: 1_000}}, "reservation": least},
+    }
+    issues = {"price": {"from": 0, "to": 1_000, "step": 1}}
+    return {"protocol": "bargaining", "issues": issues, "agents": agents}
+
+
+def supply(
+    random: Random, *, parties: Annotated[int, Field(ge=2, le=3)] = 2, by_unit: bool = False
+) -> dict[str, Any]:
+    """A buyer and a seller settle a price, a volume and a date; a third party is paid for freight.
+
+    All figures are money. Further units are worth less and less, so any volume may be the best.
+    Each side's cost of the date bends at a week of its own. The price is a total, or `by_unit`.
+    """
+    volumes = sorted(random.sample(range(200, 1_001, 100), random.randint(3, 4)))
+    weeks = [str(date(2030, 3, 1) + timedelta(weeks=week)) for week in range(14)]
+    value, cost = random.uniform(100, 130), random.uniform(45, 70)
+    glut, strain = random.uniform(0, 0.03), random.uniform(0, 0.02)
+
+    def delay(weeks: list[str]) -> dict[str, int]:
+        most = random.uniform(2_000, 10_000)
+        bend = {random.choice(weeks[2:-2]): -round(most * random.uniform(0, 0.25))}
+        return {weeks[0]: 0, **bend, weeks[-1]: -round(most)}
+
+    def section(by_volume: Callable[[int], float], **utility: dict[Any, int]) -> Section:
+        volume = {units: round(by_volume(units)) for units in volumes}
+        return {"utility": {"volume": volume, **utility}, "reservation": random.randint(0, 3_000)}
+
+    buyer = section(lambda units: units * (value - glut * units), delivery=delay(weeks))
+    seller = section(lambda units: -units * (cost + strain * units), delivery=delay(weeks[::-1]))
+    agents, issues = {"buyer": buyer, "seller": seller}, dict[str, Any]()
+    if by_unit:
+        issues["unit_price"] = {"from": 40, "to": 140, "step": 0.25}
+        buyer["worth"], seller["worth"] = "-volume * unit_price", "volume * unit_price"
+    else:
+        issues["total"] = {"from": 5_000, "to": 130_000, "step": 100}
+        buyer["worth"], seller["worth"] = "-total", "total"
+    issues |= {"volume": volumes, "delivery": {"from": weeks[0], "to": weeks[-1], "step": 7}}
+    if parties == 3:
+        rate, most = random.uniform(1.5, 3.5), random.randrange(10_000, 20_001, 1_000)
+        issues["freight"] = {"from": 0, "to": most, "step": 100}
+        buyer["worth"] += " - freight"
+        agents["carrier"] = section(lambda units: -400 - rate * units)
+        agents["carrier"] |= {"worth": "freight", "reservation": random.randint(0, 500)}
+    return {"protocol": "bargaining", "issues": issues, "agents": agents}
 
 
 def _domain(issues: int, values: int) -> dict[str, list[str]]:
@@ -209,7 +270,7 @@ def _stand_in(run: Run, name: str) -> Beliefs:
 
 
 KIT = Kit(
-    generators={"contract": contract, "scorable": scorable},
+    generators={g.__name__: g for g in (contract, scorable, zone, supply)},
     measures={
         m.__name__: m
         for m in (decided, moves, offers, utility, trust, pareto_distance, nash_distance)

@@ -28,7 +28,7 @@ class OutcomeSpace:
         steps = []
         for issue, values in domain.items():
             if isinstance(values, Range):
-                corners = (value for utility in utilities for value in utility.worths[issue])
+                corners = (value for utility in utilities for value in utility.values(issue))
                 values = [*{deal[issue], *corners, *_samples(values, 200 if is_pair else 20)}]
             steps.append(np.array([[u.of(issue, value) for u in utilities] for value in values]))
         if not is_pair and prod(map(len, steps)) > MAX_OUTCOMES:

@@ -3,7 +3,7 @@
 from moot_protocols import Sentence, rule
 from moot_protocols.bargaining.dialogue import Dialogue
 from moot_protocols.bargaining.domain import OPEN, fits, misfit, open_issues
-from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move
+from moot_protocols.bargaining.moves import AFTER_A_DEAL, ANSWERS, OFFERS, Move
 from moot_protocols.bargaining.phrases import ordered, stated, thing, values
 from moot_protocols.logic import BadArgument, Rule, atom_of, negate
 from moot_protocols.model import sentence, unknown
@@ -44,9 +44,11 @@ def to_another(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("deal", "commitment")
 def keeps_deal(dialogue: Dialogue, move: Move) -> str | None:
-    """A deal is final: `close` follows it, and nothing else does."""
-    if dialogue.deal and move.act != "close":
-        return "there is a deal, and all that is left is to close."
+    """A deal binds every party, and any may close it on its turn. Until then they may only ask
+    for, make and answer plain offers. One that all accept replaces the deal's proposal, and leaves
+    its rewards and promises as they are."""
+    if dialogue.deal and (move.act not in AFTER_A_DEAL or move.about):
+        return "there is a deal, and all that is left is to close it or to offer a better one."
     if move.act == "close" and not dialogue.deal:
         return "there is no deal to close; withdraw to leave without one."
     return None
@@ -150,7 +152,8 @@ def keeps_offer(dialogue: Dialogue, move: Move) -> str | None:
 
 @rule("rounds", "termination")
 def within_rounds(dialogue: Dialogue, move: Move) -> str | None:
-    """Each agent makes at most `rounds` offers. Repeating an unanswered one does not count."""
+    """Each agent makes at most `rounds` offers before there is a deal, and as many after.
+    Repeating an unanswered one does not count."""
     if dialogue.rounds_left(move.by) or dialogue.offer_of(move.by):
         return None
     return f"{move.by} has used its {counted(dialogue.terms.settings.rounds, 'round')}."

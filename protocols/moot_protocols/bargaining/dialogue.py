@@ -31,6 +31,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """For each party whose latest move is a rejection, the offer that it rejected."""
         self.last_speaker = self.terms.agents[-1]
         self.deal: Offer | None = None
+        """The latest offer that all have accepted."""
+        self.agreed_in: int | None = None
+        """The move that made the first deal."""
+        self._made_before_deal = dict.fromkeys(self.terms.agents, 0)
         self.demand: Move | None = None
         """The latest move, if the next one must answer it."""
 
@@ -48,7 +52,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return max(len(self.offers) - 1, 0) // len(self.terms.agents) + 1
 
     def rounds_left(self, agent: str) -> int:
-        return self.terms.settings.rounds - len(self.information[agent].offers)
+        """How many more offers an agent may make. The first deal starts the count afresh."""
+        made = len(self.information[agent].offers) - self._made_before_deal[agent]
+        return self.terms.settings.rounds - made
 
     def offer_of(self, agent: str) -> Offer | None:
         """The offer on the table, if it is this agent's."""
@@ -90,7 +96,14 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         to = self.addressee(move) if move.act in ANSWERS else None
         if to and move.act == "challenge" and not move.about:
             return move.act, to, self.rejections[to].move
-        return move.act, to, tuple(values.items()), preference, *content
+        return (
+            move.act,
+            to,
+            tuple(values.items()),
+            preference,
+            *content,
+            self.deal and self.deal.move,
+        )
 
     def outcome(self) -> dict[str, Any] | None:
         if self.deal is None:
@@ -219,7 +232,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def commit_to_accepted(self, move: Move) -> None:
         """Commits the speaker to the claim, or to the deed that the promise wants, or to the
         offer for as long as it stands. The acceptance that makes it unanimous commits every party
-        to the deal and lifts all threats."""
+        to the deal, in place of any earlier one, and lifts all threats."""
         if move.about:
             self._make(move.by, "claim", move.about)
         elif self.demand:
@@ -249,10 +262,16 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if offer.rejecters:
             self._clear_table("rejected")
             return
-        self.deal = offer
         self._clear_table("accepted")
+        if self.deal:
+            self.trail.assign(self.deal, "fate", "replaced")
+        else:
+            self.agreed_in = len(self.moves)
+            self._made_before_deal = {a: len(s.offers) for a, s in self.information.items()}
+        self.deal = offer
         for agent in self.terms.agents:
             self._lift(agent, "threat")
+            self._lift(agent, "deal")
             self._make(agent, "deal", worded(offer.proposal))
 
     def release_promise(self, move: Move) -> None:
@@ -265,6 +284,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self._clear_table("lapsed")
         for agent in self.terms.agents:
             self._lift(agent, "promise")
+
+    def release_table(self, move: Move) -> None:
+        """Lifts any offer on the table. The deal stands."""
+        self._clear_table("lapsed")
 
     def release_retracted(self, move: Move) -> None:
         """Lifts the threat, the preference or the claim. With a claim go the preferences that it
@@ -286,7 +309,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             self.trail.assign(offer, "fate", fate)
             self.table = None
             self._lift(offer.by, "offer")
-            if fate != "accepted":
+            if fate != "accepted" and not self.deal:
                 self._lift(offer.by, "reward")
 
     def _make(self, by: str, kind: Kind, what: str) -> None:
@@ -311,11 +334,13 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         if self.demand:
             return self.demand.by
         others = self.terms.others(move.by)
-        if offer := self.table or self.deal:
+        if offer := self.table:
             due = (party for party in others if party != offer.by and party not in offer.answers)
             return next(due, offer.by)
         if self._answers_offer(move):
             maker = self.offers[-1].by
+            if self.offers[-1] is self.deal:
+                return maker
             others = tuple(p for p in (*self.terms.others(maker), maker) if p != move.by)
         return next(filter(self.rounds_left, others), others[0])
 

@@ -33,6 +33,9 @@ ANSWERS = {
 }
 """The acts that demand an answer in the very next move, and the acts that give one."""
 
+AFTER_A_DEAL = ("offer", "request", "accept", "reject", "refuse", "close")
+"""The acts by which a deal is improved or closed."""
+
 Values = tuple[tuple[str, str], ...]
 Preference = tuple[Values, Values]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from moot_protocols import Opening
 from moot_protocols.bargaining.domain import ends
-from moot_protocols.bargaining.moves import ANSWERS, OFFERS
+from moot_protocols.bargaining.moves import AFTER_A_DEAL, ANSWERS, OFFERS
 from moot_protocols.logic import negate
 
 if TYPE_CHECKING:
@@ -68,13 +68,15 @@ def _obvious_proposals(dialogue: "Dialogue") -> list[dict[str, str]]:
 
 
 def unlisted(dialogue: "Dialogue") -> Iterator[Opening]:
-    if dialogue.turn is None or not dialogue.moves or dialogue.deal:
+    if dialogue.turn is None or not dialogue.moves:
         return
     own, demand = dialogue.offer_of(dialogue.speaker), dialogue.demand
     if not demand and dialogue.offer_to(dialogue.speaker):
         yield Opening("reject", {}, "a change: one issue, with the value wanted")
     for act, needs in _NEEDS.items():
-        if demand and act not in ANSWERS[demand.act]:
+        if (demand and act not in ANSWERS[demand.act]) or (
+            dialogue.deal and act not in AFTER_A_DEAL
+        ):
             continue
         if act == "assert" and demand and demand.about:
             claims = [demand.about, *[negate(demand.about)] * (demand.act == "question")]

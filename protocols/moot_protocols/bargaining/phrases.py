@@ -78,7 +78,20 @@ def _challenged(dialogue: Dialogue, id: int) -> str:
     return stated(about) if about else "the offer was rejected"
 
 
+def _follows_deal(dialogue: Dialogue, id: int) -> bool:
+    return dialogue.agreed_in is not None and id > dialogue.agreed_in
+
+
+def _requested(dialogue: Dialogue, id: int) -> str:
+    asked = dialogue.moves[id - 1].proposal
+    if _follows_deal(dialogue, id):
+        return Sentence("a better deal with {}", values(asked)) if asked else "a better deal"
+    return Sentence("an offer of {}", values(asked))
+
+
 phrase = phrasing(
+    requested=_requested,
+    instead=lambda dialogue, id: ", in place of the deal" if _follows_deal(dialogue, id) else "",
     proposal=lambda dialogue, id: values(dialogue.moves[id - 1].proposal),
     kind=lambda dialogue, id: _APPEALS[dialogue.moves[id - 1].kind],
     answered=lambda dialogue, id: dialogue.moves[id - 2].act,

@@ -13,8 +13,9 @@ _ASKING = (*_DUE, checks.to_another)
 
 
 _ADVICE = """\
-A deal is worth to you the sum of your utility for each of its values, and of its deeds. Accept \
-nothing that is worth less than your reservation (0 if your brief has none). While you believe a \
+A deal is worth to you the sum of your utility for each of its values, of your worth (a formula \
+over the issues and your constants), and of its deeds. Accept nothing that fails one of your \
+requires, or is worth less than your reservation (0 if your brief has none). While you believe a \
 claim under when, add its figures too. If your brief has a discount, what a deal gains you over \
 your reservation is multiplied by it after each round, which is one offer from each party. The \
 other side does not know your figures: keep them out of say.
@@ -25,7 +26,8 @@ Start high, and concede where it costs you least; each side may make only so man
 uses none of them, and its change may name the one issue that you most want moved: price, or with \
 the value that you want, {"price": "900"}. If the other side rejects an offer, challenge asks \
 why, and an argument against its reason may change its mind. withdraw ends the talks with no deal. \
-After accept, close seals the deal."""
+A deal binds once all have accepted it. Then close ends the talks, unless you want to offer a deal \
+that may be better for all. Accept such an offer only if it is worth more to you than the deal."""
 
 
 def _offer(name: str, meaning: str, label: str, says: str, **fields: FieldKind) -> Act:
@@ -58,7 +60,9 @@ ACTS = (
         phrase="opens the negotiation",
         force="Opening",
     ),
-    _offer("offer", "I will settle on these values.", "Make an offer", "offers {proposal}"),
+    _offer(
+        "offer", "I will settle on these values.", "Make an offer", "offers {proposal}{instead}"
+    ),
     Act(
         "request",
         "cfp",
@@ -69,7 +73,7 @@ ACTS = (
         response="an offer that has those values, refuse or withdraw",
         informs=Dialogue.record_request,
         label="Ask for an offer",
-        phrase=phrase("asks{whom} for an offer of {proposal}"),
+        phrase=phrase("asks{whom} for {requested}"),
         kinds={"proposal": kinds.PROPOSAL, "to": kinds.TO},
         force="Requesting",
     ),
@@ -89,7 +93,7 @@ ACTS = (
             checks.within_store,
             checks.not_repeated,
         ),
-        response="close, once every party has accepted an offer",
+        response="close or a better offer, once every party has accepted an offer",
         informs=Dialogue.record,
         commits=Dialogue.commit_to_accepted,
         label="Accept",
@@ -234,6 +238,7 @@ ACTS = (
         "close",
         "confirm",
         "The deal is done.",
+        commits=Dialogue.release_table,
         label="Close the deal",
         phrase="closes the deal",
         force="Closing",
@@ -269,8 +274,8 @@ PROTOCOL = Protocol(
             "request or promise gives the floor to the party addressed, and the answer gives it "
             "back. Otherwise it goes to the next party in the list that has yet to answer the "
             "offer on the table, or else to that offer's maker. With no offer on the table it goes "
-            "to the next party that has a round left, counting from the maker of an offer that has "
-            "just failed.",
+            "to the maker of a deal that has just been made, or else to the next party that has a "
+            "round left, counting from the maker of an offer that has just failed.",
         ),
         ProtocolRule(
             "consent",

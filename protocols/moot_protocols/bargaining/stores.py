@@ -10,7 +10,7 @@ from moot_protocols.logic import Literal
 from moot_protocols.trail import Trail
 
 Kind = OneOf["offer", "claim", "preference", "reward", "threat", "promise", "deal"]
-Fate = OneOf["on the table", "accepted", "rejected", "countered", "lapsed"]
+Fate = OneOf["on the table", "accepted", "rejected", "countered", "lapsed", "replaced"]
 H = TypeVar("H", bound=Hashable)
 
 

@@ -6,8 +6,15 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import Annotated, NamedTuple
 
-from pydantic import PlainSerializer, PlainValidator, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+)
 
+from moot_protocols.logic.expressions import read_expression
 from moot_protocols.logic.formulas import Formula, Literal, Rule, variables_in
 from moot_protocols.logic.knowledge import pattern_of
 from moot_protocols.logic.parser import (
@@ -232,4 +239,14 @@ PatternsField = Annotated[
         lambda v, info: read_formulas(v, info, read_pattern), json_schema_input_type=_SET
     ),
     _LIST,
+]
+
+
+def _readable(text: str) -> str:
+    read_expression(text)
+    return text
+
+
+ExpressionText = Annotated[
+    str, AfterValidator(_readable), BeforeValidator(as_text, json_schema_input_type=str | float)
 ]

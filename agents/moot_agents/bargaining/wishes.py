@@ -1,0 +1,151 @@
+"""A party's `worth` and `requires`: expressions over the issues and its own constants."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moot_agents.bargaining.options import Figures, Options, Outcomes
+from moot_protocols.bargaining import Range
+from moot_protocols.bargaining.domain import Domain, ends
+from moot_protocols.logic import Table
+from moot_protocols.logic.evaluation import Result, Unknown, as_truth, check, evaluate, ordinal
+from moot_protocols.logic.expressions import (
+    Aggregate,
+    Constant,
+    Expression,
+    ExpressionError,
+    Name,
+    Operation,
+    constants_in,
+    nodes_in,
+)
+from moot_protocols.logic.results import values_of
+from moot_protocols.logic.tables import predicate_for
+from moot_protocols.logic.values import folded, text_term, time_term, unquoted, value_of
+from moot_protocols.model import unknown
+
+Failures = NDArray[np.bool_]
+"""With a row for each condition and a column for each outcome, whether it fails."""
+
+
+class Wishes:
+    """Amounts that add to what a proposal is worth, and conditions that it must meet."""
+
+    def __init__(
+        self,
+        domain: Domain,
+        amounts: Sequence[Expression],
+        requires: Mapping[str, Expression],
+        constants: Mapping[str, str],
+    ) -> None:
+        self._amounts = amounts
+        self._conditions = [(name, c) for name, e in requires.items() for c in _conjuncts(e)]
+        self._constants = {predicate_for(name): _result(v) for name, v in constants.items()}
+        names = {name for e in (*amounts, *requires.values()) for name in e.names}
+        self.issues = [issue for issue in domain if predicate_for(issue) in names]
+        """Those that the expressions name."""
+        self.labels = ["worth", *(name for name, _ in self._conditions)]
+        """The name of each row of failures. The first fails where an amount has no result."""
+        written = (unquoted(term) for _, c in self._conditions for term in constants_in(c))
+        self._thresholds = [text.removesuffix(" 00:00") for text in (*written, *constants.values())]
+        self._names = {issue: predicate_for(issue) for issue in self.issues}
+
+    def points(self, issue: str, span: Range) -> Iterator[str]:
+        """The values of a range at which a condition may start or cease to hold."""
+        if any(self._names.get(issue) in c.names for _, c in self._conditions):
+            for text in self._thresholds:
+                if not span.outside(text):
+                    place = span.at_or_below(span.place(text))
+                    near = (span.at_or_below(place + n * span.grain) for n in (-1, 0, 1))
+                    yield from map(span.text, near)
+
+    def rate(self, options: Options, outcomes: Outcomes) -> tuple[Figures, Failures]:
+        """The sum of the amounts for each outcome, and the conditions that it fails."""
+        count = outcomes.shape[1]
+        columns = {name: [value] * count for name, value in self._constants.items()}
+        for row in outcomes:
+            if name := self._names.get(options.named[row[0]][0]):
+                numbers = row.tolist()
+                results = {n: _result(options.named[n][1]) for n in set(numbers)}
+                columns[name] = list(map(results.__getitem__, numbers))
+        given = {Name(name): lambda _, c=column: c for name, column in columns.items()}
+
+        def results_of(e: Expression) -> list[Result]:
+            return evaluate(e, [""] * count, (), given)
+
+        total = np.zeros(count)
+        for amount in self._amounts:
+            total += list(map(_figure, results_of(amount)))
+        met = [[as_truth(r, name) is True for r in results_of(c)] for name, c in self._conditions]
+        is_known = np.abs(total) < 1e100
+        return np.where(is_known, total, 0.0), ~np.array([is_known, *met])
+
+
+def check_expression(
+    e: Expression, domain: Domain, constants: Mapping[str, str], as_condition: bool
+) -> None:
+    """Raises `ExpressionError` at an unknown name or value, or a value of the wrong kind."""
+    known = {name: [value] for name, value in constants.items()}
+    known |= {i: list(ends(v) if isinstance(v, Range) else v) for i, v in domain.items()}
+    spellings = [predicate_for(name) for name in known]
+    rows = dict(zip(spellings, known.values(), strict=True))
+    for node in nodes_in(e):
+        if isinstance(node, Aggregate) or (isinstance(node, Name) and node.optional):
+            raise ExpressionError(f"{node} is for a table's rows, but an issue has just one value")
+        if isinstance(node, Name) and node.name not in rows:
+            raise ExpressionError(_unknown_name(node.name, rows))
+        if isinstance(node, Name) and spellings.count(node.name) > 1:
+            raise ExpressionError(f'"{node}" could mean more than one issue or constant')
+    lists = {predicate_for(i): v for i, v in domain.items() if not isinstance(v, Range)}
+    for node in nodes_in(e):
+        if isinstance(node, Operation) and node.sign in ("=", "!="):
+            _check_value(*node.operands, lists=lists)
+            _check_value(*node.operands[::-1], lists=lists)
+    check(e, [_Samples(name, rows[name]) for name in sorted(e.names)], as_condition)
+
+
+def _unknown_name(name: str, rows: Mapping[str, Sequence[str]]) -> str:
+    for issue, values in rows.items():
+        for value in values:
+            if predicate_for(value) == name:
+                return f'{name} is a value of {issue}; text needs quotes, so write "{value}"'
+    return f'{unknown("issue", name, list(rows))}; a figure of your own goes under "constants"'
+
+
+def _check_value(name: Expression, value: Expression, lists: Mapping[str, Sequence[str]]) -> None:
+    """A misspelt value would switch a condition off, if it follows `!=`."""
+    if isinstance(name, Name) and isinstance(value, Constant) and str(value)[0] == '"':
+        values = lists.get(name.name, ())
+        if values and folded(value.term) not in (folded(_term(text)) for text in values):
+            raise ExpressionError(unknown(f"value of {name}", unquoted(value.term), values))
+
+
+class _Samples(Table):
+    """An issue's values as a column, in which `check` looks for values of the wrong kind."""
+
+    def __init__(self, name: str, values: Sequence[str]) -> None:
+        super().__init__(name, [f"{name}_key", name], [], [])
+        self.columns[name] = list(map(_term, values))
+
+    def place(self, row: int) -> str:
+        return "this scenario"
+
+
+def _conjuncts(e: Expression) -> Sequence[Expression]:
+    return e.operands if isinstance(e, Operation) and e.sign == "and" else [e]
+
+
+def _term(value: str) -> str:
+    is_text = isinstance(value_of(value), str)
+    return (time_term(value) or text_term(value)) if is_text else value
+
+
+@lru_cache(maxsize=1 << 12)
+def _result(value: str) -> Result:
+    return values_of([_term(value)], Unknown("", "missing"))[0]
+
+
+def _figure(result: Result) -> float:
+    return np.nan if isinstance(result, Unknown | str) else ordinal(result)
