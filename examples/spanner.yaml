@@ -30,3 +30,22 @@ agents:
   lender:
     beliefs:
       2: {wants_car: 0.5}
+words:  # optional: how facts and acts read
+  wants_car: the asker wants the car spanner
+  borrow: the loan of a spanner
+  ask_ambiguously: asking vaguely
+  ask_car_spanner: asking for the car spanner
+  ask_bike_spanner: asking for the bike spanner
+  clarify: asking which
+  answer_car: naming the car spanner
+  answer_bike: naming the bike spanner
+  lend_car_spanner: lending the car spanner
+  lend_bike_spanner: lending the bike spanner
+  do(ask_ambiguously): asks for "the spanner", without saying which
+  do(ask_car_spanner): asks for the car spanner
+  do(ask_bike_spanner): asks for the bike spanner
+  do(clarify): asks which one
+  do(answer_car): says that it means the car spanner
+  do(answer_bike): says that it means the bike spanner
+  do(lend_car_spanner): lends the car spanner
+  do(lend_bike_spanner): lends the bike spanner

@@ -22,7 +22,7 @@ def scenario_in(tmp_path, text):
     return load(file)
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "question",
     ["Where shall we eat?", "Lunch: in or out?", "Who is #1?", '"Best" pizza?', "[draft] Ann's?"],
@@ -36,7 +36,8 @@ def test_a_question_is_any_text(tmp_path, question, ending):
 
 OPTIONS = [
     "Plateau Camp (D, upper)", "Mac & cheese", "St. John's", "Room #2", "Plan B: stay home", "No",
-    "null", "£1,200 bike", "A -> B", "Wait?", "*Stars*", "~50 seats", "1984", "東京", '"Best" pizza',
+    "null", "£1,200 bike", "A -> B", "Wait?", "*Stars*", "~50 seats", "1984", "東京",
+    '"Best" pizza',
 ]  # fmt: skip
 
 
@@ -54,6 +55,12 @@ def test_options_are_any_text(tmp_path, listed):
     assert list(map(unquoted, terms.options)) == OPTIONS
     assert Terms.model_validate_json(terms.model_dump_json(by_alias=True)) == terms
     assert Move(by="a", act="rank", order=OPTIONS).literals == terms.options
+
+
+def test_a_file_in_utf_16_loses_nothing(tmp_path):
+    text = "question: Is it #1?\nagents: [a, b]\noptions: Room #2, Zoë"
+    (file := tmp_path / "plain.yaml").write_bytes(text.encode("utf-16"))
+    assert load(file).terms.options == ('"Room #2"', "Zoë")
 
 
 def test_text_that_was_written_for_yaml_keeps_its_meaning(tmp_path):
@@ -125,6 +132,8 @@ def literal_order(agent, moves, options):
 def literal_winners(moves, listed):
     options = [*listed, *(move.about for move in moves if move.act == "propose")]
     left = [o for o in options if not any(m.act == "object" and m.about == o for m in moves)]
+    if left[1:] and all(move.act in ("skip", "question", "reply") for move in moves):
+        return []
     return sorted(schulze(left, [literal_order(agent, moves, options) for agent in AGENTS]))
 
 

@@ -1,5 +1,6 @@
 """What a page opens on: the verdict at a glance, or how things stand in a run."""
 
+import signal
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -15,6 +16,7 @@ from moot_protocols import Table
 from moot_protocols.deliberation import Move
 from moot_protocols.view import Chart
 from tests.page.dialogues import EXAMPLES, deliberation, long_deliberation
+from tests.page.hosted import act, follow, hosted
 
 MARKUP = '</svg><img src=x onerror="console.log(1)">$overview'
 needs_browser = pytest.mark.needs("chromium")
@@ -70,6 +72,14 @@ def test_a_chart_is_drawn_and_described_and_all_text_stays_text(show):
 
 
 @needs_browser
+def test_a_bargain_opens_on_its_offers_and_leads_to_the_accepted_one(show):
+    tab = show(moot.judge(EXAMPLES / "supplier.dialogue.yaml"), part=None)
+    expect(tab.locator(".chart").first).to_be_in_viewport(ratio=0.99)
+    tab.locator("#overview .link").first.click()
+    expect(tab.locator(".move.focus")).to_contain_text("supplier offers")
+
+
+@needs_browser
 def test_a_vetoed_option_reads_as_ruled_out(show):
     moves = ("ann", "propose", None, "zoo"), ("ben", "object", None, "zoo")
     verdict = deliberation(*moves, settings={"inquiry": True, "veto": ["ben"]})
@@ -109,9 +119,9 @@ def test_overviews_take_a_bounded_share_of_a_run(monkeypatch):
     monkeypatch.setattr(recorder, "monotonic", lambda: 0)
     verdict = long_deliberation(seed=1, length=60)
 
-    def shown_after(agent, play):
+    def shown_after(person, play):
         events = []
-        play(recorder.Recorder(events.append, Visibility(agent=agent), None))
+        play(recorder.Recorder(events.append, Visibility(), None, lambda by: by == person))
         return [step for step, event in enumerate(events) if "standing" in event]
 
     def live(observer):
@@ -123,3 +133,27 @@ def test_overviews_take_a_bounded_share_of_a_run(monkeypatch):
     assert shown_after(None, live) == list(range(10))
     assert own and set(own) <= set(shown_after("agent6", live))
     assert shown_after("agent6", lambda observer: observer.replay(verdict)) == []
+
+
+@needs_browser
+def test_three_lines_seat_everyone_and_the_page_follows_the_leader(tab, tmp_path):
+    file = tmp_path / "lunch.yaml"
+    file.write_text("question: Where to eat?\nagents: [Al, Al B]\noptions: [Thai, Luigi's]\n")
+    with hosted(file) as host:
+        assert list(host.links) == ["Al", "Al B", "(onlookers)", "(you, the host)"]
+        tab.goto(host.onlookers)
+        menu = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]
+        move = {"choice": None, "answers": {"line": ["oppose about: Luigi's text: Too far"]}}
+        reply = act(host.links["Al"], ticket=menu["ticket"], is_final=True, ends_turn=True, **move)
+        assert reply["isMade"]
+        leader = tab.locator(".overview:visible tr", has=tab.locator(".status.in"))
+        expect(leader).to_contain_text("Thai")
+        host.order("away Al B", "strategy")
+        tab.select_option("#kind", "all")
+        tab.select_option("#speaker", "Al B")
+        expect(tab.locator(".move .sentence")).to_have_text(["Al B's stand-in ends the turn."])
+        expect(tab.locator(".move .agent.a1")).to_have_text("Al B")
+        host.order("away Al", "Ctrl-C")
+        expect(leader).to_contain_text("chosen")
+        host.process.send_signal(signal.SIGINT)
+        assert "Too far" in host.process.communicate(timeout=30)[0].partition("Outcome: Thai")[2]
