@@ -8,7 +8,6 @@ import moot
 from moot.studies.bargaining import contract
 from moot_agents.bargaining import STRATEGIES, Brief, Case, Haggler, Ramping, Trusting
 from moot_agents.bargaining.mind import CLASSES
-from moot_agents.bargaining.tradeoff import narrowed
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import PROTOCOL
 from tests.bargaining.haggling import (
@@ -200,23 +199,6 @@ def test_no_legal_play_trips_an_agent_or_gets_a_deal_below_its_reservation(strat
             )
 
 
-def test_narrowing_keeps_an_outcome_that_is_within_budget_and_close_to_the_best():
-    random, regrets, rows = Random(0), [], [[*range(n, n + 4)] for n in range(0, 16, 4)]
-    for _ in range(100):
-        costs = [random.randint(0, 9) * (option % 4 > 0) for option in range(16)]
-        losses, budget = [random.randint(0, 9) for _ in costs], random.randint(0, 15)
-        kept = narrowed(rows, costs, losses, budget, 12)
-        assert prod(map(len, kept)) <= 12
-        found, least = (
-            min(
-                sum(losses[option] for option in outcome)
-                for outcome in product(*choices)
-                if sum(costs[option] for option in outcome) <= budget
-            )
-            for choices in (kept, rows)
-        )
-        regrets.append(found - least)
-    assert regrets.count(0) > 80 and sum(regrets) / len(regrets) < 0.4
 
 
 def test_a_domain_too_large_to_list_is_settled():

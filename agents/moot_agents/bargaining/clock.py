@@ -4,7 +4,7 @@ from math import log
 
 from moot_protocols.bargaining import Dialogue
 
-_KEPT_GAIN = 0.75
+_KEPT_GAIN = 0.85
 """An agent with a discount means to settle while this share of its gain is left."""
 _OFFERS_AMONG_MANY = 48
 """Three or more parties mean to settle within this many offers, since all must answer each."""

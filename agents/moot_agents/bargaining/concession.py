@@ -1,204 +1,179 @@
 """What an agent asks for: the offer that it expects most from, and a timetable that leads there.
 
 A gain is a worth less the agent's limit, which is the worth that is as good as no deal. The room is
-the gain from the agent's best proposal.
+the gain from its best proposal, and the span is from its worst proposal to its best. The deal in
+hand is the best proposal that all the others have agreed to.
 """
 
 from functools import cached_property
 from math import exp
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
-from moot_agents.bargaining.clock import kept, offers_left, timetable
+from moot_agents.bargaining.clock import kept, offers_left, progress, timetable
 from moot_agents.bargaining.observations import Observations
+from moot_agents.bargaining.opponent import normal
 from moot_agents.bargaining.options import Figures
 from moot_agents.bargaining.search import Found, Search
 from moot_protocols.bargaining import Dialogue
-from moot_protocols.bargaining.domain import Proposal
 
-# What is supposed of another party's limit, which is the greatest loss that it will bear.
-_USUAL_LIMIT = 0.6
+# Another party's limit, as the greatest loss that it will bear.
+_USUAL_LIMIT, _LIMIT_SD = 0.6, 0.2
 _LIKE_MINE = 0.5
-"""How far it is taken to be like the agent's own, and not the usual one."""
-_LIMIT_SD = 0.2
-_FIRM = 0.35
-_SPURNED = 0.85
-_FALLBACK = 0.65
-"""The chance that a party will give no more than it has."""
+"""How far that limit is taken to be like the agent's own, and not the usual one."""
+_FIRM, _FIRM_IN_NEED, _FIRM_IF_SPURNED = 0.3, 0.7, 0.85
+"""The chance that a party will give no more than it has, even at the deadline: with a good deal in
+hand, with a poor one, and once that party has turned down an offer with none of its own left."""
+_STILL_THERE = 0.6
+"""The chance that the deal in hand can be had after one more offer has failed."""
 
-_DESCENT, _LATENESS = 4.0, 2.0
+_DESCENT = 4.0
+_CLOSING_GAIN, _LEAST_GAIN = 0.02, 0.01
+"""The shares of its room that the agent may come down to on its timetable, and after it."""
+_CLOSING_RATIO = 1.9
+"""Each of the closing offers gains so many times as much as the next."""
 _RETURN = 5.0
-_HALVING = 1.9
-_ENOUGH = 0.1
-_CLOSE = 0.95
-_WARY = 0.3
-_VARIETY = 0.5
-_HELD_OVERDUE = 0.6
+"""With no deal in hand, the most that is given in closing for each unit that the others gave."""
+_MOST_IN_NEED = 0.35
+"""With no deal in hand, the share of its room that the agent comes down to for nothing."""
+_LATELY, _RECENT, _MOVED = 2.0, 2.0, 0.3
+_DECENT = 0.1
+"""The share of its room at which a deal in hand takes most of the need out of closing."""
+_WAIT = 0.8
+"""The share of the rounds left that an agent who holds out can expect to wait for a deal."""
+_HURRY = 0.45
+"""It hurries if waiting would keep less than this share of its gain, or than the deal in hand."""
+_HELD_OVERDUE = 0.5
 """The share of what is left to give that is kept for each round past the timetable."""
-_LEAST_GAIN = 0.02
-"""The share of its room that the agent asks for at the least, times its margin."""
+_NEAR_ENOUGH = 0.95
+"""An offer is accepted if it gains this share of what the agent would ask in reply."""
 
-_OPTIMISM = 0.5
-"""How many deviations come off a loss, so that what is little known gets tried."""
-_SOFTNESS = 0.06
-_OWN_WORTH = 0.1
-"""How much the agent's own worth counts, so that it gives up nothing that helps nobody."""
-_FAILURE = 0.04
 
-_IMPROVEMENTS = np.geomspace(0.0005, 0.03, 6)
-"""The shares of its span that the agent tries to add to a deal."""
-_OWN_PART = 0.3
-"""The weight of the agent's gain from an improvement, beside 1 for that of the others."""
-_WORTH_TRYING = 0.0005
-_LEAST_CHANCE = 0.15
+class Stakes(NamedTuple):
+    """What one agent stands to gain."""
+
+    limit: float
+    room: float
+    discount: float
+    margin: float
+    """A private factor near 1, so that nobody can work out the limit from the offers."""
 
 
 class Concession:
     """The default's reasoning on one turn."""
 
     def __init__(
-        self,
-        name: str,
-        dialogue: Dialogue,
-        observed: Observations,
-        search: Search,
-        *,
-        limit: float,
-        best: float,
-        span: float,
-        discount: float,
-        margin: float,
+        self, name: str, dialogue: Dialogue, observed: Observations, search: Search, stakes: Stakes
     ) -> None:
-        """`span` is from the agent's worst proposal to its best. `margin` is private, and near 1."""
         self._name, self._dialogue, self._observed, self._search = name, dialogue, observed, search
-        self._limit, self._room, self._span = limit, best - limit, span
-        self._discount, self._margin = discount, margin
-        self._gone, self._spent = timetable(name, dialogue, discount)
+        self._stakes = stakes
         self._left = offers_left(name, dialogue)
-        time = min(self._gone / self._spent, 1.0) if self._left > 1 else 1.0
-        self._time = time
         self._theirs = sum(offers_left(other, dialogue, 1) for other in observed.opponents)
-        self._is_ending = self._left <= 1 or (self._left <= kept(dialogue) and not self._theirs)
-        self._is_spurned = (
-            not self._theirs and bool(dialogue.offers) and dialogue.offers[-1].by == name
-        )
-        self._in_hand = max(observed.worth_in_hand - limit, 0.0)
-        self._need = exp(-self._in_hand / (_ENOUGH * self._room))
-        self._least = self._room * _LEAST_GAIN * margin
+        self._is_ending = self._left <= (1 if self._theirs else kept(dialogue))
+        self._is_spurned = not self._theirs and any(o.by == name for o in dialogue.offers[-1:])
+        gone, spent = timetable(name, dialogue)
+        self._closing = stakes.room * stakes.margin * _CLOSING_GAIN
+        self._closing *= _CLOSING_RATIO ** min(spent - gone, 20)
+        """The gain that the agent would ask for now, if the others earned all that it can give."""
+        self._in_hand = max(observed.worth_in_hand - stakes.limit, 0.0)
+        self._delay = stakes.discount ** (_WAIT * max(self._left - 1, 0))
+        """The share of a gain that is kept by waiting for the end."""
+        self._need = exp(-self._in_hand / (_DECENT * stakes.room))
+        self._least = stakes.room * _LEAST_GAIN * stakes.margin
+        self._most = min(stakes.room, observed.least_agreed - stakes.limit)
+        """The agent takes no concession back."""
 
     @cached_property
-    def last_word(self) -> Found | None:
-        """The offer with the greatest expected gain, if no other were to follow. That is its
-        score."""
-        most = min(self._room, self._observed.least_agreed - self._limit)
-        if self._is_spurned:
-            most = (most + self._in_hand) / 2
-        fallback = self._in_hand * _FALLBACK if self._left > 1 or self._theirs else 0.0
-        gains = np.geomspace(self._least, max(most, self._least), 24)
+    def _cap(self) -> float:
+        """The most that the agent would ask for at the deadline."""
+        cap = self._stakes.room
+        if self._is_ending or self._closing < cap * _MOST_IN_NEED:
+            cap *= 1 - self._need * (1 - _MOST_IN_NEED * self._stakes.margin)
+        if self._is_ending:
+            cap = min(cap, self._most)
+        return (cap + self._in_hand) / 2 if self._is_spurned else cap
+
+    @cached_property
+    def _last_word(self) -> Found | None:
+        """The offer with the greatest expected gain at the deadline, which is its score."""
+        limit, room, _, margin = self._stakes
+        most = self._cap
+        fallback = self._in_hand * _STILL_THERE if self._left > 1 or self._theirs else 0.0
 
         def expected(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
-            gains = np.minimum(worths - self._limit, most) - fallback
-            # The margin, by bending the chances, keeps anyone from working out the limit.
-            return fallback + gains * self._chances(losses, doubts) ** self._margin
+            chances = self._chances(losses, doubts) ** margin
+            gains: Figures = fallback + chances * (np.minimum(worths - limit, most) - fallback)
+            return gains
 
-        slack = min(self._span / 500, self._least)
-        return self._search.best((self._limit + gains).tolist(), expected, slack=slack)
+        gains = np.geomspace(self._least, max(most, self._least), 16)
+        # To repeat an offer that has failed is to count on a bluff, and to risk the only deal.
+        failure = room if self._is_spurned or (self._is_ending and not self._in_hand) else 0
+        levels = (limit + gains).tolist()
+        return self._search.best(levels, expected, slack=self._least / 5, failure=failure)
 
     def _chances(self, losses: Figures, doubts: Figures) -> Figures:
-        """The chance that all the others would bear these losses, sooner than have no deal."""
-        shown = np.array([[other.fit.conceded()] for other in self._observed.opponents.values()])
-        usual = _USUAL_LIMIT + _LIKE_MINE * (min(self._room / self._span, 1) - _USUAL_LIMIT)
-        beyond = usual - shown
-        yielding = _normal((beyond - losses) / np.hypot(_LIMIT_SD, doubts))
-        yielding = np.minimum(yielding / _normal(beyond / _LIMIT_SD), 1)
-        firm = _normal(-losses / doubts)
-        firmness = (
-            _SPURNED if self._is_spurned else _FIRM + _WARY * self._need if self._is_ending else 0
-        )
-        chances: Figures = (yielding + firmness * (firm - yielding)).prod(axis=0)
-        return chances
+        """The chance that all the others would bear so much more, sooner than have no deal."""
+        own = min(self._stakes.room / self._search.span, 1)
+        shown = np.array([[other.fit.conceded] for other in self._observed.opponents.values()])
+        beyond = _USUAL_LIMIT + _LIKE_MINE * (own - _USUAL_LIMIT) - shown
+        chances = normal((beyond - losses) / np.hypot(_LIMIT_SD, doubts))
+        chances = np.minimum(chances / normal(beyond / _LIMIT_SD), 1)
+        # Until the end, the agent can still fall back on what a firm party will give.
+        if self._is_ending:
+            firm = _FIRM + (_FIRM_IN_NEED - _FIRM) * np.clip(shown / _MOVED, self._need, 1)
+            firm = _FIRM_IF_SPURNED if self._is_spurned else firm
+            chances += firm * (normal(-losses / doubts) - chances)
+        product: Figures = chances.prod(axis=0)
+        return product
+
+    def final_offer(self) -> dict[str, str] | None:
+        """The offer with the greatest expected gain, if it is time for that and it is no more
+        than the timetable allows."""
+        last = self._last_word if self._is_ending else None
+        return last.proposal if last and last.worth <= self.demand() + self._least / 5 else None
 
     def demand(self) -> float:
         """The least worth that the agent offers on this turn."""
-        last, gain = self.last_word, self._in_hand
-        if last and (last.score > gain or not self._is_ending):
-            gain = max(gain, last.worth - self._limit)
+        limit, room, discount, _ = self._stakes
+        last, gain = self._last_word, self._in_hand
+        if last and (last.score > gain * _NEAR_ENOUGH or not (gain and self._is_ending)):
+            gain = max(gain, min(last.worth - limit, self._cap))
+        if last and self._is_ending and self._theirs:
+            # The other has the last word, and must be offered more than it expects from that.
+            gain -= (1 - self._need) * max(gain - max(last.score, self._in_hand), 0) / 2
         if self._is_ending:
-            self._time = 10
-        enough = max(self._in_hand, self._least)
-        gain += _held(self._time) * (self._room - gain)
-        gone, spent = timetable(self._name, self._dialogue)
-        closing = self._least * _HALVING ** min(max(spent - gone, 0), 20)
-        gain = min(gain, max(closing, enough, gain - self._earned()))
-        if (overdue := self._gone - self._spent) > 0 and self._left > 1:
-            enough = max(self._in_hand, self._from_waiting(), self._least)
-            gain -= max(gain - enough, 0) * (1 - _HELD_OVERDUE**overdue)
-        return min(self._limit + gain, self._observed.least_agreed)  # it takes nothing back
-
-    def _earned(self) -> float:
-        shown = fmean(other.fit.conceded() for other in self._observed.opponents.values())
-        return self._need * _RETURN * shown * self._span
+            return limit + min(gain, self._most)
+        is_hurried = self._delay * gain < max(self._in_hand, _HURRY * gain)
+        gone, spent = timetable(self._name, self._dialogue, discount if is_hurried else 1)
+        shown = fmean(other.fit.conceded for other in self._observed.opponents.values())
+        matched = shown * self._search.span
+        # Once overdue, it takes what it can have or meets the others half way.
+        waiting = self._from_waiting()
+        enough = self._in_hand if self._in_hand > waiting else max(waiting, gain - matched)
+        gain += (room - gain) * exp(-_DESCENT * min(gone / spent, 1) ** 2)
+        gain -= max(gain - enough, 0) * (1 - _HELD_OVERDUE ** max(gone - spent, 0))
+        # A narrow zone is found only by going further, as far as the others have earned it.
+        lately = progress(self._name, self._dialogue) - _LATELY / spent
+        recent = fmean(o.fit.conceded_since(lately) for o in self._observed.opponents.values())
+        earned = self._need * _RETURN * min(matched, _RECENT * recent * self._search.span)
+        gain = min(gain, max(self._closing, gain - earned))
+        return limit + min(max(gain, self._in_hand, self._least), self._most)
 
     def _from_waiting(self) -> float:
         """The gain that the last word is expected to bring, discounted to now."""
-        expected = self.last_word.score if self.last_word else 0.0
-        return expected * self._discount ** max(self._left - 1, 0)
+        expected = max(self._last_word.score, 0) if self._last_word else 0.0
+        return expected * self._delay
 
     def acceptable(self) -> float:
         """The least worth that the agent accepts on this turn."""
-        theirs = self._theirs
-        demand = self.demand() - self._limit
+        gain = (self.demand() - self._stakes.limit) * min(self._stakes.discount, _NEAR_ENOUGH)
         if not self._left:
-            gain = min(demand, self._from_waiting() * theirs / (theirs + 1))
-        elif self._is_ending and not theirs:
-            gain = min(demand, max(self._from_waiting(), self._in_hand * _CLOSE))
-        else:
-            gain = demand * min(self._discount, _CLOSE)
-        return self._limit + gain
-
-
-def likeliest(
-    search: Search, observed: Observations, least: float, span: float, slack: float, time: float
-) -> Found | None:
-    """Of the proposals worth at least so much, the one that the others are nearest to accepting."""
-
-    def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
-        excess = losses - _OPTIMISM * doubts
-        reluctance: Figures = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
-        return _OWN_WORTH * (worths - least) / span - reluctance
-
-    # On a lone scale a failed proposal is repeated, since any other would be a step back.
-    is_lone_scale = observed.layout.is_scale.tolist() == [True]
-    return search.best(
-        [least],
-        nearness,
-        slack=slack,
-        failure=0 if is_lone_scale else _FAILURE,
-        variety=0 if is_lone_scale else _VARIETY * max(1 - time**4 * 2, 0),
-    )
-
-
-def improvement(
-    search: Search, deal: Proposal, worth: float, span: float, cost: float
-) -> Found | None:
-    """A proposal that is worth more than the deal and may well be so to all, if trying one is
-    worth the `cost` of a round."""
-
-    def promise(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
-        chances, own = _normal(-losses / doubts), (worths - worth) / span
-        theirs = (doubts * np.logaddexp(0, -1.7 * losses / doubts) / 1.7 / (chances + 1e-9)).mean(
-            axis=0
-        )
-        chance = chances.prod(axis=0)
-        is_worth_it = (chance > _LEAST_CHANCE) & (
-            chance * (own + theirs) > _WORTH_TRYING + cost / span
-        )
-        return np.where(is_worth_it, chance * own**_OWN_PART * theirs, chance - 2)
-
-    levels = (worth + span * _IMPROVEMENTS).tolist()
-    found = search.best(levels, promise, slack=span * _IMPROVEMENTS[0], failure=1, base=deal)
-    return found if found and found.score > 0 else None
+            gain = min(gain, self._from_waiting() * self._theirs / (self._theirs + 1))
+        elif self._is_ending and not self._theirs:
+            gain = min(gain, max(self._from_waiting(), self._in_hand * _STILL_THERE))
+        return self._stakes.limit + gain
 
 
 def by_the_clock(name: str, dialogue: Dialogue, concession: float) -> float:
@@ -206,12 +181,3 @@ def by_the_clock(name: str, dialogue: Dialogue, concession: float) -> float:
     left, made = offers_left(name, dialogue) - 1, len(dialogue.information[name].offers)
     held: float = (left / (made + left)) ** concession if left > 0 else 0.0
     return held
-
-
-def _held(time: float) -> float:
-    return exp(-_DESCENT * time**_LATENESS)
-
-
-def _normal(z: Figures) -> Figures:
-    """Within 0.01 of the normal distribution function."""
-    return 1 / (1 + np.exp(np.minimum(-1.702 * z, 50)))

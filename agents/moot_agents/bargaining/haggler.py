@@ -6,10 +6,11 @@ from typing import Any
 
 from moot_agents.bargaining.brief import Brief
 from moot_agents.bargaining.clock import kept, offers_left, progress
-from moot_agents.bargaining.concession import Concession, by_the_clock, improvement, likeliest
+from moot_agents.bargaining.concession import Concession, Stakes, by_the_clock
 from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.search import Search
+from moot_agents.bargaining.tradeoffs import improvement, likeliest
 from moot_agents.believer import Believer
 from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Offer
@@ -36,7 +37,6 @@ class Haggler(Believer[Dialogue, Brief]):
     def _appraise(self) -> None:
         utility = self.mind.utility
         self.observed.reappraise(utility)
-        self._span = utility.best - utility.worst or 1.0
         self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
         self.search = self._search({})
         top = self.search.best([utility.worst - self._rounding], lambda worths, *_: worths, slack=0)
@@ -142,11 +142,10 @@ class Haggler(Believer[Dialogue, Brief]):
                 yield self.ask(other, dialogue, "request", proposal={})
 
     def _keeps_last_word(self, dialogue: Dialogue) -> bool:
-        """Whether to reject and not counter, so that the agent's last offer follows the other's."""
-        is_last = (
-            dialogue.rounds_left(self.name) == offers_left(self.name, dialogue, 2) <= kept(dialogue)
-        )
-        return is_last and not self.brief.concession
+        """Whether to reject and not counter, so that the agent's last offers follow the other's."""
+        left = dialogue.rounds_left(self.name)
+        is_due = left == offers_left(self.name, dialogue, 2) <= kept(dialogue)
+        return is_due and self._plan(dialogue) is not None
 
     def _after(self, deal: Offer, dialogue: Dialogue) -> Iterator[Move]:
         """Moves that may make the deal better, and cannot make it worse."""
@@ -161,9 +160,7 @@ class Haggler(Believer[Dialogue, Brief]):
         if spare > 2 and dialogue.rounds_left(self.name) and len(self.terms.issues) > 1:
             near = [deal.proposal, *(offer.proposal for offer in dialogue.offers[-4:])]
             search = self._search(dialogue.settled(asked), near)
-            if found := improvement(
-                search, deal.proposal, utility(deal.proposal), self._span, cost
-            ):
+            if found := improvement(search, deal.proposal, utility(deal.proposal), cost):
                 yield self.say("offer", proposal=found.proposal)
         if spare > 0 and dialogue.demand:
             yield self.say("refuse")
@@ -240,31 +237,24 @@ class Haggler(Believer[Dialogue, Brief]):
     def aspiration(self, dialogue: Dialogue) -> float:
         """The least that the agent would offer in this round, promises apart."""
         floor = max(self._limit(dialogue), self.mind.utility.worst)
-        if floor >= self.best:
-            return floor
-        if exponent := self.brief.concession:
-            return floor + by_the_clock(self.name, dialogue, exponent) * (self.best - floor)
-        return max(self._planned(dialogue).demand(), floor)
+        if plan := self._plan(dialogue):
+            return max(plan.demand(), floor)
+        held = by_the_clock(self.name, dialogue, self.brief.concession or 1)
+        return floor + held * max(self.best - floor, 0)
 
     def _limit(self, dialogue: Dialogue) -> float:
         """What a proposal must be worth, to be as good as no deal."""
         return self.mind.fallback(dialogue) - self.mind.promised(dialogue)
 
-    def _reasons_it_out(self, dialogue: Dialogue) -> bool:
-        return not self.brief.concession and self._limit(dialogue) < self.best
-
-    def _planned(self, dialogue: Dialogue) -> Concession:
-        if (length := len(dialogue.moves)) not in self._plans:
+    def _plan(self, dialogue: Dialogue) -> Concession | None:
+        """None if the agent goes by the clock, or has nothing to gain."""
+        limit, length = self._limit(dialogue), len(dialogue.moves)
+        if self.brief.concession or limit >= self.best:
+            return None
+        if length not in self._plans:
+            stakes = Stakes(limit, self.best - limit, self.brief.discount, self._margin)
             self._plans[length] = Concession(
-                self.name,
-                dialogue,
-                self.observed,
-                self.search,
-                limit=self._limit(dialogue),
-                best=self.best,
-                span=self._span,
-                discount=self.brief.discount,
-                margin=self._margin,
+                self.name, dialogue, self.observed, self.search, stakes
             )
         return self._plans[length]
 
@@ -278,9 +268,8 @@ class Haggler(Believer[Dialogue, Brief]):
             return True
         if (worth := self.worth(offer) + self._rounding) < self._limit(dialogue):
             return False
-        if self._reasons_it_out(dialogue):
-            return worth >= self._planned(dialogue).acceptable()
-        return worth >= self.aspiration(dialogue)
+        plan = self._plan(dialogue)
+        return worth >= (plan.acceptable() if plan else self.aspiration(dialogue))
 
     def propose(
         self, dialogue: Dialogue, asked: Proposal | None = None, rewards: Sequence[str] = ()
@@ -293,17 +282,11 @@ class Haggler(Believer[Dialogue, Brief]):
         heard = observed.in_hand
         if heard and observed.worth_in_hand >= least and fits(heard, asked):
             return heard
-        if not (asked or rewards) and self._reasons_it_out(dialogue):
-            last = self._planned(dialogue).last_word
-            if (
-                self._planned(dialogue)._is_ending
-                and last
-                and last.worth <= least + self._span / 200
-            ):
-                return last.proposal
-        slack = min(self._span / 200, max(least - limit, 0) / 10)
+        plan = None if asked or rewards else self._plan(dialogue)
+        if plan and (final := plan.final_offer()):
+            return final
         search = self._search(asked) if asked else self.search
-        found = likeliest(search, observed, least, self._span, slack, progress(self.name, dialogue))
+        found = likeliest(search, observed, least, least - limit, progress(self.name, dialogue))
         return found.proposal if found else None
 
 

@@ -28,6 +28,8 @@ class Observations:
         """How often another party has turned down an offer of these values, since any deal."""
         self.in_hand: dict[str, str] | None = None
         """The best proposal that every other party has made or accepted, and none since refused."""
+        self.accepters: set[str] = set()
+        """Those that accepted the agent's latest offer."""
         self.shown: deque[Figures] = deque(maxlen=_RECENT)
         """The places of the agent's own latest offers."""
         self._agreed: dict[tuple[str, ...], dict[str, str]] = {}
@@ -66,6 +68,7 @@ class Observations:
             if opponent:
                 self._hear_offer(move.by, table.proposal, dialogue)
             else:
+                self.accepters.clear()
                 self.shown.append(self.layout.point(table.proposal, self.layout.opposite))
                 self.least_agreed = min(self.least_agreed, self._utility(table.proposal))
         if dialogue.deal and dialogue.deal.proposal != self._deal:
@@ -82,6 +85,8 @@ class Observations:
         self.opponents[move.by].favours(dialogue.settled(move.change))
         self._weigh(move.by, offer.proposal, -1 if move.act == "accept" else 1, dialogue)
         if move.act == "accept":
+            if offer.by not in self.opponents:
+                self.accepters.add(move.by)
             self._note_support(offer.proposal, offer.by, offer.answers)
         elif not self._has_failed:
             self._has_failed = True

@@ -6,8 +6,7 @@ value, and a concession that grows with time. Each move says how one outcome com
 """
 
 from collections.abc import Hashable
-from math import erfc, exp, inf, pi, sqrt
-from operator import itemgetter
+from math import erfc, exp, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -27,15 +26,21 @@ _SCALE_SD = 0.25
 # Standard deviations of a loss.
 _OFFER_SD = 0.03
 _ANSWER_SD = 0.03
-_WANDER_SD = 0.05
-_PACE_SD = 0.2
-_USUAL_PACE = 0.25
-_TURNING = 0.4
 _AMONG_RANGES = 0.2
 """On a range a party can give just what it means to, so its moves are so much more exact."""
 
+# How a party's concession grows, over a time that runs from 0 to 1.
+_USUAL_PACE, _PACE_SD, _WANDER_SD = 0.25, 0.2, 0.05
+_TURNING = 0.4
+"""The time over which its pace may change."""
+
 _MOST_OFFERS, _MOST_ANSWERS = 40, 24
 """No more are weighed, so that the time for a move does not grow with the rounds."""
+
+
+def normal(z: Figures) -> Figures:
+    """Within 0.01 of the normal distribution function."""
+    return 1 / (1 + np.exp(np.minimum(-1.702 * z, 50)))
 
 
 class Evidence(NamedTuple):
@@ -107,18 +112,18 @@ class Fit:
         related = between @ self._differences
         self._pulls, self._narrowing = self._learn(evidence, prior, self._differences.T @ related)
         losses = prior + related @ self._pulls
-        self._endorsed = [
-            (float(loss - losses[0]), e.time, e.point)
-            for e, loss in zip(evidence, losses[1 + len(others) :], strict=True)
-            if e.sign <= 0 and e.other is None
-        ]
-
-        self.furthest = max(self._endorsed, key=itemgetter(0))[2] if self._endorsed else favourite
+        agreed = [e.sign <= 0 and e.other is None for e in evidence]
+        rows_agreed = [0, *(1 + len(others) + np.flatnonzero(agreed))]
+        row = max(rows_agreed, key=losses.__getitem__)
+        self.furthest: Figures = self._points[row]
         """Of the outcomes that the party has offered or accepted, the one that costs it most."""
+        self.conceded = float(losses[row] - losses[0])
+        self._path = [(evidence[r - 1 - len(others)].time, losses[r]) for r in rows_agreed[1:]]
+        self._start = losses[0]
 
-    def conceded(self, by: float = inf) -> float:
-        """The greatest loss that the party had offered or accepted by that time."""
-        return max([0.0, *(loss for loss, time, _ in self._endorsed if time <= by)])
+    def conceded_since(self, time: float) -> float:
+        earlier = max([self._start, *(loss for when, loss in self._path if when <= time)])
+        return self.conceded - float(earlier - self._start)
 
     def _prior(self, issues: Outcomes, places: Figures) -> Figures:
         """The loss first supposed of some places, each on its issue."""

@@ -62,6 +62,7 @@ class Search:
         """The values of the proposals `near` are among those tried, and so are the neighbours of
         the first."""
         self._utility, self._observed, self._may_mention = utility, observed, may_mention
+        self.span = utility.best - utility.worst or 1.0
         rows = {}
         for issue in utility.domain:
             more = (proposal[issue] for proposal in near if issue in proposal)
