@@ -121,9 +121,9 @@ def test_an_assertion_revises_utilities_until_it_is_retracted():
         assert (mind.utility(DEAR), mind.reservation) == (0, 0)
 
 
-def test_a_bare_belief_yields_to_an_argument_but_not_to_a_bare_denial():
+def test_an_own_premise_yields_neither_to_an_argument_nor_to_a_bare_denial():
     argued, _ = having_heard(about("assert", "p", "q", "q => p"), beliefs="~p")
-    assert list(argued.beliefs()) == ["q", "q => p"]
+    assert list(argued.beliefs()) == ["~p", "q"]
     assert list(having_heard(about("assert", "p"), beliefs="~p")[0].beliefs()) == ["~p"]
     assert str(reply(about("assert", "p"), beliefs="~p")) == "ann: challenge p"
     assert reply(about("assert", "p"), beliefs="r\nr -> ~p").because == ("r", "r => ~p")

@@ -25,6 +25,8 @@ from tests.runtime.support import (
     start,
 )
 
+pytestmark = pytest.mark.usefixtures("warm")
+
 both_ways = pytest.mark.parametrize("xmpp", [False, True], ids=["in-process", "xmpp"])
 
 
@@ -32,11 +34,11 @@ def own(name):
     return f"{STRATEGIES}:{name}"
 
 
+@pytest.mark.cold
 def test_the_demo_chooses_the_bistro_and_leaves_nothing_behind(tmp_path):
     result = command("demo", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)})
     assert (result.returncode, result.stderr) == (0, "")
     assert "Outcome: bistro" in result.stdout
-    assert "ben no longer believes they have the best steaks" in result.stdout
     pids = dict(re.findall(r"(\w+) \(pid (\d+)\)", result.stdout))
     assert list(pids) == ["broker", "referee", "ann", "ben", "cleo"]
     assert len(set(pids.values())) == 5
@@ -52,6 +54,8 @@ def test_xmpp_gives_the_moves_and_notes_of_one_process():
     here, there = moot.run(DINNER), moot.run(DINNER, xmpp=True)
     assert moves_of(there) == moves_of(here)
     assert there.notes == here.notes != []
+    said = [there.view().words.say(note.text) for note in there.notes]
+    assert said[0].startswith("now believes the pizza is tasty; if we choose pizzeria and the")
 
 
 def test_an_async_strategy_draws_the_same_chances_everywhere():
@@ -131,6 +135,7 @@ def test_no_strategy_gets_a_secret_or_a_print_into_the_json(where, tmp_path):
     assert "great_seafood" not in result.stdout
 
 
+@pytest.mark.cold
 def test_no_process_is_told_and_no_message_holds_what_is_private(tmp_path, monkeypatch):
     scenario = dinner().written()
     for name, brief in scenario["agents"].items():
@@ -175,6 +180,7 @@ def sockets_of(pid):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.cold
 def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_path):
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     run = start(
@@ -183,7 +189,7 @@ def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_pat
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     shown = ""
-    while "ann ends the turn" not in shown:
+    while "ann proposes" not in shown:
         line = run.stdout.readline()
         assert line
         shown += line
@@ -219,6 +225,7 @@ def test_a_run_that_cannot_finish_keeps_its_journal(tmp_path):
     assert moves_of(kept) == moves_of(moot.run(DINNER))[: len(kept.moves)] != []
 
 
+@pytest.mark.cold
 def test_children_never_import_the_callers_script(tmp_path):
     (script := tmp_path / "script.py").write_text(
         f"import moot\nprint('top')\nprint(moot.run({str(DINNER)!r}, xmpp=True).outcome)\n"
@@ -247,7 +254,7 @@ def test_in_one_process_a_late_strategy_harms_only_itself(name, strategy, others
         "--strategy",
         f"{name}={own(strategy)}",
     )
-    result = command("run", file, "--in-process", *cast)
+    result = command("run", file, "--in-process", "--detail", *cast)
     numbers = re.findall(r"(?m)^ +(\d+)  ", result.stdout)
     assert numbers == [str(number + 1) for number in range(len(numbers))] != []
     assert result.returncode == 1

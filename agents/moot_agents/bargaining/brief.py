@@ -76,7 +76,6 @@ class Brief(BelieverBrief):
     when: dict[LiteralField, Shift] = Field(
         default_factory=dict, description="For a claim, what changes while the agent believes it."
     )
-    trust: float = Field(0.8, ge=0, le=1, description="How far it trusts the others, at first.")
     deeds: dict[AtomField, Worth] = Field(
         default_factory=dict, description="What a deed, of any party's, is worth to this one."
     )
@@ -100,6 +99,7 @@ class Brief(BelieverBrief):
         return Utility(terms.issues, *tables, wishes=wishes if amounts or requires else None)
 
     def check(self, name: str, terms: Terms) -> None:
+        super().check(name, terms)
         if not self.model_fields_set & {"utility", "worth"}:
             raise ValueError('"utility" is missing; give that, or "worth", or both')
         for constant in self.constants.keys() & terms.issues:

@@ -11,6 +11,7 @@ from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.search import Search
 from moot_agents.bargaining.tradeoffs import improvement, likeliest
+from moot_agents.beliefs import Revision
 from moot_agents.believer import Believer
 from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Offer
@@ -28,7 +29,8 @@ class Haggler(Believer[Dialogue, Brief]):
     def setup(self) -> None:
         super().setup()
         self.others: tuple[str, ...] = self.terms.others(self.name)
-        self.mind = Beliefs(self.name, self.terms, self.brief, **self.grounding_options())
+        options = self.grounding_options()
+        self.mind = Beliefs(self.name, self.terms, self.brief, self.hearsay, **options)
         self.observed = Observations(self.others, self.mind.utility, self.brief.may_mention)
         # The seed may be known to the others, and the reservation value is not.
         self._margin = Random(f"{self.random.random()}/{self.brief.reservation}").uniform(0.8, 1.25)
@@ -63,6 +65,10 @@ class Haggler(Believer[Dialogue, Brief]):
             self._revise(move, dialogue)
 
     def account(self, dialogue: Dialogue) -> Iterator[str]:
+        yield from self._against_no_deal(dialogue)
+        yield from self.mind.account(dialogue, _figure)
+
+    def _against_no_deal(self, dialogue: Dialogue) -> Iterator[str]:
         mind, name = self.mind, self.name
         result, reservation = mind.result(dialogue), mind.reservation
         if not dialogue.deal:
@@ -78,22 +84,17 @@ class Haggler(Believer[Dialogue, Brief]):
             yield f'It does not meet "{label}".'
 
     def _revise(self, move: Move, dialogue: Dialogue) -> None:
-        if move.act == "retract":
-            lifted = dialogue.commitments.changes.get(len(dialogue.moves), ())
-            claims = (c.what for c in lifted if c.kind == "claim")
-            self.lost(self.mind.hear_retraction(claims, move.by).lost)
-        elif move.act in ("assert", "appeal") and move.about and (move.because or not move.prefer):
-            # A ground given for a preference with no support is not offered as a fact to adopt.
-            revision = self.mind.hear_claim(move)
-            self.gained(revision.gained)
-            self.lost(revision.lost)
-        else:
-            return
-        self._reappraise()
+        if move.about or move.act == "retract":
+            self._note(self.mind.hear(move, dialogue))
 
     def learn(self, formulas: list[Formula], withdrawn: list[Formula], dialogue: Dialogue) -> None:
-        revision = self.mind.replace_own(formulas, withdrawn)
         self.mind.brief = self.brief
+        self._note(self.mind.learn(formulas, withdrawn, dialogue))
+
+    def take_stock(self, dialogue: Dialogue) -> None:
+        self.hearsay.taken = dict.fromkeys(self.mind.words())
+
+    def _note(self, revision: Revision) -> None:
         self.gained(revision.gained)
         self.lost(revision.lost)
         self._reappraise()

@@ -39,13 +39,14 @@ class Voter(Believer[Dialogue, Brief]):
         if (self.brief.requires or self.brief.worth) and not self.checks_requirements:
             raise ValueError("only the default strategy plays a brief with `requires` or `worth`")
         self.mind = self.starting_beliefs()
+        self.mind.begin()
 
     @property
     def checks_requirements(self) -> bool:
         return False
 
     def starting_beliefs(self) -> Beliefs:
-        return Beliefs(self.brief, self.terms, **self.grounding_options())
+        return Beliefs(self.brief, self.terms, self.hearsay, **self.grounding_options())
 
     def beliefs(self) -> Iterator[str]:
         return iter(self.mind.theory)
@@ -53,6 +54,8 @@ class Voter(Believer[Dialogue, Brief]):
     def hear(self, move: Move, dialogue: Dialogue) -> None:
         self.recall(dialogue, len(dialogue.moves))
         options: list[Literal] = []
+        if move.because or move.act in ("retract", "concede"):
+            self._note(self.mind.hear_party(move, dialogue))
         if move.because or move.act == "retract":
             self._note(self.mind.hear(move, dialogue, move.by == self.name))
         elif move.act == "propose":
@@ -64,6 +67,22 @@ class Voter(Believer[Dialogue, Brief]):
         said = (*move.literals, *move.because) if self._spellings.has_terms or self.feed else ()
         if (options or said) and (changes := self._spellings.hear(options, said)) and any(changes):
             self.revise(*changes, dialogue)
+
+    def take_stock(self, dialogue: Dialogue) -> None:
+        words = self.mind.take_stock(dialogue.inquiry)
+        self.hearsay.taken = dict.fromkeys(word for word in words if word.by != self.name)
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        taken = self.hearsay.by_party()
+        winner = dialogue.outcome() if self.mind.goals and taken else None
+        cases = list(self.mind.cases_for(winner)) if winner else []
+        for party, formulas in taken.items():
+            yield self.hearsay.took(party, formulas)
+            given = set(formulas)
+            if effects := [case.claim for case in cases if not given.isdisjoint(case.listed())]:
+                template = "{} relies on that word to expect that {:name} leads to {:quoted}."
+                yield Sentence(template, self.name, winner, effects)
+        yield from self.hearsay.distrust()
 
     def spelt(self, formulas: list[Formula], withdrawn: list[Formula]) -> Changes:
         return self._spellings.learn(formulas, withdrawn)
