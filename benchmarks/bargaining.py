@@ -1,13 +1,17 @@
-"""Bargaining: a tournament against NegMAS's negotiators, and the default against itself.
+"""Bargaining: round robins against other negotiators, and the default against itself.
 
-Each contestant meets each of the pool, in both seats, under Moot's referee. Domains have 400 to
-10,000 outcomes and utilities from 0 to 1: half are the study's contracts, and half have uneven
-issues and independent tastes. No deal scores the reservation value, which is 0, or else drawn from
-0.2 to 0.6. `python -m benchmarks.bargaining` prints the whole table. The default was tuned on other
-draws from these two generators, against stand-ins for four of the pool. The held-out row has other
-opponents, on domains in which every issue is a scale. Distances are Euclidean. The time is CPU time
-with setting up, for the default against itself and for each pairing of the pool in NegMAS's own
-mechanism. Over XMPP a move's time runs from the first move to the last.
+In a round robin every contestant meets every other, in both seats, under Moot's referee. Domains
+have 400 to 10,000 outcomes and utilities from 0 to 1: half are the study's contracts, and half have
+uneven issues and independent tastes. No deal scores the reservation value, which is 0, or else
+drawn from 0.2 to 0.6. The holdouts take any gain at the deadline. The winners are the seven winners
+of ANAC that `negmas-negolog` ports, and the classics are seven of NegMAS's own. The winners were
+made for thousands of rounds. `python -m benchmarks.bargaining` prints every contestant's score.
+
+Price zones and supply contracts come from the study's `zone` and `supply`; a contract with no joint
+gain is drawn again. No deal counts as a share of 0. A discount's worth is the discounted gain of an
+agent that is told its discount, less that of one that is not, against the holdouts and the default.
+The default was tuned on other draws from all these generators, against these opponents. Distances
+are Euclidean. Over XMPP a move's time runs from the first move to the last.
 """
 
 import json
@@ -16,7 +20,7 @@ import sys
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
-from itertools import cycle, product
+from itertools import cycle, islice, permutations, repeat
 from math import prod
 from pathlib import Path
 from random import Random, randrange
@@ -26,35 +30,37 @@ from typing import NamedTuple
 
 import moot
 from benchmarks.harness import Options, Row, duration
-from benchmarks.negmas_peer import Guest
-from moot.studies.bargaining import contract, scorable
+from benchmarks.holdouts import HOLDOUTS, Rejecter
+from benchmarks.negmas_peer import CLASSICS, WINNERS, Guest
+from moot.studies.bargaining import contract, scorable, supply, zone
 from moot.studies.outcome_space import OutcomeSpace
-from moot_agents.bargaining.utility import Utility
+from moot_agents.bargaining.options import Options as Values
+from moot_agents.bargaining.options import every_outcome
 from moot_agents.observer import Observer
 
 SIZES = [(i, v) for i in range(3, 7) for v in range(3, 11) if 400 <= v**i <= 10_000]
 """Issues, and values to an issue."""
 MOVE_TARGET = 0.010
 
-Scores = dict[str, dict[str, float]]
-"""Each contestant's mean utility against each opponent."""
+_WINNERS = HOLDOUTS | {kind: Guest.given(kind=kind) for kind in WINNERS}
+_CLASSICS = {name: Guest.given(kind=kind) for name, kind in CLASSICS.items()}
 
 
 class Event(NamedTuple):
-    """The conditions of one tournament."""
+    """The conditions of one round robin."""
 
     name: str
     domains: int
     rounds: int = 20
     has_reservations: bool = False
-    margin: float = 0.0
-    """The lead over the best of the pool that is the target."""
+    pool: dict = _WINNERS
 
 
 EVENTS = (
-    Event("20 rounds", 40, margin=0.10),
-    Event("200 rounds", 12, rounds=200),
-    Event("reservation values", 30, has_reservations=True),
+    Event("holdouts and winners, 20 rounds", 12),
+    Event("holdouts and winners, 200 rounds", 4, rounds=200),
+    Event("holdouts and winners, reservation values", 8, has_reservations=True),
+    Event("classics, 20 rounds", 12, pool=_CLASSICS),
 )
 
 
@@ -78,13 +84,13 @@ def uneven(random: Random) -> dict:
     return {"protocol": "bargaining", "issues": issues, "agents": agents}
 
 
-def even(random: Random, opposed: float = 0.5) -> dict:
+def even(random: Random) -> dict:
     issues, values = random.choice(SIZES)
-    return contract(random, issues=issues, values=values, opposed=opposed, force=0)
+    return contract(random, issues=issues, values=values, force=0)
 
 
-def domains(random: Random, event: Event, makers=(even, uneven)) -> list[dict]:
-    drawn = [make(random) for make, _ in zip(cycle(makers), range(event.domains))]
+def domains(random: Random, event: Event) -> list[dict]:
+    drawn = [make(random) for make, _ in zip(cycle((even, uneven)), range(event.domains))]
     for data in drawn:
         data["settings"] = {"rounds": event.rounds}
         for brief in data["agents"].values():
@@ -98,73 +104,125 @@ def played(data: dict | moot.Scenario, strategies=None) -> moot.Verdict:
     return verdict
 
 
-def utilities(data: dict) -> list[Utility]:
-    return [Utility(data["issues"], brief["utility"]) for brief in data["agents"].values()]
+def seated(data: dict, order) -> dict:
+    return data | {"agents": {name: data["agents"][name] for name in order}}
 
 
-def reservations(data: dict) -> list[float]:
-    return [brief["reservation"] for brief in data["agents"].values()]
+def gains(data: dict, strategies=None, discount: float = 1) -> dict[str, float]:
+    """What each party gets over its reservation value."""
+    scenario = moot.load(data)
+    dialogue = played(scenario, strategies).dialogue
+    if not dialogue.deal:
+        return dict.fromkeys(scenario.briefs, 0.0)
+    kept, deal = discount ** (dialogue.round - 1), dialogue.deal.proposal
+    briefs = scenario.briefs.items()
+    return {name: kept * (b.valuation(scenario.terms)(deal) - b.reservation) for name, b in briefs}
 
 
-def tournament(drawn: list[dict], pool: dict[str, str]) -> Scores:
-    cast = {"default": "default"} | {name: Guest.given(kind=kind) for name, kind in pool.items()}
-    scores = {name: {other: [] for other in pool} for name in cast}
-    for data, pair in product(drawn, product(cast, repeat=2)):
-        if pair == ("default", "default"):
-            continue
-        deal = played(data, dict(zip(data["agents"], map(cast.get, pair), strict=True))).outcome
-        results = [u(deal["proposal"]) for u in utilities(data)] if deal else reservations(data)
-        for name, other, result in zip(pair, pair[::-1], results, strict=True):
-            if other in pool:
-                scores[name][other].append(result)
-    return {name: {o: fmean(row[o]) for o in pool} for name, row in scores.items()}
+def joint_gain(data: dict) -> float:
+    """The greatest sum of gains, where all figures are money."""
+    scenario = moot.load(data)
+    utilities = [brief.valuation(scenario.terms) for brief in scenario.briefs.values()]
+    issues = scenario.terms.issues
+    options = Values({i: sorted({v for u in utilities for v in u.values(i)}) for i in issues})
+    sums = sum(utility.rate(options, every_outcome(options.rows))[0] for utility in utilities)
+    return float(sums.max()) - sum(brief.reservation for brief in scenario.briefs.values())
 
 
-def standing(event: Event, scores: Scores) -> Row:
-    means = {name: fmean(row.values()) for name, row in scores.items()}
-    ours, rival = means.pop("default"), max(means, key=means.__getitem__)
-    target = f"{event.margin:.2f} ahead" if event.margin else "ahead"
+def round_robin(random: Random, event: Event) -> dict[str, float]:
+    """Each contestant's mean utility, the highest first."""
+    cast = {"default": "default"} | event.pool
+    scores = {name: [] for name in cast}
+    for data in domains(random, event):
+        for pair in permutations(cast, 2):
+            seats = dict(zip(data["agents"], pair, strict=True))
+            for seat, gain in gains(data, {s: cast[name] for s, name in seats.items()}).items():
+                scores[seats[seat]].append(gain + data["agents"][seat]["reservation"])
+    means = {name: fmean(row) for name, row in scores.items()}
+    return dict(sorted(means.items(), key=lambda item: -item[1]))
+
+
+def standing(event: Event, means: dict[str, float]) -> Row:
+    ours, rival = means["default"], next(name for name in means if name != "default")
     size, peer = f"{event.domains} domains", f"{means[rival]:.3f} ({rival})"
-    met = ours > means[rival] + event.margin
-    return Row(f"Mean utility, {event.name}", "Python", size, f"{ours:.3f}", peer, target, met)
+    label, met = f"Mean utility, {event.name}", ours > means[rival]
+    return Row(label, "Python", size, f"{ours:.3f}", peer, "first", met)
 
 
-def table(results: list[Scores]) -> str:
-    """A row a contestant: the first event against each opponent, then the mean of every event."""
-    header = ["", *POOL, *(f"Mean, {event.name}" for event in EVENTS)]
-    rows = [header, ["---"] * len(header)]
-    for name, against in results[0].items():
-        means = (f"**{fmean(scores[name].values()):.3f}**" for scores in results)
-        rows.append([name, *(f"{score:.2f}" for score in against.values()), *means])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+def share_row(label: str, size: str, shares: list[float], least: float, most: float = 1) -> Row:
+    target = f"{least:.0%}" if most == 1 else f"{least:.0%} to {most:.0%}"
+    share = fmean(shares)
+    return Row(label, "Python", size, f"{share:.1%}", "", target, least <= share <= most)
 
 
-def against_itself(random: Random) -> Iterator[Row]:
-    drawn = domains(random, Event("itself", 600))
-    start = time.process_time()
-    verdicts = [played(data) for data in drawn]
-    ours = (time.process_time() - start) / len(drawn)
-    spaces = [
-        OutcomeSpace(data["issues"], utilities(data), verdict.outcome["proposal"])
-        for data, verdict in zip(drawn, verdicts, strict=True)
-        if verdict.outcome
+def price_zones(random: Random, count: int = 200, rounds: int = 20, **widths) -> Iterator[Row]:
+    closed, firsts, kept = [], [], []
+    for _, order in zip(range(count), cycle(permutations(("buyer", "seller")))):
+        data = seated(zone(random, **widths), order) | {"settings": {"rounds": rounds}}
+        width = -sum(brief["reservation"] for brief in data["agents"].values())
+        first, second = gains(data).values()
+        closed.append(first + second > 0)
+        firsts += [first / width] if first + second else []
+        kept.append(gains(data, {"seller": Rejecter})["buyer"] / width)
+    size = f"{count} {'narrow ' if widths else ''}zones, {rounds} rounds"
+    yield share_row("Two defaults close", size, closed, 0.9)
+    yield share_row("The first seat's share of their deals", size, firsts, 0.42, 0.58)
+    yield share_row("Share against a party that rejects all but the last offer", size, kept, 0.25)
+
+
+def supplies(random: Random, count: int, **kind) -> Iterator[tuple[dict, float]]:
+    """Contracts that have a joint gain, with that gain."""
+    drawn = ((data := supply(random, **kind), joint_gain(data)) for _ in repeat(None))
+    return islice(((data, joint) for data, joint in drawn if joint > 0), count)
+
+
+def two_on_contracts(random: Random, count: int = 100, by_unit: bool = False) -> Row:
+    drawn = zip(supplies(random, count, by_unit=by_unit), cycle(permutations(("buyer", "seller"))))
+    shares = [sum(gains(seated(data, order)).values()) / joint for (data, joint), order in drawn]
+    size = f"{count} contracts with a {'unit' if by_unit else 'total'} price"
+    return share_row("Joint gain that two defaults realise", size, shares, 0.98)
+
+
+def three_on_contracts(random: Random, count: int = 20) -> Row:
+    are_fair = [
+        min(gains(seated(data, order)).values()) >= joint / 10
+        for data, joint in supplies(random, count, parties=3)
+        for order in permutations(data["agents"])
     ]
-    size = f"{len(spaces)} deals in {len(drawn)} domains"
+    size = f"{count} contracts, in all 6 orders"
+    return share_row("Each of three defaults gets a tenth of the joint gain", size, are_fair, 0.9)
+
+
+def knowing_the_discount(random: Random, discount: float, count: int = 20) -> Row:
+    told, untold = [], []
+    for data in domains(random, Event("discount", count)):
+        hasty = data["agents"] | {"buyer": data["agents"]["buyer"] | {"discount": discount}}
+        for other in ("default", *HOLDOUTS.values()):
+            told.append(gains(data | {"agents": hasty}, {"seller": other}, discount)["buyer"])
+            untold.append(gains(data, {"seller": other}, discount)["buyer"])
+    ours, peer = fmean(told), fmean(untold)
+    results = f"{ours:.3f}", f"{peer:.3f} (not told)", "more", ours > peer
+    return Row(
+        f"Mean utility with a discount of {discount}", "Python", f"{count} domains", *results
+    )
+
+
+def against_itself(random: Random, count: int = 200) -> Iterator[Row]:
+    spaces = []
+    for scenario in map(moot.load, domains(random, Event("itself", count))):
+        if outcome := played(scenario).outcome:
+            utilities = [brief.valuation(scenario.terms) for brief in scenario.briefs.values()]
+            spaces.append(OutcomeSpace(scenario.terms.issues, utilities, outcome["proposal"]))
+    size = f"{len(spaces)} deals in {count} domains"
     for goal, distance, target in (
         ("Pareto front", fmean(space.pareto_distance() for space in spaces), 0.005),
         ("Nash point", fmean(space.nash_distance([0, 0]) for space in spaces), 0.07),
     ):
         label = f"Against itself, from the {goal}"
         yield Row(label, "Python", size, f"{distance:.4f}", "", f"{target}", distance <= target)
-    if find_spec("negmas"):
-        seconds_at_home(drawn[0], 20, (POOL["linear"],) * 2)  # the first run imports it
-        games = list(zip(drawn[:196], cycle(product(POOL.values(), repeat=2))))
-        peer = fmean(seconds_at_home(data, 20, kinds) for data, kinds in games)
-        times, met = (duration(ours), f"NegMAS {duration(peer)}"), ours <= peer / 10
-        yield Row("One negotiation", "Python", "20 rounds", *times, "10×", met, peer / ours)
 
 
-def scorable_games(random: Random, count: int = 200) -> Row:
+def scorable_games(random: Random, count: int = 50) -> Row:
     verdicts = []
     for _ in range(count):
         size = {"parties": random.randint(6, 7), "issues": random.randint(5, 6)}
@@ -213,14 +271,19 @@ def speed(random: Random, issues: int) -> Iterator[Row]:
 def measure(options: Options) -> Iterator[Row]:
     random = Random(options.seed)
     moot.run(contract(random))  # the first run loads the protocol
-    if find_spec("negmas"):
+    if find_spec("negmas_negolog"):
         for event in EVENTS:
-            yield standing(event, tournament(domains(Random(options.seed), event), POOL))
-        event = Event("held out", 10)
-        drawn = domains(random, event, [lambda random: even(random, opposed=1)])
-        yield standing(event, tournament(drawn, HELD_OUT))
+            yield standing(event, round_robin(Random(options.seed), event))
     else:
-        yield Row("Mean utility", "Python", "", "", "NegMAS is not installed")
+        yield Row("Mean utility", "Python", "", "", "negmas-negolog is not installed")
+    yield from price_zones(random)
+    yield from price_zones(random, narrowest=0.05, widest=0.4)
+    yield from price_zones(random, rounds=5)
+    yield two_on_contracts(random)
+    yield two_on_contracts(random, by_unit=True)
+    yield three_on_contracts(random)
+    for discount in (0.9, 0.97):
+        yield knowing_the_discount(random, discount)
     yield from against_itself(random)
     yield scorable_games(random)
     for issues in (10, 100):
@@ -229,5 +292,7 @@ def measure(options: Options) -> Iterator[Row]:
 
 if __name__ == "__main__":
     seed = int(sys.argv[1]) if sys.argv[1:] else randrange(10**6)
-    results = [tournament(domains(Random(seed), event), POOL) for event in EVENTS]
-    print(f"Seed {seed}\n\n{table(results)}")
+    print(f"Seed {seed}")
+    for event in EVENTS:
+        means = round_robin(Random(seed), event)
+        print(f"{event.name}: {', '.join(f'{name} {mean:.3f}' for name, mean in means.items())}")

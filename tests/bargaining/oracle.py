@@ -46,7 +46,7 @@ def latest_offer(moves, agents):
         elif move.act == "request":
             stands = addressee(moves, index) != run[0].by
         else:
-            stands = move.act != "withdraw"
+            stands = move.act not in ("withdraw", "close")
     return run, answers, stands
 
 
@@ -55,16 +55,25 @@ def unanswered(moves, agents):
     return run if stands else []
 
 
+def deals(moves, agents):
+    """For each move that made an offer unanimous, that offer's moves."""
+    accepts = (index for index, move in enumerate(moves) if move.act == "accept")
+    found = {i: latest_offer(moves[: i + 1], agents) for i in accepts if is_answer(moves, i)}
+    everyone = ["accept"] * (len(agents) - 1)
+    return {i: run for i, (run, answers, _) in found.items() if [*answers.values()] == everyone}
+
+
 def offers_made(moves, by, agents):
+    """Those since the first deal, if there is one."""
+    start = min(deals(moves, agents), default=0)
     return sum(
         move.by == by and move.act in OFFERS and len(unanswered(moves[: index + 1], agents)) == 1
-        for index, move in enumerate(moves)
+        for index, move in enumerate(moves[start:], start)
     )
 
 
 def agreed(moves, agents):
-    run, answers, _ = latest_offer(moves, agents)
-    return run if list(answers.values()) == ["accept"] * (len(agents) - 1) else None
+    return next(reversed(deals(moves, agents).values()), None)
 
 
 def speaker(moves, agents, rounds):
@@ -78,7 +87,7 @@ def speaker(moves, agents, rounds):
     run, answers, stands = latest_offer(moves, agents)
     start = run[0].by if not stands and is_answer(moves, len(moves) - 1) else last.by
     order = [a for a in (agents * 2)[agents.index(start) + 1 :] if a != last.by]
-    if stands or agreed(moves, agents):
+    if stands or len(moves) - 1 in deals(moves, agents):
         return next((a for a in order if a != run[0].by and a not in answers), run[0].by)
     return next((a for a in order if offers_made(moves, a, agents) < rounds), order[0])
 
@@ -156,9 +165,10 @@ def promises(moves, by):
 def outcome(moves, agents):
     if not (run := agreed(moves, agents)):
         return None
+    first = next(iter(deals(moves, agents).values()))
     return {
         "proposal": values(run[0].proposal),
-        "rewards": {(move.by, move.will) for move in run if move.act == "reward"},
+        "rewards": {(move.by, move.will) for move in first if move.act == "reward"},
         "promises": {(by, deed) for by in agents for deed in promises(moves, by)},
     }
 
@@ -166,7 +176,8 @@ def outcome(moves, agents):
 def is_legal(moves, move, agents, rounds):
     if not moves:
         return move.act in ("open", "withdraw")
-    if agreed(moves, agents):
+    is_plain = move.act in ("offer", "request", "accept", "reject", "refuse") and not move.about
+    if agreed(moves, agents) and not is_plain:
         return move.act == "close"
     if move.act in ("open", "close", "withdraw") or move.to == move.by:
         return move.act == "withdraw"
@@ -226,7 +237,8 @@ def may_start(moves, move, agents):
         return len(named) == 1 and named[0] in held
     if move.act == "challenge" and not move.about:
         return rejected_by(moves, to, agents) is not None
-    earlier = (content(moves, index) for index in range(len(moves)))
+    since = max(deals(moves, agents), default=0)
+    earlier = (content(moves, index) for index in range(since, len(moves)))
     if content([*moves, move], len(moves)) in earlier or move.will in promises(moves, by):
         return False
     if move.act == "accept":

@@ -1,5 +1,3 @@
-from itertools import product
-from math import prod
 from random import Random
 
 import pytest
@@ -97,8 +95,9 @@ def test_less_trust_or_more_at_stake_calls_for_a_stronger_argument():
 @pytest.mark.parametrize(("act", "worth"), [("reward", 10), ("threaten", -10)])
 def test_a_reward_or_threat_counts_by_trust(act, worth):
     step, brief = offer(DEAR, act, will="deed"), {"reservation": 5, "deeds": {"deed": worth}}
-    assert reply(step, trust=0.9, **brief).act == "accept"
-    assert reply(step, trust=0.4, **brief).act != "accept"
+    steps = offer({}, "request"), offer(CHEAP), step  # so that ann has no offer left
+    assert reply(*steps, trust=0.9, **brief).act == "accept"
+    assert reply(*steps, trust=0.4, **brief).act != "accept"
 
 
 def test_a_stronger_argument_costs_more_trust_and_costs_it_once():
@@ -197,8 +196,6 @@ def test_no_legal_play_trips_an_agent_or_gets_a_deal_below_its_reservation(strat
                 CHEAP | {"price": "20"},
                 CHEAP | {"quality": "low"},
             )
-
-
 
 
 def test_a_domain_too_large_to_list_is_settled():

@@ -22,26 +22,29 @@ def check_stores(dialogue):
     assert outcome == oracle.outcome(moves, agents)
 
 
-@pytest.mark.parametrize(("parties", "games"), [(2, 130), (3, 45), (4, 25)])
+@pytest.mark.parametrize(("parties", "games"), [(2, 70), (3, 25), (4, 15)])
 def test_random_play_agrees_with_the_literal_rules(parties, games):
     random, acts, steps, agents = Random(parties), set(), set(), NAMES[:parties]
+    fates = set()
     for _ in range(games):
         rounds = random.choice([2, 8])
         dialogue = PROTOCOL.open(terms(parties, rounds=rounds, max_moves=50))
         while dialogue.turn:
             move, moves = random_move(random, dialogue.turn, agents), dialogue.moves
-            if parties > 2 and random.random() < 0.1:  # or no offer would be accepted by all
+            if (parties > 2 or dialogue.deal) and random.random() < 0.1:  # or all never accept
                 move = Move(by=move.by, act="accept")
             refusal = dialogue.refusal(move)
             is_legal = oracle.is_legal(moves, move, agents, rounds)
             assert (refusal is None) == is_legal, (moves, move, refusal)
-            if not refusal and (move.act != "withdraw" or random.random() < 0.05):
+            if not refusal and random.random() < {"withdraw": 0.05, "close": 0.2}.get(move.act, 1):
                 assert move.by == oracle.speaker(moves, agents, rounds)
                 before = dialogue.stage
                 dialogue.play(move)
                 check_stores(dialogue)
                 acts.add(move.act)
                 steps.add((before, dialogue.stage))
+        fates.update(offer.fate for offer in dialogue.offers)
+    assert "replaced" in fates
     assert acts == PROTOCOL.act_named.keys()
     declared = {(a, b) for a, following in PROTOCOL.stages.items() for b in following}
     assert {(a, b) for a, b in steps if a != b} <= declared

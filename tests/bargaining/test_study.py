@@ -84,7 +84,7 @@ class Wrapper(moot.Strategy):
     """Plays as `ramping` does, but shows the study no mind."""
 
     def setup(self):
-        inner = Ramping(self.name, self.terms, self.brief)
+        inner = Ramping(self.name, self.terms, self.brief, self.seed)
         self.hear, self.choose = inner.hear, inner.choose
 
 

@@ -23,11 +23,15 @@ from moot_protocols.bargaining import Dialogue
 _USUAL_LIMIT, _LIMIT_SD = 0.6, 0.2
 _LIKE_MINE = 0.5
 """How far that limit is taken to be like the agent's own, and not the usual one."""
-_FIRM, _FIRM_IN_NEED, _FIRM_IF_SPURNED = 0.3, 0.7, 0.85
-"""The chance that a party will give no more than it has, even at the deadline: with a good deal in
-hand, with a poor one, and once that party has turned down an offer with none of its own left."""
-_STILL_THERE = 0.6
-"""The chance that the deal in hand can be had after one more offer has failed."""
+_FIRM, _FIRM_IF_MOVED, _FIRM_IF_SPURNED = 0.3, 0.7, 0.9
+"""The chance that a party will give no more, even at the deadline: if it has not moved, if it has
+or there is no deal in hand, and once it has turned down an offer with none of its own left."""
+_MOVED = 0.3
+"""The loss at which a party has wholly moved."""
+_WAVERING = 0.06
+"""A party that goes back on its offers by this much takes one of them back only half the time."""
+_STILL_THERE = 0.7
+"""The chance that the others stay for one more offer, after the last but one has failed."""
 
 _DESCENT = 4.0
 _CLOSING_GAIN, _LEAST_GAIN = 0.02, 0.01
@@ -36,10 +40,11 @@ _CLOSING_RATIO = 1.9
 """Each of the closing offers gains so many times as much as the next."""
 _RETURN = 5.0
 """With no deal in hand, the most that is given in closing for each unit that the others gave."""
+_LATELY, _STEP = 2.0, 2.0
+"""What the others gave counts up to `_STEP` times what they gave in the last `_LATELY` rounds."""
 _MOST_IN_NEED = 0.35
 """With no deal in hand, the share of its room that the agent comes down to for nothing."""
-_LATELY, _RECENT, _MOVED = 2.0, 2.0, 0.3
-_DECENT = 0.1
+_DECENT = 0.15
 """The share of its room at which a deal in hand takes most of the need out of closing."""
 _WAIT = 0.8
 """The share of the rounds left that an agent who holds out can expect to wait for a deal."""
@@ -80,6 +85,10 @@ class Concession:
         self._in_hand = max(observed.worth_in_hand - stakes.limit, 0.0)
         self._delay = stakes.discount ** (_WAIT * max(self._left - 1, 0))
         """The share of a gain that is kept by waiting for the end."""
+        self._fits = [other.fit for other in observed.opponents.values()]
+        wavering = min(max(fit.wavering for fit in self._fits) / _WAVERING, 1)
+        self._by_offering_back = self._in_hand * _NEAR_ENOUGH * (1 - wavering / 2)
+        """The gain expected from offering the deal in hand."""
         self._need = exp(-self._in_hand / (_DECENT * stakes.room))
         self._least = stakes.room * _LEAST_GAIN * stakes.margin
         self._most = min(stakes.room, observed.least_agreed - stakes.limit)
@@ -100,7 +109,7 @@ class Concession:
         """The offer with the greatest expected gain at the deadline, which is its score."""
         limit, room, _, margin = self._stakes
         most = self._cap
-        fallback = self._in_hand * _STILL_THERE if self._left > 1 or self._theirs else 0.0
+        fallback = self._by_offering_back * _STILL_THERE if self._left > 1 or self._theirs else 0.0
 
         def expected(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
             chances = self._chances(losses, doubts) ** margin
@@ -116,30 +125,41 @@ class Concession:
     def _chances(self, losses: Figures, doubts: Figures) -> Figures:
         """The chance that all the others would bear so much more, sooner than have no deal."""
         own = min(self._stakes.room / self._search.span, 1)
-        shown = np.array([[other.fit.conceded] for other in self._observed.opponents.values()])
+        shown = np.array([[fit.conceded] for fit in self._fits])
         beyond = _USUAL_LIMIT + _LIKE_MINE * (own - _USUAL_LIMIT) - shown
         chances = normal((beyond - losses) / np.hypot(_LIMIT_SD, doubts))
         chances = np.minimum(chances / normal(beyond / _LIMIT_SD), 1)
         # Until the end, the agent can still fall back on what a firm party will give.
         if self._is_ending:
-            firm = _FIRM + (_FIRM_IN_NEED - _FIRM) * np.clip(shown / _MOVED, self._need, 1)
-            firm = _FIRM_IF_SPURNED if self._is_spurned else firm
-            chances += firm * (normal(-losses / doubts) - chances)
+            wavering = np.array([[fit.wavering] for fit in self._fits])
+            at_present = normal((-losses - 2 * wavering) / np.hypot(doubts, wavering))
+            chances += self._firmness * (at_present - chances)
         product: Figures = chances.prod(axis=0)
         return product
+
+    @property
+    def _firmness(self) -> Figures:
+        """For each other party, the chance that it will give no more."""
+        moved = np.clip([[fit.conceded / _MOVED] for fit in self._fits], self._need, 1)
+        firm: Figures = _FIRM + (_FIRM_IF_MOVED - _FIRM) * moved
+        return np.full_like(firm, _FIRM_IF_SPURNED) if self._is_spurned else firm
 
     def final_offer(self) -> dict[str, str] | None:
         """The offer with the greatest expected gain, if it is time for that and it is no more
         than the timetable allows."""
         last = self._last_word if self._is_ending else None
-        return last.proposal if last and last.worth <= self.demand() + self._least / 5 else None
+        return (
+            last.proposal if last and abs(last.worth - self.demand()) <= self._least / 5 else None
+        )
 
     def demand(self) -> float:
         """The least worth that the agent offers on this turn."""
         limit, room, discount, _ = self._stakes
         last, gain = self._last_word, self._in_hand
-        if last and (last.score > gain * _NEAR_ENOUGH or not (gain and self._is_ending)):
+        if last and not self._is_ending:
             gain = max(gain, min(last.worth - limit, self._cap))
+        elif last and (last.score > self._by_offering_back or not gain):
+            gain = min(last.worth - limit, self._cap)
         if last and self._is_ending and self._theirs:
             # The other has the last word, and must be offered more than it expects from that.
             gain -= (1 - self._need) * max(gain - max(last.score, self._in_hand), 0) / 2
@@ -147,17 +167,21 @@ class Concession:
             return limit + min(gain, self._most)
         is_hurried = self._delay * gain < max(self._in_hand, _HURRY * gain)
         gone, spent = timetable(self._name, self._dialogue, discount if is_hurried else 1)
-        shown = fmean(other.fit.conceded for other in self._observed.opponents.values())
+        shown = fmean(fit.conceded for fit in self._fits)
         matched = shown * self._search.span
         # Once overdue, it takes what it can have or meets the others half way.
         waiting = self._from_waiting()
-        enough = self._in_hand if self._in_hand > waiting else max(waiting, gain - matched)
+        enough = (
+            self._in_hand
+            if self._in_hand > waiting
+            else max(waiting * (1 - self._need), gain - matched)
+        )
         gain += (room - gain) * exp(-_DESCENT * min(gone / spent, 1) ** 2)
         gain -= max(gain - enough, 0) * (1 - _HELD_OVERDUE ** max(gone - spent, 0))
         # A narrow zone is found only by going further, as far as the others have earned it.
         lately = progress(self._name, self._dialogue) - _LATELY / spent
-        recent = fmean(o.fit.conceded_since(lately) for o in self._observed.opponents.values())
-        earned = self._need * _RETURN * min(matched, _RECENT * recent * self._search.span)
+        recent = fmean(fit.conceded_since(lately) for fit in self._fits)
+        earned = self._need * _RETURN * min(matched, _STEP * recent * self._search.span)
         gain = min(gain, max(self._closing, gain - earned))
         return limit + min(max(gain, self._in_hand, self._least), self._most)
 
@@ -172,7 +196,12 @@ class Concession:
         if not self._left:
             gain = min(gain, self._from_waiting() * self._theirs / (self._theirs + 1))
         elif self._is_ending and not self._theirs:
-            gain = min(gain, max(self._from_waiting(), self._in_hand * _STILL_THERE))
+            gain = min(gain, max(self._from_waiting(), self._by_offering_back * _STILL_THERE))
+        else:
+            # An offer that stands is sure, and the last word is not. That counts more and more.
+            at_risk = max(gain - self._by_offering_back * _STILL_THERE, 0) * (1 - self._need)
+            time = min(progress(self._name, self._dialogue), 1)
+            gain -= float(self._firmness.max()) * at_risk * time**2 / 2
         return self._stakes.limit + gain
 
 

@@ -280,12 +280,12 @@ class Haggler(Believer[Dialogue, Brief]):
             return None if rewards else own.proposal
         observed, asked, limit = self.observed, dialogue.settled(asked), self._limit(dialogue)
         least = self.aspiration(dialogue) - self.mind.expected(self.name, rewards) - self._rounding
-        heard = observed.in_hand
-        if heard and observed.worth_in_hand >= least and fits(heard, asked):
-            return heard
         plan = None if asked or rewards else self._plan(dialogue)
         if plan and (final := plan.final_offer()):
             return final
+        heard = observed.in_hand
+        if heard and observed.worth_in_hand >= least and fits(heard, asked):
+            return heard
         search = self._search(asked) if asked else self.search
         found = likeliest(search, observed, least, least - limit, progress(self.name, dialogue))
         return found.proposal if found else None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from moot_agents.bargaining.options import Figures, Options
+from moot_agents.bargaining.options import Figures, Options, Outcomes, every_outcome
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import Range
 from moot_protocols.bargaining.domain import Proposal
@@ -16,8 +16,10 @@ class Layout:
     """Gives each value a place. A scale runs from 0 to 1, and other values are 1 or more apart."""
 
     def __init__(self, utility: Utility, others: int) -> None:
+        self._utility = utility
         self._domain = domain = utility.domain
-        self._columns = {issue: column for column, issue in enumerate(domain)}
+        self.issues = {issue: column for column, issue in enumerate(domain)}
+        """Each issue, with its place in a point."""
         self.has_ranges = any(isinstance(values, Range) for values in domain.values())
         options = Options({issue: utility.values(issue) for issue in domain})
         ideal = np.array([options.numbers[option] for option in utility.ideal.items()])
@@ -32,12 +34,29 @@ class Layout:
             worst = self.place(*options.named[row[worths[row].argmin()]])
             opposite.append(-1 if not scales[-1] else worst if np.ptp(worths[row]) else 0.5)
         self.is_scale = np.array(scales)
-        self.opposite: Figures = np.array(opposite, float)
-        """This agent's worst place on each scale, and on other issues a place that is no value's."""
+        self.opposite: Figures = np.array([*opposite, 0], float)
+        """This agent's worst place on each scale, and elsewhere a place that no value has."""
         self.swings: Figures = np.array([np.ptp(worths[row]) for row in options.rows])
         """How much each issue matters to this agent."""
         like = _ALIKE / others**2 if self.has_ranges and self.swings.any() else 0
         self.weights = like * self.swings / (self.swings.sum() or 1) + (1 - like) / len(domain)
+
+        self._middle = options.proposal(row[len(row) // 2] for row in options.rows)
+
+    def interactions(self, options: Options, outcomes: Outcomes, worths: Figures) -> Figures:
+        """What some outcomes are worth beyond the sum of their issues' own effects, as a share of
+        the agent's span. That is mostly a price times an amount, and so another party's loss."""
+        utility = self._utility
+        if utility.is_additive:
+            return np.zeros(len(worths))
+        rows = zip(self._domain, options.rows, strict=True)
+        wider = Options(
+            {i: [self._middle[i], *(options.named[n][1] for n in row)] for i, row in rows}
+        )
+        alone = utility.rate(wider, wider.neighbours(np.array([row[0] for row in wider.rows])))[0]
+        effects = np.concatenate([alone[row[1:]] - alone[0] for row in wider.rows])
+        beyond: Figures = worths - alone[0] - effects[outcomes].sum(axis=0)
+        return beyond / (utility.best - utility.worst or 1)
 
     def place(self, issue: str, value: str) -> float:
         if isinstance(span := self._domain[issue], Range):
@@ -45,10 +64,15 @@ class Layout:
         return self._listed[issue, value]
 
     def point(self, values: Proposal, rest: Figures) -> Figures:
-        """The places of some values, and for the other issues those of `rest`."""
+        """The places of some values, and for the other issues those of `rest`. The last entry is
+        their interaction."""
         point = rest.copy()
         for issue, value in values.items():
-            point[self._columns[issue]] = self.place(issue, value)
+            point[self.issues[issue]] = self.place(issue, value)
+        if len(values) == len(self._domain) and not self._utility.is_additive:
+            options = Options({issue: [value] for issue, value in values.items()})
+            outcome, worth = every_outcome(options.rows), np.array([self._utility(values)])
+            [point[-1]] = self.interactions(options, outcome, worth)
         return point
 
 

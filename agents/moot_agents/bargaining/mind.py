@@ -126,6 +126,18 @@ class Beliefs(Hearing):
             yield Sentence("{} gave up its own {:quoted}, on the word of {}.", name, own, party)
         yield from self.hearsay.distrust()
 
+    def appraisal(
+        self, proposal: Proposal, dialogue: Dialogue, figure: Callable[[float], str]
+    ) -> Iterator[str]:
+        """What a person or a model in this seat should know of a proposal."""
+        other = f"No deal is worth {figure(self.fallback(dialogue))}."
+        if dialogue.deal:
+            other = (
+                f"The deal that you have is worth {figure(self.utility(dialogue.deal.proposal))}."
+            )
+        yield f"These values are worth {figure(self.utility(proposal))} to you. {other}"
+        yield from (f'They do not meet "{label}".' for label in self.utility.unmet(proposal))
+
     def result(self, dialogue: Dialogue) -> float:
         """What the dialogue leaves it with, once every deed is done and the discount is taken."""
         deal = dialogue.outcome()

@@ -5,6 +5,7 @@ Gaussian process: a loss for each issue, which grows with the distance from the 
 value, and a concession that grows with time. Each move says how one outcome compares with another.
 """
 
+from bisect import bisect
 from collections.abc import Hashable
 from math import erfc, exp, pi, sqrt
 from typing import NamedTuple
@@ -59,15 +60,16 @@ class Opponent:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._favourite = layout.opposite.copy()
-        self._named: set[str] = set()
+        self._named: dict[str, str] = {}
         self._evidence: dict[Hashable, Evidence] = {}
         self._fit: Fit | None = None
 
     def favours(self, values: Proposal) -> None:
         """Take the first value that the party names on an issue to be the one it likes best."""
-        if fresh := {issue: value for issue, value in values.items() if issue not in self._named}:
-            self._named.update(fresh)
-            self._favourite, self._fit = self._layout.point(fresh, self._favourite), None
+        if not values.keys() <= self._named.keys():
+            named = {**values, **self._named}
+            self._named = {issue: named[issue] for issue in self._layout.issues if issue in named}
+            self._favourite, self._fit = self._layout.point(self._named, self._favourite), None
 
     def shows(self, proposal: Proposal, sign: int, other: Proposal | None, time: float) -> None:
         """Add evidence. Of repeated offers the first counts, and of answers the last."""
@@ -95,10 +97,11 @@ class Fit:
 
     def __init__(self, layout: Layout, favourite: Figures, evidence: list[Evidence]) -> None:
         self._layout, self.favourite = layout, favourite
-        reach = np.maximum(favourite, 1 - favourite)
+        peaks = favourite[:-1]
+        reach = np.maximum(peaks, 1 - peaks)
         self._slopes = layout.weights * np.where(layout.is_scale, 1 / reach, _UNRELATED)
         self._roughness = (layout.weights * np.where(layout.is_scale, _SCALE_SD, _VALUE_SD)) ** 2
-        furthest = np.where(layout.is_scale, favourite < 0.5, -2)
+        furthest = np.append(np.where(layout.is_scale, peaks < 0.5, -2), 0)
         evidence = [Evidence(furthest, 0, favourite, 0), *evidence]
         others = {id(e.other): e.other for e in evidence if e.other is not None}
         self._points = np.array([favourite, *others.values(), *(e.point for e in evidence)])
@@ -106,24 +109,26 @@ class Fit:
         self._differences = np.eye(len(self._points))[:, 1 + len(others) :]
         rows = {key: row for row, key in enumerate(others, 1)}
         self._differences[[rows.get(id(e.other), 0) for e in evidence], range(len(evidence))] = -1
-        issues = np.arange(len(favourite))
-        prior = self._prior(issues, self._points).sum(axis=1)
-        between = self._covariance(issues, self._points[:, None], self._points).sum(axis=2)
+        issues, places = np.arange(len(peaks)), self._points[:, :-1]
+        prior = self._prior(issues, places).sum(axis=1) + self._points[:, -1]
+        between = self._covariance(issues, places[:, None], places).sum(axis=2)
         related = between @ self._differences
         self._pulls, self._narrowing = self._learn(evidence, prior, self._differences.T @ related)
         losses = prior + related @ self._pulls
-        agreed = [e.sign <= 0 and e.other is None for e in evidence]
-        rows_agreed = [0, *(1 + len(others) + np.flatnonzero(agreed))]
-        row = max(rows_agreed, key=losses.__getitem__)
-        self.furthest: Figures = self._points[row]
-        """Of the outcomes that the party has offered or accepted, the one that costs it most."""
-        self.conceded = float(losses[row] - losses[0])
-        self._path = [(evidence[r - 1 - len(others)].time, losses[r]) for r in rows_agreed[1:]]
-        self._start = losses[0]
+        losses, points = losses[1 + len(others) :] - losses[0], self._points[1 + len(others) :]
+        agreed = [n for n, e in enumerate(evidence) if e.sign <= 0 and e.other is None]
+        agreed.sort(key=lambda n: evidence[n].time)
+        self._times = [evidence[n].time for n in agreed]
+        self._reached = np.maximum.accumulate([0.0, *losses[agreed]])
+        self.conceded = float(self._reached[-1])
+        """The greatest loss that the party has offered or accepted."""
+        self.furthest: Figures = points[max(agreed, key=losses.item)] if agreed else favourite
+        """The outcome that has that loss."""
+        self.wavering = float((self._reached[1:] - losses[agreed]).sum() / max(len(agreed), 1))
+        """By how much its offers go back on earlier ones, on average."""
 
     def conceded_since(self, time: float) -> float:
-        earlier = max([self._start, *(loss for when, loss in self._path if when <= time)])
-        return self.conceded - float(earlier - self._start)
+        return self.conceded - float(self._reached[bisect(self._times, time)])
 
     def _prior(self, issues: Outcomes, places: Figures) -> Figures:
         """The loss first supposed of some places, each on its issue."""

@@ -5,6 +5,7 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.opponent import Losses
@@ -41,7 +42,8 @@ class Found(NamedTuple):
 class _Pool(NamedTuple):
     outcomes: Outcomes
     worths: Figures
-    is_allowed: np.ndarray
+    interactions: Figures
+    is_allowed: NDArray[np.bool_]
     highs: Outcomes
     lows: Outcomes
     """The columns of each pair that are one mark apart on a range: an allowed outcome, and one that
@@ -137,11 +139,13 @@ class Search:
         fits = [other.fit for other in self._observed.opponents.values()]
         if not (self._pool and self._seen and self._seen[0] == (fits, base)):
             point, issues = self._observed.layout.point, self._options.issue_of
-            losses = [f.losses(issues, self._places, point(base or {}, f.furthest)) for f in fits]
+            bases = [point(base or {}, fit.furthest) for fit in fits]
+            losses = [f.losses(issues, self._places, b) for f, b in zip(fits, bases, strict=True)]
             if not (self._pool and self._is_listable):
                 self._pool = self._pooled(losses)
             outcomes = self._pool.outcomes
-            means = [loss.means.take(outcomes).sum(axis=0) for loss in losses]
+            means = np.array([loss.means.take(outcomes).sum(axis=0) for loss in losses])
+            means += self._pool.interactions - np.array(bases)[:, -1:]
             variances = [loss.prior_variances.take(outcomes).sum(axis=0) for loss in losses]
             totals = np.array([means, np.sqrt(np.abs(variances)) / 3 + 1e-4])
             self._seen = (fits, base), losses, totals
@@ -165,7 +169,8 @@ class Search:
         is_allowed, lefts = ~failures.any(axis=0), np.concatenate(steps)
         highs, lows = np.concatenate([lefts, lefts + 1]), np.concatenate([lefts + 1, lefts])
         is_step = is_allowed[highs] & ((worths[lows] < worths[highs]) | ~is_allowed[lows])
-        return _Pool(outcomes, worths, is_allowed, highs[is_step], lows[is_step])
+        joint = self._observed.layout.interactions(self._options, outcomes, worths)
+        return _Pool(outcomes, worths, joint, is_allowed, highs[is_step], lows[is_step])
 
     def _drawn(self, losses: Sequence[Losses]) -> Outcomes:
         """Outcomes along the estimated Pareto front, and neighbours of the anchor.

@@ -14,12 +14,12 @@ _OPTIMISM = 0.5
 _VARIETY = 0.5
 """What it counts, early on, to differ from the agent's latest offers. Several offers that are
 about as good to it show the others what it would trade for what."""
-_OWN_WORTH = 0.1
-"""How much the agent's own worth counts, so that it gives up nothing that helps nobody."""
+_OWN_WORTH, _MOST_OWN = 0.1, 0.1
+"""How much the agent's own worth counts, and how far, so that it gives up nothing that helps nobody."""
 _FAILURE = 0.04
 _SOFTNESS = 0.06
 """How gradually a loss starts to count, as it nears the most that its party has borne."""
-_SPARE = 0.15
+_SPARE = 0.07
 """A party that accepted the agent's latest offer is taken to have so much more to give."""
 
 # These are shares of the agent's span.
@@ -42,7 +42,7 @@ def likeliest(
     def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
         excess = losses - _OPTIMISM * doubts - spare
         reluctance: Figures = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
-        return _OWN_WORTH * (worths - least) / span - reluctance
+        return _OWN_WORTH * np.minimum((worths - least) / span, _MOST_OWN) - reluctance
 
     slack = min(span / 200, max(gain, 0) / 10)
     if observed.layout.is_scale.tolist() == [True]:  # any change of offer would be a step back

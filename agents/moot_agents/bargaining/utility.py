@@ -88,6 +88,7 @@ class Utility:
 
     def __init__(self, domain: Domain, *tables: Table, wishes: Wishes | None = None) -> None:
         self.domain, self._wishes = domain, wishes
+        self.is_additive = not (wishes and wishes.issues[1:])
         self._ranges: dict[str, tuple[Range, list[Curve]]] = {}
         self._worths: dict[str, dict[str, float]] = {}
         """For each issue, what the tables give each value; for a range, each of its `corners`."""
@@ -135,6 +136,10 @@ class Utility:
         if (worth := self._worths[issue].get(value)) is not None:
             return worth
         return 0.0 if value == OPEN else self._at(issue, self._ranges[issue][0].place(value))
+
+    def adds(self, issue: str) -> bool:
+        """Whether the tables say all that an issue's values are worth."""
+        return not (self._wishes and issue in self._wishes.issues)
 
     def _at(self, issue: str, place: Decimal) -> float:
         return sum((curve(place) for curve in self._ranges[issue][1]), 0.0)

@@ -114,6 +114,9 @@ class DeliberationGuide(Guide):
                 yield f"Open question: {question}{answers}"
 
 
+_FIGURES = ("utility", "worth", "requires", "constants", "when")
+
+
 class BargainingGuide(Guide):
     """Has a model weigh offers against walking away."""
 
@@ -124,14 +127,14 @@ class BargainingGuide(Guide):
             yield f"Offers left to {agent}: {self.dialogue.rounds_left(agent)}"
         adviser, offer = self.turn.adviser, self.dialogue.table
         if offer and isinstance(adviser, Haggler) and self._has_open_figures():
-            worth, least = adviser.mind.utility(offer.proposal), adviser.mind.reservation
-            yield f"To you the offer on the table is worth {worth:g} + deeds; no deal, {least:g}."
+            yield "The offer on the table, with its deeds left out:"
+            yield from adviser.mind.appraisal(offer.proposal, self.dialogue, "{:g}".format)
         yield from super().state()  # last, since a long list of lines is cut at its end
 
     def _has_open_figures(self) -> bool:
         """Whether the seat's utilities have no secret, which their sum could give away."""
         written = self.turn.brief.written()
-        return Screen(self.turn.brief).passes([written.get("utility"), written.get("when")])
+        return Screen(self.turn.brief).passes([written.get(key) for key in _FIGURES])
 
 
 def guide_for(turn: Turn) -> Guide:

@@ -60,12 +60,18 @@ class Overview:
     # The answer
 
     def _deal(self, deal: Offer) -> Iterator[str]:
-        takers, count = self._named(self._terms.others(deal.by)), len(self._dialogue.offers)
+        offers, latest = self._dialogue.offers, deal
+        deal = next(offer for offer in offers if offer.fate in ("accepted", "replaced"))
+        takers, count = self._named(self._terms.others(deal.by)), offers.index(deal) + 1
         if count == 1:
             yield f"{takers} accepted the first offer, which {deal.by} made in move {deal.move}."
         else:
             failed = counted(count - 1, "other offer")
             yield f"{takers} accepted {deal.by}'s offer of move {deal.move}, after {failed} failed."
+        if latest is not deal:
+            before = {i: v for i, v in deal.proposal.items() if v != latest.proposal[i]}
+            template = "That deal had {}. Then all preferred {}'s offer of move {}, which stands."
+            yield self._say(template, values(before or deal.proposal), latest.by, latest.move)
         deeds = [
             Sentence("{}'s {} of {:clause}", agent, kind, deed)
             for kind in ("reward", "promise")

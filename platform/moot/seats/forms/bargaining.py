@@ -77,11 +77,7 @@ class BargainingForms(ArguingForms):
         if proposal and (unset := open_issues(self.terms.issues, proposal)):
             yield f"This gives no value for {listing(map(self.words.name, unset))}."
         elif proposal and (mind := self._mind):
-            worth = mind.utility(self.dialogue.settled(proposal))
-            yield (
-                f"These values are worth {_figure(worth)} to you. "
-                f"No deal is worth {_figure(mind.fallback(self.dialogue))}."
-            )
+            yield from mind.appraisal(self.dialogue.settled(proposal), self.dialogue, _figure)
 
     @property
     def _mind(self) -> Beliefs | None:
@@ -89,16 +85,17 @@ class BargainingForms(ArguingForms):
         return mind if isinstance(mind, Beliefs) else None
 
     def _starting_point(self) -> Mapping[str, str]:
-        """The seat's latest offer, or else its best; and whatever it has been asked for."""
+        """Any deal, or the seat's latest offer, or its best; and whatever it has been asked for."""
         offers, request = self.dialogue.information[self.turn.name].offers, self.dialogue.demand
         start = offers[-1].proposal if offers else self._mind.utility.ideal if self._mind else {}
+        start = self.dialogue.deal.proposal if self.dialogue.deal else start
         return {**start, **self.dialogue.settled(request.proposal if request else None)}
 
     def _valued_issues(self, dialogue: Dialogue) -> dict[str, FieldKind]:
         """The issues, with each listed value's worth to the seat."""
         kinds = dict(PROPOSAL.parts(dialogue) if PROPOSAL.parts else {})
         for issue, values in self.terms.issues.items():
-            if (mind := self._mind) and not isinstance(values, Range):
+            if (mind := self._mind) and not isinstance(values, Range) and mind.utility.adds(issue):
                 worths = {value: _figure(mind.utility.of(issue, value)) for value in values}
                 words = {v: f"{self.words.name(v)} (worth {worth})" for v, worth in worths.items()}
                 kinds[issue] = replace(kinds[issue], words=words)
