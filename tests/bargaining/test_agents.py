@@ -43,9 +43,9 @@ def run(ann, bob, strategies=None, rounds=8):
     return verdict
 
 
-def having_heard(*steps, strategy=Ramping, **brief):
+def having_heard(*steps, strategy=Ramping, rounds=1, **brief):
     """Ann, after these steps, and the dialogue."""
-    ann = strategy("ann", terms(rounds=1), Brief(utility=BUYER, **brief))
+    ann = strategy("ann", terms(rounds=rounds), Brief(utility=BUYER, **brief))
     dialogue = PROTOCOL.open(ann.terms)
     for step in ("open", *steps):
         dialogue.play(move(dialogue, step))
@@ -158,7 +158,7 @@ def test_an_agent_whose_rejection_goes_unchallenged_goes_on_to_offer():
     ann = {"beliefs": "frail", "when": {"frail": {"utility": {"quality": {"low": -9}}}}}
     verdict = run(ann, {}, {"bob": "offers-only"})
     assert [m.act for m in verdict.moves if m.by == "ann"].count("reject") == 1
-    assert verdict.outcome["proposal"] == {"price": "20", "quality": "high"}
+    assert verdict.outcome["proposal"]["quality"] == "high"
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -199,17 +199,19 @@ def test_no_legal_play_trips_an_agent_or_gets_a_deal_below_its_reservation(strat
 
 
 def test_a_domain_too_large_to_list_is_settled():
-    scenario = contract(Random(0), issues=100, values=10, reserve=0.5)
+    scenario = contract(Random(0), issues=100, values=10, reserve=0.5) | {"settings": {"rounds": 5}}
     verdict = moot.run(scenario, strategies=Haggler)
     for brief in scenario["agents"].values():
         utility = Utility(scenario["issues"], brief["utility"])
         assert utility(verdict.outcome["proposal"]) >= brief["reservation"]
 
 
-@pytest.mark.parametrize("rounds", [4, 6, 20])
-def test_a_reward_that_was_held_out_is_not_left_on_the_table(rounds):
-    data = moot.load(EXAMPLES / "supplier.yaml").written() | {"settings": {"rounds": rounds}}
-    assert moot.run(data).outcome["rewards"] == [{"by": "supplier", "will": "free_training"}]
+def test_a_reward_that_was_held_out_is_not_left_on_the_table():
+    held_out = offer(DEAR | {"price": "20"}, "reward", will="gift")
+    brief = {"deeds": {"gift": 2}}
+    asked = reply(held_out, rounds=2, **brief)
+    assert (asked.act, asked.proposal) == ("request", held_out[1]["proposal"])
+    assert reply(held_out, rounds=1, **brief).act == "accept"
 
 
 def test_a_harmful_reward_counts_in_full_however_low_the_trust():

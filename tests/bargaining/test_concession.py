@@ -72,7 +72,7 @@ def test_a_narrow_zone_is_found(order):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_it_gives_in_to_a_hardliner_only_at_the_last_and_only_if_that_pays(order):
-    verdict = price(order=order, strategy=Asking)
+    verdict = price({"reservation": -50}, order=order, strategy=Asking)
     assert max(bids(verdict)[:-1]) <= 75 and bids(verdict) == sorted(bids(verdict))
     assert agreed(verdict) == 100 and verdict.dialogue.rounds_left("seller") == 0
     assert price({"reservation": 1}, order=order, strategy=Asking).outcome is None
@@ -123,7 +123,7 @@ def test_a_discount_makes_it_settle_sooner_and_is_taken_from_its_gain():
 
 def test_it_gains_by_knowing_its_discount():
     row = knowing_the_discount(Random(1), 0.9, count=2)
-    assert float(row.result) > float(row.peer.split()[0]) + 0.05
+    assert float(row.moot) > float(row.peer.split()[0]) + 0.05
 
 
 def test_a_discount_that_looks_like_a_rate_draws_a_hint():
@@ -219,7 +219,7 @@ def test_its_last_offer_does_not_give_its_reservation_value_away():
 def test_the_targets_on_price_zones():
     closes, first, kept = price_zones(Random(1), count=12, rounds=8)
     assert closes.met and kept.met
-    assert 30 < float(first.result.rstrip("%")) < 70  # loose, for so few zones
+    assert 30 < float(first.moot.rstrip("%")) < 70  # loose, for so few zones
 
 
 def test_it_is_first_among_holdouts_that_take_anything_at_the_deadline():

@@ -44,14 +44,14 @@ def test_it_takes_only_what_is_as_good_as_the_deal():
     assert reply(*deal, offer(MIDDLE | {"quality": "low"})).act != "accept"
 
 
-@pytest.mark.parametrize("order", permutations(("buyer", "seller")))
+@pytest.mark.parametrize("order", [*permutations(("buyer", "seller"))])
 def test_two_reach_the_deal_that_leaves_them_most(order):
     data = seated(moot.load(CASES / "worse-for-both.yaml").written(), order)
     deal = moot.run(data).outcome["proposal"]
     assert (deal["volume"], deal["delivery"]) == ("1000", "2027-04-05")
 
 
-@pytest.mark.parametrize("order", permutations(("buyer", "seller", "carrier")))
+@pytest.mark.parametrize("order", [*permutations(("buyer", "seller", "carrier"))])
 def test_each_of_three_gains_a_tenth_in_every_order(order):
     data = seated(moot.load(CASES / "three-way-split.yaml").written(), order)
     assert min(gains(data).values()) >= 20_800 / 10

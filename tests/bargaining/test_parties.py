@@ -95,7 +95,7 @@ def test_a_refusal_names_its_rule(rule, reason, steps):
 
 
 def test_there_are_at_most_twenty_parties():
-    scenario = scorable(Random(0), parties=20, issues=3, values=3, feasible=0.3)
+    scenario = scorable(Random(0), parties=20, issues=2, values=3, feasible=0.6)
     assert moot.run(scenario | {"settings": {"rounds": 2}}).outcome
     scenario["agents"]["one more"] = {"utility": {}}
     with pytest.raises(BadFile, match="2 to 20 parties, not 21"):

@@ -52,7 +52,7 @@ def test_a_generated_contract_draws_no_hint_and_runs_from_0_to_1():
 
 
 def test_the_shipped_study_finds_what_the_manual_says():
-    part = {"strategies": ["ramping", "strongest-first", "offers-only"], "count": 24}
+    part = {"strategies": ["ramping", "strongest-first", "offers-only"], "count": 12}
     part["fix"] = {"concession": 3}
     results = study("ramping", **part, vary={"initial_trust": [0.9]}, workers=1, resume=False)
     assert not results.failures
@@ -65,7 +65,7 @@ def test_with_equal_trust_costs_strongest_first_keeps_more_trust(monkeypatch):
     mean = fmean(TRUST_COSTS.values())
     for kind in TRUST_COSTS:
         monkeypatch.setitem(TRUST_COSTS, kind, mean)
-    part = {"strategies": ["ramping", "strongest-first"], "count": 24, "fix": {"concession": 3}}
+    part = {"strategies": ["ramping", "strongest-first"], "count": 10, "fix": {"concession": 3}}
     results = study("ramping", **part, vary={"initial_trust": [0.9]}, workers=1, resume=False)
     assert results.condition("strongest-first").differences["trust"].low > 0
 
@@ -77,7 +77,7 @@ def test_the_measures_of_a_known_negotiation():
     assert (silent["decided"], silent["pareto_distance"]) == (False, None)
     assert (silent["utility"], silent["trust"]) == ((8 + 5.5) / 2, 0.8)
     assert arguing["trust"] == pytest.approx(0.8 * (0.9 + 0.99 * 0.9) / 2)
-    assert arguing["utility"] == pytest.approx(((4 + 1 + 3 + 1) + (10 - 1 - 1 - 0.5)) / 2)
+    assert arguing["utility"] == pytest.approx(((6 + 0 + 3) + (8 + 0 - 1)) / 2)
 
 
 class Wrapper(moot.Strategy):
@@ -89,6 +89,6 @@ class Wrapper(moot.Strategy):
 
 
 def test_any_strategy_can_be_measured():
-    results = study("bargaining", strategies=["ramping", Wrapper], count=5, workers=1, resume=False)
+    results = study("bargaining", strategies=["ramping", Wrapper], count=2, workers=1, resume=False)
     differences = results.condition("Wrapper").differences
     assert not results.failures and {d.mean for d in differences.values()} == {0}

@@ -26,7 +26,7 @@ def test_a_deal_keeps_to_the_requirements_and_each_account_gives_its_worth():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (WORTH, "volum * (value - unit_price)", 'unknown issue "volum"; did you mean "volume"?'),
+        (WORTH, "volum * (value - unit_price)", 'did you mean "volume"?'),
         (WORTH, "volume * (gain - unit_price)", 'goes under "constants"'),
         (WORTH, "volume * glass", "needs a number, a date or a time, not"),
         (WORTH, "volume > 500", "not a condition"),

@@ -167,8 +167,9 @@ class Concession:
             return limit + min(gain, self._most)
         is_hurried = self._delay * gain < max(self._in_hand, _HURRY * gain)
         gone, spent = timetable(self._name, self._dialogue, discount if is_hurried else 1)
-        shown = fmean(fit.conceded for fit in self._fits)
-        matched = shown * self._search.span
+        opponents, accepters = self._observed.opponents, self._observed.accepters
+        blockers = [opponents[o].fit for o in opponents if o not in accepters] or self._fits
+        matched = fmean(fit.conceded for fit in blockers) * self._search.span
         # Once overdue, it takes what it can have or meets the others half way.
         waiting = self._from_waiting()
         enough = (
@@ -180,7 +181,7 @@ class Concession:
         gain -= max(gain - enough, 0) * (1 - _HELD_OVERDUE ** max(gone - spent, 0))
         # A narrow zone is found only by going further, as far as the others have earned it.
         lately = progress(self._name, self._dialogue) - _LATELY / spent
-        recent = fmean(fit.conceded_since(lately) for fit in self._fits)
+        recent = fmean(fit.conceded_since(lately) for fit in blockers)
         earned = self._need * _RETURN * min(matched, _STEP * recent * self._search.span)
         gain = min(gain, max(self._closing, gain - earned))
         return limit + min(max(gain, self._in_hand, self._least), self._most)

@@ -20,7 +20,7 @@ class Layout:
         self._domain = domain = utility.domain
         self.issues = {issue: column for column, issue in enumerate(domain)}
         """Each issue, with its place in a point."""
-        self.has_ranges = any(isinstance(values, Range) for values in domain.values())
+        has_ranges = any(isinstance(values, Range) for values in domain.values())
         options = Options({issue: utility.values(issue) for issue in domain})
         ideal = np.array([options.numbers[option] for option in utility.ideal.items()])
         worths = utility.rate(options, options.neighbours(ideal))[0]
@@ -34,11 +34,14 @@ class Layout:
             worst = self.place(*options.named[row[worths[row].argmin()]])
             opposite.append(-1 if not scales[-1] else worst if np.ptp(worths[row]) else 0.5)
         self.is_scale = np.array(scales)
+        self.is_lone_scale = scales == [True]
+        self.is_exact = has_ranges or self.is_lone_scale
+        """Whether a party can give just as much as it means to."""
         self.opposite: Figures = np.array([*opposite, 0], float)
         """This agent's worst place on each scale, and elsewhere a place that no value has."""
         self.swings: Figures = np.array([np.ptp(worths[row]) for row in options.rows])
         """How much each issue matters to this agent."""
-        like = _ALIKE / others**2 if self.has_ranges and self.swings.any() else 0
+        like = _ALIKE / others**2 if has_ranges and self.swings.any() else 0
         self.weights = like * self.swings / (self.swings.sum() or 1) + (1 - like) / len(domain)
 
         self._middle = options.proposal(row[len(row) // 2] for row in options.rows)

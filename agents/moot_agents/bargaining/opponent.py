@@ -144,14 +144,18 @@ class Fit:
         self, evidence: list[Evidence], prior: Figures, covariance: Figures
     ) -> tuple[Figures, Figures]:
         """How each piece of evidence moves the means, and how each pair narrows the variances."""
-        times = np.array([e.time for e in evidence])
+        times = np.array([e.time for e in evidence], float)
+        supposed = prior @ self._differences
+        if self._layout.is_exact and times.any():  # a party in a hurry has a faster clock
+            latest = int(np.argmax(times * [not e.sign for e in evidence]))
+            times *= max(supposed[latest] * bool(latest) / (0.02 + 0.4 * times[latest]), 1)
         fading = np.exp(-((np.subtract.outer(times, times) / _TURNING) ** 2))
         pace = _PACE_SD**2 * np.outer(times, times) * (1 + fading)
         covariance = covariance + pace + _WANDER_SD**2 * np.minimum.outer(times, times)
-        means = prior @ self._differences - _USUAL_PACE * times
+        means = supposed - _USUAL_PACE * times
         means[0] = 0  # the loss from the furthest outcome sets the unit
         pulls, narrowing = np.zeros(len(evidence)), np.zeros_like(covariance)
-        exactness = _AMONG_RANGES if self._layout.has_ranges else 1
+        exactness = _AMONG_RANGES if self._layout.is_exact else 1
         for number, (_, sign, other, time) in enumerate(evidence):
             noise = exactness * (_ANSWER_SD if sign else _OFFER_SD) * (0.4 + time)
             row = covariance[number]

@@ -15,7 +15,7 @@ _VARIETY = 0.5
 """What it counts, early on, to differ from the agent's latest offers. Several offers that are
 about as good to it show the others what it would trade for what."""
 _OWN_WORTH, _MOST_OWN = 0.1, 0.1
-"""How much the agent's own worth counts, and how far, so that it gives up nothing that helps nobody."""
+"""How much the agent's own worth counts, and how far, so that it wastes no concession."""
 _FAILURE = 0.04
 _SOFTNESS = 0.06
 """How gradually a loss starts to count, as it nears the most that its party has borne."""
@@ -45,7 +45,7 @@ def likeliest(
         return _OWN_WORTH * np.minimum((worths - least) / span, _MOST_OWN) - reluctance
 
     slack = min(span / 200, max(gain, 0) / 10)
-    if observed.layout.is_scale.tolist() == [True]:  # any change of offer would be a step back
+    if observed.layout.is_lone_scale:  # any change of offer would be a step back
         return search.best([least], nearness, slack=slack)
     variety = _VARIETY * max(1 - 2 * time**4, 0)
     return search.best([least], nearness, slack=slack, failure=_FAILURE, variety=variety)

@@ -111,7 +111,7 @@ def _unknown_name(name: str, rows: Mapping[str, Sequence[str]]) -> str:
         for value in values:
             if predicate_for(value) == name:
                 return f'{name} is a value of {issue}; text needs quotes, so write "{value}"'
-    return f'{unknown("issue", name, list(rows))}; a figure of your own goes under "constants"'
+    return f'{unknown("issue", name, list(rows))} (a figure of your own goes under "constants")'
 
 
 def _check_value(name: Expression, value: Expression, lists: Mapping[str, Sequence[str]]) -> None:
