@@ -18,7 +18,6 @@ from tests.bargaining.haggling import (
     random_move,
     terms,
 )
-from tests.deliberation.playing import EXAMPLES
 
 BUYER = {"price": {10: 20, 20: 10, 30: 0}, "quality": {"low": 0, "high": 5}}
 SELLER = {"price": {10: 0, 20: 10, 30: 20}, "quality": {"low": 3, "high": 0}}

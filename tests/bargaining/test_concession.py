@@ -50,7 +50,7 @@ class Asking(moot.Strategy):
             return Move(by=self.name, act="accept")
         if dialogue.rounds_left(self.name):
             return Move(by=self.name, act="offer", proposal={"price": asked})
-        return None
+        return Move(by=self.name, act="reject") if dialogue.table else None
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -74,7 +74,7 @@ def test_a_narrow_zone_is_found(order):
 def test_it_gives_in_to_a_hardliner_only_at_the_last_and_only_if_that_pays(order):
     verdict = price({"reservation": -50}, order=order, strategy=Asking)
     assert max(bids(verdict)[:-1]) <= 75 and bids(verdict) == sorted(bids(verdict))
-    assert agreed(verdict) == 100 and verdict.dialogue.rounds_left("seller") == 0
+    assert agreed(verdict) == 100 and verdict.dialogue.round == 20
     assert price({"reservation": 1}, order=order, strategy=Asking).outcome is None
 
 

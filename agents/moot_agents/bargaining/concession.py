@@ -83,7 +83,7 @@ class Concession:
         self._closing *= _CLOSING_RATIO ** min(spent - gone, 20)
         """The gain that the agent would ask for now, if the others earned all that it can give."""
         self._in_hand = max(observed.worth_in_hand - stakes.limit, 0.0)
-        self._delay = stakes.discount ** (_WAIT * max(self._left - 1, 0))
+        self._delay: float = stakes.discount ** (_WAIT * max(self._left - 1, 0))
         """The share of a gain that is kept by waiting for the end."""
         self._fits = [other.fit for other in observed.opponents.values()]
         wavering = min(max(fit.wavering for fit in self._fits) / _WAVERING, 1)

@@ -151,7 +151,8 @@ class Haggler(Believer[Dialogue, Brief]):
     def _after(self, deal: Offer, dialogue: Dialogue) -> Iterator[Move]:
         """Moves that may make the deal better, and cannot make it worse."""
         utility, theirs = self.mind.utility, dialogue.offer_to(self.name)
-        worth, asked = utility.judged(deal.proposal), dialogue.demand and dialogue.demand.proposal
+        worth = utility.judged(deal.proposal)
+        asked = dialogue.demand.proposal if dialogue.demand else None
         cost = max(worth - self._limit(dialogue), 0) * (1 - self.brief.discount)
         spare = self.terms.settings.max_moves - len(dialogue.moves) - len(self.others)
         if theirs and spare > 0 and utility.judged(theirs.proposal) >= worth - self._rounding:

@@ -32,6 +32,7 @@ _AMONG_RANGES = 0.2
 
 # How a party's concession grows, over a time that runs from 0 to 1.
 _USUAL_PACE, _PACE_SD, _WANDER_SD = 0.25, 0.2, 0.05
+_MUCH, _FASTEST = 0.2, 0.6
 _TURNING = 0.4
 """The time over which its pace may change."""
 
@@ -41,7 +42,8 @@ _MOST_OFFERS, _MOST_ANSWERS = 40, 24
 
 def normal(z: Figures) -> Figures:
     """Within 0.01 of the normal distribution function."""
-    return 1 / (1 + np.exp(np.minimum(-1.702 * z, 50)))
+    chances: Figures = 1 / (1 + np.exp(np.minimum(-1.702 * z, 50)))
+    return chances
 
 
 class Evidence(NamedTuple):
@@ -103,6 +105,8 @@ class Fit:
         self._roughness = (layout.weights * np.where(layout.is_scale, _SCALE_SD, _VALUE_SD)) ** 2
         furthest = np.append(np.where(layout.is_scale, peaks < 0.5, -2), 0)
         evidence = [Evidence(furthest, 0, favourite, 0), *evidence]
+        if layout.is_lone_scale:  # a cheap step cannot be told from a generous one
+            self._roughness *= 0
         others = {id(e.other): e.other for e in evidence if e.other is not None}
         self._points = np.array([favourite, *others.values(), *(e.point for e in evidence)])
         # Each piece of evidence is about the difference between two of those points.
@@ -138,7 +142,8 @@ class Fit:
         """Up to a constant, which drops out of every difference."""
         gap = np.minimum(np.abs(first - second), 1)
         by_weight = _WEIGHT_SD**2 * self._prior(issues, first) * self._prior(issues, second)
-        return by_weight - self._roughness[issues] * (gap * gap * (1.5 - gap))
+        covariance: Figures = by_weight - self._roughness[issues] * (gap * gap * (1.5 - gap))
+        return covariance
 
     def _learn(
         self, evidence: list[Evidence], prior: Figures, covariance: Figures
@@ -146,9 +151,9 @@ class Fit:
         """How each piece of evidence moves the means, and how each pair narrows the variances."""
         times = np.array([e.time for e in evidence], float)
         supposed = prior @ self._differences
-        if self._layout.is_exact and times.any():  # a party in a hurry has a faster clock
-            latest = int(np.argmax(times * [not e.sign for e in evidence]))
-            times *= max(supposed[latest] * bool(latest) / (0.02 + 0.4 * times[latest]), 1)
+        if self._layout.is_exact:  # a party that gives much and early has a faster clock
+            is_much = (supposed > _MUCH) & [not e.sign and e.other is None for e in evidence]
+            times *= (supposed / (0.02 + _FASTEST * times))[is_much].max(initial=1)
         fading = np.exp(-((np.subtract.outer(times, times) / _TURNING) ** 2))
         pace = _PACE_SD**2 * np.outer(times, times) * (1 + fading)
         covariance = covariance + pace + _WANDER_SD**2 * np.minimum.outer(times, times)

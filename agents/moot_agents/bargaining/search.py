@@ -155,7 +155,8 @@ class Search:
         """Some outcomes, and for each of them every mark along each slider."""
         rows = self._options.rows
         bases = every_outcome(rows) if self._is_listable else self._drawn(losses)
-        blocks, steps = [], [np.zeros(0, np.intp)]
+        blocks: list[Outcomes] = []
+        steps = [np.zeros(0, np.intp)]
         for slider in self._sliders:
             row = rows[slider]
             heads = bases[:, bases[slider] == row[0]] if self._is_listable else bases
@@ -166,7 +167,7 @@ class Search:
             blocks.append(lines)
         outcomes = np.hstack(blocks or [bases])
         worths, failures = self._utility.rate(self._options, outcomes)
-        is_allowed, lefts = ~failures.any(axis=0), np.concatenate(steps)
+        is_allowed, lefts = failures.sum(axis=0) == 0, np.concatenate(steps)
         highs, lows = np.concatenate([lefts, lefts + 1]), np.concatenate([lefts + 1, lefts])
         is_step = is_allowed[highs] & ((worths[lows] < worths[highs]) | ~is_allowed[lows])
         joint = self._observed.layout.interactions(self._options, outcomes, worths)

@@ -41,8 +41,9 @@ def likeliest(
 
     def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
         excess = losses - _OPTIMISM * doubts - spare
-        reluctance: Figures = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
-        return _OWN_WORTH * np.minimum((worths - least) / span, _MOST_OWN) - reluctance
+        reluctance = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
+        scores: Figures = _OWN_WORTH * np.minimum((worths - least) / span, _MOST_OWN) - reluctance
+        return scores
 
     slack = min(span / 200, max(gain, 0) / 10)
     if observed.layout.is_lone_scale:  # any change of offer would be a step back

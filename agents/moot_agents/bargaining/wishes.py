@@ -1,7 +1,7 @@
 """A party's `worth` and `requires`: expressions over the issues and its own constants."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,15 @@ from moot_agents.bargaining.options import Figures, Options, Outcomes
 from moot_protocols.bargaining import Range
 from moot_protocols.bargaining.domain import Domain, ends
 from moot_protocols.logic import Table
-from moot_protocols.logic.evaluation import Result, Unknown, as_truth, check, evaluate, ordinal
+from moot_protocols.logic.evaluation import (
+    Given,
+    Result,
+    Unknown,
+    as_truth,
+    check,
+    evaluate,
+    ordinal,
+)
 from moot_protocols.logic.expressions import (
     Aggregate,
     Constant,
@@ -70,7 +78,7 @@ class Wishes:
                 numbers = row.tolist()
                 results = {n: _result(options.named[n][1]) for n in set(numbers)}
                 columns[name] = list(map(results.__getitem__, numbers))
-        given = {Name(name): lambda _, c=column: c for name, column in columns.items()}
+        given: Given = {Name(n): partial(_column, column) for n, column in columns.items()}
 
         def results_of(e: Expression) -> list[Result]:
             return evaluate(e, [""] * count, (), given)
@@ -87,8 +95,8 @@ def check_expression(
     e: Expression, domain: Domain, constants: Mapping[str, str], as_condition: bool
 ) -> None:
     """Raises `ExpressionError` at an unknown name or value, or a value of the wrong kind."""
-    known = {name: [value] for name, value in constants.items()}
-    known |= {i: list(ends(v) if isinstance(v, Range) else v) for i, v in domain.items()}
+    known = {i: list(ends(v) if isinstance(v, Range) else v) for i, v in domain.items()}
+    known |= {name: [value] for name, value in constants.items()}
     spellings = [predicate_for(name) for name in known]
     rows = dict(zip(spellings, known.values(), strict=True))
     for node in nodes_in(e):
@@ -101,8 +109,9 @@ def check_expression(
     lists = {predicate_for(i): v for i, v in domain.items() if not isinstance(v, Range)}
     for node in nodes_in(e):
         if isinstance(node, Operation) and node.sign in ("=", "!="):
-            _check_value(*node.operands, lists=lists)
-            _check_value(*node.operands[::-1], lists=lists)
+            left, right = node.operands
+            _check_value(left, right, lists)
+            _check_value(right, left, lists)
     check(e, [_Samples(name, rows[name]) for name in sorted(e.names)], as_condition)
 
 
@@ -131,6 +140,10 @@ class _Samples(Table):
 
     def place(self, row: int) -> str:
         return "this scenario"
+
+
+def _column(results: list[Result], options: Sequence[str]) -> list[Result]:
+    return results
 
 
 def _conjuncts(e: Expression) -> Sequence[Expression]:
