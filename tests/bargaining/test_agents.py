@@ -1,5 +1,3 @@
-from itertools import product
-from math import prod
 from random import Random
 
 import pytest
@@ -8,7 +6,6 @@ import moot
 from moot.studies.bargaining import contract
 from moot_agents.bargaining import STRATEGIES, Brief, Case, Haggler, Ramping, Trusting
 from moot_agents.bargaining.mind import CLASSES
-from moot_agents.bargaining.tradeoff import narrowed
 from moot_agents.bargaining.utility import Utility
 from moot_protocols.bargaining import PROTOCOL
 from tests.bargaining.haggling import (
@@ -21,7 +18,6 @@ from tests.bargaining.haggling import (
     random_move,
     terms,
 )
-from tests.deliberation.playing import EXAMPLES
 
 BUYER = {"price": {10: 20, 20: 10, 30: 0}, "quality": {"low": 0, "high": 5}}
 SELLER = {"price": {10: 0, 20: 10, 30: 20}, "quality": {"low": 3, "high": 0}}
@@ -46,9 +42,9 @@ def run(ann, bob, strategies=None, rounds=8):
     return verdict
 
 
-def having_heard(*steps, strategy=Ramping, **brief):
+def having_heard(*steps, strategy=Ramping, rounds=1, **brief):
     """Ann, after these steps, and the dialogue."""
-    ann = strategy("ann", terms(rounds=1), Brief(utility=BUYER, **brief))
+    ann = strategy("ann", terms(rounds=rounds), Brief(utility=BUYER, **brief))
     dialogue = PROTOCOL.open(ann.terms)
     for step in ("open", *steps):
         dialogue.play(move(dialogue, step))
@@ -98,8 +94,9 @@ def test_less_trust_or_more_at_stake_calls_for_a_stronger_argument():
 @pytest.mark.parametrize(("act", "worth"), [("reward", 10), ("threaten", -10)])
 def test_a_reward_or_threat_counts_by_trust(act, worth):
     step, brief = offer(DEAR, act, will="deed"), {"reservation": 5, "deeds": {"deed": worth}}
-    assert reply(step, trust=0.9, **brief).act == "accept"
-    assert reply(step, trust=0.4, **brief).act != "accept"
+    steps = offer({}, "request"), offer(CHEAP), step  # so that ann has no offer left
+    assert reply(*steps, trust=0.9, **brief).act == "accept"
+    assert reply(*steps, trust=0.4, **brief).act != "accept"
 
 
 def test_a_stronger_argument_costs_more_trust_and_costs_it_once():
@@ -160,7 +157,7 @@ def test_an_agent_whose_rejection_goes_unchallenged_goes_on_to_offer():
     ann = {"beliefs": "frail", "when": {"frail": {"utility": {"quality": {"low": -9}}}}}
     verdict = run(ann, {}, {"bob": "offers-only"})
     assert [m.act for m in verdict.moves if m.by == "ann"].count("reject") == 1
-    assert verdict.outcome["proposal"] == {"price": "20", "quality": "high"}
+    assert verdict.outcome["proposal"]["quality"] == "high"
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -200,37 +197,20 @@ def test_no_legal_play_trips_an_agent_or_gets_a_deal_below_its_reservation(strat
             )
 
 
-def test_narrowing_keeps_an_outcome_that_is_within_budget_and_close_to_the_best():
-    random, regrets, rows = Random(0), [], [[*range(n, n + 4)] for n in range(0, 16, 4)]
-    for _ in range(100):
-        costs = [random.randint(0, 9) * (option % 4 > 0) for option in range(16)]
-        losses, budget = [random.randint(0, 9) for _ in costs], random.randint(0, 15)
-        kept = narrowed(rows, costs, losses, budget, 12)
-        assert prod(map(len, kept)) <= 12
-        found, least = (
-            min(
-                sum(losses[option] for option in outcome)
-                for outcome in product(*choices)
-                if sum(costs[option] for option in outcome) <= budget
-            )
-            for choices in (kept, rows)
-        )
-        regrets.append(found - least)
-    assert regrets.count(0) > 80 and sum(regrets) / len(regrets) < 0.4
-
-
 def test_a_domain_too_large_to_list_is_settled():
-    scenario = contract(Random(0), issues=100, values=10, reserve=0.5)
+    scenario = contract(Random(0), issues=100, values=10, reserve=0.5) | {"settings": {"rounds": 5}}
     verdict = moot.run(scenario, strategies=Haggler)
     for brief in scenario["agents"].values():
         utility = Utility(scenario["issues"], brief["utility"])
         assert utility(verdict.outcome["proposal"]) >= brief["reservation"]
 
 
-@pytest.mark.parametrize("rounds", [4, 6, 20])
-def test_a_reward_that_was_held_out_is_not_left_on_the_table(rounds):
-    data = moot.load(EXAMPLES / "supplier.yaml").written() | {"settings": {"rounds": rounds}}
-    assert moot.run(data).outcome["rewards"] == [{"by": "supplier", "will": "free_training"}]
+def test_a_reward_that_was_held_out_is_not_left_on_the_table():
+    held_out = offer(DEAR | {"price": "20"}, "reward", will="gift")
+    brief = {"deeds": {"gift": 2}}
+    asked = reply(held_out, rounds=2, **brief)
+    assert (asked.act, asked.proposal) == ("request", held_out[1]["proposal"])
+    assert reply(held_out, rounds=1, **brief).act == "accept"
 
 
 def test_a_harmful_reward_counts_in_full_however_low_the_trust():

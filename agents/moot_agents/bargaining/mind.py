@@ -6,7 +6,6 @@ from typing import Any, get_args
 
 from moot_agents.bargaining.brief import Brief
 from moot_agents.bargaining.hearing import ARGUMENTS_WEIGHED, Hearing
-from moot_agents.bargaining.utility import Utility
 from moot_agents.hearsay.ledger import Hearsay
 from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Terms
@@ -59,7 +58,7 @@ class Beliefs(Hearing):
 
     def _appraise(self) -> None:
         brief, shifts = self.brief, [self.brief.when[claim] for claim in self.conditions]
-        self.utility = Utility(self.terms.issues, brief.utility, *(s.utility for s in shifts))
+        self.utility = brief.valuation(self.terms, self.conditions)
         self.reservation = brief.reservation + sum(shift.reservation for shift in shifts)
 
     def arguments(self, claim: Literal, at_least: Status = Status.JUSTIFIED) -> list[Argument]:
@@ -126,6 +125,18 @@ class Beliefs(Hearing):
             party = self._prevailing[claim]
             yield Sentence("{} gave up its own {:quoted}, on the word of {}.", name, own, party)
         yield from self.hearsay.distrust()
+
+    def appraisal(
+        self, proposal: Proposal, dialogue: Dialogue, figure: Callable[[float], str]
+    ) -> Iterator[str]:
+        """What a person or a model in this seat should know of a proposal."""
+        other = f"No deal is worth {figure(self.fallback(dialogue))}."
+        if dialogue.deal:
+            other = (
+                f"The deal that you have is worth {figure(self.utility(dialogue.deal.proposal))}."
+            )
+        yield f"These values are worth {figure(self.utility(proposal))} to you. {other}"
+        yield from (f'They do not meet "{label}".' for label in self.utility.unmet(proposal))
 
     def result(self, dialogue: Dialogue) -> float:
         """What the dialogue leaves it with, once every deed is done and the discount is taken."""
