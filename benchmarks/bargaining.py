@@ -36,7 +36,7 @@ from moot.studies.bargaining import contract, scorable, supply, zone
 from moot.studies.outcome_space import OutcomeSpace
 from moot_agents.bargaining.options import Options as Values
 from moot_agents.bargaining.options import every_outcome
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 
 SIZES = [(i, v) for i in range(3, 7) for v in range(3, 11) if 400 <= v**i <= 10_000]
 """Issues, and values to an issue."""

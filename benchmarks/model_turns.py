@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import moot
 from moot import registry
 from moot.seats.seat_view import SeatView
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols.deliberation import Terms
 
 MILL, LODGE, CAMP = SITES = "Old Mill", "Harbour Lodge", "Plateau Camp"

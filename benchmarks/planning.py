@@ -17,7 +17,7 @@ from time import monotonic, perf_counter
 import moot
 from benchmarks.harness import Row, best_of, duration
 from moot.studies.planning import dishes, kitchen
-from moot_agents.watchdog import Overdue, Watchdog
+from moot_agents.running.watchdog import Overdue, Watchdog
 from tests.planning import domains, exhaustive
 
 LADDER = ((2, 1), (2, 2), (2, 3), (3, 2), (4, 2), (5, 2), (6, 2), (4, 3), (6, 3), (6, 4))

@@ -19,7 +19,7 @@ import moot
 from moot import Strategy, registry
 from moot_agents import Brief
 from moot_agents.core.player import Seat
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.archive import Archive
 from moot_agents.xmpp.participant import Engagement, Participant
 from moot_agents.xmpp.referee import RefereeBehaviour

@@ -12,8 +12,8 @@ import moot
 from moot import registry
 from moot.files.parties import read_agent_file, read_terms
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.inputs import InputLog
-from moot_agents.journal import Journal
+from moot_agents.storage.inputs import InputLog
+from moot_agents.storage.journal import Journal
 
 STORED = Path(__file__).with_name("stored")
 VERDICT = ("finished", "outcome", "tied", "objections", "missing", "options")

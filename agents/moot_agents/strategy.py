@@ -13,8 +13,8 @@ from pydantic import AfterValidator, Field
 
 from moot_agents.hearsay.ledger import Hearsay
 from moot_agents.hearsay.memory import Memory
-from moot_agents.inputs import InputLog
-from moot_agents.phrases import Phrases, sentences_in, strings_in, terms_in
+from moot_agents.knowledge.phrases import Phrases, sentences_in, strings_in, terms_in
+from moot_agents.storage.inputs import InputLog
 from moot_protocols import Dialogue, Many, Model, Move, Sentence, Terms
 from moot_protocols.logic import Formula, atom_of, mentions
 from moot_protocols.logic.fields import PatternsField

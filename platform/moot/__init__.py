@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from moot.studies import study as study
     from moot.verdict import Verdict as Verdict
     from moot_agents import Strategy as Strategy
-    from moot_agents.feed import Feed as Feed
-    from moot_agents.observer import Observer as Observer
+    from moot_agents.knowledge.feed import Feed as Feed
+    from moot_agents.running.observer import Observer as Observer
     from moot_agents.xmpp.agent import Agent as Agent
     from moot_agents.xmpp.participant import Participant as Participant
 
@@ -32,11 +32,11 @@ if TYPE_CHECKING:
 _HOMES = {
     "Agent": "moot_agents.xmpp.agent",
     "BadFile": "moot.errors",
-    "Feed": "moot_agents.feed",
+    "Feed": "moot_agents.knowledge.feed",
     "Invitation": "moot.running.behaviours",
     "InvitationBehaviour": "moot.running.behaviours",
     "MootError": "moot.errors",
-    "Observer": "moot_agents.observer",
+    "Observer": "moot_agents.running.observer",
     "Participant": "moot_agents.xmpp.participant",
     "ParticipantBehaviour": "moot.running.behaviours",
     "RefereeBehaviour": "moot.running.behaviours",

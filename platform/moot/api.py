@@ -14,7 +14,7 @@ from moot.files.scenario import load as load_scenario
 from moot.judging.replay import judge_document
 from moot.running.in_process import InProcessRun
 from moot.verdict import Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 
 
 def run(

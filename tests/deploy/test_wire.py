@@ -17,7 +17,7 @@ import moot
 from moot import registry
 from moot.files.private import signer_at
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp import channel
 from moot_agents.xmpp.participant import Participant
 from moot_agents.xmpp.stanzas import read_stanza

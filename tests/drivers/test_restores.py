@@ -12,7 +12,7 @@ import pytest
 import moot
 from moot.files.parties import read_terms
 from moot_agents.core.referee_state import draft_charter
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.channel import Channel
 from moot_protocols.record import Signer
 from tests.drivers.table import Log, pausing, seated, soon

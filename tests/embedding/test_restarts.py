@@ -7,7 +7,7 @@ import pytest
 
 import moot
 from moot_agents.deliberation import Inquirer
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.archive import JOURNALS_SERVED
 from tests.embedding.support import (
     BRIEFS,

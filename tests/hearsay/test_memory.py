@@ -10,7 +10,7 @@ import moot
 from moot.cli import main
 from moot.files.parties import read_agent_file
 from moot_agents.bargaining import Ramping
-from moot_agents.runners import having_heard
+from moot_agents.running.runners import having_heard
 from tests.hearsay.support import (
     EXAMPLES,
     FIGURE,

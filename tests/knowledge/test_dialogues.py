@@ -10,7 +10,7 @@ import moot
 from moot.files.scenario import Seating
 from moot.running.in_process import InProcessRun
 from moot_agents.deliberation.effects import Effects
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols.deliberation import Move
 from tests.deliberation.playing import opened
 from tests.knowledge.programs import program

@@ -6,7 +6,7 @@ from datetime import date, time
 import pytest
 
 import moot
-from moot_agents.feed import Lookup
+from moot_agents.knowledge.feed import Lookup
 from moot_protocols.logic import FormulaError
 from moot_protocols.logic.knowledge import Query
 

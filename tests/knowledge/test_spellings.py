@@ -6,7 +6,7 @@ from typing import Any
 import pytest
 
 import moot
-from moot_agents.spellings import Spellings
+from moot_agents.knowledge.spellings import Spellings
 from moot_protocols.logic import parse
 
 FIT = [{"vendor": "acme", "fit": 9}, {"vendor": "birch", "fit": 7}]

@@ -9,7 +9,7 @@ from moot.seats.brief_in_words import brief_in_words
 from moot.seats.menu import Draft, Menu
 from moot.seats.turn import Turn
 from moot_agents import Brief
-from moot_agents.runners import having_heard
+from moot_agents.running.runners import having_heard
 from tests.page.dialogues import EXAMPLES
 
 ASKED_WHY = [

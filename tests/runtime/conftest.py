@@ -2,7 +2,7 @@ import secrets
 
 import pytest
 
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_protocols.record import Signer
 from tests.runtime.support import USERS, Referee, embedded
 from tests.servers import prosody

@@ -14,8 +14,8 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from moot_agents.inputs import InputLog
-from moot_agents.journal import Journal
+from moot_agents.storage.inputs import InputLog
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp import channel
 from moot_agents.xmpp.channel import Channel
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import moot
-from moot_agents.inputs import InputLog
+from moot_agents.storage.inputs import InputLog
 from tests.runtime.support import DINNER, STRATEGIES, moves_of
 from tests.servers import prosody
 

@@ -8,9 +8,9 @@ import pytest
 from moot.cli import main
 from moot.commands.broker import _prepare
 from moot.files.private import signer_at
-from moot_agents import disk
-from moot_agents.inputs import InputLog
-from moot_agents.journal import Journal
+from moot_agents.storage import disk
+from moot_agents.storage.inputs import InputLog
+from moot_agents.storage.journal import Journal
 from tests.runtime.support import DINNER
 
 MAKERS = {

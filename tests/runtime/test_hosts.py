@@ -14,7 +14,7 @@ import moot
 from moot.cli import main
 from moot.files.parties import read_agent_file
 from moot.running.broker import certificates
-from moot_agents.journal import Journal, JournalError
+from moot_agents.storage.journal import Journal, JournalError
 from moot_agents.xmpp.agent import Agent
 from tests.runtime.support import DINNER, command, finish, log_in, moves_of, start
 

@@ -5,7 +5,7 @@ import resource
 import pytest
 
 from moot import RunFailed
-from moot_agents.inputs import InputLog
+from moot_agents.storage.inputs import InputLog
 
 
 def test_an_answer_that_only_partly_fits_on_the_disk_is_an_error(tmp_path):

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from moot_agents import disk
-from moot_agents.journal import Journal, JournalError
+from moot_agents.storage import disk
+from moot_agents.storage.journal import Journal, JournalError
 from moot_protocols.record import Batch, Charter, Sealed
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -25,7 +25,7 @@ AWKWARD = 'tab\t line\n return\r zero\0 "é" \u2028'
 
 WRITER = """
 import itertools, sys
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_protocols.record import Batch, Sealed
 journal = Journal(sys.argv[1])
 journal.add_charter("a", "terms")
@@ -51,7 +51,7 @@ import signal; signal.pause()
 
 MIGRATOR = """
 import os, signal, sys
-from moot_agents import disk, journal
+from moot_agents.storage import disk, journal
 steps = int(sys.argv[2])
 def fatal(function):
     def counted(*arguments):

@@ -211,7 +211,7 @@ def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_pat
 def test_a_run_that_cannot_finish_keeps_its_journal(tmp_path):
     (saboteur := tmp_path / "saboteur.py").write_text(
         "import os\n"
-        "from moot_agents.journal import Journal\n"
+        "from moot_agents.storage.journal import Journal\n"
         "add = Journal.add_batch\n"
         "Journal.add_batch = lambda s, c, b: os._exit(1) if b.position > 4 else add(s, c, b)\n"
     )

@@ -16,7 +16,7 @@ import moot
 from moot_agents.core.machines import REFEREE
 from moot_agents.deliberation import Inquirer
 from moot_agents.errors import RunFailed
-from moot_agents.journal import Journal
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.account import LinkError
 from moot_agents.xmpp.participant import Participant
 from moot_agents.xmpp.stanzas import write_stanza

@@ -18,8 +18,8 @@ from moot.files.scenario import Seating
 from moot.seats.llm import tries
 from moot.seats.loose import fields_meant
 from moot_agents.core.player import Player
-from moot_agents.inputs import InputLog
-from moot_agents.runners import BlockingRunner
+from moot_agents.running.runners import BlockingRunner
+from moot_agents.storage.inputs import InputLog
 from tests.runtime.support import DINNER, ROOT, moves_of
 from tests.seats.support import (
     EXAMPLES,

@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapV
 
 from moot_agents.bargaining.utility import Utility, Worth, Worths, check_worths
 from moot_agents.bargaining.wishes import Wishes, check_expression
-from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.hints import Hint, Vocabulary, scope
-from moot_agents.knowledge_hints import KnowledgeHints
-from moot_agents.secrets import by_line, idle_secrets
+from moot_agents.knowledge.believer import BelieverBrief, try_out
+from moot_agents.knowledge.hints import KnowledgeHints
+from moot_agents.knowledge.secrets import by_line, idle_secrets
 from moot_protocols import Many, Model, Name
 from moot_protocols.bargaining import Range, Terms
 from moot_protocols.bargaining.moves import Appeal

@@ -11,8 +11,8 @@ from moot_agents.bargaining.mind import Beliefs
 from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.search import Search
 from moot_agents.bargaining.tradeoffs import improvement, likeliest
-from moot_agents.beliefs import Revision
-from moot_agents.believer import Believer
+from moot_agents.knowledge.beliefs import Revision
+from moot_agents.knowledge.believer import Believer
 from moot_protocols import Sentence
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.domain import Proposal, fits

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any, Self
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.hearsay.ledger import LAPSE, SLIP, Hearsay, Word
-from moot_agents.spellings import FirstSpellings
+from moot_agents.knowledge.beliefs import BeliefBase, Revision
+from moot_agents.knowledge.spellings import FirstSpellings
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.domain import Proposal, open_issues
 from moot_protocols.logic import Formula, Literal, Rule, Status, Theory, negate

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from moot_agents.bargaining.haggler import Haggler
 from moot_agents.bargaining.mind import CLASSES
 from moot_agents.bargaining.utility import Utility
-from moot_agents.spellings import FirstSpellings
+from moot_agents.knowledge.spellings import FirstSpellings
 from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.checks import is_consistent
 from moot_protocols.bargaining.domain import Proposal

@@ -63,9 +63,10 @@ def improvement(search: Search, deal: Proposal, worth: float, cost: float) -> Fo
         gains = doubts / 1.7 * np.logaddexp(0, -1.7 * losses / doubts) / chances
         chance, theirs = chances.prod(axis=0), gains.mean(axis=0)
         pays = chance * (own + theirs) > _WORTH_TRYING + cost / span
-        return np.where(
+        figures: Figures = np.where(
             pays & (chance > _LEAST_CHANCE), chance * own**_OWN_PART * theirs, chance - 2
         )
+        return figures
 
     levels = (worth + span * _ASKED).tolist()
     found = search.best(levels, promise, slack=span * _ASKED[0], failure=1, base=deal)

@@ -30,9 +30,9 @@ from moot_protocols.logic.expressions import (
     nodes_in,
 )
 from moot_protocols.logic.results import values_of
+from moot_protocols.model import unknown
 from moot_protocols.tables.table import predicate_for
 from moot_protocols.values import folded, text_term, time_term, unquoted, value_of
-from moot_protocols.model import unknown
 
 Failures = NDArray[np.bool_]
 """With a row for each condition and a column for each outcome, whether it fails."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.strategy import Note
 from moot_protocols import Dialogue, Move, Protocol, Terms
 from moot_protocols.forfeit import Forfeit

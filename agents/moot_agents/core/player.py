@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from moot_agents.errors import BadFile
 from moot_agents.hearsay.memory import Memory, update
-from moot_agents.inputs import InputLog
+from moot_agents.storage.inputs import InputLog
 from moot_agents.strategy import Brief, Note, Strategy, StrategyClass, held_back
 from moot_protocols import HIDDEN, Dialogue, Move, Protocol, Terms
 from moot_protocols.limits import MAX_MOVE_BYTES

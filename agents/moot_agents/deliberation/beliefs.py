@@ -5,12 +5,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from moot_agents.beliefs import BeliefBase, Revision
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.effects import Effects
 from moot_agents.deliberation.goals import Utility
 from moot_agents.hearsay.ledger import Hearsay, Word
-from moot_agents.spellings import FirstSpellings
+from moot_agents.knowledge.beliefs import BeliefBase, Revision
+from moot_agents.knowledge.spellings import FirstSpellings
 from moot_protocols.deliberation import Dialogue, Move, Node, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, defeats, negate

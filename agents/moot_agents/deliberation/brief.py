@@ -15,7 +15,6 @@ from pydantic import (
     model_validator,
 )
 
-from moot_agents.believer import BelieverBrief, try_out
 from moot_agents.deliberation.goals import Goals, worth_of
 from moot_agents.deliberation.hints import ScenarioHints
 from moot_agents.deliberation.wishes import (
@@ -26,8 +25,9 @@ from moot_agents.deliberation.wishes import (
     unheld_names,
 )
 from moot_agents.hints import Hint
-from moot_agents.secrets import idle_secrets
-from moot_agents.tables import Written, read_table, written
+from moot_agents.knowledge.believer import BelieverBrief, try_out
+from moot_agents.knowledge.secrets import idle_secrets
+from moot_agents.knowledge.tables import Written, read_table, written
 from moot_protocols import Many, Model, Name
 from moot_protocols.deliberation import Terms
 from moot_protocols.deliberation.syllogism import is_practical

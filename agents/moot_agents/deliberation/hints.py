@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from moot_agents.deliberation.wishes import misdirected
 from moot_agents.hints import Hint, Vocabulary, scope
-from moot_agents.knowledge_hints import KnowledgeHints
+from moot_agents.knowledge.hints import KnowledgeHints
 from moot_protocols.deliberation import Terms
 from moot_protocols.logic import Formula, Rule, atom_of, mentions, negate
 from moot_protocols.logic.arguments import forward

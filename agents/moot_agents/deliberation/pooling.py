@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import filterfalse, takewhile
 from typing import Any
 
-from moot_agents.beliefs import Revision
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_agents.hearsay.ledger import Hearsay, claim_of
+from moot_agents.knowledge.beliefs import Revision
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import UNVALUED

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from moot_agents.beliefs import Revision
-from moot_agents.believer import Believer
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.stated import Stated
-from moot_agents.spellings import Changes, Spellings
+from moot_agents.knowledge.beliefs import Revision
+from moot_agents.knowledge.believer import Believer
+from moot_agents.knowledge.spellings import Changes, Spellings
 from moot_protocols import Sentence
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.moves import PREFERENCES, option_in

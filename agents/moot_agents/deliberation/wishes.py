@@ -7,7 +7,7 @@ from typing import Annotated, Any, Protocol
 from pydantic import AfterValidator
 
 from moot_agents.hints import Hint, Vocabulary
-from moot_agents.secrets import by_line
+from moot_agents.knowledge.secrets import by_line
 from moot_protocols.deliberation import Terms
 from moot_protocols.logic import Formula, Rule, Table
 from moot_protocols.logic.aggregates import aggregate_in

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from moot_agents.hearsay.brief import RememberingBrief
 from moot_agents.hints import Hint, Vocabulary, scope
-from moot_agents.secrets import idle_secrets
+from moot_agents.knowledge.secrets import idle_secrets
 from moot_protocols import Model
 from moot_protocols.exchange import Plan, Terms, reaches
 from moot_protocols.exchange.resources import Goals, Resources, objects_in

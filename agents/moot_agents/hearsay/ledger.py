@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from moot_agents.hearsay.memory import Memory
-from moot_agents.spellings import shape_of, subject_of
+from moot_agents.knowledge.spellings import shape_of, subject_of
 from moot_protocols import Sentence
 from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.prose import counted

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from moot_agents import disk
 from moot_agents.errors import BadFile
+from moot_agents.storage import disk
 from moot_protocols import Model, Name
 from moot_protocols.logic import Formulas
 from moot_protocols.logic.fields import Reading

@@ -6,10 +6,10 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from moot_agents.hearsay.brief import RememberingBrief
+from moot_agents.knowledge.secrets import idle_secrets
 from moot_agents.planning.beliefs import Beliefs
 from moot_agents.planning.level import Level
 from moot_agents.planning.nest import Nest
-from moot_agents.secrets import idle_secrets
 from moot_protocols.logic import AtomField, atom_of, mentions
 from moot_protocols.model import Misplaced, unknown
 from moot_protocols.planning import Dialogue, Position, Step, Terms

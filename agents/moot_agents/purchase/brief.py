@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from moot_agents.hearsay.brief import TrustingBrief
 from moot_agents.hints import Hint, Vocabulary
-from moot_agents.secrets import by_line, idle_secrets
+from moot_agents.knowledge.secrets import by_line, idle_secrets
 from moot_protocols import Many, Name
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.model import Misplaced, unknown

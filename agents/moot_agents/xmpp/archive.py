@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape
 
 from moot_agents.core.referee_state import RefereeState, draft_charter
 from moot_agents.errors import RunFailed
-from moot_agents.journal import Journal, JournalError
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
+from moot_agents.storage.journal import Journal, JournalError
 from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.channel import Channel

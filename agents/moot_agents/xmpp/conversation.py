@@ -11,7 +11,7 @@ from spade.behaviour import FSMBehaviour, State
 
 from moot_agents.core.machines import Event, Table
 from moot_agents.errors import RunFailed
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.channel import Channel
 from moot_protocols.acl import Content, Envelope

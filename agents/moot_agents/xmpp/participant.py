@@ -20,9 +20,9 @@ from moot_agents.core.referee_state import RefereeState
 from moot_agents.core.schedule import BULKY_BYTES
 from moot_agents.errors import RunFailed
 from moot_agents.hearsay.memory import Memory
-from moot_agents.inputs import InputLog
-from moot_agents.observer import Observer
-from moot_agents.runners import LoopRunner
+from moot_agents.running.observer import Observer
+from moot_agents.running.runners import LoopRunner
+from moot_agents.storage.inputs import InputLog
 from moot_agents.strategy import Note
 from moot_agents.xmpp.account import Account, Stanza
 from moot_agents.xmpp.agent import Agent

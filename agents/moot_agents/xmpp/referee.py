@@ -12,7 +12,7 @@ from moot_agents.core.narration import Narration
 from moot_agents.core.referee_state import RefereeState
 from moot_agents.core.schedule import Announcements
 from moot_agents.errors import RunFailed
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.archive import Archive, answer_to, read_request, refuse

@@ -10,7 +10,7 @@ from moot.errors import RunFailed
 from moot.running.addresses import REFEREE, XMPP_PORT, user_names
 from moot.running.broker import DOMAIN, HOST, certificates
 from moot.running.login import read_password, run_to_end
-from moot_agents.disk import make_folder, write_private
+from moot_agents.storage.disk import make_folder, write_private
 
 
 def arguments(parser: ArgumentParser) -> None:

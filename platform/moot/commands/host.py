@@ -17,7 +17,7 @@ from moot.files.document import Document
 from moot.files.scenario import Scenario, Seating
 from moot.seats.room import Room
 from moot.verdict import Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols.model import unknown
 
 

@@ -9,7 +9,7 @@ from moot.display.output import printable
 from moot.errors import UsageError
 from moot.verdict import Verdict
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.journal import Journal, JournalError
+from moot_agents.storage.journal import Journal, JournalError
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -14,8 +14,8 @@ from moot.files.private import is_stream, signer_at
 from moot.running import login
 from moot.verdict import Verdict
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.disk import make_folder
-from moot_agents.journal import Journal
+from moot_agents.storage.disk import make_folder
+from moot_agents.storage.journal import Journal
 
 
 def arguments(parser: ArgumentParser) -> None:

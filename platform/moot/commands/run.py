@@ -13,7 +13,7 @@ from moot.files.document import Document
 from moot.files.scenario import Scenario, Seating, StrategyChoice
 from moot.seats.seat_view import SeatView
 from moot.verdict import Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols.model import unknown
 
 

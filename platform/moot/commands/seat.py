@@ -14,7 +14,7 @@ from moot.files.document import Document
 from moot.files.scenario import Seating
 from moot.seats.seat_view import SeatView
 from moot.verdict import Verdict
-from moot_agents.observer import Broadcast, Observer
+from moot_agents.running.observer import Broadcast, Observer
 from moot_agents.strategy import StrategyClass
 from moot_protocols.model import unknown
 

@@ -16,8 +16,8 @@ from moot.files.scenario import Scenario
 from moot.judging.audit import read_keys
 from moot.running.addresses import REFEREE, user_names
 from moot.running.broker import DOMAIN
-from moot_agents.disk import make_folder, write_in_place, write_private
 from moot_agents.hearsay.brief import memory_of
+from moot_agents.storage.disk import make_folder, write_in_place, write_private
 from moot_protocols.admission import Admission, Keys
 from moot_protocols.model import Misplaced, first_cause
 

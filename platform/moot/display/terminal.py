@@ -13,7 +13,7 @@ from moot.display.output import printable
 from moot.layout import lines_of, spaced
 from moot.verdict import Verdict
 from moot_agents import Note
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
 from moot_protocols.prose import Glossary
 from moot_protocols.view import RULED_OUT, View, unheard, view_of

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from moot.errors import BadFile
-from moot_agents.disk import write_in_place, write_private
+from moot_agents.storage.disk import write_in_place, write_private
 from moot_protocols.record import Signer
 
 _DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))

@@ -9,13 +9,13 @@ from moot import registry
 from moot.errors import UsageError
 from moot.files.document import Document, Place, Source
 from moot_agents import Brief
-from moot_agents.believer import Believer, check_feed
 from moot_agents.core.player import Seat
-from moot_agents.feed import Feed
 from moot_agents.hearsay.brief import memory_of
 from moot_agents.hearsay.memory import Memory
 from moot_agents.hints import Hint
-from moot_agents.secrets import exposures
+from moot_agents.knowledge.believer import Believer, check_feed
+from moot_agents.knowledge.feed import Feed
+from moot_agents.knowledge.secrets import exposures
 from moot_agents.strategy import StrategyClass
 from moot_protocols import Protocol, Terms
 from moot_protocols.logic import mentions

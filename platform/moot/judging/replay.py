@@ -7,7 +7,7 @@ from pydantic import AfterValidator
 
 from moot.files.document import Document
 from moot.verdict import FORMAT, Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols import HIDDEN, Move, Protocol, Refusal, Terms
 from moot_protocols.forfeit import Forfeit
 

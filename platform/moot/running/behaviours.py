@@ -20,10 +20,10 @@ from moot.verdict import Verdict
 from moot_agents import Brief
 from moot_agents.core.player import Seat
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.feed import Feed
 from moot_agents.hearsay.brief import memory_of
-from moot_agents.journal import Journal
-from moot_agents.observer import Observer
+from moot_agents.knowledge.feed import Feed
+from moot_agents.running.observer import Observer
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp import invitations, participant, referee
 from moot_agents.xmpp.archive import Archive
 from moot_agents.xmpp.conversation import Stopped

@@ -8,9 +8,9 @@ from moot.verdict import Verdict
 from moot_agents.core.narration import Narration
 from moot_agents.core.player import Player, Seat
 from moot_agents.core.referee import Referee
-from moot_agents.observer import Observer
-from moot_agents.runners import BlockingRunner, LoopRunner, Runner
-from moot_agents.watchdog import Watchdog
+from moot_agents.running.observer import Observer
+from moot_agents.running.runners import BlockingRunner, LoopRunner, Runner
+from moot_agents.running.watchdog import Watchdog
 from moot_protocols import Move
 from moot_protocols.dialogue import RefusalError
 from moot_protocols.forfeit import Cause

@@ -15,7 +15,7 @@ from moot.display.output import complain
 from moot.errors import BadFile, UsageError
 from moot.running.addresses import PASSWORD_VARIABLE, host_and_port
 from moot_agents import Note
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.xmpp.account import Account
 from moot_protocols.admission import bare_jid
 

@@ -8,8 +8,8 @@ from typing import Any
 from moot.errors import BadFile, MootError
 from moot.files.parties import read_terms
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.journal import JournalError
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
+from moot_agents.storage.journal import JournalError
 from moot_agents.xmpp.account import LinkError
 from moot_agents.xmpp.archive import Archive, CannotConvene
 from moot_agents.xmpp.channel import Channel

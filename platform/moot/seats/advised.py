@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from moot.seats.trial import SpareCopy
 from moot_agents import Strategy
-from moot_agents.runners import Awaiter
+from moot_agents.running.runners import Awaiter
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from moot_agents import Brief
-from moot_agents.phrases import Phrases, strings_in
+from moot_agents.knowledge.phrases import Phrases, strings_in
 from moot_protocols.logic import FormulaError, mentions, parse
 
 

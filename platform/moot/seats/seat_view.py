@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from moot_agents import Note
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.strategy import AnyDialogue
 
 

@@ -20,8 +20,8 @@ from moot.studies.catalogue import Given
 from moot.studies.kit import Run, Value
 from moot.studies.plan import Job, Plan
 from moot.studies.variation import opened_by
-from moot_agents.observer import Observer
-from moot_agents.runners import having_heard
+from moot_agents.running.observer import Observer
+from moot_agents.running.runners import having_heard
 
 SECONDS_A_BATCH = 0.2
 """A worker hands back its results this often, which bounds what an interruption loses."""
@@ -42,7 +42,7 @@ class Batch(NamedTuple):
     """What a worker hands back: the dialogues of each job that it played, by the job's number."""
 
     played: dict[int, list[Played]]
-    code: list[str]
+    code: tuple[str, ...]
     """The files of the code that the worker has loaded."""
 
 
@@ -151,7 +151,7 @@ def _plain(value: object) -> Value:
     raise TypeError(f"it gave a {type(value).__name__}, not a number, a truth value or text")
 
 
-def loaded_code() -> list[str]:
+def loaded_code() -> tuple[str, ...]:
     return _files_of_modules(len(sys.modules))
 
 

@@ -13,7 +13,7 @@ from moot.files.scenario import Scenario, Seating
 from moot.testing.finding import Nonconformance
 from moot.verdict import Verdict
 from moot_agents.core.player import Player
-from moot_agents.runners import BlockingRunner
+from moot_agents.running.runners import BlockingRunner
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import HIDDEN, IllegalMove, Move
 

@@ -19,7 +19,7 @@ from moot.running.local import orders
 from moot.running.local.processes import Processes
 from moot.running.local.supervisor import Supervisor
 from moot.verdict import Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.xmpp.account import Account
 from moot_agents.xmpp.participant import Engagement, Participant
 from moot_protocols.admission import Admission

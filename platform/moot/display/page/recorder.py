@@ -11,8 +11,8 @@ from moot.display.page.visibility import Visibility
 from moot.display.page.wording import Fields, Wording
 from moot.files.scenario import Seating
 from moot_agents import Note
-from moot_agents.observer import Observer
-from moot_agents.runners import having_heard
+from moot_agents.running.observer import Observer
+from moot_agents.running.runners import having_heard
 from moot_protocols import HIDDEN, Dialogue
 from moot_protocols.view import counted
 

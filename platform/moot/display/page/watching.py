@@ -12,7 +12,7 @@ from moot.display.page.visibility import Visibility
 from moot.errors import MootError
 from moot.files.scenario import Seating
 from moot.verdict import Verdict
-from moot_agents.observer import Broadcast, Observer
+from moot_agents.running.observer import Broadcast, Observer
 
 
 def watch(

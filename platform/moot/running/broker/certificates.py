@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from moot.files.private import pem_of
-from moot_agents.disk import write_in_place, write_private
+from moot_agents.storage.disk import write_in_place, write_private
 
 CA, CERTIFICATE, KEY = "ca.pem", "server.pem", "server.key"
 

@@ -24,8 +24,8 @@ from moot.running.broker.server import serve
 from moot_agents import Note
 from moot_agents.core.player import Seat
 from moot_agents.hearsay.brief import memory_of
-from moot_agents.journal import Journal
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
+from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.account import Account
 from moot_agents.xmpp.agent import Agent
 from moot_agents.xmpp.archive import Archive

@@ -15,7 +15,7 @@ from moot.running.addresses import PASSWORD_VARIABLE, REFEREE, user_names
 from moot.running.broker import HOST
 from moot.running.local.processes import Processes
 from moot.verdict import Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_protocols.limits import MAX_AGENTS
 
 LOGOUT_SECONDS = 5

@@ -17,8 +17,8 @@ from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.core.narration import Narration
 from moot_agents.core.referee_state import RefereeState
-from moot_agents.journal import Journal, JournalError
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
+from moot_agents.storage.journal import Journal, JournalError
 from moot_protocols.record import Batch, DialogueLog
 from moot_protocols.sentences import of_pieces
 

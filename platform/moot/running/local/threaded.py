@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any, cast
 
 from moot.verdict import Verdict
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 
 
 async def in_thread(launch: Callable[[Observer, Event], Verdict], observer: Observer) -> Verdict:

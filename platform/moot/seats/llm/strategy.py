@@ -15,7 +15,7 @@ from moot.seats.llm.tries import Tries
 from moot.seats.plan import Plan
 from moot.seats.turn import Refused, Turn
 from moot_agents.core.player import StrategyFault
-from moot_agents.runners import Awaiter
+from moot_agents.running.runners import Awaiter
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import Move
 from moot_protocols.view import counted

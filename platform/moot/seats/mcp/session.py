@@ -16,7 +16,7 @@ from moot.seats.plan import Plan
 from moot.seats.turn import Choice, Refused, Turn
 from moot.verdict import Verdict
 from moot_agents import Brief, Strategy
-from moot_agents.observer import Observer
+from moot_agents.running.observer import Observer
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move, Terms
 from moot_protocols.model import unknown

@@ -8,12 +8,12 @@ from typing import Any, Self, TypeVar
 
 from pydantic import Field
 
-from moot_agents.feed import WITHDRAWN, Feed, cell_in, formulas_in, topic_of
 from moot_agents.hearsay.brief import TrustingBrief
-from moot_agents.inputs import OFFERED, Learnt
-from moot_agents.spellings import Changes
+from moot_agents.knowledge.feed import WITHDRAWN, Feed, cell_in, formulas_in, topic_of
+from moot_agents.knowledge.spellings import Changes
+from moot_agents.knowledge.tables import Tables
+from moot_agents.storage.inputs import OFFERED, Learnt
 from moot_agents.strategy import Brief, D, Strategy
-from moot_agents.tables import Tables
 from moot_protocols import Dialogue, Move, Terms
 from moot_protocols.logic import (
     Formula,

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from moot_agents import disk
 from moot_agents.errors import RunFailed
+from moot_agents.storage import disk
 
 _Key = tuple[int, int, str]
 """A position in the log, how many turns the agent had forfeited by then, and a question.

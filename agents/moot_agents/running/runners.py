@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from moot_agents.core.player import Call, Player, Seat
 from moot_agents.core.referee import Referee
-from moot_agents.watchdog import Watchdog
+from moot_agents.running.watchdog import Watchdog
 from moot_protocols import Move
 
 if TYPE_CHECKING:  # a run with no `async` strategy starts sooner without it

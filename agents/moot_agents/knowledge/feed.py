@@ -7,7 +7,7 @@ from threading import Lock
 from typing import Any
 from weakref import WeakSet
 
-from moot_agents.inputs import InputLog
+from moot_agents.storage.inputs import InputLog
 from moot_protocols.logic import Formula, FormulaError, Literal, atom_of, parse
 from moot_protocols.logic.formulas import Rule, is_general
 from moot_protocols.logic.knowledge import Query

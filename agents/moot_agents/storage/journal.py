@@ -29,8 +29,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 from zlib import crc32
 
-from moot_agents import disk, journal_format_1
 from moot_agents.errors import RunFailed
+from moot_agents.storage import disk, journal_format_1
 from moot_protocols.record import Acceptance, Batch, Closing, DialogueLog
 
 FORMAT = 2

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from moot_agents.hints import Hint, Vocabulary
-from moot_agents.phrases import Phrases, strings_in
+from moot_agents.knowledge.phrases import Phrases, strings_in
 from moot_agents.strategy import Brief
 from moot_protocols import Terms
 from moot_protocols.logic.fields import without_comment

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, combinations, islice
 
-from moot_agents.believer import BelieverBrief, places_of
 from moot_agents.hints import Hint, Vocabulary, scope
+from moot_agents.knowledge.believer import BelieverBrief, places_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, mentions
 from moot_protocols.logic.formulas import is_rule_atom, variables_in
 from moot_protocols.logic.knowledge import KnowledgeBase, signature_of

@@ -1,0 +1,1 @@
+"""What an agent knows: its beliefs, tables and secrets, and what a program feeds it."""

@@ -1,0 +1,1 @@
+"""Calling a strategy within its deadline, and telling a display how the run goes."""

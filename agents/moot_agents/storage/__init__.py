@@ -1,0 +1,1 @@
+"""What a referee and an agent keep on disk, so that a restart loses nothing."""
