@@ -95,10 +95,8 @@ def test_links_lead_to_a_file_and_heading_that_exist(page):
 
 
 def test_the_readme_lists_every_page():
-    manual = (ROOT / "README.md").read_text().partition("## Manual")[2]
-    assert set(re.findall(r"docs/([\w-]+\.md)", manual)) == {
-        page.name for page in (ROOT / "docs").glob("*.md")
-    }
+    linked = set(re.findall(r"docs/[\w/-]+\.md", (ROOT / "README.md").read_text()))
+    assert linked == {name_of(page) for page in PAGES[1:] if page.parent.name != "reference"}
 
 
 def members(scope):
