@@ -123,7 +123,7 @@ class Scheduler:
         given = self._scenarios_for(lost).get(job.scenario)
         roles = stage(self._plan, job.scenario, job.variant, given)
         runs = [Played(role, "the process that played it died") for role in roles]
-        self._receive(lost, Batch({lost[0]: runs}, []))
+        self._receive(lost, Batch({lost[0]: runs}, ()))
 
     def _take(self, size: int) -> list[int]:
         return [self._waiting.popleft() for _ in range(min(size, len(self._waiting)))]
