@@ -6,6 +6,7 @@ With MOOT_TEST_EVERYTHING=1 a missing program or a skipped test fails the run.
 import gc
 import os
 import shutil
+import signal
 import sys
 from importlib.util import find_spec
 
@@ -32,6 +33,8 @@ def missing():
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and the processes that tests interrupt would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if EVERYTHING and (lacking := set(missing()) - UNSUPPORTED):
         raise pytest.UsageError(f"MOOT_TEST_EVERYTHING is set, but {sorted(lacking)} is missing")
 

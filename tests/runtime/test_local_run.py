@@ -186,7 +186,6 @@ def test_one_loopback_port_is_open_and_an_interrupt_leaves_nothing(stop, tmp_pat
     run = start(
         *("demo", "--strategy", f"ben={own('Hangs')}"),
         env=environment,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     )
     shown = ""
     while "ann proposes" not in shown:

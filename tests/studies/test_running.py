@@ -156,7 +156,6 @@ class Slow(Voter):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
         assert process.stdout.readline() == "stalled\n"
         os.killpg(process.pid, signal.SIGINT) if ctrl_c else process.kill()
@@ -233,7 +232,6 @@ def test_ctrl_c_over_xmpp_leaves_no_process_and_no_folder(tmp_path):
         env=os.environ | {"STALL": "1", "TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as process:
         stalled = next(line for line in process.stderr if line.startswith("stalled"))
         process.send_signal(signal.SIGINT)
