@@ -20,7 +20,8 @@ class Layout:
         self._domain = domain = utility.domain
         self.issues = {issue: column for column, issue in enumerate(domain)}
         """Each issue, with its place in a point."""
-        has_ranges = any(isinstance(values, Range) for values in domain.values())
+        self.is_range = np.array([isinstance(values, Range) for values in domain.values()])
+        has_ranges = bool(self.is_range.any())
         options = Options({issue: utility.values(issue) for issue in domain})
         ideal = np.array([options.numbers[option] for option in utility.ideal.items()])
         worths = utility.rate(options, options.neighbours(ideal))[0]

@@ -7,6 +7,7 @@ value, and a concession that grows with time. Each move says how one outcome com
 
 from bisect import bisect
 from collections.abc import Hashable
+from functools import cached_property
 from math import erfc, exp, pi, sqrt
 from typing import NamedTuple
 
@@ -130,6 +131,17 @@ class Fit:
         """The outcome that has that loss."""
         self.wavering = float((self._reached[1:] - losses[agreed]).sum() / max(len(agreed), 1))
         """By how much its offers go back on earlier ones, on average."""
+
+    @cached_property
+    def exchange_rate(self) -> float:
+        """The party's loss for the whole of the agent's span, at the rate of the amount that
+        matters most to the agent. It is small if the agent has a small part in a large deal."""
+        layout = self._layout
+        if not (swings := layout.swings * layout.is_range).any():
+            return 1.0
+        issue = swings.argmax(keepdims=True)
+        [loss] = self.losses(issue, 1 - layout.opposite[issue], layout.opposite).means
+        return float(loss * layout.swings.sum() / swings.max())
 
     def conceded_since(self, time: float) -> float:
         return self.conceded - float(self._reached[bisect(self._times, time)])

@@ -73,8 +73,7 @@ class Search:
         self._options = options = Options(rows)
         self._places = np.array([observed.layout.place(*option) for option in options.named])
         self._anchor = near[0] if near else utility.ideal
-        ranges = [isinstance(values, Range) for values in utility.domain.values()]
-        swings = observed.layout.swings * ranges
+        swings = observed.layout.swings * observed.layout.is_range
         self._sliders = [int(n) for n in np.argsort(-swings)[:_SLIDERS] if swings[n]]
         self._is_listable = prod(map(len, options.rows)) <= MAX_LISTED
         self._pool: _Pool | None = None

@@ -37,12 +37,16 @@ def likeliest(
 ) -> Found | None:
     """Of the proposals worth at least so much, the one that the others are nearest to accepting."""
     span = search.span
+    # The estimates may be wrong, so a concession that is due is not held back for their sake.
+    is_stuck = observed.worth_in_hand <= least - gain
     spare = np.array([[_SPARE * (other in observed.accepters)] for other in observed.opponents])
 
     def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
         excess = losses - _OPTIMISM * doubts - spare
         reluctance = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
-        scores: Figures = _OWN_WORTH * np.minimum((worths - least) / span, _MOST_OWN) - reluctance
+        unspent = (worths - least) / span
+        own = -unspent * time**4 if is_stuck else _OWN_WORTH * np.minimum(unspent, _MOST_OWN)
+        scores: Figures = own - reluctance
         return scores
 
     slack = min(span / 200, max(gain, 0) / 10)

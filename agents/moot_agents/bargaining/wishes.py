@@ -1,7 +1,7 @@
 """A party's `worth` and `requires`: expressions over the issues and its own constants."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,7 @@ class Wishes:
         requires: Mapping[str, Expression],
         constants: Mapping[str, str],
     ) -> None:
-        self._amounts = amounts
+        self._amounts, self._result = amounts, cache(_result)
         self._conditions = [(name, c) for name, e in requires.items() for c in _conjuncts(e)]
         self._constants = {predicate_for(name): _result(v) for name, v in constants.items()}
         names = {name for e in (*amounts, *requires.values()) for name in e.names}
@@ -76,7 +76,7 @@ class Wishes:
         for row in outcomes:
             if name := self._names.get(options.named[row[0]][0]):
                 numbers = row.tolist()
-                results = {n: _result(options.named[n][1]) for n in set(numbers)}
+                results = {n: self._result(options.named[n][1]) for n in set(numbers)}
                 columns[name] = list(map(results.__getitem__, numbers))
         given: Given = {Name(n): partial(_column, column) for n, column in columns.items()}
 
@@ -155,7 +155,6 @@ def _term(value: str) -> str:
     return (time_term(value) or text_term(value)) if is_text else value
 
 
-@lru_cache(maxsize=1 << 12)
 def _result(value: str) -> Result:
     return values_of([_term(value)], Unknown("", "missing"))[0]
 
