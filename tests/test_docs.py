@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 import moot
+from moot_agents.core.machines import State
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -87,7 +88,7 @@ def resolves(link, page):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "benchmarks" / "README.md"], ids=name_of
+    "page", [*PAGES, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("benchmarks/*.md"))], ids=name_of
 )
 def test_links_lead_to_a_file_and_heading_that_exist(page):
     links = re.findall(r"\]\((?!https?:)([^)\s]+)", BLOCK.sub("", page.read_text()))
@@ -120,7 +121,7 @@ def members(scope):
     ],
 )
 def test_a_tour_of_the_code_names_only_what_exists(page, section, folders):
-    known = {"moot.run", "moot_protocols.logic"}
+    known = {"moot.run", "moot_protocols.logic", *(state.value for state in State)}
     for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
         module = ast.parse(path.read_text())
         classes = [(node.name, node) for node in module.body if isinstance(node, ast.ClassDef)]

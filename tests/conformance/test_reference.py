@@ -17,6 +17,7 @@ def test_the_page_is_current(name, tmp_path):
     assert cli.main(["protocols", name, "--write", str(tmp_path)]) == 0
     fresh, kept = ((folder / f"{name}.md").read_text("utf-8") for folder in (tmp_path, PAGES))
     assert kept == fresh, "run `moot protocols --write docs/reference`"
+    assert not re.search(r" or +[|)]", fresh), "a key's type ends in mid-phrase"
 
 
 @pytest.mark.parametrize("name", registry.protocol_names())

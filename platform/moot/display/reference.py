@@ -80,8 +80,8 @@ class Reference:
             protocol.source and f"Source: {_escaped(protocol.source)}.",
             "## Stages",
             *_diagram(protocol.stages),
-            _markdown_table(self.stages()),
             "## Acts",
+            "Unless it says so, an act needs no response and changes neither store.",
         ]
         for name, meaning, *details in self.acts().rows:
             labelled = zip(_ACT_COLUMNS[2:], details, strict=True)
@@ -108,9 +108,9 @@ def _act_row(act: Act) -> tuple[str, ...]:
         act.meaning,
         ", ".join(fields),
         ", ".join(dict.fromkeys(rule.name for rule in act.preconditions)),
-        act.response or "None required.",
-        wording(act.informs) if act.informs else "No effect.",
-        wording(act.commits) if act.commits else "No effect.",
+        act.response,
+        wording(act.informs) if act.informs else "",
+        wording(act.commits) if act.commits else "",
         act.performative,
     )
 
@@ -135,10 +135,11 @@ def _in_words(field: Schema, definitions: Schema) -> str:
     if choices := field.get("anyOf") or field.get("oneOf"):
         implied = [{"type": "null"}, *(choice.get("items") for choice in choices)]
         if {"type": "string"} in choices and {"type": "boolean"} in choices:
-            # What follows text is allowed only because YAML reads some names as other things.
-            implied += choices[choices.index({"type": "string"}) + 1 :]
+            # A scalar after text is allowed only because YAML reads some names as other things.
+            later = choices[choices.index({"type": "string"}) + 1 :]
+            implied += [choice for choice in later if choice.get("type") != "array"]
         kinds = (_in_words(choice, definitions) for choice in choices if choice not in implied)
-        return " or ".join(dict.fromkeys(kinds))
+        return " or ".join(dict.fromkeys(filter(None, kinds)))
     inner = field.get("items") or field.get("additionalProperties")
     each = _in_words(inner, definitions) if isinstance(inner, dict) else ""
     each = f"({each})" if " or " in each else each

@@ -62,8 +62,9 @@ def read_public_terms(document: Document) -> Terms:
     if isinstance(data.get("agents"), dict):
         cause = "this is a whole scenario; `moot split` makes a file for each party from it"
         raise document.error(cause, ["agents"])
+    protocol = document.protocol()  # first, since it fills in the name for a question
     public = {key: value for key, value in data.items() if key not in _OWN_KEYS}
-    terms: Terms = document.validate(document.protocol().terms, public, also=_OWN_KEYS)
+    terms: Terms = document.validate(protocol.terms, public, also=_OWN_KEYS)
     return terms
 
 
