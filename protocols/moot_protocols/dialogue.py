@@ -101,7 +101,12 @@ class Terms(Model):
     @classmethod
     def _distinct_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
         if not 2 <= len(agents) <= MAX_AGENTS:
-            raise ValueError(f"a dialogue has 2 to {MAX_AGENTS} agents, not {len(agents)}")
+            hint = (
+                "; put commas between the names"
+                if " " in "".join(agents) and not agents[1:]
+                else ""
+            )
+            raise ValueError(f"a dialogue has 2 to {MAX_AGENTS} agents, not {len(agents)}{hint}")
         for index, name in enumerate(agents):
             if name in agents[:index]:
                 raise Misplaced(f'the agent "{name}" is listed twice', index)
@@ -338,6 +343,10 @@ class Dialogue(ABC, Generic[T, M]):
     def forfeit(self) -> M:
         """The move entered for a speaker that failed or missed its deadline."""
         return self.decline()
+
+    def is_news(self, move: M) -> bool:
+        """Whether a move gives an agent that has passed something new to answer."""
+        return move.act != HIDDEN
 
     def openings(self) -> Iterable[Opening]:
         """The legal moves that `legal_moves` cannot list."""

@@ -129,7 +129,10 @@ class PlainWords(Words):
         words: Mapping[Literal, str],
         agents: Collection[str],
         options: Container[Literal] = (),
+        are_verbatim: bool = False,
     ) -> None:
+        """With `are_verbatim`, the options are text that someone typed, and are not reworded."""
+        self._are_verbatim = are_verbatim
         self._words, self._agents, self._options = words, agents, options
         self._patterns: dict[Signature, list[Literal]] = defaultdict(list)
         for literal in words:
@@ -144,7 +147,11 @@ class PlainWords(Words):
     def name(self, term: str) -> str:
         if term in self._words and not variables_in(term):
             return self._words[term]
-        if term in self._agents or term[:1] == '"':
+        if (
+            term in self._agents
+            or term[:1] == '"'
+            or (self._are_verbatim and term in self._options)
+        ):
             return unquoted(term)
         if NAME.fullmatch(term):
             return _SPACE.sub(" ", term)

@@ -133,7 +133,7 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
     assert (answer, silent) == ("So far zoo leads.", "ben has not voted yet.")
     assert rows_of(dialogue.view) == {
         "zoo": ("leading", "ann and cy's stand-in rank it first of those left", ""),
-        "park": ("behind", "2 prefer zoo, against 1", ""),
+        "park": ("behind", "ann and cy's stand-in prefer zoo", ""),
         "pub": ("ruled out", 'ben objects: "I do not drink"', "ben"),
     }
     assert {table.title: table.rows for table in said} == {

@@ -8,6 +8,9 @@ import pytest
 import moot
 from moot.files.scenario import load
 from moot.seats.advised import Advised
+from moot.seats.menu import Menu
+from moot.seats.turn import Turn
+from moot_agents import Brief
 from moot_agents.deliberation import Inquirer
 from moot_protocols.deliberation import PROTOCOL, Move, Terms
 from moot_protocols.values import unquoted
@@ -28,16 +31,17 @@ def scenario_in(tmp_path, text):
     ["Where shall we eat?", "Lunch: in or out?", "Who is #1?", '"Best" pizza?', "[draft] Ann's?"],
 )
 def test_a_question_is_any_text(tmp_path, question, ending):
-    lines = [f"question: {question}  # a comment", "agents: Ann Lee, Ben", ""]
+    lines = [f"question: {question}  # a comment", "agents: Ann Lee, Sandy, and Ben", ""]
     terms = scenario_in(tmp_path, ending.join(lines)).terms
     assert (terms.protocol, terms.question) == ("deliberation", question)
-    assert terms.agents == ("Ann Lee", "Ben")
+    assert terms.agents == ("Ann Lee", "Sandy", "Ben")
 
 
 OPTIONS = [
     "Plateau Camp (D, upper)", "Mac & cheese", "St. John's", "Room #2", "Plan B: stay home", "No",
     "null", "£1,200 bike", "A -> B", "Wait?", "*Stars*", "~50 seats", "1984", "東京",
-    '"Best" pizza',
+    '"Best" pizza', "my_file", "Acme (UK)", "Acme(UK)", "US", "us", "3.1", "3.10",
+    "1,200,000", "a;b", "[draft] plan", "3:30 pm", "48 hours", "007", "f(a,b)",
 ]  # fmt: skip
 
 
@@ -52,9 +56,34 @@ OPTIONS = [
 )
 def test_options_are_any_text(tmp_path, listed):
     terms = scenario_in(tmp_path, f"question: Which?\noptions:{listed}\nagents: [a, b]").terms
-    assert list(map(unquoted, terms.options)) == OPTIONS
+    assert list(map(PROTOCOL.open(terms).view.plain().words.name, terms.options)) == OPTIONS
     assert Terms.model_validate_json(terms.model_dump_json(by_alias=True)) == terms
     assert Move(by="a", act="rank", order=OPTIONS).literals == terms.options
+
+
+def test_a_person_types_any_option_as_it_is_shown():
+    terms = Terms(protocol="deliberation", question="?", agents=AGENTS, options=OPTIONS)
+    listed, empty = (
+        Menu(Turn(moot.Strategy("ann", each, Brief()), PROTOCOL.open(each)))
+        for each in (terms, terms.model_copy(update={"options": ()}))
+    )
+    assert listed.move(listed.typed(f"rank {', '.join(OPTIONS)}")).literals == terms.options
+    for text, option in zip(OPTIONS, terms.options, strict=True):
+        assert listed.move(listed.typed(f"support {text}: it is near")).about == option
+        assert empty.move(empty.typed(f"propose {text}")).about == option
+
+
+@pytest.mark.parametrize(
+    ("listed", "options"),
+    [
+        ("[100,200,300]", ["100", "200", "300"]),
+        ("[900, 1,200]", ["900", "1,200"]),
+        ("$1,200,$950", ["$1,200", "$950"]),
+    ],
+)
+def test_a_comma_between_digits(tmp_path, listed, options):
+    terms = scenario_in(tmp_path, f"question: Which?\noptions: {listed}\nagents: a and b").terms
+    assert (list(map(unquoted, terms.options)), terms.agents) == (options, ("a", "b"))
 
 
 def test_a_file_in_utf_16_loses_nothing(tmp_path):
@@ -72,9 +101,9 @@ def test_text_that_was_written_for_yaml_keeps_its_meaning(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("options: [Thai Palace, thai  palace]\nagents: [a, b]", ":2: the option .* listed twice"),
+        ("options: [Thai Palace, Thai  Palace]\nagents: [a, b]", ":2: the option .* listed twice"),
         ("agents: [a, a]", ':2: the agent "a" is listed twice'),
-        ("agents: a", "2 to .* agents, not 1"),
+        ("agents: a b", "2 to .* agents, not 1; put commas"),
         ("goal: g\noptions: [x]\nagents: [a, b]", ":3: with a `goal`"),
         ("protcol: bargaining\nagents: [a, b]", 'did you mean "protocol"'),
     ],
@@ -120,26 +149,27 @@ def test_one_agent_knows_a_harm_of_the_option_that_another_likes():
 
 
 def literal_order(agent, moves, options):
-    own = [move for move in moves if move.by == agent]
-    if rankings := [move.order for move in own if move.act == "rank"]:
-        height = {o: len(rankings[-1]) - i for i, tier in enumerate(rankings[-1]) for o in tier}
-    else:
-        signs = {"support": 1, "propose": 1, "oppose": -1}
-        height = {o: sum(signs.get(m.act, 0) for m in own if m.about == o) for o in options}
+    rankings = [(), *(move.order for move in moves if (move.by, move.act) == (agent, "rank"))]
+    height = {o: len(rankings[-1]) - i for i, tier in enumerate(rankings[-1]) for o in tier}
     return {(a, b) for a in options for b in options if height.get(a, 0) >= height.get(b, 0)}
 
 
 def literal_winners(moves, listed):
     options = [*listed, *(move.about for move in moves if move.act == "propose")]
     left = [o for o in options if not any(m.act == "object" and m.about == o for m in moves)]
-    if left[1:] and all(move.act in ("skip", "question", "reply") for move in moves):
-        return []
+    rankings = {move.by: move.literals for move in moves if move.act == "rank"}
+    if not any(option in ranked for option in left for ranked in rankings.values()):
+        said = {(move.act, move.about) for move in moves}
+        left = [option for option in left if ("support", option) in said] or left
+        return left if len(left) == 1 and ("oppose", left[0]) not in said else []
     return sorted(schulze(left, [literal_order(agent, moves, options) for agent in AGENTS]))
 
 
 def literal_end(moves, listed):
     acts = [move.act for move in moves]
-    news = max((i for i, act in enumerate(acts) if act not in ("rank", "skip")), default=0)
+    news = max(
+        (i for i, m in enumerate(moves) if m.say or m.act not in ("rank", "skip")), default=0
+    )
     has_voted = {move.by for move in moves if move.act == "rank"}
     has_passed = {move.by for move in moves[news:] if move.act == "skip"}
     is_voted = has_voted == has_passed == set(AGENTS) and len(literal_winners(moves, listed)) == 1
@@ -165,7 +195,8 @@ def test_the_vote_and_the_end_follow_the_rules():
                     ("reply", {"to": random.randint(1, 30), "text": text}),
                 ]
             )
-            if dialogue.is_legal(move := Move(by=dialogue.speaker, act=act, **fields)):
+            say = "D" if random.random() < 0.1 else ""
+            if dialogue.is_legal(move := Move(by=dialogue.speaker, act=act, say=say, **fields)):
                 dialogue.play(move)
                 assert dialogue.winners() == literal_winners(dialogue.moves, listed), seed
                 assert dialogue.finished == literal_end(dialogue.moves, listed), seed
@@ -173,6 +204,36 @@ def test_the_vote_and_the_end_follow_the_rules():
         is_early = any(move.act != "skip" for move in dialogue.moves[-4:])
         early, late = early + is_early, late + (not is_early)
     assert early > 20 and late > 20
+
+
+@pytest.mark.parametrize(
+    ("script", "settings", "outcome", "told"),
+    [
+        ("ann oppose x; ann oppose y; ann oppose z", {}, None, "ann spoke against it"),
+        ("ann object x y; ben oppose z", {}, None, "since nobody voted."),
+        ("ann oppose x; ann oppose y", {}, None, "no vote for it"),
+        ("ann object x", {}, None, "since nobody voted."),
+        ("ann support x; ben support y", {}, None, "ben spoke for it"),
+        ("ann support z; ben oppose y", {}, "z", "it alone has reasons for it"),
+        ("ann rank z; ben support x; cleo support x", {}, "z", "ann ranks it first"),
+        ("ann rank z; ben object z", {}, None, "nobody voted on the options that are left"),
+        ("ann rank z; ben rank z; cleo rank z", {"outcome": "utility"}, None, "nobody scored"),
+        ("ann rank z", {"outcome": "authority", "authority": "ben"}, None, "ben, who decides, did"),
+    ],
+)
+def test_only_a_vote_or_an_undisputed_reason_decides(script, settings, outcome, told):
+    terms = {"question": "?", "agents": AGENTS, "options": list("xyz"), "settings": settings}
+    dialogue = PROTOCOL.open(Terms(protocol="deliberation", **terms))
+    for move in map(move_of, script.split(";")):
+        while dialogue.turn != move.by:
+            dialogue.play(dialogue.decline())
+        is_reason = move.act in ("support", "oppose")
+        dialogue.play(move.model_copy(update={"text": "So."}) if is_reason else move)
+    while dialogue.turn:
+        dialogue.play(dialogue.decline())
+    assert dialogue.outcome() == outcome
+    assert told in str(list(dialogue.view.plain().overview()))
+    assert not (settings.get("outcome") == "utility" and dialogue.voted)
 
 
 def test_a_sentence_is_kept_under_its_option_and_an_answer_under_its_question():

@@ -84,7 +84,7 @@ def test_terminal_escapes_and_markup_stay_text(tmp_path, capsys):
         "agents": {"[red]a": None, "b\u202e": None},
     }
     (file := tmp_path / "\x1b[2J.json").write_text(json.dumps(scenario))
-    assert main(["run", str(file), str(file), "--in-process"]) == 0
+    assert main(["run", str(file), str(file), "--in-process", "--detail"]) == 0
     shown = "".join(capsys.readouterr())
     assert "[red]a ends" in shown
     assert "\x1b" not in shown and "\u202e" not in shown

@@ -143,8 +143,9 @@ def test_an_outside_protocol_gets_its_form_from_what_it_declares():
         (["rank inn", "skip"], False),
         (["rank pub", "skip", "rank pub", "skip"], True),
         (["question Why?", "skip"], True),
+        (["rank inn say: It shuts at one", "skip"], True),
     ],
-    ids=["a vote that changes nothing", "a new leader", "a question"],
+    ids=["a vote that changes nothing", "a new leader", "a question", "a vote with a sentence"],
 )
 def test_a_seat_that_has_voted_is_asked_again_only_for_news(lines, wakes):
     scenario = moot.load(
@@ -164,6 +165,9 @@ def test_a_seat_that_has_voted_is_asked_again_only_for_news(lines, wakes):
     ]
     news = first.passed_on(vote, is_wanted=False)
     dialogue.play(vote)
+    for line, is_at_odds in [("support inn: near", False), ("oppose inn: it is shut", True)]:
+        warnings = menu().ending(menu().move(menu().typed(line)))
+        assert warnings[0].startswith("Your vote still puts inn first") == is_at_odds
     for line in ["skip", *lines]:
         dialogue.play(menu().move(menu().typed(line)))
     assert (first.forms.news(first.turn.view) != news) == wakes

@@ -189,6 +189,14 @@ def test_a_forfeit_gives_the_provider_s_cause_and_never_the_key(cause, endpoint)
     assert KEY[:6] not in shown and KEY[-4:] not in shown
 
 
+def test_a_wrong_key_is_tried_and_reported_once_and_nothing_is_left_leading(endpoint):
+    endpoint.player = lambda request: (401, {})
+    verdict = dinner_with(endpoint)
+    assert sum(move.forfeit for move in verdict.moves) > 1
+    assert len(endpoint.requests) == verdict.explain().count("401") == 1
+    assert verdict.outcome is None and "not confirmed" in verdict.explain()
+
+
 def test_a_server_that_is_down_is_a_named_forfeit(endpoint):
     endpoint.shutdown()
     endpoint.server_close()

@@ -104,6 +104,7 @@ def test_a_turn_that_is_not_played_does_not_show_whether_a_guess_was_right():
         assert refusal("merger", *moves) == refusal("buyout", *moves)
     for guess in ("merger", "after_the_merger", "The merger is off"):
         assert refusal(guess, asked) == UNUSABLE
+    assert "only Moot marks" in refusal("buyout", asked | {"stand_in": True})
     assert not turn.dialogue.moves
 
 

@@ -9,7 +9,7 @@ _ITEM = re.compile(r"(\s*-\s+)(.*)")
 _COMMENT = re.compile(r"(?:^|\s+)#(?:\s.*)?$")
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 _FOR_YAML = re.compile(rf"(?:{_QUOTED}|[|>][-+0-9]*)(?:\s+#.*)?")
-_BETWEEN_COMMAS = re.compile(rf"\s*(?:{_QUOTED})\s*(?=,|$)|(?:\([^()]*\)|\d,\d{{3}}\b|[^,])+")
+_THOUSANDS, _PRICE = r"\d(?:,\d{3})+\b", r"[$£€¥₹]\d{1,3}(?:,\d{3})+\b"
 
 
 def with_quotes(content: bytes) -> bytes:
@@ -30,11 +30,17 @@ def _lines(lines: list[str]) -> Iterator[str]:
             if key == "question" and value and not goes_on:
                 line = f"question: {_quoted(found[2])}"
             elif key == "options" and value and not goes_on:
-                items = _BETWEEN_COMMAS.findall(re.sub(r"^\[(.*)\]$", r"\1", value))
+                items = _between_commas(re.sub(r"^\[(.*)\]$", r"\1", value))
                 line = f"options: [{', '.join(map(_quoted, filter(str.strip, items)))}]"
         elif key == "options" and (found := _ITEM.fullmatch(line)):
             line = found[1] + _quoted(found[2])
         yield line
+
+
+def _between_commas(text: str) -> list[str]:
+    """Only a list with spaces after its commas can show that `100,200` is one number."""
+    number = _THOUSANDS if re.search(r",\s", text) else _PRICE
+    return re.findall(rf"\s*(?:{_QUOTED})\s*(?=,|$)|(?:\([^()]*\)|{number}|[^,])+", text)
 
 
 def _quoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """A scenario: the public terms, and each agent's private brief."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -28,6 +29,8 @@ Strategies = StrategyChoice | Mapping[str, StrategyChoice] | None
 Feeds = Mapping[str, Feed] | None
 
 NO_DEADLINE = 1e7
+_BETWEEN_NAMES = re.compile(r",|(?<=[\s,])(?:and|&)\s(?=[^,]*$)")
+"""As in `ann, ben and cleo`."""
 
 
 @dataclass(frozen=True)
@@ -170,7 +173,7 @@ def read_scenario(document: Document) -> Scenario:
         raise document.error("this is a dialogue, not a scenario; use `moot judge`", ["moves"])
     sections = data.get("agents", {})
     if isinstance(sections, str):
-        sections = list(filter(str.strip, sections.split(",")))
+        sections = list(filter(str.strip, _BETWEEN_NAMES.split(sections)))
     if isinstance(sections, list):
         names = document.validate(protocol.terms, data | {"agents": sections}).agents
         sections = dict.fromkeys(names)

@@ -1,7 +1,9 @@
 """A model gives a whole turn at once, and its strategy is asked for one move at a time."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
+from moot.seats.advised import Advised
 from moot.seats.briefing import Briefing
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import Move
@@ -36,3 +38,11 @@ class Plan:
         """A move that needs no model: a duty that it may not see, or the pass after its moves."""
         move = briefing.unshown_duty() or (None if self._keeps_turn else briefing.passing())
         return move and self.begin([move], self._keeps_turn, briefing.turn.dialogue)
+
+
+class WholeTurns(Advised):
+    """The base for a model's seat."""
+
+    @cached_property
+    def turn_plan(self) -> Plan:
+        return Plan()

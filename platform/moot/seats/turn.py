@@ -181,6 +181,8 @@ class Turn:
             move = move_of(self.name, fields, dialogue.protocol)
         except ValueError as error:
             raise Refused(str(error)) from None
+        if move.stand_in:
+            raise Refused('Your moves are your own: only Moot marks one with "stand_in".')
         if refusal := dialogue.refusal(move):
             reason = self.view.words.say(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')

@@ -52,8 +52,10 @@ def read_field(text: str, kind: FieldKind | None) -> Any:
     """A typed field of this kind. Text stays as it is, less any quotes around the whole."""
     text = text.strip()
     is_quoted = re.fullmatch(QUOTED, text)
-    if kind and kind.value == "text" and kind.shape == "one" and not is_quoted:
-        return text
+    if kind and kind.shape == "one" and not is_quoted:
+        is_in_quotes = text[:1] == text[-1:] == "'"
+        if kind.value == "text" or (kind.value == "name" and not is_in_quotes):
+            return text
     is_formula = kind and (kind.value == "formula" or (kind.value == "name" and not is_quoted))
     return value_of(text, bool(is_formula))
 

@@ -1,6 +1,5 @@
 """The state of a deliberation: its proposal trees, stated preferences and outcome."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from math import fsum
@@ -23,9 +22,9 @@ from moot_protocols.deliberation.moves import (
     option_in,
 )
 from moot_protocols.deliberation.openings import candidates, openings
-from moot_protocols.deliberation.outcome import OUTCOME_RULES, alphabetical
+from moot_protocols.deliberation.outcome import BY_PREFERENCE, OUTCOME_RULES, alphabetical
 from moot_protocols.deliberation.poll import Poll
-from moot_protocols.deliberation.preferences import Leanings, Preferences, margin
+from moot_protocols.deliberation.preferences import Preferences, margin
 from moot_protocols.deliberation.requirements import Requirements
 from moot_protocols.deliberation.rulings import Ruling, owing, rulings
 from moot_protocols.deliberation.syllogism import argument_in_tree
@@ -52,10 +51,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         """The root of each option's tree; more than one only if `unique_proposal` is off."""
         self.dropped: set[Node] = set()
         self.preferences = {agent: Preferences() for agent in self.terms.agents}
-        self.votes = dict(self.preferences)
-        """The order that counts for each agent: what it has stated, or else its `Leanings`."""
         self.voted: dict[str, int] = {}
-        """For each agent that has ranked or scored the options, the latest move in which it did."""
+        """For each agent that has ranked the options, or under `outcome: utility` scored them,
+        the latest move in which it did."""
         self.discussion = Discussion(self.trail)
         self.scores: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
         self.grades: dict[str, dict[Literal, float]] = {agent: {} for agent in self.terms.agents}
@@ -119,7 +117,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def option_named(self, name: Literal) -> Literal | None:
         """The proposed option with this name, whatever its capitals, spaces and quotes."""
-        return self._spelt.get(folded(name))
+        return name if name in self.proposals else self._spelt.get(folded(name))
 
     def option_of(self, move: Move) -> Literal | None:
         """The one option that a move is about, or that the move which it replies to is."""
@@ -154,7 +152,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def margin(self, a: Literal, b: Literal) -> int:
         """How many more agents have said that they prefer `a` to `b` than the reverse."""
         if (a, b) not in self._margins:
-            self._margins[a, b] = margin(self.votes.values(), a, b)
+            self._margins[a, b] = margin(self.preferences.values(), a, b)
         return self._margins[a, b]
 
     def winners(self) -> list[Literal]:
@@ -163,19 +161,43 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
             chosen = OUTCOME_RULES[self.terms.settings.outcome](self)
             best = {chosen} if isinstance(chosen, str) else set(chosen or ())
             winners = [o for o in self.proposals if o in best and self._is_allowed(o)]
-            if winners[1:] and self._is_untouched:
-                winners = []
+            if not self._has_votes(winners) and self.is_unvoted():
+                winners = self._by_default(winners)
             winners.sort(key=self.tie_break)
             self._winners = len(self.moves), winners
         return list(self._winners[1])
 
+    def contenders(self) -> list[Literal]:
+        """The options that are in the vote."""
+        if (rule := self.terms.settings.outcome) == "vote" or rule not in BY_PREFERENCE:
+            return self.eligible("justifiable", "defensible")
+        return self.eligible("justifiable")
+
+    def is_unvoted(self) -> bool:
+        """Whether the outcome rule goes by votes, and none that it reads has a contender."""
+        is_by_vote = self.terms.settings.outcome in BY_PREFERENCE
+        return is_by_vote and not self._has_votes(self.contenders())
+
+    def _has_votes(self, options: Iterable[Literal]) -> bool:
+        settings = self.terms.settings
+        votes = self.scores if settings.outcome == "utility" else self.preferences
+        voters = [settings.authority] if settings.authority else self.terms.agents
+        return any(option in votes[by] for option in options for by in voters)
+
+    def _by_default(self, options: list[Literal]) -> list[Literal]:
+        """Which of the options may win with no vote. Sentences are not counted, since the referee
+        cannot tell how much one weighs, so they decide only if they all point one way."""
+        has_reason = self.discussion.has_reason
+        options = [option for option in options if has_reason("for", option)] or options
+        if options[1:] and not self._is_examined:
+            return []
+        return [option for option in options if not has_reason("against", option)]
+
     @property
-    def _is_untouched(self) -> bool:
-        """Whether the options are just those of the terms, and nobody has weighed any."""
-        is_weighed = (
-            self.voted or self.requirements.declared or any(self.consent.objections.values())
-        )
-        return not (self.nodes or is_weighed) and all(v.is_empty for v in self.votes.values())
+    def _is_examined(self) -> bool:
+        """Whether the options that are left have passed some test, and so may be truly level."""
+        is_sifted = self.inquiry.latest and (self.nodes or any(self.consent.objections.values()))
+        return bool(self.terms.goal or self.requirements.declared or is_sifted)
 
     def tie_break(self, option: Literal) -> tuple[int, float, Any]:
         """Fewer objections come first, then a higher sum of grades, then the name."""
@@ -242,8 +264,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         left = [option for option in self.inquiry.options if not self.rulings(option)]
         if silent := {by: None for option in left for by in owing(option, self.requirements)}:
             return {"cause": "failure", "agents": list(silent)}
-        if self.eligible("justifiable"):
-            return {"cause": "no-votes" if self._is_untouched else "disagreement"}
+        if self.contenders():
+            return {"cause": "no-votes" if self.is_unvoted() else "disagreement"}
         return {"cause": "all-ruled-out" if self.inquiry.options else "no-options"}
 
     def summary(self) -> dict[str, Any]:
@@ -334,6 +356,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def forfeit(self) -> Move:
         return Move(by=self.speaker, act="skip", forfeit=self.terms.needs_consent)
 
+    def is_news(self, move: Move) -> bool:
+        """A vote is none, unless it comes with a sentence."""
+        return bool(move.say.strip()) or not (move.act == "skip" or move.act in VOTES)
+
     def discloses(self, move: Move) -> Iterable[str]:
         """To hold a column, or to lack a value in it, only answers another agent's use of its
         name. A requirement's name is its owner's own wording."""
@@ -353,8 +379,6 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def propose(self, move: Move) -> None:
         """Starts a proposal tree."""
         root = self.nodes[len(self.moves)] = Node(len(self.moves), move)
-        if not self.terms.goal and move.literal not in self.inquiry.options:
-            self._lean(move.by, move.literal, 1)
         self._add_proposal(root)
         self.proposed_this_turn = True
 
@@ -368,25 +392,10 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         self._note_status(option)
 
     def remark(self, move: Move) -> None:
-        """Keeps the sentence for the verdict. Until the speaker states a preference, its reasons
-        for and against the options count as one."""
+        """Keeps the sentence for the verdict."""
         self._latest_remark = id = len(self.moves)
         remark = Remark(id, move.by, REMARKS[move.act], move.text, move.to)
         self.discussion.add(remark, self.option_of(move))
-        if move.act in ("support", "oppose"):
-            self._lean(move.by, move.literal, 1 if move.act == "support" else -1)
-
-    def _lean(self, by: str, option: Literal, change: int) -> None:
-        if self.preferences[by].is_empty:
-            balance = Counter(
-                order.balance if isinstance(order := self.votes[by], Leanings) else ()
-            )
-            balance[option] += change
-            self._vote(by, Leanings(balance))
-
-    def _vote(self, by: str, order: Preferences) -> None:
-        self._margins = {}
-        self.trail.put(self.votes, by, order)
 
     def attack(self, move: Move) -> None:
         """Joins the target's tree as an attacker that is in."""
@@ -440,7 +449,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def prefer(self, move: Move) -> None:
         """Extends the speaker's order on the options."""
         better, worse = move.pair
-        self._vote(move.by, self.preferences[move.by])
+        self._margins = {}
         self.preferences[move.by].add(better, worse, self.trail)
         if move.act == "prefer-equal":
             self.preferences[move.by].add(worse, better, self.trail)
@@ -448,8 +457,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     def rank(self, move: Move) -> None:
         """Replaces the speaker's order on the options."""
         self.trail.put(self.preferences, move.by, Preferences(move.order))
-        self.trail.put(self.voted, move.by, len(self.moves))
-        self._vote(move.by, self.preferences[move.by])
+        self._margins = {}
+        if self.terms.settings.outcome != "utility":
+            self.trail.put(self.voted, move.by, len(self.moves))
 
     def score(self, move: Move) -> None:
         """Sets the speaker's scores for these options."""
@@ -521,6 +531,8 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def advance(self, move: Move) -> None:
         self.consent.count(move, len(self.moves), not self.turn_moves)
+        if self.is_news(move):
+            self._latest_news = len(self.moves)
         if move.say.strip():
             remark = Remark(len(self.moves), move.by, "said", move.say)
             self.discussion.add(remark, self.option_of(move))
@@ -535,8 +547,6 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         else:
             self._skips, self.last_spoken = 0, len(self.moves)
             self.turn_moves += 1
-            if move.act not in VOTES:
-                self._latest_news = len(self.moves)
             if move.act in BALLOTS:
                 self._latest_ballot = len(self.moves)
             elif move.act in CHECKS or (move.act in POLLING and self.terms.settings.edition > 1):

@@ -38,6 +38,9 @@ class Discussion:
     def about(self, option: Literal | None) -> Sequence[Remark]:
         return self._about.get(option, ())
 
+    def has_reason(self, side: RemarkKind, option: Literal) -> bool:
+        return any(remark.kind == side for remark in self.about(option))
+
     def unanswered(self) -> list[Remark]:
         """The questions to which nobody has replied."""
         answered = {remark.to for remark in self.remarks if remark.kind == "answer"}

@@ -1,5 +1,7 @@
 """A move in a deliberation, and which acts reply to which (Table 1 of the paper)."""
 
+import re
+from contextlib import suppress
 from itertools import chain
 from typing import Annotated, TypeAlias
 from typing import Literal as OneOf
@@ -13,7 +15,7 @@ from moot_protocols.logic.fields import is_recorded, read_atom, read_literal, re
 from moot_protocols.logic.formulas import variables_in
 from moot_protocols.logic.parser import parse_expression
 from moot_protocols.model import Many, Name, as_text
-from moot_protocols.values import text_term
+from moot_protocols.values import NAME, QUOTED, text_term
 
 ATTACKS = {
     "propose": ("why-propose", "reject"),
@@ -45,6 +47,7 @@ REMARKS: dict[str, RemarkKind] = {
 """The acts whose content is a plain sentence, each with the kind of remark that it makes."""
 _ABOUT_ONE_OPTION = ("propose", "support", "oppose", "question")
 _ABOUT_OPTIONS = ("object", "withdraw", "poll", "answer")
+_AS_FORMULA = re.compile(rf"{QUOTED}|{NAME.pattern}\(.*\)")
 
 MAX_GRADE = 10
 MAX_TEXT_LENGTH = 10_000
@@ -70,13 +73,15 @@ def option_in(atom: Literal) -> Literal | None:
 
 
 def read_option(value: object, info: ValidationInfo) -> Literal:
-    """An atom, or else any text as the option of that name."""
-    try:
+    """Any text, as the option of that name. It is an atom only if that keeps it as it was typed,
+    or if it is written as a formula: in quotes, or as in `buy(a,b)`."""
+    text = as_text(value)
+    if is_recorded(info) or not isinstance(text, str) or not (text := text.strip()):
         return read_atom(value, info)
-    except FormulaError:
-        if is_recorded(info) or not isinstance(text := as_text(value), str) or not text.strip():
-            raise
-        return read_atom(text_term(text), info)
+    with suppress(FormulaError):
+        if (atom := read_atom(text, info)) == text or _AS_FORMULA.fullmatch(text):
+            return atom
+    return read_atom(text_term(text), info)
 
 
 def _read_about(value: object, info: ValidationInfo) -> Literal | tuple[Literal, ...] | None:

@@ -45,14 +45,14 @@ def by_vote(dialogue: "Dialogue") -> Sequence[Literal]:
 @outcome_rule("unanimous")
 def by_unanimity(dialogue: "Dialogue") -> Sequence[Literal]:
     """The justifiable option that every agent ranks at least as high as each other one."""
-    options, orders = dialogue.eligible("justifiable"), dialogue.votes.values()
+    options, orders = dialogue.eligible("justifiable"), dialogue.preferences.values()
     return [a for a in options if all(o.at_least(a, b) for o in orders for b in options)]
 
 
 @outcome_rule("authority")
 def by_authority(dialogue: "Dialogue") -> Sequence[Literal]:
     """The justifiable option that the authority ranks highest."""
-    order = dialogue.votes[dialogue.terms.settings.authority or ""]
+    order = dialogue.preferences[dialogue.terms.settings.authority or ""]
     options = dialogue.eligible("justifiable")
     ranked = [option for option in options if option in order]
     return [a for a in options if not any(order.compare(b, a) > 0 for b in ranked)]
@@ -68,7 +68,7 @@ def by_utility(dialogue: "Dialogue") -> Sequence[Literal]:
 
 
 def _by_ballots(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
-    orders = dialogue.votes.values()
+    orders = dialogue.preferences.values()
     ranked = [option for option in options if any(option in order for order in orders)]
     unranked = list(set(options).difference(ranked))
     winners = set(schulze(ranked + unranked[:1], dialogue.margin))  # those all fare alike

@@ -76,7 +76,7 @@ class Overview:
         if is_running and option in self._contenders and option in dialogue.tied():
             return "tied"
         if option == self._leader:
-            return "chosen" if dialogue.outcome() and not is_running else "leading"
+            return "leading" if is_running else "chosen" if dialogue.outcome() else "not confirmed"
         if option not in self._contenders:
             if dialogue.rulings(option):
                 return "ruled out"
@@ -196,7 +196,7 @@ class Overview:
         elif reason["cause"] == "no-options":
             yield "Nobody named an option."
         elif reason["cause"] == "no-votes":
-            yield "Nobody voted, or gave a reason for or against any option."
+            yield f"Nothing is decided, since {self._tally.no_votes}."
         elif dialogue.terms.settings.outcome == "unanimous" and reason["cause"] == "disagreement":
             yield "The choice had to be unanimous, and no option is everyone's first."
         for name, agents in state.unheld().items():

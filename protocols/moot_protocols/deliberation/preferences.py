@@ -1,6 +1,6 @@
 """What one agent has said it prefers (Definition 14)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from moot_protocols.logic import Literal
@@ -54,24 +54,6 @@ class Preferences:
         for option, below in self._no_better.items():
             if below & bit:
                 self._no_better[option] = below | gained
-
-
-class Leanings(Preferences):
-    """The order that an agent's reasons imply: each counts one for or against its option."""
-
-    def __init__(self, balance: Mapping[Literal, int]) -> None:
-        super().__init__()
-        self.balance = balance
-
-    def __contains__(self, option: Literal) -> bool:
-        return option in self.balance
-
-    @property
-    def is_empty(self) -> bool:
-        return False
-
-    def at_least(self, a: Literal, b: Literal) -> bool:
-        return self.balance.get(a, 0) >= self.balance.get(b, 0)
 
 
 def margin(orders: Iterable[Preferences], a: Literal, b: Literal) -> int:

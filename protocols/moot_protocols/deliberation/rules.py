@@ -535,10 +535,12 @@ PROTOCOL = Protocol(
             "An option is justifiable if its proposal is in, else invalid if its proposer dropped "
             "it, else defensible. From edition 2 a defensible option counts as justifiable if all "
             "whose challenges to it stand rank it first, alone, and each has ranked it since the "
-            "dispute, or has only asked why and been answered in free text. Until an agent states "
-            "a preference, its `support` and `oppose` count one each for and against an option, "
-            "and with no mutual goal so does proposing one that nobody had named. The rule named "
-            "by `outcome` picks the winner.",
+            "dispute, or has only asked why and been answered in free text. The rule named by "
+            "`outcome` picks the winner. If no vote that it reads has an option that can win, the "
+            "options with a `support` are in the running, or all of them if there are none. "
+            "Several of those give no decision, unless there is a mutual goal, a requirement, or "
+            "an inquiry that led to a proposal or an objection. Without a vote, an option with an "
+            "`oppose` never wins.",
         ),
         ProtocolRule(
             "objections",
@@ -569,8 +571,9 @@ PROTOCOL = Protocol(
             "The dialogue ends on one more skip in a row than it has agents. A skip that is "
             "waiting starts the count again. With no mutual goal, and while nobody has asked, "
             "told, polled or required anything, it ends sooner: once one option leads, and every "
-            "agent has ranked or scored, and has ended a turn since the last move that was no "
-            "vote.",
+            "agent has voted, and has ended a turn since the last news. A vote is a ranking or, "
+            "under `outcome: utility`, a score. Every move is news but a skip, ranking, score or "
+            "grade with no `say`.",
         ),
     ),
 )

@@ -20,28 +20,28 @@ class Tally:
     def __init__(self, dialogue: Dialogue, words: Words) -> None:
         self._dialogue, self._name = dialogue, words.name
         self._rule, self._winners = dialogue.terms.settings.outcome, dialogue.winners()
-        self.contenders = dialogue.eligible("justifiable")
-        """The options that are in the vote."""
-        if self._rule == "vote" or self._rule not in BY_PREFERENCE:
-            self.contenders = dialogue.eligible("justifiable", "defensible")
-        orders = dialogue.preferences.items()
-        self.voters = [by for by, order in orders if by in dialogue.voted or not order.is_empty]
+        self.contenders, self._is_unvoted = dialogue.contenders(), dialogue.is_unvoted()
+        self.voters = list(dialogue.voted)
+        if self._rule != "utility":
+            self.voters = [by for by, order in dialogue.preferences.items() if not order.is_empty]
 
     def win(self, leader: Literal, among: str, is_last_left: bool) -> str:
         """`among` says which options were in the vote, where that was not all of them."""
-        dialogue, orders = self._dialogue, self._dialogue.votes
+        dialogue, orders = self._dialogue, self._dialogue.preferences
         if len(self._winners) > 1:
             others = names(map(self._name, (dialogue.tied() or self._winners)[1:]))
-            level = "ties" if self.voters else f"{self._no_votes}, and it ties"
+            level = f"{self.no_votes}, and it ties" if self._is_unvoted else "ties"
             return f"{level} with {others}, but {self._tie_settled()}"
         if self._rule not in BY_PREFERENCE:
             return f'the rule "{self._rule}" picks it'
-        if not self.voters and self.contenders[1:]:
-            return f"{self._no_votes}, but more was said in its favour"
+        if self._is_unvoted and self.contenders[1:]:
+            if dialogue.discussion.has_reason("for", leader):
+                return f"{self.no_votes}, but it alone has reasons for it and none against"
+            return f"{self.no_votes}, but it alone has no reason against it"
         only = "proposal left" if len(dialogue.proposals) > 1 else "one proposed"
         alone = f"it is the only {'option left' if is_last_left else only}"
         if not self.voters:
-            return f"{alone}, and {self._no_votes}"
+            return f"{alone}, and {self.no_votes}"
         if self._rule == "utility":
             return f"has the highest sum of scores{among}{self._sum(leader)}"
         # With no rival left, even a voter who put it last would rank it first of those left.
@@ -70,12 +70,14 @@ class Tally:
             return f"ties, but {self._name(leader)} {self._tie_settled(option)}"
         if unvalued := self.unvalued(option):
             return unvalued
+        if self._is_unvoted:
+            return self._reasons(option)
         if self._rule == "utility":
             total = "has a lower sum of scores" if leader else "its scores add up to less than zero"
             return f"{total}{self._sum(option)}"
         if self._rule not in BY_PREFERENCE:
             return f'the rule "{self._rule}" does not pick it'
-        orders, authority = dialogue.votes, dialogue.terms.settings.authority
+        orders, authority = dialogue.preferences, dialogue.terms.settings.authority
         for rival in dict.fromkeys((*self._winners[:1], *self.contenders)):
             above = [agent for agent, order in orders.items() if order.compare(rival, option) > 0]
             below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
@@ -86,9 +88,16 @@ class Tally:
                 return f"{self._voters(above, 'prefers', 'prefer')} {name}"
             if len(above) > len(below) and not authority:
                 return f"{len(above)} prefer {name}, against {len(below)}"
-        if self.voters:
-            return "not everyone has ranked it first"
-        return "nobody has voted yet" if dialogue.turn else "nobody voted for it"
+        return "not everyone has ranked it first"
+
+    def _reasons(self, option: Literal) -> str:
+        """Who spoke for and against an option that has no vote."""
+        dialogue, parts = self._dialogue, []
+        for side in ("for", "against"):
+            remarks = (r for r in dialogue.discussion.about(option) if r.kind == side)
+            if speakers := dict.fromkeys(speaker(dialogue, remark.id) for remark in remarks):
+                parts.append(f"{names(speakers)} spoke {side} it")
+        return "; ".join(parts) or (f"{self.no_votes} yet" if dialogue.turn else "no vote for it")
 
     def unproposed(self, option: Literal) -> str:
         """Why nobody put an option to the vote, as far as the proposals and polls show."""
@@ -130,8 +139,14 @@ class Tally:
         return self.who(named, singular, plural)
 
     @property
-    def _no_votes(self) -> str:
-        return "nobody has voted" if self._dialogue.turn else "nobody voted"
+    def no_votes(self) -> str:
+        dialogue = self._dialogue
+        has, authority = "has " if dialogue.turn else "", dialogue.terms.settings.authority
+        if authority and authority not in self.voters:
+            return f"{authority}, who decides, {'has not voted' if has else 'did not vote'}"
+        if self._rule == "utility" and not self.voters:
+            return f"nobody {has}scored the options"
+        return f"nobody {has}voted{' on the options that are left' if self.voters else ''}"
 
     def _sum(self, option: Literal) -> str:
         total = self._dialogue.total_score(option)

@@ -1,6 +1,7 @@
 """The public terms of a deliberation."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 from typing import Literal as OneOf
@@ -11,6 +12,7 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     StringConstraints,
+    ValidationInfo,
     ValidatorFunctionWrapHandler,
     WrapValidator,
     field_validator,
@@ -34,7 +36,7 @@ from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.ordering import Comparison, Link
 from moot_protocols.model import Many, Misplaced, Name, unknown
-from moot_protocols.values import folded
+from moot_protocols.values import unquoted
 from moot_protocols.vouching import Sources, check_sources, named_for
 
 EVERYONE: Any = "everyone"
@@ -233,6 +235,23 @@ class Terms(moot_protocols.Terms):
             yield settings.authority, ("authority",)
         yield from ((name, ("veto", index)) for index, name in enumerate(settings.named_vetoers))
 
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_spellings(cls, data: Any, info: ValidationInfo) -> Any:
+        """An option such as `3:30 pm` is a time, and must match one in a table however that is
+        spelt. So the way that it was typed becomes its words."""
+        if not isinstance(data, dict):
+            return data
+        options, words = data.get("options"), data.get("words", {})
+        if not (isinstance(options, list | tuple) and isinstance(words, dict)):
+            return data
+        typed = {}
+        for text in (" ".join(option.split()) for option in options if isinstance(option, str)):
+            with suppress(ValueError):  # the field's own reader says what is wrong
+                if unquoted(option := read_option(text, info)) != unquoted(text):
+                    typed[option] = text
+        return data | {"words": typed | words} if typed else data
+
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         if not (self.goal or self.question):
@@ -240,12 +259,9 @@ class Terms(moot_protocols.Terms):
         if self.options and self.goal:
             cause = "with a `goal` an option needs an agent to propose it; list it in a brief"
             raise Misplaced(cause, "options")
-        names = list(map(folded, self.options))
-        for index, name in enumerate(names):
-            if name in names[:index]:
-                raise Misplaced(
-                    f"the option {self.options[index]} is listed twice", "options", index
-                )
+        for index, option in enumerate(self.options):
+            if option in self.options[:index]:
+                raise Misplaced(f"the option {option} is listed twice", "options", index)
         for name, place in self._named_agents():
             if name not in self.agents:
                 raise Misplaced(unknown("agent", name, self.agents), "settings", *place)

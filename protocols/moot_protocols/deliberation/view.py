@@ -36,7 +36,8 @@ class View(moot_protocols.View[Dialogue]):
 
     def plain(self) -> Self:
         view, terms = type(self)(self.dialogue), self.dialogue.terms
-        view.words = PlainWords(terms.words, terms.agents, self.dialogue.inquiry.options)
+        options = self.dialogue.inquiry.options
+        view.words = PlainWords(terms.words, terms.agents, options, are_verbatim=not terms.goal)
         return view
 
     @cached_property

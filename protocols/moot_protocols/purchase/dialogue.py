@@ -136,6 +136,9 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     # Open moves
 
+    def is_news(self, move: Move) -> bool:
+        return bool(move.say.strip()) or move.act not in (HIDDEN, "pass")
+
     def decline(self) -> Move:
         return Move(by=self.speaker, act="pass")
 

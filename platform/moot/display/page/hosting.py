@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from contextlib import AbstractContextManager, suppress
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,9 +17,6 @@ from moot.seats.room import Room
 from moot_protocols.model import first_cause, unknown
 
 B = TypeVar("B", bound=BaseModel)
-
-_WAKE = b'{"wakes":true}'
-"""A seat's request to be asked again, though it was to stay passed."""
 
 
 class OnlookerBroadcast(Broadcast):
@@ -76,10 +73,17 @@ class SeatBroadcast(OnlookerBroadcast):
         return self._room.attended(self._seat)
 
     async def _submit(self, body: bytes) -> dict[str, Any]:
-        if body == _WAKE:
+        with suppress(ValidationError):
+            _Wake.model_validate_json(body)
             self._room.wake(self._seat)
             return {}
         return await asyncio.wrap_future(self._room.submit(self._seat, _read(Draft, body)))
+
+
+class _Wake(BaseModel, extra="forbid", strict=True):
+    """A seat's request to be asked again, though it was to stay passed."""
+
+    wakes: Literal[True]
 
 
 class _Order(BaseModel, extra="forbid", strict=True):

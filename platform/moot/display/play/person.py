@@ -9,7 +9,7 @@ from moot.display.output import printable
 from moot.display.play.keyboard import Keyboard, has_typed, leave
 from moot.display.terminal import Terminal
 from moot.layout import lines_of
-from moot.seats.forms.asking import TYPED, key_of
+from moot.seats.forms.asking import TYPED, Spellings
 from moot.seats.forms.questions import Answers, Question
 from moot.seats.menu import Menu, filled, forms_for
 from moot.seats.timed import Timed
@@ -151,16 +151,15 @@ def _picked(question: Question, typed: str) -> list[str] | None:
     """The values that an answer gives, by their numbers or their words; None if it has others."""
     if not (question.items and typed):
         return [typed]
-    known = {
-        key_of(name): value
+    known = Spellings(
+        (name, value)
         for mark, (value, words) in _numbered(question)
         for name in (mark.rstrip(") "), words, value)
         if name
-    }
-    is_one = question.kind == "one" or key_of(typed) in known
-    names = [typed] if is_one else re.split(r"[;,]|(?<=\d) +(?=\d)", typed)
-    values = [known.get(key_of(name), "") for name in names]
-    return values if all(values) else None
+    )
+    if question.kind == "one":
+        return [value] if (value := known.get(typed)) else None
+    return known.listed_in(typed, r"[;,]|(?<=\d) +(?=\d)")
 
 
 class _Listing:

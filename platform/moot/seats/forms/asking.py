@@ -1,5 +1,6 @@
 """Turns the kind of a field into the questions that ask for it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -97,17 +98,17 @@ class Asker:
                 return None
             value: Any = question.number(answers) if control == "number" else text
             if kind.value == "formula":
-                value = self._known.get(key_of(text)) or _formula(text)
+                value = self._known.get(text) or _formula(text)
             elif kind.value == "name":
-                value = self._known.get(key_of(text), text)
+                value = self._known.get(text) or text
             return [value] if kind.shape == "many" else value
 
         return Part([question], read)
 
     @cached_property
-    def _known(self) -> dict[str, Formula]:
+    def _known(self) -> "Spellings":
         known = [f for f in self._vocabulary() if not isinstance(f, Rule) and "?" not in f]
-        return {key_of(self._words.clause(each)): each for each in (*map(negate, known), *known)}
+        return Spellings((self._words.clause(each), each) for each in (*map(negate, known), *known))
 
     def _each(self, key: str, kind: FieldKind, each: FieldKind) -> Part:
         lead = self.label(key, kind.label)
@@ -152,8 +153,31 @@ class Asker:
         return Part([*headed, *questions[1:]], read)
 
 
-def key_of(text: str) -> str:
-    """Text as it is compared with what a person types."""
+class Spellings:
+    """Finds values by the words that a person types. Capitals count only to tell two apart."""
+
+    def __init__(self, worded: Iterable[tuple[str, str]]) -> None:
+        self._exact = dict(worded)
+        self._loose = {_key_of(words): value for words, value in self._exact.items()}
+
+    def get(self, text: str) -> str | None:
+        return self._exact.get(text.strip()) or self._loose.get(_key_of(text))
+
+    def listed_in(self, text: str, separator: str) -> list[str] | None:
+        """The values in a list, whose words may have the separator; None if it has others."""
+        pieces, values = re.split(f"({separator})", text), []
+        while pieces:
+            for end in range(len(pieces), 0, -2):
+                if value := self.get("".join(pieces[:end])):
+                    break
+            else:
+                return None
+            values.append(value)
+            del pieces[: end + 1]
+        return values
+
+
+def _key_of(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".!")
 
 

@@ -4,18 +4,17 @@ A subclass adds what only the seat's brief can give. Register one under the entr
 `moot.forms`, with the protocol's name.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-from moot.seats.forms.asking import Asker, key_of
+from moot.seats.forms.asking import Asker, Spellings
 from moot.seats.forms.questions import MAX_ITEMS, OMITTED, Part, Question
 from moot.seats.turn import Blank, Choice, Turn
 from moot.seats.typed import read_field, value_of
-from moot_protocols import HIDDEN, FieldKind, Move, View
+from moot_protocols import FieldKind, Move, View
 from moot_protocols.logic import Formula, Rule
 
 
@@ -115,12 +114,11 @@ class Forms:
     def read_field(self, text: str, kind: FieldKind | None) -> Any:
         """A typed field. Names that are on offer may be in any capitals, with commas between."""
         if kind and kind.items and kind.value == "name":
-            offered = {key_of(self.words.name(item)): item for item in kind.items(self.dialogue)}
-            if key_of(text) in offered:
-                return offered[key_of(text)]
-            names = list(map(key_of, re.split("[;,>]", text)))
-            if kind.shape != "one" and all(name in offered for name in names):
-                return [offered[name] for name in names]
+            offered = Spellings((self.words.name(item), item) for item in kind.items(self.dialogue))
+            if name := offered.get(text):
+                return name
+            if kind.shape != "one" and (names := offered.listed_in(text, "[;,>]")):
+                return names
         return read_field(text, kind)
 
     # What the seat is told
@@ -147,10 +145,4 @@ class Forms:
 
     def news(self, view: View[Any]) -> object:
         """Something that changes whenever a seat that has passed should be asked again."""
-        moves = view.dialogue.moves
-        ids = (id for id in range(len(moves), 0, -1) if self.is_news(moves[id - 1]))
-        latest = next((id for id in ids if moves[id - 1].say or not view.is_routine(id)), 0)
-        return latest, view.headline()
-
-    def is_news(self, move: Move) -> bool:
-        return move.act != HIDDEN
+        return sum(map(view.dialogue.is_news, view.dialogue.moves)), view.headline()

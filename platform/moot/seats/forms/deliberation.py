@@ -10,9 +10,9 @@ from moot.seats.forms.questions import MAX_ITEMS, Answers, Part, Unfinished, tog
 from moot.seats.forms.reasons import ArguingForms
 from moot.seats.turn import Blank, Choice, Turn
 from moot.seats.typed import parses
-from moot_protocols import FieldKind, Move, View
+from moot_protocols import FieldKind, View
 from moot_protocols.deliberation import Dialogue
-from moot_protocols.deliberation.moves import PREFERENCES, REPLIES, VOTES
+from moot_protocols.deliberation.moves import PREFERENCES, REPLIES
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, parse
 from moot_protocols.logic.formulas import is_rule_atom
@@ -124,29 +124,47 @@ class DeliberationForms(ArguingForms):
         dialogue, name = view.dialogue, self.turn.name
         rivals, ranked = dialogue.eligible("justifiable"), dialogue.preferences[name]
         voted = dialogue.voted.get(name, len(dialogue.moves))
-        if self.terms.settings.outcome == "utility":
-            if rivals and not dialogue.scores[name]:
-                yield "You have not voted: score the options to do so."
-        elif rivals[1:] and ranked.is_empty:
-            yield "You have not voted: rank the options to do so."
+        is_scored = self.terms.settings.outcome == "utility"
+        verb, has_voted = (
+            ("score", dialogue.scores[name]) if is_scored else ("rank", not ranked.is_empty)
+        )
+        if not has_voted:
+            if rivals[1:] or (rivals and (is_scored or not dialogue.winners())):
+                yield f"You have not voted: {verb} the options to do so."
         elif rivals[1:] and ranked.tiers and set(rivals).isdisjoint(chain(*ranked.tiers)):
             yield "Your ranking has none of the options that are left."
         elif late := [o for o in rivals if dialogue.proposals[o][0].id > voted]:
-            yield f"Your ranking was made before {listing(map(self.words.name, late))} came up."
+            yield f"Your vote was made before {listing(map(self.words.name, late))} came up."
         elif self._is_tied(dialogue) and not dialogue.grades[name]:
             tied = listing(map(self.words.name, dialogue.winners()))
             yield f"{tied} tie: grade them to settle it."
+        yield from self._second_thoughts(dialogue, verb)
         yield from super().after_passing(view)
+
+    def _second_thoughts(self, dialogue: Dialogue, verb: str) -> Iterator[str]:
+        """Says so if the seat's sentences since its vote may go against that vote."""
+        name, discussion = self.turn.name, dialogue.discussion
+        if name not in dialogue.voted:
+            return
+        scores = dialogue.scores[name]
+        highest = [option for option in scores if scores[option] == max(scores.values())]
+        first = highest or sorted(dialogue.preferences[name].tiers[0])
+        for remark in discussion.remarks:
+            in_line = "for" if discussion.option_of[remark.id] in first else "against"
+            is_later = remark.by == name and remark.id > dialogue.voted[name]
+            if is_later and remark.kind not in (in_line, "question"):
+                yield (
+                    f"Your vote still puts {listing(map(self.words.name, first))} first. "
+                    f"A sentence does not change that: {verb} again if you have changed your mind."
+                )
+                return
 
     def stays_passed(self, view: View[Any]) -> bool:
         return self.turn.name in view.dialogue.voted
 
     def news(self, view: View[Any]) -> object:
-        """A vote is news only if it changes who leads, or leaves a tie."""
+        """A vote that is no news still matters if it changes who leads, or leaves a tie."""
         return super().news(view), view.dialogue.winners(), self._is_tied(view.dialogue)
-
-    def is_news(self, move: Move) -> bool:
-        return bool(move.say) or move.act not in VOTES
 
     def _can_tell(self, text: str) -> bool:
         return parses(text) and not self.dialogue.inquiry.irrelevant([parse(text)])

@@ -18,11 +18,14 @@ OPTIONAL_KEYS = {
 }
 """The keys that a request can do without, each with the words by which an error names it."""
 
-_LASTING = {
+_OF_THE_ENDPOINT = {
     "no credit": r"^402|insufficient_quota|credit balance",
     "the key was refused": r"^401|api.key.(invalid|not valid)",
     "access was denied": r"^403",
     "no such model or path": r"^404",
+}
+"""What would fail every later request too."""
+_LASTING = _OF_THE_ENDPOINT | {
     "the model's context is full": (
         r"^413|^4(00|22).*(context.(length|size|window)|prompt is too long)"
     ),
@@ -38,7 +41,7 @@ class Reply(TypedDict, total=False):
 
     text: str
     failure: str
-    remedy: Literal["none", "wait", "simplify"]
+    remedy: Literal["stop", "none", "wait", "simplify"]
     """Without one, the same request is worth one more try."""
     pause: float
     """The seconds to wait before a retry."""
@@ -62,7 +65,8 @@ def reply_in(status: int, headers: Mapping[str, str], body: bytes, key: str) -> 
     detail, text = f"(HTTP {status}){_quoted(data, key)}", f"{status} {body[:4000]!r}".lower()
     for cause, pattern in _LASTING.items():
         if re.search(pattern, text):
-            return {"failure": f"{cause} {detail}", "remedy": "none"}
+            remedy: Literal["stop", "none"] = "stop" if cause in _OF_THE_ENDPOINT else "none"
+            return {"failure": f"{cause} {detail}", "remedy": remedy}
     if status in (400, 422):
         named = [name for name, words in OPTIONAL_KEYS.items() if re.search(words, text)]
         return {"failure": f"a bad request {detail}", "remedy": "simplify", "unsupported": named}

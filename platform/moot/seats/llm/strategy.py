@@ -2,17 +2,15 @@
 
 import re
 import time
-from functools import cached_property
 from itertools import takewhile
 
 from moot.errors import UsageError
-from moot.seats.advised import Advised
 from moot.seats.briefing import Briefing, as_data, joined
 from moot.seats.llm.endpoint import Endpoint
 from moot.seats.llm.menu import Menu, Nonsense
 from moot.seats.llm.replies import Reply
 from moot.seats.llm.tries import Tries
-from moot.seats.plan import Plan
+from moot.seats.plan import WholeTurns
 from moot.seats.turn import Refused, Turn
 from moot_agents.core.player import StrategyFault
 from moot_agents.running.runners import Awaiter
@@ -54,7 +52,7 @@ def llm_named(name: str) -> type["LanguageModel"]:
     return llm(found[2], found[1])
 
 
-class LanguageModel(Advised):
+class LanguageModel(WholeTurns):
     """Plays what a model chooses from the legal moves, and forfeits if it will not choose one."""
 
     endpoint: Endpoint
@@ -62,12 +60,12 @@ class LanguageModel(Advised):
     unsupported: frozenset[str] = frozenset()
     """The optional keys of a request that the endpoint has said it does not take."""
     _turn_ends = _slowest_call = 0.0
-
-    @cached_property
-    def turn_plan(self) -> Plan:
-        return Plan()
+    _has_stopped = False
+    """Whether the endpoint has failed for good, which has then been reported."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
+        if self._has_stopped:
+            return dialogue.forfeit()  # type: ignore[no-any-return]
         made = sum(1 for _ in takewhile(lambda m: m.by == self.name, reversed(dialogue.moves)))
         if not made or not self._turn_ends or dialogue.moves[-1].act == dialogue.decline().act:
             made, self._turn_ends = 0, time.monotonic() + self._turn_seconds
@@ -127,6 +125,7 @@ class LanguageModel(Advised):
             if "text" not in reply:
                 tries.failed(reply)
                 self.unsupported = tries.unsupported
+                self._has_stopped = reply.get("remedy") == "stop"
                 self.think(f"gets no answer from its model: {reply['failure']}")
                 continue
             try:

@@ -39,7 +39,7 @@ class Tries:
         elif named := set(reply.get("unsupported", ())) - self.left_out:
             self.unsupported, self.left_out = self.unsupported | named, self.left_out | named
         else:
-            self.is_over = remedy == "none" or not self.may_fail
+            self.is_over = remedy in ("none", "stop") or not self.may_fail
             self._failures += 1
             if remedy == "simplify":  # for this turn only, since the cause may be another
                 self.left_out = frozenset(OPTIONAL_KEYS)

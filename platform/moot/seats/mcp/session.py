@@ -4,15 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from time import monotonic
 from typing import Any, Protocol
 
 from moot import registry
 from moot.errors import MootError, RunFailed
-from moot.seats.advised import Advised
 from moot.seats.briefing import SUGGESTED, Briefing, as_data, as_json, described, joined, shortlist
-from moot.seats.plan import Plan
+from moot.seats.plan import WholeTurns
 from moot.seats.turn import Choice, Refused, Turn
 from moot.verdict import Verdict
 from moot_agents import Brief, Strategy
@@ -48,14 +46,10 @@ class _Request:
     """The moves, and whether to keep the turn after them."""
 
 
-class _Client(Advised):
+class _Client(WholeTurns):
     """Takes its moves from a session."""
 
     session: "Session"
-
-    @cached_property
-    def turn_plan(self) -> Plan:
-        return Plan()
 
     async def choose(self, dialogue: AnyDialogue) -> Move:
         if move := self.turn_plan.next_move(dialogue):
@@ -251,14 +245,14 @@ class Session(Observer):
             raise Refused(f"STOPPED: {error}") if isinstance(error, MootError) else error
         # A local run's own verdict also has the moves and the faults that this seat cannot see.
         verdict = Verdict(self.dialogue, forfeits=self._run.result().forfeits)
-        reasons = list(_lines_of(verdict.overview(formal=True))) or verdict.detail(formal=True)
+        reasons = list(_unpadded(verdict.overview(formal=True))) or verdict.detail(formal=True)
         # The reasons quote what agents have said in their own words.
         reasons = list(filter(briefing.screen.passes_prose, reasons))
         lines = verdict.headline(formal=True), *reasons, *verdict.faults
         return joined(briefing.section("The verdict:", lines), "FINISHED.")
 
 
-def _lines_of(blocks: Iterable[Block]) -> Iterator[str]:
+def _unpadded(blocks: Iterable[Block]) -> Iterator[str]:
     """A row is one line, with no padding, so that the screen can drop it whole."""
     for block in blocks:
         if isinstance(block, str):
