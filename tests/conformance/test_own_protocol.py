@@ -1,4 +1,4 @@
-"""Follows docs/own-protocol.md: installs the package that it builds, and runs its commands."""
+"""Follows docs/own-protocol.md: installs the package that it describes, and runs its commands."""
 
 import os
 import re
@@ -11,18 +11,16 @@ import pytest
 from tests.test_docs import BLOCK, ROOT, shell
 
 BLOCKS = BLOCK.findall((ROOT / "docs" / "own-protocol.md").read_text())
-FILES = {title: body for _, title, body in BLOCKS if title}
+EXAMPLE = ROOT / "examples" / "auction"
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """A folder with the page's files, and their package under `site`."""
+    """A folder with the example, and its package under `site`."""
     folder = tmp_path_factory.mktemp("built")
-    (folder / "auction").mkdir()
-    for title, body in FILES.items():
-        (folder / title).write_text(body)
+    copy = shutil.copytree(EXAMPLE, folder / "examples" / "auction")
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
-    install = ["install", "--quiet", "--no-compile", *offline, "--target", "site", "./auction"]
+    install = ["install", "--quiet", "--no-compile", *offline, "--target", "site", copy]
     subprocess.run([sys.executable, "-m", "pip", *install], cwd=folder, check=True)
     return folder
 
@@ -36,8 +34,10 @@ def installed(built, tmp_path, monkeypatch):
 
 
 def test_the_page_shows_the_example_as_it_is():
-    folder = ROOT / "examples" / "auction"
-    assert {f"auction/{f.name}": f.read_text() for f in folder.iterdir() if f.is_file()} == FILES
+    excerpts = {title: body for _, title, body in BLOCKS if title}
+    assert excerpts
+    for title, body in excerpts.items():
+        assert all(part in (EXAMPLE / title).read_text() for part in body.split("\n\n\n"))
 
 
 def test_the_installed_protocol_runs_over_xmpp_and_under_judge_and_conforms(installed):
@@ -52,7 +52,7 @@ def test_the_installed_protocol_runs_over_xmpp_and_under_judge_and_conforms(inst
     assert outputs["moot run"].endswith(ending)
     assert ending in outputs["moot judge"] and "The record is whole" in outputs["moot judge"]
     assert "A bid is at least `increment` above the one before it." in outputs["moot protocols"]
-    assert "1 passed" in outputs["pytest auction"]
+    assert "1 passed" in outputs["pytest examples/auction"]
 
 
 def test_a_broken_package_is_named_and_the_other_protocols_are_still_listed(installed):

@@ -14,10 +14,8 @@ from moot_protocols.view import listing
 Schema = Mapping[str, Any]
 Stages = Mapping[str, Sequence[str]]
 
-_ACT_COLUMNS = (
-    "Act", "Meaning", "Fields", "Preconditions", "Response",
-    "Information store", "Commitment store", "FIPA performative",
-)  # fmt: skip
+_USE = ("Meaning", "Fields", "Preconditions", "Response", "FIPA performative")
+_STORES = ("Information store", "Commitment store")
 _TYPES = {
     "string": "text",
     "integer": "whole number",
@@ -33,7 +31,9 @@ class Reference:
     protocol: Protocol
 
     def acts(self) -> Table:
-        return Table("Acts", _ACT_COLUMNS, [_act_row(act) for act in self.protocol.acts])
+        return Table(
+            "Acts", ("Act", *_USE, *_STORES), [_act_row(act) for act in self.protocol.acts]
+        )
 
     def rules(self) -> Iterator[Table]:
         """A table for each of the six kinds of rule."""
@@ -81,13 +81,12 @@ class Reference:
             "## Stages",
             *_diagram(protocol.stages),
             "## Acts",
-            "Unless it says so, an act needs no response and changes neither store.",
+            _markdown_table(self.acts(), leaving_out=_STORES),
+            "An act changes no store, except as follows.",
+            _markdown_table(self.acts(), leaving_out=_USE),
+            "## Rules",
+            "A refusal names the first rule that the move breaks.",
         ]
-        for name, meaning, *details in self.acts().rows:
-            labelled = zip(_ACT_COLUMNS[2:], details, strict=True)
-            lines = [f"- **{label}:** {_escaped(text)}" for label, text in labelled if text]
-            blocks += [f"### `{name}`", _escaped(meaning), "\n".join(lines)]
-        blocks += ["## Rules", "A refusal names the first rule that the move breaks."]
         for table in self.rules():
             blocks += [f"### {table.title}", _markdown_table(table)]
         blocks += [
@@ -109,9 +108,9 @@ def _act_row(act: Act) -> tuple[str, ...]:
         ", ".join(fields),
         ", ".join(dict.fromkeys(rule.name for rule in act.preconditions)),
         act.response,
+        act.performative,
         wording(act.informs) if act.informs else "",
         wording(act.commits) if act.commits else "",
-        act.performative,
     )
 
 
@@ -166,12 +165,15 @@ def _diagram(stages: Stages) -> Iterator[str]:
         yield "A move may also skip ahead to any later stage."
 
 
-def _markdown_table(table: Table) -> str:
-    if not table.rows:
+def _markdown_table(table: Table, leaving_out: Sequence[str] = ()) -> str:
+    """The table without those columns, and without any row or column that is then empty."""
+    shown = [i for i, column in enumerate(table.columns) if column not in leaving_out]
+    filled = [row for row in table.rows if not leaving_out or any(row[i] for i in shown[1:])]
+    if not filled:
         return "None."
-    used = [i for i, _ in enumerate(table.columns) if any(row[i] for row in table.rows)]
+    used = [i for i in shown if any(row[i] for row in filled)]
     rows = [table.columns, ["---"] * len(table.columns)]
-    rows += [(f"`{name}`", *map(_escaped, cells)) for name, *cells in table.rows]
+    rows += [(f"`{name}`", *map(_escaped, cells)) for name, *cells in filled]
     return "\n".join(
         "| " + " | ".join(row[i].replace("|", r"\|") for i in used) + " |" for row in rows
     )
