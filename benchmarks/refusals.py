@@ -13,7 +13,7 @@ from benchmarks.deliberation import branch
 from benchmarks.harness import Options, Row, best_of, duration
 from moot_protocols import IllegalMove, bargaining, deliberation, exchange, planning, purchase
 from moot_protocols.planning.plan_rules import MAX_PLAN_LENGTH
-from moot_protocols.planning.terms import MAX_LOOKAHEAD
+from moot_protocols.planning.settings import MAX_LOOKAHEAD
 
 SHORT, LONG = 100, 5_000
 REPEATS = 100

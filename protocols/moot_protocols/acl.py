@@ -7,9 +7,9 @@ from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
 from moot_protocols.declaration import Performative
-from moot_protocols.dialogue import RefusalError
 from moot_protocols.limits import MAX_BODY_BYTES
 from moot_protocols.model import Model, Name, first_cause
+from moot_protocols.moves import RefusalError
 from moot_protocols.record import Acceptance, Batch, Closing
 
 VERSION = 1

@@ -1,186 +1,22 @@
-"""The state of a dialogue: what every protocol offers to referees, agents and viewers."""
+"""A protocol, and the state of a dialogue under it. Each refers to the other."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from pydantic import Field, field_validator
-
-from moot_protocols.limits import MAX_AGENTS, MAX_SAY_LENGTH
-from moot_protocols.model import Many, Misplaced, Model, Name
+from moot_protocols.declaration import Act, ProtocolRule, Update, never_broken, rule
+from moot_protocols.model import Misplaced, unknown
+from moot_protocols.moves import HIDDEN, IllegalMove, Move, MoveLog, Opening, Refusal
+from moot_protocols.terms import Terms
 from moot_protocols.trail import Trail
-from moot_protocols.words import WordsField
-
-if TYPE_CHECKING:
-    from moot_protocols.declaration import Protocol
-    from moot_protocols.view import View
-
-HIDDEN = "hidden"
-"""The act of a move as it appears to an agent outside the move's audience."""
-
-
-class Move(Model):
-    """One utterance. A protocol's subclass adds the fields of its acts, each with a default."""
-
-    by: Name = Field(description="The speaker.")
-    act: str = Field(description="One of the protocol's acts.")
-    say: str = Field(
-        "",
-        max_length=MAX_SAY_LENGTH,
-        description="Free text, which is signed with the move and never interpreted.",
-    )
-    stand_in: bool = Field(
-        False, description="Whether a strategy made the move in the place of the seat's person."
-    )
-
-    def to_json(self) -> str:
-        """The move as JSON, the way it travels."""
-        return self.model_dump_json(exclude_defaults=True, by_alias=True)
-
-    def __str__(self) -> str:
-        return f"{self.by}: {self.act}"
-
-
-class Settings(Model):
-    """What any dialogue can be tuned by. A protocol's subclass adds its own settings."""
-
-    WHEN_UNRECORDED: ClassVar[Mapping[str, Any]] = {}
-    """For each setting that older records lack, the value under which they were played."""
-
-    max_moves: int = Field(10_000, ge=1, description="Stop, not finished, after this many moves.")
-    turn_seconds: float = Field(60, gt=0, le=1e7, description="The deadline for one turn.")
-
-
-class Terms(Model):
-    """What is public before the first move. Every participant accepts these to be admitted."""
-
-    protocol: str = Field(description="The protocol's name.")
-    agents: Many[Name] = Field(description="The participants, in the order of their turns.")
-    settings: Settings = Field(default_factory=Settings, description="See the settings.")
-    words: WordsField = Field(
-        default_factory=dict,
-        description="Plain words for atoms and predicates, as in `price(?v, ?p): ?v costs ?p`.",
-        exclude_if=lambda words: not words,
-    )
-
-    def in_full(self) -> dict[str, Any]:
-        """The terms with every default spelled out, so that a record never depends on one."""
-        return self.model_dump(mode="json", by_alias=True)
-
-    def for_parties(self) -> dict[str, Any]:
-        """As `written`, but stating each setting that a charter could weaken by leaving it out."""
-        written, settings = self.written(), self.in_full()["settings"]
-        if stated := {key: settings[key] for key in self.settings.WHEN_UNRECORDED}:
-            written["settings"] = written.get("settings", {}) | stated
-        return written
-
-    @classmethod
-    def unrecorded(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
-        """The settings that did not exist when these terms were written in full."""
-        settings, stated = (
-            cast(Settings, cls.model_fields["settings"].annotation),
-            recorded.get("settings"),
-        )
-        if not isinstance(stated, dict):
-            return {}
-        return {key: value for key, value in settings.WHEN_UNRECORDED.items() if key not in stated}
-
-    @classmethod
-    def completed(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
-        """Terms from a record, with newer settings as they were then and not at their defaults."""
-        unrecorded = cls.unrecorded(recorded)
-        return {
-            **recorded,
-            **({"settings": recorded["settings"] | unrecorded} if unrecorded else {}),
-        }
-
-    @field_validator("agents")
-    @classmethod
-    def _distinct_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
-        if not 2 <= len(agents) <= MAX_AGENTS:
-            raise ValueError(f"a dialogue has 2 to {MAX_AGENTS} agents, not {len(agents)}")
-        for index, name in enumerate(agents):
-            if name in agents[:index]:
-                raise Misplaced(f'the agent "{name}" is listed twice', index)
-        return agents
-
-
-class TwoPartyTerms(Terms):
-    """The terms of a protocol for just two agents."""
-
-    @field_validator("agents")
-    @classmethod
-    def _two_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
-        if len(agents) != 2:
-            raise ValueError(f"this protocol is between two agents, not {len(agents)}")
-        return agents
-
-    def other(self, agent: str) -> str:
-        first, second = self.agents
-        return second if agent == first else first
-
-
-@dataclass(frozen=True, slots=True)
-class Refusal:
-    """Why move number `move` may not be played."""
-
-    move: int
-    rule: str
-    reason: str
-
-    def __str__(self) -> str:
-        return f'move {self.move} breaks the rule "{self.rule}": {self.reason}'
-
-
-class IllegalMove(Exception):
-    """Raised by `Dialogue.play`, which has then changed nothing."""
-
-    def __init__(self, refusal: Refusal) -> None:
-        super().__init__(refusal)
-        self.refusal = refusal
-
-
-class RefusalError(Exception):
-    """A message to the referee breaks a rule, of the wire or of the protocol."""
-
-    def __init__(self, rule: str, reason: str) -> None:
-        super().__init__(rule, reason)
-        self.rule, self.reason = rule, reason
-
-
-@dataclass(frozen=True, slots=True)
-class Opening:
-    """A family of moves too large to list: `fields` are fixed, and `needs` words the rest."""
-
-    act: str
-    fields: Mapping[str, Any]
-    needs: str
-
+from moot_protocols.view import View
 
 T = TypeVar("T", bound=Terms)
 M = TypeVar("M", bound=Move)
-
-
-class MoveLog(list[M]):
-    """The moves of a dialogue: a list that only the dialogue can change."""
-
-    __slots__ = ()
-
-    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
-        raise TypeError(
-            "dialogue.moves cannot be changed: add a move with dialogue.play(move), "
-            "or work on a copy such as list(dialogue.moves) or sorted(dialogue.moves, key=...)"
-        )
-
-    append = extend = insert = pop = remove = clear = sort = reverse = _refuse
-    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
-
-    def __reduce__(self) -> tuple[type[Self], tuple[list[M]]]:
-        # By default, pickle and copy would fill the new list with `append`.
-        return type(self), (list(self),)
 
 
 _append = list.append
@@ -221,16 +57,16 @@ class Dialogue(ABC, Generic[T, M]):
         return self.speaker
 
     @property
-    def view(self) -> "View[Any]":
+    def view(self) -> View[Any]:
         """The dialogue in words and panels."""
         return self.protocol.view(self)
 
     def refusal(self, move: M) -> Refusal | None:
         """The first rule that `move` would break, if any."""
         if move is not self._cleared:
-            for rule in self.protocol.rules_for(move.act):
-                if reason := rule.check(self, move):
-                    return Refusal(len(self.moves) + 1, rule.name, reason)
+            for each in self.protocol.rules_for(move.act):
+                if reason := each.check(self, move):
+                    return Refusal(len(self.moves) + 1, each.name, reason)
             self._cleared = move  # strategy, seat and referee each ask about the same move
         return None
 
@@ -283,10 +119,6 @@ class Dialogue(ABC, Generic[T, M]):
         The earlier moves are replayed, unless the protocol defines `checkpoint`.
         """
         return _UndoByTrail(self) if self.protocol.uses_trail else _UndoByReplay(self)
-
-    def rewind(self, length: int) -> None:
-        """Take back every move after the first `length`, by replaying those."""
-        self.restore(self.moves, min(length, len(self.moves)))
 
     def restore(self, moves: list[M], length: int) -> None:
         """Go back, by replay if need be, to when `self.moves` was that list with that length."""
@@ -402,3 +234,129 @@ class _UndoByTrail(AbstractContextManager[None]):
         if raised:
             self._trail.undo(self._count)
         self._trail.steps = self._outer
+
+
+def view_of(dialogue: Dialogue[Any, Any], formal: bool) -> View[Any]:
+    """A dialogue's view, with formulas as they are written or else in plain words."""
+    return dialogue.view if formal else dialogue.view.plain()
+
+
+@rule("finished", "termination")
+def not_finished(dialogue: Dialogue[Terms, Move], move: Move) -> str | None:
+    """No move follows the end of the dialogue."""
+    return "the dialogue has already finished." if dialogue.finished else None
+
+
+@rule("limit", "termination")
+def within_move_limit(dialogue: Dialogue[Terms, Move], move: Move) -> str | None:
+    """At `max_moves` the dialogue stops, not finished, with the outcome so far."""
+    limit = dialogue.terms.settings.max_moves
+    return f"the limit of {limit} moves is reached." if len(dialogue.moves) >= limit else None
+
+
+@rule("turn")
+def in_turn(dialogue: Dialogue[Terms, Move], move: Move) -> str | None:
+    """Only the agent whose turn it is may move."""
+    if move.by == dialogue.speaker:
+        return None
+    stranger = "" if move.by in dialogue.terms.agents else f", and {move.by} is not a participant"
+    return f"it is {dialogue.speaker}'s turn{stranger}."
+
+
+@rule("form", "locution")
+def well_formed(dialogue: Dialogue[Terms, Move], move: Move) -> str | None:
+    """A move is one of the protocol's acts, with just the fields which that act takes."""
+    try:
+        dialogue.protocol.check_form(move)
+    except Misplaced as error:
+        return f"{error}."
+    return None
+
+
+COMMON_RULES = (not_finished, within_move_limit, in_turn, well_formed)
+
+
+@lru_cache(maxsize=1024)  # every outsider gets one for every private move
+def _hidden_move(kind: type[Move], by: str) -> Move:
+    return kind.model_construct(by=by, act=HIDDEN)
+
+
+@dataclass(frozen=True, eq=False)
+class Protocol:
+    """A dialogue game. Register one under the entry point group `moot.protocols`."""
+
+    name: str
+    summary: str
+    terms: type[Terms]
+    move: type[Move]
+    dialogue: type[Dialogue[Any, Any]]
+    acts: Sequence[Act]
+    stages: Mapping[str, Sequence[str]]
+    """Each stage, the initial one first, with the others that one move can lead to."""
+    rules: Sequence[ProtocolRule] = ()
+    """Checked for every move: after the common rules, before the act's preconditions."""
+    view: type[View[Any]] = View
+    source: str = ""
+    """The paper that the protocol follows, by author and title."""
+    advice: str | Callable[[Any], str] = ""
+    """How to play well, for a language model. A function is given the terms."""
+
+    def open(self, terms: Terms) -> Dialogue[Any, Any]:
+        """An empty dialogue on these terms."""
+        return self.dialogue(self, terms)
+
+    def hidden_move(self, by: str) -> Move:
+        """A move as it appears to an agent outside its audience."""
+        return _hidden_move(self.move, by)
+
+    @cached_property
+    def act_named(self) -> dict[str, Act]:
+        return {act.name: act for act in self.acts}
+
+    @cached_property
+    def updates(self) -> dict[str, tuple[Update, ...]]:
+        """What a move of each act changes. A hidden move changes nothing."""
+        return {act.name: act.updates for act in self.acts} | {HIDDEN: ()}
+
+    @cached_property
+    def uses_trail(self) -> bool:
+        """Whether tentative moves are undone by the dialogue's trail, and not by replay.
+
+        A subclass or an update from elsewhere may change state that an inherited `checkpoint`
+        does not know of, so the class itself must define it and have every update as a method.
+        """
+        return "checkpoint" in vars(self.dialogue) and all(
+            getattr(self.dialogue, getattr(update, "__name__", ""), None) is update
+            for act in self.acts
+            for update in act.updates
+        )
+
+    @cached_property
+    def has_audiences(self) -> bool:
+        """Whether some moves are kept from some participants."""
+        return self.dialogue.audience is not Dialogue.audience
+
+    def rules_for(self, act: str) -> Sequence[ProtocolRule]:
+        """The rules that a move of this act is checked against, in order."""
+        return self._rules_by_act.get(act, COMMON_RULES)
+
+    @cached_property
+    def _rules_by_act(self) -> dict[str, Sequence[ProtocolRule]]:
+        checked = [rule for rule in self.rules if rule.check is not never_broken]
+        return {act.name: (*COMMON_RULES, *checked, *act.preconditions) for act in self.acts}
+
+    def check_form(self, move: Move) -> Move:
+        """Return the move, or raise `Misplaced` if its fields do not fit its act."""
+        if not isinstance(move, self.move):
+            raise Misplaced(f"this is not a move of {self.name}")
+        act = self.act_named.get(move.act)
+        if act is None:
+            raise Misplaced(unknown("act", move.act, self.act_named), "act")
+        for name in act.fields:
+            if getattr(move, name) is None or name not in move.model_fields_set:
+                raise Misplaced(f'{act.name} needs "{name}"')
+        if not move.model_fields_set <= act.takes:
+            for name in move.written():
+                if name not in act.takes:
+                    raise Misplaced(f'{act.name} takes no "{name}"', name)
+        return move

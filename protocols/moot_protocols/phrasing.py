@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from string import Formatter
 from typing import Any
 
-from moot_protocols.dialogue import Move
+from moot_protocols.moves import Move
 from moot_protocols.prose import counted
 from moot_protocols.sentences import Sentence
 from moot_protocols.view import speaker_of

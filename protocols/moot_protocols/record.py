@@ -19,12 +19,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from pydantic import Field, model_validator
 
 from moot_protocols.admission import Admission, Key, Keys, RecordedAdmission, has_small_order
-from moot_protocols.declaration import Protocol
-from moot_protocols.dialogue import Move, Refusal, Terms
+from moot_protocols.dialogue import Protocol
 from moot_protocols.forfeit import Forfeit
 from moot_protocols.limits import SEAL_BYTES
 from moot_protocols.logic.fields import Reading
 from moot_protocols.model import Model, Name
+from moot_protocols.moves import Move, Refusal
+from moot_protocols.terms import Terms
 
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Salt = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]

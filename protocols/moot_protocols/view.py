@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from moot_protocols.dialogue import HIDDEN, Dialogue, Move
+from moot_protocols.declaration import Act
 from moot_protocols.field_kinds import worded_by_kind
-from moot_protocols.prose import TERMS_OF_ART, Glossary
-from moot_protocols.prose import counted as counted
-from moot_protocols.prose import listing as listing
+from moot_protocols.moves import HIDDEN, Move
+from moot_protocols.prose import TERMS_OF_ART, Glossary, listing
 from moot_protocols.sentences import Sentence
+from moot_protocols.terms import Terms
 from moot_protocols.words import PlainWords, Words
 
 RULED_OUT = "ruled out"
@@ -87,7 +87,25 @@ Panel = Tree | Table
 Block = str | Table | Chart
 """A part of a verdict: a paragraph, a table or a chart."""
 
-D = TypeVar("D", bound=Dialogue[Any, Any])
+
+class _Declared(Protocol):
+    @property
+    def act_named(self) -> Mapping[str, Act]: ...
+
+
+class Viewed(Protocol):
+    """As much of a dialogue as the default wording reads."""
+
+    @property
+    def protocol(self) -> _Declared: ...
+    @property
+    def terms(self) -> Terms: ...
+    @property
+    def moves(self) -> Sequence[Move]: ...
+    def outcome(self) -> Any: ...
+
+
+D = TypeVar("D", bound=Viewed)
 
 
 class View(Generic[D]):
@@ -170,7 +188,7 @@ def speaker_of(move: Move) -> str:
     return f"{move.by}'s stand-in" if move.stand_in else move.by
 
 
-def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:
+def clause_of(dialogue: Viewed, move_id: int) -> Sentence:
     """A move as its act declares it, starting with the speaker's name."""
     move = dialogue.moves[move_id - 1]
     if move.act == HIDDEN:
@@ -186,11 +204,6 @@ def clause_of(dialogue: Dialogue[Any, Any], move_id: int) -> Sentence:
         return Sentence("{} plays {}: {: ;}" if given else "{} plays {}", speaker, act.name, given)
     places = {name: f"{{{place}}}" for place, name in enumerate(values, 1)}
     return Sentence("{0} " + act.phrase.format_map(places), speaker, *values.values())
-
-
-def view_of(dialogue: Dialogue[Any, Any], formal: bool) -> View[Any]:
-    """A dialogue's view, with formulas as they are written or else in plain words."""
-    return dialogue.view if formal else dialogue.view.plain()
 
 
 def unheard(speaker: str) -> str:

@@ -1,4 +1,4 @@
-"""No module needs itself, other than for type annotations."""
+"""No module needs itself, not even inside a function or for a type annotation."""
 
 import ast
 from graphlib import TopologicalSorter
@@ -23,8 +23,7 @@ def imported(node, package):
         module = resolve_name("." * node.level + (node.module or ""), package)
         for alias in node.names:
             yield submodule if (submodule := f"{module}.{alias.name}") in FILES else module
-    is_for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-    for child in node.orelse if is_for_types else ast.iter_child_nodes(node):
+    for child in ast.iter_child_nodes(node):
         yield from imported(child, package)
 
 
@@ -33,7 +32,8 @@ def test_imports_form_no_circle():
     for name, path in FILES.items():
         package = name if path.stem == "__init__" else name.rpartition(".")[0]
         needs[name] = FILES.keys() & imported(ast.parse(path.read_text()), package)
-    assert "moot_protocols.dialogue" in needs["moot_protocols.declaration"]
+    assert "moot.display.exports" in needs["moot.verdict"]  # inside a function
+    assert "moot_protocols.record" in needs["moot.findings"]  # for a type
     TopologicalSorter(needs).prepare()  # raises CycleError, which lists the circle
 
 

@@ -39,7 +39,7 @@ def random_play(dialogue, random, suggest, endings=(), length=70):
         if dialogue.is_legal(move) and (move.act not in endings or random.random() < 0.15):
             dialogue.play(move)
             if dialogue.finished and random.random() < 0.9:
-                dialogue.rewind(len(dialogue.moves) - 1)
+                dialogue.restore(dialogue.moves, len(dialogue.moves) - 1)
     return dialogue
 
 
@@ -157,7 +157,7 @@ def test_at_every_point_of_random_play_undoing_equals_a_replay(name):
 def test_a_refusal_replays_nothing(name, monkeypatch):
     whole = next(d for d in DIALOGUES[name](Random(0)) if len(d.moves) > 1)
     dialogue, last = whole.copy(), whole.moves[-1]
-    dialogue.rewind(len(whole.moves) - 1)
+    dialogue.restore(dialogue.moves, len(whole.moves) - 1)
     added, add = [], type(dialogue).add
     monkeypatch.setattr(type(dialogue), "add", lambda d, move: (added.append(move), add(d, move)))
     with pytest.raises(IllegalMove), dialogue.tentatively():
@@ -217,11 +217,11 @@ def test_blocks_nest(dialogue):
     assert state_difference(dialogue, before) is None
 
 
-def test_a_rewind_inside_a_block_is_taken_back_too(dialogue):
+def test_a_restore_inside_a_block_is_taken_back_too(dialogue):
     before = dialogue.copy()
     with pytest.raises(KeyboardInterrupt), dialogue.tentatively():
         play(dialogue, "ben why-propose 1")
-        dialogue.rewind(1)
+        dialogue.restore(dialogue.moves, 1)
         play(dialogue, "ann ask p; ann skip")
         raise KeyboardInterrupt
     assert state_difference(dialogue, before) is None
@@ -253,12 +253,12 @@ def test_targets_and_margins_forget_moves_that_are_taken_back():
     assert (dialogue.targets(root), dialogue.margin("y", "x")) == ([root], 0)
 
 
-def test_copies_share_an_argument_only_if_they_agree_on_its_axioms():
+def test_each_copy_has_its_own_arguments_on_its_own_axioms():
     script = (
         "ann propose x; ann skip; ben why-propose 1; ben skip; ann argue 3 do(x): p, p & x => g"
     )
     plain, agreed = played(script), played(script, agreed=["p"])
-    assert plain.copy().nodes[5].argument is plain.nodes[5].argument
+    assert plain.copy().nodes[5].argument is not plain.nodes[5].argument
     assert (plain.nodes[5].argument.premises, agreed.nodes[5].argument.premises) == (("p",), ())
 
 

@@ -94,7 +94,7 @@ def test_every_protocol_back_and_forth_and_on_a_phone(show, scenario):
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     half = len(dialogue.moves) // 2
     tab.fill("#slider", str(half))
-    dialogue.rewind(half)
+    dialogue.restore(dialogue.moves, half)
     assert tables(tab) == tables_of(dialogue)
     expect(tab.locator("#stages .current")).to_have_text(dialogue.stage)
 

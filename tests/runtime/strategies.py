@@ -117,7 +117,7 @@ class LooksAheadForEver(Strategy):
     def choose(self, dialogue):
         while len(dialogue.moves) == 5:
             dialogue.play(dialogue.decline())
-            dialogue.rewind(5)
+            dialogue.restore(dialogue.moves, 5)
 
 
 class NeverReady(Strategy):

@@ -8,7 +8,7 @@ import pytest
 import moot
 from moot.cli import main
 from moot_protocols.acl import Envelope, Log
-from moot_protocols.dialogue import RefusalError
+from moot_protocols.moves import RefusalError
 from moot_protocols.record import Signer
 from tests.runtime.support import DINNER, ROOT
 

@@ -124,7 +124,7 @@ def test_the_spare_copy_follows_a_dialogue_without_replaying_it():
         assert tried(move, spare.of(dialogue), lambda after: after.moves[-1]) is move
         dialogue.play(move)
     assert spare.of(dialogue) is copy and state_difference(copy, dialogue) is None
-    dialogue.rewind(1)
+    dialogue.restore(dialogue.moves, 1)
     dialogue.play(dialogue.decline())
     assert state_difference(spare.of(dialogue), dialogue) is None
 

@@ -23,8 +23,8 @@ from moot_protocols.logic.fields import ExpressionText, FormulaField
 from moot_protocols.logic.grounding import ignore
 from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.model import Misplaced
+from moot_protocols.prose import listing
 from moot_protocols.values import time_term
-from moot_protocols.view import listing
 
 
 def _time_as_written(value: object, read: ValidatorFunctionWrapHandler) -> object:

@@ -5,9 +5,9 @@ from contextlib import nullcontext
 from typing import Any, Literal
 
 from moot_protocols import Dialogue, IllegalMove, Move, Protocol, Terms
-from moot_protocols.dialogue import RefusalError
 from moot_protocols.forfeit import Cause, Forfeit
 from moot_protocols.limits import REFUSALS_PER_TURN
+from moot_protocols.moves import RefusalError
 
 
 class Referee:

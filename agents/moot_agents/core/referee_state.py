@@ -13,9 +13,9 @@ from moot_agents.core.referee import Referee
 from moot_protocols import Move, Protocol, Terms
 from moot_protocols.acl import Log
 from moot_protocols.admission import Admission
-from moot_protocols.dialogue import RefusalError
 from moot_protocols.limits import MAX_BATCH_BYTES, MAX_MOVE_BYTES, SEAL_BYTES
 from moot_protocols.model import first_cause
+from moot_protocols.moves import RefusalError
 from moot_protocols.record import (
     BY_REFEREE,
     Acceptance,

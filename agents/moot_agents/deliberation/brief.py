@@ -21,6 +21,7 @@ from moot_agents.deliberation.wishes import (
     ColumnName,
     check_wishes,
     excusing_gaps,
+    misdirected,
     secret_requirements,
     unheld_names,
 )
@@ -238,4 +239,7 @@ class Brief(BelieverBrief):
             text = f"{file} names one option; for those in a file, write {{table: {file}}}"
             yield Hint(text, "agents", name, "options")
         if name == next(iter(briefs)):  # once for all agents, since it reads every brief
-            yield from ScenarioHints(terms, briefs).hints()
+            goals = {agent: brief.goals for agent, brief in briefs.items()}
+            options = {agent: brief.options for agent, brief in briefs.items()}
+            yield from ScenarioHints(terms, briefs, goals, options).hints()
+            yield from misdirected(terms, briefs)

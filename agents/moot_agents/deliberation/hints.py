@@ -1,11 +1,10 @@
 """Likely mistakes that show only when the terms and all the briefs at hand are read together."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, product
-from typing import TYPE_CHECKING
 
-from moot_agents.deliberation.wishes import misdirected
 from moot_agents.hints import Hint, Vocabulary, scope
+from moot_agents.knowledge.believer import BelieverBrief
 from moot_agents.knowledge.hints import KnowledgeHints
 from moot_protocols.deliberation import Terms
 from moot_protocols.logic import Formula, Rule, atom_of, mentions, negate
@@ -13,29 +12,31 @@ from moot_protocols.logic.arguments import forward
 from moot_protocols.logic.formulas import conclusion_of, variables_in
 from moot_protocols.logic.knowledge import signature_of
 
-if TYPE_CHECKING:
-    from moot_agents.deliberation.brief import Brief
-
 
 class ScenarioHints:
     """Finds hints in the pooled beliefs of a scenario, or in one agent's file."""
 
-    def __init__(self, terms: Terms, briefs: Mapping[str, "Brief"]) -> None:
-        self._terms, self._briefs = terms, briefs
+    def __init__(
+        self,
+        terms: Terms,
+        briefs: Mapping[str, BelieverBrief],
+        goals: Mapping[str, Collection[Formula]],
+        options: Mapping[str, Collection[Formula]],
+    ) -> None:
+        """`goals` and `options` are those of each brief."""
+        self._terms, self._briefs, self._goals, self._listed = terms, briefs, goals, options
         self._partial = len(briefs) < len(terms.agents)
         self._beliefs: dict[tuple[str, ...], tuple[Formula, ...]] = {("agreed",): terms.agreed}
         self._beliefs |= {("agents", name, "beliefs"): b.beliefs for name, b in briefs.items()}
         self._formulas = set(chain.from_iterable(self._beliefs.values()))
         self._rules = {formula for formula in self._formulas if isinstance(formula, Rule)}
         self._concluded_generally = {signature_of(rule) for rule in self._rules if rule.is_general}
-        self._options = {option for brief in briefs.values() for option in brief.options}
-        self._options.update(terms.options)
+        self._options = set(chain(*options.values(), terms.options))
 
     def hints(self) -> Iterator[Hint]:
         yield from self._unmentioned()
         yield from self._mistyped_premises()
         yield from KnowledgeHints(self._briefs, self._terms.agreed, self._options, self._partial)
-        yield from misdirected(self._terms, self._briefs)
         if self._order_is_idle():
             yield Hint(
                 "the order has no effect: under weakest-link an argument is weaker only if its "
@@ -54,10 +55,10 @@ class ScenarioHints:
             ("ranked formula", ("settings", "order"), chain.from_iterable(terms.settings.order)),
         ]
         covers_any_option = any(c[0] == "?" for rule in self._rules for c in rule.conditions)
-        for name, brief in self._briefs.items():
-            named.append(("goal", ("agents", name, "goals"), brief.goals))
+        for name, goals in self._goals.items():
+            named.append(("goal", ("agents", name, "goals"), goals))
             if terms.goal and not covers_any_option:
-                named.append(("option", ("agents", name, "options"), brief.options))
+                named.append(("option", ("agents", name, "options"), self._listed[name]))
         # An agent may well have no belief about the mutual goal, and still mistype it.
         mutual = Vocabulary([atom_of(terms.goal)], partial=True)
         for kind, place, formulas in named:
@@ -79,7 +80,7 @@ class ScenarioHints:
         needed = {claim for rule in self._rules for claim in rule.conditions + rule.exceptions}
         matched = {signature_of(claim) for claim in needed if variables_in(claim)}
         needed = {claim for claim in needed if not variables_in(claim)}
-        goals = (goal for brief in self._briefs.values() for goal in brief.goals)
+        goals = chain.from_iterable(self._goals.values())
         used = set(map(atom_of, chain(needed, goals, [self._terms.goal])))
         used.update(rule.atom for rule in self._rules)  # the premise ~(a => b) undercuts
         lacking = needed.difference(map(conclusion_of, self._formulas), self._options)

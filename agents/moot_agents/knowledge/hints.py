@@ -11,10 +11,10 @@ from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, mention
 from moot_protocols.logic.formulas import is_rule_atom, variables_in
 from moot_protocols.logic.knowledge import KnowledgeBase, signature_of
 from moot_protocols.logic.parser import rule_in
+from moot_protocols.prose import counted
 from moot_protocols.tables.indexes import all_folded
 from moot_protocols.times import ISO_DATE
 from moot_protocols.values import folded, split
-from moot_protocols.view import counted
 
 _CAPITAL = re.compile(r"[A-Z]\w*")
 _PADDED = re.compile(r"\n(0+([0-9]+))$", re.MULTILINE)

@@ -37,10 +37,12 @@ class GameTree:
         """The tree as the partner is taken to see it, with no secrets."""
         self.literal: GameTree = self.model
         """The tree with no secrets, in which every act is taken at its word."""
-        self.intentions = Intentions(self, caches)
         self._finder = OptionFinder(game, self.worlds, caches, sayable)
         self.options = caches.add(self._options)
         self.assuming = caches.add(partial(Nest.assuming, facts=game.facts))
+        self.intentions = Intentions(
+            game, self.worlds, caches, self.value, self.following, self.assuming
+        )
         self._keeping = caches.add(partial(Nest.keeping, facts=game.facts))
         self._after = caches.add(game.after)
         self._essentials = caches.add(self._essentials_of)

@@ -1,19 +1,16 @@
 """An adviser tells each buyer of the offers and criteria that it knows, and then leaves."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from moot_agents.purchase.host import Host
+from moot_agents.purchase.role import Party
 from moot_protocols.purchase import Dialogue, Move, Option
-
-if TYPE_CHECKING:
-    from moot_agents.purchase.trader import Trader
 
 
 class Adviser(Host):
     """The role of an adviser, which answers requests for options and for criteria."""
 
-    def __init__(self, agent: "Trader") -> None:
+    def __init__(self, agent: Party) -> None:
         super().__init__(agent)
         self.advice = self.speakable("criteria", self.brief.values)
         self.told: dict[tuple[str, str | None], set[str]] = {}

@@ -12,10 +12,10 @@ from moot_agents.knowledge.secrets import by_line, idle_secrets
 from moot_protocols import Many, Name
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.model import Misplaced, unknown
+from moot_protocols.prose import listing
 from moot_protocols.purchase import Move, Option, Terms
 from moot_protocols.purchase.goods import Constraint, Criteria, Price, plain
 from moot_protocols.purchase.terms import Place
-from moot_protocols.view import listing
 
 _ROLES_OF_KEY = {
     "budget": ["buyer"],

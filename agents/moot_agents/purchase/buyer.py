@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import chain
 from operator import or_
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from moot_agents.hearsay.ledger import Word
 from moot_agents.purchase.account import account
@@ -12,15 +12,12 @@ from moot_agents.purchase.advice import advice_in, as_words
 from moot_agents.purchase.bidding import Bidding, Bids
 from moot_agents.purchase.dealings import AGREEMENT, BID, Dealings, RivalsVisits, Topic, topic_of
 from moot_agents.purchase.offers import KnownOffers, Offer
-from moot_agents.purchase.role import Role
+from moot_agents.purchase.role import Party, Role
 from moot_protocols import HIDDEN, Sentence
 from moot_protocols.purchase import Deal, Dialogue, Move
 from moot_protocols.purchase.goods import Criteria
 from moot_protocols.purchase.phrases import criteria_worded, priced
 from moot_protocols.purchase.prospects import Prospects
-
-if TYPE_CHECKING:
-    from moot_agents.purchase.trader import Trader
 
 SMALL_MARKET = 10
 """Among more agents, rival buyers ask for everything, so that one answer serves them all."""
@@ -46,7 +43,7 @@ def _is_out_of_moves(buyer: str, dialogue: Dialogue) -> bool:
 class Buyer(Role):
     """The role of a buyer, which leaves once it has bought one option."""
 
-    def __init__(self, agent: "Trader") -> None:
+    def __init__(self, agent: Party) -> None:
         super().__init__(agent)
         self.adopted: dict[str, Criteria] = {}
         """Each adviser's criteria, for the features that the brief gives no value."""

@@ -2,15 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from moot_agents.purchase.role import Role
+from moot_agents.purchase.role import Party, Role
 from moot_protocols import HIDDEN
 from moot_protocols.limits import MAX_MOVE_BYTES
 from moot_protocols.purchase import Dialogue, Move, Option
-
-if TYPE_CHECKING:
-    from moot_agents.purchase.trader import Trader
 
 MOST_IDLE_ROUNDS = 100
 """A host leaves after so many rounds in which no buyer enters or leaves and it sells nothing."""
@@ -19,7 +16,7 @@ MOST_IDLE_ROUNDS = 100
 class Host(Role):
     """A role that buyers visit: a seller or an adviser."""
 
-    def __init__(self, agent: "Trader") -> None:
+    def __init__(self, agent: Party) -> None:
         super().__init__(agent)
         self.owed: dict[tuple[str, str], Move] = {}
         """Each agent's latest unanswered move on each topic, earliest first."""

@@ -2,19 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from moot_agents import Strategy
 from moot_agents.hearsay.ledger import Word
+from moot_agents.purchase.brief import Brief
 from moot_protocols.purchase import Dialogue, Move, Option
 
-if TYPE_CHECKING:
-    from moot_agents.purchase.trader import Trader
+
+class Party(Strategy[Dialogue, Brief]):
+    """A strategy that plays through a `Role`."""
+
+    consults = True
+    """Whether a buyer seeks criteria, and tells sellers what it thinks of their options."""
+    haggles = True
 
 
 class Role(ABC):
     """What a `Trader` hears and says in its role."""
 
-    def __init__(self, agent: "Trader") -> None:
+    def __init__(self, agent: Party) -> None:
         self.agent, self.name, self.brief = agent, agent.name, agent.brief
 
     @abstractmethod

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from moot_agents.purchase.brief import Stock
 from moot_agents.purchase.host import Host
 from moot_agents.purchase.prices import TICK, lowest_tick, rounded, ticks_below
+from moot_agents.purchase.role import Party
 from moot_protocols.purchase import Deal, Dialogue, Move
-
-if TYPE_CHECKING:
-    from moot_agents.purchase.trader import Trader
 
 TRIES = 2
 """How many bids just under its lowest tick a seller weighs. With more, a buyer could find the
@@ -31,7 +28,7 @@ class Quote:
 class Seller(Host):
     """The role of a seller, which leaves once its stock is sold."""
 
-    def __init__(self, agent: "Trader") -> None:
+    def __init__(self, agent: Party) -> None:
         super().__init__(agent)
         self.stock = {line.item: line for line in self.brief.stock if self.may_mention(line)}
         self.counts = {item: line.count for item, line in self.stock.items()}

@@ -3,22 +3,17 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from moot_agents import Strategy
 from moot_agents.purchase.adviser import Adviser
-from moot_agents.purchase.brief import Brief
 from moot_agents.purchase.buyer import Buyer
-from moot_agents.purchase.role import Role
+from moot_agents.purchase.role import Party, Role
 from moot_agents.purchase.seller import Seller
 from moot_protocols.purchase import Dialogue, Move
 
 
-class Trader(Strategy[Dialogue, Brief]):
+class Trader(Party):
     """The default. As a buyer it takes advice, draws up a shortlist, and bids to each seller."""
 
     ROLES: ClassVar[dict[str, type[Role]]] = {"buyer": Buyer, "seller": Seller, "adviser": Adviser}
-    consults = True
-    """Whether a buyer seeks criteria, and tells sellers what it thinks of their options."""
-    haggles = True
 
     def setup(self) -> None:
         self.role = self.ROLES[self.terms.roles[self.name]](self)

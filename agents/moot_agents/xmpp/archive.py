@@ -30,8 +30,8 @@ from moot_protocols.acl import (
     Turn,
 )
 from moot_protocols.admission import Admission, Keys, bare_jid
-from moot_protocols.dialogue import RefusalError
 from moot_protocols.limits import MAX_BODY_BYTES
+from moot_protocols.moves import RefusalError
 from moot_protocols.record import Batch, Charter, DialogueLog, Signer
 
 JOURNALS_SERVED = 8

@@ -26,7 +26,7 @@ class Stopped(RunFailed):
     """The behaviour was ended without leaving its dialogue, which can be resumed."""
 
 
-class Step(State):  # type: ignore[misc]
+class TableState(State):  # type: ignore[misc]
     """A row of the table, as SPADE runs it. An error or a cancellation ends the behaviour, where
     SPADE would repeat the last transition, log the error, and run on."""
 
@@ -54,7 +54,7 @@ class Conversation(FSMBehaviour, Generic[R]):  # type: ignore[misc]
     def __init__(self, table: Table, observer: Observer) -> None:
         super().__init__()
         for index, (state, row) in enumerate(table.items()):
-            self.add_state(state.value, Step(self), initial=not index)
+            self.add_state(state.value, TableState(self), initial=not index)
             for following in dict.fromkeys(t.state for t in row.values() if t.state):
                 self.add_transition(state.value, following.value)
         self._table = table

@@ -17,7 +17,7 @@ from moot_agents.xmpp.channel import Channel
 from moot_agents.xmpp.conversation import Stopped, transmit
 from moot_agents.xmpp.participant import SeatFiles
 from moot_protocols.acl import Envelope, Leave, Offer
-from moot_protocols.dialogue import RefusalError
+from moot_protocols.moves import RefusalError
 from moot_protocols.record import Charter
 
 MAX_UNDECIDED = 100

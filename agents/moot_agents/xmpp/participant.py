@@ -41,7 +41,7 @@ from moot_protocols.acl import (
     Turn,
 )
 from moot_protocols.admission import Admission
-from moot_protocols.dialogue import RefusalError
+from moot_protocols.moves import RefusalError
 from moot_protocols.record import Record, Signer, digest, weight
 
 FIRST_RETRY, LAST_RETRY = 0.5, 10.0

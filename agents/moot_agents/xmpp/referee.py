@@ -29,9 +29,9 @@ from moot_protocols.acl import (
     Sync,
     Turn,
 )
-from moot_protocols.dialogue import RefusalError
+from moot_protocols.moves import RefusalError
+from moot_protocols.prose import listing
 from moot_protocols.record import Batch, weight
-from moot_protocols.view import listing
 
 ANNOUNCE_SECONDS, MOST_ANNOUNCE_SECONDS = 0.25, 10
 """The next speaker is told at once. The others wait this long, to get several turns in one."""

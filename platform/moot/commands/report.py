@@ -10,7 +10,7 @@ from moot.display.exports import FORMATS, Visibility, export, format_of, write_e
 from moot.display.output import complain
 from moot.errors import MootError
 from moot.verdict import Verdict
-from moot_protocols.view import counted
+from moot_protocols.prose import counted
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from moot.display.output import complain, printable
 from moot.errors import MootError, UsageError
 from moot.studies import Results, catalogue, study
 from moot_protocols.declaration import wording
-from moot_protocols.view import counted
+from moot_protocols.prose import counted
 
 MAX_STEPS = 10_000
 FAILURES_SHOWN = 5

@@ -8,8 +8,9 @@ from typing import Any, get_args
 
 from moot import registry
 from moot_protocols import Act, Model, Protocol, ProtocolRule, Table
-from moot_protocols.declaration import COMMON_RULES, Kind, wording
-from moot_protocols.view import listing
+from moot_protocols.declaration import Kind, wording
+from moot_protocols.dialogue import COMMON_RULES
+from moot_protocols.prose import listing
 
 Schema = Mapping[str, Any]
 Stages = Mapping[str, Sequence[str]]

@@ -15,8 +15,9 @@ from moot.verdict import Verdict
 from moot_agents import Note
 from moot_agents.running.observer import Observer
 from moot_protocols import HIDDEN, Branch, Dialogue, Table, Tree
+from moot_protocols.dialogue import view_of
 from moot_protocols.prose import Glossary
-from moot_protocols.view import RULED_OUT, View, unheard, view_of
+from moot_protocols.view import RULED_OUT, View, unheard
 from moot_protocols.words import Words
 
 _AGENT_COLOURS = ("cyan", "magenta", "yellow", "blue", "green", "red")

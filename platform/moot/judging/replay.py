@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator
 
 from moot.files.document import Document
-from moot.verdict import FORMAT, Verdict
+from moot.findings import FORMAT
+from moot.verdict import Verdict
 from moot_agents.running.observer import Observer
 from moot_protocols import HIDDEN, Move, Protocol, Refusal, Terms
 from moot_protocols.forfeit import Forfeit

@@ -12,8 +12,8 @@ from moot_agents.running.observer import Observer
 from moot_agents.running.runners import BlockingRunner, LoopRunner, Runner
 from moot_agents.running.watchdog import Watchdog
 from moot_protocols import Move
-from moot_protocols.dialogue import RefusalError
 from moot_protocols.forfeit import Cause
+from moot_protocols.moves import RefusalError
 
 R = TypeVar("R", bound=Runner)
 

@@ -8,7 +8,7 @@ from moot.seats.turn import Blank, Choice, Turn
 from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.requirements import Check, Requirements
 from moot_protocols.logic import Literal
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 MAX_OPTIONS = 50
 """The most options that one answer is asked for. The rest are asked for next."""

@@ -15,7 +15,7 @@ from moot_agents.bargaining.haggler import Haggler
 from moot_protocols import Move, Panel, Tree, bargaining, deliberation
 from moot_protocols.deliberation.moves import BALLOTS, CHECKS, PREFERENCES, REMARKS, option_in
 from moot_protocols.logic.formulas import is_rule_atom
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 
 def _lines_of(panels: Iterable[Panel]) -> Iterator[str]:

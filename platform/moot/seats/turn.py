@@ -16,9 +16,10 @@ from moot.seats.typed import move_of
 from moot_agents import Brief, Strategy
 from moot_agents.strategy import AnyDialogue, held_back
 from moot_protocols import HIDDEN, Move, Opening, View
+from moot_protocols.dialogue import view_of
 from moot_protocols.field_kinds import FieldKind
 from moot_protocols.limits import MAX_MOVE_BYTES
-from moot_protocols.view import unheard, view_of
+from moot_protocols.view import unheard
 
 MAX_SUGGESTED = 5
 

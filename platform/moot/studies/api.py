@@ -17,7 +17,7 @@ from moot.studies.playing import Batch, Played
 from moot.studies.progress import progress_bar
 from moot.studies.results import Results
 from moot_protocols.model import unknown
-from moot_protocols.view import counted
+from moot_protocols.prose import counted
 
 DEFAULT_COUNT = 100
 

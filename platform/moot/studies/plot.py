@@ -4,15 +4,13 @@ What is varied decides the form: points for conditions, lines for one swept numb
 two. A measure that gives text is a strip or a map of colours, or else stacked shares.
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from math import ceil, nan
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -24,9 +22,7 @@ from matplotlib.patches import Patch
 from moot.display.output import printable
 from moot.errors import UsageError
 from moot.studies.estimates import Estimate
-
-if TYPE_CHECKING:
-    from moot.studies.results import Condition, Results
+from moot.studies.summary import Condition, Summary
 
 FORMATS = (".svg", ".png", ".pdf")
 COLOURS = (  # Okabe and Ito's, which stay distinct for the colour-blind, then Tol's
@@ -54,7 +50,7 @@ def check_format(path: str | PathLike[str]) -> None:
         raise UsageError(f"{path}: the name of a plot ends in one of {', '.join(FORMATS)}")
 
 
-def draw(results: Results, path: str | PathLike[str] | None) -> Figure:
+def draw(results: Summary, path: str | PathLike[str] | None) -> Figure:
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         figure = _Drawing(results).figure
         if path is not None:
@@ -75,7 +71,7 @@ class _Figure(Figure):
 
 
 class _Drawing:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Summary) -> None:
         self.results, self.strategies = results, results.strategies
         self.varied = {key: xs for key, xs in results.design.vary.items() if len(xs) > 1}
         self.swept = [key for key, values in self.varied.items() if _is_sweep(values)]

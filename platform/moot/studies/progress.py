@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from moot.display.output import complain
-from moot_protocols.view import counted
+from moot_protocols.prose import counted
 
 SECONDS_BETWEEN_LINES = 10.0
 

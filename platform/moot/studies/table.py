@@ -1,10 +1,7 @@
 """A study's summary as text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from math import floor, log10
-from typing import TYPE_CHECKING
 
 from rich.box import Box
 from rich.console import Console
@@ -13,9 +10,7 @@ from rich.text import Text
 
 from moot.display.output import printable
 from moot.studies.estimates import Estimate
-
-if TYPE_CHECKING:
-    from moot.studies.results import Condition, Results
+from moot.studies.summary import Condition, Summary
 
 MAX_ROWS = 150
 CATEGORIES_SHOWN = 3
@@ -24,7 +19,7 @@ _DASHES_UNDER_HEADER = Box("    \n" * 2 + " -  \n" + "    \n" * 5, ascii=True)
 Rows = list[list[str]]
 
 
-def render(results: Results, width: int | None) -> str:
+def render(results: Summary, width: int | None) -> str:
     conditions = results.conditions[:MAX_ROWS]
     keys = [*results.design.vary, "strategy"]
     any_failed = any(condition.failed for condition in results.conditions)

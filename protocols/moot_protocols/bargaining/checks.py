@@ -7,7 +7,7 @@ from moot_protocols.bargaining.moves import AFTER_A_DEAL, ANSWERS, OFFERS, Move
 from moot_protocols.bargaining.phrases import ordered, stated, thing, values
 from moot_protocols.logic import BadArgument, Rule, atom_of, negate
 from moot_protocols.model import sentence, unknown
-from moot_protocols.view import counted, listing
+from moot_protocols.prose import counted, listing
 
 MAX_COMMITMENTS = 2_000
 

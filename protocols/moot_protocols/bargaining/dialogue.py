@@ -6,13 +6,30 @@ from typing import Any
 
 import moot_protocols
 from moot_protocols import Opening
-from moot_protocols.bargaining.domain import OPEN, Proposal, worded
-from moot_protocols.bargaining.moves import ANSWERS, OFFERS, Move, Preference, preference_worded
-from moot_protocols.bargaining.openings import listed, unlisted
+from moot_protocols.bargaining.domain import OPEN, Proposal, ends, worded
+from moot_protocols.bargaining.moves import (
+    AFTER_A_DEAL,
+    ANSWERS,
+    OFFERS,
+    Move,
+    Preference,
+    preference_worded,
+)
 from moot_protocols.bargaining.stores import CommitmentStores, Fate, InformationStore, Kind, Offer
 from moot_protocols.bargaining.terms import Terms
 from moot_protocols.logic import Rule, mentions, negate
 from moot_protocols.logic.formulas import as_stated, atom_of
+
+_NEEDS = {
+    "offer": "a proposal",
+    "appeal": "a proposal, a kind of appeal, and a claim with any support",
+    "reward": "a proposal, and a deed that goes with it",
+    "threaten": "a proposal, and a deed to do if there is no deal",
+    "request": "a proposal with the values to be filled in left open",
+    "promise": "a deed, and any deed wanted in return",
+    "assert": "a claim with any support, or a preference",
+    "question": "a claim",
+}
 
 
 class Dialogue(moot_protocols.Dialogue[Terms, Move]):
@@ -138,10 +155,70 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
     # The moves that are open
 
     def candidates(self, act: str) -> Iterator[Move]:
-        return (Move(by=self.speaker, act=act, **fields) for fields in listed(self, act))
+        return (Move(by=self.speaker, act=act, **fields) for fields in self._listed(act))
+
+    def _listed(self, act: str) -> Iterator[dict[str, Any]]:
+        """The fields of each move of an act that is worth checking."""
+        by, demand, held = self.speaker, self.demand, self.commitments.of
+        if act not in _NEEDS and act != "challenge":
+            yield {}
+        if act == "offer":
+            yield from ({"proposal": proposal} for proposal in self._obvious_proposals())
+        elif act == "request":
+            yield from ({"proposal": {}, **to} for _, to in self._addressees())
+        elif act == "accept":
+            claims = (claim for other in self.terms.others(by) for claim in held(other, "claim"))
+            yield from ({"about": claim} for claim in dict.fromkeys(claims))
+        elif act == "challenge":
+            for other, to in self._addressees():
+                yield to
+                yield from ({"about": claim, **to} for claim in list(held(other, "claim")))
+        elif act == "reject":
+            yield from ({"change": issue} for issue in self.terms.issues)
+        elif act == "retract" and not demand:
+            yield from ({"about": claim} for claim in list(held(by, "claim")))
+            yield from ({"will": deed} for deed in list(held(by, "threat")))
+            for better, worse in list(self.information[by].preferences):
+                yield {"prefer": (dict(better), dict(worse))}
+        elif act == "assert" and demand and demand.about:
+            yield {"about": demand.about, "because": demand.about}
+            yield {"about": negate(demand.about)}
+
+    def _addressees(self) -> Iterator[tuple[str, dict[str, str]]]:
+        """Each other party, with the field that addresses it if one is needed."""
+        for other in self.terms.others(self.speaker):
+            yield other, {} if other == self.last_speaker else {"to": other}
+
+    def _obvious_proposals(self) -> list[dict[str, str]]:
+        """Each party's latest offer, and the first and the last value of every issue."""
+        latest = [store.offers[-1].proposal for store in self.information.values() if store.offers]
+        issues = self.terms.issues
+        extremes = [{issue: ends(issues[issue])[end] for issue in issues} for end in (0, 1)]
+        asked = self.settled(self.demand.proposal if self.demand else None)
+        proposals = (self.settled(proposal | asked) for proposal in (*latest, *extremes))
+        return list({tuple(proposal.items()): proposal for proposal in proposals}.values())
 
     def openings(self) -> Iterator[Opening]:
-        return unlisted(self)
+        if self.turn is None or not self.moves:
+            return
+        own, demand = self.offer_of(self.speaker), self.demand
+        if not demand and self.offer_to(self.speaker):
+            yield Opening("reject", {}, "a change: one issue, with the value wanted")
+        for act, needs in _NEEDS.items():
+            if (demand and act not in ANSWERS[demand.act]) or (
+                self.deal and act not in AFTER_A_DEAL
+            ):
+                continue
+            if act == "assert" and demand and demand.about:
+                claims = [demand.about, *[negate(demand.about)] * (demand.act == "question")]
+                yield from (
+                    Opening(act, {"about": c}, "the premises and rules for it") for c in claims
+                )
+            elif act not in OFFERS or (not own and self.rounds_left(self.speaker)):
+                yield Opening(act, {}, needs)
+            elif own and act != "offer":
+                needs = needs.removeprefix("a proposal, ").removeprefix("and ")
+                yield Opening(act, {"proposal": own.proposal}, needs)
 
     def decline(self) -> Move:
         if self.demand is None:

@@ -11,7 +11,8 @@ from moot_protocols.bargaining.moves import ANSWERS
 from moot_protocols.bargaining.overview import Overview, rebuttal
 from moot_protocols.bargaining.phrases import ordered, thing, values
 from moot_protocols.bargaining.stores import Commitment, Offer
-from moot_protocols.view import Block, counted, listing
+from moot_protocols.prose import counted, listing
+from moot_protocols.view import Block
 
 _MAX_COLUMNS = 6
 

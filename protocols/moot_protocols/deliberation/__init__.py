@@ -1,5 +1,6 @@
 """Deliberation: agents argue over proposals for action, and one proposal is chosen."""
 
+from moot_protocols.deliberation import outcome_rules  # noqa: F401 (it registers them)
 from moot_protocols.deliberation.dialogue import Dialogue, OptionStatus
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import outcome_rule

@@ -8,21 +8,24 @@ from typing import Any
 from typing import Literal as OneOf
 
 import moot_protocols
-from moot_protocols import Opening
+from moot_protocols import Opening, Sentence
 from moot_protocols.deliberation.consent import Consent
 from moot_protocols.deliberation.discussion import Discussion, Remark
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import (
+    ATTACKS,
     BALLOTS,
     CHECKS,
     POLLING,
+    PREFERENCES,
     REMARKS,
+    REPLIES,
+    SURRENDERS,
     VOTES,
     Move,
     do,
     option_in,
 )
-from moot_protocols.deliberation.openings import candidates, openings
 from moot_protocols.deliberation.outcome import OUTCOME_RULES, alphabetical
 from moot_protocols.deliberation.poll import Poll
 from moot_protocols.deliberation.preferences import Leanings, Preferences, margin
@@ -30,7 +33,7 @@ from moot_protocols.deliberation.requirements import Requirements
 from moot_protocols.deliberation.rulings import Ruling, owing, rulings
 from moot_protocols.deliberation.syllogism import argument_in_tree
 from moot_protocols.deliberation.terms import Terms
-from moot_protocols.deliberation.tree import Node, reply_key
+from moot_protocols.deliberation.tree import MAX_DEPTH, Node, reply_key
 from moot_protocols.logic import Argument, Literal, mentions
 from moot_protocols.logic.expressions import read_expression
 from moot_protocols.logic.parser import mentioned_in
@@ -317,10 +320,84 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
         return list(dict.fromkeys((node.argument.claim, *listed)))
 
     def candidates(self, act: str) -> Iterator[Move]:
-        return candidates(self, act)
+        by = self.speaker
+        if act == "skip":
+            yield self.decline()
+        elif act in PREFERENCES:
+            for a in self.proposals:
+                yield from (Move(by=by, act=act, about=(a, b)) for b in self.proposals if a != b)
+        elif act in ("object", "withdraw"):
+            yield from (Move(by=by, act=act, about=option) for option in self.proposals)
+        elif act in REPLIES and act != "argue":
+            for node in self._open_to(act):
+                if act in ("why", "concede"):
+                    for about in self.questionable(node) if act == "why" else self.concedable(node):
+                        yield Move(by=by, act=act, to=node.id, about=about)
+                else:
+                    yield Move(by=by, act=act, to=node.id)
+        if act == "why" and self.requirements.checks:
+            for id, move in enumerate(self.moves, 1):
+                if move.result in ("yes", "no"):
+                    yield from (Move(by=by, act=act, to=id, about=o) for o in move.literals)
+        elif act == "hold":
+            yield from (Move(by=by, act=act, about=name) for name in self.requirements.sought)
 
     def openings(self) -> Iterator[Opening]:
-        return openings(self)
+        settings = self.terms.settings
+        if self.turn is None or not self._has_room():
+            return
+        if self.may_propose:
+            yield Opening("propose", {}, "an option")
+        if settings.inquiry:
+            yield from self._remarks_open()
+            if self.terms.has_veto(self.speaker):
+                yield Opening("require", {}, "a name for what an option must meet")
+            yield Opening("ask", {}, "what you want to know about")
+            yield Opening("tell", {}, "premises or rules that bear on an open question")
+            if self.poll.callers:
+                yield Opening("poll", {}, "where you would place the options")
+            for check in self.requirements.checks.values():
+                if self.speaker in self.requirements.respondents(check):
+                    yield Opening("answer", {"to": check.id}, "your answer")
+            if len(self.proposals) > 1:
+                yield Opening("rank", {}, "the options, the best first")
+            if self.proposals and settings.outcome == "utility":
+                yield Opening("score", {}, "what each option is worth to you")
+            elif len(self.winners()) > 1 and settings.edition > 1:
+                yield Opening("grade", {}, "a grade from 0 to 10 for each option that ties")
+        for node in self._open_to("argue"):
+            claims = self.claims_against(node)
+            if claims and self.speaker not in node.given_up_by and node.depth < MAX_DEPTH:
+                fields = {"to": node.id} | ({"about": claims[0]} if len(claims) == 1 else {})
+                yield Opening("argue", fields, Sentence("an argument that {:clause or}", claims))
+
+    def _remarks_open(self) -> Iterator[Opening]:
+        """A reply may follow any move. Those listed are to the questions of others."""
+        questions = {r.id: r.by for r in self.discussion.remarks if r.kind == "question"}
+        whys = (n for n in self.nodes.values() if n.move.act.startswith("why") and n.is_in)
+        questions |= {node.id: node.move.by for node in whys}
+        replies = self.discussion.replies()
+        for id, asker in questions.items():
+            if self.speaker not in (asker, *(reply.by for reply in replies[id])):
+                yield Opening("reply", {"to": id}, "your answer, in a sentence")
+        if self.inquiry.options:
+            yield Opening("support", {}, "an option, and a sentence in its favour")
+            yield Opening("oppose", {}, "an option, and a sentence against it")
+        yield Opening("question", {}, "a question, in a sentence")
+
+    def _has_room(self) -> bool:
+        in_turn = self.turn_moves < self.terms.settings.max_turn_moves
+        return in_turn and self.consent.moves_left(self.speaker) > 0
+
+    def _open_to(self, act: str) -> Iterator[Node]:
+        settings = self.terms.settings
+        for node in list(self.nodes.values()):
+            if (
+                (act in ATTACKS[node.move.act] or act == SURRENDERS.get(node.move.act))
+                and (settings.reply_to_self or node.move.by != self.speaker)
+                and node.attack_is_relevant(settings.relevance)
+            ):
+                yield node
 
     @property
     def may_propose(self) -> bool:

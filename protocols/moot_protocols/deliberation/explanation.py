@@ -15,7 +15,7 @@ from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, stance
 from moot_protocols.logic import Literal
-from moot_protocols.view import counted, listing
+from moot_protocols.prose import counted, listing
 from moot_protocols.words import Words
 
 # Past these limits an explanation only counts the rest, which the panels show in full.

@@ -4,18 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, filterfalse
-from typing import TYPE_CHECKING
 
 from moot_protocols.deliberation.moves import option_in
 from moot_protocols.deliberation.patterns import Patterns
+from moot_protocols.deliberation.terms import Terms
 from moot_protocols.logic import Formula, Literal, Rule, Theory, atom_of, negate
 from moot_protocols.logic.formulas import as_stated, conclusion_of, is_rule_atom, variables_in
 from moot_protocols.logic.knowledge import Query
 from moot_protocols.logic.parser import rule_in
 from moot_protocols.trail import Trail
-
-if TYPE_CHECKING:
-    from moot_protocols.deliberation.terms import Terms
 
 
 class Inquiry:
@@ -23,7 +20,7 @@ class Inquiry:
 
     CACHES = frozenset({"_theory", "_settled", "_expected"})
 
-    def __init__(self, terms: "Terms", trail: Trail) -> None:
+    def __init__(self, terms: Terms, trail: Trail) -> None:
         self._terms, self._trail = terms, trail
         self._ordering = terms.settings.ordering()
         self.questions: dict[Literal, int] = {}

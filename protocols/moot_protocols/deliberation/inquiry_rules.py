@@ -6,7 +6,7 @@ from moot_protocols.deliberation.moves import MAX_GRADE, Move
 from moot_protocols.deliberation.poll import rest_in
 from moot_protocols.deliberation.syllogism import unspeakable
 from moot_protocols.logic import atom_of
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 
 @rule("inquiry", "locution")

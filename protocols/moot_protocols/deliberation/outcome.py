@@ -1,18 +1,14 @@
-"""The rules that pick a winner from the options."""
+"""The register of outcome rules, and the ways of counting that they share with agents."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from itertools import combinations
-from math import inf
-from typing import TYPE_CHECKING
+from typing import Any
 
 from moot_protocols.logic import Literal
 
-if TYPE_CHECKING:
-    from moot_protocols.deliberation.dialogue import Dialogue
-
-OutcomeRule = Callable[["Dialogue"], Iterable[Literal] | Literal | None]
-"""Gives the winner, None, or the options that tie, which `Dialogue.winners` puts in order."""
+OutcomeRule = Callable[[Any], Iterable[Literal] | Literal | None]
+"""From a dialogue, gives the winner, None, or the options that tie, in any order."""
 
 OUTCOME_RULES: dict[str, OutcomeRule] = {}
 
@@ -28,53 +24,6 @@ def outcome_rule(name: str) -> Callable[[OutcomeRule], OutcomeRule]:
         return function
 
     return register
-
-
-@outcome_rule("status")
-def by_status(dialogue: "Dialogue") -> Sequence[Literal]:
-    """The justifiable option that does best in the agents' stated preferences."""
-    return _by_ballots(dialogue, dialogue.eligible("justifiable"))
-
-
-@outcome_rule("vote")
-def by_vote(dialogue: "Dialogue") -> Sequence[Literal]:
-    """The option, justifiable or defensible, that does best in the stated preferences."""
-    return _by_ballots(dialogue, dialogue.eligible("justifiable", "defensible"))
-
-
-@outcome_rule("unanimous")
-def by_unanimity(dialogue: "Dialogue") -> Sequence[Literal]:
-    """The justifiable option that every agent ranks at least as high as each other one."""
-    options, orders = dialogue.eligible("justifiable"), dialogue.votes.values()
-    return [a for a in options if all(o.at_least(a, b) for o in orders for b in options)]
-
-
-@outcome_rule("authority")
-def by_authority(dialogue: "Dialogue") -> Sequence[Literal]:
-    """The justifiable option that the authority ranks highest."""
-    order = dialogue.votes[dialogue.terms.settings.authority or ""]
-    options = dialogue.eligible("justifiable")
-    ranked = [option for option in options if option in order]
-    return [a for a in options if not any(order.compare(b, a) > 0 for b in ranked)]
-
-
-@outcome_rule("utility")
-def by_utility(dialogue: "Dialogue") -> Sequence[Literal]:
-    """The justifiable option with the highest sum of scores. Where there is a mutual goal, that
-    sum must not be below zero."""
-    totals = {option: dialogue.total_score(option) for option in dialogue.eligible("justifiable")}
-    best = max((0 if dialogue.terms.goal else -inf, *totals.values()))
-    return [option for option, total in totals.items() if total == best]
-
-
-def _by_ballots(dialogue: "Dialogue", options: Sequence[Literal]) -> list[Literal]:
-    orders = dialogue.votes.values()
-    ranked = [option for option in options if any(option in order for order in orders)]
-    unranked = list(set(options).difference(ranked))
-    winners = set(schulze(ranked + unranked[:1], dialogue.margin))  # those all fare alike
-    if not winners.isdisjoint(unranked):
-        winners.update(unranked)
-    return [option for option in options if option in winners]
 
 
 def schulze(options: Sequence[Literal], margin: Callable[[Literal, Literal], int]) -> list[Literal]:

@@ -6,8 +6,8 @@ from moot_protocols.deliberation.moves import Move
 from moot_protocols.deliberation.patterns import OPTION
 from moot_protocols.deliberation.requirements import ANY_OPTION, Check, answered
 from moot_protocols.logic.expressions import ExpressionError, read_expression
+from moot_protocols.prose import listing
 from moot_protocols.values import Number, split, value_of
-from moot_protocols.view import listing
 
 
 @rule("requirement", "commitment")

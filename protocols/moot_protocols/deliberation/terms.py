@@ -19,7 +19,7 @@ from pydantic import (
 
 import moot_protocols
 from moot_protocols.deliberation.moves import read_option
-from moot_protocols.deliberation.outcome import OUTCOME_RULES, by_utility
+from moot_protocols.deliberation.outcome import OUTCOME_RULES
 from moot_protocols.logic import (
     Formula,
     Formulas,
@@ -122,7 +122,7 @@ class Settings(moot_protocols.Settings):
             raise ValueError("`outcome: authority` and `authority: NAME` go together")
         if not self.inquiry and self.named_vetoers:
             raise Misplaced("a veto is used by objecting, which needs `inquiry: true`", "veto")
-        if not self.inquiry and OUTCOME_RULES[self.outcome] is by_utility:
+        if not self.inquiry and self.outcome == "utility":
             raise Misplaced("`outcome: utility` needs scores, and so `inquiry: true`", "outcome")
         if self.order and not self.strength:
             raise Misplaced("an order needs `strength: last-link` or `weakest-link`", "order")

@@ -7,7 +7,7 @@ from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.evidence import Evidence, SoleWord
 from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.logic.quantities import line_of, quantity_of
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 from moot_protocols.words import Words
 
 # Past these an explanation counts the rest, which the moves show in full.

@@ -5,7 +5,7 @@ from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.moves import ATTACKS, SURRENDERS, Move
 from moot_protocols.deliberation.tree import MAX_DEPTH, content_of, reply_key
 from moot_protocols.logic import BadArgument, defeats
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 
 @rule("own-move")

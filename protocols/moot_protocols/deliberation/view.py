@@ -14,7 +14,8 @@ from moot_protocols.deliberation.overview import Overview
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
 from moot_protocols.logic import Literal
-from moot_protocols.view import RULED_OUT, Block, Graft, listing
+from moot_protocols.prose import listing
+from moot_protocols.view import RULED_OUT, Block, Graft
 from moot_protocols.words import PlainWords
 
 _ROUTINE = ("skip", "survey", "suggest", "poll", "seek", "hold")

@@ -7,7 +7,8 @@ from moot_protocols.deliberation.phrases import is_vouching
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.logic import Literal, Rule, defeats
 from moot_protocols.logic.formulas import as_stated
-from moot_protocols.view import clause_of, listing, speaker_of
+from moot_protocols.prose import listing
+from moot_protocols.view import clause_of, speaker_of
 from moot_protocols.words import PlainWords, Words
 
 _ATTACKS = {

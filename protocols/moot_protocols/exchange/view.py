@@ -11,7 +11,8 @@ from moot_protocols.exchange.overview import overview
 from moot_protocols.exchange.phrases import listed
 from moot_protocols.exchange.resources import Resource
 from moot_protocols.logic import Rule
-from moot_protocols.view import Block, listing
+from moot_protocols.prose import listing
+from moot_protocols.view import Block
 from moot_protocols.words import PlainWords
 
 _FATES = {"propose": "countered", "accept": "accepted"}

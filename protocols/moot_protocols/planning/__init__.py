@@ -6,8 +6,9 @@ from moot_protocols.planning.moves import Move
 from moot_protocols.planning.plan_rules import PlanRule
 from moot_protocols.planning.repertoire import NEGOTIATION
 from moot_protocols.planning.rules import PROTOCOL
+from moot_protocols.planning.settings import Settings
 from moot_protocols.planning.steps import Step
-from moot_protocols.planning.terms import Settings, Terms
+from moot_protocols.planning.terms import Terms
 
 __all__ = [
     "NEGOTIATION",

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from math import fsum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from moot_protocols.logic import atom_of, mentions
 from moot_protocols.planning.facts import NOTHING, Claims, Facts, believed, overwritten
 from moot_protocols.planning.repertoire import REFUSAL_COST, meaning
+from moot_protocols.planning.settings import Settings
 from moot_protocols.planning.steps import Choice, Step
-
-if TYPE_CHECKING:
-    from moot_protocols.planning.terms import Settings
 
 TELLS = ("tell-true", "tell-false")
 ASKS = ("ask-forced", "ask-autonomous")
@@ -71,7 +69,7 @@ class Position(NamedTuple):
 class Game:
     """The steps of one domain under its settings, and the position that each leads to."""
 
-    def __init__(self, facts: Facts, plan: Choice, settings: "Settings") -> None:
+    def __init__(self, facts: Facts, plan: Choice, settings: Settings) -> None:
         self.facts = facts
         self.settings = settings
         refusal = settings.costs.get("refuse", REFUSAL_COST)

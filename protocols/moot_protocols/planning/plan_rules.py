@@ -11,8 +11,8 @@ from moot_protocols import Many, Model, Name
 from moot_protocols.logic import AtomField, Literal, LiteralField, Rule, parse
 from moot_protocols.logic.fields import read_formula
 from moot_protocols.model import Misplaced, did_you_mean
+from moot_protocols.prose import counted
 from moot_protocols.values import split
-from moot_protocols.view import counted
 
 MAX_PLANS = 2_000
 MAX_PLAN_LENGTH = 40

@@ -11,7 +11,7 @@ from moot_protocols.planning.phrases import does, phrase, worded
 from moot_protocols.planning.steps import Step
 from moot_protocols.planning.terms import Terms
 from moot_protocols.planning.view import View
-from moot_protocols.view import counted, listing
+from moot_protocols.prose import counted, listing
 
 _FORCES = {
     "inform": "Asserting",

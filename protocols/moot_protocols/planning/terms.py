@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from math import comb, prod
-from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import (
     Field,
@@ -19,16 +19,13 @@ from moot_protocols.logic import AtomField, atom_of, negate
 from moot_protocols.model import Misplaced, unknown
 from moot_protocols.planning.facts import Facts, believed
 from moot_protocols.planning.game import Game
-from moot_protocols.planning.plan_rules import ALWAYS, Action, Decomposer, PlanRule, Price
+from moot_protocols.planning.plan_rules import ALWAYS, Action, Decomposer, PlanRule
+from moot_protocols.planning.settings import Settings
 from moot_protocols.planning.steps import plan_tree
 
 MAX_BELIEFS = 10
-MAX_LOOKAHEAD = 8
 MAX_TREE = 1_000_000_000
 MAX_CELLS = 10_000_000
-
-Offered = Literal["pass", "tell", "propose", "request", "ask-forced", "ask-autonomous"]
-Priced = Literal[Offered, "tell-true", "tell-false", "refuse"]
 
 
 def as_truth(value: object) -> object:
@@ -51,31 +48,6 @@ else:
         WrapValidator(_read_holders, json_schema_input_type=bool | str | list[str]),
         PlainSerializer(lambda holders: holders, return_type=bool | tuple[str, ...]),
     ]
-
-
-class Settings(moot_protocols.Settings):
-    """The length, acts and prices of the talk, and how a hearer revises its beliefs."""
-
-    lookahead: int = Field(
-        2, ge=0, le=MAX_LOOKAHEAD, description="The most negotiation acts that the talk may hold."
-    )
-    acts: Many[Offered] = Field(
-        get_args(Offered), description="The negotiation acts on offer; `pass` always is."
-    )
-    costs: dict[Priced, Price] = Field(
-        default_factory=dict, description="By act. Otherwise `pass` costs 4 and the others 10."
-    )
-    revision: Literal["dry-land", "pruning"] = Field(
-        "dry-land", description="Whether a hearer explains an act, or just follows a proposal."
-    )
-    grid: float = Field(0.1, ge=0.01, le=1, description="The step of dry land's probability grid.")
-
-    @field_validator("acts")
-    @classmethod
-    def _answerable(cls, acts: tuple[Offered, ...]) -> tuple[Offered, ...]:
-        if "ask-autonomous" in acts and "tell" not in acts:
-            raise ValueError("ask-autonomous is answered by a free tell, so add tell to the acts")
-        return acts
 
 
 class Terms(moot_protocols.TwoPartyTerms):

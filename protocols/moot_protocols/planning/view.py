@@ -11,7 +11,8 @@ from moot_protocols.planning.dialogue import Dialogue
 from moot_protocols.planning.overview import overview
 from moot_protocols.planning.phrases import DOES, IS_FALSE, IS_TRUE
 from moot_protocols.planning.terms import Terms
-from moot_protocols.view import Block, listing
+from moot_protocols.prose import listing
+from moot_protocols.view import Block
 from moot_protocols.words import PlainWords
 
 

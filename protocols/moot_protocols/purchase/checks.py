@@ -8,10 +8,10 @@ from collections.abc import Callable
 from moot_protocols import ProtocolRule, Sentence, rule
 from moot_protocols.declaration import Check, wording
 from moot_protocols.model import Misplaced, sentence, unknown
+from moot_protocols.prose import listing
 from moot_protocols.purchase.dialogue import SHORTEST_VISIT, Dialogue
 from moot_protocols.purchase.moves import Move
 from moot_protocols.purchase.phrases import needed, priced
-from moot_protocols.view import listing
 
 
 def grounds(name: str) -> Callable[[Check], ProtocolRule]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import moot_protocols
 from moot_protocols import Panel, Table
+from moot_protocols.prose import counted, listing
 from moot_protocols.purchase.dialogue import Dialogue
 from moot_protocols.purchase.goods import plain
 from moot_protocols.purchase.moves import Deal
 from moot_protocols.purchase.overview import overview
 from moot_protocols.purchase.phrases import MOST_NAMED, named, priced
-from moot_protocols.view import Block, counted, listing
+from moot_protocols.view import Block
 
 
 class View(moot_protocols.View[Dialogue]):

@@ -1,29 +1,24 @@
 """A verdict in the forms that browsers, papers and other programs take."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from moot.display import page
 from moot.display.exports.fipa import acl_messages
 from moot.display.exports.svg import drawing
 from moot.display.page.visibility import Visibility
 from moot.errors import UsageError
+from moot.findings import Findings
 from moot_protocols import Tree
+from moot_protocols.dialogue import view_of
 from moot_protocols.model import unknown
-from moot_protocols.view import view_of
-
-if TYPE_CHECKING:
-    from moot.verdict import Verdict
 
 __all__ = ["FORMATS", "Visibility", "export", "format_of", "write_export"]
 
 
-def _svg(verdict: Verdict, visibility: Visibility, formal: bool = False) -> str:
+def _svg(verdict: Findings, visibility: Visibility, formal: bool = False) -> str:
     dialogue = visibility.replay(verdict.dialogue)
     trees = [panel for panel in view_of(dialogue, formal).panels() if isinstance(panel, Tree)]
     if not trees:
@@ -31,18 +26,18 @@ def _svg(verdict: Verdict, visibility: Visibility, formal: bool = False) -> str:
     return drawing(trees)
 
 
-def _aif(verdict: Verdict, visibility: Visibility) -> str:
+def _aif(verdict: Findings, visibility: Visibility) -> str:
     graph = visibility.replay(verdict.dialogue).view.aif()
     if graph is None:
         raise UsageError(f"the {verdict.dialogue.protocol.name} protocol has no AIF form")
     return json.dumps(graph) + "\n"
 
 
-def _fipa(verdict: Verdict, visibility: Visibility) -> str:
+def _fipa(verdict: Findings, visibility: Visibility) -> str:
     return "".join(f"{message}\n" for message in acl_messages(visibility.replay(verdict.dialogue)))
 
 
-FORMATS: dict[str, Callable[[Verdict, Visibility], str]] = {
+FORMATS: dict[str, Callable[[Findings, Visibility], str]] = {
     "html": page.report,
     "svg": _svg,
     "aif": _aif,
@@ -59,7 +54,7 @@ _ENDINGS = {
 }
 
 
-def export(verdict: Verdict, format: str, visibility: Visibility, formal: bool = False) -> str:
+def export(verdict: Findings, format: str, visibility: Visibility, formal: bool = False) -> str:
     """`formal` affects only SVG: a page has both forms, and AIF and FIPA always have formulas."""
     if format not in FORMATS:
         raise UsageError(unknown("format", format, FORMATS))

@@ -1,7 +1,5 @@
 """The page that shows a dialogue: one file that needs no network, for reports and for watching."""
 
-from __future__ import annotations
-
 import json
 from base64 import b64encode
 from collections.abc import Sequence
@@ -9,14 +7,11 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import TYPE_CHECKING
 
 from moot.display.page.markup import text
 from moot.display.page.recorder import Event, Recorder
 from moot.display.page.visibility import Visibility
-
-if TYPE_CHECKING:
-    from moot.verdict import Verdict
+from moot.findings import Findings
 
 _SCRIPTS = (
     "dom", "press", "timeline", "search", "moves", "picture", "trees", "tables", "header",
@@ -26,7 +21,7 @@ _HOSTED_SCRIPTS = ("questions", "composer", "seat")
 _STYLES = ("theme", "layout", "parts", "overview", "touch", "print")
 
 
-def report(verdict: Verdict, visibility: Visibility) -> str:
+def report(verdict: Findings, visibility: Visibility) -> str:
     events: list[Event] = []
     Recorder(events.append, visibility, verdict.seating).replay(verdict)
     return document(events)

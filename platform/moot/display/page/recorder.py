@@ -1,23 +1,19 @@
 """Turns a dialogue into the events that the page plays, as it happens or afterwards."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from time import monotonic, thread_time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from moot.display.page.markup import paragraph
 from moot.display.page.visibility import Visibility
 from moot.display.page.wording import Fields, Wording
 from moot.files.scenario import Seating
+from moot.findings import Findings
 from moot_agents import Note
 from moot_agents.running.observer import Observer
 from moot_agents.running.runners import having_heard
 from moot_protocols import HIDDEN, Dialogue
-from moot_protocols.view import counted
-
-if TYPE_CHECKING:
-    from moot.verdict import Verdict
+from moot_protocols.prose import counted
 
 Event = dict[str, Any]
 
@@ -47,7 +43,7 @@ class Recorder(Observer):
         self._is_live = True
         self._overview_due = monotonic() - FIRST_SECONDS / SHARE
 
-    def replay(self, verdict: Verdict) -> None:
+    def replay(self, verdict: Findings) -> None:
         self._is_live = False
         self.begin(verdict.dialogue, {})
         self.move(verdict.dialogue)
@@ -111,8 +107,8 @@ class Recorder(Observer):
             text = "Something happened outside the moves. The terminal says what."
         self._emit({"type": "notice", "after": self._length, "text": text})
 
-    def end(self, verdict: Verdict) -> None:
-        known = type(verdict)(self._known, forfeits=verdict.forfeits)
+    def end(self, verdict: Findings) -> None:
+        known = Findings(self._known, forfeits=verdict.forfeits)
         unheard = sum(move.act == HIDDEN for move in known.moves)
         caveat, refusal = self._caveat(unheard) if unheard else "", self._refusal(verdict)
         warnings = paragraph(caveat, "caveat") if caveat else ""
@@ -143,7 +139,7 @@ class Recorder(Observer):
         """Tell the page that the run ended with no verdict."""
         self._send("end", brokenOff=reason)
 
-    def _refusal(self, verdict: Verdict) -> str | None:
+    def _refusal(self, verdict: Findings) -> str | None:
         refused, move = verdict.refused, verdict.refused_move
         if refused is None:
             return None

@@ -1,20 +1,17 @@
 """The text in a page's events, in one of its two forms: plain words, or formulas."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from moot.display.page.changes import Changes
 from moot.display.page.markup import text
 from moot.display.page.overview import overview, own_views
+from moot.findings import Findings
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue
+from moot_protocols.dialogue import view_of
 from moot_protocols.sentences import Sentence
-from moot_protocols.view import Block, unheard, view_of
-
-if TYPE_CHECKING:
-    from moot.verdict import Verdict
+from moot_protocols.view import Block, unheard
 
 Fields = dict[str, Any]
 
@@ -63,7 +60,7 @@ class Wording:
         return [self._words.say(Sentence("{:clause}", belief)) for belief in beliefs]
 
     def end(
-        self, known: Verdict, has_gaps: bool, warnings: str, accounts: Mapping[str, Sequence[str]]
+        self, known: Findings, has_gaps: bool, warnings: str, accounts: Mapping[str, Sequence[str]]
     ) -> Fields:
         """`warnings` is HTML, and `accounts` has the sentences of agents' own views."""
         blocks: list[Block] = []

@@ -16,7 +16,7 @@ from moot_protocols.bargaining.kinds import PROPOSAL
 from moot_protocols.bargaining.moves import OFFERS
 from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.arguments import forward
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 
 class BargainingForms(ArguingForms):

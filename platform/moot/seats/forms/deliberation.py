@@ -16,8 +16,8 @@ from moot_protocols.deliberation.moves import PREFERENCES, REPLIES, VOTES
 from moot_protocols.deliberation.syllogism import basis_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, atom_of, parse
 from moot_protocols.logic.formulas import is_rule_atom
+from moot_protocols.prose import listing
 from moot_protocols.values import unquoted
-from moot_protocols.view import listing
 
 
 class DeliberationForms(ArguingForms):

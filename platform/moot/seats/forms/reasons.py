@@ -10,7 +10,7 @@ from moot.seats.forms.questions import Answers, Part, Unfinished, items_of
 from moot_protocols import FieldKind, Move
 from moot_protocols.logic import Formula, Literal, Rule, Theory
 from moot_protocols.logic.arguments import forward
-from moot_protocols.view import listing
+from moot_protocols.prose import listing
 
 _ARGUMENTS_TRIED = 20
 

@@ -18,7 +18,7 @@ from moot_agents.core.player import StrategyFault
 from moot_agents.running.runners import Awaiter
 from moot_agents.strategy import AnyDialogue
 from moot_protocols import Move
-from moot_protocols.view import counted
+from moot_protocols.prose import counted
 
 MOVES_PER_TURN = 8
 """After this many a model cannot keep the turn, if it can pass, so that the others can answer."""

@@ -20,7 +20,8 @@ from moot_agents.running.observer import Observer
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move, Terms
 from moot_protocols.model import unknown
-from moot_protocols.view import Block, Table, counted
+from moot_protocols.prose import counted
+from moot_protocols.view import Block, Table
 
 PER_ACT, OF_ONE_ACT = 4, 100
 LONGEST_DEADLINE = 86_400
