@@ -9,7 +9,7 @@ import moot
 from moot.files.scenario import load
 from moot.seats.advised import Advised
 from moot.seats.menu import Menu
-from moot.seats.turn import Turn
+from moot.seats.turn import SeatTurn
 from moot_agents import Brief
 from moot_agents.deliberation import Inquirer
 from moot_protocols.deliberation import PROTOCOL, Move, Terms
@@ -64,7 +64,7 @@ def test_options_are_any_text(tmp_path, listed):
 def test_a_person_types_any_option_as_it_is_shown():
     terms = Terms(protocol="deliberation", question="?", agents=AGENTS, options=OPTIONS)
     listed, empty = (
-        Menu(Turn(moot.Strategy("ann", each, Brief()), PROTOCOL.open(each)))
+        Menu(SeatTurn(moot.Strategy("ann", each, Brief()), PROTOCOL.open(each)))
         for each in (terms, terms.model_copy(update={"options": ()}))
     )
     assert listed.move(listed.typed(f"rank {', '.join(OPTIONS)}")).literals == terms.options

@@ -7,7 +7,7 @@ from moot import registry
 from moot.files.scenario import Seating, load
 from moot.seats.brief_in_words import brief_in_words
 from moot.seats.menu import Draft, Menu
-from moot.seats.turn import Turn
+from moot.seats.turn import SeatTurn
 from moot_agents import Brief
 from moot_agents.running.runners import having_heard
 from tests.page.dialogues import EXAMPLES
@@ -32,7 +32,7 @@ def filled(file, name, moves, act, answers, text=""):
     scenario = load(EXAMPLES / file)
     moves = [scenario.protocol.move.model_validate(move) for move in moves]
     player = having_heard(Seating.of(scenario, None, 0).seat(name), moves)
-    menu = Menu(Turn(player.strategy, player.dialogue))
+    menu = Menu(SeatTurn(player.strategy, player.dialogue))
     choices = enumerate(menu.listed()["choices"])
     index = next(i for i, c in choices if c["act"] == act and c["hasForm"] and text in c["text"])
     return menu.consider(Draft(ticket=0, choice=index, answers=answers))
@@ -126,7 +126,7 @@ def test_a_party_with_no_beliefs_types_its_claim_and_its_reason():
 def test_an_outside_protocol_gets_its_form_from_what_it_declares():
     protocol = registry.attribute(f"{EXAMPLES / 'auction' / 'moot_auction.py'}:PROTOCOL")
     terms = protocol.terms(protocol="auction", agents=("ann", "ben"), lot="clock")
-    menu = Menu(Turn(moot.Strategy("ann", terms, Brief()), protocol.open(terms)))
+    menu = Menu(SeatTurn(moot.Strategy("ann", terms, Brief()), protocol.open(terms)))
     listed = menu.listed()
     assert [act["label"] for act in listed["acts"]] == ["Make a bid", "Drop out"]
     index = next(at for at, choice in enumerate(listed["choices"]) if choice["hasForm"])
@@ -155,7 +155,7 @@ def test_a_seat_that_has_voted_is_asked_again_only_for_news(lines, wakes):
 
     def menu():
         name = dialogue.speaker
-        return Menu(Turn(moot.Strategy(name, scenario.terms, scenario.briefs[name]), dialogue))
+        return Menu(SeatTurn(moot.Strategy(name, scenario.terms, scenario.briefs[name]), dialogue))
 
     first = menu()
     vote = first.move(first.typed("rank INN, pub"))

@@ -7,7 +7,7 @@ import pytest
 import moot
 from moot.seats.briefing import UNUSABLE, Briefing
 from moot.seats.seat_view import SeatView
-from moot.seats.turn import Refused, Turn
+from moot.seats.turn import Refused, SeatTurn
 from moot_protocols.deliberation import Move
 
 SCENARIO = {
@@ -107,7 +107,7 @@ def test_a_strategy_a_person_and_a_model_meet_the_same_check(fields, secret):
     assert "the secret" not in verdict.to_json() + verdict.export("html", seen_by="product")
 
     adviser = strategy("finance", scenario.terms, scenario.briefs["finance"])
-    turn = Turn(adviser, scenario.protocol.open(scenario.terms))
+    turn = SeatTurn(adviser, scenario.protocol.open(scenario.terms))
 
     def as_a_model(fields):
         return Briefing(turn).moves([fields])

@@ -11,7 +11,7 @@ from moot import registry
 from moot.cli import main
 from moot.seats.briefing import UNUSABLE, Briefing
 from moot.seats.trial import SpareCopy, tried
-from moot.seats.turn import Refused, Turn
+from moot.seats.turn import Refused, SeatTurn
 from moot.seats.typed import fields_of
 from moot.testing.undoing import state_difference
 from moot_agents import Brief, Strategy
@@ -83,7 +83,7 @@ def test_a_refusal_does_not_show_whether_a_guess_was_right(endpoint, tmp_path):
 
 def test_a_turn_that_is_not_played_does_not_show_whether_a_guess_was_right():
     scenario = moot.load(example("dinner") | {"agents": {"ann": {"secret": "merger"}, "ben": {}}})
-    turn = Turn(
+    turn = SeatTurn(
         Strategy("ann", scenario.terms, scenario.briefs["ann"]), DELIBERATION.open(scenario.terms)
     )
 
@@ -137,5 +137,5 @@ def test_a_model_is_told_how_many_offers_are_left_in_a_long_negotiation():
     dialogue = moot.judge(
         terms | {"issues": {"fee": {"from": 0, "to": 200}}, "moves": moves}
     ).dialogue
-    turn = Turn(Strategy("b", dialogue.terms, Brief()), dialogue, formal=True)
+    turn = SeatTurn(Strategy("b", dialogue.terms, Brief()), dialogue, formal=True)
     assert "Offers left to b: 40" in Briefing(turn).state()

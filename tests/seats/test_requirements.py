@@ -14,7 +14,7 @@ from moot.seats.advised import Advised
 from moot.seats.brief_in_words import brief_in_words
 from moot.seats.loose import fields_meant
 from moot.seats.menu import Draft, Menu
-from moot.seats.turn import Turn
+from moot.seats.turn import SeatTurn
 from moot_agents.deliberation import Inquirer
 from tests.seats.support import EXAMPLES, choice, follow_the_advice, number_of
 from tests.seats.test_mcp import follow_the_advice as follow_over_mcp
@@ -55,7 +55,7 @@ class Page:
 def in_a_browser(scenario, seat, play):
     class Guest(Advised):
         def choose(self, dialogue):
-            return play(Page(Menu(Turn(self, dialogue))), dialogue) or self.advisers_choice(
+            return play(Page(Menu(SeatTurn(self, dialogue))), dialogue) or self.advisers_choice(
                 dialogue
             )
 
@@ -86,7 +86,7 @@ def test_a_person_with_no_table_answers_a_test_and_then_why():
 
     class Guest(Advised):
         def choose(self, dialogue):
-            return play(Page(Menu(Turn(self, dialogue))), dialogue)
+            return play(Page(Menu(SeatTurn(self, dialogue))), dialogue)
 
     cast = {"product": Curious, "legal": Guest.advised_by(Inquirer)}
     verdict = moot.run(tender(), strategies=cast)
@@ -136,7 +136,7 @@ def test_a_person_grades_a_tie():
     terms = {"protocol": "deliberation", "question": "Where?"}
     dialogue = moot.judge(terms | {"agents": ["a", "b"], "moves": moves}).dialogue
     scenario = moot.load(terms | {"agents": {"a": {}, "b": {}}})
-    page = Page(Menu(Turn(moot.Strategy("b", scenario.terms, scenario.briefs["b"]), dialogue)))
+    page = Page(Menu(SeatTurn(moot.Strategy("b", scenario.terms, scenario.briefs["b"]), dialogue)))
     assert dialogue.outcome() == "inn"
     dialogue.play(page.make("grade", scores_pub=["10"], scores_inn=["0"]))
     assert dialogue.outcome() == "pub"

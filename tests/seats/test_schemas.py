@@ -8,9 +8,9 @@ import pytest
 import moot
 from moot import registry
 from moot.seats.briefing import Briefing
-from moot.seats.llm.menu import Menu
+from moot.seats.llm.menu import ModelMenu
 from moot.seats.mcp.server import tools_for
-from moot.seats.turn import Turn
+from moot.seats.turn import SeatTurn
 from moot_agents import Brief
 from moot_protocols import Act, FieldKind, Opening
 from moot_protocols.deliberation import Dialogue
@@ -78,7 +78,7 @@ def test_a_large_domain_keeps_within_the_limits(issues, length):
 
 def menu_in(dialogue):
     seat = moot.Strategy(dialogue.turn, dialogue.terms, Brief())
-    return Menu(Briefing(Turn(seat, dialogue, formal=True)), None)
+    return ModelMenu(Briefing(SeatTurn(seat, dialogue, formal=True)), None)
 
 
 def test_a_new_act_is_offered_and_read_from_its_declaration_alone():

@@ -11,7 +11,7 @@ from moot.seats.guides import guide_for
 from moot.seats.loose import fields_meant
 from moot.seats.schemas import Shapes
 from moot.seats.screen import Screen, formulas_in
-from moot.seats.turn import MAX_SUGGESTED, Blank, Choice, Refused, TellsSecret, Turn
+from moot.seats.turn import MAX_SUGGESTED, Blank, Choice, Refused, SeatTurn, TellsSecret
 from moot.seats.typed import move_of
 from moot_agents import Brief
 from moot_protocols import HIDDEN, Act, Move
@@ -54,7 +54,7 @@ def _capped(items: Iterable[Any]) -> list[Any]:
 class Briefing:
     """All that a model is told of a turn. Formulas stay formal, since it has to write them."""
 
-    def __init__(self, turn: Turn, shows_secrets: bool = False) -> None:
+    def __init__(self, turn: SeatTurn, shows_secrets: bool = False) -> None:
         self.turn, self.guide = turn, guide_for(turn)
         self.screen = Screen(Brief() if shows_secrets else turn.brief)
         self.shapes = Shapes(turn.dialogue, self.screen.passes)
@@ -253,7 +253,7 @@ class Briefing:
         return any(atom not in shown for atom in atoms)
 
     def moves(self, written: Sequence[Mapping[str, Any]]) -> list[Move]:
-        """As `Turn.moves`, but it reads loose spellings, and keeps secrets out of a refusal.
+        """As `SeatTurn.moves`, but it reads loose spellings, and keeps secrets out of a refusal.
         A turn with no moves is a pass."""
         turn = self.turn
         if not written:

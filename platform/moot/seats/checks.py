@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from moot.seats.turn import Blank, Choice, Turn
+from moot.seats.turn import Blank, Choice, SeatTurn
 from moot_protocols.deliberation import Dialogue
 from moot_protocols.deliberation.requirements import Check, Requirements
 from moot_protocols.logic import Literal
@@ -16,7 +16,7 @@ MAX_OPTIONS = 50
 _VALUES = "A number, a date or text for each, as in {acme: 120}."
 
 
-def owed(turn: Turn) -> Iterator[str]:
+def owed(turn: SeatTurn) -> Iterator[str]:
     """A line for each requirement to state, column to supply and answer to give."""
     state = _state(turn)
     stated = {check.move.text for check in state.declared if check.move.by == turn.name}
@@ -32,7 +32,7 @@ def owed(turn: Turn) -> Iterator[str]:
             yield f"You owe an answer to move {check.id}, {topic}, for {names}."
 
 
-def answers(check: Check, turn: Turn) -> Iterator[Choice]:
+def answers(check: Check, turn: SeatTurn) -> Iterator[Choice]:
     """The ways to answer, each with only the blanks that it needs. If no option is still to be
     answered for, they change an earlier answer."""
     fields, topic = {"act": "answer", "to": check.id}, _topic(check)
@@ -65,19 +65,19 @@ def answers(check: Check, turn: Turn) -> Iterator[Choice]:
         yield Choice(f"{lead}: unknown for {names}", unknown, check.id, [about])
 
 
-def _state(turn: Turn) -> Requirements:
+def _state(turn: SeatTurn) -> Requirements:
     assert isinstance(turn.dialogue, Dialogue)
     return turn.dialogue.requirements
 
 
-def _unanswered(check: Check, turn: Turn) -> list[Literal]:
+def _unanswered(check: Check, turn: SeatTurn) -> list[Literal]:
     if check.move.act == "why":
         return [] if check.answers else [check.move.literal]
     options = (o for o in _state(turn).in_play if not check.answer(turn.name, o))
     return list(islice(filter(turn.brief.is_public, options), MAX_OPTIONS))
 
 
-def _answered(check: Check, turn: Turn) -> list[Literal]:
+def _answered(check: Check, turn: SeatTurn) -> list[Literal]:
     said = () if check.move.act == "why" else check.answers.get(turn.name, ())
     return list(filter(None, said))[-MAX_OPTIONS:]
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 from moot import plugins
 from moot.seats import checks
 from moot.seats.screen import Screen
-from moot.seats.turn import Choice, Turn
+from moot.seats.turn import Choice, SeatTurn
 from moot_agents.bargaining.haggler import Haggler
 from moot_protocols import Move, Panel, Tree, bargaining, deliberation
 from moot_protocols.deliberation.moves import BALLOTS, CHECKS, PREFERENCES, REMARKS, option_in
@@ -37,7 +37,7 @@ class Guide:
     DUTIES: ClassVar[Collection[str]] = ()
     """The acts that the adviser makes for a model, if the move may not be shown to it."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SeatTurn) -> None:
         self.turn, self.dialogue = turn, turn.dialogue
 
     def choices(self, advice: Move | None, unlisted: Collection[str] = ()) -> Iterator[Choice]:
@@ -137,6 +137,6 @@ class BargainingGuide(Guide):
         return Screen(self.turn.brief).passes([written.get(key) for key in _FIGURES])
 
 
-def guide_for(turn: Turn) -> Guide:
+def guide_for(turn: SeatTurn) -> Guide:
     registered: list[type[Guide]] = plugins.registered("guides", turn.dialogue.protocol.name)
     return next(iter(registered), Guide)(turn)

@@ -11,7 +11,7 @@ from moot import plugins
 from moot.seats.forms.base import Forms
 from moot.seats.forms.questions import Answers, Part, Question, Unfinished
 from moot.seats.guides import guide_for
-from moot.seats.turn import Choice, Refused, Turn
+from moot.seats.turn import Choice, Refused, SeatTurn
 from moot.seats.typed import fields_of, text_field
 from moot_protocols import Move, View
 
@@ -44,7 +44,7 @@ class Draft(BaseModel):
     """Whether then to go on passing, until something new is said."""
 
 
-def forms_for(turn: Turn) -> Forms:
+def forms_for(turn: SeatTurn) -> Forms:
     """The forms that are registered for the protocol, or else those that its acts declare."""
     forms: type[Forms] = next(iter(plugins.registered("forms", turn.dialogue.protocol.name)), Forms)
     return forms(turn)
@@ -53,7 +53,7 @@ def forms_for(turn: Turn) -> Forms:
 class Menu:
     """The moves that are open to a seat. Only the thread that runs its strategy may use it."""
 
-    def __init__(self, turn: Turn, advice: Move | None = None) -> None:
+    def __init__(self, turn: SeatTurn, advice: Move | None = None) -> None:
         self.turn, self.forms, guide = turn, forms_for(turn), guide_for(turn)
         self.owed = list(guide.owed())
         choices = guide.choices(advice, self.forms.unlisted_acts())

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from moot.seats.advised import Advised
 from moot.seats.menu import Draft, Menu, forms_for
 from moot.seats.timed import Timed
-from moot.seats.turn import Turn
+from moot.seats.turn import SeatTurn
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
 
@@ -132,7 +132,7 @@ class Room:
         with self._changing():
             self._passed_on[name] = news
 
-    def is_passed(self, turn: Turn) -> bool:
+    def is_passed(self, turn: SeatTurn) -> bool:
         """Whether a seat stays passed, which it does only while the news is the same."""
         news = self._passed_on.get(turn.name)
         if news and news != forms_for(turn).news(turn.view):
@@ -180,7 +180,7 @@ class _Guest(Timed):
         name, room, position = self.name, self.room, len(dialogue.moves)
         due = self.due(dialogue)
         if not room.is_absent(name):
-            turn = Turn(self, dialogue)
+            turn = SeatTurn(self, dialogue)
             if position == self._ends_turn_at or room.is_passed(turn):
                 return dialogue.decline()  # type: ignore[no-any-return]
             menu = Menu(turn, self.advice(dialogue))

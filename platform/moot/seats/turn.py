@@ -62,7 +62,7 @@ class Choice:
     """Whether it is the first of the suggestions."""
 
 
-class Turn:
+class SeatTurn:
     """A seat's view of a dialogue, and its next move.
 
     The seat's own strategy has heard every move. It holds the beliefs, keeps the secrets and

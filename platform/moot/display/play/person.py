@@ -13,7 +13,7 @@ from moot.seats.forms.asking import TYPED, Spellings
 from moot.seats.forms.questions import Answers, Question
 from moot.seats.menu import Menu, filled, forms_for
 from moot.seats.timed import Timed
-from moot.seats.turn import Choice, Turn
+from moot.seats.turn import Choice, SeatTurn
 from moot.verdict import Verdict
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
@@ -43,7 +43,7 @@ class Person(Timed):
     """While the seat stays passed, the latest news when it passed."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
-        due, turn = self.due(dialogue), Turn(self, dialogue, self.terminal.formal)
+        due, turn = self.due(dialogue), SeatTurn(self, dialogue, self.terminal.formal)
         if self._passed_on and self._passed_on == forms_for(turn).news(turn.view):
             if not has_typed():
                 return None

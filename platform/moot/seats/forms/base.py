@@ -12,7 +12,7 @@ from typing import Any
 
 from moot.seats.forms.asking import Asker, Spellings
 from moot.seats.forms.questions import MAX_ITEMS, OMITTED, Part, Question
-from moot.seats.turn import Blank, Choice, Turn
+from moot.seats.turn import Blank, Choice, SeatTurn
 from moot.seats.typed import read_field, value_of
 from moot_protocols import FieldKind, Move, View
 from moot_protocols.logic import Formula, Rule
@@ -21,7 +21,7 @@ from moot_protocols.logic import Formula, Rule
 class Forms:
     """Offers a person the moves that are open in one turn, and asks for their blanks."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SeatTurn) -> None:
         self.turn, self.adviser, self.words = turn, turn.adviser, turn.view.words
         self.dialogue: Any = turn.dialogue
         self.terms, self.brief = turn.adviser.terms, turn.adviser.brief

@@ -8,7 +8,7 @@ from typing import Any
 
 from moot.seats.forms.questions import MAX_ITEMS, Answers, Part, Unfinished, together
 from moot.seats.forms.reasons import ArguingForms
-from moot.seats.turn import Blank, Choice, Turn
+from moot.seats.turn import Blank, Choice, SeatTurn
 from moot.seats.typed import parses
 from moot_protocols import FieldKind, View
 from moot_protocols.deliberation import Dialogue
@@ -25,7 +25,7 @@ class DeliberationForms(ArguingForms):
 
     dialogue: Dialogue
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SeatTurn) -> None:
         super().__init__(turn)
         # So that a belief about an option not yet proposed also reads "if we choose ...".
         self.words = self.words.with_options(set(self._candidates()))

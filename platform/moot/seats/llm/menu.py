@@ -25,7 +25,7 @@ class Nonsense(ValueError):
     """A reply in which no move can be found."""
 
 
-class Menu:
+class ModelMenu:
     """The numbered choices for one turn."""
 
     def __init__(self, briefing: Briefing, advice: Move | None) -> None:

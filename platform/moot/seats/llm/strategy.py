@@ -7,11 +7,11 @@ from itertools import takewhile
 from moot.errors import UsageError
 from moot.seats.briefing import Briefing, as_data, joined
 from moot.seats.llm.endpoint import Endpoint
-from moot.seats.llm.menu import Menu, Nonsense
+from moot.seats.llm.menu import ModelMenu, Nonsense
 from moot.seats.llm.replies import Reply
 from moot.seats.llm.tries import Tries
 from moot.seats.plan import WholeTurns
-from moot.seats.turn import Refused, Turn
+from moot.seats.turn import Refused, SeatTurn
 from moot_agents.core.player import StrategyFault
 from moot_agents.running.runners import Awaiter
 from moot_agents.strategy import AnyDialogue
@@ -72,10 +72,10 @@ class LanguageModel(WholeTurns):
         if move := self.turn_plan.next_move(dialogue):
             return move
         advice = self.advice(dialogue)  # first, since a feed may bring new secrets
-        briefing = Briefing(Turn(self, dialogue, formal=True))
+        briefing = Briefing(SeatTurn(self, dialogue, formal=True))
         if move := self.turn_plan.unasked_move(briefing):
             return move
-        menu = Menu(briefing, advice)
+        menu = ModelMenu(briefing, advice)
         if menu.is_forced:
             return None
         can_pass = made and menu.choices[0].is_routine
@@ -100,7 +100,7 @@ class LanguageModel(WholeTurns):
     def _is_short_of_time(self) -> bool:
         return self._time_left < 3 * self._slowest_call
 
-    def _asked(self, briefing: Briefing, menu: Menu) -> Move:
+    def _asked(self, briefing: Briefing, menu: ModelMenu) -> Move:
         standing = joined(briefing.rules(), briefing.terms(), briefing.brief())
         state = briefing.state()
         current = joined(
@@ -141,7 +141,7 @@ class LanguageModel(WholeTurns):
         model, calls = self.endpoint.model, counted(tries.calls, "call")
         raise StrategyFault(f"got no legal move from the model {model} in {calls}{tries.told()}")
 
-    def turn_in(self, reply: str, menu: Menu) -> tuple[list[Move], bool]:
+    def turn_in(self, reply: str, menu: ModelMenu) -> tuple[list[Move], bool]:
         """Raises `Nonsense` or `Refused`."""
         moves, keeps_turn = menu.turn_in(reply)
         # A seat that does not hear every move cannot check every rule.
@@ -150,7 +150,7 @@ class LanguageModel(WholeTurns):
                 raise Refused(f"The referee refused your {move.act}. Make a different move.")
         return moves, keeps_turn
 
-    def _call(self, messages: list[dict[str, str]], menu: Menu, tries: Tries) -> Reply:
+    def _call(self, messages: list[dict[str, str]], menu: ModelMenu, tries: Tries) -> Reply:
         """Ask the model. `consult` runs this only if the input log lacks the reply."""
         endpoint = self.endpoint
         if self._inputs.count(CALL) >= endpoint.calls:

@@ -11,7 +11,7 @@ from moot import registry
 from moot.errors import MootError, RunFailed
 from moot.seats.briefing import SUGGESTED, Briefing, as_data, as_json, described, joined, shortlist
 from moot.seats.plan import WholeTurns
-from moot.seats.turn import Choice, Refused, Turn
+from moot.seats.turn import Choice, Refused, SeatTurn
 from moot.verdict import Verdict
 from moot_agents import Brief, Strategy
 from moot_agents.running.observer import Observer
@@ -26,7 +26,7 @@ LONGEST_DEADLINE = 86_400
 """In seconds. The client is not told of a longer deadline."""
 
 
-class Seat(Protocol):
+class Playable(Protocol):
     """A seat that is ready to be played, here or before a remote referee."""
 
     name: str
@@ -41,7 +41,7 @@ class Seat(Protocol):
 class _Request:
     """A request for a turn, which the strategy awaits and the client answers."""
 
-    turn: Turn
+    turn: SeatTurn
     advice: Move | None
     answer: "asyncio.Future[tuple[list[Move], bool]]"
     """The moves, and whether to keep the turn after them."""
@@ -56,7 +56,7 @@ class _Client(WholeTurns):
         if move := self.turn_plan.next_move(dialogue):
             return move
         advice = await asyncio.to_thread(self.advice, dialogue)
-        turn = Turn(self, dialogue, formal=True)
+        turn = SeatTurn(self, dialogue, formal=True)
         briefing = Briefing(turn, self.session.shows_secrets)
         if move := await asyncio.to_thread(self.turn_plan.unasked_move, briefing):
             return move
@@ -69,7 +69,7 @@ class Session(Observer):
 
     def __init__(
         self,
-        seat: Seat,
+        seat: Playable,
         on_verdict: Callable[[Verdict], None] = lambda verdict: None,
         shows_secrets: bool = False,
     ) -> None:
@@ -104,7 +104,7 @@ class Session(Observer):
     def notice(self, text: str) -> None:
         self._notices.append(text)
 
-    async def ask(self, turn: Turn, advice: Move | None) -> tuple[list[Move], bool]:
+    async def ask(self, turn: SeatTurn, advice: Move | None) -> tuple[list[Move], bool]:
         self._turn_began = self._turn_began or monotonic()
         request = self._request = _Request(turn, advice, asyncio.Future())
         self._changed.set()
@@ -198,7 +198,7 @@ class Session(Observer):
 
     def _briefing(self) -> Briefing:
         request = self._open_request
-        turn = request.turn if request else Turn(self._onlooker, self.dialogue, formal=True)
+        turn = request.turn if request else SeatTurn(self._onlooker, self.dialogue, formal=True)
         return Briefing(turn, self.shows_secrets)
 
     def _news(self, with_beliefs: bool = False) -> str:
