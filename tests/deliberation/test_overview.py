@@ -148,13 +148,13 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
     }
 
 
-def test_a_tie_and_a_win_that_nobody_voted_for_are_said_plainly():
+def test_a_tie_is_said_plainly():
     assert set(rows_of(among_people().view).values()) == {("open", "nobody has voted yet", "")}
-    dialogue = among_people(("ann", "oppose", {"about": "zoo", "text": "Too far"}))
+    dialogue = among_people(("ann", "rank", {"order": [["park", "pub"]]}))
     assert next(iter(dialogue.view.overview())) == "So far a tie between park and pub."
     while dialogue.turn:
         dialogue.play(dialogue.decline())
-    why = "nobody voted, and it ties with pub, but comes first by name"
+    why = "ties with pub, but comes first by name"
     assert rows_of(dialogue.view)["park"] == ("chosen", why, "")
 
 

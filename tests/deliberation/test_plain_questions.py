@@ -10,8 +10,7 @@ from moot.files.scenario import load
 from moot.seats.advised import Advised
 from moot.seats.menu import Menu
 from moot.seats.turn import SeatTurn
-from moot_agents import Brief
-from moot_agents.deliberation import Inquirer
+from moot_agents.deliberation import Brief, Inquirer
 from moot_protocols.deliberation import PROTOCOL, Move, Terms
 from moot_protocols.values import unquoted
 from tests.deliberation.literal_judge import schulze
