@@ -47,7 +47,9 @@ class Event(StrEnum):
     OFFER = auto()  # terms that are new to it
     NEWS = auto()  # a log that has new moves, another length or the verdict
     NO_NEWS = auto()
-    REFUSAL = auto()  # of its pending batch
+    REFUSAL = auto()  # of the moves in its pending batch
+    STALE = auto()  # a batch is refused for its position
+    MISMATCH = auto()  # a refusal hints at another charter; the offer will show
     STRATEGY_IDLE = auto()
 
     # `ParticipantState.conditions`, with OPENING and END.
@@ -94,6 +96,7 @@ PARTICIPANT: Table = {
     State.ACCEPTING: {
         Event.SILENCE: Transition("send_acceptance"),
         Event.OFFER: Transition("take_seat"),
+        Event.MISMATCH: Transition("send_join"),
         Event.OPENING: Transition("begin", State.LISTENING),
     },
     State.LISTENING: {
@@ -118,11 +121,15 @@ PARTICIPANT: Table = {
     State.CONFIRMING: {
         Event.SILENCE: Transition("send_turn"),
         Event.NO_NEWS: Transition("hasten_retry"),
+        Event.STALE: Transition("send_sync"),
+        Event.MISMATCH: Transition("send_join"),
         Event.REFUSAL: Transition("take_back", State.CHOOSING),
         Event.NEWS: Transition("hear", State.LISTENING),
     },
     State.RESTORING: {
         Event.SILENCE: Transition("hand_back"),
+        Event.STALE: Transition("send_sync"),
+        Event.MISMATCH: Transition("send_join"),
         Event.NEWS: Transition("hear", State.LISTENING),
     },
     State.CLOSED: {},

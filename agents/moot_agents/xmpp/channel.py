@@ -322,9 +322,7 @@ class Channel:
         self._ticker = self._loop.call_later(TICK_SECONDS, self._tick)
         self._gauge.tick()
         self._hooks.allow_for(self._gauge.backlog_seconds)
-        if (deafness := self._deafness()) and not self._was_deaf:
-            logging.getLogger(__name__).warning("%s", deafness)
-        self._was_deaf = bool(deafness)
+        self._warn_of_deafness()
         if not self._is_needed():
             if not (self._pinged or self._ping_timer):  # the server has read all of Moot's data
                 self._stop_watching()
@@ -332,3 +330,11 @@ class Channel:
             self._hooks.drop()
         elif self._gauge.is_quiet and not self._pinged:
             self._ping()
+
+    def _warn_of_deafness(self) -> None:
+        # An agent that is stopping is unavailable too, but has killed its behaviours.
+        is_running = any(not behaviour.is_killed() for behaviour in self._agent.behaviours)
+        deafness = self._deafness() if is_running and (self.routes or self.listeners) else None
+        if deafness and not self._was_deaf:
+            logging.getLogger(__name__).warning("%s", deafness)
+        self._was_deaf = bool(deafness)

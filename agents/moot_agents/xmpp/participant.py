@@ -196,13 +196,13 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         if refused.rule in _FATAL:
             raise RunFailed(words)
         if refused.rule == "position":
-            self.send_sync()
-        elif refused.rule == "conversation":
+            return (Event.STALE,)
+        if refused.rule == "conversation":
             if not self._has_warned:
                 self.notice(f'waiting for the referee to open "{self.id}"')
             self._has_warned = True
         elif refused.rule in ("admission", "chain") or reference is None:
-            self.send_join()  # the offer will show whether this is the same dialogue
+            return (Event.MISMATCH,)
         elif reference == self._reference():
             return Event.REFUSAL, words
         return None
@@ -372,7 +372,7 @@ class ParticipantBehaviour(Conversation[Conclusion]):
         now = monotonic()
         if now - self._last_heard > self._patience:
             silence = f"{self._patience:g} seconds"
-            raise RunFailed(
+            raise self.channel.failure or RunFailed(
                 f'no word from {self.admission.referee} about "{self.id}" for {silence}'
             )
         # A request that the server has yet to read cannot have been lost.
