@@ -5,6 +5,8 @@ no claim that is `in` attacks. The answer sets are then the complete labellings,
 heuristic makes the first of them the least, which is the grounded one.
 """
 
+from itertools import combinations
+
 import clingo
 
 from moot_protocols.logic import Rule, negate
@@ -17,6 +19,16 @@ in(C) :- head(R, C), not doubted(R), in(B) : body(R, B).
 open(C) :- head(R, C), not out(R), open(B) : body(R, B).
 """
 LEAST = "#heuristic in(C) : claim(C). [1, false]\n#show in/1."
+
+
+def overrides(formulas):
+    """Specificity as undercutters: a rule gives way to an opposite one with more conditions."""
+    rules = dict.fromkeys(f for f in formulas if isinstance(f, Rule))
+    for rule in rules:
+        for size in range(1, len(rule.conditions)):
+            for fewer in combinations(rule.conditions, size):
+                if (usual := Rule(fewer, negate(rule.conclusion))) in rules:
+                    yield Rule(rule.conditions, negate(usual.atom), exceptions=rule.undercutters)
 
 
 def as_facts(formulas):

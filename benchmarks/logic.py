@@ -1,17 +1,25 @@
-"""Grounded conclusions of a ground theory, from its text to the set of claims. Random theories have
-a premise for every four rules, conflicts and undercutters. clingo gets each theory twice, as facts
-for a fixed program and as a program of its own, and the faster counts; its time runs from that text
-to the model, and both must give the same answer. The other theories are built to be hard in one way
-each, and their rules are shuffled.
+"""The justified claims of a ground theory, from its text, as a deliberating agent finds them: with
+specificity, and by asking for each claim under an option. Random theories have a premise for every
+four rules, conflicts and undercutters. The others are built to be hard in one way each. All are
+shuffled. clingo gets each theory twice, as facts for a fixed program and as a program of its own,
+and the faster counts. Its time runs from that text to the model, with the exceptions worked out for
+it beforehand, and both must give the same answer. Times are of the processor.
 """
 
+import re
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from random import Random
+from time import process_time
 
 from benchmarks import asp
 from benchmarks.harness import Row, best_of, duration
-from moot_protocols.logic import Rule, Theory, negate, parse
+from moot_protocols.deliberation import Terms
+from moot_protocols.logic import Rule, negate, parse
+from moot_protocols.logic.formulas import conclusion_of
+
+TERMS = Terms(protocol="deliberation", agents=["ann", "ben"], goal="goal")
 
 
 def random_rules(size, random):
@@ -29,6 +37,31 @@ def random_rules(size, random):
         rules.append(Rule(conditions, conclusion))
     return list(dict.fromkeys(formulas + rules))
 
+
+def predicates(size, random):
+    texts = (re.sub(r"([pq])(\d+)", r"\1(item\2, 7)", f) for f in random_rules(size, random))
+    return list(map(parse, texts))
+
+
+def tangle(size, random):
+    atoms = [f"p{i}" for i in range(size // 3)]
+    bodies = (random.sample(atoms, random.randint(1, 3)) for _ in range(size))
+    signs = random.choices(["", "~"], [85, 15], k=size)
+    rules = map(Rule, bodies, (sign + random.choice(atoms) for sign in signs))
+    return list(dict.fromkeys([*random.sample(atoms, size // 10), *rules]))
+
+
+def contest(size, random):
+    rules = [Rule(["x", f"p{i}"], random.choice(["g", "~g"])) for i in range(size)]
+    return ["x", *(f"p{i}" for i in range(size)), *rules]
+
+
+RANDOM = {
+    "random": random_rules,
+    "random, with predicates": predicates,
+    "random, with cycles": tangle,
+    "many rules for and against one claim": contest,
+}
 
 # Each shape gives a theory of about `size` rules, and its grounded conclusions.
 
@@ -74,33 +107,42 @@ SHAPES = {
 def measure(options):
     random = Random(options.seed)
     for size in (680, 5_000):
-        yield _beside_clingo(size, random_rules(size, random))
-    for name, shape in (SHAPES | {"random": lambda n: (random_rules(n, random), None)}).items():
-        small, large = (_seconds(*shape(size), random) for size in (5_000, 50_000))
+        yield _beside_clingo("Grounded conclusions", size, random_rules(size, random))
+    built = {name: lambda size, _, shape=shape: shape(size)[0] for name, shape in SHAPES.items()}
+    for name, make in (RANDOM | built).items():
+        feature = f"Grounded conclusions, {name}"
+        small, large = (_shuffled(make(size, random), random) for size in (5_000, 50_000))
+        if make is not random_rules:
+            yield replace(_beside_clingo(feature, 5_000, small), lead=None)
+        small, large = _seconds(small, 5), _seconds(large, 3)
         result = f"{duration(small)}, {duration(large)} ({large / small:.1f}×)"
-        feature, size = f"Grounded conclusions, {name}", "5,000 and 50,000 rules"
+        size = "5,000 and 50,000 rules"
         yield Row(feature, "Python", size, result, "", "12×", large <= 12 * small)
 
 
-def _conclusions(texts):
+def _shuffled(formulas, random):
+    return random.sample(formulas, len(formulas))
+
+
+def _justified(texts):
     parse.cache_clear()
-    return Theory(map(parse, texts)).conclusions()
+    formulas = list(map(parse, texts))
+    theory = TERMS.theory(formulas)
+    return {claim for claim in map(conclusion_of, formulas) if theory.justifies(claim, "option")}
 
 
-def _beside_clingo(size, formulas):
-    texts = list(map(str, formulas))
-    ours, theirs = best_of(7, lambda: _conclusions(texts)), []
-    for program, claims in (asp.as_facts(formulas), asp.as_rules(formulas)):
+def _seconds(formulas, runs):
+    return best_of(runs, partial(_justified, list(map(str, formulas))), process_time)
+
+
+def _beside_clingo(feature, size, formulas):
+    ours, theirs = _seconds(formulas, 5), []
+    whole, stated = [*formulas, *asp.overrides(formulas)], set(map(conclusion_of, formulas))
+    for program, claims in (asp.as_facts(whole), asp.as_rules(whole)):
         solve = partial(asp.first_model, program, asp.LEAST)
         found = {claims[atom.arguments[0].number] for atom in solve()}
-        assert found == _conclusions(texts), "Moot and clingo disagree"
-        theirs.append(best_of(7, solve))
+        assert found & stated == _justified(map(str, formulas)), "Moot and clingo disagree"
+        theirs.append(best_of(3, solve, process_time))
     peer = f"clingo {duration(min(theirs))}"
-    row = "Grounded conclusions", "Python", f"{size:,} rules", duration(ours), peer
+    row = feature, "Python", f"{size:,} rules", duration(ours), peer
     return Row(*row, "4× clingo", min(theirs) >= 4 * ours, min(theirs) / ours)
-
-
-def _seconds(formulas, expected, random):
-    texts = list(map(str, random.sample(formulas, len(formulas))))
-    assert expected in (None, _conclusions(texts)), "wrong conclusions"
-    return best_of(5, lambda: _conclusions(texts))

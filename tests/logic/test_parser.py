@@ -77,6 +77,24 @@ def test_any_text_is_refused_or_reads_back_as_itself():
     assert read > 300
 
 
+def test_the_commonest_forms_read_as_they_do_with_other_spacing():
+    random = Random(0)
+    names = ["a", "B_1", "_", "sum", "max", "unless", "true", "days"]
+    terms = [*names, "0", "007", "10", "1e5", "1_0", "2024", "14d"]
+
+    def literal():
+        arguments = ", ".join(random.choices(terms, k=random.randrange(3)))
+        return random.choice(["", "~"]) + random.choice(names) + (arguments and f"({arguments})")
+
+    def rule(conclusion, arrow="=>"):
+        return f"{' & '.join(literal() for _ in range(random.randint(1, 3)))} {arrow} {conclusion}"
+
+    for _ in range(300):
+        conclusion = random.choice([literal(), f"~({rule(literal())})"])
+        text = rule(conclusion, random.choice(["=>", "->"]))
+        assert parse(text).__reduce__() == parse(f" {text}").__reduce__(), text
+
+
 def test_spacing_symbols_and_the_order_of_conditions_never_matter():
     def spelled(shape, random):
         if isinstance(shape, str):

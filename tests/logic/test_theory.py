@@ -1,12 +1,22 @@
 """A theory that changes, and theories too large or too tangled to list the arguments of."""
 
+from collections import Counter
 from itertools import islice
 from random import Random
 
 import pytest
 
 from benchmarks.logic import SHAPES
-from moot_protocols.logic import BadArgument, Ordering, Status, Theory, assemble, negate, parse
+from moot_protocols.logic import (
+    BadArgument,
+    Ordering,
+    Rule,
+    Status,
+    Theory,
+    assemble,
+    negate,
+    parse,
+)
 from moot_protocols.logic.ranked import TooManyArguments
 from tests.logic.theories import STRENGTHS, name_of, random_theory
 
@@ -106,3 +116,25 @@ def test_an_order_may_not_run_in_a_circle():
 def test_what_is_not_an_argument(claim, because, reason):
     with pytest.raises(BadArgument, match=reason):
         assemble(claim, formulas_in(because))
+
+
+def test_exceptions_among_many_opposite_rules_are_found_without_comparing_every_pair():
+    class Counted(Rule):
+        __slots__ = ()
+
+        def __getattribute__(self, name):
+            reads[name] += 1
+            return super().__getattribute__(name)
+
+    reads, count = Counter(), 200
+    rules = [Counted(["x", "y", f"a{i}"], "~g" if i % 2 else "g") for i in range(count)]
+    theory = Theory(["x", "y", "a0", "b", *rules], specificity=True)
+    assert reads["conditions"] < 20 * count
+    theory.add(usual := parse("a0 & x => ~g"))
+    assert theory.justifies("g")
+    theory.remove(usual)
+    theory.add(exception := parse("a0 & b & x & y => ~g"))
+    assert theory.justifies("~g")
+    theory.remove(exception)
+    theory.add(parse("b & x & y => ~g"))
+    assert theory.status("g") is Status.DEFENSIBLE

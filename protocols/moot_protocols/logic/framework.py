@@ -65,8 +65,9 @@ class Framework:
         """For each rule, the overrides that are removed with it."""
         self._rules_for: dict[Literal, dict[Rule, None]] = defaultdict(dict)
         self._rules_from: dict[Literal, dict[Rule, None]] = defaultdict(dict)
+        self._rules_with: dict[tuple[Literal, ...], dict[Rule, None]] = defaultdict(dict)
         self._unindexed: list[Rule] = []
-        """The rules that are not yet in those two, since a status needs neither."""
+        """The rules that are not yet in those three, since a status needs none."""
         self._labelling: Labelling | None = None
         self._ranked: RankedGraph | None = None
         self._claims: dict[Status, _ByWorld] = {}
@@ -104,7 +105,8 @@ class Framework:
                     self._find_exceptions(formula, sources[contrary])
 
     def _find_exceptions(self, rule: Rule, opposite: Collection[Formula]) -> None:
-        for other, override in list(overrides(rule, opposite, self.rules_from, self.ordering)):
+        found = overrides(rule, opposite, self.rules_from, self.rules_with, self.ordering)
+        for other, override in list(found):
             self.extend([override])
             for reason in (rule, other):
                 self._overrides.setdefault(reason, []).append(override)
@@ -133,6 +135,7 @@ class Framework:
         if isinstance(formula, Rule):
             self._index()
             self._rules_for[claim].pop(formula, None)
+            self._rules_with[formula.conditions].pop(formula, None)
             for condition in formula.conditions:
                 self._rules_from[condition].pop(formula, None)
             for override in self._overrides.pop(formula, ()):
@@ -154,6 +157,10 @@ class Framework:
     def rules_from(self, condition: Literal) -> Collection[Rule]:
         self._index()
         return self._rules_from.get(condition, ())
+
+    def rules_with(self, conditions: tuple[Literal, ...]) -> Collection[Rule]:
+        self._index()
+        return self._rules_with.get(conditions, ())
 
     def may_hold(self, claim: Literal, assuming: Literal | None) -> bool:
         """Whether anything at all speaks for a claim."""
@@ -277,7 +284,7 @@ class Framework:
 
     def _index(self) -> None:
         for rule in self._unindexed:
-            self._rules_for[rule.conclusion][rule] = None
+            self._rules_for[rule.conclusion][rule] = self._rules_with[rule.conditions][rule] = None
             for condition in rule.conditions:
                 self._rules_from[condition][rule] = None
         self._unindexed.clear()

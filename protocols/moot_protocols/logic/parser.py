@@ -67,11 +67,11 @@ from moot_protocols.values import (
 )
 
 _TOKEN = re.compile(rf"{QUOTED}|{TIME}|{NAME.pattern}|{VARIABLE}|-+>+|<?=+>+|[<>!=]=|=<|<>|&+|\S")
-_WORD = r"~?[A-Za-z_][A-Za-z0-9_]*+"
-_ARGUMENT = r"[A-Za-z0-9_]+"
-_CANONICAL_LITERAL = re.compile(rf"{_WORD}(?:\({_ARGUMENT}(?:, {_ARGUMENT})*\))?")
-_BODY = rf"{_WORD}(?: & {_WORD})*+"
-_PLAIN_RULE = re.compile(rf"({_BODY}) ([=-])> (?:({_WORD})|~\(({_BODY}) => ({_WORD})\))")
+_ARGUMENT = r"[A-Za-z0-9_]++"
+_LITERAL = rf"~?[A-Za-z_][A-Za-z0-9_]*+(?:\({_ARGUMENT}(?:, {_ARGUMENT})*+\))?+"
+_CANONICAL_LITERAL = re.compile(_LITERAL)
+_BODY = rf"{_LITERAL}(?: & {_LITERAL})*+"
+_PLAIN_RULE = re.compile(rf"({_BODY}) ([=-])> (?:({_LITERAL})|~\(({_BODY}) => ({_LITERAL})\))")
 _HINTS = {
     ",": 'join conditions with "&", and give each formula its own line or list item',
     "&&": 'join conditions with "&"',

@@ -1,6 +1,7 @@
 """A rule whose conditions strictly include those of an opposite rule is the exception to it."""
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import chain, combinations
 
 from moot_protocols.logic.formulas import Formula, Literal, Rule, negate
 from moot_protocols.logic.ordering import Ordering
@@ -19,18 +20,24 @@ def overrides(
     rule: Rule,
     opposite: Collection[Formula],
     rules_from: Callable[[Literal], Collection[Rule]],
+    rules_with: Callable[[tuple[Literal, ...]], Collection[Rule]],
     ordering: Ordering | None,
 ) -> Iterator[tuple[Rule, Override]]:
     """Each opposite rule that is an exception to this one, or the reverse, with the override.
 
     A rule that lists its exceptions has no others. An ordering that ranks the usual rule above
-    its exception has the last word.
+    its exception has the last word. `rules_from` gives the rules that have a condition among
+    others, and `rules_with` those that have just these conditions.
     """
     if len(opposite) > _FEW:
-        sharing = list(map(rules_from, rule.conditions))
-        if sum(map(len, sharing)) < len(opposite):
-            contrary = negate(rule.conclusion)
-            opposite = {r: None for rules in sharing for r in rules if r.conclusion == contrary}
+        conditions = rule.conditions
+        wider = min(map(rules_from, conditions), key=len)
+        if len(wider) + 2 ** len(conditions) < len(opposite):
+            parts = (
+                part for n in range(1, len(conditions)) for part in combinations(conditions, n)
+            )
+            related, contrary = chain(wider, *map(rules_with, parts)), negate(rule.conclusion)
+            opposite = [other for other in related if other.conclusion == contrary]
     own = {*rule.conditions, *rule.comparisons}
     for other in opposite:
         if not isinstance(other, Rule) or isinstance(other, Override):
