@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import IntEnum
+from itertools import combinations
 
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
@@ -15,6 +16,8 @@ from moot_protocols.logic.specificity import Override, overrides
 _NOTHING_ASSUMED = 1
 _MOST_EXPECTED = 1_000
 """Each assumption widens every label by a bit, so the rest of a long list waits until asked."""
+_FEW = 8
+"""Up to this many opposite rules, a scan for exceptions is quicker than an index."""
 
 
 class Status(IntEnum):
@@ -105,11 +108,23 @@ class Framework:
                     self._find_exceptions(formula, sources[contrary])
 
     def _find_exceptions(self, rule: Rule, opposite: Collection[Formula]) -> None:
-        found = overrides(rule, opposite, self.rules_from, self.rules_with, self.ordering)
-        for other, override in list(found):
+        if len(opposite) > max(_FEW, 2 ** len(rule.conditions)):
+            opposite = self._opposite_and_nested(rule)
+        for other, override in list(overrides(rule, opposite, self.ordering)):
             self.extend([override])
             for reason in (rule, other):
                 self._overrides.setdefault(reason, []).append(override)
+
+    def _opposite_and_nested(self, rule: Rule) -> Collection[Formula]:
+        """The opposite rules that may have all of this one's conditions, or only some of them."""
+        self._index()
+        conditions, contrary = rule.conditions, negate(rule.conclusion)
+        groups = [min([self._rules_from[condition] for condition in conditions], key=len)]
+        if len(groups[0]) > len(self._sources[contrary]):
+            return self._sources[contrary]
+        for size in range(1, len(conditions)):
+            groups += filter(None, map(self._rules_with.get, combinations(conditions, size)))
+        return [other for group in groups for other in group if other.conclusion == contrary]
 
     def _follow(self, formula: Formula, claim: Literal, support: Support) -> None:
         """Bring the labels in line with an addition."""
@@ -157,10 +172,6 @@ class Framework:
     def rules_from(self, condition: Literal) -> Collection[Rule]:
         self._index()
         return self._rules_from.get(condition, ())
-
-    def rules_with(self, conditions: tuple[Literal, ...]) -> Collection[Rule]:
-        self._index()
-        return self._rules_with.get(conditions, ())
 
     def may_hold(self, claim: Literal, assuming: Literal | None) -> bool:
         """Whether anything at all speaks for a claim."""

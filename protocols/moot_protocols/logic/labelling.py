@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from moot_protocols.logic.graphs import components
 
 EVERYWHERE = -1
-_ROUNDS_BEFORE_SPLITTING = 3
+_ROUNDS_BEFORE_SPLITTING = 2
 
 Support: TypeAlias = tuple[Sequence[Hashable], Sequence[Hashable]]
 """One way to reach a node: from all of its conditions, unless one of its defeaters is reached."""
@@ -168,9 +168,13 @@ class Labelling:
                 for other in (*conditions, *defeaters):
                     if other in dependents:
                         dependents[other].add(node)
-        regions = [region]
+        regions = [region] if region else []
         while regions:
-            region = regions.pop()
+            node, supports = next(iter((region := regions.pop()).items()))
+            if len(region) == 1 and node not in dependents[node]:  # on no cycle: one look decides
+                low = justified[node] = justified[node] | _reached(supports, justified, tenable)
+                tenable[node] = low | _reached(supports, tenable, justified)
+                continue
             for round in range(_ROUNDS_BEFORE_SPLITTING):
                 if not self._find_tenable(region, dependents) and round:
                     break
