@@ -1,5 +1,6 @@
 # Bea wants an electric bicycle. Two shops answer her in private, so neither learns the other's
 # prices. She knows what range is worth to her, and nothing of brakes or warranties: Ada does.
+# The sale is private too, so a page says why she chose only with `--as bea` or `--private`.
 protocol: purchase
 product: an electric bicycle
 features:

@@ -26,4 +26,8 @@ words:
   fruit: there is fruit
   sugar: there is sugar
   crackers: there are crackers
+  cheese: there is cheese
+  ~cheese: there is no cheese
+  grapes: there are grapes
+  ~grapes: there are no grapes
   do(?dish): makes the ?dish

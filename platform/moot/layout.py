@@ -18,7 +18,7 @@ def spaced(blocks: Iterable[Block]) -> Iterator[str | Table]:
             continue
         if previous and block and (isinstance(block, Table) or isinstance(previous, Table)):
             yield ""
-        yield (previous := block)
+        yield (previous := block.without_empty_columns() if isinstance(block, Table) else block)
 
 
 def lines_of(blocks: Iterable[Block]) -> Iterator[str]:

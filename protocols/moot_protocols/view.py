@@ -46,7 +46,8 @@ class Tree:
 
     def status_of(self, branch: Branch) -> str | None:
         """What to show on a branch: a proposal that is ruled out must not look accepted."""
-        return RULED_OUT if branch is self.root and self.status == RULED_OUT else branch.status
+        is_proposal = branch is self.root and branch.status
+        return RULED_OUT if is_proposal and self.status == RULED_OUT else branch.status
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,11 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
 
+    def without_empty_columns(self) -> "Table":
+        used = [at for at in range(len(self.columns)) if any(row[at] for row in self.rows)]
+        columns, *rows = ([row[at] for at in used] for row in (self.columns, *self.rows))
+        return Table(self.title, columns, rows) if used else self
+
 
 @dataclass(frozen=True, slots=True)
 class Chart:
@@ -81,6 +87,10 @@ class Chart:
     """What some heights are called, where they are not plain numbers."""
     chosen: tuple[int, float] | None = None
     """The point that became the outcome."""
+
+
+class Answer(str):
+    """A paragraph with nothing but the question and the outcome, which head a page anyway."""
 
 
 Panel = Tree | Table

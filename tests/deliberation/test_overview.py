@@ -9,13 +9,14 @@ import pytest
 import moot
 from moot.cli import main
 from moot.studies.deliberation.scattering import scattered
-from moot_protocols import Table
+from moot_protocols import Table, Tree
 from moot_protocols.deliberation import PROTOCOL, Move
 from moot_protocols.deliberation.view import View
 from moot_protocols.logic import Theory
 from moot_protocols.logic.framework import Framework
 from tests.deliberation.playing import EXAMPLES, played
 from tests.page.dialogues import tangled
+from tests.page.test_changes import check
 from tests.requirements.support import VENDORS, buyer, scenario, table
 
 TESTS = EXAMPLES.parent / "tests"
@@ -129,11 +130,12 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
         ("ben", "object", {"about": "pub", "say": "I do not drink"}),
         ("cy", "rank", {"order": ["zoo", "park"], "stand_in": True}),
     )
-    answer, _, silent, *said = dialogue.view.plain().overview()
+    answer, stand_in, _, silent, *said = dialogue.view.plain().overview()
     assert (answer, silent) == ("So far zoo leads.", "ben has not voted yet.")
+    assert stand_in == "A stand-in made 1 move for cy."
     assert rows_of(dialogue.view) == {
         "zoo": ("leading", "ann and cy's stand-in rank it first of those left", ""),
-        "park": ("behind", "2 prefer zoo, against 1", ""),
+        "park": ("behind", "ann and cy's stand-in prefer zoo; ben does not", ""),
         "pub": ("ruled out", 'ben objects: "I do not drink"', "ben"),
     }
     assert {table.title: table.rows for table in said} == {
@@ -143,9 +145,41 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
             ("ben answers ann", "yes"),
             ("ben, against", "Too far"),
         ],
-        "On pub": [("ben", "I do not drink")],
         "Also said": [("ann asks (no answer)", "Who drives?")],
     }
+
+
+def test_reasons_in_plain_words_are_drawn_as_trees():
+    dialogue = among_people(
+        ("ann", "oppose", {"about": "zoo", "text": "Too far"}),
+        ("ben", "reply", {"to": 1, "text": "There is a bus"}),
+        ("ben", "support", {"about": "pub", "text": "Cheap"}),
+        ("cy", "object", {"about": "pub"}),
+    )
+    check(dialogue)
+    trees = (panel for panel in dialogue.view.panels() if isinstance(panel, Tree))
+    assert {
+        (tree.title, tree.status): [(b.move, tree.status_of(b)) for b, _ in tree.walk()]
+        for tree in trees
+    } == {("zoo", "not ruled out"): [(1, None), (3, None)], ("pub", "ruled out"): [(4, None)]}
+    assert "Says" not in moot.Verdict(among_people()).explain()
+
+
+def test_what_a_stand_in_told_is_not_put_in_the_person_s_mouth():
+    dialogue = played("ann propose x; ann skip")
+    against = {"about": "~do(x)", "because": ["p", "x & p => ~g"]}
+    dialogue.play(Move(by=dialogue.turn, act="reject", to=1, stand_in=True))
+    by = f"{dialogue.moves[-1].by}'s stand-in"
+    assert rows_of(dialogue.view)["x"][1:] == (f"{by} rejects it, without saying why", by)
+    dialogue.restore(dialogue.moves, 2)
+    dialogue.play(Move(by=dialogue.turn, act="argue", to=1, stand_in=True, **against))
+    assert rows_of(dialogue.view)["x"][2] == by
+
+
+def test_a_question_that_nobody_answered_is_tied_to_the_outcome():
+    *_, asked, bearing = moot.run(EXAMPLES / "hiring.yaml").overview()
+    assert "Sam has run a Kafka" in asked and "Alex is free now" not in asked
+    assert "Alex drove people out" in bearing and "Engineers leave the team" in bearing
 
 
 def test_a_tie_and_a_win_that_nobody_voted_for_are_said_plainly():

@@ -43,7 +43,7 @@ def test_the_table_is_on_the_first_screen_with_scripts_off(browser, vendors, tmp
     (table,) = (block for block in vendors.overview() if isinstance(block, Table))
     with browser.new_page(java_script_enabled=False) as tab:
         tab.goto(file.as_uri())
-        assert "Which vendor" in tab.title()
+        assert "Which vendor" in tab.title() and tab.inner_text("body").count("Which vendor") == 1
         assert tab.locator("td").all_inner_texts() == [cell for row in table.rows for cell in row]
         for width, height in (1280, 800), (360, 640), (844, 390):
             tab.set_viewport_size({"width": width, "height": height})

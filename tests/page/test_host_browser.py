@@ -259,6 +259,11 @@ def test_a_person_with_no_table_answers_a_test(screens, tmp_path):
         owed = al.locator("#composer .caveat")
         expect(owed).to_contain_text("Nobody holds delivery yet")
         expect(al.get_by_role("timer")).to_have_text(re.compile(r"9:\d\d left in this turn"))
+        size = al.viewport_size
+        al.set_viewport_size({"width": 360, "height": 520})
+        assert al.locator("#seat").evaluate("seat => (seat.scrollTop = 1e6, seat.scrollTop)") > 100
+        expect(al.get_by_role("timer")).to_be_in_viewport(ratio=0.99)
+        al.set_viewport_size(size)
         pick(al, "Say that you hold a column")
         make(al)
         make(al, "#pass")

@@ -60,7 +60,7 @@ def test_a_limited_audience_is_kept(purchase, format):
 def test_an_unheard_sale_is_not_reported_as_no_sale(purchase):
     page = purchase.export("html")
     assert "not made known" in page
-    assert "no sale" not in page
+    assert "no sale" not in page and "bea visited ada (4 private moves)" in page
     assert "with --private" in page
     assert "--private and without --as" in purchase.export("html", seen_by="volt")
     assert "with --private" not in purchase.export("html", private=True)

@@ -62,12 +62,22 @@ def test_the_spanner_reads_as_what_was_said_and_only_the_lender_has_its_figures(
     assert lead.endswith("It earned 100 and cost 19, which leaves 81.")
     assert table.rows[0][0] == 'asker asks for "the spanner", without saying which'
     assert "+70 to +90, depending on whether the asker wants the car spanner" in table.rows[1][2]
+    assert table.rows[2][2].startswith('"naming the bike spanner" was not possible, as the asker')
     assert "86" not in verdict.explain()
     (account,) = verdict.accounts(seen_by="lender").values()
     assert (
         'lender expected 86 from "asking which", against 80 from "lending the car spanner"'
         in account[1]
     )
+
+
+def test_an_act_that_was_not_open_is_named_with_what_barred_it():
+    verdict = moot.run(example("planning/request"))
+    assert "possible only if there is cheese" in verdict.overview()[1].rows[2][2]
+    accounts = verdict.accounts(private=True)
+    assert accounts["cook"][-1].endswith('"omelette", as it had to answer its partner.')
+    assert '"cheese board", as there is no cheese and' in accounts["partner"][-1]
+    assert "no cheese" not in verdict.explain()
 
 
 def test_what_asking_was_expected_to_gain_is_the_mean_of_what_happens():

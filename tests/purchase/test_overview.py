@@ -47,8 +47,9 @@ def test_the_comparison_is_true_of_the_moves_and_the_account_of_the_brief():
                 )
                 assert better == pytest.approx(true, abs=0.01)
                 gains.append((true - extra, extra))
-        if "most for the money" in lead:
-            assert all(gain <= 0.01 for gain, _ in gains)
+        if "worth the difference" in lead:
+            assert all(gain <= 0.01 for gain, extra in gains if extra < 0)
+            assert any(extra < 0 for _, extra in gains)
             seen["best"] += 1
         elif "was the cheapest" in lead:
             assert all(extra >= 0 for _, extra in gains)
@@ -67,7 +68,9 @@ def test_each_reader_is_told_only_what_it_heard():
         name: " ".join(lines_of(heard_by(name, verdict.dialogue).view.plain().overview()))
         for name in verdict.dialogue.terms.agents
     }
-    assert "most for the money, by ada's advice" in told["bea"] and "Sprint" in told["bea"]
+    assert "by ada's advice it is worth the difference" in told["bea"] and "Sprint" in told["bea"]
+    assert "does not show bea's budget or how it values range km" in told["bea"]
+    assert "spokes (1 private move), volt and spokes (8 private moves)" in told["volt"]
     assert "bea chose Tourer" in told["spokes"] and not re.search("Sprint|ada", told["spokes"])
     assert "is not known" in told["volt"] and "Tourer" not in told["volt"]
     assert "1,900" not in verdict.explain()

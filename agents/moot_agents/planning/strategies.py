@@ -7,11 +7,14 @@ from moot_agents.planning.brief import Brief
 from moot_agents.planning.nest import Nest
 from moot_agents.strategy import Strategy
 from moot_protocols import Sentence
+from moot_protocols.phrasing import capped
 from moot_protocols.planning import Dialogue, Move, Position, Step
 from moot_protocols.planning.dialogue import amount
 from moot_protocols.planning.facts import overwritten, variable_of
 from moot_protocols.planning.game import ASKS
-from moot_protocols.planning.phrases import doing, worded
+from moot_protocols.planning.phrases import doing, hindrance, worded
+
+_MOST_BARRED = 2
 
 
 class Planner(Strategy[Dialogue, Brief]):
@@ -102,21 +105,37 @@ class Planner(Strategy[Dialogue, Brief]):
         yield from choices
 
     def _choices(self, dialogue: Dialogue) -> Iterator[Sentence]:
-        """Each move against the best other one, the best act of the plan and the best question."""
+        """Each move against the best other one, the best act of the plan and the best question;
+        and the acts that could not be weighed against it."""
         for id, utilities in self._weighed.items():
-            step = dialogue.history[id - 1][1]
+            position, step = dialogue.history[id - 1]
             rest = [s for s in utilities if s is not step and s.act != "stop"]
             acts, asks = ([s for s in rest if s.then], [s for s in rest if s.act in ASKS])
             if rest and step in utilities:
-                shown = dict.fromkeys(
-                    (step, rest[0], *acts[:1], *([] if step.act in ASKS else asks[:1]))
-                )
+                rivals = {rest[0], *acts[:1], *([] if step.act in ASKS else asks[:1])}
+                shown = step, *filter(rivals.__contains__, rest)
                 made, *others = (
                     Sentence("{:,} from {}", amount(round(utilities[s], 2)), doing(s, self._facts))
                     for s in shown
                 )
                 template = "From move {} on, {} expected {}, against {}."
                 yield Sentence(template, id, self.name, made, others)
+            own = (act for act in position.plan.steps if act.by == step.by and act is not step)
+            if barred := [self._bar(position, act) for act in own if act not in utilities]:
+                template = "In move {}, {} did not weigh {: ;}."
+                yield Sentence(template, id, self.name, capped(barred, _MOST_BARRED))
+
+    def _bar(self, position: Position, act: Step) -> Sentence:
+        """An act of the plan, and why the agent did not consider it."""
+        known = position._replace(told=overwritten(self.mind.own, position.told))
+        reason = "that would give away a secret"
+        if not known.allows(act):
+            reason = hindrance(known, act, self._facts)
+        elif position.duty:
+            reason = "it had to answer its partner"
+        elif position.proposal and self.terms.settings.revision == "pruning":
+            reason = "it goes along with what its partner asks"
+        return Sentence("{:quoted}, as {}", act.about, reason)
 
     def beliefs(self) -> Iterator[str]:
         yield from self._own_beliefs()

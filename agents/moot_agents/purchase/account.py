@@ -16,8 +16,7 @@ def account(prospects: Prospects, brief: Brief, criteria: Criteria) -> Iterator[
     if criteria:
         yield Sentence("To {}: {: ;}.", prospects.buyer, [*criteria_worded(criteria)])
     bought = prospects.bought[0].option if prospects.bought else None
-    others = sorted(prospects.others, key=lambda p: (bool(p.obstacle), -p.option.merit(criteria)))
-    for other in others[:_MOST_COMPARED]:
+    for other in prospects.ranked(criteria)[:_MOST_COMPARED]:
         why = _why_not(other, bought, brief, criteria)
         yield Sentence("{} from {} {}.", priced(other.option), other.seller, why)
 

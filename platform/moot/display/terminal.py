@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any
 
 from rich import box
@@ -139,20 +140,22 @@ class Terminal(Observer):
 
     def _panels(self, verdict: Verdict) -> None:
         panels = list(verdict.view(self.formal).panels())
-        if any(isinstance(panel, Tree) for panel in panels):
+        if any(isinstance(panel, Tree) and panel.root.status for panel in panels):
             self.line("")
             self.line(
                 "A move is [in], and stands, unless a reply that is [in] puts it [out].", "dim"
             )
-        for panel in panels:
+        for _, (first, *rest) in groupby(panels, lambda panel: (type(panel), panel.title)):
             self.line("")
-            if isinstance(panel, Tree):
-                self.tree(panel)
-            else:
-                self.table(panel)
+            if isinstance(first, Tree):
+                self.line(f"{first.title}: {first.status}", "bold")
+            for panel in (first, *rest):
+                if isinstance(panel, Tree):
+                    self.tree(panel)
+                else:
+                    self.table(panel)
 
     def tree(self, tree: Tree) -> None:
-        self.line(f"{tree.title}: {tree.status}", "bold")
         for first, rest, branch in _walk(tree.root):
             mark, style = _MARKS.get(tree.status_of(branch), _MARKS[None])
             if self.console.options.ascii_only:

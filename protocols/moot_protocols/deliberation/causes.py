@@ -23,8 +23,10 @@ from moot_protocols.logic.knowledge import signature_of
 from moot_protocols.logic.parser import parse_comparison
 from moot_protocols.logic.quantities import is_gap, line_of, quantity_of, without_line
 from moot_protocols.logic.trees import written
+from moot_protocols.phrasing import capped
 from moot_protocols.prose import listing
 from moot_protocols.values import split
+from moot_protocols.view import speaker_of
 from moot_protocols.words import Words
 
 MAX_FACTS = 4
@@ -57,7 +59,7 @@ class Causes:
         node = next((node for node in nodes if node.move.about == do(option)), None)
         case = node.argument if node else self._goal and self.evidence.case(self._goal, option)
         if case and (facts := self._facts(case, option)):
-            says = self._witnesses(facts) or (node.move.by if node else "")
+            says = self._witnesses(facts) or (speaker_of(node.move) if node else "")
             return Reason(self._reasoning(case, option), says)
         return None
 
@@ -67,7 +69,7 @@ class Causes:
         for node in sorted(nodes, key=lambda node: node.depth):
             if node.argument:
                 text, says = self._reason(node.argument, option)
-                return Reason(text + self._reception(node), says or node.move.by)
+                return Reason(text + self._reception(node), says or speaker_of(node.move))
         if serves_goal(self._theory, option, self._goal):
             return None
         argument = self.evidence.objection(option)
@@ -77,11 +79,11 @@ class Causes:
         """The question or rejection that holds back an option against which no argument stands."""
         nodes = self._standing(option, "defensible", "invalid")
         node = next((node for node in nodes if not node.attackers), nodes[0])
-        by, act = node.move.by, node.move.act
+        by, act = speaker_of(node.move), node.move.act
         if act == "why":
             ending = ", and taken back" if node.surrendered else self._reception(node)
             return Reason(f"{self._words.quoted(node.move.literal)} was questioned{ending}", by)
-        if said := self.said_against(option, [by]):
+        if said := self.said_against(option, [node.move.by]):
             return said
         if act == "reject":
             return Reason(f"{by} rejects it, without saying why", by)
@@ -336,8 +338,15 @@ class Causes:
 
     def _witnesses(self, formulas: Iterable[Formula]) -> str:
         told = self._inquiry.witnesses
-        agents = {agent: None for formula in formulas for agent in told.get(formula, ())}
+        relayed = self._from_stand_ins
+        agents = {relayed.get((by, f), by): None for f in formulas for by in told.get(f, ())}
         return names(agents) if agents else ""
+
+    @cached_property
+    def _from_stand_ins(self) -> dict[tuple[str, Formula], str]:
+        """What a strategy said for a person is not put in that person's mouth."""
+        moves = (move for move in self._dialogue.moves if move.stand_in)
+        return {(move.by, formula): speaker_of(move) for move in moves for formula in move.because}
 
 
 def _common(lists: Iterable[list[Literal]]) -> set[Literal]:
@@ -355,6 +364,4 @@ def _topic(claim: Literal) -> Literal:
 
 
 def _some(parts: Iterable[str]) -> str:
-    parts = list(parts)
-    rest = len(parts) - MAX_FACTS
-    return listing([*parts[:MAX_FACTS], f"{rest:,} more"] if rest > 1 else parts)
+    return listing(capped(list(parts), MAX_FACTS))

@@ -10,7 +10,6 @@ from moot_protocols.deliberation.hindsight import Hindsight, is_open, playable, 
 from moot_protocols.deliberation.moves import Move, do
 from moot_protocols.deliberation.outcome import OUTCOME_RULES
 from moot_protocols.deliberation.phrases import is_vouching
-from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.deliberation.tree import Node
 from moot_protocols.deliberation.wording import case, clause, stance
@@ -23,7 +22,6 @@ MAX_WINNING_MOVES = 25
 MAX_LOSERS = 30
 MAX_OBJECTIONS = 3
 MAX_REPLIES = 2
-MAX_UNANSWERED = 5
 _MAX_INDENT = 8
 
 
@@ -38,6 +36,13 @@ class Explanation:
         self._testimony = Testimony(dialogue, words)
 
     def __iter__(self) -> Iterator[str]:
+        if self._dialogue.terms.goal:  # with none, no option stands or falls by its tree
+            yield from self._options()
+        yield from self._testimony.contradictions()
+        yield from self._testimony.sole_words()
+        yield from self._testimony.told()
+
+    def _options(self) -> Iterator[str]:
         dialogue, name = self._dialogue, self._dialogue.terms.settings.outcome
         rule = wording(OUTCOME_RULES[name])
         if self._words.is_plain and rule.startswith("The "):
@@ -63,20 +68,6 @@ class Explanation:
         if rest := len(losers[MAX_LOSERS:]):
             yield f"The trees show {counted(rest, 'more option')}."
         yield from self._testimony.unproposed()
-        yield from self._testimony.contradictions()
-        yield from self._testimony.sole_words()
-        yield from self._unanswered()
-        yield from self._testimony.told()
-
-    def _unanswered(self) -> Iterator[str]:
-        dialogue = self._dialogue
-        if not (dialogue.finished and dialogue.inquiry.asked):
-            return
-        if questions := Tables(dialogue, self._words).unanswered():
-            shown = list(map(self._words.quoted, questions[:MAX_UNANSWERED]))
-            if rest := len(questions) - len(shown):
-                shown.append(counted(rest, "more question"))
-            yield f"Asked, but left unanswered: {listing(shown)}."
 
     def _who_is_missing(self, leader: Literal) -> Iterator[str]:
         dialogue, terms = self._dialogue, self._dialogue.terms

@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from moot_protocols.deliberation.causes import Causes, Reason
+from moot_protocols.deliberation.causes import MAX_FACTS, Causes, Reason
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
 from moot_protocols.deliberation.sayings import sayings, speaker
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
+from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.tally import Tally
 from moot_protocols.deliberation.testimony import names
-from moot_protocols.logic import Formula, Literal
+from moot_protocols.logic import Formula, Literal, Rule
 from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.phrasing import capped, stand_ins
 from moot_protocols.prose import listing
-from moot_protocols.view import Block, Table
+from moot_protocols.view import Answer, Block, Table, speaker_of
 from moot_protocols.words import Words
 
 MAX_ROWS = 30
@@ -48,15 +50,22 @@ class Overview:
 
     def __iter__(self) -> Iterator[Block]:
         options = list(self._results)
+        rows = {option: self._row(option) for option in options[:MAX_ROWS]}
         yield self._answer()
         yield from self._no_decision()
-        if options:
-            yield Table("", HEADINGS, list(map(self._row, options[:MAX_ROWS])))
+        yield from stand_ins(self._dialogue.moves)
+        if rows:
+            yield Table("", HEADINGS, list(rows.values()))
         if rest := Counter(map(self._results.__getitem__, options[MAX_ROWS:])):
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
         if self._leader:
             yield from self._caveats(self._leader)
-        yield from sayings(self._dialogue, options, self._words)
+        yield from self._unanswered()
+        for option in (*options, None):
+            reason = rows[option][2:] if option in rows else ()
+            if said := sayings(self._dialogue, option, *reason):
+                title = f"On {self._name(option)}" if option else "Also said"
+                yield Table(title, ("Who", "Said"), said)
 
     def _answer(self) -> str:
         """A seat shows this on every turn, under the question, so it does not repeat that."""
@@ -64,10 +73,10 @@ class Overview:
         if not self._is_running:
             question = " ".join(terms.question.split())
             question = question or f"Which option leads to {self._words.quoted(terms.goal)}?"
-            return f"{question}  {self._name(outcome) if outcome else 'No decision.'}"
+            return Answer(f"{question}  {self._name(outcome) if outcome else 'No decision.'}")
         if tied := self._dialogue.tied():
             return f"So far a tie between {names(map(self._name, tied))}."
-        return f"So far {self._name(outcome)} leads." if outcome else "Nothing leads yet."
+        return Answer(f"So far {self._name(outcome)} leads." if outcome else "Nothing leads yet.")
 
     # Rows
 
@@ -155,7 +164,9 @@ class Overview:
             return reason or causes.challenge(option)
         proposer = dialogue.proposals[option][0].move.by
         text, says = reason or causes.secret_sought([proposer]) or causes.challenge(option)
-        return Reason(f"{text}; {proposer} withdrew it", says)
+        drops = (m for m in dialogue.moves if m.act == "drop-propose" and m.by == proposer)
+        drop = next(move for move in drops if dialogue.option_of(move) == option)
+        return Reason(f"{text}; {speaker_of(drop)} withdrew it", says)
 
     def _objected(self, option: Literal, objectors: list[str]) -> Reason:
         text, says = self._causes.objection(option, objectors)
@@ -233,6 +244,22 @@ class Overview:
             if all(signature_of(fact) in worded for fact in facts):  # a bare name is no clause
                 told = f"that {listing(map(self._words.clause, facts))}"
             yield f"Only {agent} vouches {told}. Without that, {name} would be ruled out."
+
+    def _unanswered(self) -> Iterator[str]:
+        """The questions that got no answer, and a rule by which one bears on the outcome."""
+        dialogue, words = self._dialogue, self._words
+        if self._is_running or not dialogue.inquiry.asked:
+            return
+        if not (questions := Tables(dialogue, words).unanswered()):
+            return
+        shown = capped(list(map(words.quoted, questions)), MAX_FACTS)
+        yield f"Asked, but left unanswered: {listing(shown)}."
+        silent = set(questions)
+        for rule, witnesses in dialogue.inquiry.witnesses.items():
+            conditions = rule.conditions if isinstance(rule, Rule) and witnesses else ()
+            if self._leader in conditions and not silent.isdisjoint(conditions):
+                yield f"That may matter, for {names(witnesses)} said: {words.clause(rule)}."
+                return
 
     def _sole_words(self, leader: Literal) -> Iterator[tuple[str, list[Formula]]]:
         """The facts that only one agent gave, and without which the leader would fail."""

@@ -1,40 +1,39 @@
-"""The sentences that agents gave, as tables for the verdict."""
+"""The sentences that agents gave, as rows for the verdict."""
 
 from collections.abc import Iterable, Iterator
 
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.discussion import Remark
 from moot_protocols.logic import Literal
-from moot_protocols.view import Table
-from moot_protocols.words import Words
+from moot_protocols.view import speaker_of
 
 _ROLES = {"for": "{}, for", "against": "{}, against", "question": "{} asks", "said": "{}"}
 
 
-def sayings(dialogue: Dialogue, options: Iterable[Literal], words: Words) -> Iterator[Table]:
-    """A table for each option that was spoken of, and then one of what was about none."""
-    unanswered = {remark.id for remark in dialogue.discussion.unanswered()}
-    for option in (*options, None):
-        rows = []
-        for remark in _threaded(dialogue.discussion.about(option)):
-            who = speaker(dialogue, remark.id)
-            if remark.kind == "answer":
-                who = f"{who} answers {dialogue.moves[(remark.to or 0) - 1].by}"
-            else:
-                who = _ROLES[remark.kind].format(who)
-            if remark.kind == "question" and remark.id in unanswered:
-                who += " (no answer)"
-            rows.append((who, " ".join(remark.text.split())))
-        if rows:
-            yield Table(
-                f"On {words.name(option)}" if option else "Also said", ("Who", "Said"), rows
-            )
+def sayings(
+    dialogue: Dialogue, option: Literal | None, why: str = "", says: str = ""
+) -> list[tuple[str, str]]:
+    """Who said what about an option, or about none. A sentence that the option's row quotes in
+    `why`, and credits in `says`, is given again only if somebody answered it."""
+    remarks, rows = dialogue.discussion.about(option), []
+    answered = {remark.to for remark in remarks if remark.kind == "answer"}
+    for remark in _threaded(remarks):
+        who, text = speaker(dialogue, remark.id), " ".join(remark.text.split())
+        if who == says and f'"{text}"' in why and remark.id not in answered:
+            continue
+        if remark.kind == "answer":
+            who = f"{who} answers {speaker(dialogue, remark.to or 0)}"
+        else:
+            who = _ROLES[remark.kind].format(who)
+        if remark.kind == "question" and remark.id not in answered:
+            who += " (no answer)"
+        rows.append((who, text))
+    return rows
 
 
 def speaker(dialogue: Dialogue, move_id: int) -> str:
     """Who made a move. What a strategy did for a person is not put in that person's mouth."""
-    move = dialogue.moves[move_id - 1]
-    return f"{move.by}'s stand-in" if move.stand_in else move.by
+    return speaker_of(dialogue.moves[move_id - 1])
 
 
 def _threaded(remarks: Iterable[Remark]) -> Iterator[Remark]:

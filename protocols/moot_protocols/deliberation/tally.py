@@ -9,6 +9,7 @@ from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.sayings import speaker
 from moot_protocols.deliberation.testimony import names
 from moot_protocols.logic import Literal
+from moot_protocols.view import speaker_of
 from moot_protocols.words import Words
 
 _RANKINGS = ("top", "order")
@@ -53,7 +54,7 @@ class Tally:
             if leader in orders[by] and all(orders[by].compare(leader, r) > 0 for r in rivals)
         ]
         if (authority := dialogue.terms.settings.authority) in keen:
-            return f"{authority}, who decides, ranks it first{among}"
+            return f"{self._voter(authority)}, who decides, ranks it first{among}"
         if len(self.contenders) == 1 and not keen:
             return f"{alone}, though nobody puts it above all others"
         if not keen:
@@ -81,11 +82,12 @@ class Tally:
             below = [agent for agent, order in orders.items() if order.compare(rival, option) < 0]
             name = self._name(rival)
             if authority in above:
-                return f"{authority}, who decides, prefers {name}"
+                return f"{self._voter(authority)}, who decides, prefers {name}"
             if above and (self._rule == "unanimous" or not (below or authority)):
                 return f"{self._voters(above, 'prefers', 'prefer')} {name}"
             if len(above) > len(below) and not authority:
-                return f"{len(above)} prefer {name}, against {len(below)}"
+                against = f"; {self._voters(below, 'does', 'do')} not"
+                return f"{self._voters(above, 'prefers', 'prefer')} {name}{against}"
         if self.voters:
             return "not everyone has ranked it first"
         return "nobody has voted yet" if dialogue.turn else "nobody voted for it"
@@ -95,8 +97,8 @@ class Tally:
         dialogue, leader = self._dialogue, next(iter(self._winners), "")
         text = f"nobody {'has ' if dialogue.turn else ''}proposed it"
         named = dialogue.inquiry.questions.get(do(option))
-        namer = dialogue.moves[named - 1].by if named else None
-        if leader and not dialogue.turn and namer == dialogue.proposals[leader][0].move.by:
+        namer = speaker(dialogue, named) if named else None
+        if leader and not dialogue.turn and namer == speaker_of(dialogue.proposals[leader][0].move):
             text = f"{namer} named it, but proposed {self._name(leader)}"
         polls = dialogue.poll.places.items()
         gaps = {by: at[leader] - at[option] for by, at in polls if leader in at and option in at}
@@ -125,9 +127,11 @@ class Tally:
         return f"{names(agents)} {singular if len(agents) == 1 else plural}"
 
     def _voters(self, agents: Collection[str], singular: str, plural: str) -> str:
+        return self.who(list(map(self._voter, agents)), singular, plural)
+
+    def _voter(self, agent: str) -> str:
         voted = self._dialogue.voted
-        named = [speaker(self._dialogue, voted[by]) if by in voted else by for by in agents]
-        return self.who(named, singular, plural)
+        return speaker(self._dialogue, voted[agent]) if agent in voted else agent
 
     @property
     def _no_votes(self) -> str:

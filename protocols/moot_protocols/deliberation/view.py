@@ -9,7 +9,7 @@ from moot_protocols import Branch, Panel, Tree
 from moot_protocols.deliberation.aif import to_aif
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.explanation import Explanation
-from moot_protocols.deliberation.moves import Move
+from moot_protocols.deliberation.moves import REMARKS, Move
 from moot_protocols.deliberation.overview import Overview
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.wording import clause, structure
@@ -18,6 +18,8 @@ from moot_protocols.view import RULED_OUT, Block, Graft, listing
 from moot_protocols.words import PlainWords
 
 _ROUTINE = ("skip", "survey", "suggest", "poll", "seek", "hold")
+_OPEN = "not ruled out"
+"""The status of an option that needs no argument: with no goal, or before it is proposed."""
 
 
 class View(moot_protocols.View[Dialogue]):
@@ -63,7 +65,7 @@ class View(moot_protocols.View[Dialogue]):
         if move.to in self.dialogue.nodes:
             option = self.dialogue.target(move).option
             status = self._status(option)
-            if status not in (self.dialogue.status_before, RULED_OUT):
+            if status not in (self.dialogue.status_before, RULED_OUT, _OPEN):
                 yield f"{self.words.name(option)} is now {status}"
         elif move.act in ("object", "withdraw"):
             consent = self.dialogue.consent
@@ -78,34 +80,45 @@ class View(moot_protocols.View[Dialogue]):
         return move.act in _ROUTINE and not (move.forfeit or (move.act == "poll" and move.unwanted))
 
     def panels(self) -> Iterator[Panel]:
-        branches = {id: self._branch(id) for id in self.dialogue.nodes}
+        branches: dict[int, Branch] = {}
+        roots: dict[Literal, list[Branch]] = {option: [] for option in self.dialogue.proposals}
         for id, move in enumerate(self.dialogue.moves, 1):
-            if move.to and move.to in self.dialogue.nodes:
-                branches[move.to].children.append(branches.get(id) or self._branch(id))
-        for option, roots in self.dialogue.proposals.items():
-            for root in filter(branches.keys().__contains__, (root.id for root in roots)):
-                yield Tree(self.words.name(option), self._status(option), branches[root])
+            if option := self._tree_of(id):
+                branches[id] = self._branch(id)
+                parent = branches.get(move.to or 0)
+                (parent.children if parent else roots.setdefault(option, [])).append(branches[id])
+        for option, found in roots.items():
+            yield from (Tree(self.words.name(option), self._status(option), root) for root in found)
         yield from self.redrawn()
 
+    def _tree_of(self, id: int) -> Literal | None:
+        """The option under which a move is drawn. A reason or question in plain words begins a
+        tree beside the option's proposal, and its answers hang from it."""
+        dialogue, move = self.dialogue, self.dialogue.moves[id - 1]
+        if node := dialogue.nodes.get(move.to or id):
+            return node.option
+        return dialogue.discussion.option_of[id] if move.act in REMARKS else None
+
     def graft(self) -> Graft | None:
-        dialogue = self.dialogue
-        id, move = len(dialogue.moves), dialogue.moves[-1]
-        if (move.to or id) not in dialogue.nodes:
+        id, move = len(self.dialogue.moves), self.dialogue.moves[-1]
+        if not (option := self._tree_of(id)):
             return None
-        option = dialogue.nodes[move.to or id].option
-        flips = self._flips(id, move) if move.to else 0
+        flips = self._flips(id, move) if move.to in self.dialogue.nodes else 0
         return Graft(self._branch(id), self.words.name(option), self._status(option), flips)
 
     def statuses(self) -> dict[str, str]:
-        proposals = self.dialogue.proposals.items()
-        drawn = (option for option, roots in proposals if any(root.id for root in roots))
+        dialogue = self.dialogue
+        drawn = [option for option, roots in dialogue.proposals.items() if any(r.id for r in roots)]
+        about = dialogue.discussion.about
+        drawn += (o for o in dialogue.inquiry.options if any(r.kind != "said" for r in about(o)))
         return {self.words.name(option): self._status(option) for option in drawn}
 
     def _status(self, option: Literal) -> str:
         dialogue = self.dialogue
         if dialogue.consent.rules_out(option) or dialogue.requirements.unmet(option):
             return RULED_OUT
-        return dialogue.status(option)
+        is_argued = dialogue.terms.goal and option in dialogue.proposals
+        return dialogue.status(option) if is_argued else _OPEN
 
     def _flips(self, id: int, move: Move) -> int:
         """How many moves, from the latest reply's target upwards, went from in to out or back."""
@@ -147,7 +160,7 @@ class View(moot_protocols.View[Dialogue]):
         return Overview(self.dialogue, self.words)
 
     def explanation(self) -> Iterable[str]:
-        return Explanation(self.dialogue, self.words) if self.dialogue.terms.goal else ()
+        return Explanation(self.dialogue, self.words)
 
     def aif(self) -> dict[str, Any]:
         return to_aif(self.dialogue)

@@ -9,7 +9,7 @@ from moot_protocols.phrasing import capped
 from moot_protocols.planning.dialogue import Dialogue, amount
 from moot_protocols.planning.facts import Facts, overwritten, variable_of
 from moot_protocols.planning.game import ASKS, Position
-from moot_protocols.planning.phrases import truth
+from moot_protocols.planning.phrases import hindrance, truth
 from moot_protocols.planning.steps import Step
 from moot_protocols.view import Block, clause_of
 from moot_protocols.words import Words
@@ -31,7 +31,9 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
             reasons.append(Sentence("it brings this because {}", [*map(truth, given)]))
         later = [dialogue.history[each - 1][1].about for each in earning if each > id]
         if step.then:
-            reasons += _rivals(dialogue, id, later)
+            if position.proposal and step in position.proposal.content:
+                reasons.append("it is what was proposed")
+            reasons += _rivals(dialogue, id, gain, later)
         elif step.act in ("propose", "request"):
             reasons += _kept_open(position, step, later)
         else:
@@ -76,15 +78,15 @@ def _signed(gain: float) -> str:
     return f"{amount(gain):+,}" if amount(gain) else "0"
 
 
-def _rivals(dialogue: Dialogue, id: int, later: list[str | None]) -> list[str]:
-    """The best of the other acts that were open, each with what it would have brought by itself.
+def _rivals(dialogue: Dialogue, id: int, gain: float, later: list[str | None]) -> list[str]:
+    """The best of the other acts, with what each would bring by itself, or what barred it.
     `later` has the acts after it that earned something."""
     (position, step), facts = dialogue.history[id - 1], dialogue.game.facts
     # An actor knew its own beliefs, also those that reached the record only later.
     own = {claim for claim in dialogue.position.told if facts.holder(claim) == step.by}
     known = position._replace(told=position.told | own)
-    open_ = [s for s in position.plan.steps if s.by == step.by and known.allows(s)]
-    gains = {rival: _gains(known, rival) for rival in open_ if rival is not step}
+    others = [s for s in position.plan.steps if s.by == step.by and s is not step]
+    gains = {rival: _gains(known, rival) for rival in others if known.allows(rival)}
     alike: dict[str, list[str | None]] = {}
     for rival in sorted(gains, key=lambda rival: -gains[rival][1])[:_MOST_NAMED]:
         least, most, unknown = gains[rival]
@@ -96,10 +98,19 @@ def _rivals(dialogue: Dialogue, id: int, later: list[str | None]) -> list[str]:
             text = Sentence(template, text, _signed(most), facts.literals(unknown))
         if lost := _ruled_out(known, rival, later):
             text = Sentence("{}, but rule out {:quoted}", text, lost[:_MOST_NAMED])
+        if unshown := facts.literals(c for c in rival.needs if not known.shows(c)):
+            text = Sentence("{}, and is possible only if {}", text, [*map(truth, unshown)])
         alike.setdefault(text, []).append(rival.about)
     lead = "without the request, " if position.duty else ""
     template = "{}{:quoted or} would {}"
-    return [Sentence(template, lead, acts, text) for text, acts in alike.items()]
+    barred = [s for s in others if s not in gains and (not gains or _gains(known, s)[1] > gain)]
+    return [
+        *(Sentence(template, lead, acts, text) for text, acts in alike.items()),
+        *(
+            Sentence("{:quoted} was not possible, as {}", s.about, hindrance(known, s, facts))
+            for s in barred[:_MOST_NAMED]
+        ),
+    ]
 
 
 def _gains(position: Position, step: Step) -> tuple[float, float, list[int]]:

@@ -5,7 +5,7 @@ from moot_protocols.logic import Literal, atom_of, negate
 from moot_protocols.phrasing import phrasing
 from moot_protocols.planning.dialogue import Dialogue
 from moot_protocols.planning.facts import Facts
-from moot_protocols.planning.game import TELLS
+from moot_protocols.planning.game import TELLS, Position
 from moot_protocols.planning.steps import Step
 
 DOES, IS_TRUE, IS_FALSE = "does ", " is true", " is false"
@@ -47,6 +47,14 @@ def doing(step: Step, facts: Facts) -> str:
     if step.act in TELLS or step.facts:
         return Sentence("saying that {}", [*map(truth, facts.literals(step.needs))])
     return Sentence(_GERUNDS[step.act], step.about)
+
+
+def hindrance(position: Position, step: Step, facts: Facts) -> Sentence:
+    """Why a position does not allow an act."""
+    if denied := facts.literals(~c for c in step.needs | step.hearsay if position.shows(~c)):
+        return Sentence("{}", [*map(truth, denied)])
+    unsaid = facts.literals(claim for claim in step.hearsay if not position.shows(claim))
+    return Sentence("nobody had said that {}", [*map(truth, unsaid)])
 
 
 def worded(step: Step) -> str:

@@ -1,5 +1,6 @@
 """A purchase at a glance: why each buyer took what it did, as far as the reader heard."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from moot_protocols import HIDDEN, Sentence, Table
@@ -7,12 +8,13 @@ from moot_protocols.phrasing import capped, own_words, stand_ins
 from moot_protocols.prose import counted
 from moot_protocols.purchase.dialogue import Dialogue
 from moot_protocols.purchase.goods import Criteria, Option, plain
-from moot_protocols.purchase.phrases import money, named, priced
+from moot_protocols.purchase.phrases import money, named, needs, priced
 from moot_protocols.purchase.prospects import Prospect, Prospects
 from moot_protocols.view import Block
 from moot_protocols.words import Words
 
 _MOST_ROWS, _MOST_FEATURES = 6, 3
+_UNHEARD = "a sale can be made in private"
 
 
 def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
@@ -35,7 +37,7 @@ def overview(dialogue: Dialogue, words: Words) -> Iterator[Block]:
         if rest := known[_MOST_ROWS:]:
             yield f"The detail has {counted(len(rest), 'more buyer')}."
     if unknown := [buyer for buyer in terms.buyers if buyer not in known]:
-        yield f"Whether {named(terms, unknown)} bought anything is not known: no sale was heard."
+        yield f"Whether {named(terms, unknown)} bought anything is not known: {_UNHEARD}."
     yield from stand_ins(dialogue.moves)
 
 
@@ -46,9 +48,8 @@ class _Story:
         self._dialogue, self.buyer = dialogue, buyer
         self._prospects = prospects = Prospects(dialogue, buyer)
         self._criteria, self._bought = prospects.criteria, prospects.bought
-        self._others = sorted(
-            prospects.others, key=lambda p: (bool(p.obstacle), -p.option.merit(self._criteria))
-        )
+        self._others = prospects.ranked(self._criteria)
+        self._rivals = [prospect.option for prospect in self._others if not prospect.obstacle]
 
     def blocks(self, words: Words) -> Iterator[Block]:
         dialogue, buyer = self._dialogue, self.buyer
@@ -57,8 +58,10 @@ class _Story:
             yield words.say(Sentence("{} chose {:name}: {}.", buyer, item, self.reason()))
             last = next(sale for sale in reversed(dialogue.sales) if sale.buyer == buyer)
             yield from own_words(dialogue.moves[dialogue.commitments[buyer][last] - 1])
+            yield from map(words.say, self._unsaid())
         elif self._is_unknown():
-            yield f"Whether {buyer} bought anything is not known: no sale was heard."
+            yield f"Whether {buyer} bought anything is not known: {_UNHEARD}."
+            yield from map(words.say, self._seen())
         else:
             verb = "bought nothing" if self._is_over() else "has not bought yet"
             yield words.say(Sentence("{} {}: {}.", buyer, verb, self.reason()))
@@ -68,6 +71,39 @@ class _Story:
             yield Table("", ("Item", "Price", "Result"), rows)
             if rest := shown[_MOST_ROWS:]:
                 yield f"{buyer} heard of {counted(len(rest), 'more item')}."
+
+    def _unsaid(self) -> Iterator[Sentence]:
+        """What the record lacks, so that the reason given is not taken for the buyer's own."""
+        if not self._rivals:
+            return
+        differing = _differing(self._bought[0].option, self._rivals)
+        unknown: list[str] = [f"{self.buyer}'s budget"]
+        if unweighed := [name for name in differing if name not in self._criteria]:
+            unknown.append(Sentence("how it values {:name}", capped(unweighed, _MOST_FEATURES)))
+        yield Sentence("The record does not show {: or}, which may count too.", unknown)
+
+    def _seen(self) -> Iterator[Sentence]:
+        """What the buyer was heard to want, and where it went."""
+        dialogue, buyer = self._dialogue, self.buyer
+        if wants := next(filter(None, self._prospects.requests), None):
+            yield Sentence(
+                "{} asked for {:name} with {}.", buyer, dialogue.terms.product, needs(wants)
+            )
+        hosts: list[str] = []
+        unheard: Counter[int] = Counter()
+        for move in dialogue.moves:
+            if move.act == HIDDEN:
+                if hosts and move.by in (buyer, hosts[-1]):
+                    unheard[len(hosts) - 1] += 1
+            elif move.by == buyer and move.host:
+                hosts.append(move.host)
+        visits = [
+            f"{host} ({counted(unheard[at], 'private move')})" if unheard[at] else host
+            for at, host in enumerate(hosts)
+        ]
+        if visits:
+            end = " Then it left." if buyer in dialogue.left else ""
+            yield Sentence("{} visited {}.{}", buyer, capped(visits, _MOST_ROWS), end)
 
     def _is_over(self) -> bool:
         return self._dialogue.finished or self.buyer in self._dialogue.left
@@ -86,23 +122,23 @@ class _Story:
 
     def reason(self) -> str:
         if not self._bought:
-            return "no sale was heard" if self._is_unknown() else self._why_nothing()
+            return _UNHEARD if self._is_unknown() else self._why_nothing()
         option, heard = self._bought[0].option, " heard" if self._dialogue.has_gaps else ""
-        rivals = [prospect.option for prospect in self._others if not prospect.obstacle]
-        if not rivals:
+        if not (rivals := self._rivals):
             left = " that was left" if self._others else ""
             return f"it was the only offer{heard}{left}"
         among = f"of the {len(rivals) + len(self._bought)} offers{heard}"
         if len(rivals) < len(self._others):
             among += " that were left"
-        merit = option.merit(self._criteria)
-        if self._criteria and all(rival.merit(self._criteria) <= merit for rival in rivals):
-            template = "{} it gives the most for the money, by {} on {:name}"
-            return Sentence(template, among, self._source(), [*self._criteria])
         cheapest = min(rivals, key=lambda rival: rival.price)
         if cheapest.price >= option.price:
             return f"it was the cheapest {among}"
         text = f"it cost {money(option.price - cheapest.price)} more than the cheapest {among}"
+        criteria, cheaper = self._criteria, [r for r in rivals if r.price < option.price]
+        if all(rival.merit(criteria) <= option.merit(criteria) for rival in cheaper):
+            weighed = [name for name in _differing(option, cheaper) if name in criteria]
+            template = "{}, but by {} it is worth the difference for its {:name}"
+            return Sentence(template, text, self._source(), weighed)
         features = _features(option, cheapest)
         return Sentence("{}, but has {}", text, features) if features else text
 
@@ -152,9 +188,15 @@ def _compared(option: Option, bought: Option, criteria: Criteria) -> str:
     if better := round(option.worth(criteria) - bought.worth(criteria), 2):
         joint = "but" if better * dearer > 0 else "and"
         worth = f"{money(abs(better))} {'more' if better > 0 else 'less'}"
-        weighed = [f for f in criteria if option.features.get(f) != bought.features.get(f)]
+        weighed = [name for name in _differing(option, [bought]) if name in criteria]
         text = Sentence("{}, {} worth {} for its {:name}", text, joint, worth, weighed)
     return _with(text, _features(option, bought))
+
+
+def _differing(option: Option, others: list[Option]) -> list[str]:
+    """The features in which an option differs from any of the others."""
+    names = dict.fromkeys(name for each in (option, *others) for name in each.features)
+    return [n for n in names if any(o.features.get(n) != option.features.get(n) for o in others)]
 
 
 def _features(option: Option, other: Option | None = None) -> list[str]:

@@ -30,7 +30,7 @@ class Prospects:
     def __init__(self, dialogue: Dialogue, buyer: str) -> None:
         self._dialogue, self.buyer = dialogue, buyer
         self._found: dict[tuple[str, str], Prospect] = {}
-        self._requests: list[Constraint] = []
+        self.requests: list[Constraint] = []
         self.criteria: Criteria = {}
         """Those that the buyer has said it goes by."""
         self.advisers: dict[str, Criteria] = {}
@@ -55,10 +55,14 @@ class Prospects:
         self.bought = [self._sold(seller, option) for _, seller, option in sales]
         self.others = [prospect for prospect in self._found.values() if not prospect.is_bought]
 
+    def ranked(self, criteria: Criteria) -> list[Prospect]:
+        """What was not bought, best first, and what was not to be had last."""
+        return sorted(self.others, key=lambda p: (bool(p.obstacle), -p.option.merit(criteria)))
+
     def _hear_buyer(self, move: Move) -> None:
         self.criteria |= move.criteria
         if move.act == "seek-info" and move.about == "options":
-            self._requests.append(move.constraint)
+            self.requests.append(move.constraint)
         for option in move.options:
             if not (prospect := self._found.get((move.seller or "", option.item))):
                 continue
@@ -97,8 +101,8 @@ class Prospects:
             return f"{self.buyer} agreed to it, but {seller} {heard} sell"
         if broken := self._broken.get(seller):
             return Sentence("{} had not kept to its offer of {:name}", seller, broken.item)
-        if self._requests and not any(map(option.meets, self._requests)):
-            unmet = {n: c for n, c in self._requests[-1].items() if not option.meets({n: c})}
+        if self.requests and not any(map(option.meets, self.requests)):
+            unmet = {n: c for n, c in self.requests[-1].items() if not option.meets({n: c})}
             return Sentence("{} asked for {}", self.buyer, needs(unmet))
         return ""
 

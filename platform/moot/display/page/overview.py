@@ -26,18 +26,17 @@ def own_views(accounts: Mapping[str, Sequence[str]]) -> str:
 def _block(block: Block) -> str:
     if isinstance(block, str):
         return f"<p>{text(block)}</p>"
-    return _table(block) if isinstance(block, Table) else figure(block)
+    return _table(block.without_empty_columns()) if isinstance(block, Table) else figure(block)
 
 
 def _table(table: Table) -> str:
-    """Leaves out any column that is empty."""
-    used = [at for at in range(len(table.columns)) if any(row[at] for row in table.rows)]
     caption = f"<caption>{text(table.title)}</caption>" if table.title else ""
-    head = "".join(f"<th>{text(table.columns[at])}</th>" for at in used)
-    rows = ("".join(_cell(table.columns[at], row[at]) for at in used) for row in table.rows)
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    width = sum(max(len(row[at]) for row in table.rows) for at in used)
-    kind = "results" if width <= _PHONE and len(used) <= 5 else "results stacked"
+    head = "".join(f"<th>{text(column)}</th>" for column in table.columns)
+    body = "".join(f"<tr>{''.join(map(_cell, table.columns, row))}</tr>" for row in table.rows)
+    width = sum(max(map(len, column)) for column in zip(*table.rows, strict=True))
+    kind = "results" if width <= _PHONE and len(table.columns) <= 5 else "results stacked"
+    if "Said" in table.columns:
+        kind = "results sayings"
     return f'<table class="{kind}">{caption}<thead><tr>{head}</thead><tbody>{body}</table>'
 
 

@@ -137,7 +137,8 @@ class Recorder(Observer):
         if self._is_awaited:  # a hosted page's readers cannot make it again
             return caveat
         options = "--private and without --as" if agent else "--private"
-        return f"{caveat} To see every move, make the page with {options}."
+        own = "" if agent else "; for what one agent heard, with --as and its name"
+        return f"{caveat} To see every move, make the page with {options}{own}."
 
     def break_off(self, reason: str) -> None:
         """Tell the page that the run ended with no verdict."""

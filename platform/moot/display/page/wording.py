@@ -11,7 +11,7 @@ from moot.display.page.overview import overview, own_views
 from moot_agents import Note
 from moot_protocols import HIDDEN, Dialogue
 from moot_protocols.sentences import Sentence
-from moot_protocols.view import Block, unheard, view_of
+from moot_protocols.view import Answer, unheard, view_of
 
 if TYPE_CHECKING:
     from moot.verdict import Verdict
@@ -66,12 +66,12 @@ class Wording:
         self, known: Verdict, has_gaps: bool, warnings: str, accounts: Mapping[str, Sequence[str]]
     ) -> Fields:
         """`warnings` is HTML, and `accounts` has the sentences of agents' own views."""
-        blocks: list[Block] = []
+        overall = known.overview(formal=self._formal)
+        blocks = [block for block in overall if not isinstance(block, Answer)]
         headline = "No outcome was heard."
         fields: Fields = {"outcome": "not made known"}
         if not has_gaps or known.outcome is not None:  # an unheard move may have given an outcome
             headline = known.headline(formal=self._formal)
-            blocks = known.overview(formal=self._formal)
             fields = {
                 "outcome": self._view.headline(),
                 "decided": known.outcome is not None,

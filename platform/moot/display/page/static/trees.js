@@ -5,7 +5,7 @@ const MAX_INDENT = 10;
 const MARKS = { in: "✓ in", out: "✕ out" };
 
 // A proposal that is ruled out must not look accepted, though no reply may defeat it.
-const isRuledOut = ({ parent, tree }) => !parent && tree.status === "ruled out";
+const isRuledOut = ({ parent, status, tree }) => !parent && Boolean(status) && tree.status === "ruled out";
 const toneOf = (branch) => (isRuledOut(branch) ? "out" : branch.status in MARKS ? branch.status : "plain");
 const markOf = (branch) => (isRuledOut(branch) ? "✕ ruled out" : (MARKS[branch.status] ?? branch.status ?? "–"));
 
@@ -33,7 +33,8 @@ class Trees {
     filter.setAttribute("aria-pressed", this.decisiveOnly);
     return [
       trees.length > 3 && this.index(trees),
-      el("div.legend", el("span", "A move is in, and stands, unless a reply that is in puts it out."), filter),
+      trees.some((tree) => tree.roots.some((root) => root.status)) &&
+        el("div.legend", el("span", "A move is in, and stands, unless a reply that is in puts it out."), filter),
       this.meanings(trees),
       trees.map((tree) => this.card(tree)),
     ];
@@ -56,6 +57,7 @@ class Trees {
   }
 
   tone(tree) {
+    if (tree.status === "not ruled out") return "plain";
     // An option is justifiable, though its root is out, if those who challenged it rank it first.
     return tree.status === "justifiable" || tree.roots.some((root) => toneOf(root) === "in") ? "in" : "out";
   }
