@@ -167,13 +167,12 @@ def test_reasons_in_plain_words_are_drawn_as_trees():
 
 def test_what_a_stand_in_told_is_not_put_in_the_person_s_mouth():
     dialogue = played("ann propose x; ann skip")
-    against = {"about": "~do(x)", "because": ["p", "x & p => ~g"]}
     dialogue.play(Move(by=dialogue.turn, act="reject", to=1, stand_in=True))
     by = f"{dialogue.moves[-1].by}'s stand-in"
     assert rows_of(dialogue.view)["x"][1:] == (f"{by} rejects it, without saying why", by)
-    dialogue.restore(dialogue.moves, 2)
-    dialogue.play(Move(by=dialogue.turn, act="argue", to=1, stand_in=True, **against))
-    assert rows_of(dialogue.view)["x"][2] == by
+    dialogue, told = played("ann ask do(x)"), ["?v & fit(?v, ?q) & ?q > 5 => g", "fit(x, 3)"]
+    dialogue.play(Move(by="ann", act="tell", because=told, stand_in=True))
+    assert rows_of(dialogue.view)["x"][2] == "ann's stand-in"
 
 
 def test_a_question_that_nobody_answered_is_tied_to_the_outcome():
