@@ -135,7 +135,7 @@ def test_people_see_who_leads_what_blocks_and_their_own_sentences():
     assert stand_in == "A stand-in made 1 move for cy."
     assert rows_of(dialogue.view) == {
         "zoo": ("leading", "ann and cy's stand-in rank it first of those left", ""),
-        "park": ("behind", "ann and cy's stand-in prefer zoo; ben does not", ""),
+        "park": ("behind", "ann and cy's stand-in prefer zoo", ""),
         "pub": ("ruled out", 'ben objects: "I do not drink"', "ben"),
     }
     assert {table.title: table.rows for table in said} == {
@@ -181,13 +181,19 @@ def test_a_question_that_nobody_answered_is_tied_to_the_outcome():
     assert "Alex drove people out" in bearing and "Engineers leave the team" in bearing
 
 
-def test_a_tie_and_a_win_that_nobody_voted_for_are_said_plainly():
+def test_a_split_vote_names_both_sides():
+    orders = {"ann": ["zoo", "pub"], "ben": ["pub", "zoo"], "cy": ["zoo", "pub"]}
+    dialogue = among_people(*((by, "rank", {"order": order}) for by, order in orders.items()))
+    assert rows_of(dialogue.view)["pub"][1] == "ann and cy prefer zoo; ben does not"
+
+
+def test_a_tie_is_said_plainly():
     assert set(rows_of(among_people().view).values()) == {("open", "nobody has voted yet", "")}
-    dialogue = among_people(("ann", "oppose", {"about": "zoo", "text": "Too far"}))
+    dialogue = among_people(("ann", "rank", {"order": [["park", "pub"]]}))
     assert next(iter(dialogue.view.overview())) == "So far a tie between park and pub."
     while dialogue.turn:
         dialogue.play(dialogue.decline())
-    why = "nobody voted, and it ties with pub, but comes first by name"
+    why = "ties with pub, but comes first by name"
     assert rows_of(dialogue.view)["park"] == ("chosen", why, "")
 
 

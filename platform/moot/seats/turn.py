@@ -62,7 +62,7 @@ class Choice:
     """Whether it is the first of the suggestions."""
 
 
-class Turn:
+class SeatTurn:
     """A seat's view of a dialogue, and its next move.
 
     The seat's own strategy has heard every move. It holds the beliefs, keeps the secrets and
@@ -182,6 +182,8 @@ class Turn:
             move = move_of(self.name, fields, dialogue.protocol)
         except ValueError as error:
             raise Refused(str(error)) from None
+        if move.stand_in:
+            raise Refused('Your moves are your own: only Moot marks one with "stand_in".')
         if refusal := dialogue.refusal(move):
             reason = self.view.words.say(refusal.reason)
             raise Refused(f'That breaks the rule "{refusal.rule}": {reason}')

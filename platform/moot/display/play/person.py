@@ -9,11 +9,11 @@ from moot.display.output import printable
 from moot.display.play.keyboard import Keyboard, has_typed, leave
 from moot.display.terminal import Terminal
 from moot.layout import lines_of
-from moot.seats.forms.asking import TYPED, key_of
+from moot.seats.forms.asking import TYPED, Spellings
 from moot.seats.forms.questions import Answers, Question
 from moot.seats.menu import Menu, filled, forms_for
 from moot.seats.timed import Timed
-from moot.seats.turn import Choice, Turn
+from moot.seats.turn import Choice, SeatTurn
 from moot.verdict import Verdict
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
@@ -43,7 +43,7 @@ class Person(Timed):
     """While the seat stays passed, the latest news when it passed."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
-        due, turn = self.due(dialogue), Turn(self, dialogue, self.terminal.formal)
+        due, turn = self.due(dialogue), SeatTurn(self, dialogue, self.terminal.formal)
         if self._passed_on and self._passed_on == forms_for(turn).news(turn.view):
             if not has_typed():
                 return None
@@ -151,16 +151,15 @@ def _picked(question: Question, typed: str) -> list[str] | None:
     """The values that an answer gives, by their numbers or their words; None if it has others."""
     if not (question.items and typed):
         return [typed]
-    known = {
-        key_of(name): value
+    known = Spellings(
+        (name, value)
         for mark, (value, words) in _numbered(question)
         for name in (mark.rstrip(") "), words, value)
         if name
-    }
-    is_one = question.kind == "one" or key_of(typed) in known
-    names = [typed] if is_one else re.split(r"[;,]|(?<=\d) +(?=\d)", typed)
-    values = [known.get(key_of(name), "") for name in names]
-    return values if all(values) else None
+    )
+    if question.kind == "one":
+        return [value] if (value := known.get(typed)) else None
+    return known.listed_in(typed, r"[;,]|(?<=\d) +(?=\d)")
 
 
 class _Listing:
