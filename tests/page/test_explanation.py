@@ -163,7 +163,7 @@ def test_the_verdict_names_the_questions_that_nobody_answered():
     ]
     terms = {"protocol": "deliberation", "goal": "fun", "agents": ["ann", "ben"], "agreed": "sun"}
     verdict = moot.judge(terms | {"moves": moves})
-    assert verdict.finished and 'Asked, but left unanswered: "rain".' in verdict.overview()
+    assert verdict.finished and 'Asked, but left unanswered: "rain".' in verdict.detail()
     (questions,) = verdict.view(formal=True).panels()
     assert ("cheap(pub)", "ann", "ben") in questions.rows
     assert "unanswered:" not in moot.judge(terms | {"moves": moves[:2]}).explain(detail=True)

@@ -40,6 +40,8 @@ class Explanation:
             yield from self._options()
         yield from self._testimony.contradictions()
         yield from self._testimony.sole_words()
+        if not self._testimony.bearing():  # or the overview has it
+            yield from self._testimony.unanswered()
         yield from self._testimony.told()
 
     def _options(self) -> Iterator[str]:

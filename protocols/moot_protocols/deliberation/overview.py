@@ -4,19 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from moot_protocols.deliberation.causes import MAX_FACTS, Causes, Reason
+from moot_protocols.deliberation.causes import Causes, Reason
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
 from moot_protocols.deliberation.sayings import sayings, speaker
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
-from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.tally import Tally
-from moot_protocols.deliberation.testimony import names
-from moot_protocols.logic import Formula, Literal, Rule
+from moot_protocols.deliberation.testimony import Testimony, names
+from moot_protocols.logic import Formula, Literal
 from moot_protocols.logic.knowledge import signature_of
-from moot_protocols.phrasing import capped, stand_ins
+from moot_protocols.phrasing import stand_ins
 from moot_protocols.prose import listing
 from moot_protocols.view import Answer, Block, Table, speaker_of
 from moot_protocols.words import Words
@@ -60,7 +59,9 @@ class Overview:
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
         if self._leader:
             yield from self._caveats(self._leader)
-        yield from self._unanswered()
+        testimony = Testimony(self._dialogue, self._words)
+        if bearing := testimony.bearing():
+            yield from (*testimony.unanswered(), bearing)
         for option in (*options, None):
             reason = rows[option][2:] if option in rows else ()
             if said := sayings(self._dialogue, option, *reason):
@@ -244,22 +245,6 @@ class Overview:
             if all(signature_of(fact) in worded for fact in facts):  # a bare name is no clause
                 told = f"that {listing(map(self._words.clause, facts))}"
             yield f"Only {agent} vouches {told}. Without that, {name} would be ruled out."
-
-    def _unanswered(self) -> Iterator[str]:
-        """The questions that got no answer, and a rule by which one bears on the outcome."""
-        dialogue, words = self._dialogue, self._words
-        if self._is_running or not dialogue.inquiry.asked:
-            return
-        if not (questions := Tables(dialogue, words).unanswered()):
-            return
-        shown = capped(list(map(words.quoted, questions)), MAX_FACTS)
-        yield f"Asked, but left unanswered: {listing(shown)}."
-        silent = set(questions)
-        for rule, witnesses in dialogue.inquiry.witnesses.items():
-            conditions = rule.conditions if isinstance(rule, Rule) and witnesses else ()
-            if self._leader in conditions and not silent.isdisjoint(conditions):
-                yield f"That may matter, for {names(witnesses)} said: {words.clause(rule)}."
-                return
 
     def _sole_words(self, leader: Literal) -> Iterator[tuple[str, list[Formula]]]:
         """The facts that only one agent gave, and without which the leader would fail."""

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.evidence import Evidence, SoleWord
+from moot_protocols.deliberation.tables import Tables
 from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.logic.quantities import line_of, quantity_of
+from moot_protocols.phrasing import capped
 from moot_protocols.prose import listing
 from moot_protocols.words import Words
 
@@ -14,6 +17,7 @@ from moot_protocols.words import Words
 MAX_LINES = 12
 MAX_CONSEQUENCES = 6
 MAX_FORMULAS = 10
+MAX_UNANSWERED = 5
 
 
 class Testimony:
@@ -22,7 +26,10 @@ class Testimony:
     def __init__(self, dialogue: Dialogue, words: Words) -> None:
         self._words, self._name = words, words.name
         self._dialogue, self._inquiry = dialogue, dialogue.inquiry
-        self._evidence = Evidence(dialogue)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._dialogue)
 
     def consequences(self, option: Literal) -> Iterator[str]:
         """Where an option leads, and on whose word. A tree shows its own arguments already."""
@@ -123,6 +130,26 @@ class Testimony:
             if held
             else "neither stands"
         )
+
+    @cached_property
+    def _unanswered(self) -> list[Literal]:
+        is_due = self._dialogue.finished and self._inquiry.asked
+        return Tables(self._dialogue, self._words).unanswered() if is_due else []
+
+    def unanswered(self) -> Iterator[str]:
+        if questions := list(map(self._words.quoted, self._unanswered)):
+            yield f"Asked, but left unanswered: {listing(capped(questions, MAX_UNANSWERED))}."
+
+    def bearing(self) -> str:
+        """A rule that was told, by which an unanswered question bears on the outcome."""
+        if not (silent := set(self._unanswered)):
+            return ""
+        leader = self._dialogue.leader()
+        for rule, witnesses in self._inquiry.witnesses.items():
+            conditions = rule.conditions if isinstance(rule, Rule) and witnesses else ()
+            if leader in conditions and not silent.isdisjoint(conditions):
+                return f"That may matter, for {names(witnesses)} said: {self._words.clause(rule)}."
+        return ""
 
     def told(self) -> Iterator[str]:
         moves = enumerate(self._dialogue.moves, 1)

@@ -9,7 +9,7 @@ _HEIGHT = 110
 _LINE = 16  # the least distance between two labels
 _CHARACTER = 7.5
 _LONGEST_LABEL = 18
-_STYLES = 4
+_STYLES = 6
 
 
 def figure(chart: Chart) -> str:
