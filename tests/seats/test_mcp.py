@@ -135,11 +135,13 @@ async def test_one_command_seats_four_clients_that_pool_their_notes(tmp_path):
     finally:
         if server.returncode is None:
             server.kill()
-    ann_s_first, *_, ann_s_last = results[0]
+    ann_s_first, *ann_s_later = results[0]
     others = [text for facts in list(model_turns.PRIVATE.values())[1:] for *_, text in facts]
     assert not any(word in ann_s_first for word in (*others, "formula", "argue(", "tell("))
-    assert all(text.rstrip(".") in ann_s_last for text in others)
-    assert moot.judge(tmp_path / "t.json").outcome == '"Plateau Camp"'
+    assert all("".join(ann_s_later).count(text) == 1 for text in others)
+    verdict = moot.judge(tmp_path / "t.json")
+    assert verdict.outcome == '"Plateau Camp"'
+    assert all(text in str(list(verdict.overview())) for text in others)
     assert cost.calls <= 12
 
 

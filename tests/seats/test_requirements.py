@@ -133,6 +133,7 @@ def test_a_person_states_a_requirement_and_answers_it():
 def test_a_person_grades_a_tie():
     moves = [{"by": "a", "act": "propose", "about": "inn"}, {"by": "a", "act": "skip"}]
     moves += [{"by": "b", "act": "propose", "about": "pub"}]
+    moves += [{"by": "b", "act": "rank", "order": [["inn", "pub"]]}]
     terms = {"protocol": "deliberation", "question": "Where?"}
     dialogue = moot.judge(terms | {"agents": ["a", "b"], "moves": moves}).dialogue
     scenario = moot.load(terms | {"agents": {"a": {}, "b": {}}})

@@ -14,8 +14,10 @@ from moot.seats.turn import Choice, SeatTurn
 from moot_agents.bargaining.haggler import Haggler
 from moot_protocols import Move, Panel, Tree, bargaining, deliberation
 from moot_protocols.deliberation.moves import BALLOTS, CHECKS, PREFERENCES, REMARKS, option_in
+from moot_protocols.deliberation.sayings import SAYING_COLUMNS
 from moot_protocols.logic.formulas import is_rule_atom
 from moot_protocols.prose import listing
+from moot_protocols.view import Block, Table
 
 
 def _lines_of(panels: Iterable[Panel]) -> Iterator[str]:
@@ -56,6 +58,10 @@ class Guide:
         """How things stand, a line at a time."""
         return _lines_of(self.turn.view.panels())
 
+    def repeats_moves(self, block: Block) -> bool:
+        """Whether a part of the verdict only quotes moves, which a model has read already."""
+        return False
+
 
 class DeliberationGuide(Guide):
     """Keeps formulas from a model for as long as the dialogue is all in sentences."""
@@ -95,6 +101,9 @@ class DeliberationGuide(Guide):
 
     def owed(self) -> Iterable[str]:
         return checks.owed(self.turn)
+
+    def repeats_moves(self, block: Block) -> bool:
+        return isinstance(block, Table) and block.columns == SAYING_COLUMNS
 
     def state(self) -> Iterator[str]:
         if not self._has_formulas:  # the moves say the rest

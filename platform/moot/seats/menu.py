@@ -14,6 +14,7 @@ from moot.seats.guides import guide_for
 from moot.seats.turn import Choice, Refused, SeatTurn
 from moot.seats.typed import fields_of, text_field
 from moot_protocols import Move, View
+from moot_protocols.model import did_you_mean
 
 MAX_CHOICES = 1_000
 """The most choices that a menu lists. Any other move can be typed."""
@@ -69,6 +70,11 @@ class Menu:
         leading = list(self.forms.leading_acts())
         acts = (*leading, *self.turn.dialogue.protocol.act_named)
         return {act: act not in leading for act in acts if act in offered}
+
+    def usual_acts(self) -> list[str]:
+        """The acts on offer that are not folded away, and the one that declines."""
+        usual = (act for act, is_folded in self.acts().items() if not is_folded)
+        return list(dict.fromkeys((*usual, self.choices[0].fields["act"])))
 
     def described(self, choice: Choice) -> str:
         """What tells a choice from the others of its act."""
@@ -160,8 +166,13 @@ class Menu:
 
     def typed(self, line: str) -> dict[str, Any]:
         """The fields in a typed line. A reply with no `to` is to the one move that awaits it."""
-        protocol = self.turn.dialogue.protocol
-        fields = fields_of(self.forms.spelled_out(line), protocol, self.forms.read_field)
+        protocol, line = self.turn.dialogue.protocol, self.forms.spelled_out(line)
+        if (word := line.strip().partition(" ")[0]).lower() not in protocol.act_named:
+            acts, hint = ", ".join(self.usual_acts()), did_you_mean(word, protocol.act_named)
+            raise ValueError(
+                f'A move starts with one of: {acts}. "{word}" is none of them{hint or "."}'
+            )
+        fields = fields_of(line, protocol, self.forms.read_field)
         ways = [c for c in self.choices if c.blanks and c.fields["act"] == fields["act"]]
         ways = list(filter(self.forms.is_awaited, ways)) or ways
         if "to" not in fields and len(ways) == 1 and "to" in ways[0].fields:

@@ -3,10 +3,10 @@
 from moot_protocols.deliberation.terms import Terms
 
 _POOLING = """\
-Each agent knows things that the others do not, and what all know may point to the wrong option. \
-So in your first turn give every fact in your notes that bears on an option, one to a move, with \
-support or oppose, even against your favourite. Do not repeat what has been said. Then {vote} on \
-all that you have heard, and again whenever news changes your mind."""
+Each agent knows things that the others do not, and what all know may mislead. So in your first \
+turn give each new fact in your notes that bears on an option, one to a move, with support or \
+oppose, even against your favourite. Then {vote} on all that you have heard, and again if news \
+changes your mind: only that is a vote."""
 
 _PROPOSING = """\
 Only an option that has been proposed can take support(about, text), oppose(about, text) or a \

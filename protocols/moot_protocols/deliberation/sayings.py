@@ -8,6 +8,7 @@ from moot_protocols.logic import Literal
 from moot_protocols.view import Table
 from moot_protocols.words import Words
 
+SAYING_COLUMNS = "Who", "Said"
 _ROLES = {"for": "{}, for", "against": "{}, against", "question": "{} asks", "said": "{}"}
 
 
@@ -26,9 +27,7 @@ def sayings(dialogue: Dialogue, options: Iterable[Literal], words: Words) -> Ite
                 who += " (no answer)"
             rows.append((who, " ".join(remark.text.split())))
         if rows:
-            yield Table(
-                f"On {words.name(option)}" if option else "Also said", ("Who", "Said"), rows
-            )
+            yield Table(f"On {words.name(option)}" if option else "Also said", SAYING_COLUMNS, rows)
 
 
 def speaker(dialogue: Dialogue, move_id: int) -> str:

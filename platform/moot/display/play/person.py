@@ -20,12 +20,15 @@ from moot_protocols import Move
 
 PAGE = 12
 
-HELP = """\
-Type a number from the list, or a move of your own: its act and then its fields.
-Separate the items of a list with ";", and write a mapping as {key: value}.
-End either with say: and any text, to have that quoted with the move.
+_COMMANDS = """\
 wait: end your turn, and stay passed until something new is said.
-more: further legal moves.  state: how things stand.  beliefs: what you know.  quit: leave."""
+more: further legal moves.  state: how things stand.  quit: leave."""
+_SYNTAX = """\
+Separate the items of a list with ";", and write a mapping as {key: value}.
+End a move with say: and any text, to have that quoted with it.
+beliefs: what you know."""
+_SHORT_LIST = 60
+"""The most characters in a list of items that is shown on one line."""
 _STAYING = "You stay passed until something new is said. Press Enter to be asked at your next turn."
 
 
@@ -41,6 +44,8 @@ class Person(Timed):
     keyboard: ClassVar[Keyboard]
     _passed_on: object = None
     """While the seat stays passed, the latest news when it passed."""
+    _listed: Sequence[Choice] = ()
+    """The choices that were last shown in this turn."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
         due, turn = self.due(dialogue), SeatTurn(self, dialogue, self.terminal.formal)
@@ -56,8 +61,10 @@ class Person(Timed):
         self.terminal.line(f"Your move, {self.name}.{left}", "bold")
         if not dialogue.moves or dialogue.moves[-1].by != self.name:
             self._say(lines_of(turn.view.overview()))
+            self._listed = []
         self._say(menu.owed)
-        listing.show_more()
+        listing.show_more(is_repeated=menu.choices == self._listed)
+        self._listed = menu.choices
         self._say(menu.ending(dialogue.decline()), "bold")
         while True:
             try:
@@ -81,10 +88,12 @@ class Person(Timed):
                     typed if typed == words else f"{typed}  ({words})" for typed, words in beliefs
                 )
             case "" | "help" | "?":
-                self._say(HELP.splitlines())
-                for act in dialogue.protocol.acts:
-                    fields = " ".join(f"{field}: ..." for field in (*act.fields, *act.optional))
-                    self._say([f"{act.name} {fields}".rstrip() + f"  ({act.meaning})"])
+                self._say(["Type a number from the list, or a move of your own:"])
+                self._say(f"  {menu.forms.usage(act)}" for act in menu.usual_acts())
+                self._say([*_COMMANDS.splitlines(), "help all: every kind of move."])
+            case "help all":
+                self._say(map(menu.forms.usage, dialogue.protocol.act_named))
+                self._say([*_SYNTAX.splitlines(), *_COMMANDS.splitlines()])
             case "wait" if menu.can_pass:
                 self._say([f"As things stand, the outcome is: {turn.view.headline()}."])
                 return self._passing(menu, dialogue.decline(), is_lasting=True)
@@ -124,7 +133,8 @@ class Person(Timed):
                 continue
             self._say(filter(None, (question.heading, question.hint)), "dim")
             if question.items != shown:  # the places in a ranking are listed once
-                self._say(f"  {mark}{words}" for mark, (_, words) in _numbered(question))
+                items = [f"  {mark}{words}" for mark, (_, words) in _numbered(question)]
+                self._say(["  ".join(items)] if 0 < sum(map(len, items)) < _SHORT_LIST else items)
             shown = question.items
             default = f" [{question.initial}]" if question.initial else ""
             typed = self.keyboard.ask(printable(f"  {question.label}{default}: "))
@@ -137,7 +147,7 @@ class Person(Timed):
 
     def _say(self, lines: Iterable[str], style: str = "") -> None:
         for line in lines:
-            self.terminal.line(str(line), style, "  ")
+            self.terminal.line(str(line), style, "  " if line else "")
 
 
 def _numbered(question: Question) -> list[tuple[str, tuple[str, str]]]:
@@ -174,9 +184,12 @@ class _Listing:
         self._choices = [decline, *rest]
         self._leading = 1 + sum(c.is_suggested or not acts[c.fields["act"]] for c in rest)
 
-    def show_more(self) -> None:
+    def show_more(self, is_repeated: bool = False) -> None:
         start, menu = self._shown, self._menu
         self._shown = min(start + PAGE, self._leading if not start else len(self._choices))
+        if is_repeated:
+            self._terminal.line(f"The list is as above: [0] {menu.choices[0].text}", "dim", "  ")
+            return
         for number, choice in enumerate(self._choices[start : self._shown], start):
             text, lead = (
                 menu.described(choice),
@@ -184,6 +197,8 @@ class _Listing:
             )
             if choice.blanks:
                 text = f"{menu.forms.label(choice.fields['act'])} ... {text}".rstrip()
+            elif number and not choice.is_suggested:
+                text = f"{menu.forms.label(choice.fields['act'])}: {text}"
             self._terminal.line(text, "bold" if choice.is_suggested else "", lead)
         notes = ['"help" to type your own']
         if self._shown < len(self._choices):

@@ -107,6 +107,12 @@ class Forms:
 
     # What is typed as a line
 
+    def usage(self, act: str) -> str:
+        """How an act is typed, and what it means."""
+        declared = self.dialogue.protocol.act_named[act]
+        fields = (f"{field}: ..." for field in (*declared.fields, *declared.optional))
+        return f"{' '.join((act, *fields))}  ({declared.meaning})"
+
     def spelled_out(self, line: str) -> str:
         """A line in everyday words, as an act and its fields. Any other line stays as it is."""
         return line

@@ -19,6 +19,18 @@ from moot_protocols.logic.formulas import is_rule_atom
 from moot_protocols.prose import listing
 from moot_protocols.values import unquoted
 
+_USAGE = {
+    "propose": "propose OPTION",
+    "support": "support OPTION: your reason for it",
+    "oppose": "oppose OPTION: your reason against it",
+    "question": "Any line that ends with ? asks the others",
+    "reply": "reply and your answer; or just yes or no",
+    "rank": "rank OPTION, OPTION  (your vote, with the best first)",
+    "object": "object OPTION  (you would rather do nothing)",
+    "withdraw": "withdraw OPTION  (you no longer object)",
+    "skip": "pass  (end your turn)",
+}
+
 
 class DeliberationForms(ArguingForms):
     """The forms of a deliberation."""
@@ -29,6 +41,10 @@ class DeliberationForms(ArguingForms):
         super().__init__(turn)
         # So that a belief about an option not yet proposed also reads "if we choose ...".
         self.words = self.words.with_options(set(self._candidates()))
+        self._vote = "score" if self.terms.settings.outcome == "utility" else "rank"
+
+    def usage(self, act: str) -> str:
+        return _USAGE.get(act) or super().usage(act)
 
     def label(self, act: str) -> str:
         is_veto = act == "object" and self.terms.has_veto(self.turn.name)
@@ -36,7 +52,7 @@ class DeliberationForms(ArguingForms):
 
     def leading_acts(self) -> Iterator[str]:
         yield from ("reply", "answer", "hold", "propose", "support", "oppose", "question")
-        yield "score" if self.terms.settings.outcome == "utility" else "rank"
+        yield self._vote
         if self._is_tied(self.dialogue):
             yield "grade"
         yield from ("object", "withdraw")
@@ -109,6 +125,10 @@ class DeliberationForms(ArguingForms):
         act, rest, is_asked = act.lower(), rest.strip(), bool(self._open_questions())
         if line.endswith("?") and (act == "why" or act not in self.dialogue.protocol.act_named):
             return f"question {line}"
+        if act in ("pass", "done") and not rest:
+            return "skip"
+        if act == "vote":
+            return f"{self._vote} {rest.removeprefix('for ')}"
         if is_asked and re.match(r"(yes|no)\b", act):
             return f"reply {line}"
         if is_asked and act == "answer" and re.match(r"(yes|no)\b", rest, re.I):
@@ -124,13 +144,11 @@ class DeliberationForms(ArguingForms):
         dialogue, name = view.dialogue, self.turn.name
         rivals, ranked = dialogue.eligible("justifiable"), dialogue.preferences[name]
         voted = dialogue.voted.get(name, len(dialogue.moves))
-        is_scored = self.terms.settings.outcome == "utility"
-        verb, has_voted = (
-            ("score", dialogue.scores[name]) if is_scored else ("rank", not ranked.is_empty)
-        )
+        is_scored = self._vote == "score"
+        has_voted = dialogue.scores[name] if is_scored else not ranked.is_empty
         if not has_voted:
             if rivals[1:] or (rivals and (is_scored or not dialogue.winners())):
-                yield f"You have not voted: {verb} the options to do so."
+                yield f"You have not voted: {self._vote} the options to do so."
         elif rivals[1:] and ranked.tiers and set(rivals).isdisjoint(chain(*ranked.tiers)):
             yield "Your ranking has none of the options that are left."
         elif late := [o for o in rivals if dialogue.proposals[o][0].id > voted]:
@@ -138,10 +156,10 @@ class DeliberationForms(ArguingForms):
         elif self._is_tied(dialogue) and not dialogue.grades[name]:
             tied = listing(map(self.words.name, dialogue.winners()))
             yield f"{tied} tie: grade them to settle it."
-        yield from self._second_thoughts(dialogue, verb)
+        yield from self._second_thoughts(dialogue)
         yield from super().after_passing(view)
 
-    def _second_thoughts(self, dialogue: Dialogue, verb: str) -> Iterator[str]:
+    def _second_thoughts(self, dialogue: Dialogue) -> Iterator[str]:
         """Says so if the seat's sentences since its vote may go against that vote."""
         name, discussion = self.turn.name, dialogue.discussion
         if name not in dialogue.voted:
@@ -155,7 +173,7 @@ class DeliberationForms(ArguingForms):
             if is_later and remark.kind not in (in_line, "question"):
                 yield (
                     f"Your vote still puts {listing(map(self.words.name, first))} first. "
-                    f"A sentence does not change that: {verb} again if you have changed your mind."
+                    f"If you have changed your mind, {self._vote} again: a sentence is no vote."
                 )
                 return
 

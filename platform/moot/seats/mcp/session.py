@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from time import monotonic
 from typing import Any, Protocol
 
@@ -246,7 +247,8 @@ class Session(Observer):
             raise Refused(f"STOPPED: {error}") if isinstance(error, MootError) else error
         # A local run's own verdict also has the moves and the faults that this seat cannot see.
         verdict = Verdict(self.dialogue, forfeits=self._run.result().forfeits)
-        reasons = list(_unpadded(verdict.overview(formal=True))) or verdict.detail(formal=True)
+        blocks = filterfalse(briefing.guide.repeats_moves, verdict.overview(formal=True))
+        reasons = list(_unpadded(blocks)) or verdict.detail(formal=True)
         # The reasons quote what agents have said in their own words.
         reasons = list(filter(briefing.screen.passes_prose, reasons))
         lines = verdict.headline(formal=True), *reasons, *verdict.faults
