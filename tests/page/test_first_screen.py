@@ -143,7 +143,7 @@ def test_three_lines_seat_everyone_and_the_page_follows_the_leader(tab, tmp_path
         assert list(host.links) == ["Al", "Al B", "(onlookers)", "(you, the host)"]
         tab.goto(host.onlookers)
         menu = follow(host.links["Al"], lambda status: "menu" in status)[1]["menu"]
-        move = {"choice": None, "answers": {"line": ["oppose about: Luigi's text: Too far"]}}
+        move = {"choice": None, "answers": {"line": ["support about: Thai text: Next door"]}}
         reply = act(host.links["Al"], ticket=menu["ticket"], is_final=True, ends_turn=True, **move)
         assert reply["isMade"]
         leader = tab.locator(".overview:visible tr", has=tab.locator(".status.in"))
@@ -156,4 +156,4 @@ def test_three_lines_seat_everyone_and_the_page_follows_the_leader(tab, tmp_path
         host.order("away Al", "Ctrl-C")
         expect(leader).to_contain_text("chosen")
         host.process.send_signal(signal.SIGINT)
-        assert "Too far" in host.process.communicate(timeout=30)[0].partition("Outcome: Thai")[2]
+        assert "Next door" in host.process.communicate(timeout=30)[0].partition("Outcome: Thai")[2]

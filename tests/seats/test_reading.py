@@ -117,6 +117,14 @@ def test_a_person_asks_for_a_sentence_in_an_exchange(tmp_path, monkeypatch, caps
     assert re.search("1 ann [^.]*long nail", played(lines, file, "ann", monkeypatch, capsys))
 
 
+def test_a_newcomer_is_shown_only_the_moves_of_a_plain_question(tmp_path, monkeypatch, capsys):
+    (file := tmp_path / "q.yaml").write_text("question: Where?\nagents: a and b\noptions: inn, pub")
+    lines = ["help", "I like pubs", "vote for pub", "pass"]
+    shown = played(lines, file, "a", monkeypatch, capsys)
+    assert "support OPTION: your reason" in shown and "why-propose" not in shown
+    assert shown.count("Rank the options") == 1 and "Outcome: pub" in shown
+
+
 def test_the_spare_copy_follows_a_dialogue_without_replaying_it():
     moves, spare = (dinner := moot.judge(EXAMPLES / "dinner.dialogue.yaml")).moves, SpareCopy()
     dialogue = DELIBERATION.open(dinner.dialogue.terms)

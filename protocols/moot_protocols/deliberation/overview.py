@@ -9,7 +9,7 @@ from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
-from moot_protocols.deliberation.sayings import sayings, speaker
+from moot_protocols.deliberation.sayings import SAYING_COLUMNS, sayings, speaker
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
 from moot_protocols.deliberation.tables import Tables
 from moot_protocols.deliberation.tally import Tally
@@ -65,7 +65,7 @@ class Overview:
             reason = rows[option][2:] if option in rows else ()
             if said := sayings(self._dialogue, option, *reason):
                 title = f"On {self._name(option)}" if option else "Also said"
-                yield Table(title, ("Who", "Said"), said)
+                yield Table(title, SAYING_COLUMNS, said)
 
     def _answer(self) -> str:
         """A seat shows this on every turn, under the question, so it does not repeat that."""
