@@ -7,6 +7,7 @@ from moot_protocols.deliberation.discussion import Remark
 from moot_protocols.logic import Literal
 from moot_protocols.view import speaker_of
 
+SAYING_COLUMNS = "Who", "Said"
 _ROLES = {"for": "{}, for", "against": "{}, against", "question": "{} asks", "said": "{}"}
 
 
