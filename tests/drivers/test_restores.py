@@ -5,12 +5,15 @@ import json
 import shutil
 import sys
 from asyncio.subprocess import PIPE
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from hashlib import sha256
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 import moot
 from moot.files.parties import read_terms
+from moot.files.private import pem_of
 from moot_agents.core.referee_state import draft_charter
 from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.channel import Channel
@@ -176,3 +179,28 @@ async def test_an_invited_agent_that_is_killed_after_its_last_move_gets_the_verd
             assert json.loads(await soon(child.stdout.readline()))["moves"] == len(moves)
         await soon(asyncio.gather(closed, *seats))
     assert [path.name for path in tmp_path.iterdir()] == [f"{victim}.key"]
+
+
+async def test_a_dialogue_that_an_earlier_release_left_open_is_resumed(broker, tmp_path):
+    """Every party was killed in ben's turn, after move 10. He had chosen two moves."""
+
+    def key(name):
+        return Signer(Ed25519PrivateKey.from_private_bytes(sha256(name.encode()).digest()))
+
+    shutil.copytree(ROOT / "tests/stored/format-2/open", tmp_path, dirs_exist_ok=True)
+    journal = tmp_path / "journal"
+    with closing(Journal(journal, create=False)) as stored:
+        signed = stored.log("open").batches
+    async with seated(broker, dinner()) as table:
+        referee, *agents = table.agents.items()
+        calls = [
+            moot.convene(referee[1], tmp_path / "terms.yaml", journal=journal, key=key("referee"))
+        ]
+        for name, agent in agents:
+            (tmp_path / f"{name}.key").write_bytes(pem_of(key(name).private_key))
+            calls.append(moot.join(agent, tmp_path / f"{name}.yaml"))
+        verdicts = await soon(asyncio.gather(*calls))
+    for verdict in verdicts:
+        assert verdict.ok and verdict.outcome == "bistro" and moot.judge(verdict.to_dict()).ok
+        assert list(verdict.record.batches[: len(signed)]) == signed
+    assert not list(tmp_path.glob("*.inputs"))
