@@ -223,7 +223,8 @@ class InquiryJudge(Judge):
         roots = [move for move in self.of("propose") if move["about"] == option]
         ids = set().union(*(part for root in roots for part in self.winning_parts(root)))
         against = [self.moves[id - 1] for id in ids if len(self.path(self.moves[id - 1])) % 2 == 0]
-        late = {move["by"] for move in self.of("rank", "score") if move["id"] > max(ids)}
+        votes = self.of("score" if self.settings["outcome"] == "utility" else "rank")
+        late = {move["by"] for move in votes if move["id"] > max(ids)}
         return self.settings["edition"] == 2 and all(
             move["by"] in late and (self.ranking(move["by"]) or [()])[0] == {option}
             for move in against

@@ -103,7 +103,7 @@ class Dialogue(moot_protocols.Dialogue[Terms, Move]):
 
     def _is_waived(self, option: Literal) -> bool:
         """Whether all whose challenges to an option stand have it alone in first place, and each
-        has ranked it since the dispute, or has only asked why and had a sentence since."""
+        has voted since the dispute, or has only asked why and had a sentence since."""
         first = (frozenset([option]),)
         backers = {by for by in self.voted if self.preferences[by].tiers[:1] == first}
         if not backers or self.terms.settings.edition == 1:

@@ -534,7 +534,7 @@ PROTOCOL = Protocol(
             "win-and-loss",
             "An option is justifiable if its proposal is in, else invalid if its proposer dropped "
             "it, else defensible. From edition 2 a defensible option counts as justifiable if all "
-            "whose challenges to it stand rank it first, alone, and each has ranked it since the "
+            "whose challenges to it stand rank it first, alone, and each has voted since the "
             "dispute, or has only asked why and been answered in free text. The rule named by "
             "`outcome` picks the winner. If no vote that it reads has an option that can win, the "
             "options with a `support` are in the running, or all of them if there are none. "
