@@ -4,9 +4,11 @@ import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable
+from copy import copy
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from operator import is_
+from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
@@ -21,6 +23,10 @@ from pydantic_core import ErrorDetails
 T = TypeVar("T")
 
 MAX_NAME_LENGTH = 100
+
+V = TypeVar("V")
+
+_ATOMIC = frozenset((str, int, float, bool, type(None)))
 
 
 class Model(BaseModel):
@@ -37,6 +43,26 @@ class Model(BaseModel):
     def written(self) -> dict[str, Any]:
         """The value as it stands in a file, less whatever has its default."""
         return self.model_dump(mode="json", exclude_defaults=True, by_alias=True)
+
+
+def unshared(value: V) -> V:
+    """An equal value that has no dict, list or set in common with this one. A model is frozen, but
+    those in its fields are not, and neither is what it has cached."""
+    twin: Any = value
+    kind = type(twin)
+    if isinstance(value, dict):
+        twin = copy(value)
+        twin.update({key: unshared(item) for key, item in value.items()})
+    elif kind in (list, set, tuple):
+        items = kind(map(unshared, twin))
+        twin = twin if kind is tuple and all(map(is_, items, twin)) else items
+    elif isinstance(value, Model):
+        held, names = vars(value), kind.__pydantic_fields__
+        parts = {name: unshared(held[name]) for name in names if type(held[name]) not in _ATOMIC}
+        if len(held) > len(names) or any(held[name] is not parts[name] for name in parts):
+            fields = {name: held[name] for name in names} | parts
+            object.__setattr__(twin := copy(value), "__dict__", fields)
+    return cast(V, twin)
 
 
 class Misplaced(ValueError):

@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from datetime import date, time
 from fractions import Fraction
 from importlib import import_module
-from itertools import takewhile
+from itertools import combinations, takewhile
 from pathlib import Path
 from types import UnionType
 from typing import Literal, Union, get_args, get_origin, get_type_hints
@@ -14,12 +14,14 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 import pytest
 
 import moot
+from moot import registry
 from moot_agents import Brief
 from moot_agents.deliberation import STRATEGIES
-from moot_protocols import Model
+from moot_protocols import Model, Protocol
 from moot_protocols.deliberation import PROTOCOL
 from moot_protocols.logic import Rule, Theory, parse, read_csv
 from moot_protocols.logic.formulas import Instance
+from tests.conformance.test_every_protocol import SCENARIOS
 from tests.conformance.test_imports import FILES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -88,6 +90,36 @@ def test_a_strategy_that_damages_its_arguments_harms_only_itself():
     assert len(copy.moves) < len(before.moves)  # its own copy refuses a legal move
     after = moot.judge(EXAMPLES / "dinner.dialogue.yaml")
     assert after.ok and after.outcome == before.outcome
+
+
+def changeable(*values):
+    """The ids of the dicts, lists and sets that can be reached from these values."""
+    found, queue = {}, list(values)
+    for value in queue:
+        if id(value) in found or callable(value) or isinstance(value, str | Protocol):
+            continue
+        found[id(value)] = value
+        if isinstance(value, dict):
+            queue += value.values()
+        elif isinstance(value, list | tuple | set):
+            queue += value
+        else:
+            queue += getattr(value, "__dict__", {}).values()
+    return {key for key, value in found.items() if isinstance(value, dict | list | set)}
+
+
+@pytest.mark.parametrize("name", registry.protocol_names())
+def test_a_strategy_shares_nothing_changeable_with_the_referee_or_the_scenario(name):
+    class Own(registry.strategy(name, "default")):
+        def hear(self, move, dialogue):
+            given[self.name] = dialogue, self.terms, self.brief
+            return super().hear(move, dialogue)
+
+    given, scenario = {}, moot.load(EXAMPLES / SCENARIOS[name][0])
+    verdict = moot.run(scenario, strategies=Own)
+    assert verdict.ok and verdict.moves == moot.run(scenario).moves
+    holdings = [changeable(verdict.dialogue, scenario.briefs), *map(changeable, given.values())]
+    assert len(holdings) > 2 and all(a.isdisjoint(b) for a, b in combinations(holdings, 2))
 
 
 def test_a_rule_cannot_be_changed():

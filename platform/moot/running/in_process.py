@@ -13,6 +13,7 @@ from moot_agents.running.runners import BlockingRunner, LoopRunner, Runner
 from moot_agents.running.watchdog import Watchdog
 from moot_protocols import Move
 from moot_protocols.forfeit import Cause
+from moot_protocols.model import unshared
 from moot_protocols.moves import RefusalError
 
 R = TypeVar("R", bound=Runner)
@@ -25,11 +26,16 @@ class InProcessRun:
         _, protocol, self._terms, *_ = seats[0]
         self._referee, self._observer = Referee(protocol, self._terms), observer
         self._narration = Narration(protocol, self._terms, observer)
-        # Moot's own strategies never change a dialogue, so they can all read the referee's.
-        are_own = own_strategies(protocol.name).issuperset(seat.strategy for seat in seats)
-        can_share = are_own and not protocol.has_audiences
-        shared = self._referee.dialogue if can_share else None
-        self.players = {seat.name: Player(seat, shared=shared) for seat in seats}
+        # Moot's own strategies never change what they are given, so they can all read the
+        # referee's dialogue. Any other has its own terms, brief and moves, as it has over XMPP.
+        own = own_strategies(protocol.name)
+        self._apart = {seat.name for seat in seats if seat.strategy not in own}
+        shared = None if self._apart or protocol.has_audiences else self._referee.dialogue
+        self.players: dict[str, Player] = {}
+        for seat in seats:
+            if seat.name in self._apart:
+                seat = seat._replace(terms=unshared(seat.terms), brief=unshared(seat.brief))
+            self.players[seat.name] = Player(seat, shared=shared)
 
     def play(self) -> Verdict:
         with Watchdog(self._terms.settings.turn_seconds) as watchdog:
@@ -76,7 +82,7 @@ class InProcessRun:
     def _judge(self, name: str, player: Player) -> None:
         if not player.said:
             return self._forfeit("timeout")
-        moves = player.said.copy()
+        moves = self._passed(name, player.said)
         cause: Cause | None = "error" if player.is_forfeiting else None
         try:
             self._referee.accept(name, moves, cause)
@@ -94,4 +100,8 @@ class InProcessRun:
         referee, heard_by = self._referee, self._referee.hearing(moves)
         self._narration.add_moves(moves, referee.forfeits[-1] if is_forfeit else None)
         for name, player in self.players.items():
-            player.accept(heard_by(name), is_forfeit)
+            player.accept(self._passed(name, heard_by(name)), is_forfeit)
+
+    def _passed(self, name: str, moves: Sequence[Move]) -> list[Move]:
+        """Moves as they pass between an agent and the referee."""
+        return list(map(unshared, moves) if name in self._apart else moves)
