@@ -171,6 +171,10 @@ class Dialogue(ABC, Generic[T, M]):
         """The move entered for a speaker that failed or missed its deadline."""
         return self.decline()
 
+    def is_news(self, move: M) -> bool:
+        """Whether a move gives an agent that has passed something new to answer."""
+        return move.act != HIDDEN
+
     def openings(self) -> Iterable[Opening]:
         """The legal moves that `legal_moves` cannot list."""
         return ()

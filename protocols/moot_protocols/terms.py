@@ -67,7 +67,9 @@ class Terms(Model):
     @classmethod
     def _distinct_agents(cls, agents: tuple[str, ...]) -> tuple[str, ...]:
         if not 2 <= len(agents) <= MAX_AGENTS:
-            raise ValueError(f"a dialogue has 2 to {MAX_AGENTS} agents, not {len(agents)}")
+            is_run_together = len(agents) == 1 and " " in agents[0]
+            hint = "; put commas between the names" if is_run_together else ""
+            raise ValueError(f"a dialogue has 2 to {MAX_AGENTS} agents, not {len(agents)}{hint}")
         for index, name in enumerate(agents):
             if name in agents[:index]:
                 raise Misplaced(f'the agent "{name}" is listed twice', index)

@@ -11,7 +11,7 @@ from moot import registry
 from moot.cli import main
 from moot.seats.briefing import UNUSABLE, Briefing
 from moot.seats.trial import SpareCopy, tried
-from moot.seats.turn import Refused, Turn
+from moot.seats.turn import Refused, SeatTurn
 from moot.seats.typed import fields_of
 from moot.testing.undoing import state_difference
 from moot_agents import Brief, Strategy
@@ -83,7 +83,7 @@ def test_a_refusal_does_not_show_whether_a_guess_was_right(endpoint, tmp_path):
 
 def test_a_turn_that_is_not_played_does_not_show_whether_a_guess_was_right():
     scenario = moot.load(example("dinner") | {"agents": {"ann": {"secret": "merger"}, "ben": {}}})
-    turn = Turn(
+    turn = SeatTurn(
         Strategy("ann", scenario.terms, scenario.briefs["ann"]), DELIBERATION.open(scenario.terms)
     )
 
@@ -104,6 +104,7 @@ def test_a_turn_that_is_not_played_does_not_show_whether_a_guess_was_right():
         assert refusal("merger", *moves) == refusal("buyout", *moves)
     for guess in ("merger", "after_the_merger", "The merger is off"):
         assert refusal(guess, asked) == UNUSABLE
+    assert "only Moot marks" in refusal("buyout", asked | {"stand_in": True})
     assert not turn.dialogue.moves
 
 
@@ -114,6 +115,14 @@ def test_a_person_asks_for_a_sentence_in_an_exchange(tmp_path, monkeypatch, caps
     )
     lines = ['propose give: screw get: "long nail"', *["0"] * 3]
     assert re.search("1 ann [^.]*long nail", played(lines, file, "ann", monkeypatch, capsys))
+
+
+def test_a_newcomer_is_shown_only_the_moves_of_a_plain_question(tmp_path, monkeypatch, capsys):
+    (file := tmp_path / "q.yaml").write_text("question: Where?\nagents: a and b\noptions: inn, pub")
+    lines = ["help", "I like pubs", "vote for pub", "pass"]
+    shown = played(lines, file, "a", monkeypatch, capsys)
+    assert "support OPTION: your reason" in shown and "why-propose" not in shown
+    assert shown.count("Rank the options") == 1 and "Outcome: pub" in shown
 
 
 def test_the_spare_copy_follows_a_dialogue_without_replaying_it():
@@ -136,5 +145,5 @@ def test_a_model_is_told_how_many_offers_are_left_in_a_long_negotiation():
     dialogue = moot.judge(
         terms | {"issues": {"fee": {"from": 0, "to": 200}}, "moves": moves}
     ).dialogue
-    turn = Turn(Strategy("b", dialogue.terms, Brief()), dialogue, formal=True)
+    turn = SeatTurn(Strategy("b", dialogue.terms, Brief()), dialogue, formal=True)
     assert "Offers left to b: 40" in Briefing(turn).state()

@@ -10,12 +10,14 @@ from typing import ClassVar
 from moot import plugins
 from moot.seats import checks
 from moot.seats.screen import Screen
-from moot.seats.turn import Choice, Turn
+from moot.seats.turn import Choice, SeatTurn
 from moot_agents.bargaining.haggler import Haggler
 from moot_protocols import Move, Panel, Tree, bargaining, deliberation
 from moot_protocols.deliberation.moves import BALLOTS, CHECKS, PREFERENCES, REMARKS, option_in
+from moot_protocols.deliberation.sayings import SAYING_COLUMNS
 from moot_protocols.logic.formulas import is_rule_atom
 from moot_protocols.prose import listing
+from moot_protocols.view import Block, Table
 
 
 def _lines_of(panels: Iterable[Panel]) -> Iterator[str]:
@@ -37,7 +39,7 @@ class Guide:
     DUTIES: ClassVar[Collection[str]] = ()
     """The acts that the adviser makes for a model, if the move may not be shown to it."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SeatTurn) -> None:
         self.turn, self.dialogue = turn, turn.dialogue
 
     def choices(self, advice: Move | None, unlisted: Collection[str] = ()) -> Iterator[Choice]:
@@ -55,6 +57,10 @@ class Guide:
     def state(self) -> Iterator[str]:
         """How things stand, a line at a time."""
         return _lines_of(self.turn.view.panels())
+
+    def repeats_moves(self, block: Block) -> bool:
+        """Whether a part of the verdict only quotes moves, which a model has read already."""
+        return False
 
 
 class DeliberationGuide(Guide):
@@ -95,6 +101,9 @@ class DeliberationGuide(Guide):
 
     def owed(self) -> Iterable[str]:
         return checks.owed(self.turn)
+
+    def repeats_moves(self, block: Block) -> bool:
+        return isinstance(block, Table) and block.columns == SAYING_COLUMNS
 
     def state(self) -> Iterator[str]:
         if not self._has_formulas:  # the moves say the rest
@@ -137,6 +146,6 @@ class BargainingGuide(Guide):
         return Screen(self.turn.brief).passes([written.get(key) for key in _FIGURES])
 
 
-def guide_for(turn: Turn) -> Guide:
+def guide_for(turn: SeatTurn) -> Guide:
     registered: list[type[Guide]] = plugins.registered("guides", turn.dialogue.protocol.name)
     return next(iter(registered), Guide)(turn)

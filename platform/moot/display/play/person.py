@@ -9,23 +9,26 @@ from moot.display.output import printable
 from moot.display.play.keyboard import Keyboard, has_typed, leave
 from moot.display.terminal import Terminal
 from moot.layout import lines_of
-from moot.seats.forms.asking import TYPED, key_of
+from moot.seats.forms.asking import TYPED, Spellings
 from moot.seats.forms.questions import Answers, Question
 from moot.seats.menu import Menu, filled, forms_for
 from moot.seats.timed import Timed
-from moot.seats.turn import Choice, Turn
+from moot.seats.turn import Choice, SeatTurn
 from moot.verdict import Verdict
 from moot_agents.strategy import AnyDialogue, StrategyClass
 from moot_protocols import Move
 
 PAGE = 12
 
-HELP = """\
-Type a number from the list, or a move of your own: its act and then its fields.
-Separate the items of a list with ";", and write a mapping as {key: value}.
-End either with say: and any text, to have that quoted with the move.
+_COMMANDS = """\
 wait: end your turn, and stay passed until something new is said.
-more: further legal moves.  state: how things stand.  beliefs: what you know.  quit: leave."""
+more: further legal moves.  state: how things stand.  quit: leave."""
+_SYNTAX = """\
+Separate the items of a list with ";", and write a mapping as {key: value}.
+End a move with say: and any text, to have that quoted with it.
+beliefs: what you know."""
+_SHORT_LIST = 60
+"""The most characters in a list of items that is shown on one line."""
 _STAYING = "You stay passed until something new is said. Press Enter to be asked at your next turn."
 
 
@@ -41,9 +44,11 @@ class Person(Timed):
     keyboard: ClassVar[Keyboard]
     _passed_on: object = None
     """While the seat stays passed, the latest news when it passed."""
+    _listed: Sequence[Choice] = ()
+    """The choices that were last shown in this turn."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
-        due, turn = self.due(dialogue), Turn(self, dialogue, self.terminal.formal)
+        due, turn = self.due(dialogue), SeatTurn(self, dialogue, self.terminal.formal)
         if self._passed_on and self._passed_on == forms_for(turn).news(turn.view):
             if not has_typed():
                 return None
@@ -56,8 +61,10 @@ class Person(Timed):
         self.terminal.line(f"Your move, {self.name}.{left}", "bold")
         if not dialogue.moves or dialogue.moves[-1].by != self.name:
             self._say(lines_of(turn.view.overview()))
+            self._listed = []
         self._say(menu.owed)
-        listing.show_more()
+        listing.show_more(is_repeated=menu.choices == self._listed)
+        self._listed = menu.choices
         self._say(menu.ending(dialogue.decline()), "bold")
         while True:
             try:
@@ -81,10 +88,12 @@ class Person(Timed):
                     typed if typed == words else f"{typed}  ({words})" for typed, words in beliefs
                 )
             case "" | "help" | "?":
-                self._say(HELP.splitlines())
-                for act in dialogue.protocol.acts:
-                    fields = " ".join(f"{field}: ..." for field in (*act.fields, *act.optional))
-                    self._say([f"{act.name} {fields}".rstrip() + f"  ({act.meaning})"])
+                self._say(["Type a number from the list, or a move of your own:"])
+                self._say(f"  {menu.forms.usage(act)}" for act in menu.usual_acts())
+                self._say([*_COMMANDS.splitlines(), "help all: every kind of move."])
+            case "help all":
+                self._say(map(menu.forms.usage, dialogue.protocol.act_named))
+                self._say([*_SYNTAX.splitlines(), *_COMMANDS.splitlines()])
             case "wait" if menu.can_pass:
                 self._say([f"As things stand, the outcome is: {turn.view.headline()}."])
                 return self._passing(menu, dialogue.decline(), is_lasting=True)
@@ -124,7 +133,8 @@ class Person(Timed):
                 continue
             self._say(filter(None, (question.heading, question.hint)), "dim")
             if question.items != shown:  # the places in a ranking are listed once
-                self._say(f"  {mark}{words}" for mark, (_, words) in _numbered(question))
+                items = [f"  {mark}{words}" for mark, (_, words) in _numbered(question)]
+                self._say(["  ".join(items)] if 0 < sum(map(len, items)) < _SHORT_LIST else items)
             shown = question.items
             default = f" [{question.initial}]" if question.initial else ""
             typed = self.keyboard.ask(printable(f"  {question.label}{default}: "))
@@ -137,7 +147,7 @@ class Person(Timed):
 
     def _say(self, lines: Iterable[str], style: str = "") -> None:
         for line in lines:
-            self.terminal.line(str(line), style, "  ")
+            self.terminal.line(str(line), style, "  " if line else "")
 
 
 def _numbered(question: Question) -> list[tuple[str, tuple[str, str]]]:
@@ -151,16 +161,15 @@ def _picked(question: Question, typed: str) -> list[str] | None:
     """The values that an answer gives, by their numbers or their words; None if it has others."""
     if not (question.items and typed):
         return [typed]
-    known = {
-        key_of(name): value
+    known = Spellings(
+        (name, value)
         for mark, (value, words) in _numbered(question)
         for name in (mark.rstrip(") "), words, value)
         if name
-    }
-    is_one = question.kind == "one" or key_of(typed) in known
-    names = [typed] if is_one else re.split(r"[;,]|(?<=\d) +(?=\d)", typed)
-    values = [known.get(key_of(name), "") for name in names]
-    return values if all(values) else None
+    )
+    if question.kind == "one":
+        return [value] if (value := known.get(typed)) else None
+    return known.listed_in(typed, r"[;,]|(?<=\d) +(?=\d)")
 
 
 class _Listing:
@@ -175,9 +184,12 @@ class _Listing:
         self._choices = [decline, *rest]
         self._leading = 1 + sum(c.is_suggested or not acts[c.fields["act"]] for c in rest)
 
-    def show_more(self) -> None:
+    def show_more(self, is_repeated: bool = False) -> None:
         start, menu = self._shown, self._menu
         self._shown = min(start + PAGE, self._leading if not start else len(self._choices))
+        if is_repeated:
+            self._terminal.line(f"The list is as above: [0] {menu.choices[0].text}", "dim", "  ")
+            return
         for number, choice in enumerate(self._choices[start : self._shown], start):
             text, lead = (
                 menu.described(choice),
@@ -185,6 +197,8 @@ class _Listing:
             )
             if choice.blanks:
                 text = f"{menu.forms.label(choice.fields['act'])} ... {text}".rstrip()
+            elif number and not choice.is_suggested:
+                text = f"{menu.forms.label(choice.fields['act'])}: {text}"
             self._terminal.line(text, "bold" if choice.is_suggested else "", lead)
         notes = ['"help" to type your own']
         if self._shown < len(self._choices):

@@ -2,18 +2,16 @@
 
 import re
 import time
-from functools import cached_property
 from itertools import takewhile
 
 from moot.errors import UsageError
-from moot.seats.advised import Advised
 from moot.seats.briefing import Briefing, as_data, joined
 from moot.seats.llm.endpoint import Endpoint
-from moot.seats.llm.menu import Menu, Nonsense
+from moot.seats.llm.menu import ModelMenu, Nonsense
 from moot.seats.llm.replies import Reply
 from moot.seats.llm.tries import Tries
-from moot.seats.plan import Plan
-from moot.seats.turn import Refused, Turn
+from moot.seats.plan import WholeTurns
+from moot.seats.turn import Refused, SeatTurn
 from moot_agents.core.player import StrategyFault
 from moot_agents.running.runners import Awaiter
 from moot_agents.strategy import AnyDialogue
@@ -54,7 +52,7 @@ def llm_named(name: str) -> type["LanguageModel"]:
     return llm(found[2], found[1])
 
 
-class LanguageModel(Advised):
+class LanguageModel(WholeTurns):
     """Plays what a model chooses from the legal moves, and forfeits if it will not choose one."""
 
     endpoint: Endpoint
@@ -62,22 +60,22 @@ class LanguageModel(Advised):
     unsupported: frozenset[str] = frozenset()
     """The optional keys of a request that the endpoint has said it does not take."""
     _turn_ends = _slowest_call = 0.0
-
-    @cached_property
-    def turn_plan(self) -> Plan:
-        return Plan()
+    _has_stopped = False
+    """Whether the endpoint has failed for good, which has then been reported."""
 
     def choose(self, dialogue: AnyDialogue) -> Move | None:
+        if self._has_stopped:
+            return dialogue.forfeit()  # type: ignore[no-any-return]
         made = sum(1 for _ in takewhile(lambda m: m.by == self.name, reversed(dialogue.moves)))
         if not made or not self._turn_ends or dialogue.moves[-1].act == dialogue.decline().act:
             made, self._turn_ends = 0, time.monotonic() + self._turn_seconds
         if move := self.turn_plan.next_move(dialogue):
             return move
         advice = self.advice(dialogue)  # first, since a feed may bring new secrets
-        briefing = Briefing(Turn(self, dialogue, formal=True))
+        briefing = Briefing(SeatTurn(self, dialogue, formal=True))
         if move := self.turn_plan.unasked_move(briefing):
             return move
-        menu = Menu(briefing, advice)
+        menu = ModelMenu(briefing, advice)
         if menu.is_forced:
             return None
         can_pass = made and menu.choices[0].is_routine
@@ -102,7 +100,7 @@ class LanguageModel(Advised):
     def _is_short_of_time(self) -> bool:
         return self._time_left < 3 * self._slowest_call
 
-    def _asked(self, briefing: Briefing, menu: Menu) -> Move:
+    def _asked(self, briefing: Briefing, menu: ModelMenu) -> Move:
         standing = joined(briefing.rules(), briefing.terms(), briefing.brief())
         state = briefing.state()
         current = joined(
@@ -127,6 +125,7 @@ class LanguageModel(Advised):
             if "text" not in reply:
                 tries.failed(reply)
                 self.unsupported = tries.unsupported
+                self._has_stopped = reply.get("remedy") == "stop"
                 self.think(f"gets no answer from its model: {reply['failure']}")
                 continue
             try:
@@ -142,7 +141,7 @@ class LanguageModel(Advised):
         model, calls = self.endpoint.model, counted(tries.calls, "call")
         raise StrategyFault(f"got no legal move from the model {model} in {calls}{tries.told()}")
 
-    def turn_in(self, reply: str, menu: Menu) -> tuple[list[Move], bool]:
+    def turn_in(self, reply: str, menu: ModelMenu) -> tuple[list[Move], bool]:
         """Raises `Nonsense` or `Refused`."""
         moves, keeps_turn = menu.turn_in(reply)
         # A seat that does not hear every move cannot check every rule.
@@ -151,7 +150,7 @@ class LanguageModel(Advised):
                 raise Refused(f"The referee refused your {move.act}. Make a different move.")
         return moves, keeps_turn
 
-    def _call(self, messages: list[dict[str, str]], menu: Menu, tries: Tries) -> Reply:
+    def _call(self, messages: list[dict[str, str]], menu: ModelMenu, tries: Tries) -> Reply:
         """Ask the model. `consult` runs this only if the input log lacks the reply."""
         endpoint = self.endpoint
         if self._inputs.count(CALL) >= endpoint.calls:

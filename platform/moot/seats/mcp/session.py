@@ -4,16 +4,15 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import filterfalse
 from time import monotonic
 from typing import Any, Protocol
 
 from moot import registry
 from moot.errors import MootError, RunFailed
-from moot.seats.advised import Advised
 from moot.seats.briefing import SUGGESTED, Briefing, as_data, as_json, described, joined, shortlist
-from moot.seats.plan import Plan
-from moot.seats.turn import Choice, Refused, Turn
+from moot.seats.plan import WholeTurns
+from moot.seats.turn import Choice, Refused, SeatTurn
 from moot.verdict import Verdict
 from moot_agents import Brief, Strategy
 from moot_agents.running.observer import Observer
@@ -28,7 +27,7 @@ LONGEST_DEADLINE = 86_400
 """In seconds. The client is not told of a longer deadline."""
 
 
-class Seat(Protocol):
+class Playable(Protocol):
     """A seat that is ready to be played, here or before a remote referee."""
 
     name: str
@@ -43,26 +42,22 @@ class Seat(Protocol):
 class _Request:
     """A request for a turn, which the strategy awaits and the client answers."""
 
-    turn: Turn
+    turn: SeatTurn
     advice: Move | None
     answer: "asyncio.Future[tuple[list[Move], bool]]"
     """The moves, and whether to keep the turn after them."""
 
 
-class _Client(Advised):
+class _Client(WholeTurns):
     """Takes its moves from a session."""
 
     session: "Session"
-
-    @cached_property
-    def turn_plan(self) -> Plan:
-        return Plan()
 
     async def choose(self, dialogue: AnyDialogue) -> Move:
         if move := self.turn_plan.next_move(dialogue):
             return move
         advice = await asyncio.to_thread(self.advice, dialogue)
-        turn = Turn(self, dialogue, formal=True)
+        turn = SeatTurn(self, dialogue, formal=True)
         briefing = Briefing(turn, self.session.shows_secrets)
         if move := await asyncio.to_thread(self.turn_plan.unasked_move, briefing):
             return move
@@ -75,7 +70,7 @@ class Session(Observer):
 
     def __init__(
         self,
-        seat: Seat,
+        seat: Playable,
         on_verdict: Callable[[Verdict], None] = lambda verdict: None,
         shows_secrets: bool = False,
     ) -> None:
@@ -110,7 +105,7 @@ class Session(Observer):
     def notice(self, text: str) -> None:
         self._notices.append(text)
 
-    async def ask(self, turn: Turn, advice: Move | None) -> tuple[list[Move], bool]:
+    async def ask(self, turn: SeatTurn, advice: Move | None) -> tuple[list[Move], bool]:
         self._turn_began = self._turn_began or monotonic()
         request = self._request = _Request(turn, advice, asyncio.Future())
         self._changed.set()
@@ -204,7 +199,7 @@ class Session(Observer):
 
     def _briefing(self) -> Briefing:
         request = self._open_request
-        turn = request.turn if request else Turn(self._onlooker, self.dialogue, formal=True)
+        turn = request.turn if request else SeatTurn(self._onlooker, self.dialogue, formal=True)
         return Briefing(turn, self.shows_secrets)
 
     def _news(self, with_beliefs: bool = False) -> str:
@@ -252,14 +247,15 @@ class Session(Observer):
             raise Refused(f"STOPPED: {error}") if isinstance(error, MootError) else error
         # A local run's own verdict also has the moves and the faults that this seat cannot see.
         verdict = Verdict(self.dialogue, forfeits=self._run.result().forfeits)
-        reasons = list(_lines_of(verdict.overview(formal=True))) or verdict.detail(formal=True)
+        blocks = filterfalse(briefing.guide.repeats_moves, verdict.overview(formal=True))
+        reasons = list(_unpadded(blocks)) or verdict.detail(formal=True)
         # The reasons quote what agents have said in their own words.
         reasons = list(filter(briefing.screen.passes_prose, reasons))
         lines = verdict.headline(formal=True), *reasons, *verdict.faults
         return joined(briefing.section("The verdict:", lines), "FINISHED.")
 
 
-def _lines_of(blocks: Iterable[Block]) -> Iterator[str]:
+def _unpadded(blocks: Iterable[Block]) -> Iterator[str]:
     """A row is one line, with no padding, so that the screen can drop it whole."""
     for block in blocks:
         if isinstance(block, str):
