@@ -9,14 +9,15 @@ from moot_protocols.deliberation.dialogue import Dialogue
 from moot_protocols.deliberation.phrases import cause_in_words
 from moot_protocols.deliberation.requirements import ANY_OPTION
 from moot_protocols.deliberation.rulings import Ruling, owing, premises_for
-from moot_protocols.deliberation.sayings import sayings, speaker
+from moot_protocols.deliberation.sayings import SAYING_COLUMNS, sayings, speaker
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
 from moot_protocols.deliberation.tally import Tally
-from moot_protocols.deliberation.testimony import names
+from moot_protocols.deliberation.testimony import Testimony, names
 from moot_protocols.logic import Formula, Literal
 from moot_protocols.logic.knowledge import signature_of
+from moot_protocols.phrasing import stand_ins
 from moot_protocols.prose import listing
-from moot_protocols.view import Block, Table
+from moot_protocols.view import Answer, Block, Table, speaker_of
 from moot_protocols.words import Words
 
 MAX_ROWS = 30
@@ -48,15 +49,24 @@ class Overview:
 
     def __iter__(self) -> Iterator[Block]:
         options = list(self._results)
+        rows = {option: self._row(option) for option in options[:MAX_ROWS]}
         yield self._answer()
         yield from self._no_decision()
-        if options:
-            yield Table("", HEADINGS, list(map(self._row, options[:MAX_ROWS])))
+        yield from stand_ins(self._dialogue.moves)
+        if rows:
+            yield Table("", HEADINGS, list(rows.values()))
         if rest := Counter(map(self._results.__getitem__, options[MAX_ROWS:])):
             yield f"And {listing(f'{count:,} more {result}' for result, count in rest.items())}."
         if self._leader:
             yield from self._caveats(self._leader)
-        yield from sayings(self._dialogue, options, self._words)
+        testimony = Testimony(self._dialogue, self._words)
+        if bearing := testimony.bearing():
+            yield from (*testimony.unanswered(), bearing)
+        for option in (*options, None):
+            reason = rows[option][2:] if option in rows else ()
+            if said := sayings(self._dialogue, option, *reason):
+                title = f"On {self._name(option)}" if option else "Also said"
+                yield Table(title, SAYING_COLUMNS, said)
 
     def _answer(self) -> str:
         """A seat shows this on every turn, under the question, so it does not repeat that."""
@@ -64,10 +74,10 @@ class Overview:
         if not self._is_running:
             question = " ".join(terms.question.split())
             question = question or f"Which option leads to {self._words.quoted(terms.goal)}?"
-            return f"{question}  {self._name(outcome) if outcome else 'No decision.'}"
+            return Answer(f"{question}  {self._name(outcome) if outcome else 'No decision.'}")
         if tied := self._dialogue.tied():
             return f"So far a tie between {names(map(self._name, tied))}."
-        return f"So far {self._name(outcome)} leads." if outcome else "Nothing leads yet."
+        return Answer(f"So far {self._name(outcome)} leads." if outcome else "Nothing leads yet.")
 
     # Rows
 
@@ -76,7 +86,7 @@ class Overview:
         if is_running and option in self._contenders and option in dialogue.tied():
             return "tied"
         if option == self._leader:
-            return "chosen" if dialogue.outcome() and not is_running else "leading"
+            return "leading" if is_running else "chosen" if dialogue.outcome() else "not confirmed"
         if option not in self._contenders:
             if dialogue.rulings(option):
                 return "ruled out"
@@ -155,7 +165,9 @@ class Overview:
             return reason or causes.challenge(option)
         proposer = dialogue.proposals[option][0].move.by
         text, says = reason or causes.secret_sought([proposer]) or causes.challenge(option)
-        return Reason(f"{text}; {proposer} withdrew it", says)
+        drops = (m for m in dialogue.moves if m.act == "drop-propose" and m.by == proposer)
+        drop = next(move for move in drops if dialogue.option_of(move) == option)
+        return Reason(f"{text}; {speaker_of(drop)} withdrew it", says)
 
     def _objected(self, option: Literal, objectors: list[str]) -> Reason:
         text, says = self._causes.objection(option, objectors)
@@ -196,7 +208,7 @@ class Overview:
         elif reason["cause"] == "no-options":
             yield "Nobody named an option."
         elif reason["cause"] == "no-votes":
-            yield "Nobody voted, or gave a reason for or against any option."
+            yield f"Nothing is decided, since {self._tally.no_votes}."
         elif dialogue.terms.settings.outcome == "unanimous" and reason["cause"] == "disagreement":
             yield "The choice had to be unanimous, and no option is everyone's first."
         for name, agents in state.unheld().items():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from enum import IntEnum
+from itertools import combinations
 
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.formulas import Formula, Literal, Rule, conclusion_of, negate
@@ -15,6 +16,8 @@ from moot_protocols.logic.specificity import Override, overrides
 _NOTHING_ASSUMED = 1
 _MOST_EXPECTED = 1_000
 """Each assumption widens every label by a bit, so the rest of a long list waits until asked."""
+_FEW = 8
+"""Up to this many opposite rules, a scan for exceptions is quicker than an index."""
 
 
 class Status(IntEnum):
@@ -65,8 +68,9 @@ class Framework:
         """For each rule, the overrides that are removed with it."""
         self._rules_for: dict[Literal, dict[Rule, None]] = defaultdict(dict)
         self._rules_from: dict[Literal, dict[Rule, None]] = defaultdict(dict)
+        self._rules_with: dict[tuple[Literal, ...], dict[Rule, None]] = defaultdict(dict)
         self._unindexed: list[Rule] = []
-        """The rules that are not yet in those two, since a status needs neither."""
+        """The rules that are not yet in those three, since a status needs none."""
         self._labelling: Labelling | None = None
         self._ranked: RankedGraph | None = None
         self._claims: dict[Status, _ByWorld] = {}
@@ -104,10 +108,23 @@ class Framework:
                     self._find_exceptions(formula, sources[contrary])
 
     def _find_exceptions(self, rule: Rule, opposite: Collection[Formula]) -> None:
-        for other, override in list(overrides(rule, opposite, self.rules_from, self.ordering)):
+        if len(opposite) > max(_FEW, 2 ** len(rule.conditions)):
+            opposite = self._opposite_and_nested(rule)
+        for other, override in list(overrides(rule, opposite, self.ordering)):
             self.extend([override])
             for reason in (rule, other):
                 self._overrides.setdefault(reason, []).append(override)
+
+    def _opposite_and_nested(self, rule: Rule) -> Collection[Formula]:
+        """The opposite rules that may have all of this one's conditions, or only some of them."""
+        self._index()
+        conditions, contrary = rule.conditions, negate(rule.conclusion)
+        groups = [min([self._rules_from[condition] for condition in conditions], key=len)]
+        if len(groups[0]) > len(self._sources[contrary]):
+            return self._sources[contrary]
+        for size in range(1, len(conditions)):
+            groups += filter(None, map(self._rules_with.get, combinations(conditions, size)))
+        return [other for group in groups for other in group if other.conclusion == contrary]
 
     def _follow(self, formula: Formula, claim: Literal, support: Support) -> None:
         """Bring the labels in line with an addition."""
@@ -133,6 +150,7 @@ class Framework:
         if isinstance(formula, Rule):
             self._index()
             self._rules_for[claim].pop(formula, None)
+            self._rules_with[formula.conditions].pop(formula, None)
             for condition in formula.conditions:
                 self._rules_from[condition].pop(formula, None)
             for override in self._overrides.pop(formula, ()):
@@ -277,7 +295,7 @@ class Framework:
 
     def _index(self) -> None:
         for rule in self._unindexed:
-            self._rules_for[rule.conclusion][rule] = None
+            self._rules_for[rule.conclusion][rule] = self._rules_with[rule.conditions][rule] = None
             for condition in rule.conditions:
                 self._rules_from[condition][rule] = None
         self._unindexed.clear()

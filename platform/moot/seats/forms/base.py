@@ -4,25 +4,24 @@ A subclass adds what only the seat's brief can give. Register one under the entr
 `moot.forms`, with the protocol's name.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-from moot.seats.forms.asking import Asker, key_of
+from moot.seats.forms.asking import Asker, Spellings
 from moot.seats.forms.questions import MAX_ITEMS, OMITTED, Part, Question
-from moot.seats.turn import Blank, Choice, Turn
+from moot.seats.turn import Blank, Choice, SeatTurn
 from moot.seats.typed import read_field, value_of
-from moot_protocols import HIDDEN, FieldKind, Move, View
+from moot_protocols import FieldKind, Move, View
 from moot_protocols.logic import Formula, Rule
 
 
 class Forms:
     """Offers a person the moves that are open in one turn, and asks for their blanks."""
 
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SeatTurn) -> None:
         self.turn, self.adviser, self.words = turn, turn.adviser, turn.view.words
         self.dialogue: Any = turn.dialogue
         self.terms, self.brief = turn.adviser.terms, turn.adviser.brief
@@ -108,6 +107,12 @@ class Forms:
 
     # What is typed as a line
 
+    def usage(self, act: str) -> str:
+        """How an act is typed, and what it means."""
+        declared = self.dialogue.protocol.act_named[act]
+        fields = (f"{field}: ..." for field in (*declared.fields, *declared.optional))
+        return f"{' '.join((act, *fields))}  ({declared.meaning})"
+
     def spelled_out(self, line: str) -> str:
         """A line in everyday words, as an act and its fields. Any other line stays as it is."""
         return line
@@ -115,12 +120,11 @@ class Forms:
     def read_field(self, text: str, kind: FieldKind | None) -> Any:
         """A typed field. Names that are on offer may be in any capitals, with commas between."""
         if kind and kind.items and kind.value == "name":
-            offered = {key_of(self.words.name(item)): item for item in kind.items(self.dialogue)}
-            if key_of(text) in offered:
-                return offered[key_of(text)]
-            names = list(map(key_of, re.split("[;,>]", text)))
-            if kind.shape != "one" and all(name in offered for name in names):
-                return [offered[name] for name in names]
+            offered = Spellings((self.words.name(item), item) for item in kind.items(self.dialogue))
+            if name := offered.get(text):
+                return name
+            if kind.shape != "one" and (names := offered.listed_in(text, "[;,>]")):
+                return names
         return read_field(text, kind)
 
     # What the seat is told
@@ -147,10 +151,4 @@ class Forms:
 
     def news(self, view: View[Any]) -> object:
         """Something that changes whenever a seat that has passed should be asked again."""
-        moves = view.dialogue.moves
-        ids = (id for id in range(len(moves), 0, -1) if self.is_news(moves[id - 1]))
-        latest = next((id for id in ids if moves[id - 1].say or not view.is_routine(id)), 0)
-        return latest, view.headline()
-
-    def is_news(self, move: Move) -> bool:
-        return move.act != HIDDEN
+        return sum(map(view.dialogue.is_news, view.dialogue.moves)), view.headline()
