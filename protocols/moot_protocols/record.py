@@ -77,6 +77,10 @@ class Charter(Model):
         """The terms that the dialogue is played on; raises `ValidationError`."""
         return form.model_validate(form.completed(self.terms), context=Reading(is_record=True))
 
+    def signers(self, acceptances: Mapping[str, "Acceptance"]) -> Keys:
+        agents = {name: acceptance.key for name, acceptance in acceptances.items()}
+        return Keys(referee=self.referee_key, agents=agents)
+
     def difference(self, terms: Terms, admission: Admission) -> str | None:
         """The first key in which a party's own file differs from this charter.
 
@@ -224,8 +228,7 @@ class Record(Model):
         return Charter.model_validate_json(self.charter)
 
     def signers(self) -> Keys:
-        agents = {name: acceptance.key for name, acceptance in self.acceptances.items()}
-        return Keys(referee=self.read_charter().referee_key, agents=agents)
+        return self.read_charter().signers(self.acceptances)
 
     @property
     def sealed_moves(self) -> list[Sealed]:
@@ -254,12 +257,13 @@ class Record(Model):
 
         A caller that has made or checked some signatures passes a `verifies` that knows them.
         """
-        signers, charter = self.signers(), self.charter
+        charter, offered = self.charter, self.read_charter()
+        signers = offered.signers(self.acceptances)
         if sorted((*self.acceptances, *self.closing.absent)) != sorted(agents):
             return Refusal(1, "record", "those who accepted the terms are not the listed agents.")
         if self.closing.absent and self.batches:
             return Refusal(1, "record", "moves were made before every agent accepted the terms.")
-        if stranger := self.read_charter().admission.keys.mismatch(signers):
+        if stranger := offered.admission.keys.mismatch(signers):
             return Refusal(1, "signature", f"the key of {stranger} is not the one pinned.")
         for name, acceptance in self.acceptances.items():
             if not verifies(acceptance.key, acceptance.signature, acceptance.hash(charter, name)):
