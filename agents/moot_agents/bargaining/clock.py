@@ -8,8 +8,6 @@ _KEPT_GAIN = 0.85
 """An agent with a discount means to settle while this share of its gain is left."""
 _OFFERS_AMONG_MANY = 48
 """Three or more parties mean to settle within this many offers, since all must answer each."""
-_LATELY, _LATELY_AMONG_MANY = 1.2, 4
-"""The rounds for which a concession is recent. Among many it takes longer to show."""
 
 
 def timetable(agent: str, dialogue: Dialogue, discount: float = 1) -> tuple[float, float]:
@@ -35,12 +33,6 @@ def progress(agent: str, dialogue: Dialogue) -> float:
     """From 0 at the start to 1 at the end of a patient agent's timetable, and slowly on."""
     gone, spent = timetable(agent, dialogue)
     return min(gone / spent, 1 + (1 - spent / max(gone, spent)) / 10)
-
-
-def lately(agent: str, dialogue: Dialogue) -> float:
-    """The `progress` since which a concession counts as recent."""
-    rounds = _LATELY_AMONG_MANY if dialogue.terms.agents[2:] else _LATELY
-    return progress(agent, dialogue) - rounds / timetable(agent, dialogue)[1]
 
 
 def offers_left(agent: str, dialogue: Dialogue, after: int = 0) -> int:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moot_agents.bargaining.clock import kept, lately, offers_left, timetable
+from moot_agents.bargaining.clock import kept, offers_left, timetable
 from moot_agents.bargaining.observations import Observations
 from moot_agents.bargaining.opponent import normal
 from moot_agents.bargaining.options import Figures
@@ -33,8 +33,11 @@ _WAVERING = 0.06
 _STILL_THERE = 0.7
 """The chance that the others stay for one more offer, after the last but one has failed."""
 
+_SP = 0.4
 _DESCENT = 4.0
-_CLOSING_ROUNDS = 6
+_MANY, _FIRST = 0.2, 1
+_SHAPE, _P, _A, _B, _END, _ENDR = 1, 1.2, 0.6, 0.7, 0.015, 0.15
+_CLOSING_ROUNDS = 10
 """Two parties close in so many rounds, to leave one that concedes by the clock time to do so."""
 _LEAST_GAIN = 0.02
 """The share of its room that the agent may come down to in closing, to find a narrow zone."""
@@ -57,6 +60,7 @@ class Stakes(NamedTuple):
 
     limit: float
     room: float
+    worst: float
     discount: float
     margin: float
     """A private factor near 1, so that nobody can work out the limit from the offers."""
@@ -69,12 +73,16 @@ class Concession:
         self, name: str, dialogue: Dialogue, observed: Observations, search: Search, stakes: Stakes
     ) -> None:
         self._name, self._dialogue, self._observed, self._search = name, dialogue, observed, search
-        self._stakes = stakes
         self._fits = [other.fit for other in observed.opponents.values()]
         self._are_many = len(self._fits) > 1
         self._left = offers_left(name, dialogue)
         self._theirs = sum(offers_left(other, dialogue, 1) for other in observed.opponents)
         self._is_ending = self._left <= (1 if self._theirs else kept(dialogue))
+        if not self._is_ending and stakes.worst > stakes.limit:
+            # It would be no secret where its requirements end, if it went there for nothing.
+            room = stakes.room - (stakes.worst - stakes.limit)
+            stakes = stakes._replace(limit=stakes.worst, room=room) if room > 0 else stakes
+        self._stakes = stakes
         self._is_spurned = not self._theirs and any(o.by == name for o in dialogue.offers[-1:])
         self._in_hand = max(observed.worth_in_hand - stakes.limit, 0.0)
         wavering = min(max(fit.wavering for fit in self._fits) / _WAVERING, 1)
@@ -88,7 +96,7 @@ class Concession:
 
     def _last_word(self, firmness: Figures) -> Found | None:
         """The offer with the greatest expected gain at the deadline, which is its score."""
-        limit, room, _, margin = self._stakes
+        limit, room, *_, margin = self._stakes
         most = self._most if self._is_ending else room
         fallback = self._by_offering_back * _STILL_THERE if self._left > 1 or self._theirs else 0.0
 
@@ -112,6 +120,8 @@ class Concession:
         within = np.minimum(within / normal(beyond / _LIMIT_SD), 1)
         wavering = np.array([[fit.wavering] for fit in self._fits])
         at_present = normal((-losses - 2 * wavering) / np.hypot(doubts, wavering))
+        if self._is_spurned and self._in_hand:
+            at_present *= _SP
         chances: Figures = (within + firmness * (at_present - within)).prod(axis=0)
         return chances
 
@@ -141,7 +151,8 @@ class Concession:
     def final_offer(self) -> dict[str, str] | None:
         """The last word, if it is time for that."""
         last = self._final if self._is_ending else None
-        is_due = last and abs(last.worth - self.demand()) <= self._least / 10
+        is_due = last and 0 <= last.worth - self.demand() + self._least / 1e6 <= self._least / 10
+        is_due = is_due and self.demand() - self._stakes.limit > self._in_hand * (1 + 1e-9)
         return last.proposal if last and is_due else None
 
     # The timetable
@@ -155,20 +166,23 @@ class Concession:
         last, gain = self._final, self._in_hand
         if self._theirs and gain:  # another has the last word, and is met half way
             gain = (self._most + gain) / 2
-        elif last and last.score > self._by_offering_back:
+        elif last and last.score > (gain if self._is_spurned else self._by_offering_back):
             gain = min(last.worth - self._stakes.limit, self._most)
         return self._closing(gain, 1)
 
     def _on_the_way(self) -> float:
-        aim, (_, room, discount, _) = self._aim, self._stakes
+        aim, (_, room, _, discount, _) = self._aim, self._stakes
+        if _FIRST and not self._observed.shown:
+            return room
         is_hurried = self._delay * aim < max(self._in_hand, _HURRY * aim)
         gone, spent = timetable(self._name, self._dialogue, discount if is_hurried else 1)
-        gain = aim + (room - aim) * exp(-_DESCENT * min(gone / spent, 1) ** 2)
+        shape = 2 if self._in_hand else _SHAPE
+        gain = aim + (room - aim) * exp(-_DESCENT * min(gone / spent, 1) ** shape)
         if self._are_many:  # it takes all of the rounds to find what suits everyone
             gain = self._closing(gain, gone / spent)
         else:
             time = max(1 - (spent - gone) / min(spent, _CLOSING_ROUNDS), 0)
-            gain = self._closing(gain, min(time, 1) ** 2)
+            gain = self._closing(gain, min(time, 1) ** _P)
         if gone > spent and self._in_hand > (0 if self._are_many else self._waiting):
             gain = self._in_hand + (gain - self._in_hand) * 0.5 ** (gone - spent)
         return max(gain, self._in_hand)
@@ -179,16 +193,24 @@ class Concession:
         It falls by a steady factor, and is counted in what it costs the others. So parties that
         all close like this meet at about equal gains, however narrow the zone.
         """
-        span, (_, room, _, margin) = self._search.span, self._stakes
+        if time <= 0:
+            return gain
+        span, (_, room, *_, margin) = self._search.span, self._stakes
         rate = min(max(_LEAST_RATE, *(fit.exchange_rate for fit in self._fits)), 1)
-        due: float = span * (self._least / span) ** time / rate
+        start = (span / rate) ** _A * (room * _B) ** (1 - _A)
+        end = min(span / rate * _END, room * _ENDR) * margin
+        due: float = start * (end / start) ** time
+        if self._is_ending:
+            due = min(due, self._least / rate)
         opponents, accepters = self._observed.opponents, self._observed.accepters
         blockers = [opponents[o].fit for o in opponents if o not in accepters] or self._fits
-        since = lately(self._name, self._dialogue)
+        spent = timetable(self._name, self._dialogue)[1]
+        since = _MANY if self._are_many else max(1 - _CLOSING_ROUNDS / spent, 0)
         earned = _RETURN * span * fmean(fit.conceded_since(since) for fit in blockers)
-        unearned = room * _UNEARNED * margin + 2 * _IN_HAND * self._in_hand
-        allowed = min(min(gain, self._most) - earned, unearned)
-        return min(gain, max(due, allowed, _IN_HAND * self._in_hand))
+        if not self._are_many and self._theirs and self._observed.is_hastening(int(spent - _CLOSING_ROUNDS) + 1):
+            earned = 0
+        allowed = room * _UNEARNED * margin + 2 * _IN_HAND * self._in_hand - earned
+        return min(gain, max(due, allowed, self._in_hand))
 
     def acceptable(self) -> float:
         """The least worth that the agent accepts on this turn."""

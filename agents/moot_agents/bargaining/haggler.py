@@ -254,7 +254,8 @@ class Haggler(Believer[Dialogue, Brief]):
         if self.brief.concession or limit >= self.best:
             return None
         if length not in self._plans:
-            stakes = Stakes(limit, self.best - limit, self.brief.discount, self._margin)
+            worst = self.mind.utility.worst
+            stakes = Stakes(limit, self.best - limit, worst, self.brief.discount, self._margin)
             self._plans[length] = Concession(
                 self.name, dialogue, self.observed, self.search, stakes
             )

@@ -42,10 +42,16 @@ class Layout:
         """This agent's worst place on each scale, and elsewhere a place that no value has."""
         self.swings: Figures = np.array([np.ptp(worths[row]) for row in options.rows])
         """How much each issue matters to this agent."""
-        like = _ALIKE / others**2 if has_ranges and self.swings.any() else 0
-        self.weights = like * self.swings / (self.swings.sum() or 1) + (1 - like) / len(domain)
-
-        self._middle = options.proposal(row[len(row) // 2] for row in options.rows)
+        middle = np.array([row[len(row) // 2] for row in options.rows])
+        self._middle = options.proposal(middle)
+        alone = utility.rate(options, options.neighbours(middle))[0]
+        own = np.array([np.ptp(alone[row]) for row in options.rows])
+        like = _ALIKE / others**2 if has_ranges and own.any() else 0
+        self.weights = like * own / (own.sum() or 1) + (1 - like) / len(domain)
+        shifts = np.array([np.ptp((worths - alone)[row]) for row in options.rows])
+        self.is_quantity = (shifts > utility.span / 1e6) & (np.arange(len(own)) != own.argmax())
+        """Whether an issue multiplies a price. Then a party's favourite value says only that the
+        price suits it."""
 
     def interactions(self, options: Options, outcomes: Outcomes, worths: Figures) -> Figures:
         """What some outcomes are worth beyond the sum of their issues' own effects, as a share of
@@ -59,8 +65,9 @@ class Layout:
         )
         alone = utility.rate(wider, wider.neighbours(np.array([row[0] for row in wider.rows])))[0]
         effects = np.concatenate([alone[row[1:]] - alone[0] for row in wider.rows])
+        effects[self.is_quantity[options.issue_of]] = 0
         beyond: Figures = worths - alone[0] - effects[outcomes].sum(axis=0)
-        return beyond / (utility.best - utility.worst or 1)
+        return beyond / utility.span
 
     def place(self, issue: str, value: str) -> float:
         if isinstance(span := self._domain[issue], Range):

@@ -148,12 +148,15 @@ class Fit:
 
     def _prior(self, issues: Outcomes, places: Figures) -> Figures:
         """The loss first supposed of some places, each on its issue."""
+        return self._distance(issues, places) * ~self._layout.is_quantity[issues]
+
+    def _distance(self, issues: Outcomes, places: Figures) -> Figures:
         return self._slopes[issues] * np.minimum(np.abs(places - self.favourite[issues]), 1)
 
     def _covariance(self, issues: Outcomes, first: Figures, second: Figures) -> Figures:
         """Up to a constant, which drops out of every difference."""
         gap = np.minimum(np.abs(first - second), 1)
-        by_weight = _WEIGHT_SD**2 * self._prior(issues, first) * self._prior(issues, second)
+        by_weight = _WEIGHT_SD**2 * self._distance(issues, first) * self._distance(issues, second)
         covariance: Figures = by_weight - self._roughness[issues] * (gap * gap * (1.5 - gap))
         return covariance
 

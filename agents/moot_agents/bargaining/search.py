@@ -64,7 +64,7 @@ class Search:
         """The values of the proposals `near` are among those tried, and so are the neighbours of
         the first."""
         self._utility, self._observed, self._may_mention = utility, observed, may_mention
-        self.span = utility.best - utility.worst or 1.0
+        self.span = utility.span
         rows = {}
         for issue in utility.domain:
             more = (proposal[issue] for proposal in near if issue in proposal)
@@ -87,6 +87,7 @@ class Search:
         slack: float,
         failure: float = 0,
         variety: float = 0,
+        caution: float = 0,
         base: Proposal | None = None,
     ) -> Found | None:
         """The best of the outcomes worth at least `levels[0]`, and of the points between two marks
@@ -106,8 +107,12 @@ class Search:
         means, doubts = _along(totals, starts, ends, shares)
         if variety and self._observed.shown:
             means -= variety * _along(
-                self._novelty().take(pool.outcomes).sum(axis=0), starts, ends, shares
+                self._distances(self._observed.shown).take(pool.outcomes).sum(axis=0), starts, ends, shares
             )
+        if caution:
+            for row, other in zip(means, self._observed.opponents.values(), strict=True):
+                gaps = self._distances([other.fit.furthest]).take(pool.outcomes).sum(axis=0)
+                row += caution * _along(gaps, starts, ends, shares)
         # The exact deviations cost more, and so are worked out only for the best.
         kept = np.arange(len(starts))
         if len(kept) > _SHORTLIST:
@@ -126,10 +131,10 @@ class Search:
             scores[place] -= failure * min(failures, _MOST_FAILURES)
         return Found(found[place], self._utility(found[place]), float(scores[place]))
 
-    def _novelty(self) -> Figures:
+    def _distances(self, points: Sequence[Figures]) -> Figures:
         """How far each option is from the agent's latest offers, by its issue's weight."""
         issues = self._options.issue_of
-        gaps = np.abs(np.array(self._observed.shown)[:, issues] - self._places).min(axis=0)
+        gaps = np.abs(np.array(points)[:, issues] - self._places).min(axis=0)
         novelty: Figures = np.minimum(gaps, 1) * self._observed.layout.weights[issues]
         return novelty
 

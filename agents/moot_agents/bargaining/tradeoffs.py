@@ -16,6 +16,7 @@ _VARIETY = 0.5
 about as good to it show the others what it would trade for what."""
 _OWN_WORTH, _MOST_OWN = 0.1, 0.1
 """How much the agent's own worth counts, and how far, so that it wastes no concession."""
+_K, _T, _C, _INF = 2, 2, 0.5, 2
 _FAILURE = 0.04
 _SOFTNESS = 0.06
 """How gradually a loss starts to count, as it nears the most that its party has borne."""
@@ -45,7 +46,7 @@ def likeliest(
         excess = losses - _OPTIMISM * doubts - spare
         reluctance = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
         unspent = (worths - least) / span
-        own = -unspent * time**4 if is_stuck else _OWN_WORTH * np.minimum(unspent, _MOST_OWN)
+        own = -unspent * _K * time**_T if is_stuck else _OWN_WORTH * np.minimum(unspent, _MOST_OWN)
         scores: Figures = own - reluctance
         return scores
 
@@ -53,7 +54,7 @@ def likeliest(
     if observed.layout.is_lone_scale:  # any change of offer would be a step back
         return search.best([least], nearness, slack=slack)
     variety = _VARIETY * max(1 - 2 * time**4, 0)
-    return search.best([least], nearness, slack=slack, failure=_FAILURE, variety=variety)
+    return search.best([least], nearness, slack=slack, failure=_FAILURE, variety=variety, caution=_C * time**2 * observed.layout.is_exact)
 
 
 def improvement(search: Search, deal: Proposal, worth: float, cost: float) -> Found | None:
@@ -62,6 +63,7 @@ def improvement(search: Search, deal: Proposal, worth: float, cost: float) -> Fo
     span = search.span
 
     def promise(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
+        doubts = doubts * _INF
         chances, own = normal(-losses / doubts), (worths - worth) / span
         # What each of the others gains, if it gains at all.
         gains = doubts / 1.7 * np.logaddexp(0, -1.7 * losses / doubts) / chances

@@ -105,9 +105,13 @@ class Utility:
             for row in rows:
                 for value, worth in row.items():
                     worths[value] += worth
+        self._known: dict[tuple[tuple[str, str], ...], tuple[float, list[str]]] = {}
         self.ideal = self._extreme(1)
         """The best proposal that meets the requirements; among equal values, the first listed."""
         self.best, self.worst = self(self.ideal), self(self._extreme(-1))
+        top, bottom = (self(self._extreme(sign, is_free=True)) for sign in (1, -1))
+        self.span = max(top, self.best) - min(bottom, self.worst) or 1.0
+        """From the worst proposal to the best, whatever the requirements."""
 
     def __call__(self, proposal: Proposal) -> float:
         """What a proposal is worth. An open value adds nothing."""
@@ -126,10 +130,12 @@ class Utility:
         worth = sum(map(self.of, proposal, proposal.values()), 0.0)
         if not self._wishes:
             return worth, []
-        options = Options({issue: [value] for issue, value in proposal.items() if value != OPEN})
-        [amount], failures = self._wishes.rate(options, every_outcome(options.rows))
-        unmet = dict.fromkeys(self._wishes.labels[row] for row in failures.nonzero()[0])
-        return worth + float(amount), list(unmet)
+        if (key := tuple(proposal.items())) not in self._known:
+            options = Options({issue: [value] for issue, value in key if value != OPEN})
+            [amount], failures = self._wishes.rate(options, every_outcome(options.rows))
+            unmet = dict.fromkeys(self._wishes.labels[row] for row in failures.nonzero()[0])
+            self._known[key] = worth + float(amount), list(unmet)
+        return self._known[key]
 
     def of(self, issue: str, value: str) -> float:
         """What the tables give one value."""
@@ -157,8 +163,9 @@ class Utility:
         amounts, failures = self._wishes.rate(options, outcomes)
         return worths + amounts, failures
 
-    def _extreme(self, sign: int) -> dict[str, str]:
-        """The best proposal, or with -1 the worst, of those that fail the fewest conditions."""
+    def _extreme(self, sign: int, is_free: bool = False) -> dict[str, str]:
+        """The best proposal, or with -1 the worst, of those that fail the fewest conditions. If it
+        `is_free` of the requirements, it need only have a worth."""
         pick = max if sign > 0 else min
         found = {issue: pick(row, key=row.__getitem__) for issue, row in self._worths.items()}
         if not (self._wishes and self._wishes.issues):
@@ -168,7 +175,7 @@ class Utility:
         outcomes, reached = every_outcome(options.rows) if is_listable else _spread(options), None
         while True:  # a climb, one issue at a time
             worths, failures = self.rate(options, outcomes)
-            failed = failures.sum(axis=0)
+            failed = (failures[:1] if is_free else failures).sum(axis=0)
             best = np.lexsort((-sign * worths, failed))[0]
             if is_listable or reached == (failed[best], worths[best]):
                 return found | options.proposal(outcomes[:, best])

@@ -71,24 +71,32 @@ class Wishes:
 
     def rate(self, options: Options, outcomes: Outcomes) -> tuple[Figures, Failures]:
         """The sum of the amounts for each outcome, and the conditions that it fails."""
-        count = outcomes.shape[1]
-        columns = {name: [value] * count for name, value in self._constants.items()}
-        for row in outcomes:
-            if name := self._names.get(options.named[row[0]][0]):
-                numbers = row.tolist()
-                results = {n: self._result(options.named[n][1]) for n in set(numbers)}
-                columns[name] = list(map(results.__getitem__, numbers))
-        given: Given = {Name(n): partial(_column, column) for n, column in columns.items()}
-
-        def results_of(e: Expression) -> list[Result]:
-            return evaluate(e, [""] * count, (), given)
-
-        total = np.zeros(count)
+        total = np.zeros(outcomes.shape[1])
         for amount in self._amounts:
-            total += list(map(_figure, results_of(amount)))
-        met = [[as_truth(r, name) is True for r in results_of(c)] for name, c in self._conditions]
-        is_known = np.abs(total) < 1e100
-        return np.where(is_known, total, 0.0), ~np.array([is_known, *met])
+            results, places = self._results(amount, options, outcomes)
+            total += np.array(list(map(_figure, results)))[places]
+        met = [np.abs(total) < 1e100]
+        for name, condition in self._conditions:
+            results, places = self._results(condition, options, outcomes)
+            met.append(np.array([as_truth(result, name) is True for result in results])[places])
+        return np.where(met[0], total, 0.0), ~np.array(met)
+
+    def _results(
+        self, e: Expression, options: Options, outcomes: Outcomes
+    ) -> tuple[list[Result], Outcomes]:
+        """A result for each mix of the values that are named, and the place of each outcome's."""
+        named = {self._names.get(options.named[row[0]][0], ""): row for row in outcomes}
+        rows = {name: row for name, row in named.items() if name in e.names}
+        firsts, places = np.zeros(1, np.intp), np.zeros(outcomes.shape[1], np.intp)
+        if len(places) > 1:
+            for row in rows.values():
+                mixes = places * len(options.named) + row
+                _, firsts, places = np.unique(mixes, return_index=True, return_inverse=True)
+        columns = {name: [value] * len(firsts) for name, value in self._constants.items()}
+        for name, row in rows.items():
+            columns[name] = [self._result(options.named[n][1]) for n in row[firsts].tolist()]
+        given: Given = {Name(n): partial(_column, column) for n, column in columns.items()}
+        return evaluate(e, [""] * len(firsts), (), given), places
 
 
 def check_expression(
