@@ -3,27 +3,27 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
-from itertools import islice
+from itertools import islice, product
 from typing import Any, Self
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.hearsay.ledger import LAPSE, SLIP, Hearsay, Word
+from moot_agents.hearsay.ledger import LAPSE, SLIP, Hearsay, Word, claim_of
 from moot_agents.knowledge.beliefs import BeliefBase, Revision
 from moot_agents.knowledge.spellings import FirstSpellings
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.domain import Proposal, open_issues
-from moot_protocols.logic import Formula, Literal, Rule, Status, Theory, negate
-from moot_protocols.logic.formulas import as_stated
+from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, Theory, negate
+from moot_protocols.logic.formulas import as_stated, conclusion_of, is_rule_atom
+from moot_protocols.logic.quantities import quantity_of, without_line
 from moot_protocols.vouching import named_for
 
 ARGUMENTS_WEIGHED = 8
 
 
 class Hearing(BeliefBase):
-    """Beliefs in which the agent's own premises give way only to a source that the terms name, or
-    to a party that speaks against its own interest. A subclass says what deals are worth."""
-
-    conditions: list[Literal]
+    """Beliefs in which the agent's own premises, and what it concludes from them, give way only to
+    a source that the terms name, or to a party that speaks against its own interest. A subclass
+    says what deals are worth."""
 
     def __init__(
         self, name: str, terms: Terms, brief: Brief, hearsay: Hearsay, **options: Any
@@ -40,10 +40,12 @@ class Hearing(BeliefBase):
         self.overruled: dict[Literal, Literal] = {}
         """Each premise of its own that the agent has given up, with the claim that did that."""
         self.upheld: dict[Literal, str] = {}
-        """Each premise of its own that it has kept against a party's word, with that party."""
+        """Each claim of its own that it has kept against a party's word, with that party."""
+        self._looked_up: set[Formula] = set()
         self._reasons: dict[tuple[str, Literal], Formula] = {}
         """For a party and a claim, the rule by which it concluded that."""
         self.recall(self._may_vouch)
+        self._defend(Revision())
 
     def reappraise(self) -> list[Literal]:
         raise NotImplementedError
@@ -89,17 +91,19 @@ class Hearing(BeliefBase):
         given = [f for f in dict.fromkeys(steps.values()) if self._may_vouch(by, f)]
         claims = [claim for claim in steps if self._may_vouch(by, claim)]
         denied = {own: claim for claim in claims for own in self.contradicted_by(claim)}
-        is_admission = bool(denied) and self._is_admission(by, given, denied, dialogue)
+        changes = dict.fromkeys(denied, False) | dict.fromkeys(given, True)
+        is_admission = bool(denied) and self._is_admission(by, changes, dialogue)
         for formula in (*claims, *given):
             if is_admission or self._is_source(by, formula):
                 self._prevailing[formula] = by
         self._give_way(claims, revision)
         self.upheld |= {own: by for own in denied if own in theory}
         fresh = [f for f in given if f not in theory and not (self.denies(f) or self._clashes(f))]
-        if doubted := self._put_in_doubt(fresh):
-            self.upheld |= dict.fromkeys(doubted, by)
-            fresh = []
         self.take_in(fresh, given, by, revision)
+        if (attacks := self._attacks()) and self._is_admission(by, {}, dialogue):
+            self._prevailing |= dict.fromkeys(attacks.keys() & given, by)
+        if attacks:
+            self._defend(revision)
         contrary = negate(claim := spelt(argument.claim))
         is_believed = not argument.is_bare and all(step in theory for step in steps.values())
         if is_believed and contrary in theory and self.is_hearsay(contrary):
@@ -113,28 +117,76 @@ class Hearing(BeliefBase):
     def _clashes(self, formula: Formula) -> bool:
         return formula not in self._prevailing and any(self.contradicted_by(formula))
 
-    def _put_in_doubt(self, fresh: list[Formula]) -> list[Literal]:
-        """Its own premises, behind what it goes by, that these would turn its own rules against."""
-        theory = self.theory
-        if all(formula in self._prevailing for formula in fresh):
-            return []
-        found = (theory.arguments(claim, at_least=Status.JUSTIFIED) for claim in self.conditions)
-        premises = [
-            p for each in found for a in islice(each, ARGUMENTS_WEIGHED) for p in a.premises
-        ]
-        if not (own := [premise for premise in premises if not self.is_hearsay(premise)]):
-            return []
-        with self.holding(dict.fromkeys(fresh, True)):
-            return [premise for premise in own if not theory.justifies(premise)]
+    def _is_mere_word(self, step: Formula) -> bool:
+        return self.is_hearsay(stated := as_stated(step)) and stated not in self._prevailing
 
-    def _is_admission(
-        self, by: str, given: list[Formula], denied: Iterable[Literal], dialogue: Dialogue
-    ) -> bool:
+    def _defend(self, revision: Revision) -> None:
+        """Drop each word that overturns what the agent would believe without anyone's."""
+        while attacks := self._attacks():
+            for word, claim in attacks.items():
+                self.upheld[claim] = min(self._witnesses[claim_of(word)][1])
+                self.give_up(word, revision)
+                if word in revision.gained:
+                    revision.gained.remove(word)
+                    revision.lost.remove(word)
+
+    def _attacks(self) -> dict[Formula, Literal]:
+        """The words that alone stand against an argument of the agent's own, each with the claim
+        that it strikes."""
+        attacks: dict[Formula, Literal] = {}
+        for argument in self._own_arguments() if self._witnesses else ():
+            if words := dict(self._words_against(argument)):
+                with self.holding(dict.fromkeys(words, False)):
+                    if self.theory.status_of(argument) is Status.JUSTIFIED:
+                        attacks |= words
+        return attacks
+
+    def _own_arguments(self) -> Iterator[Argument]:
+        """Those that rest on no mere word, for or against any step towards a claim under `when`."""
+        find, claims = self.theory.arguments, dict[Literal, None]()
+        for claim, status in product(self.brief.when, (Status.OVERRULED, Status.JUSTIFIED)):
+            for argument in islice(find(self.spelt(claim), at_least=status), ARGUMENTS_WEIGHED):
+                claims |= dict.fromkeys((*argument.steps, *map(negate, argument.steps)))
+        for claim in claims:
+            own = find(claim, allowed=lambda step: not self._is_mere_word(step))
+            yield from list(islice(own, ARGUMENTS_WEIGHED))
+
+    def _words_against(self, argument: Argument) -> Iterator[tuple[Formula, Literal]]:
+        """A party may show that an exception which the agent has written applies. It may bring an
+        exception of its own only against a rule that draws on none of the agent's data."""
+        for claim, step in argument.steps.items():
+            points = [negate(claim)]
+            if isinstance(step, Rule) and any(map(self._is_datum, argument.part_for(claim).steps)):
+                points += filter(is_rule_atom, step.undercutters)
+            for point in points:
+                for word in self._words_for(point, by_own_rule=not isinstance(step, Rule)):
+                    yield word, without_line(claim)
+
+    def _is_datum(self, claim: Literal) -> bool:
+        claim = without_line(claim)
+        return bool(quantity_of(claim)) or self.brief.is_row(claim) or claim in self._looked_up
+
+    def _words_for(self, claim: Literal, by_own_rule: bool) -> list[Formula]:
+        """The last word in each argument for a claim. Unless `by_own_rule`, it is the last step."""
+        words: list[Formula] = []
+
+        def allowed(step: Formula) -> bool:
+            if self._is_mere_word(step):
+                return as_stated(step) not in words
+            return by_own_rule or conclusion_of(step) != claim
+
+        while argument := next(self.theory.arguments(claim, allowed=allowed), None):
+            if not (heard := list(filter(self._is_mere_word, argument.listed()))):
+                break
+            words.append(heard[-1])
+        return words
+
+    def _is_admission(self, by: str, changes: Mapping[Formula, bool], dialogue: Dialogue) -> bool:
         """Whether to believe a party would make one of its offers worse for the agent, and no offer
         better. Utilities are private, so a party is otherwise taken to gain by what it says."""
         offers = [o for o in dialogue.offers if not open_issues(self.terms.issues, o.proposal)]
         before = [self.gain(offer.proposal) for offer in offers]
-        with self.supposing(dict.fromkeys(denied, False) | dict.fromkeys(given, True)) as other:
+        with self.supposing(changes) as other:
             gains = [
                 (o.by, was, other.gain(o.proposal)) for o, was in zip(offers, before, strict=True)
             ]
@@ -181,6 +233,7 @@ class Hearing(BeliefBase):
     def _drop_clashes(self, revision: Revision) -> None:
         heard = (formula for formula, _ in self._witnesses.values())
         self.drop_contradicted([f for f in heard if f not in self._prevailing], revision)
+        self._defend(revision)
 
     def learn(
         self, formulas: Iterable[Formula], withdrawn: Iterable[Formula], dialogue: Dialogue
@@ -189,7 +242,8 @@ class Hearing(BeliefBase):
         withdrawn = list(map(self.spelt, withdrawn))
         for formula in withdrawn:
             self.overruled.pop(formula, None)
-        revision = self.replace_own(map(self.spelt, formulas), withdrawn)
+        self._looked_up.update(formulas := list(map(self.spelt, formulas)))
+        revision = self.replace_own(formulas, withdrawn)
         self._give_way(self._prevailing, revision)
         self._drop_clashes(revision)
         others = self.terms.others(self.name)
