@@ -7,13 +7,13 @@ from itertools import islice, product
 from typing import Any, Self
 
 from moot_agents.bargaining.brief import Brief
-from moot_agents.hearsay.ledger import LAPSE, SLIP, Hearsay, Word, claim_of
+from moot_agents.hearsay.ledger import LAPSE, SLIP, Hearsay, Word
 from moot_agents.knowledge.beliefs import BeliefBase, Revision
 from moot_agents.knowledge.spellings import FirstSpellings
 from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.domain import Proposal, open_issues
 from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, Theory, negate
-from moot_protocols.logic.formulas import as_stated, conclusion_of, is_rule_atom
+from moot_protocols.logic.formulas import as_stated, is_rule_atom
 from moot_protocols.logic.quantities import quantity_of, without_line
 from moot_protocols.vouching import named_for
 
@@ -42,9 +42,12 @@ class Hearing(BeliefBase):
         self.upheld: dict[Literal, str] = {}
         """Each claim of its own that it has kept against a party's word, with that party."""
         self._looked_up: set[Formula] = set()
-        self._reasons: dict[tuple[str, Literal], Formula] = {}
-        """For a party and a claim, the rule by which it concluded that."""
+        self._inferred: set[tuple[str, Literal]] = set()
+        """Each claim that a party has argued for, with that party."""
         self.recall(self._may_vouch)
+        for formula in sorted(self.unsaid):
+            if any(self._credit_of(r) > self._credit_of(formula) for r in self.rivals(formula)):
+                self.give_up(formula, Revision())
         self._defend(Revision())
 
     def reappraise(self) -> list[Literal]:
@@ -67,7 +70,7 @@ class Hearing(BeliefBase):
         for change in changes:
             if change.lifted:
                 claim = self.spelt(change.what)
-                is_inference = claim[0] == "(" or (move.by, claim) in self._reasons
+                is_inference = claim[0] == "(" or (move.by, claim) in self._inferred
                 self.hearsay.lapse(move.by, change.made, SLIP if is_inference else LAPSE)
                 self._withdraw(claim, move.by, revision)
             else:
@@ -87,7 +90,7 @@ class Hearing(BeliefBase):
         the argument then refutes."""
         theory, by, spelt, argument = self.theory, move.by, self.spelt, move.argument
         steps = {spelt(claim): spelt(as_stated(step)) for claim, step in argument.steps.items()}
-        self._reasons |= {(by, c): rule for c, rule in steps.items() if isinstance(rule, Rule)}
+        self._inferred |= {(by, c) for c, rule in steps.items() if isinstance(rule, Rule)}
         given = [f for f in dict.fromkeys(steps.values()) if self._may_vouch(by, f)]
         claims = [claim for claim in steps if self._may_vouch(by, claim)]
         denied = {own: claim for claim in claims for own in self.contradicted_by(claim)}
@@ -98,6 +101,8 @@ class Hearing(BeliefBase):
                 self._prevailing[formula] = by
         self._give_way(claims, revision)
         self.upheld |= {own: by for own in denied if own in theory}
+        outweighed = [steps[c] for c in claims if not self._outweighs(by, c, steps[c], revision)]
+        given = [formula for formula in given if formula not in outweighed]
         fresh = [f for f in given if f not in theory and not (self.denies(f) or self._clashes(f))]
         self.take_in(fresh, given, by, revision)
         if (attacks := self._attacks()) and self._is_admission(by, {}, dialogue):
@@ -114,6 +119,26 @@ class Hearing(BeliefBase):
                     self.hearsay.withdraw(Word(witness, contrary))
                 self.give_up(contrary, revision)
 
+    def _credit_of(self, word: Formula) -> float:
+        return max(map(self.hearsay.credit, self.witnesses(word)), default=0)
+
+    def _outweighs(self, by: str, claim: Literal, step: Formula, revision: Revision) -> bool:
+        """Whether a party's claim stands against the hearsay that conflicts with it, which then
+        goes. At equal trust the first word stays, unless an argument denies it."""
+        for rival in self.rivals(claim):
+            self.hearsay.withdraw(Word(by, rival))
+            self._drop(rival, by, revision)
+        rivals, credit = self.rivals(claim), self.hearsay.credit(by)
+        if claim not in self._prevailing and any(
+            rival in self._prevailing or self._credit_of(rival) >= credit for rival in rivals
+        ):
+            is_argued = isinstance(step, Rule) and rivals == [negate(claim)]
+            return is_argued and self._credit_of(rivals[0]) <= credit
+        for rival in rivals:
+            for party in sorted(self.witnesses(rival)):
+                self._drop(rival, party, revision)
+        return True
+
     def _clashes(self, formula: Formula) -> bool:
         return formula not in self._prevailing and any(self.contradicted_by(formula))
 
@@ -124,7 +149,7 @@ class Hearing(BeliefBase):
         """Drop each word that overturns what the agent would believe without anyone's."""
         while attacks := self._attacks():
             for word, claim in attacks.items():
-                self.upheld[claim] = min(self._witnesses[claim_of(word)][1])
+                self.upheld[claim] = min(self.witnesses(word))
                 self.give_up(word, revision)
                 if word in revision.gained:
                     revision.gained.remove(word)
@@ -159,27 +184,12 @@ class Hearing(BeliefBase):
             if isinstance(step, Rule) and any(map(self._is_datum, argument.part_for(claim).steps)):
                 points += filter(is_rule_atom, step.undercutters)
             for point in points:
-                for word in self._words_for(point, by_own_rule=not isinstance(step, Rule)):
+                for word in self.last_words(point, self._is_mere_word, isinstance(step, Rule)):
                     yield word, without_line(claim)
 
     def _is_datum(self, claim: Literal) -> bool:
         claim = without_line(claim)
         return bool(quantity_of(claim)) or self.brief.is_row(claim) or claim in self._looked_up
-
-    def _words_for(self, claim: Literal, by_own_rule: bool) -> list[Formula]:
-        """The last word in each argument for a claim. Unless `by_own_rule`, it is the last step."""
-        words: list[Formula] = []
-
-        def allowed(step: Formula) -> bool:
-            if self._is_mere_word(step):
-                return as_stated(step) not in words
-            return by_own_rule or conclusion_of(step) != claim
-
-        while argument := next(self.theory.arguments(claim, allowed=allowed), None):
-            if not (heard := list(filter(self._is_mere_word, argument.listed()))):
-                break
-            words.append(heard[-1])
-        return words
 
     def _is_admission(self, by: str, changes: Mapping[Formula, bool], dialogue: Dialogue) -> bool:
         """Whether to believe a party would make one of its offers worse for the agent, and no offer
@@ -215,8 +225,9 @@ class Hearing(BeliefBase):
                     self.hearsay.lapse(commitment.by, commitment.made)
 
     def _withdraw(self, claim: Literal, by: str, revision: Revision) -> None:
-        """With a claim goes the party's rule for it, or the agent would conclude it again."""
-        for formula in filter(None, (claim, self._reasons.pop((by, claim), None))):
+        """With a claim go the party's rules for it, or the agent would conclude it again."""
+        self._inferred.discard((by, claim))
+        for formula in (claim, *self.last_words(claim, lambda f: by in self.witnesses(f))):
             self.hearsay.withdraw(Word(by, formula))
             self._drop(formula, by, revision)
 

@@ -109,7 +109,7 @@ class Beliefs(Hearing):
         """What the agent took on whose word, and what that changed."""
         name = self.name
         for party, formulas in self.hearsay.by_party().items():
-            yield self.hearsay.took(party, formulas)
+            yield from self.hearsay.took_formulas(party, formulas)
             with self.supposing(self.without(party)) as other:
                 without = other.result(dialogue) - other.reservation
             if other.conditions == self.conditions:
@@ -120,7 +120,8 @@ class Beliefs(Hearing):
             else:
                 yield f"That changed what deals are worth to {name}, but there is none."
         for own, party in self.upheld.items():
-            yield Sentence("{} kept to {:quoted}, against the word of {}.", name, own, party)
+            if self.theory.justifies(own):
+                yield Sentence("{} kept to {:quoted}, against the word of {}.", name, own, party)
         for own, claim in self.overruled.items():
             party = self._prevailing[claim]
             yield Sentence("{} gave up its own {:quoted}, on the word of {}.", name, own, party)

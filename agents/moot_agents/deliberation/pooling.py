@@ -1,21 +1,23 @@
 """Beliefs that take in all that is said, and leave its conflicts to grounded semantics."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from itertools import filterfalse, takewhile
 from typing import Any
 
 from moot_agents.deliberation.beliefs import Beliefs
 from moot_agents.deliberation.brief import Brief
-from moot_agents.hearsay.ledger import Hearsay, claim_of
-from moot_agents.knowledge.beliefs import Revision
+from moot_agents.hearsay.ledger import Hearsay, Word
+from moot_agents.knowledge.beliefs import Cell, Revision, cell_of
 from moot_protocols.deliberation import Dialogue, Move, Terms
 from moot_protocols.deliberation.inquiry import Inquiry
 from moot_protocols.deliberation.moves import UNVALUED
+from moot_protocols.deliberation.patterns import question_for
 from moot_protocols.deliberation.syllogism import doubts_goal, serves_goal
-from moot_protocols.logic import Formula, Literal, Rule, negate
+from moot_protocols.logic import Formula, Literal, Rule, mentions, negate
 from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.knowledge import Query
 from moot_protocols.logic.parser import predicate_of
 
 
@@ -141,12 +143,36 @@ class PooledBeliefs(Beliefs):
         return revision
 
     def hear_party(self, move: Move, dialogue: Dialogue) -> Revision:
-        revision = Revision()
-        for formula in super().hear_party(move, dialogue).lost:
+        revision, dropped = Revision(), super().hear_party(move, dialogue)
+        if self.unsaid and move.act == "tell" and move.by not in self.distrusted:
+            self._drop_stale(move, dialogue.inquiry, dropped)
+        for formula in dropped.lost:
             self.theory.add(formula)  # it may have other witnesses in this dialogue
             self._weigh(formula, dialogue.inquiry, revision)
             self._forget(None)
         return revision
+
+    def rechecks(self, inquiry: Inquiry) -> Iterator[Literal]:
+        """Questions on the remembered values that bear on the dialogue. A holder tells only the
+        values that meet a rule, so it would pass over one that has ceased to. They name nothing
+        that has not been said."""
+        if not self.unsaid:
+            return
+        named = set(inquiry.options).union(*map(mentions, (*inquiry.spoken, *inquiry.opened)))
+        for cell, values in self._values.items():
+            old = [v for v in values if v in self.unsaid] if named.issuperset(cell[1:]) else ()
+            if old and len(inquiry.irrelevant(old)) < len(old):
+                yield _question(cell)
+
+    def _drop_stale(self, move: Move, inquiry: Inquiry, revision: Revision) -> None:
+        """Today's figure replaces any that it remembers, and a party's answer its earlier one."""
+        for told, cell in zip(move.because, map(cell_of, move.because), strict=True):
+            for old in sorted(self.unsaid.intersection(self._values.get(cell or (), ()))):
+                if cell and _question(cell) in inquiry.questions:
+                    self.hearsay.withdraw(Word(move.by, old))
+                    self.drop_witness(old, move.by, revision)
+                if old in self.rivals(told):
+                    self.give_up(old, revision)
 
     def concerned(self, move: Move, inquiry: Inquiry) -> list[Literal] | None:
         """The options that a move's rules have as conditions; None if it may bear on any."""
@@ -234,7 +260,8 @@ class PooledBeliefs(Beliefs):
 
     def _behind(self, formula: Formula, inquiry: Inquiry) -> set[str]:
         """The witnesses that the agent trusts, of this dialogue and of earlier ones."""
-        witnesses = set(inquiry.witnesses.get(formula, ())) - self.distrusted
-        if remembered := self._witnesses.get(claim_of(formula)):
-            witnesses |= remembered[1]
-        return witnesses
+        return (set(inquiry.witnesses.get(formula, ())) - self.distrusted) | self.witnesses(formula)
+
+
+def _question(cell: Cell) -> Literal:
+    return question_for(Query(cell[0], (*cell[1:], None)))

@@ -77,7 +77,7 @@ class Voter(Believer[Dialogue, Brief]):
         winner = dialogue.outcome() if self.mind.goals and taken else None
         cases = list(self.mind.cases_for(winner)) if winner else []
         for party, formulas in taken.items():
-            yield self.hearsay.took(party, formulas)
+            yield from self.hearsay.took_formulas(party, formulas)
             given = set(formulas)
             if effects := [case.claim for case in cases if not given.isdisjoint(case.listed())]:
                 template = "{} relies on that word to expect that {:name} leads to {:quoted}."

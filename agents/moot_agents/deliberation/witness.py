@@ -195,7 +195,7 @@ class _Search:
         self._unaskable: dict[Literal, None] = {}
         self._raised: set[Literal] = set()
         self._supplied: dict[Literal, int] = defaultdict(int)
-        for question in (*witness.goals, *needs.claims):
+        for question in (*witness.goals, *needs.claims, *witness.mind.rechecks(self._inquiry)):
             self._ask(question)
         for question in needs.columns:
             self._ask_privately(question)

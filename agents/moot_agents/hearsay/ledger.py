@@ -1,14 +1,14 @@
 """Whose word an agent has taken in one dialogue, whose has failed, and what that does to memory."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from moot_agents.hearsay.memory import Memory
 from moot_agents.knowledge.spellings import shape_of, subject_of
 from moot_protocols import Sentence
-from moot_protocols.logic import Formula, Literal, Rule
+from moot_protocols.logic import Formula, Literal, Rule, negate
 from moot_protocols.prose import counted
 
 LAPSE = 0.4
@@ -38,18 +38,29 @@ class Word(NamedTuple):
     @property
     def subject(self) -> Hashable:
         """What a later word of the party's must be about, to take this one's place."""
-        about = subject_of(claim_of(self.formula)) if self.kind == SAYS else self.formula
-        return self.by, self.kind, about
+        return self.by, self.kind, subject_of(claim_of(self.formula))
 
     @property
     def shape(self) -> Hashable:
         return self.by, self.kind, shape_of(claim_of(self.formula))
+
+    def is_outdated_by(self, later: "Word") -> bool:
+        """For two words on one subject: whether the later denies this, or gives another figure."""
+        old, new = shape_of(claim_of(self.formula)), shape_of(claim_of(later.formula))
+        return old == negate(new) or (old != new and "~" not in (old[0], new[0]))
 
 
 def _words_in(memory: Memory | None) -> Iterator[Word]:
     for by, kinds in memory.beliefs.items() if memory else ():
         for kind, formulas in kinds.items():
             yield from (Word(by, formula, kind) for formula in formulas)
+
+
+def _by_subject(words: Iterable[Word]) -> dict[Hashable, list[Word]]:
+    found = defaultdict(list)
+    for word in words:
+        found[word.subject].append(word)
+    return found
 
 
 class Hearsay:
@@ -78,9 +89,12 @@ class Hearsay:
     def has_memory(self) -> bool:
         return self._memory is not None
 
+    def credit(self, party: str) -> float:
+        """What the word of a party is worth. The party may be absent."""
+        return self._trust_in(party) * self._shares.get(party, 1)
+
     def trusts(self, party: str) -> bool:
-        """Whether anything is taken on the word of a party, which may be absent."""
-        return self._trust_in(party) * self._shares.get(party, 1) > 0
+        return self.credit(party) > 0
 
     def lapse(self, party: str, occasion: Hashable, share: float = LAPSE) -> None:
         """A party's word has been retracted or refuted. Each occasion counts once."""
@@ -95,11 +109,8 @@ class Hearsay:
         return (w for w in _words_in(self._memory) if w.kind == kind and self.trusts(w.by))
 
     @cached_property
-    def _by_subject(self) -> dict[Hashable, list[Word]]:
-        words = defaultdict(list)
-        for word in _words_in(self._memory):
-            words[word.subject].append(word)
-        return words
+    def _remembered(self) -> dict[Hashable, list[Word]]:
+        return _by_subject(_words_in(self._memory))
 
     def withdraw(self, word: Word) -> None:
         """Do not remember this word, unless it is taken again."""
@@ -111,8 +122,8 @@ class Hearsay:
         figure for."""
         if not self._memory:
             return []
-        earlier = self._by_subject.get(word.subject, ())
-        outdated = [old for old in earlier if old.shape != word.shape]
+        earlier = self._remembered.get(word.subject, ())
+        outdated = [old for old in earlier if old.is_outdated_by(word)]
         self._withdrawn.update(old.shape for old in outdated)
         return outdated
 
@@ -123,10 +134,15 @@ class Hearsay:
             return memory
         known = {word.shape for word in _words_in(self._memory)} - self._withdrawn
         new = [word for word in self.taken if word.shape not in known]
-        subjects = {word.subject for word in new}
-        old = (w for w in _words_in(memory) if w.shape not in self._withdrawn)
+        latest = _by_subject(new)
+        old = (
+            word
+            for word in _words_in(memory)
+            if word.shape not in self._withdrawn
+            and not any(map(word.is_outdated_by, latest.get(word.subject, ())))
+        )
         beliefs: dict[str, dict[str, list[Formula]]] = defaultdict(lambda: defaultdict(list))
-        for by, formula, kind in (*(w for w in old if w.subject not in subjects), *new):
+        for by, formula, kind in dict.fromkeys((*old, *new)):
             beliefs[by][kind].append(formula)
         shares = dict(memory.trust)
         for party in self.trust:
@@ -148,12 +164,19 @@ class Hearsay:
             taken[word.by].append(word.formula)
         return taken
 
-    def took(self, party: str, clauses: Iterable[str]) -> Sentence:
-        listed = list(clauses)
-        more = f"; and {len(listed) - MAX_LISTED:,} more" if listed[MAX_LISTED:] else ""
-        when = "" if party in self.trust else ", given in an earlier dialogue"
-        template = "On the word of {}{}, {} holds: {:clause ;}{}."
-        return Sentence(template, party, when, self._name, listed[:MAX_LISTED], more)
+    def took(self, party: str, clauses: Iterable[str], earlier: bool = False) -> Iterator[Sentence]:
+        """A sentence on what it holds on a party's word, if there is anything."""
+        if listed := list(clauses):
+            more = f"; and {len(listed) - MAX_LISTED:,} more" if listed[MAX_LISTED:] else ""
+            when = ", given in an earlier dialogue" if earlier else ""
+            template = "On the word of {}{}, {} holds: {:clause ;}{}."
+            yield Sentence(template, party, when, self._name, listed[:MAX_LISTED], more)
+
+    def took_formulas(self, party: str, formulas: Collection[Formula]) -> Iterator[Sentence]:
+        """The same, with what it only remembers set apart."""
+        old = self.unsaid if party in self.trust else set(formulas)
+        yield from self.took(party, (f for f in formulas if f not in old))
+        yield from self.took(party, (f for f in formulas if f in old), earlier=True)
 
     def distrust(self) -> Iterator[str]:
         """Sentences on the parties that it does not trust, or trusts less than it did."""

@@ -1,14 +1,27 @@
 """A belief base, and the revision that every protocol which argues has in common."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from moot_agents.hearsay.ledger import Hearsay, Word, claim_of
+from moot_agents.hearsay.ledger import SLIP, Hearsay, Word, claim_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, Theory, negate
-from moot_protocols.logic.formulas import conclusion_of
+from moot_protocols.logic.formulas import as_stated, conclusion_of
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.quantities import is_gap, quantity_of, without_line
+from moot_protocols.values import split
+
+Cell = tuple[str, ...]
+"""A predicate with all but the last of its arguments."""
+
+
+def cell_of(formula: Formula) -> Cell | None:
+    """What a fact gives a value to: a figure, or for some key a text."""
+    if isinstance(formula, Rule) or formula[0] in "~(":
+        return None
+    predicate, arguments = split(formula)
+    return (predicate, *arguments[:-1]) if arguments[1:] else quantity_of(formula)
 
 
 @dataclass
@@ -28,6 +41,8 @@ class BeliefBase:
         self.theory, self.hearsay, self._tables = theory, hearsay, tables
         self._witnesses: dict[Literal, tuple[Formula, set[str]]] = {}
         """By its claim, each formula held only on others' word, and who gave it."""
+        self._values: dict[Cell, dict[Formula, None]] = defaultdict(dict)
+        """The values that it has taken on others' word. It may have given some up since."""
         self.unsaid = hearsay.unsaid
         self._own_premises: KnowledgeBase | None = None
         self.spelt: Callable[[Formula], Formula] = lambda formula: formula
@@ -39,6 +54,32 @@ class BeliefBase:
 
     def is_hearsay(self, formula: Formula) -> bool:
         return claim_of(formula) in self._witnesses
+
+    def witnesses(self, formula: Formula) -> set[str]:
+        """Those on whose word it holds a formula."""
+        return self._witnesses.get(claim_of(formula), (formula, set()))[1]
+
+    def rivals(self, claim: Literal) -> list[Literal]:
+        """The hearsay that denies a claim, or gives another figure for it."""
+        figures = filter(quantity_of, self._values.get(quantity_of(claim) or (), ()))
+        return [f for f in (negate(claim), *figures) if f != claim and f in self._witnesses]
+
+    def last_words(
+        self, claim: Literal, is_word: Callable[[Formula], bool], at_top: bool = True
+    ) -> list[Formula]:
+        """The last word in each argument for a claim. `at_top`, it must be the last step."""
+        words: list[Formula] = []
+
+        def allowed(step: Formula) -> bool:
+            if is_word(stated := as_stated(step)):
+                return stated not in words
+            return not at_top or conclusion_of(step) != claim
+
+        while argument := next(self.theory.arguments(claim, allowed=allowed), None):
+            if not (found := list(filter(is_word, argument.listed()))):
+                break
+            words.append(found[-1])
+        return words
 
     def words(self) -> Iterator[Word]:
         """What it holds on others' word, less what it has reason to deny."""
@@ -74,25 +115,37 @@ class BeliefBase:
         kept = [(by, formula) for by, formula in new if not any(self.contradicted_by(formula))]
         theory.expect_changes(len(kept))
         for by, formula in kept:
-            theory.add(formula)
+            self._add_hearsay(formula).add(by)
             self.unsaid.add(formula)
-            self._witnesses.setdefault(claim_of(formula), (formula, set()))[1].add(by)
+
+    def _add_hearsay(self, formula: Formula) -> set[str]:
+        self.theory.add(formula)
+        if cell := cell_of(formula):
+            self._values[cell][formula] = None
+        return self._witnesses.setdefault(claim_of(formula), (formula, set()))[1]
 
     def hear_word(self, claim: Formula, by: str, occasion: int, revision: Revision) -> None:
         """A party stands by a claim, and so no longer by what it once said against that."""
         for old in self.hearsay.supersede(Word(by, claim)):
-            if not quantity_of(claim_of(claim)) or old.formula[0] == "~":  # a figure may change
+            if "~" in (old.formula[0], claim[0]):  # a figure may change
                 self.hearsay.lapse(by, occasion)
             if (formula := self.spelt(old.formula)) in self.unsaid:
                 self.drop_witness(formula, by, revision)
+        if self.unsaid and not isinstance(claim, Rule):
+            contrary = negate(claim)
+            for rule in self.last_words(
+                contrary, lambda f: f in self.unsaid and by in self.witnesses(f)
+            ):
+                self.hearsay.lapse(by, occasion, SLIP)
+                self.hearsay.withdraw(Word(by, rule))
+                self.drop_witness(rule, by, revision)
 
     def take_in(
         self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision
     ) -> None:
         """Add the fresh formulas as hearsay, and count a speaker as witness to those given."""
         for formula in fresh:
-            self.theory.add(formula)
-            self._witnesses[claim_of(formula)] = formula, set()
+            self._add_hearsay(formula)
         revision.gained += fresh
         for formula in given:
             if (heard := self._witnesses.get(claim_of(formula))) and heard[0] == formula:

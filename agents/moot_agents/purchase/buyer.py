@@ -226,7 +226,8 @@ class Buyer(Role):
         met = (d for d in dialogue.commitments[self.name] if dialogue.standing(d) == "met")
         bought = next(met, None)
         for adviser, criteria in self._advice().items():
-            yield self.agent.hearsay.took(adviser, criteria_worded(criteria))
+            earlier = adviser not in self.adopted
+            yield from self.agent.hearsay.took(adviser, criteria_worded(criteria), earlier)
             if bought and (added := bought.option.merit(criteria) + bought.option.price):
                 template = "That word adds {:,.12g} to what {:name} is worth to {}."
                 yield Sentence(template, added, bought.option.item, self.name)
