@@ -177,6 +177,23 @@ async def test_a_link_that_moot_cut_is_renewed_though_the_dialogue_is_over(proso
 
 
 @pytest.mark.needs("prosody")
+async def test_presence_is_kept_across_a_link_that_moot_renews(prosody, kind):
+    async with running(make(prosody, "ann", kind)) as (ann,):
+        ann.add_behaviour(playing := moot.ParticipantBehaviour(seat("ann", terms("renewed"))))
+        await until(lambda: playing.id)
+        ann.presence.set_presence(show=PresenceShow.DND, status="in a meeting", priority=5)
+        await settled(ann)
+        echoes, back = [], asyncio.Event()  # a server tells a client of its own presence
+        ann.client.add_event_handler("presence", echoes.append)
+        ann.client.add_event_handler("session_start", lambda _: back.set())
+        ann.client.abort()
+        await soon(back.wait())
+        await settled(ann), await settled(ann)
+        last = [echo for echo in echoes if echo["from"] == ann.client.boundjid][-1]
+        assert (last["show"], last["status"], last["priority"]) == ("dnd", "in a meeting", 5)
+
+
+@pytest.mark.needs("prosody")
 @pytest.mark.parametrize(
     ("presence", "cause"),
     [({"priority": -1}, "priority -1"), ({"presence_type": PresenceType.UNAVAILABLE}, "unavail")],

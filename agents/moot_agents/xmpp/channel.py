@@ -161,7 +161,7 @@ class Channel:
         client = self._agent.client
         self._loop: asyncio.AbstractEventLoop = client.loop
         kind = OwnHooks if isinstance(client, Client) else StockHooks
-        self._hooks = kind(client, self._take, lambda: self._gauge.heard())
+        self._hooks = kind(self._agent, self._take, lambda: self._gauge.heard())
 
         def if_current(handler: Callable[[], None]) -> Callable[[object], None]:
             # SPADE's keepalive goes on reconnecting the client of an earlier start().

@@ -16,10 +16,10 @@ class OwnHooks:
     has_dropped = False
 
     def __init__(
-        self, client: Client, take: Callable[[Element], bool], heard: Callable[[], None]
+        self, agent: Any, take: Callable[[Element], bool], heard: Callable[[], None]
     ) -> None:
-        self.client = client
-        client.take, client.on_data = take, heard
+        self.client: Client = agent.client
+        self.client.take, self.client.on_data = take, heard
 
     def drop(self) -> None:
         self.client.drop()
@@ -35,10 +35,10 @@ class StockHooks:
     """The adapter for SPADE's client, which by itself takes over a minute to reconnect."""
 
     def __init__(
-        self, client: Any, take: Callable[[Element], bool], heard: Callable[[], None]
+        self, agent: Any, take: Callable[[Element], bool], heard: Callable[[], None]
     ) -> None:
-        self.client = client
-        self._take, self._heard = take, heard
+        self.client = client = agent.client
+        self._presence, self._take, self._heard = agent.presence, take, heard
         self._keepalive = client.plugin["xep_0199"]
         self._added_seconds = 0
         self.has_dropped = self._was_displaced = False
@@ -63,7 +63,13 @@ class StockHooks:
     def _connect(self, is_wanted: Callable[[], bool]) -> None:
         client = self.client
         if is_wanted() and not (client.is_connected() or client.is_connecting()):
+            client.add_event_handler("session_start", self._restore_presence, disposable=True)
             client.connect(*client.custom_address or ())
+
+    def _restore_presence(self, event: object) -> None:
+        """SPADE begins each session with a blank presence, whatever the agent had set."""
+        if known := self._presence.current_presence:
+            self._presence.set_presence(known.type, known.show, known.status, known.priority)
 
     def _note_stream_error(self, error: Any) -> None:
         self._was_displaced = error["condition"] == "conflict"
