@@ -1,4 +1,5 @@
 import asyncio
+import errno
 import gc
 import inspect
 from contextlib import closing
@@ -7,10 +8,12 @@ import pytest
 
 import moot
 from moot_agents.deliberation import Inquirer
+from moot_agents.storage import disk
 from moot_agents.storage.journal import Journal
 from moot_agents.xmpp.archive import JOURNALS_SERVED
 from tests.embedding.support import (
     BRIEFS,
+    SCENARIO,
     TERMS,
     Guest,
     Pause,
@@ -20,6 +23,7 @@ from tests.embedding.support import (
     seat,
     terms,
     trio,
+    until,
 )
 from tests.hearsay.support import kept, remembering
 from tests.xmpp.support import settled, soon
@@ -95,6 +99,69 @@ async def test_a_referee_whose_journal_is_cut_stops_and_announces_nothing(broker
         assert not playing.state.log.batches
     with closing(Journal(path, create=False)) as journal:
         assert journal.log("whole").closing and not journal.is_closed("cut")
+
+
+async def test_a_service_resumes_once_its_full_disk_has_room_again(broker, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def convene(id):
+        return asyncio.create_task(moot.convene(referee, terms(id), journal=tmp_path / "journal"))
+
+    pause = Pause()
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        guest, _ = Guest(ann, strategy=pause.strategy), Guest(ben)
+        begun = convene("begun")
+        await soon(pause.reached.wait())
+        with monkeypatch.context() as patch:
+            patch.setattr(disk, "sync", full)
+            pause.over.set()
+            for convening in (begun, convene("new")):
+                with pytest.raises(moot.RunFailed, match="No space"):
+                    await soon(convening)
+        for id in ("begun", "new"):
+            assert_verified(await soon(convene(id)))
+            assert_verified(await guest.next())
+
+
+async def test_an_agent_that_is_stopped_while_it_hears_the_end_gets_the_verdict(broker, tmp_path):
+    class Slow(Inquirer):
+        async def hear(self, move, dialogue):
+            if dialogue.finished:
+                await asyncio.Event().wait()
+            super().hear(move, dialogue)
+
+    key, last = tmp_path / "key", moot.run(SCENARIO).moves[-1].by
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        slow, other = (ann, ben) if last == "ben" else (ben, ann)
+        guest, _ = Guest(slow, key, strategy=Slow), Guest(other)
+        assert_verified(await soon(moot.convene(referee, TERMS)))
+        (playing,) = (b for b in slow.behaviours if isinstance(b, moot.ParticipantBehaviour))
+        await until(lambda: playing.current_state == "Closed")
+        await slow.stop()
+        assert "stopped" in str(await guest.next())
+        await until(lambda: playing not in slow.behaviours)
+        guest = Guest(again := make(broker, slow.name, moot.Agent), key)
+        async with running(again):
+            assert_verified(await guest.next())
+    assert list(tmp_path.iterdir()) == [key]
+
+
+async def test_convening_again_while_an_agent_has_yet_to_leave_gives_the_verdict(broker, tmp_path):
+    class Slow(Inquirer):
+        async def hear(self, move, dialogue):
+            if dialogue.finished and move.by != self.name:
+                await heard.wait()
+            super().hear(move, dialogue)
+
+    heard, journal = asyncio.Event(), tmp_path / "journal"
+    async with trio(broker, moot.Agent) as (referee, ann, ben):
+        Guest(ann, strategy=Slow), Guest(ben, strategy=Slow)
+        first = await soon(moot.convene(referee, terms("twice"), journal=journal))
+        referee.add_behaviour(again := moot.RefereeBehaviour(terms("twice"), journal=journal))
+        await until(lambda: hasattr(again, "state"))
+        heard.set()
+        assert (await soon(again.verdict())).to_json() == first.to_json()
 
 
 async def test_the_latest_journals_are_served_and_the_rest_are_closed(broker, tmp_path):

@@ -239,8 +239,9 @@ def test_a_full_disk_loses_nothing(path):
             journal.commit()
         assert path.stat().st_size == size
         assert journal.log("a").batches == [batch(0)]
+        journal.add_batch("a", batch(1))
         journal.commit()
-    assert positions(path) == [0, 1, 2]
+    assert positions(path) == [0, 1]
 
 
 def test_a_commit_whose_sync_fails_is_taken_back_even_from_a_reader(path, monkeypatch):
@@ -256,6 +257,7 @@ def test_a_commit_whose_sync_fails_is_taken_back_even_from_a_reader(path, monkey
             patch.setattr(disk, "sync", fail)
             journal.commit()
         assert len(reader.log("a").batches) == 1
+        journal.add_batch("a", batch(1))
         journal.commit()
         assert len(reader.log("a").batches) == 2
 
@@ -307,8 +309,8 @@ def test_a_journal_that_is_changed_under_its_referee_is_left_as_it_was_found(tmp
         with closing(Journal(path)) as journal:
             change(path, path.read_bytes())
             found = path.read_bytes()
-            journal.add_batch("a", batch(2))
             for _ in range(2):
+                journal.add_batch("a", batch(2))
                 with pytest.raises(JournalError, match="another program"):
                     journal.commit()
         assert path.read_bytes() == found

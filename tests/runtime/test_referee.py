@@ -13,7 +13,9 @@ from spade.message import Message
 from spade.template import Template
 
 import moot
+from moot import registry
 from moot_agents.core.machines import REFEREE
+from moot_agents.core.referee_state import RefereeState, draft_charter
 from moot_agents.deliberation import Inquirer
 from moot_agents.errors import RunFailed
 from moot_agents.storage.journal import Journal
@@ -23,7 +25,7 @@ from moot_agents.xmpp.stanzas import write_stanza
 from moot_protocols.acl import Envelope, Join, Log, Offer, Refused, Sync
 from moot_protocols.admission import Keys
 from moot_protocols.limits import MESSAGE_BURST
-from moot_protocols.record import Signer
+from moot_protocols.record import Acceptance, DialogueLog, Signer
 from tests.runtime.support import (
     PATIENCE,
     Puppet,
@@ -35,6 +37,15 @@ from tests.runtime.support import (
 )
 
 PROPOSE, SKIP = {"act": "propose", "about": "pub"}, {"act": "skip"}
+
+
+def test_the_order_of_joining_does_not_show_in_the_record():
+    scenario = dinner()
+    charter = draft_charter(scenario.terms, admission_for(scenario, "late"), Signer())
+    state = RefereeState(DialogueLog(charter), registry.protocol)
+    for name in ("cleo", "ann", "ben"):
+        state.admit(name, Acceptance.of(charter, name, Signer()))
+    assert list(state.log.acceptances) == ["ann", "ben", "cleo"]
 
 
 @pytest.fixture

@@ -102,7 +102,8 @@ class RefereeState:
             return False
         if not acceptance.accepts(self.log.charter, name):
             raise RefusalError("signature", "the signature is not over these terms.")
-        self.log.acceptances[name] = acceptance
+        # Sorted as the journal gives them back, so that a transcript is the same after a restart.
+        self.log.acceptances = dict(sorted({**self.log.acceptances, name: acceptance}.items()))
         return True
 
     def holds(self, batch: Batch) -> bool:

@@ -130,12 +130,13 @@ class LoopRunner(Runner):
                 self._start()
 
     def close(self) -> None:
-        """Abandon any call that is still running."""
+        """Abandon any call that is still running, and end `work`."""
         with self.lock:
             self._is_closed = True
             self._abandon()
         if self._timer:
             self._timer.cancel()
+        self._on_idle()
 
     def _advance(self, outcome: Outcome | None = None) -> None:
         """Report the call that has ended, if any, and take the next. Needs the lock."""

@@ -132,15 +132,16 @@ class Journal:
         self._pending.append((conversation, "closing", "", closing.model_dump_json()))
 
     def commit(self) -> None:
-        """Make every addition durable, or raise `JournalError` and keep them all waiting."""
-        if not self._pending:
+        """Make every addition durable, or raise `JournalError` and drop them all: a dialogue
+        that is resumed goes on from what the file holds."""
+        additions, self._pending = self._pending, []
+        if not additions:
             return
         with self._reporting("cannot be written"):
             if not self._writable:
                 raise ValueError("it was opened only to be read")
             self._check_unchanged()
-            self._append(self._pending)
-        self._pending.clear()
+            self._append(additions)
 
     def conversations(self, only_open: bool = False) -> list[str]:
         places = self._current().items()

@@ -300,8 +300,6 @@ class ParticipantBehaviour(Conversation[Conclusion]):
 
     async def conclude(self) -> None:
         """Verify the record, and let the strategy hear the last moves."""
-        if not self.keep:
-            self.transmit(self.admission.referee, Leave())
         while self.state.check_next():
             await asyncio.sleep(0)
         closed, player = self.state.verified(), self.runner.player
@@ -310,11 +308,11 @@ class ParticipantBehaviour(Conversation[Conclusion]):
                 await self.runner.work()
         if player.seat.memory:
             self.narration.add_notes(await asyncio.to_thread(player.remember, self.state.head))
+        if self.ended.is_set():
+            return  # the caller has had an error instead, so a restart must find the files
         self._narrate(everything=True)
         conclusion = Conclusion(closed, self.narration.notes)
-        if not self.keep:
-            self._discard_files()
-        elif self.keep(conclusion):
+        if not self.keep or self.keep(conclusion):
             self.transmit(self.admission.referee, Leave())
             self._discard_files()
         self.succeed(conclusion)

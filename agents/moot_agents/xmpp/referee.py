@@ -16,6 +16,7 @@ from moot_agents.running.observer import Observer
 from moot_agents.xmpp.account import Stanza
 from moot_agents.xmpp.allowance import Allowance
 from moot_agents.xmpp.archive import Archive, answer_to, read_request, refuse
+from moot_agents.xmpp.channel import Channel
 from moot_agents.xmpp.conversation import Arrival, Conversation
 from moot_protocols.acl import (
     PROGRESS,
@@ -137,6 +138,7 @@ class RefereeBehaviour(Conversation[RefereeState]):
         """Open the dialogue or read it from the journal, and start receiving its messages."""
         state = self.state = self._dialogue(self.agent.jid.bare)
         agents, id = state.terms.agents, state.admission.conversation
+        await self._outlast_earlier(id)
         self._allowances = {name: Allowance() for name in agents}
         self._announcements = Announcements(agents, state.length)
         may_be_old = self.archive.holds(id) and not self.journal_is_current
@@ -150,6 +152,14 @@ class RefereeBehaviour(Conversation[RefereeState]):
             self._narrate(batch)
         await self.archive.store_charter(state)
         self.invite()
+
+    async def _outlast_earlier(self, id: str) -> None:
+        """A behaviour that has given its verdict keeps the id until its agents have left."""
+        for other in tuple(Channel.of(self.agent).watchers):
+            if isinstance(other, RefereeBehaviour) and other.id == id and other.state.log.closing:
+                await other.ended.wait()
+        if self.ended.is_set():
+            raise RunFailed("the behaviour has ended")
 
     def invite(self) -> None:
         """Send the charter to the agents that are awaited, if it is time to."""
