@@ -25,7 +25,6 @@ import moot
 from benchmarks.harness import Options, Row, best_of, duration
 from moot.studies.exchange import contested, pilotti
 
-TIMES_THE_PEER = 2
 SECONDS_TO_ANSWER = 0.05
 
 
@@ -39,11 +38,8 @@ def measure(options: Options) -> Iterator[Row]:
         if peer is None:
             yield Row(*row)
         else:
-            met, lead = (
-                rate >= TIMES_THE_PEER * peer,
-                rate / peer if strategy == "default" else None,
-            )
-            yield Row(*row, f"NegMAS {peer:,.0f} offers/s", f"{TIMES_THE_PEER} × peer", met, lead)
+            lead = rate / peer if strategy == "default" else None
+            yield Row(*row, f"NegMAS {peer:,.0f} offers/s", lead=lead)
     rate = _utterance_rate([pilotti(chance, plans=20) for _ in range(100)], "default")
     yield Row("Exchange utterances, default", "Python", "20 plans a goal", f"{rate:,.0f}/s")
 

@@ -1,9 +1,8 @@
-# Finance bargains with one of these vendors. tender.py replaces its reservation value.
+# Finance bargains with one vendor. These are the figures for globex, with initech to fall back on;
+# tender.py puts in those of whichever vendors the departments have chosen.
 protocol: bargaining
-issues: {price: {from: 60000, to: 140000, step: 500}}
+issues:
+  price: {from: 60000, to: 118000, step: 500}     # up to the vendor's quote
 agents:
-  finance: {utility: {price: {60000: -60000, 140000: -140000}}, reservation: -125000}
-  acme: {utility: &price {price: {60000: 60000, 140000: 140000}}, reservation: 75000}
-  globex: {utility: *price, reservation: 95000}
-  initech: {utility: *price, reservation: 90000}
-  umbrella: {utility: *price, reservation: 120000}
+  finance: {worth: -price, reservation: -104000}  # the runner-up's quote
+  vendor: {worth: price, reservation: 95000}      # its floor, which finance does not know

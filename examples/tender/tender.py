@@ -11,34 +11,38 @@ import moot
 HERE = Path(__file__).parent
 
 
-def step(name: str, scenario: dict) -> moot.Verdict:
+def figures(file: str) -> dict[str, int]:
+    _, *rows = csv.reader((HERE / file).read_text().splitlines())
+    return {vendor: int(figure) for vendor, figure in rows}
+
+
+def step(name: str, scenario: dict):
     verdict = moot.run(scenario, xmpp=True)
     verdict.save(f"{name}.json")
     print(f"{name}: {verdict.headline()}")
     if not verdict.ok:  # an agent that failed has not turned anything down
         raise SystemExit("\n".join(verdict.faults))
-    return verdict
+    return verdict.outcome
 
 
 def tender() -> str:
     choice = moot.load(HERE / "choice.yaml").written()
-    if not (winner := step("1-choice", choice).outcome):
+    if not (winner := step("1-choice", choice)):
         return "No vendor will do."
-
     # The first dialogue named no more vendors than it had to, so ask again without the winner.
     choice["agents"]["finance"]["requires"]["is a second choice"] = f'vendor != "{winner}"'
-    runner_up = step("2-runner-up", choice).outcome
+    runner_up = step("2-runner-up", choice) or winner
 
-    # The runner-up's quote is what finance falls back on, unless the winner's own is lower.
-    with (HERE / "quotes.csv").open() as file:
-        quotes = {row["vendor"]: int(row["quote"]) for row in csv.DictReader(file)}
-    fallback = min(runner_up or winner, winner, key=quotes.__getitem__)
-    contract = moot.load(HERE / "contract.yaml").written()
-    contract["agents"] = {name: contract["agents"][name] for name in ("finance", winner)}
-    contract["agents"]["finance"]["reservation"] = -quotes[fallback]
-    if deal := step("3-contract", contract).outcome:
-        return f"Sign with {winner} at {deal['proposal']['price']}."
-    return f"Sign with {fallback} at its quote of {quotes[fallback]}."
+    quotes, floors = figures("quotes.csv"), figures("floors.csv")
+    for number, vendor in enumerate(dict.fromkeys([winner, runner_up]), 3):
+        contract = moot.load(HERE / "contract.yaml").written()
+        contract["issues"]["price"]["to"] = quotes[vendor]
+        agents = contract["agents"]
+        agents["finance"]["reservation"] = -quotes[runner_up]
+        agents[vendor] = agents.pop("vendor") | {"reservation": floors[vendor]}
+        if deal := step(f"{number}-{vendor}", contract):
+            return f"Sign with {vendor} at {deal['proposal']['price']}."
+    return f"Sign with {runner_up} at its quote of {quotes[runner_up]}."
 
 
 if __name__ == "__main__":

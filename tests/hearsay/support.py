@@ -64,7 +64,8 @@ def scripted(*moves):
 
 
 def run(scenario, *moves, **options):
-    verdict = moot.run(scenario, strategies=scripted(*moves) if moves else None, **options)
+    options.setdefault("strategies", scripted(*moves) if moves else None)
+    verdict = moot.run(scenario, **options)
     assert verdict.ok and verdict.finished, verdict.faults
     return verdict
 

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 from threading import Barrier
 
 import pytest
@@ -25,6 +26,7 @@ from tests.hearsay.support import (
     scripted,
 )
 from tests.hearsay.test_trust import choice
+from tests.requirements import with_rules
 
 OFFER = {"act": "offer", "proposal": {"price": 100}}
 
@@ -73,6 +75,74 @@ def test_what_is_withdrawn_does_not_live_on(file):
     assert run(eager(file), claims("scarce")).outcome is None  # its trust is spent
 
 
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [claims("~scarce")],
+        [claims("~scarce", "glut", "glut => ~scarce")],
+        [claims("scarce"), retracts("scarce")],
+    ],
+)
+def test_a_withdrawn_conclusion_is_not_drawn_again_from_memory(file, moves):
+    assert run(eager(file), claims("scarce", "strike", "strike => scarce")).outcome
+    assert run(eager(file), *moves).outcome is None
+    assert "strike => scarce" not in kept(file)["beliefs"]["seller"]["says"]
+    assert run(eager(file), OFFER).outcome is None
+
+
+def test_to_deny_one_figure_is_not_to_withdraw_another(file):
+    for claim in "lead(3)", "~lead(5)", "lead(3)":
+        run(eager(file), claims(claim))
+    assert kept(file)["beliefs"]["seller"]["says"] == ["lead(3)", "~lead(5)"]
+    assert not kept(file)["trust"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "least"),
+    [
+        (claims(f"~{FIGURE}"), 0.6),
+        (claims("defect_rate(acme, 1)"), 0.6),
+        (claims(f"~{FIGURE}", "new", f"new => ~{FIGURE}"), 0.5),
+    ],
+)
+def test_of_two_parties_the_more_trusted_is_believed(file, claim, least):
+    for trust in 0.4, 0.5, 0.6:
+        remembering(file, "buyer", lab=[FIGURE])
+        buyer = {"memory": file, "beliefs": RULE, "trust": {"lab": 0.5, "seller": trust}}
+        assert bool(run(haggle(buyer), claim).outcome) == (trust >= least)
+        assert bool(run(haggle(buyer), OFFER).outcome) == (trust >= least)
+
+
+def test_a_brief_with_a_memory_may_name_a_party_that_it_has_yet_to_meet(file):
+    assert run(eager(file, trust={"lab": 0}), claims("scarce")).outcome
+    with pytest.raises(moot.BadFile, match='did you mean "seller"'):
+        moot.load(eager(file, trust={"seler": 0}))
+
+
+def _new_threshold(agents, random):
+    day = random.choice(["2027-02-01", "2027-05-01"])
+    agents["product"]["beliefs"][-1] = f"?v & delivery(?v, ?d) & ?d > {day} => ~good_vendor"
+
+
+def _secret_column(agents, random):
+    agents["finance"]["secret"] = ["budget", "delivery"]
+
+
+@pytest.mark.parametrize("change", [None, _new_threshold, _secret_column])
+def test_yesterdays_tables_and_rules_do_not_decide_today(tmp_path, change):
+    random = Random(0)
+    for _ in range(6):
+        scenario = with_rules.scenario(with_rules.vendors(random, 4))
+        if change:
+            change(scenario["agents"], random)
+        expected = run(scenario).outcome
+        for name, brief in scenario["agents"].items():
+            brief["memory"] = tmp_path / f"{name}.json"
+        assert run(scenario).outcome == expected
+    assert kept(tmp_path / "finance.json")["beliefs"]["security"]
+    assert "own figures" not in (tmp_path / "product.json").read_text()
+
+
 def test_the_brief_and_the_terms_come_before_the_memory(file):
     def deal(scenario, **options):
         remembering(file, "buyer", lab=["scarce", "defect_rate(ACME, 1)", f"~{FIGURE}"])
@@ -85,6 +155,8 @@ def test_the_brief_and_the_terms_come_before_the_memory(file):
     assert deal(eager(file, trust={"lab": 0})).outcome is None
     assert deal(eager(file) | {"settings": {"sources": {"scarce": "seller"}}}).outcome is None
     assert deal(haggle({"memory": file})).outcome is None
+    remembering(file, "buyer", lab=["~poor_quality", f"~({RULE})"])
+    assert run(haggle({"memory": file}), OFFER).outcome is None
     feeds = {"buyer": moot.Feed(defect_rate=lambda maker: 9)}
     assert deal(haggle({"memory": file, "beliefs": RULE}), feeds=feeds).outcome is None
 
@@ -120,6 +192,10 @@ def test_a_deliberating_agent_acts_on_hearsay_and_never_says_it(file, strategy):
         assert play(cy={"beliefs": ["~mice"]}).outcome == "bistro"
         assert kept(file)["beliefs"]["cy"] == {"says": ["~mice"]}
         assert kept(file)["trust"] == {"cy": 0.6}
+        remembering(file, "ann", cy=["holes", "holes => mice"])
+        assert "cy, given in an earlier dialogue" in account(play(cy={}), "ann")
+        assert play(cy={"beliefs": ["~mice"]}).outcome == "bistro"
+        assert kept(file)["beliefs"]["cy"] == {"says": ["holes", "~mice"]}
 
 
 def test_a_remembered_premise_can_be_used_once_somebody_says_it(file):
@@ -158,7 +234,8 @@ def test_a_planner_starts_from_what_its_partner_showed(file):
     del data["agents"]["cook"]["beliefs"]["2"]
     first = run(data)
     assert kept(file)["beliefs"]
-    assert run(data).moves[0] != first.moves[0]
+    assert (second := run(data)).moves[0] != first.moves[0]
+    assert "partner, given in an earlier dialogue, cook holds: fruit" in account(second, "cook")
 
 
 def test_a_report_shows_the_memory_as_it_was_and_a_study_ignores_it(file):

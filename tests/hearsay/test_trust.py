@@ -58,6 +58,57 @@ def test_no_way_round_reaches_the_figure(holder, moves):
     assert run(scenario, *moves, feeds=feeds).outcome is None
 
 
+@pytest.mark.parametrize("holder", HOLDERS)
+@pytest.mark.parametrize(
+    "moves",
+    [
+        [claims("~poor_quality", "trust_me", "trust_me => ~poor_quality")],
+        [claims("~poor_quality", FIGURE, "trust_me", f"{FIGURE} & trust_me => ~poor_quality")],
+        [claims(f"~({RULE})")],
+        [claims(f"~({RULE})", "trust_me", f"trust_me => ~({RULE})")],
+    ],
+)
+def test_only_a_named_source_talks_a_buyer_out_of_what_its_figure_shows(holder, moves):
+    buyer, feeds = HOLDERS[holder]
+    verdict = run(haggle(buyer), *moves, feeds=feeds)
+    assert verdict.outcome is None
+    assert "buyer kept to poor_quality, against the word of seller" in account(verdict).replace(
+        '"', ""
+    )
+    assert run(haggle(buyer, sources={"*": "seller"}), *moves, feeds=feeds).outcome
+
+
+def test_every_step_from_a_figure_is_kept_whichever_way_it_points():
+    worn = "defect_rate(?m, ?d) & ?d > 5 => worn(?m)"
+    scenario = haggle({"beliefs": [FIGURE, worn, "worn(acme) => poor_quality"]})
+    assert run(scenario, claims("~(worn(acme) => poor_quality)")).outcome is None
+    primed = claims("~worn(b)", "ok(b)", "ok(?m) => ~worn(?m)"), claims("ok(acme)")
+    assert run(scenario, *primed).outcome is None
+
+    buyer = {"when": {"good": {"reservation": -20}}, "reservation": 20}
+    buyer["beliefs"] = [FIGURE, f"{FIGURE} => ~sound", "sound => good"]
+    narrower = claims("sound", FIGURE, "trust_me", f"{FIGURE} & trust_me => sound")
+    assert run(haggle(buyer), narrower).outcome is None
+
+
+def test_a_party_may_show_that_an_exception_of_the_agents_own_applies():
+    scenario = haggle({"beliefs": [FIGURE, f"{RULE} unless redesigned"]})
+    assert run(scenario, claims("trust_me")).outcome is None
+    assert run(scenario, claims("redesigned")).outcome
+
+
+def test_a_rule_that_reads_no_data_can_be_undercut_but_not_contradicted():
+    scenario = haggle({"beliefs": ["rumour", "rumour => poor_quality"]})
+    assert run(scenario, claims("~poor_quality", "x", "x => ~poor_quality")).outcome is None
+    assert run(scenario, undercut := claims("~(rumour => poor_quality)")).outcome
+    assert run(haggle({"beliefs": ["rumour", "rumour -> poor_quality"]}), undercut).outcome is None
+
+
+def test_a_partys_new_figure_replaces_its_last():
+    assert run(haggle({"beliefs": RULE}), claims(FIGURE)).outcome is None
+    assert run(haggle({"beliefs": RULE}), claims(FIGURE), claims("defect_rate(acme, 1)")).outcome
+
+
 def test_a_premise_comes_back_when_its_source_retracts():
     scenario = haggle(sources={"defect_rate": "seller"})
     assert run(scenario, claims(DENIAL)).outcome
@@ -69,6 +120,11 @@ def test_a_party_is_believed_against_its_own_interest():
     offer = {"act": "offer", "proposal": {"price": 130}}
     assert run(haggle(buyer), offer).outcome
     assert run(haggle(buyer), offer, claims(FIGURE)).outcome is None
+    rule = "defect_rate(acme, 1) => good"
+    buyer = {"beliefs": ["defect_rate(acme, 1)", rule], "reservation": 20}
+    buyer["when"] = {"good": {"reservation": -20}}
+    assert run(haggle(buyer), offer).outcome
+    assert run(haggle(buyer), offer, claims(f"~({rule})")).outcome is None
 
 
 def test_a_source_shuts_out_the_other_parties():
@@ -161,6 +217,23 @@ def test_a_distrusted_party_neither_outvotes_a_premise_nor_passes_a_test():
     assert run(scenario).outcome == "bistro"
     ann["trust"] = 0
     assert run(scenario).outcome is None
+
+
+@pytest.mark.parametrize("strategy", ["default", "fc"])
+def test_a_trader_relies_on_the_others_plan_only_with_some_trust(strategy):
+    def trade(**ann):
+        ben = {"goals": ["trip"], "has": ["pebble", "pebble -> cured", "car -> trip"]}
+        agents = {"ann": {"goals": ["cured"], "has": ["car"]} | ann, "ben": ben}
+        return run({"protocol": "exchange", "agents": agents}, strategies={"ann": strategy})
+
+    assert account(trade(), "ann") == (
+        "On the word of ben, ann holds: pebble -> cured.\n"
+        "Without that word, the deal would not let ann achieve cured."
+    )
+    assert trade(trust={"ben": 0}).outcome is None
+    verdict = trade(trust=0, has=["car", "pebble -> cured"])
+    assert verdict.outcome == {"ann": ["car"], "ben": ["pebble"]}
+    assert account(verdict, "ann") == "ann takes nothing on the word of ben."
 
 
 def test_a_buyer_takes_no_advice_at_trust_0():

@@ -115,8 +115,6 @@ class Hearing(BeliefBase):
             with self.holding({contrary: False}):
                 is_refuted = theory.justifies(claim)
             if is_refuted:
-                for witness in self._witnesses[contrary][1]:
-                    self.hearsay.withdraw(Word(witness, contrary))
                 self.give_up(contrary, revision)
 
     def _credit_of(self, word: Formula) -> float:

@@ -17,6 +17,11 @@ from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, defea
 from moot_protocols.logic.formulas import is_general
 from moot_protocols.logic.quantities import is_gap
 
+FINDING = "{}'s own figures for {} meet the conditions"
+"""What a party says of an option in place of a secret cell. The cell may change unseen."""
+
+_FINDING_ENDS = FINDING.rpartition("}")[2]
+
 
 class Beliefs(BeliefBase):
     """One agent's theory and goals. It judges what it hears by what it believed before."""
@@ -122,6 +127,8 @@ class Beliefs(BeliefBase):
                     hearsay.withdraw(Word(by, formula))
             elif self.is_hearsay(formula) and formula in theory and not is_gap(formula):
                 yield from (Word(by, formula) for by in witnesses if hearsay.trusts(by))
+                if _FINDING_ENDS in formula:
+                    hearsay.fleeting.add(formula)
         yield from (word for word in self.words() if word.formula in self.unsaid)
 
     def cases_for(self, option: Literal) -> Iterator[Argument]:

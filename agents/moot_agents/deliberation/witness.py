@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import filterfalse
 from typing import NamedTuple
 
+from moot_agents.deliberation.beliefs import FINDING
 from moot_agents.deliberation.brief import Brief
 from moot_agents.deliberation.closure import Closure
 from moot_agents.deliberation.discretion import Discretion
@@ -271,8 +272,7 @@ class _Search:
         terms = {t for claim in (instance.conclusion, *exceptions) for t in split(claim)[1]}
         shows_nothing = terms <= mentions(rule) | {option}
         if shows_nothing and all(theory.justifies(c, option) for c in instance.conditions):
-            whose = f"{witness.name}'s own figures for {unquoted(option)}"
-            word = text_term(f"{whose} meet the conditions")
+            word = text_term(FINDING.format(witness.name, unquoted(option)))
             found = Rule((option, word), instance.conclusion, exceptions=exceptions)
             if found not in spoken and discretion.may_tell(found):
                 self.result.findings |= dict.fromkeys(filterfalse(spoken.get, (found, word)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
-from moot_agents.hearsay.brief import RememberingBrief
+from moot_agents.hearsay.brief import TrustingBrief
 from moot_agents.hints import Hint, Vocabulary, scope
 from moot_agents.knowledge.secrets import idle_secrets
 from moot_protocols import Model
@@ -21,7 +21,7 @@ class Weights(Model):
     information: float = Field(0.5, ge=-1e15, le=1e15, description="The weight of what is new.")
 
 
-class Brief(RememberingBrief):
+class Brief(TrustingBrief):
     """What one trader wants and has, and what it believes of the other."""
 
     goals: Goals = Field((), description="What the agent must achieve: all of these.")

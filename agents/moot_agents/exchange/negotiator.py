@@ -39,6 +39,7 @@ class Negotiator(Strategy[Dialogue, Brief]):
         self.has = frozenset(self.brief.has)
         self.plans = by_goal(self.brief.has)
         self.believed = Beliefs(self.brief)
+        self._trusts = self.hearsay.trusts(self.other)
         if self.hearsay.has_memory:
             self.believed.has.add(self._recalled("has"))
             self.believed.wants.add(
@@ -52,7 +53,7 @@ class Negotiator(Strategy[Dialogue, Brief]):
             return
         if move.by == self.name:
             self.tried.add((frozenset(move.give), frozenset(move.get)))
-        else:
+        elif self._trusts:
             gained, lost = self.believed.interpret(move, self.wrong_guesses(move, dialogue))
             if any(lost):
                 self.lost(self._worded(*lost))
@@ -73,7 +74,28 @@ class Negotiator(Strategy[Dialogue, Brief]):
         for kind, held, dropped in (("has", said.has, gone), ("wants", said.wants, past)):
             for formula in dropped:
                 self.hearsay.withdraw(Word(other, formula, kind))
-            self.hearsay.taken |= {Word(other, f, kind): None for f in held if f not in gone}
+            taken = (f for f in held if self._trusts and f not in gone)
+            self.hearsay.taken |= {Word(other, f, kind): None for f in taken}
+
+    def account(self, dialogue: Dialogue) -> Iterator[str]:
+        hearsay, name, other = self.hearsay, self.name, self.other
+        has = (r for r in self._recalled("has") if r in self.believed.has)
+        wants = (goal for goal in self._recalled("wants") if goal in self.believed.wants)
+        yield from hearsay.took(other, self._worded(has, wants), earlier=True)
+        if deal := dialogue.deal:
+            get = deal.given_by(other)
+            plans = self._plans_on_trust(get)
+            held = (self.has - objects_in(deal.given_by(name))).union(get).difference(plans)
+            if plans and (goals := [g for g in self.brief.goals if not reaches(held, [g])]):
+                yield from hearsay.took(other, plans)
+                template = "Without that word, the deal would not let {} achieve {:name}."
+                yield Sentence(template, name, goals)
+        yield from hearsay.distrust()
+
+    def _plans_on_trust(self, get: Iterable[Resource]) -> list[Plan]:
+        """The plans of which it has only the other's word that they work."""
+        plans = (r for r in get if isinstance(r, Plan) and r not in self.has)
+        return [plan for plan in plans if plan not in self.brief.thinks_other_has]
 
     def wrong_guesses(self, move: Move, dialogue: Dialogue) -> Iterable[Goal]:
         """Goals to stop believing in on hearing the other's move, beyond those that it disowns."""
@@ -103,6 +125,8 @@ class Negotiator(Strategy[Dialogue, Brief]):
 
     def is_solution(self, give: Collection[Resource], get: Collection[Resource]) -> bool:
         """Whether the agent can make this exchange, and then reach its goals (Definition 4.5)."""
+        if not self._trusts:
+            get = set(get).difference(self._plans_on_trust(get))
         return self.has.issuperset(give) and reaches(
             (self.has - objects_in(give)).union(get), self.brief.goals
         )

@@ -11,7 +11,7 @@ from moot_agents.hearsay.memory import Memory, read
 from moot_agents.strategy import Brief
 from moot_protocols import Name
 from moot_protocols.logic.fields import Reading
-from moot_protocols.model import Misplaced, unknown
+from moot_protocols.model import Misplaced, did_you_mean, unknown
 from moot_protocols.vouching import ALL_ELSE
 
 DEFAULT_TRUST = 0.8
@@ -72,7 +72,10 @@ class TrustingBrief(RememberingBrief):
         return self.trust.get(party, self.trust.get(ALL_ELSE, DEFAULT_TRUST))
 
     def check(self, name: str, terms: Any) -> None:
+        """A brief with a memory may name absent parties, unless one looks like a typo."""
         named = self.trust if isinstance(self.trust, dict) else ()
         for party in (party for party in named if party not in (*terms.agents, ALL_ELSE)):
-            if not (self.memory and party in read(self.memory, name).beliefs):
+            memory = memory_of(name, self)
+            is_met = memory and (party in memory.beliefs or party in memory.trust)
+            if not is_met and (not memory or did_you_mean(party, terms.agents)):
                 raise Misplaced(unknown("agent", party, terms.agents), "trust", party)

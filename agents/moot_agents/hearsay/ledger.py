@@ -45,7 +45,7 @@ class Word(NamedTuple):
         return self.by, self.kind, shape_of(claim_of(self.formula))
 
     def is_outdated_by(self, later: "Word") -> bool:
-        """For two words on one subject: whether the later denies this, or gives another figure."""
+        """For two words on one subject: whether the later denies this, or has other figures."""
         old, new = shape_of(claim_of(self.formula)), shape_of(claim_of(later.formula))
         return old == negate(new) or (old != new and "~" not in (old[0], new[0]))
 
@@ -80,6 +80,8 @@ class Hearsay:
         """The trust in each party now."""
         self.taken: dict[Word, None] = {}
         """What the agent holds on others' word at the end. `Strategy.take_stock` fills this."""
+        self.fleeting: set[Formula] = set()
+        """What it has taken for this dialogue only."""
         self.unsaid: set[Formula] = set()
         """What it goes by from memory, and nobody has said in this dialogue. It never says it."""
         self._withdrawn: set[Hashable] = set()
@@ -133,7 +135,7 @@ class Hearsay:
         if dialogue and dialogue in memory.dialogues:
             return memory
         known = {word.shape for word in _words_in(self._memory)} - self._withdrawn
-        new = [word for word in self.taken if word.shape not in known]
+        new = [w for w in self.taken if w.shape not in known and w.formula not in self.fleeting]
         latest = _by_subject(new)
         old = (
             word

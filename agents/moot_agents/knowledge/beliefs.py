@@ -127,7 +127,7 @@ class BeliefBase:
     def hear_word(self, claim: Formula, by: str, occasion: int, revision: Revision) -> None:
         """A party stands by a claim, and so no longer by what it once said against that."""
         for old in self.hearsay.supersede(Word(by, claim)):
-            if "~" in (old.formula[0], claim[0]):  # a figure may change
+            if "~" in (claim_of(old.formula)[0], claim_of(claim)[0]):  # a figure may change
                 self.hearsay.lapse(by, occasion)
             if (formula := self.spelt(old.formula)) in self.unsaid:
                 self.drop_witness(formula, by, revision)

@@ -6,8 +6,10 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice, product
 
-from moot_protocols.logic import Formula, Literal, atom_of, parse
+from moot_protocols.logic import Formula, Literal, Rule, atom_of, parse
+from moot_protocols.logic.formulas import is_rule_atom
 from moot_protocols.logic.knowledge import is_text
+from moot_protocols.logic.parser import rule_in
 from moot_protocols.logic.quantities import quantity_of
 from moot_protocols.tables.indexes import all_folded
 from moot_protocols.values import NAME, QUOTED, folded
@@ -17,6 +19,9 @@ MAX_FORMS = 256
 
 _WORD = re.compile(rf"(\(|, |= |unless )?({QUOTED}|\??{NAME.pattern})(?=([(,)]| !?= | &| [=-]>|))")
 """A word of a formula, between the signs that show what it is there."""
+
+_THRESHOLD = re.compile(r'(?<!\S)-?\d\S*|"\d[^"]*"')
+"""A number, a date or a time in a comparison."""
 
 _ROLES = {
     (before, after): (
@@ -206,6 +211,11 @@ def shape_of(formula: Formula) -> str:
 
 
 def subject_of(claim: Literal) -> Hashable:
-    """The same for two claims that cannot both hold, however their terms are spelt."""
+    """The same for two claims that cannot both hold, however their terms are spelt, and for two
+    rules that differ only in their thresholds or exceptions."""
+    if is_rule_atom(claim):
+        rule = rule_in(atom_of(claim))
+        tests = (_THRESHOLD.sub("", test) for test in rule.comparisons)
+        return shape_of(Rule(rule.conditions, rule.conclusion)), *sorted(tests)
     quantity = quantity_of(atom_of(claim))
     return tuple(map(folded, quantity)) if quantity else shape_of(atom_of(claim))

@@ -97,7 +97,7 @@ class Brief(RememberingBrief):
         yield from idle_secrets(name, self, known)
 
     def recalling(self, literals: Iterable[str]) -> Self:
-        """The brief with what the partner once showed, where level 2 gives no probability."""
+        """The brief with what the partner once showed, as probabilities at level 2."""
         chances = {atom_of(f): 1 - REMEMBERED if f[0] == "~" else REMEMBERED for f in literals}
         beliefs = self.beliefs | {2: chances | self.beliefs.get(2, {})}
         return self.model_copy(update={"beliefs": beliefs}) if chances else self

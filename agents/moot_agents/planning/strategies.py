@@ -7,6 +7,7 @@ from moot_agents.planning.brief import Brief
 from moot_agents.planning.nest import Nest
 from moot_agents.strategy import Strategy
 from moot_protocols import Sentence
+from moot_protocols.logic import atom_of
 from moot_protocols.phrasing import capped
 from moot_protocols.planning import Dialogue, Move, Position, Step
 from moot_protocols.planning.dialogue import amount
@@ -22,8 +23,11 @@ class Planner(Strategy[Dialogue, Brief]):
 
     def setup(self) -> None:
         partner = self.terms.other(self.name)
+        theirs = set(self.terms.game.facts.held[self.terms.agents.index(partner)])
+        unrated = theirs.difference(self.brief.beliefs.get(2, ()))
         shown = (word.formula for word in self.hearsay.recalled() if word.by == partner)
-        self.mind = self.brief.recalling(shown).mind(self.name, self.terms)
+        self._recalled = [literal for literal in shown if atom_of(literal) in unrated]
+        self.mind = self.brief.recalling(self._recalled).mind(self.name, self.terms)
         self._facts = self.mind.game.facts
         self._made = self.mind.game.start.made
         self._first_estimates = self.mind.nest.level(2).probabilities
@@ -97,6 +101,7 @@ class Planner(Strategy[Dialogue, Brief]):
         return self.mind.weigh(position)
 
     def account(self, dialogue: Dialogue) -> Iterator[str]:
+        yield from self.hearsay.took(self.terms.other(self.name), self._recalled, earlier=True)
         choices = [*self._choices(dialogue)]
         theirs = self._facts.held[self.mind.nest.subject(2)]
         chances = zip(theirs, self._first_estimates, strict=True)
