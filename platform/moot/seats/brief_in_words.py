@@ -14,8 +14,8 @@ MAX_LINES = 100
 _HEADINGS = {
     "notes": "Your notes",
     "goals": "Your goals",
-    "requires": "What you require of an option",
-    "worth": "How you order the options, the highest first",
+    "requires": "What you require",
+    "worth": "What an option or a deal is worth to you",
     "optional": "Columns in which no value counts as none",
     "options": "Options that you know of",
     "utility": "What each value is worth to you",
