@@ -132,6 +132,24 @@ def test_a_tour_of_the_code_names_only_what_exists(page, section, folders):
     assert len(names) > 10 and names - known == set()
 
 
+@pytest.mark.parametrize("page", ["design.md", "logic.md"])
+def test_the_files_and_folders_that_a_page_names_exist(page):
+    roots = "agents", "platform", "protocols", "tests"
+    paths = [path for root in roots for path in (ROOT / root).rglob("*")]
+    text = (ROOT / "docs" / page).read_text().replace("add `platform/__init__.py`", "")
+    names = set(re.findall(r"[\w/]+\.(?:py|yaml)\b|\b[\w/]+/(?=[ ,;.`])", text)) - {"deploy/"}
+    assert names and {name for name in names if not any(p.match(name) for p in paths)} == set()
+
+
+@pytest.mark.parametrize(
+    "page, example", [("tables.md", "vendors/vendors.yaml"), ("bargain.md", "bottles.yaml")]
+)
+def test_a_guide_shows_the_whole_scenario_that_it_runs(page, example):
+    blocks = BLOCK.findall((ROOT / "docs" / "start" / page).read_text())
+    (shown,) = (body for language, _, body in blocks if language == "yaml")
+    assert shown == re.sub(r"(?m)^#.*\n", "", (ROOT / "examples" / example).read_text())
+
+
 def test_default_agents_tell_nearly_every_belief_that_bears_on_a_goal():
     """The README says so. With `idle=0`, every generated belief bears on one."""
     options = {"strategies": "default", "vary": {"knowledge": ["own"]}, "fix": {"idle": 0}}
