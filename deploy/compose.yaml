@@ -1,5 +1,5 @@
 # The referee's machine: Prosody, and a referee that serves each file put in $MOOT_SITE/terms.
-# docs/services.md shows how to prepare the folder $MOOT_SITE.
+# docs/deploy.md shows how to prepare the folder $MOOT_SITE.
 name: moot
 
 x-service: &service
