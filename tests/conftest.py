@@ -33,8 +33,9 @@ def missing():
 
 
 def pytest_configure(config):
-    # A shell's background job ignores Ctrl-C, and the processes that tests interrupt would too.
+    # A background job may ignore these, and the processes that tests interrupt would too.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     if EVERYTHING and (lacking := set(missing()) - UNSUPPORTED):
         raise pytest.UsageError(f"MOOT_TEST_EVERYTHING is set, but {sorted(lacking)} is missing")
 

@@ -129,7 +129,7 @@ def dinner():
 @pytest.mark.needs("chromium")
 def test_the_verdict_waits_for_moves_played_at_a_readable_pace(tab, dinner):
     tab.set_viewport_size({"width": 360, "height": 700})
-    tab.clock.pause_at(0)
+    tab.clock.pause_at(3600)  # the clock starts at 0, and runs until it is paused
     with LivePage() as page:
         for event in dinner:
             page.publish(event)
@@ -146,7 +146,7 @@ def test_the_verdict_waits_for_moves_played_at_a_readable_pace(tab, dinner):
 
 @pytest.mark.needs("chromium")
 def test_a_click_survives_the_moves_that_come_during_it(tab, dinner):
-    tab.clock.pause_at(0)
+    tab.clock.pause_at(3600)  # the clock starts at 0, and runs until it is paused
     with LivePage() as page:
         for event in dinner[:9]:
             page.publish(event)
