@@ -6,7 +6,7 @@ hand is the best proposal that all the others have agreed to.
 """
 
 from functools import cached_property
-from math import e, exp
+from math import e, exp, inf
 from statistics import fmean
 from typing import NamedTuple
 
@@ -32,23 +32,26 @@ _WAVERING = 0.06
 """A party that goes back on its offers by this much takes one of them back only half the time."""
 _STILL_THERE = 0.7
 """The chance that the others stay for one more offer, after the last but one has failed."""
+_AS_GOOD = 0.4
+"""The chance that a firm party takes what merely seems as good to it as the deal in hand."""
 
-_SP = 0.4
 _DESCENT = 4.0
-_MANY, _FIRST = 0.2, 1
-_SHAPE, _P, _A, _B, _END, _ENDR = 1, 1.2, 0.6, 0.7, 0.015, 0.15
-_CLOSING_ROUNDS = 10
-"""Two parties close in so many rounds, to leave one that concedes by the clock time to do so."""
-_LEAST_GAIN = 0.02
-"""The share of its room that the agent may come down to in closing, to find a narrow zone."""
+_MOST_AIM = 0.8
+"""With no deal in hand it comes down at least to this share of its room, to show good will."""
+_CLOSING_ROUNDS, _CLOSING_SHAPE = 10, 1.2
+_CLOSING_START, _CLOSING_END = 0.7, 0.006
+"""Closing starts from about this share of the room, and ends at this share of the span."""
+_LEAST_GAIN = 0.008
+"""The share of its room below which the agent never goes."""
 _UNEARNED = 1 / e
 """The share of its room that it comes down to for nothing, with no deal in hand. Against a limit
 that may be anywhere, a last word there keeps the greatest share of the zone."""
+_IN_HAND = 4.0
+"""It holds out for so many times the gain from the deal in hand, on top of that."""
 _RETURN = 6.0
-"""Beyond that, the most that it gives for each unit that the others have lately given."""
-_IN_HAND = 2.0
-"""It does not close below so many times the gain from the deal in hand."""
-_LEAST_RATE = 0.15
+"""Beyond those, the most that it gives for each unit that the others have given in closing."""
+_A = 0.75
+_LEAST_RATE = 0.07
 _HURRY = 0.45
 """It hurries if waiting would keep less than this share of its gain, or than the deal in hand."""
 _NEAR_ENOUGH = 0.95
@@ -121,7 +124,7 @@ class Concession:
         wavering = np.array([[fit.wavering] for fit in self._fits])
         at_present = normal((-losses - 2 * wavering) / np.hypot(doubts, wavering))
         if self._is_spurned and self._in_hand:
-            at_present *= _SP
+            at_present *= _AS_GOOD
         chances: Figures = (within + firmness * (at_present - within)).prod(axis=0)
         return chances
 
@@ -150,67 +153,78 @@ class Concession:
 
     def final_offer(self) -> dict[str, str] | None:
         """The last word, if it is time for that."""
-        last = self._final if self._is_ending else None
-        is_due = last and 0 <= last.worth - self.demand() + self._least / 1e6 <= self._least / 10
-        is_due = is_due and self.demand() - self._stakes.limit > self._in_hand * (1 + 1e-9)
+        last = self._final if self._is_ending and self._is_worth_trying else None
+        is_due = last and abs(last.worth - self.demand()) <= self._least / 10
         return last.proposal if last and is_due else None
 
+    @property
+    def _is_worth_trying(self) -> bool:
+        sure = self._in_hand if self._is_spurned else self._by_offering_back
+        return self._final is not None and self._final.score > sure
+
     # The timetable
+
+    @cached_property
+    def _timetable(self) -> tuple[float, float]:
+        is_hurried = self._delay * self._aim < max(self._in_hand, _HURRY * self._aim)
+        return timetable(self._name, self._dialogue, self._stakes.discount if is_hurried else 1)
 
     def demand(self) -> float:
         """The least worth that the agent offers on this turn."""
         gain = self._at_the_end() if self._is_ending else self._on_the_way()
-        return self._stakes.limit + min(max(gain, self._least), self._most)
+        return self._stakes.limit + min(max(gain, min(self._least, self._in_hand or inf)), self._most)
 
     def _at_the_end(self) -> float:
-        last, gain = self._final, self._in_hand
+        gain = self._in_hand
         if self._theirs and gain:  # another has the last word, and is met half way
             gain = (self._most + gain) / 2
-        elif last and last.score > (gain if self._is_spurned else self._by_offering_back):
-            gain = min(last.worth - self._stakes.limit, self._most)
-        return self._closing(gain, 1)
+        elif self._final and self._is_worth_trying:
+            gain = min(self._final.worth - self._stakes.limit, self._most)
+        return self._closing(gain, self._least)
 
     def _on_the_way(self) -> float:
-        aim, (_, room, _, discount, _) = self._aim, self._stakes
-        if _FIRST and not self._observed.shown:
+        room, (gone, spent) = self._stakes.room, self._timetable
+        if not self._observed.shown:  # the first offer shows the others what it likes best
             return room
-        is_hurried = self._delay * aim < max(self._in_hand, _HURRY * aim)
-        gone, spent = timetable(self._name, self._dialogue, discount if is_hurried else 1)
-        shape = 2 if self._in_hand else _SHAPE
-        gain = aim + (room - aim) * exp(-_DESCENT * min(gone / spent, 1) ** shape)
-        if self._are_many:  # it takes all of the rounds to find what suits everyone
-            gain = self._closing(gain, gone / spent)
+        aim, time = self._aim, min(gone / spent, 1)
+        if self._in_hand:
+            time **= 2
         else:
-            time = max(1 - (spent - gone) / min(spent, _CLOSING_ROUNDS), 0)
-            gain = self._closing(gain, min(time, 1) ** _P)
+            aim = min(aim, _MOST_AIM * room)
+        gain = aim + (room - aim) * exp(-_DESCENT * time)
+        # Among many it takes all of the rounds to find what suits everyone.
+        closing = spent if self._are_many else min(spent, _CLOSING_ROUNDS)
+        if (time := min(1 - (spent - gone) / closing, 1)) > 0:
+            gain = self._closing(gain, self._due(time if self._are_many else time**_CLOSING_SHAPE))
         if gone > spent and self._in_hand > (0 if self._are_many else self._waiting):
             gain = self._in_hand + (gain - self._in_hand) * 0.5 ** (gone - spent)
         return max(gain, self._in_hand)
 
-    def _closing(self, gain: float, time: float) -> float:
-        """Lowers a gain towards the least, as far as the time calls for and the others have earned.
-
-        It falls by a steady factor, and is counted in what it costs the others. So parties that
-        all close like this meet at about equal gains, however narrow the zone.
-        """
-        if time <= 0:
-            return gain
-        span, (_, room, *_, margin) = self._search.span, self._stakes
+    def _due(self, time: float) -> float:
+        """A gain that falls by a steady factor, and is counted in what it costs the others. So
+        parties that all close like this meet at about equal gains, however narrow the zone."""
         rate = min(max(_LEAST_RATE, *(fit.exchange_rate for fit in self._fits)), 1)
-        start = (span / rate) ** _A * (room * _B) ** (1 - _A)
-        end = min(span / rate * _END, room * _ENDR) * margin
+        whole, room = self._search.span / rate, self._stakes.room
+        start = whole**_A * room ** (1 - _A) * _CLOSING_START
+        end = min(whole * _CLOSING_END, room / 8) * self._stakes.margin
         due: float = start * (end / start) ** time
-        if self._is_ending:
-            due = min(due, self._least / rate)
-        opponents, accepters = self._observed.opponents, self._observed.accepters
-        blockers = [opponents[o].fit for o in opponents if o not in accepters] or self._fits
-        spent = timetable(self._name, self._dialogue)[1]
-        since = _MANY if self._are_many else max(1 - _CLOSING_ROUNDS / spent, 0)
-        earned = _RETURN * span * fmean(fit.conceded_since(since) for fit in blockers)
-        if not self._are_many and self._theirs and self._observed.is_hastening(int(spent - _CLOSING_ROUNDS) + 1):
-            earned = 0
-        allowed = room * _UNEARNED * margin + 2 * _IN_HAND * self._in_hand - earned
-        return min(gain, max(due, allowed, self._in_hand))
+        return due
+
+    def _closing(self, gain: float, due: float) -> float:
+        """Lowers a gain to what is due, as far as the others have earned that."""
+        observed, stakes = self._observed, self._stakes
+        before = max(self._timetable[1] - _CLOSING_ROUNDS, 0)
+        since = before / timetable(self._name, self._dialogue)[1]
+        blockers = [o for o in observed.opponents if o not in observed.accepters]
+        # One that was not slowing down has more to give, and is waited for while it has offers.
+        given = fmean(
+            observed.opponents[other].fit.conceded_since(since)
+            if not self._theirs or observed.was_slowing(other, int(before) + 1)
+            else 0
+            for other in blockers or observed.opponents
+        )
+        unearned = stakes.room * _UNEARNED * stakes.margin + _IN_HAND * self._in_hand
+        return min(gain, max(due, unearned - _RETURN * self._search.span * given, self._in_hand))
 
     def acceptable(self) -> float:
         """The least worth that the agent accepts on this turn."""

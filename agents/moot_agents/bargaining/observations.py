@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from math import inf
+from statistics import median
 
 from moot_agents.bargaining.clock import progress
 from moot_agents.bargaining.layout import Layout
@@ -15,6 +16,7 @@ from moot_protocols.bargaining.moves import ANSWERS
 
 _RECENT = 3
 _SLOWING = 0.55
+"""A party is slowing if it gave more than this share in the first half of its offers."""
 
 
 class Observations:
@@ -34,8 +36,7 @@ class Observations:
         """Those that accepted the agent's latest offer."""
         self.shown: deque[Figures] = deque(maxlen=_RECENT)
         """The places of the agent's own latest offers."""
-        self._heard: list[dict[str, str]] = []
-        """The others' offers, in order."""
+        self._heard: dict[str, list[dict[str, str]]] = {other: [] for other in others}
         self._agreed: dict[tuple[str, ...], dict[str, str]] = {}
         self._offer: Offer | None = None
         self._deal: dict[str, str] | None = None
@@ -49,13 +50,13 @@ class Observations:
         """The worth of the worst offer that the agent has made or accepted since then."""
         self._find_in_hand()
 
-    def is_hastening(self, offers: int) -> bool:
-        """Whether the others' first so many offers came nearer by steps that did not shrink."""
-        worths = [*accumulate(map(self._utility, self._heard[:offers]), max)]
+    def was_slowing(self, other: str, offers: int) -> bool:
+        """Whether a party's first so many offers came nearer by shrinking steps, as they do on the
+        way to a limit. With too few to tell, they are taken to."""
+        worths = [*accumulate(map(self._utility, self._heard[other][:offers]), max)]
         if len(worths) < 4:
-            return False
-        middle = (worths[len(worths) // 2] + worths[(len(worths) - 1) // 2]) / 2
-        return middle - worths[0] < _SLOWING * (worths[-1] - worths[0])
+            return True
+        return median(worths) - worths[0] > _SLOWING * (worths[-1] - worths[0])
 
     def _find_in_hand(self) -> None:
         self.in_hand = max(self._agreed.values(), key=self._utility.judged, default=None)
@@ -93,7 +94,7 @@ class Observations:
         self._weigh(by, proposal, 0, dialogue)
         self._note_support(proposal, by, {})
         if len(proposal) == len(dialogue.terms.issues):
-            self._heard.append(proposal)
+            self._heard[by].append(proposal)
 
     def _hear_answer(self, move: Move, offer: Offer, dialogue: Dialogue) -> None:
         self.opponents[move.by].favours(dialogue.settled(move.change))

@@ -16,6 +16,7 @@ _VARIETY = 0.5
 about as good to it show the others what it would trade for what."""
 _OWN_WORTH, _MOST_OWN = 0.1, 0.1
 """How much the agent's own worth counts, and how far, so that it wastes no concession."""
+_SS = 0.9
 _K, _T, _C, _INF = 2, 2, 0.5, 2
 _FAILURE = 0.04
 _SOFTNESS = 0.06
@@ -42,9 +43,11 @@ def likeliest(
     is_stuck = observed.worth_in_hand <= least - gain
     spare = np.array([[_SPARE * (other in observed.accepters)] for other in observed.opponents])
 
+    softness = _SOFTNESS * (1 - _SS * min(time, 1) * observed.layout.is_exact)
+
     def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
         excess = losses - _OPTIMISM * doubts - spare
-        reluctance = _SOFTNESS * np.logaddexp(0, excess / _SOFTNESS).sum(axis=0)
+        reluctance = softness * np.logaddexp(0, excess / softness).sum(axis=0)
         unspent = (worths - least) / span
         own = -unspent * _K * time**_T if is_stuck else _OWN_WORTH * np.minimum(unspent, _MOST_OWN)
         scores: Figures = own - reluctance
