@@ -65,6 +65,7 @@ def test_no_way_round_reaches_the_figure(holder, moves):
         [claims("~poor_quality", "trust_me", "trust_me => ~poor_quality")],
         [claims("~poor_quality", FIGURE, "trust_me", f"{FIGURE} & trust_me => ~poor_quality")],
         [claims(f"~({RULE})")],
+        [claims(f"({RULE})"), claims("~poor_quality", "x", "x => ~poor_quality")],
         [claims(f"~({RULE})", "trust_me", f"trust_me => ~({RULE})")],
     ],
 )
@@ -160,6 +161,7 @@ def test_a_retracted_conclusion_is_not_drawn_again():
     buyer = {"when": {"scarce": {"reservation": -20}}, "reservation": 20}
     argued = claims("scarce", "strike", "strike => scarce")
     assert run(haggle(buyer), argued, retracts("scarce")).outcome is None
+    assert run(haggle(buyer), argued, retracts("(strike => scarce)")).outcome is None
 
 
 def test_terms_match_in_any_case_and_are_answered_as_they_were_asked():

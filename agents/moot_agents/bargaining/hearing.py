@@ -14,6 +14,7 @@ from moot_protocols.bargaining import Dialogue, Move, Terms
 from moot_protocols.bargaining.domain import Proposal, open_issues
 from moot_protocols.logic import Argument, Formula, Literal, Rule, Status, Theory, negate
 from moot_protocols.logic.formulas import as_stated, is_rule_atom
+from moot_protocols.logic.parser import rule_in
 from moot_protocols.logic.quantities import quantity_of, without_line
 from moot_protocols.vouching import named_for
 
@@ -225,7 +226,8 @@ class Hearing(BeliefBase):
     def _withdraw(self, claim: Literal, by: str, revision: Revision) -> None:
         """With a claim go the party's rules for it, or the agent would conclude it again."""
         self._inferred.discard((by, claim))
-        for formula in (claim, *self.last_words(claim, lambda f: by in self.witnesses(f))):
+        rules = self.last_words(claim, lambda f: by in self.witnesses(f))
+        for formula in (claim, *rules, *([rule_in(claim)] if claim[0] == "(" else ())):
             self.hearsay.withdraw(Word(by, formula))
             self._drop(formula, by, revision)
 
@@ -240,8 +242,7 @@ class Hearing(BeliefBase):
                 self._drop_clashes(revision)
 
     def _drop_clashes(self, revision: Revision) -> None:
-        heard = (formula for formula, _ in self._witnesses.values())
-        self.drop_contradicted([f for f in heard if f not in self._prevailing], revision)
+        self.drop_contradicted([f for f in self._witnesses if f not in self._prevailing], revision)
         self._defend(revision)
 
     def learn(
@@ -281,6 +282,6 @@ class Hearing(BeliefBase):
 
     def without(self, party: str) -> dict[Formula, bool]:
         """The changes that would undo all that rests on one party's word alone."""
-        heard = (f for f, witnesses in self._witnesses.values() if witnesses == {party})
+        heard = (f for f, witnesses in self._witnesses.items() if witnesses == {party})
         own = (own for own, claim in self.overruled.items() if self._prevailing[claim] == party)
         return dict.fromkeys(heard, False) | dict.fromkeys(own, True)

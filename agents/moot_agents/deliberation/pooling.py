@@ -67,10 +67,9 @@ class PooledBeliefs(Beliefs):
 
     def begin(self) -> None:
         super().begin()
-        counts = {claim: len(parties) for claim, (_, parties) in self._witnesses.items()}
-        for claim, count in counts.items():
-            if count < counts.get(negate(claim), 0) and claim in self.theory:
-                self.theory.remove(claim)
+        for claim, parties in self._witnesses.items():
+            if not isinstance(claim, Rule) and len(parties) < len(self.witnesses(negate(claim))):
+                self.theory.hold(claim, False)
 
     def _admits(self, party: str, formula: Formula) -> bool:
         return super()._admits(party, formula) and not self._is_guarded(formula)

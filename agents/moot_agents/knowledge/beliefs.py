@@ -39,8 +39,8 @@ class BeliefBase:
 
     def __init__(self, theory: Theory, hearsay: Hearsay, tables: Collection[Table]) -> None:
         self.theory, self.hearsay, self._tables = theory, hearsay, tables
-        self._witnesses: dict[Literal, tuple[Formula, set[str]]] = {}
-        """By its claim, each formula held only on others' word, and who gave it."""
+        self._witnesses: dict[Formula, set[str]] = {}
+        """Each formula held only on others' word, and who gave it."""
         self._values: dict[Cell, dict[Formula, None]] = defaultdict(dict)
         """The values that it has taken on others' word. It may have given some up since."""
         self.unsaid = hearsay.unsaid
@@ -53,11 +53,11 @@ class BeliefBase:
         return self.theory.justifies(negate(claim_of(formula)), assuming)
 
     def is_hearsay(self, formula: Formula) -> bool:
-        return claim_of(formula) in self._witnesses
+        return formula in self._witnesses
 
     def witnesses(self, formula: Formula) -> set[str]:
         """Those on whose word it holds a formula."""
-        return self._witnesses.get(claim_of(formula), (formula, set()))[1]
+        return self._witnesses.get(formula, set())
 
     def rivals(self, claim: Literal) -> list[Literal]:
         """The hearsay that denies a claim, or gives another figure for it."""
@@ -83,7 +83,7 @@ class BeliefBase:
 
     def words(self) -> Iterator[Word]:
         """What it holds on others' word, less what it has reason to deny."""
-        for formula, witnesses in self._witnesses.values():
+        for formula, witnesses in self._witnesses.items():
             if formula in self.theory and not self.denies(formula):
                 yield from (Word(by, formula) for by in sorted(witnesses))
 
@@ -122,7 +122,7 @@ class BeliefBase:
         self.theory.add(formula)
         if cell := cell_of(formula):
             self._values[cell][formula] = None
-        return self._witnesses.setdefault(claim_of(formula), (formula, set()))[1]
+        return self._witnesses.setdefault(formula, set())
 
     def hear_word(self, claim: Formula, by: str, occasion: int, revision: Revision) -> None:
         """A party stands by a claim, and so no longer by what it once said against that."""
@@ -148,8 +148,8 @@ class BeliefBase:
             self._add_hearsay(formula)
         revision.gained += fresh
         for formula in given:
-            if (heard := self._witnesses.get(claim_of(formula))) and heard[0] == formula:
-                heard[1].add(by)
+            if formula in self._witnesses:
+                self._witnesses[formula].add(by)
                 self.unsaid.discard(formula)
 
     def replace_own(self, formulas: Iterable[Formula], withdrawn: Iterable[Formula]) -> Revision:
@@ -167,7 +167,7 @@ class BeliefBase:
 
     def _unmark(self, formula: Formula) -> None:
         """Count a formula as hearsay no longer."""
-        self._witnesses.pop(claim_of(formula), None)
+        self._witnesses.pop(formula, None)
         self.unsaid.discard(formula)
 
     def drop_contradicted(self, hearsay: Iterable[Formula], revision: Revision) -> None:
@@ -181,10 +181,9 @@ class BeliefBase:
         if self.theory.hold(formula, False):
             revision.lost.append(formula)
 
-    def drop_witness(self, claim: Formula, by: str, revision: Revision) -> None:
+    def drop_witness(self, formula: Formula, by: str, revision: Revision) -> None:
         """Give up hearsay once the last who gave it has taken it back."""
-        formula, witnesses = self._witnesses.get(claim_of(claim), (claim, set()))
-        if by in witnesses:
+        if by in (witnesses := self.witnesses(formula)):
             witnesses.remove(by)
             if not witnesses:
                 self.give_up(formula, revision)
