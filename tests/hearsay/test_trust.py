@@ -85,6 +85,8 @@ def test_every_step_from_a_figure_is_kept_whichever_way_it_points():
     assert run(scenario, claims("~(worn(acme) => poor_quality)")).outcome is None
     primed = claims("~worn(b)", "ok(b)", "ok(?m) => ~worn(?m)"), claims("ok(acme)")
     assert run(scenario, *primed).outcome is None
+    circular = claims("ok(acme)", "worn(acme)", "worn(acme) => ok(acme)")
+    assert run(scenario, primed[0], circular).outcome is None
 
     buyer = {"when": {"good": {"reservation": -20}}, "reservation": 20}
     buyer["beliefs"] = [FIGURE, f"{FIGURE} => ~sound", "sound => good"]

@@ -179,12 +179,15 @@ class Hearing(BeliefBase):
         """A party may show that an exception which the agent has written applies. It may bring an
         exception of its own only against a rule that draws on none of the agent's data."""
         for claim, step in argument.steps.items():
-            points = [negate(claim)]
-            if isinstance(step, Rule) and any(map(self._is_datum, argument.part_for(claim).steps)):
-                points += filter(is_rule_atom, step.undercutters)
-            for point in points:
-                for word in self.last_words(point, self._is_mere_word, isinstance(step, Rule)):
-                    yield word, without_line(claim)
+            if isinstance(step, Rule):
+                points = [negate(claim)]
+                if any(map(self._is_datum, argument.part_for(claim).steps)):
+                    points += filter(is_rule_atom, step.undercutters)
+                steps = [last for point in points for last in self.theory.last_steps(point)]
+            else:  # against a premise, not even its own rules may be used
+                found = self.theory.arguments(negate(claim), at_least=Status.DEFENSIBLE)
+                steps = [f for each in islice(found, ARGUMENTS_WEIGHED) for f in each.listed()]
+            yield from ((word, without_line(claim)) for word in filter(self._is_mere_word, steps))
 
     def _is_datum(self, claim: Literal) -> bool:
         claim = without_line(claim)
@@ -226,7 +229,7 @@ class Hearing(BeliefBase):
     def _withdraw(self, claim: Literal, by: str, revision: Revision) -> None:
         """With a claim go the party's rules for it, or the agent would conclude it again."""
         self._inferred.discard((by, claim))
-        rules = self.last_words(claim, lambda f: by in self.witnesses(f))
+        rules = [step for step in self.theory.last_steps(claim) if by in self.witnesses(step)]
         for formula in (claim, *rules, *([rule_in(claim)] if claim[0] == "(" else ())):
             self.hearsay.withdraw(Word(by, formula))
             self._drop(formula, by, revision)

@@ -7,7 +7,7 @@ from itertools import chain
 
 from moot_agents.hearsay.ledger import SLIP, Hearsay, Word, claim_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, Theory, negate
-from moot_protocols.logic.formulas import as_stated, conclusion_of
+from moot_protocols.logic.formulas import conclusion_of
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.quantities import is_gap, quantity_of, without_line
 from moot_protocols.values import split
@@ -64,23 +64,6 @@ class BeliefBase:
         figures = filter(quantity_of, self._values.get(quantity_of(claim) or (), ()))
         return [f for f in (negate(claim), *figures) if f != claim and f in self._witnesses]
 
-    def last_words(
-        self, claim: Literal, is_word: Callable[[Formula], bool], at_top: bool = True
-    ) -> list[Formula]:
-        """The last word in each argument for a claim. `at_top`, it must be the last step."""
-        words: list[Formula] = []
-
-        def allowed(step: Formula) -> bool:
-            if is_word(stated := as_stated(step)):
-                return stated not in words
-            return not at_top or conclusion_of(step) != claim
-
-        while argument := next(self.theory.arguments(claim, allowed=allowed), None):
-            if not (found := list(filter(is_word, argument.listed()))):
-                break
-            words.append(found[-1])
-        return words
-
     def words(self) -> Iterator[Word]:
         """What it holds on others' word, less what it has reason to deny."""
         for formula, witnesses in self._witnesses.items():
@@ -132,13 +115,11 @@ class BeliefBase:
             if (formula := self.spelt(old.formula)) in self.unsaid:
                 self.drop_witness(formula, by, revision)
         if self.unsaid and not isinstance(claim, Rule):
-            contrary = negate(claim)
-            for rule in self.last_words(
-                contrary, lambda f: f in self.unsaid and by in self.witnesses(f)
-            ):
-                self.hearsay.lapse(by, occasion, SLIP)
-                self.hearsay.withdraw(Word(by, rule))
-                self.drop_witness(rule, by, revision)
+            for rule in self.theory.last_steps(negate(claim)):
+                if rule in self.unsaid and by in self.witnesses(rule):
+                    self.hearsay.lapse(by, occasion, SLIP)
+                    self.hearsay.withdraw(Word(by, rule))
+                    self.drop_witness(rule, by, revision)
 
     def take_in(
         self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision

@@ -5,7 +5,7 @@ from functools import partial
 
 from moot_protocols.logic.arguments import Argument
 from moot_protocols.logic.by_option import GroundingByOption
-from moot_protocols.logic.formulas import Formula, Literal, Rule, is_general
+from moot_protocols.logic.formulas import Formula, Literal, Rule, as_stated, is_general
 from moot_protocols.logic.framework import Framework, Status
 from moot_protocols.logic.grounding import GroundingError, refuse
 from moot_protocols.logic.knowledge import Inputs, KnowledgeBase, Query
@@ -121,6 +121,12 @@ class Theory:
     def sources(self, claim: Literal) -> Collection[Formula]:
         """The rules that conclude a claim, and the claim itself if it is an ordinary premise."""
         return self._stated.sources(claim)
+
+    def last_steps(self, claim: Literal) -> list[Formula]:
+        """The `sources` whose conditions are tenable, with a general rule for its instances."""
+        sources = list(self._scope.about([claim], None).sources(claim))
+        met = (s for s in sources if not isinstance(s, Rule) or all(map(self.status, s.conditions)))
+        return list(dict.fromkeys(map(as_stated, met)))
 
     def rules_from(self, condition: Literal) -> Collection[Rule]:
         return self._stated.rules_from(condition)
