@@ -7,7 +7,7 @@ from itertools import chain
 
 from moot_agents.hearsay.ledger import SLIP, Hearsay, Word, claim_of
 from moot_protocols.logic import Formula, Literal, Rule, Table, Theory, negate
-from moot_protocols.logic.formulas import as_stated, conclusion_of
+from moot_protocols.logic.formulas import conclusion_of
 from moot_protocols.logic.knowledge import KnowledgeBase, Query
 from moot_protocols.logic.quantities import is_gap, quantity_of, without_line
 from moot_protocols.values import split
@@ -39,8 +39,8 @@ class BeliefBase:
 
     def __init__(self, theory: Theory, hearsay: Hearsay, tables: Collection[Table]) -> None:
         self.theory, self.hearsay, self._tables = theory, hearsay, tables
-        self._witnesses: dict[Literal, tuple[Formula, set[str]]] = {}
-        """By its claim, each formula held only on others' word, and who gave it."""
+        self._witnesses: dict[Formula, set[str]] = {}
+        """Each formula held only on others' word, and who gave it."""
         self._values: dict[Cell, dict[Formula, None]] = defaultdict(dict)
         """The values that it has taken on others' word. It may have given some up since."""
         self.unsaid = hearsay.unsaid
@@ -53,37 +53,20 @@ class BeliefBase:
         return self.theory.justifies(negate(claim_of(formula)), assuming)
 
     def is_hearsay(self, formula: Formula) -> bool:
-        return claim_of(formula) in self._witnesses
+        return formula in self._witnesses
 
     def witnesses(self, formula: Formula) -> set[str]:
         """Those on whose word it holds a formula."""
-        return self._witnesses.get(claim_of(formula), (formula, set()))[1]
+        return self._witnesses.get(formula, set())
 
     def rivals(self, claim: Literal) -> list[Literal]:
         """The hearsay that denies a claim, or gives another figure for it."""
         figures = filter(quantity_of, self._values.get(quantity_of(claim) or (), ()))
         return [f for f in (negate(claim), *figures) if f != claim and f in self._witnesses]
 
-    def last_words(
-        self, claim: Literal, is_word: Callable[[Formula], bool], at_top: bool = True
-    ) -> list[Formula]:
-        """The last word in each argument for a claim. `at_top`, it must be the last step."""
-        words: list[Formula] = []
-
-        def allowed(step: Formula) -> bool:
-            if is_word(stated := as_stated(step)):
-                return stated not in words
-            return not at_top or conclusion_of(step) != claim
-
-        while argument := next(self.theory.arguments(claim, allowed=allowed), None):
-            if not (found := list(filter(is_word, argument.listed()))):
-                break
-            words.append(found[-1])
-        return words
-
     def words(self) -> Iterator[Word]:
         """What it holds on others' word, less what it has reason to deny."""
-        for formula, witnesses in self._witnesses.values():
+        for formula, witnesses in self._witnesses.items():
             if formula in self.theory and not self.denies(formula):
                 yield from (Word(by, formula) for by in sorted(witnesses))
 
@@ -122,7 +105,7 @@ class BeliefBase:
         self.theory.add(formula)
         if cell := cell_of(formula):
             self._values[cell][formula] = None
-        return self._witnesses.setdefault(claim_of(formula), (formula, set()))[1]
+        return self._witnesses.setdefault(formula, set())
 
     def hear_word(self, claim: Formula, by: str, occasion: int, revision: Revision) -> None:
         """A party stands by a claim, and so no longer by what it once said against that."""
@@ -132,13 +115,11 @@ class BeliefBase:
             if (formula := self.spelt(old.formula)) in self.unsaid:
                 self.drop_witness(formula, by, revision)
         if self.unsaid and not isinstance(claim, Rule):
-            contrary = negate(claim)
-            for rule in self.last_words(
-                contrary, lambda f: f in self.unsaid and by in self.witnesses(f)
-            ):
-                self.hearsay.lapse(by, occasion, SLIP)
-                self.hearsay.withdraw(Word(by, rule))
-                self.drop_witness(rule, by, revision)
+            for rule in self.theory.last_steps(negate(claim)):
+                if rule in self.unsaid and by in self.witnesses(rule):
+                    self.hearsay.lapse(by, occasion, SLIP)
+                    self.hearsay.withdraw(Word(by, rule))
+                    self.drop_witness(rule, by, revision)
 
     def take_in(
         self, fresh: list[Formula], given: Iterable[Formula], by: str, revision: Revision
@@ -148,8 +129,8 @@ class BeliefBase:
             self._add_hearsay(formula)
         revision.gained += fresh
         for formula in given:
-            if (heard := self._witnesses.get(claim_of(formula))) and heard[0] == formula:
-                heard[1].add(by)
+            if formula in self._witnesses:
+                self._witnesses[formula].add(by)
                 self.unsaid.discard(formula)
 
     def replace_own(self, formulas: Iterable[Formula], withdrawn: Iterable[Formula]) -> Revision:
@@ -167,7 +148,7 @@ class BeliefBase:
 
     def _unmark(self, formula: Formula) -> None:
         """Count a formula as hearsay no longer."""
-        self._witnesses.pop(claim_of(formula), None)
+        self._witnesses.pop(formula, None)
         self.unsaid.discard(formula)
 
     def drop_contradicted(self, hearsay: Iterable[Formula], revision: Revision) -> None:
@@ -181,10 +162,9 @@ class BeliefBase:
         if self.theory.hold(formula, False):
             revision.lost.append(formula)
 
-    def drop_witness(self, claim: Formula, by: str, revision: Revision) -> None:
+    def drop_witness(self, formula: Formula, by: str, revision: Revision) -> None:
         """Give up hearsay once the last who gave it has taken it back."""
-        formula, witnesses = self._witnesses.get(claim_of(claim), (claim, set()))
-        if by in witnesses:
+        if by in (witnesses := self.witnesses(formula)):
             witnesses.remove(by)
             if not witnesses:
                 self.give_up(formula, revision)
