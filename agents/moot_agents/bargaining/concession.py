@@ -40,7 +40,9 @@ _MOST_AIM = 0.8
 """With no deal in hand it comes down at least to this share of its room, to show good will."""
 _CLOSING_ROUNDS, _CLOSING_SHAPE = 10, 1.2
 _CLOSING_START, _CLOSING_END = 0.7, 0.006
-"""Closing starts from about this share of the room, and ends at this share of the span."""
+"""The shares of the whole deal at which closing starts and ends."""
+_OWN_ROOM = 0.25
+"""How far that start is drawn from the whole deal towards the agent's room."""
 _LEAST_GAIN = 0.008
 """The share of its room below which the agent never goes."""
 _UNEARNED = 1 / e
@@ -50,8 +52,8 @@ _IN_HAND = 4.0
 """It holds out for so many times the gain from the deal in hand, on top of that."""
 _RETURN = 6.0
 """Beyond those, the most that it gives for each unit that the others have given in closing."""
-_A = 0.75
 _LEAST_RATE = 0.07
+"""What the agent gives is taken to be worth at least so much to the others, span for span."""
 _HURRY = 0.45
 """It hurries if waiting would keep less than this share of its gain, or than the deal in hand."""
 _NEAR_ENOUGH = 0.95
@@ -169,15 +171,23 @@ class Concession:
         is_hurried = self._delay * self._aim < max(self._in_hand, _HURRY * self._aim)
         return timetable(self._name, self._dialogue, self._stakes.discount if is_hurried else 1)
 
+    @property
+    def _closing_rounds(self) -> float:
+        """Among many it takes all of the rounds to find what suits everyone."""
+        spent = self._timetable[1]
+        return spent if self._are_many else min(spent, _CLOSING_ROUNDS)
+
     def demand(self) -> float:
         """The least worth that the agent offers on this turn."""
         gain = self._at_the_end() if self._is_ending else self._on_the_way()
-        return self._stakes.limit + min(max(gain, min(self._least, self._in_hand or inf)), self._most)
+        least = min(self._least, self._in_hand or inf)
+        return self._stakes.limit + min(max(gain, least), self._most)
 
     def _at_the_end(self) -> float:
         gain = self._in_hand
-        if self._theirs and gain:  # another has the last word, and is met half way
-            gain = (self._most + gain) / 2
+        if self._theirs and gain:  # another has the last word
+            # One opponent can offer the deal in hand again, and so is met only half way.
+            gain = gain if self._are_many else (self._most + gain) / 2
         elif self._final and self._is_worth_trying:
             gain = min(self._final.worth - self._stakes.limit, self._most)
         return self._closing(gain, self._least)
@@ -192,9 +202,7 @@ class Concession:
         else:
             aim = min(aim, _MOST_AIM * room)
         gain = aim + (room - aim) * exp(-_DESCENT * time)
-        # Among many it takes all of the rounds to find what suits everyone.
-        closing = spent if self._are_many else min(spent, _CLOSING_ROUNDS)
-        if (time := min(1 - (spent - gone) / closing, 1)) > 0:
+        if (time := min(1 - (spent - gone) / self._closing_rounds, 1)) > 0:
             gain = self._closing(gain, self._due(time if self._are_many else time**_CLOSING_SHAPE))
         if gone > spent and self._in_hand > (0 if self._are_many else self._waiting):
             gain = self._in_hand + (gain - self._in_hand) * 0.5 ** (gone - spent)
@@ -203,9 +211,11 @@ class Concession:
     def _due(self, time: float) -> float:
         """A gain that falls by a steady factor, and is counted in what it costs the others. So
         parties that all close like this meet at about equal gains, however narrow the zone."""
-        rate = min(max(_LEAST_RATE, *(fit.exchange_rate for fit in self._fits)), 1)
-        whole, room = self._search.span / rate, self._stakes.room
-        start = whole**_A * room ** (1 - _A) * _CLOSING_START
+        rate = min(max(0, *(fit.exchange_rate for fit in self._fits)), 1)
+        if self._are_many:  # few of the offers bear on a low rate, which stays near its prior
+            rate **= 2
+        whole, room = self._search.span / max(rate, _LEAST_RATE), self._stakes.room
+        start = whole * (room / whole) ** _OWN_ROOM * _CLOSING_START
         end = min(whole * _CLOSING_END, room / 8) * self._stakes.margin
         due: float = start * (end / start) ** time
         return due
@@ -213,7 +223,7 @@ class Concession:
     def _closing(self, gain: float, due: float) -> float:
         """Lowers a gain to what is due, as far as the others have earned that."""
         observed, stakes = self._observed, self._stakes
-        before = max(self._timetable[1] - _CLOSING_ROUNDS, 0)
+        before = self._timetable[1] - self._closing_rounds
         since = before / timetable(self._name, self._dialogue)[1]
         blockers = [o for o in observed.opponents if o not in observed.accepters]
         # One that was not slowing down has more to give, and is waited for while it has offers.

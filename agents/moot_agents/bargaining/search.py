@@ -94,8 +94,9 @@ class Search:
         that are worth one of the `levels`.
 
         Up to `slack` more is asked, for the sake of a round number. Each earlier `failure` of a
-        proposal comes off its score. Losses count from `base`, or else from the
-        furthest that each party has gone.
+        proposal comes off its score. Losses count from `base`, or else from the furthest that each
+        party has gone. `caution` adds to them by the distance from there, and `variety` takes off
+        by the distance from the agent's latest offers.
         """
         if not all(map(len, self._options.rows)):
             return None
@@ -106,12 +107,11 @@ class Search:
         worths = _along(pool.worths, starts, ends, shares)
         means, doubts = _along(totals, starts, ends, shares)
         if variety and self._observed.shown:
-            means -= variety * _along(
-                self._distances(self._observed.shown).take(pool.outcomes).sum(axis=0), starts, ends, shares
-            )
+            gaps = self._distances(self._observed.shown, pool.outcomes)
+            means -= variety * _along(gaps, starts, ends, shares)
         if caution:
             for row, other in zip(means, self._observed.opponents.values(), strict=True):
-                gaps = self._distances([other.fit.furthest]).take(pool.outcomes).sum(axis=0)
+                gaps = self._distances([other.fit.furthest], pool.outcomes)
                 row += caution * _along(gaps, starts, ends, shares)
         # The exact deviations cost more, and so are worked out only for the best.
         kept = np.arange(len(starts))
@@ -131,12 +131,13 @@ class Search:
             scores[place] -= failure * min(failures, _MOST_FAILURES)
         return Found(found[place], self._utility(found[place]), float(scores[place]))
 
-    def _distances(self, points: Sequence[Figures]) -> Figures:
-        """How far each option is from the agent's latest offers, by its issue's weight."""
+    def _distances(self, points: Sequence[Figures], outcomes: Outcomes) -> Figures:
+        """How far each outcome is from the nearest of some points, issue by issue."""
         issues = self._options.issue_of
         gaps = np.abs(np.array(points)[:, issues] - self._places).min(axis=0)
-        novelty: Figures = np.minimum(gaps, 1) * self._observed.layout.weights[issues]
-        return novelty
+        weighted = np.minimum(gaps, 1) * self._observed.layout.weights[issues]
+        distances: Figures = weighted.take(outcomes).sum(axis=0)
+        return distances
 
     def _estimates(self, base: Proposal | None) -> tuple[_Pool, list[Losses], Figures]:
         """The pool, each party's losses by option, and by outcome with a rough deviation."""

@@ -16,11 +16,14 @@ _VARIETY = 0.5
 about as good to it show the others what it would trade for what."""
 _OWN_WORTH, _MOST_OWN = 0.1, 0.1
 """How much the agent's own worth counts, and how far, so that it wastes no concession."""
-_SS = 0.9
-_K, _T, _C, _INF = 2, 2, 0.5, 2
+_UNSPENT = 2.0
+"""What it counts at the deadline to hold back a concession that is due, with no deal in hand."""
+_CAUTION = 0.25
+"""What it counts at the deadline to stray from the furthest that a party has gone."""
 _FAILURE = 0.04
-_SOFTNESS = 0.06
-"""How gradually a loss starts to count, as it nears the most that its party has borne."""
+_SOFTNESS, _LAST_SOFTNESS = 0.06, 0.006
+"""How gradually a loss starts to count, as it nears the most that its party has borne: at first,
+and at the deadline where a party can give just what it means to."""
 _SPARE = 0.07
 """A party that accepted the agent's latest offer is taken to have so much more to give."""
 
@@ -32,6 +35,8 @@ _WORTH_TRYING = 0.0005
 _OWN_PART = 0.3
 """The weight of the agent's gain from an improvement, beside 1 for that of the others."""
 _LEAST_CHANCE = 0.15
+_OVERCONFIDENCE = 2.0
+"""The deviations are widened so much, since the estimate is least exact for small changes."""
 
 
 def likeliest(
@@ -42,22 +47,24 @@ def likeliest(
     # The estimates may be wrong, so a concession that is due is not held back for their sake.
     is_stuck = observed.worth_in_hand <= least - gain
     spare = np.array([[_SPARE * (other in observed.accepters)] for other in observed.opponents])
-
-    softness = _SOFTNESS * (1 - _SS * min(time, 1) * observed.layout.is_exact)
+    is_exact = observed.layout.is_exact
+    softness = _SOFTNESS + (_LAST_SOFTNESS - _SOFTNESS) * min(time, 1) * is_exact
 
     def nearness(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
         excess = losses - _OPTIMISM * doubts - spare
         reluctance = softness * np.logaddexp(0, excess / softness).sum(axis=0)
         unspent = (worths - least) / span
-        own = -unspent * _K * time**_T if is_stuck else _OWN_WORTH * np.minimum(unspent, _MOST_OWN)
-        scores: Figures = own - reluctance
+        own = _OWN_WORTH * np.minimum(unspent, _MOST_OWN)
+        scores: Figures = (-_UNSPENT * time**2 * unspent if is_stuck else own) - reluctance
         return scores
 
     slack = min(span / 200, max(gain, 0) / 10)
     if observed.layout.is_lone_scale:  # any change of offer would be a step back
         return search.best([least], nearness, slack=slack)
-    variety = _VARIETY * max(1 - 2 * time**4, 0)
-    return search.best([least], nearness, slack=slack, failure=_FAILURE, variety=variety, caution=_C * time**2 * observed.layout.is_exact)
+    variety, caution = _VARIETY * max(1 - 2 * time**4, 0), _CAUTION * time**2 * is_exact
+    return search.best(
+        [least], nearness, slack=slack, failure=_FAILURE, variety=variety, caution=caution
+    )
 
 
 def improvement(search: Search, deal: Proposal, worth: float, cost: float) -> Found | None:
@@ -66,7 +73,7 @@ def improvement(search: Search, deal: Proposal, worth: float, cost: float) -> Fo
     span = search.span
 
     def promise(worths: Figures, losses: Figures, doubts: Figures) -> Figures:
-        doubts = doubts * _INF
+        doubts = doubts * _OVERCONFIDENCE
         chances, own = normal(-losses / doubts), (worths - worth) / span
         # What each of the others gains, if it gains at all.
         gains = doubts / 1.7 * np.logaddexp(0, -1.7 * losses / doubts) / chances
