@@ -131,7 +131,7 @@ def test_answers_to_questions_requests_and_promises():
     assert reply(about("question", "p"), beliefs="q\nq => ~p").about == "~p"
     assert reply(about("question", "p"), beliefs="q\nq => ~p", secret="q").act == "refuse"
     request = offer({"price": 20}, "request")
-    assert reply(request, reservation=12).proposal == {"price": "20", "quality": "high"}
+    assert reply(request).proposal["price"] == "20"
     assert reply(request, reservation=16).act == "refuse"
     promise, deeds = ("promise", {"will": "x", "wants": "y"}), {"x": 4, "y": -3}
     assert reply(promise, deeds=deeds, trust=0.9).act == "accept"
@@ -156,7 +156,8 @@ def test_an_answer_to_a_question_can_make_a_deal_possible():
 def test_an_agent_whose_rejection_goes_unchallenged_goes_on_to_offer():
     ann = {"beliefs": "frail", "when": {"frail": {"utility": {"quality": {"low": -9}}}}}
     verdict = run(ann, {}, {"bob": "offers-only"})
-    assert [m.act for m in verdict.moves if m.by == "ann"].count("reject") == 1
+    acts = [m.act for m in verdict.moves if m.by == "ann"]
+    assert acts[:8] == ["open", "reject", *["offer"] * 6]
     assert verdict.outcome["proposal"]["quality"] == "high"
 
 

@@ -78,9 +78,11 @@ def test_it_gives_in_to_a_hardliner_only_at_the_last_and_only_if_that_pays(order
     assert price({"reservation": 1}, order=order, strategy=Asking).outcome is None
 
 
-def test_concessions_earn_concessions():
-    firm, softer = (bids(price({"reservation": 40}, strategy=Asking.given(step=s))) for s in (0, 2))
-    assert firm[17] <= 45 and 55 < softer[17] < 60
+def test_concessions_earn_concessions_once_they_slow_or_have_run_out():
+    firm, steady = (bids(price({"reservation": 40}, strategy=Asking.given(step=s))) for s in (0, 2))
+    slowing = bids(price({"reservation": 40}, {"reservation": 62}))
+    assert max(firm) <= 45 and steady[17] <= 45
+    assert 55 < steady[-1] < 60 and 55 < slowing[17] < 60
 
 
 @pytest.mark.parametrize(("concession", "most"), [(1, 35), (3, 20)])

@@ -162,7 +162,7 @@ FIRM = {"reservation": 16}
     ids=["appeal", "question", "counterargument", "reward", "threat", "promise"],
 )
 def test_an_argument_wins_over_the_one_party_that_blocks(cy, bob, armed):
-    briefs = {"ann": {}, "bob": {"reservation": 10} | bob, "cy": cy}
+    briefs = {"ann": {}, "bob": {"reservation": 9} | bob, "cy": cy}
     assert three(**briefs).outcome is None
     assert three(**{name: brief | armed.get(name, {}) for name, brief in briefs.items()}).outcome
 

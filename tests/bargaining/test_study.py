@@ -52,7 +52,7 @@ def test_a_generated_contract_draws_no_hint_and_runs_from_0_to_1():
 
 
 def test_the_shipped_study_finds_what_the_manual_says():
-    part = {"strategies": ["ramping", "strongest-first", "offers-only"], "count": 12}
+    part = {"strategies": ["ramping", "strongest-first", "offers-only"], "count": 24}
     part["fix"] = {"concession": 3}
     results = study("ramping", **part, vary={"initial_trust": [0.9]}, workers=1, resume=False)
     assert not results.failures

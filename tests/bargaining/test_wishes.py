@@ -90,6 +90,24 @@ def test_a_narrow_requirement_is_found_in_a_range_and_among_many_issues():
     assert valuation(issues, worth=" + ".join(issues), requires={"x": exact}).best == 45
 
 
+def test_the_first_offer_may_lie_where_a_requirement_ends():
+    ann = {"worth": "3 * a + 4 * b", "requires": {"total": "a + b <= 54"}}
+    agents = {"bob": {"worth": "100 - a - b"}, "ann": ann}
+    issues = {issue: {"from": 0, "to": 50} for issue in "ab"}
+    verdict = moot.run({"protocol": "bargaining", "issues": issues, "agents": agents})
+    assert verdict.moves[1].proposal == {"a": "4", "b": "50"}
+
+
+def test_a_budget_does_not_hide_the_deal_that_it_allows():
+    brewery = {"worth": "pallets * (95 - price)", "reservation": 4000}
+    brewery["requires"] = {"budget": "pallets * price <= 60000"}
+    agents = [("brewery", brewery), ("works", {"worth": "pallets * (price - 62)"})]
+    issues = {"price": {"from": 40, "to": 120}, "pallets": [400, 700, 1000]}
+    for order in (agents, agents[::-1]):
+        verdict = moot.run({"protocol": "bargaining", "issues": issues, "agents": dict(order)})
+        assert verdict.outcome["proposal"]["pallets"] == "700"
+
+
 def test_nobody_offers_or_takes_what_fails_its_requirements():
     random = Random(0)
     for size in (2, 3, 6):

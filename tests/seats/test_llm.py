@@ -114,7 +114,7 @@ def test_a_model_writes_an_offer_of_its_own(endpoint):
     endpoint.player = player
     verdict = moot.run(example("supplier"), strategies={"plant": moot.llm(endpoint.url, "mock")})
     assert verdict.ok and verdict.moves[2].proposal == offer
-    assert "no deal, 8." in endpoint.prompt(1)
+    assert "No deal is worth 8." in endpoint.prompt(1)
 
 
 def test_a_model_rejects_with_a_change_on_a_range_as_it_is_advised(endpoint):

@@ -28,8 +28,11 @@ _FIRM, _FIRM_IF_MOVED, _FIRM_IF_SPURNED = 0.3, 0.7, 0.9
 and once it has turned down an offer with none of its own left."""
 _MOVED = 0.3
 """The loss at which a party has wholly moved."""
-_WAVERING = 0.06
-"""A party that goes back on its offers by this much takes one of them back only half the time."""
+_WAVERING, _DISOWNED = 0.06, 0.7
+"""A party that goes back on its offers by so much turns down one of its own with this chance."""
+_RISK = 0.3
+"""What the end is expected to bring counts so much less, once a party has wholly moved. It may
+then have nothing more to give, and a deal that is let go may be lost."""
 _STILL_THERE = 0.7
 """The chance that the others stay for one more offer, after the last but one has failed."""
 _AS_GOOD = 0.4
@@ -91,7 +94,7 @@ class Concession:
         self._is_spurned = not self._theirs and any(o.by == name for o in dialogue.offers[-1:])
         self._in_hand = max(observed.worth_in_hand - stakes.limit, 0.0)
         wavering = min(max(fit.wavering for fit in self._fits) / _WAVERING, 1)
-        self._by_offering_back = self._in_hand * _NEAR_ENOUGH * (1 - wavering / 2)
+        self._by_offering_back = self._in_hand * _NEAR_ENOUGH * (1 - wavering * _DISOWNED)
         """The gain expected from offering the deal in hand."""
         self._least = stakes.room * _LEAST_GAIN * stakes.margin
         self._most = min(stakes.room, observed.least_agreed - stakes.limit)
@@ -130,10 +133,14 @@ class Concession:
         chances: Figures = (within + firmness * (at_present - within)).prod(axis=0)
         return chances
 
+    @property
+    def _moved(self) -> Figures:
+        """How far each party has moved, from 0 to 1."""
+        return np.clip([[fit.conceded / _MOVED] for fit in self._fits], 0, 1)
+
     @cached_property
     def _final(self) -> Found | None:
-        moved = np.clip([[fit.conceded / _MOVED] for fit in self._fits], 0, 1)
-        firm = _FIRM + (_FIRM_IF_MOVED - _FIRM) * moved
+        firm = _FIRM + (_FIRM_IF_MOVED - _FIRM) * self._moved
         return self._last_word(np.full_like(firm, _FIRM_IF_SPURNED) if self._is_spurned else firm)
 
     @cached_property
@@ -151,7 +158,11 @@ class Concession:
     @property
     def _waiting(self) -> float:
         """The gain that the end is expected to bring, discounted to now."""
-        return max(self._final.score if self._final else 0, self._by_offering_back) * self._delay
+        gain = max(self._final.score if self._final else 0, self._by_offering_back)
+        risk = 0 if self._is_spurned else _RISK * float(self._moved.max())
+        step = min(map(self._observed.least_step, self._observed.opponents))
+        is_steady = self._theirs and step >= 0  # they will offer as much again, and a step more
+        return (gain + step if is_steady else gain * (1 - risk)) * self._delay
 
     def final_offer(self) -> dict[str, str] | None:
         """The last word, if it is time for that."""
@@ -225,11 +236,12 @@ class Concession:
         observed, stakes = self._observed, self._stakes
         before = self._timetable[1] - self._closing_rounds
         since = before / timetable(self._name, self._dialogue)[1]
+        seen = len(self._dialogue.offers) if self._are_many else int(before) + 1
         blockers = [o for o in observed.opponents if o not in observed.accepters]
         # One that was not slowing down has more to give, and is waited for while it has offers.
         given = fmean(
             observed.opponents[other].fit.conceded_since(since)
-            if not self._theirs or observed.was_slowing(other, int(before) + 1)
+            if not self._theirs or observed.was_slowing(other, seen)
             else 0
             for other in blockers or observed.opponents
         )

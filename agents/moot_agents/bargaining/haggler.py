@@ -19,6 +19,9 @@ from moot_protocols.bargaining.domain import Proposal, fits
 from moot_protocols.bargaining.moves import OFFERS
 from moot_protocols.logic import Formula, Literal
 
+_MOST_TRIES = 10
+"""Once so many offers in a row have failed to improve a deal, the agent makes no more."""
+
 
 class Haggler(Believer[Dialogue, Brief]):
     """Concedes towards the offer that it expects most from, and then tries to improve any deal.
@@ -41,8 +44,9 @@ class Haggler(Believer[Dialogue, Brief]):
         self.observed.reappraise(utility)
         self._rounding = 1e-12 * (abs(utility.best) + abs(utility.worst))
         self.search = self._search({})
-        top = self.search.best([utility.worst - self._rounding], lambda worths, *_: worths, slack=0)
-        self.best = top.worth if top else utility.worst
+        lowest = utility.worst - self._rounding
+        self._top = self.search.best([lowest], lambda worths, *_: worths, slack=0)
+        self.best = self._top.worth if self._top else utility.worst
         """The worth of the best proposal that mentions no secret."""
         self._plans: dict[int, Concession] = {}
         """Kept until the next move is heard, since one choice asks for it several times."""
@@ -132,13 +136,13 @@ class Haggler(Believer[Dialogue, Brief]):
             able = [other for other in self.others if dialogue.rounds_left(other)]
             # Among three or more, a counter-offer would cut off answers that all can learn from.
             if theirs and self.others[1:] and (able or len(theirs.answers) + 1 < len(self.others)):
-                yield from self.rejections(theirs)
+                yield from self.rejections(theirs, dialogue)
             yield from self._reminders(dialogue)
             if theirs and able and self._keeps_last_word(dialogue):
-                yield from self.rejections(theirs)
+                yield from self.rejections(theirs, dialogue)
             yield from self.offers(dialogue)
             if theirs and able:
-                yield from self.rejections(theirs)
+                yield from self.rejections(theirs, dialogue)
             for other in able:
                 yield self.ask(other, dialogue, "request", proposal={})
 
@@ -159,7 +163,13 @@ class Haggler(Believer[Dialogue, Brief]):
             yield self.say("accept", proposal=theirs.proposal)
         if theirs and spare > 0 and self.others[1:]:
             yield self.say("reject")
-        if spare > 2 and dialogue.rounds_left(self.name) and len(self.terms.issues) > 1:
+        has_hope = self.observed.failures.total() < _MOST_TRIES
+        if (
+            spare > 2
+            and has_hope
+            and dialogue.rounds_left(self.name)
+            and len(self.terms.issues) > 1
+        ):
             near = [deal.proposal, *(offer.proposal for offer in dialogue.offers[-4:])]
             search = self._search(dialogue.settled(asked), near)
             if found := improvement(search, deal.proposal, utility(deal.proposal), cost):
@@ -213,17 +223,22 @@ class Haggler(Believer[Dialogue, Brief]):
         bare = max(self.mind.utility(offer.proposal), self._limit(dialogue))
         return offer.proposal == self.observed.in_hand and self.worth(offer) > bare
 
-    def rejections(self, offer: Offer) -> Iterator[Move]:
-        """Rejections that name an issue to move, the costliest first, and then a plain one."""
-        for issue in self.costly_issues(offer.proposal):
-            yield self.say("reject", change={issue: self.mind.utility.ideal[issue]})
+    def rejections(self, offer: Offer, dialogue: Dialogue) -> Iterator[Move]:
+        """Rejections that name an issue to move, the costliest first, and then a plain one. They
+        ask for no more than the agent last offered, where that is a gain."""
+        utility, own = self.mind.utility, dialogue.information[self.name].offers
+        for wanted in (*(mine.proposal for mine in own[-1:]), utility.ideal):
+            for issue in self.costly_issues(offer.proposal, wanted):
+                yield self.say("reject", change={issue: wanted[issue]})
         yield self.say("reject")
 
-    def costly_issues(self, proposal: Proposal) -> list[str]:
-        """The issues on which a proposal falls short of the ideal, the costliest first."""
+    def costly_issues(self, proposal: Proposal, wanted: Proposal | None = None) -> list[str]:
+        """The issues on which a proposal falls short of another, by default the ideal, the
+        costliest first."""
         utility = self.mind.utility
         worth, unmet = utility(proposal), len(utility.unmet(proposal))
-        moved = {issue: {**proposal, issue: utility.ideal[issue]} for issue in proposal}
+        wanted = {**proposal, **(wanted or utility.ideal)}
+        moved = {issue: {**proposal, issue: wanted[issue]} for issue in proposal}
         short = {i: (len(utility.unmet(p)) - unmet, worth - utility(p)) for i, p in moved.items()}
         return sorted((issue for issue in short if short[issue] < (0, 0)), key=short.__getitem__)
 
@@ -290,6 +305,8 @@ class Haggler(Believer[Dialogue, Brief]):
             return heard
         search = self._search(asked) if asked else self.search
         found = likeliest(search, observed, least, least - limit, progress(self.name, dialogue))
+        if not found and not asked and self.best >= least:
+            found = self._top  # it may lie where a requirement ends, between the values tried
         return found.proposal if found else None
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import inf
 from statistics import median
 
@@ -15,6 +15,8 @@ from moot_protocols.bargaining import Dialogue, Move, Offer
 from moot_protocols.bargaining.moves import ANSWERS
 
 _RECENT = 3
+_STEADY = 5
+"""A party concedes steadily if none of its latest so many offers went back."""
 _SLOWING = 0.55
 """A party is slowing if it gave more than this share in the first half of its offers."""
 
@@ -57,6 +59,11 @@ class Observations:
         if len(worths) < 4:
             return True
         return median(worths) - worths[0] > _SLOWING * (worths[-1] - worths[0])
+
+    def least_step(self, other: str) -> float:
+        """The least by which one of a party's latest offers was better than the one before."""
+        worths = map(self._utility, self._heard[other][-_STEADY:])
+        return min((later - earlier for earlier, later in pairwise(worths)), default=0)
 
     def _find_in_hand(self) -> None:
         self.in_hand = max(self._agreed.values(), key=self._utility.judged, default=None)

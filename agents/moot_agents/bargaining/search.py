@@ -217,7 +217,8 @@ class Search:
         for _ in range(12):  # a requirement is in the way, or the worth is not linear
             middle = (good + bad) / 2
             good, bad = (middle, bad) if at(middle) else (good, middle)
-        return at(good, min(slack / drop, 0.02)) or at(good) or dict(start)
+        slack = min(slack / drop, 0.02)
+        return at(bad, bad - good + slack) or at(good, slack) or at(good) or dict(start)
 
 
 def _candidates(pool: _Pool, levels: Figures) -> tuple[Outcomes, Outcomes, Figures, Figures]:
