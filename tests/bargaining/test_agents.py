@@ -153,6 +153,18 @@ def test_an_answer_to_a_question_can_make_a_deal_possible():
     assert run(ann | {"questions": "scarce"}, bob).outcome
 
 
+def test_a_rejection_asks_for_no_more_than_the_agent_last_offered():
+    wide = {"protocol": "bargaining", "issues": {"price": {"from": 0, "to": 100}}}
+    wide["agents"] = {"ann": {"worth": "40 - price"}, "bob": {"worth": "price - 60"}}
+    offered, asked = {}, []
+    for made in moot.run(wide).moves:
+        if made.act == "offer":
+            offered[made.by] = made.proposal
+        elif made.change:
+            asked.append(made.change == offered[made.by])
+    assert asked and all(asked)
+
+
 def test_an_agent_whose_rejection_goes_unchallenged_goes_on_to_offer():
     ann = {"beliefs": "frail", "when": {"frail": {"utility": {"quality": {"low": -9}}}}}
     verdict = run(ann, {}, {"bob": "offers-only"})

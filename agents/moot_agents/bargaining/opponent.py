@@ -148,7 +148,8 @@ class Fit:
 
     def _prior(self, issues: Outcomes, places: Figures) -> Figures:
         """The loss first supposed of some places, each on its issue."""
-        return self._distance(issues, places) * ~self._layout.is_quantity[issues]
+        losses: Figures = self._distance(issues, places) * ~self._layout.is_quantity[issues]
+        return losses
 
     def _distance(self, issues: Outcomes, places: Figures) -> Figures:
         return self._slopes[issues] * np.minimum(np.abs(places - self.favourite[issues]), 1)
