@@ -207,6 +207,21 @@ def knowing_the_discount(random: Random, discount: float, count: int = 20) -> Ro
     )
 
 
+def discount_on_zones(random: Random, discount: float, count: int = 100) -> Row:
+    """Against a default that has no discount."""
+    told, untold = [], []
+    for _, order in zip(range(count), cycle(permutations(("buyer", "seller")))):
+        data = seated(zone(random), order)
+        width = -sum(brief["reservation"] for brief in data["agents"].values())
+        hasty = data["agents"] | {"buyer": data["agents"]["buyer"] | {"discount": discount}}
+        told.append(gains(data | {"agents": hasty}, None, discount)["buyer"] / width)
+        untold.append(gains(data, None, discount)["buyer"] / width)
+    ours, peer = fmean(told), fmean(untold)
+    results = f"{ours:.1%}", f"{peer:.1%} (not told)", "more", ours > peer
+    label = f"Share with a discount of {discount}, against a patient default"
+    return Row(label, "Python", f"{count} zones", *results)
+
+
 def against_itself(random: Random, count: int = 200) -> Iterator[Row]:
     spaces = []
     for scenario in map(moot.load, domains(random, Event("itself", count))):
@@ -284,6 +299,7 @@ def measure(options: Options) -> Iterator[Row]:
     yield three_on_contracts(random)
     for discount in (0.9, 0.97):
         yield knowing_the_discount(random, discount)
+    yield discount_on_zones(random, 0.9)
     yield from against_itself(random)
     yield scorable_games(random)
     for issues in (10, 100):

@@ -123,6 +123,15 @@ def test_a_discount_makes_it_settle_sooner_and_is_taken_from_its_gain():
     assert f"worth {worth:.4g} to buyer, discounted to round {round}" in account
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_discount_does_not_give_the_zone_to_a_patient_party(order):
+    assert agreed(price({"discount": 0.9, "reservation": 35}, {"reservation": 30}, order)) <= 53
+
+
+def test_it_comes_back_to_an_old_offer_that_the_other_may_not_repeat():
+    assert all(moot.run(CASES / "hasty-seller.yaml", seed=seed).outcome for seed in range(2))
+
+
 def test_it_gains_by_knowing_its_discount():
     row = knowing_the_discount(Random(1), 0.9, count=2)
     assert float(row.moot) > float(row.peer.split()[0]) + 0.05

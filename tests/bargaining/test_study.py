@@ -77,7 +77,7 @@ def test_the_measures_of_a_known_negotiation():
     assert (silent["decided"], silent["pareto_distance"]) == (False, None)
     assert (silent["utility"], silent["trust"]) == ((8 + 5.5) / 2, 0.8)
     assert arguing["trust"] == pytest.approx(0.8 * (0.9 + 0.99 * 0.9) / 2)
-    assert arguing["utility"] == pytest.approx(((6 + 0 + 3) + (8 + 0 - 1)) / 2)
+    assert arguing["utility"] == pytest.approx(((6 + 0 + 3 + 1) + (8 + 0 - 1 - 0.5)) / 2)
 
 
 class Wrapper(moot.Strategy):

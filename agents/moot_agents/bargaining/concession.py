@@ -31,8 +31,8 @@ _MOVED = 0.3
 _WAVERING, _DISOWNED = 0.06, 0.7
 """A party that goes back on its offers by so much turns down one of its own with this chance."""
 _RISK = 0.3
-"""What the end is expected to bring counts so much less, once a party has wholly moved. It may
-then have nothing more to give, and a deal that is let go may be lost."""
+"""What the end is expected to bring counts so much less, once a party has wholly moved and goes to
+and fro. It may have nothing more to give, and a deal that is let go may be lost."""
 _STILL_THERE = 0.7
 """The chance that the others stay for one more offer, after the last but one has failed."""
 _AS_GOOD = 0.4
@@ -59,6 +59,10 @@ _LEAST_RATE = 0.07
 """What the agent gives is taken to be worth at least so much to the others, span for span."""
 _HURRY = 0.45
 """It hurries if waiting would keep less than this share of its gain, or than the deal in hand."""
+_AHEAD = 0.1
+"""Until a deal in hand is the better choice, it hurries only this share of the span ahead."""
+_LATEST = 4
+"""A party is expected to repeat an offer only if it is among the latest so many."""
 _NEAR_ENOUGH = 0.95
 """An offer is accepted if it gains this share of what the agent would ask in reply."""
 
@@ -71,7 +75,7 @@ class Stakes(NamedTuple):
     worst: float
     discount: float
     margin: float
-    """A private factor near 1, so that nobody can work out the limit from the offers."""
+    """A private factor near 1, so that the offers do not give the limit away exactly."""
 
 
 class Concession:
@@ -159,10 +163,16 @@ class Concession:
     def _waiting(self) -> float:
         """The gain that the end is expected to bring, discounted to now."""
         gain = max(self._final.score if self._final else 0, self._by_offering_back)
-        risk = 0 if self._is_spurned else _RISK * float(self._moved.max())
-        step = min(map(self._observed.least_step, self._observed.opponents))
-        is_steady = self._theirs and step >= 0  # they will offer as much again, and a step more
-        return (gain + step if is_steady else gain * (1 - risk)) * self._delay
+        if self._step >= 0 and self._theirs:  # they will offer as much again, and may give more
+            gain = max(gain, self._in_hand) + max(self._step, self._least)
+        elif self._step < 0 and not self._is_spurned:
+            gain *= 1 - _RISK * float(self._moved.max())
+        return gain * self._delay
+
+    @cached_property
+    def _step(self) -> float:
+        """What the others' next offer is expected to add. It is negative if they go to and fro."""
+        return min(map(self._observed.least_step, self._observed.opponents))
 
     def final_offer(self) -> dict[str, str] | None:
         """The last word, if it is time for that."""
@@ -177,17 +187,6 @@ class Concession:
 
     # The timetable
 
-    @cached_property
-    def _timetable(self) -> tuple[float, float]:
-        is_hurried = self._delay * self._aim < max(self._in_hand, _HURRY * self._aim)
-        return timetable(self._name, self._dialogue, self._stakes.discount if is_hurried else 1)
-
-    @property
-    def _closing_rounds(self) -> float:
-        """Among many it takes all of the rounds to find what suits everyone."""
-        spent = self._timetable[1]
-        return spent if self._are_many else min(spent, _CLOSING_ROUNDS)
-
     def demand(self) -> float:
         """The least worth that the agent offers on this turn."""
         gain = self._at_the_end() if self._is_ending else self._on_the_way()
@@ -197,27 +196,47 @@ class Concession:
     def _at_the_end(self) -> float:
         gain = self._in_hand
         if self._theirs and gain:  # another has the last word
-            # One opponent can offer the deal in hand again, and so is met only half way.
-            gain = gain if self._are_many else (self._most + gain) / 2
+            # One opponent that may well offer the deal in hand again is met only half way.
+            latest = [offer.proposal for offer in self._dialogue.offers[-_LATEST:]]
+            if not self._are_many and self._observed.in_hand in latest:
+                gain = (self._most + gain) / 2
         elif self._final and self._is_worth_trying:
             gain = min(self._final.worth - self._stakes.limit, self._most)
-        return self._closing(gain, self._least)
+        return self._closing(gain, self._least, timetable(self._name, self._dialogue)[1])
 
     def _on_the_way(self) -> float:
-        room, (gone, spent) = self._stakes.room, self._timetable
+        stakes = self._stakes
         if not self._observed.shown:  # the first offer shows the others what it likes best
-            return room
-        aim, time = self._aim, min(gone / spent, 1)
+            return stakes.room
+        gain = self._by(*timetable(self._name, self._dialogue))
+        if self._delay * self._aim >= max(self._in_hand, _HURRY * self._aim):
+            return gain
+        next_time = self._in_hand + self._step
+        hurried = self._by(*timetable(self._name, self._dialogue, stakes.discount))
+        if max(self._delay * self._aim, stakes.discount * next_time) >= self._in_hand:
+            # To run far ahead of a patient party would give it the zone, and not a sooner deal.
+            matched = min(fit.conceded for fit in self._fits) + _AHEAD
+            hurried = max(hurried, stakes.room - self._search.span * matched)
+        return min(gain, hurried)
+
+    def _by(self, gone: float, spent: float) -> float:
+        """The gain that a timetable asks for."""
+        room, aim, time = self._stakes.room, self._aim, min(gone / spent, 1)
         if self._in_hand:
             time **= 2
         else:
             aim = min(aim, _MOST_AIM * room)
         gain = aim + (room - aim) * exp(-_DESCENT * time)
-        if (time := min(1 - (spent - gone) / self._closing_rounds, 1)) > 0:
-            gain = self._closing(gain, self._due(time if self._are_many else time**_CLOSING_SHAPE))
+        if (time := min(1 - (spent - gone) / self._closing_rounds(spent), 1)) > 0:
+            due = self._due(time if self._are_many else time**_CLOSING_SHAPE)
+            gain = self._closing(gain, due, spent)
         if gone > spent and self._in_hand > (0 if self._are_many else self._waiting):
             gain = self._in_hand + (gain - self._in_hand) * 0.5 ** (gone - spent)
         return max(gain, self._in_hand)
+
+    def _closing_rounds(self, spent: float) -> float:
+        """Among many it takes all of the rounds to find what suits everyone."""
+        return spent if self._are_many else min(spent, _CLOSING_ROUNDS)
 
     def _due(self, time: float) -> float:
         """A gain that falls by a steady factor, and is counted in what it costs the others. So
@@ -231,10 +250,10 @@ class Concession:
         due: float = start * (end / start) ** time
         return due
 
-    def _closing(self, gain: float, due: float) -> float:
+    def _closing(self, gain: float, due: float, spent: float) -> float:
         """Lowers a gain to what is due, as far as the others have earned that."""
         observed, stakes = self._observed, self._stakes
-        before = self._timetable[1] - self._closing_rounds
+        before = spent - self._closing_rounds(spent)
         since = before / timetable(self._name, self._dialogue)[1]
         seen = len(self._dialogue.offers) if self._are_many else int(before) + 1
         blockers = [o for o in observed.opponents if o not in observed.accepters]

@@ -35,8 +35,9 @@ class Haggler(Believer[Dialogue, Brief]):
         options = self.grounding_options()
         self.mind = Beliefs(self.name, self.terms, self.brief, self.hearsay, **options)
         self.observed = Observations(self.others, self.mind.utility, self.brief.may_mention)
-        # The seed may be known to the others, and the reservation value is not.
-        self._margin = Random(f"{self.random.random()}/{self.brief.reservation}").uniform(0.8, 1.25)
+        # The seed may be known to the others, and the agent's figures are not.
+        private = self.brief.reservation, self.mind.utility.best, self.mind.utility.worst
+        self._margin = Random(f"{self.random.random()}/{private}").uniform(0.8, 1.25)
         self._appraise()
 
     def _appraise(self) -> None:
