@@ -2,11 +2,9 @@
 
 Moot plays generated scenarios of the paper's kind from the start, with agents set up afresh for
 each. Every utterance is searched for, checked by the referee and taken into the hearer's beliefs.
-The peer is NegMAS's `SAOMechanism` with two opposed time-based negotiators, 100 outcomes and 100
-rounds, also set up afresh. The work differs: its offer is one outcome with no reasons, no beliefs
-change, and its set-up is spread over far more offers. The time to answer is the slowest of the
-first ten turns, hearing included, where each agent holds about that many objects and plans. The
-command line and XMPP include start-up. Study dialogues a second are under `studies`.
+No peer does the same work. The time to answer is the slowest of the first ten turns, hearing
+included, where each agent holds about that many objects and plans. The command line and XMPP
+include start-up. Study dialogues a second are under `studies`.
 """
 
 import json
@@ -14,9 +12,7 @@ import random
 import subprocess
 import sys
 import tempfile
-import warnings
 from collections.abc import Iterator
-from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from time import perf_counter
@@ -30,16 +26,10 @@ SECONDS_TO_ANSWER = 0.05
 
 def measure(options: Options) -> Iterator[Row]:
     chance = random.Random(options.seed)
-    peer = _offer_rate() if find_spec("negmas") else None
     usual = [pilotti(chance) for _ in range(300)]
     for strategy in ("default", "fc", "nj"):
         rate = _utterance_rate(usual, strategy)
-        row = f"Exchange utterances, {strategy}", "Python", "2 plans a goal", f"{rate:,.0f}/s"
-        if peer is None:
-            yield Row(*row)
-        else:
-            lead = rate / peer if strategy == "default" else None
-            yield Row(*row, f"NegMAS {peer:,.0f} offers/s", lead=lead)
+        yield Row(f"Exchange utterances, {strategy}", "Python", "2 plans a goal", f"{rate:,.0f}/s")
     rate = _utterance_rate([pilotti(chance, plans=20) for _ in range(100)], "default")
     yield Row("Exchange utterances, default", "Python", "20 plans a goal", f"{rate:,.0f}/s")
 
@@ -85,30 +75,3 @@ def _slowest_answer(scenario: moot.Scenario, strategy: str) -> float:
     watch = _Stopwatch()
     assert moot.run(short, strategies=strategy, observer=watch).ok
     return max(later - earlier for earlier, later in pairwise(watch.times))
-
-
-def _offer_rate() -> float:
-    from negmas import SAOMechanism, make_issue, make_os
-    from negmas.preferences import AffineUtilityFunction as Utility
-    from negmas.sao import BoulwareTBNegotiator
-
-    space = make_os([make_issue(10, "a"), make_issue(10, "b")])
-    # Opposed utilities make for long negotiations, which is NegMAS at its quickest.
-    pair = [
-        Utility([sign / 18] * 2, bias=float(sign < 0), outcome_space=space, reserved_value=0.0)
-        for sign in (1, -1)
-    ]
-
-    def work() -> int:
-        offers = 0
-        for _ in range(20):
-            session = SAOMechanism(outcome_space=space, n_steps=100)
-            for utility in pair:
-                session.add(BoulwareTBNegotiator(), ufun=utility)
-            session.run()
-            offers += 2 * session.current_step
-        return offers
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return work() / best_of(3, work)
