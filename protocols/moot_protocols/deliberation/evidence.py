@@ -127,9 +127,9 @@ class Evidence:
                     yield SoleWord(agent, ordered, option, lost, gained)
 
     def _consequences_in(self, theory: Theory) -> dict[Literal, list[Literal]]:
-        # Under an ordering each new assumption relabels the whole theory, so all are made first.
+        # Each new assumption relabels all that rests on it, so all are made first.
         for option in self._options:
-            theory.expect(option)
+            theory.expect(option, surely=True)
         return {o: list(dict.fromkeys(theory.consequences(o, self._topics))) for o in self._options}
 
 

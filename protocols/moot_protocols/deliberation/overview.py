@@ -45,6 +45,7 @@ class Overview:
         self._causes, self._tally = Causes(dialogue, words), Tally(dialogue, words)
         named = (*dialogue.winners(), *self._tally.contenders, *dialogue.inquiry.options)
         self._contenders = set(self._tally.contenders)
+        self._tied = self._contenders.intersection(dialogue.tied())
         self._results = {option: self._result(option) for option in dict.fromkeys(named)}
 
     def __iter__(self) -> Iterator[Block]:
@@ -83,7 +84,7 @@ class Overview:
 
     def _result(self, option: Literal) -> str:
         dialogue, is_running = self._dialogue, self._is_running
-        if is_running and option in self._contenders and option in dialogue.tied():
+        if is_running and option in self._tied:
             return "tied"
         if option == self._leader:
             return "leading" if is_running else "chosen" if dialogue.outcome() else "not confirmed"

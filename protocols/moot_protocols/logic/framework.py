@@ -162,8 +162,8 @@ class Framework:
         self._claims.clear()
         self._chains.clear()
 
-    def expect(self, assumption: Literal) -> None:
-        if len(self._worlds) < _MOST_EXPECTED:
+    def expect(self, assumption: Literal, surely: bool) -> None:
+        if surely or len(self._worlds) < _MOST_EXPECTED:
             self._world(assumption)
 
     def sources(self, claim: Literal) -> Collection[Formula]:

@@ -114,9 +114,10 @@ class Theory:
             self._stated.drop_labels()
         return is_many
 
-    def expect(self, assumption: Literal) -> None:
-        """Prepare for questions `assuming` this. It saves time to name several before asking."""
-        self._stated.expect(assumption)
+    def expect(self, assumption: Literal, surely: bool = False) -> None:
+        """Prepare for questions `assuming` this. It saves time to name several before asking.
+        Of a long list only the first are prepared for, unless they will `surely` be asked."""
+        self._stated.expect(assumption, surely)
 
     def sources(self, claim: Literal) -> Collection[Formula]:
         """The rules that conclude a claim, and the claim itself if it is an ordinary premise."""

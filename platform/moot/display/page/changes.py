@@ -55,7 +55,7 @@ class Changes:
             yield from self._table(panel) if isinstance(panel, Table) else self._tree(panel)
         if not self._knows_statuses:
             for title, status in self._view.statuses().items():
-                self._allowance -= _CELL
+                self._allowance -= len(title) + 8 * _CELL  # a status is slow to work out
                 yield from self._heading(title, status)
         self.is_current = self._knows_statuses = True
 
