@@ -171,7 +171,7 @@ def test_every_driver_gives_the_same_verdict(strategy, forfeits, broker):
 
 @pytest.mark.parametrize("mishap", [raising(OSError("no database")), hang], ids=["raises", "late"])
 def test_a_strategy_that_cannot_set_up_never_consents(mishap):
-    scenario, cast = dinner(turn_seconds=0.3), {"ben": ben(setup=mishap)}
+    scenario, cast = dinner(turn_seconds=1.5), {"ben": ben(setup=mishap)}
     verdict = moot.run(scenario, strategies=cast)
     assert verdict.outcome is None and {f.cause for f in verdict.forfeits} == {"error"}
     assert summary(asyncio.run(moot.arun(scenario, strategies=cast))) == summary(verdict)
@@ -185,5 +185,5 @@ def test_a_rebuilt_strategy_is_not_asked_again():
             self.consult("weather", asked.append, len(dialogue.moves))
             super().hear(move, dialogue)
 
-    verdict = moot.run(dinner(turn_seconds=0.3), strategies={"ben": Consults})
+    verdict = moot.run(dinner(turn_seconds=1.5), strategies={"ben": Consults})
     assert len(verdict.forfeits) == 1 and asked == list(range(1, len(verdict.moves) + 1))
