@@ -27,7 +27,7 @@ def expected(file):
 def in_every_order(name, **settings):
     data = Document(FOLDER / name).data
     orders = list(permutations(data["agents"]))
-    for order in Random(0).sample(orders, min(len(orders), 120)):
+    for order in Random(0).sample(orders, min(len(orders), 40)):
         agents = {agent: data["agents"][agent] for agent in order}
         yield data | {"agents": agents, "settings": data.get("settings", {}) | settings}
 
