@@ -161,7 +161,7 @@ def test_against_itself_it_ends_near_the_front_and_the_nash_point():
     assert all(run["decided"] for run in runs)
     # Loose, for so few runs: the benchmark has the figures.
     assert fmean(run["pareto_distance"] for run in runs) < 0.015
-    assert fmean(run["nash_distance"] for run in runs) < 0.2
+    assert fmean(run["nash_distance"] for run in runs) < 0.15
 
 
 def test_it_does_better_than_any_clock_against_agents_that_go_by_the_clock():

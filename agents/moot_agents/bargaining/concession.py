@@ -61,8 +61,6 @@ _HURRY = 0.45
 """It hurries if waiting would keep less than this share of its gain, or than the deal in hand."""
 _AHEAD = 0.1
 """Until a deal in hand is the better choice, it hurries only this share of the span ahead."""
-_LATEST = 4
-"""A party is expected to repeat an offer only if it is among the latest so many."""
 _NEAR_ENOUGH = 0.95
 """An offer is accepted if it gains this share of what the agent would ask in reply."""
 
@@ -196,9 +194,8 @@ class Concession:
     def _at_the_end(self) -> float:
         gain = self._in_hand
         if self._theirs and gain:  # another has the last word
-            # One opponent that may well offer the deal in hand again is met only half way.
-            latest = [offer.proposal for offer in self._dialogue.offers[-_LATEST:]]
-            if not self._are_many and self._observed.in_hand in latest:
+            # One opponent whose offers are still a gain is met only half way.
+            if not self._are_many and self._observed.latest_worth() > self._stakes.limit:
                 gain = (self._most + gain) / 2
         elif self._final and self._is_worth_trying:
             gain = min(self._final.worth - self._stakes.limit, self._most)

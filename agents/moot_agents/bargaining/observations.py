@@ -60,6 +60,11 @@ class Observations:
             return True
         return median(worths) - worths[0] > _SLOWING * (worths[-1] - worths[0])
 
+    def latest_worth(self) -> float:
+        """The worth of the worst of the others' latest offers."""
+        latest = (offer for offers in self._heard.values() for offer in offers[-1:])
+        return min(map(self._utility.judged, latest), default=-inf)
+
     def least_step(self, other: str) -> float:
         """The least by which one of a party's latest offers was better than the one before."""
         worths = map(self._utility, self._heard[other][-_STEADY:])
